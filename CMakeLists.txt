@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.22)
+project(primtune VERSION 0.1.0 DESCRIPTION "An autotuner for CUB's kernels" LANGUAGES CXX)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_subdirectory(tuner)
+add_subdirectory(tests)

@@ -1,0 +1,17 @@
+// Results as JSON with one record to a line, so that version control shows what changed.
+#pragma once
+
+#include "model/records.hpp"
+
+#include <string>
+#include <vector>
+
+namespace primtune {
+
+// `compact` leaves out the trials' raw samples. A decision always keeps its comparison.
+std::string write_export(const std::vector<Results>& results, bool compact);
+
+// Checks the form of the file only. Throws an Error that names `file_name` and the place.
+std::vector<Results> read_export(const std::string& text, const std::string& file_name);
+
+} // namespace primtune

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/text.hpp"
+#include "db/sqlite.hpp"
+
+namespace primtune {
+
+// The scripts in db/migrations, in order. A database's version is the number of them that it has had.
+Strings schema_migrations();
+
+// Brings an empty or older database up to date, in one transaction. Anything else is refused and left as it is.
+void migrate(sqlite::Connection& connection, const fs::path& path, const Strings& migrations = schema_migrations());
+
+} // namespace primtune

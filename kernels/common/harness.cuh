@@ -1,0 +1,57 @@
+// Kernels that checking and timing need for every primitive.
+#pragma once
+
+#include "arguments.hpp"
+
+namespace primtune {
+
+__device__ inline unsigned long long global_ns() {
+  unsigned long long ns = 0;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(ns));
+  return ns;
+}
+
+__device__ inline unsigned long long first_index() {
+  return static_cast<unsigned long long>(blockIdx.x) * blockDim.x + threadIdx.x;
+}
+
+__device__ inline unsigned long long stride() { return static_cast<unsigned long long>(gridDim.x) * blockDim.x; }
+
+} // namespace primtune
+
+extern "C" __global__ void primtune_compare(primtune::CompareCall call) {
+  unsigned difference = 0;
+#pragma unroll 8
+  for (auto i = primtune::first_index(); i < call.bytes; i += primtune::stride()) {
+    difference |= call.actual[i] ^ (call.expected != nullptr ? call.expected[i] : call.poison);
+  }
+  if (difference != 0) {
+    *call.differs = 1;
+  }
+}
+
+// Overwrites the last-level cache, and measures the clock while it is at it.
+extern "C" __global__ void primtune_flush(primtune::FlushCall call) {
+  const auto start_ns = primtune::global_ns();
+  const auto start_cycles = clock64();
+  for (auto i = primtune::first_index(); i < call.bytes / sizeof(uint4); i += primtune::stride()) {
+    static_cast<uint4*>(call.lines)[i] = uint4{};
+  }
+  if (primtune::first_index() == 0) {
+    // The timer ticks as slowly as once a microsecond, so a shorter span would be too coarse.
+    constexpr unsigned long long min_span_ns = 16000;
+    auto span_ns = primtune::global_ns() - start_ns;
+    while (span_ns < min_span_ns) {
+      span_ns = primtune::global_ns() - start_ns;
+    }
+    *call.megahertz = 1000.0F * static_cast<float>(clock64() - start_cycles) / static_cast<float>(span_ns);
+  }
+}
+
+// Holds the stream while the host queues work behind it, so that launch latency stays out of the timings.
+// The limit ends the wait if the host blocks first.
+extern "C" __global__ void primtune_hold(primtune::HoldCall call) {
+  const auto start_ns = primtune::global_ns();
+  while (*call.released == 0 && primtune::global_ns() - start_ns < call.limit_ns) {
+  }
+}

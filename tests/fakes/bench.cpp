@@ -1,0 +1,93 @@
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "fakes.hpp"
+#include "primitives/registry.hpp"
+
+#include <unistd.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <fstream>
+#include <random>
+
+namespace primtune::fakes {
+namespace {
+
+class FakeBench final : public Bench {
+public:
+  DeviceInfo describe() override {
+    if (settings_.arch == 0) {
+      throw missing("no GPU was found: made up");
+    }
+    return {settings_.card, "0", "none", {settings_.arch}, settings_.free_bytes, 3'000'000'000'000};
+  }
+
+  Measurement measure(const Job& job) override {
+    const std::string& policy = job.challenger.policy;
+    if (!settings_.log.empty()) {
+      std::ofstream(settings_.log, std::ios::app)
+          << getpid() << ' ' << job.workload << ' ' << job.form << ' ' << policy << '\n';
+    }
+    if (triggers(settings_.worker_crash, policy)) {
+      std::abort();
+    }
+    while (triggers(settings_.hang, policy)) {
+      pause();
+    }
+    if (triggers(settings_.out_of_memory, policy)) {
+      throw missing("the GPU has no room: made up");
+    }
+    if (triggers(settings_.kernel_fault, policy)) {
+      return {Outcome::crash, "an illegal address, made up", {}};
+    }
+    if (triggers(settings_.wrong_output, policy) ||
+        (policy.empty() ? settings_.wrong_stock : job.form == settings_.wrong_form)) {
+      return {Outcome::wrong_output, "made up", {}};
+    }
+    return {Outcome::measured, {}, sample(job)};
+  }
+
+private:
+  [[nodiscard]] Samples sample(const Job& job) const {
+    // The same question gets the same answer, whenever it is asked.
+    std::mt19937_64 random(Hash()
+                               .add(job.workload)
+                               .add(job.challenger.policy)
+                               .add(job.baseline.policy)
+                               .add(fmt::format("{} {} {}", job.form, job.cells.size(), job.check_items))
+                               .number());
+    std::normal_distribution<double> noise(0, settings_.noise);
+    Samples samples;
+    for (const Cell& cell : job.cells) {
+      CellSamples& taken = samples.emplace_back(CellSamples{cell, 8 * cell.items, {}, {}});
+      const double baseline = time_ns(job, job.baseline, cell);
+      const double challenger = time_ns(job, job.challenger, cell);
+      for (int round = 0; round < cell.rounds; ++round) {
+        taken.baseline.push_back(std::llround(baseline * std::exp(noise(random))));
+        taken.challenger.push_back(std::llround(challenger * std::exp(noise(random))));
+      }
+    }
+    return samples;
+  }
+
+  // A smooth hill around 256 threads and `best_items`, with a little to gain from the delay.
+  [[nodiscard]] double time_ns(const Job& job, const Program& program, const Cell& cell) const {
+    const Workload workload = parse_workload(job.workload);
+    const Policy policy = program.policy.empty() ? Policy{128, 6, 4, 0, 2, 1, 348, 450}
+                                                 : workload.primitive->space(workload).parse(program.policy);
+    const double distance = std::pow(std::log(policy[0] / 256.0), 2) +
+                            (4 * std::pow(std::log(1.0 * policy[1] / settings_.best_items), 2)) +
+                            (0.2 * std::pow((policy[7] - 900) / 1000.0, 2));
+    const bool is_hurt = settings_.hurts_small_inputs && !program.policy.empty() && cell.items < 100000;
+    return (8000 + (static_cast<double>(cell.items) / 300)) * (1 - (settings_.best_gain * std::exp(-distance))) *
+           (is_hurt ? 1.5 : 1);
+  }
+
+  Settings settings_ = read_settings();
+};
+
+} // namespace
+
+std::unique_ptr<Bench> make_bench() { return std::make_unique<FakeBench>(); }
+
+} // namespace primtune::fakes

@@ -1,0 +1,64 @@
+#include "fakes.hpp"
+#include "primitives/registry.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+namespace primtune::fakes {
+namespace {
+
+std::string between(const std::string& text, std::size_t from, std::string_view opening, std::string_view closing) {
+  const std::size_t begin = text.find(opening, from) + opening.size();
+  return text.substr(begin, text.find(closing, begin) - begin);
+}
+
+// Its binaries hold only the mangled names that primtune reads from real ones.
+class FakeCompiler final : public Compiler {
+public:
+  CompileResult compile(const CompileRequest& request) override {
+    if (triggers(settings_.compiler_crash, request.source)) {
+      std::abort();
+    }
+    if (triggers(settings_.compile_error, request.source)) {
+      return {false, "error: made up", {}, {}};
+    }
+    return {true,
+            {},
+            request.product == CompileRequest::Product::module ? module(request) : library(request),
+            {32, 1024, 0}};
+  }
+
+private:
+  static std::string module(const CompileRequest& request) {
+    const bool is_scan = triggers("scan_kernel", request.source);
+    const std::string stock = is_scan ? "128, 6, 4, 0, 2, 1, 348, 450, 4" : "128, 6, 4, 0, 2, 1, 348, 450, 0";
+    std::string name = "8primtune5factsIJLi1024E";
+    for (const std::string& value :
+         split(triggers("row<0, ", request.source) ? between(request.source, 0, "row<0, ", ">") + ", 0" : stock, ',')) {
+      name += "Li" + trim(value) + "E";
+    }
+    return name;
+  }
+
+  [[nodiscard]] std::string library(const CompileRequest& request) const {
+    constexpr std::string_view comment = "a finalist of ";
+    std::string names = "library";
+    for (const auto& [file, text] : request.headers) {
+      for (std::size_t at = text.find(comment); at != std::string::npos; at = text.find(comment, at + 1)) {
+        const Workload workload = parse_workload(between(text, at, comment, ":"));
+        const Policy policy = workload.primitive->space(workload).parse(between(text, at, ": ", "\n"));
+        names += workload.primitive->row_signature({settings_.arch}, policy);
+      }
+    }
+    return names;
+  }
+
+  Settings settings_ = read_settings();
+};
+
+} // namespace
+
+std::unique_ptr<Compiler> make_compiler() { return std::make_unique<FakeCompiler>(); }
+
+} // namespace primtune::fakes

@@ -1,0 +1,42 @@
+// A made-up compiler and GPU. The environment variable PRIMTUNE_FAKE sets them up, as a JSON object.
+#pragma once
+
+#include "gpu/bench.hpp"
+#include "jit/compiler.hpp"
+
+#include <string>
+
+namespace primtune::fakes {
+
+struct Settings {
+  int arch = 90; // 0 for no GPU
+  std::string card = "Made-up GPU";
+  std::uint64_t free_bytes = std::uint64_t{80} << 30U;
+  double noise = 0.002;
+  int best_items = 19;
+  double best_gain = 0.2; // over a policy that is far from the best; 0 makes all policies alike
+  bool hurts_small_inputs = false;
+  std::string log; // a file that gets a line for each job
+
+  // Each is a piece of a policy's text, or of a source's, that triggers the fault.
+  std::string wrong_output;
+  std::string kernel_fault;
+  std::string worker_crash;
+  std::string hang;
+  std::string out_of_memory;
+  std::string compile_error;
+  std::string compiler_crash;
+  int wrong_form = -1; // every challenger is wrong in this form
+  bool wrong_stock = false;
+};
+
+Settings read_settings();
+
+inline bool triggers(const std::string& piece, const std::string& text) {
+  return !piece.empty() && text.find(piece) != std::string::npos;
+}
+
+std::unique_ptr<Compiler> make_compiler();
+std::unique_ptr<Bench> make_bench();
+
+} // namespace primtune::fakes

@@ -1,0 +1,28 @@
+// primtune around the fakes. It is built for the tests only, so a made-up measurement cannot reach a user's database.
+#include "base/process.hpp"
+#include "cli/program.hpp"
+#include "fakes.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace primtune::fakes {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, arch, card, free_bytes, noise, best_items, best_gain, hurts_small_inputs,
+                                   log, wrong_output, kernel_fault, worker_crash, hang, out_of_memory, compile_error,
+                                   compiler_crash, wrong_form, wrong_stock)
+
+Settings read_settings() {
+  nlohmann::json settings = Settings{};
+  const auto changes = nlohmann::json::parse(environment_variable("PRIMTUNE_FAKE").value_or("{}"));
+  for (const auto& change : changes.items()) {
+    settings.at(change.key()) = change.value();
+  }
+  return settings.get<Settings>();
+}
+
+} // namespace primtune::fakes
+
+int main(int count, char** words) {
+  return primtune::run_primtune({words + 1, words + count},
+                                {primtune::fakes::make_compiler, primtune::fakes::make_bench});
+}

@@ -1,0 +1,38 @@
+find_package(CLI11 REQUIRED)
+find_package(CUDAToolkit REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(Threads REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+file(GLOB_RECURSE embedded RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS
+  "${PROJECT_SOURCE_DIR}/kernels/*" "${PROJECT_SOURCE_DIR}/db/migrations/*.sql" "codegen/templates/*" "cli/*.in")
+list(FILTER embedded EXCLUDE REGEX "/\\.|~$")
+list(TRANSFORM embedded PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE embedded_paths)
+add_custom_command(OUTPUT embedded_files.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DFILES=${embedded}" -DOUTPUT=embedded_files.cpp
+          -P "${PROJECT_SOURCE_DIR}/scripts/cmake/embed.cmake"
+  DEPENDS ${embedded_paths} "${PROJECT_SOURCE_DIR}/scripts/cmake/embed.cmake"
+  COMMENT "Embedding kernels, templates and migrations"
+  VERBATIM)
+
+file(GLOB sources CONFIGURE_DEPENDS "*/*.cpp" "${PROJECT_SOURCE_DIR}/db/*.cpp")
+list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$")
+add_library(primtune_core STATIC ${sources} embedded_files.cpp)
+target_compile_features(primtune_core PUBLIC cxx_std_20)
+target_include_directories(primtune_core PUBLIC . "${PROJECT_SOURCE_DIR}")
+# Only CUDA's headers: its libraries are loaded at run time, so the program starts without them.
+target_include_directories(primtune_core SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS} "${XXHASH_INCLUDE_DIR}")
+target_compile_definitions(primtune_core PRIVATE XXH_INLINE_ALL)
+set_source_files_properties(cli/parse.cpp PROPERTIES COMPILE_DEFINITIONS "PRIMTUNE_VERSION=\"${PROJECT_VERSION}\"")
+target_compile_options(primtune_core PUBLIC -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
+  "$<$<BOOL:${PRIMTUNE_WERROR}>:-Werror>")
+target_link_libraries(primtune_core
+  PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+  PRIVATE CLI11::CLI11 SQLite::SQLite3 ${CMAKE_DL_LIBS})
+
+add_executable(primtune cli/main.cpp)
+add_executable(primtune::primtune ALIAS primtune)
+target_link_libraries(primtune PRIVATE primtune_core)
+set_target_properties(primtune PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

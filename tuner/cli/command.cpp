@@ -1,0 +1,61 @@
+#include "cli/command.hpp"
+
+#include "search/comparison.hpp"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <charconv>
+
+namespace primtune {
+
+std::vector<fs::path> Arguments::results_files() const {
+  if (!results.empty() && !db.empty()) {
+    throw bad_input("give --db or --results, not both; --results takes databases too");
+  }
+  return results.empty() ? std::vector{database()} : std::vector<fs::path>(results.begin(), results.end());
+}
+
+std::optional<Arch> Arguments::chosen_arch() const {
+  return arch.empty() ? std::nullopt : std::optional(parse_arch(arch));
+}
+
+double Arguments::regression_limit() const {
+  const bool is_percent = max_regression.ends_with('%');
+  const std::string_view number =
+      std::string_view(max_regression).substr(0, max_regression.size() - (is_percent ? 1 : 0));
+  double value = 0;
+  const auto [end, error] = std::from_chars(number.begin(), number.end(), value);
+  value /= is_percent ? 100 : 1;
+  const bool is_share = value >= 0 && value < 1;
+  if (error != std::errc() || end != number.end() || !is_share) {
+    throw bad_input("--max-regression {} is not a share below 100%; write it like 3% or 0.03",
+                    printable(max_regression));
+  }
+  return value;
+}
+
+BuildSettings Arguments::build_settings() const {
+  return {worker_command(compile_worker), cccl.empty() ? std::nullopt : std::optional<fs::path>(cccl),
+          cache.empty() ? default_cache_directory() : fs::path(cache), jobs > 0 ? jobs : default_jobs()};
+}
+
+const std::vector<Command>& all_commands() {
+  static const std::vector<Command> commands{
+      tune_command(), list_command(),   compile_command(), generate_command(), verify_command(),
+      show_command(), export_command(), import_command(),  doctor_command(),   completion_command()};
+  return commands;
+}
+
+// The link stays good even if the program's file is replaced while it runs.
+Strings worker_command(std::string_view role) { return {fmt::format("/proc/{}/exe", getpid()), std::string(role)}; }
+
+int terminal_columns() {
+  if (isatty(STDERR_FILENO) == 0 || environment_variable("TERM") == "dumb") {
+    return 0;
+  }
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+} // namespace primtune

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "pipeline/builder.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace primtune {
+
+// Everything that any command takes, as it was typed.
+struct Arguments {
+  std::string arch;
+  std::string db;
+  Strings results;
+  std::string out = "generated";
+  Strings only;
+  Strings set;
+  std::string cccl;
+  std::string cache;
+  std::string search = "adaptive";
+  bool confirm_only = false;
+  std::uint64_t seed = 0;
+  std::string max_regression = "3%";
+  int jobs = 0;
+  int time_limit = 30;
+  int limit = 16;
+  bool json = false;
+  bool check = false;
+  bool prune = false;
+  bool compact = false;
+  bool no_gpu = false;
+  std::string changes;
+  std::string output;
+  Strings operands;
+
+  [[nodiscard]] fs::path database() const { return db.empty() ? "primtune.db" : db; }
+  // The files named by --results, or else the database.
+  [[nodiscard]] std::vector<fs::path> results_files() const;
+  [[nodiscard]] std::optional<Arch> chosen_arch() const;
+  [[nodiscard]] double regression_limit() const;
+  [[nodiscard]] BuildSettings build_settings() const;
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  Strings options;
+  std::string operands_name; // empty if it takes none
+  std::string operands_help;
+  ExitStatus (*run)(const Arguments& arguments) = nullptr;
+};
+
+Command tune_command();
+Command list_command();
+Command compile_command();
+Command generate_command();
+Command verify_command();
+Command show_command();
+Command export_command();
+Command import_command();
+Command doctor_command();
+Command completion_command();
+
+const std::vector<Command>& all_commands();
+
+// This program again, as a worker.
+inline constexpr std::string_view compile_worker = "--compile-worker";
+inline constexpr std::string_view measure_worker = "--measure-worker";
+Strings worker_command(std::string_view role);
+
+// The width of the terminal on standard error, or 0 if it is not one.
+int terminal_columns();
+
+} // namespace primtune

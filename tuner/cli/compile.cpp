@@ -1,0 +1,81 @@
+#include "cli/command.hpp"
+#include "gpu/bench_process.hpp"
+#include "model/json.hpp"
+#include "pipeline/precompile.hpp"
+#include "primitives/registry.hpp"
+#include "report/table.hpp"
+
+#include <iostream>
+
+namespace primtune {
+namespace {
+
+Arch target_arch(const Arguments& arguments) {
+  if (const auto arch = arguments.chosen_arch()) {
+    return *arch;
+  }
+  try {
+    return BenchProcess(worker_command(measure_worker), {}).describe().arch;
+  } catch (const Error& error) {
+    throw bad_input("give --arch, such as --arch sm_90; there is no GPU to take it from ({})", error.what());
+  }
+}
+
+std::string status_of(const Build& build) {
+  if (!build.succeeded()) {
+    return name_of(build.outcome);
+  }
+  return build.was_cached ? "cached" : "compiled";
+}
+
+struct Listing {
+  std::vector<Strings> rows{{"workload", "policy", "registers", "shared", "spills", "status"}};
+  nlohmann::json variants = nlohmann::json::array();
+  bool has_errors = false;
+
+  void add(const Task& task, const Variant& variant, bool is_stock) {
+    const Build& build = variant.build;
+    const auto number = [&](int value) { return build.succeeded() ? std::to_string(value) : ""; };
+    rows.push_back({task.workload.name, task.workload.primitive->brief(task.workload, variant.policy),
+                    number(build.resources.registers), number(build.resources.shared_bytes),
+                    number(build.resources.spill_bytes),
+                    status_of(build) + (is_stock ? " (stock)" : "") +
+                        (build.succeeded() ? "" : ": " + first_lines(build.log, 1))});
+    variants.push_back({{"workload", task.workload.name},
+                        {"policy", task.space.format(variant.policy)},
+                        {"is_stock", is_stock},
+                        {"status", status_of(build)},
+                        {"detail", build.log},
+                        {"registers", build.resources.registers},
+                        {"shared_bytes", build.resources.shared_bytes},
+                        {"spill_bytes", build.resources.spill_bytes}});
+    has_errors = has_errors || (!build.succeeded() && build.outcome != Outcome::pruned);
+  }
+};
+
+ExitStatus run(const Arguments& arguments) {
+  const std::vector<Task> tasks = make_tasks(select_workloads(arguments.only), arguments.set);
+  Builder builder(arguments.build_settings(), target_arch(arguments));
+  Progress progress(std::cerr, terminal_columns());
+  Listing listing;
+  for (const CompiledWorkload& compiled :
+       precompile(builder, tasks, static_cast<std::size_t>(arguments.limit), progress)) {
+    listing.add(compiled.task, compiled.stock, true);
+    for (const Variant& variant : compiled.variants) {
+      listing.add(compiled.task, variant, false);
+    }
+  }
+  std::cout << (arguments.json ? dump({{"variants", listing.variants}}, 2) + "\n" : format_table(listing.rows));
+  return listing.has_errors ? ExitStatus::failed : ExitStatus::done;
+}
+
+} // namespace
+
+Command compile_command() {
+  return {.name = "compile",
+          .summary = "compile variants into the cache, with no GPU, and report their resources",
+          .options = {"--arch", "--only", "--set", "--limit", "--cccl", "--cache", "--jobs", "--json"},
+          .run = run};
+}
+
+} // namespace primtune

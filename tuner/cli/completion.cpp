@@ -1,0 +1,34 @@
+#include "base/embedded.hpp"
+#include "cli/command.hpp"
+#include "primitives/registry.hpp"
+
+#include <iostream>
+
+namespace primtune {
+namespace {
+
+ExitStatus run(const Arguments& /*arguments*/) {
+  Strings commands;
+  std::string cases;
+  for (const Command& command : all_commands()) {
+    commands.push_back(command.name);
+    cases += fmt::format("    {}) words='{} --help' ;;\n", command.name, join(command.options, " "));
+  }
+  cases += fmt::format("    *) words='{} --help --version' ;;\n", join(tune_command().options, " "));
+  Strings workloads;
+  for (const Workload& workload : standard_workloads()) {
+    workloads.push_back(workload.name);
+  }
+  std::cout << fill_template(
+      embedded_files().at("tuner/cli/completion.bash.in"),
+      {{"CASES", cases}, {"COMMANDS", join(commands, " ")}, {"WORKLOADS", join(workloads, " ")}});
+  return ExitStatus::done;
+}
+
+} // namespace
+
+Command completion_command() {
+  return {.name = "completion", .summary = "print the completion script for bash and zsh", .run = run};
+}
+
+} // namespace primtune

@@ -1,0 +1,144 @@
+#include "cli/parse.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <algorithm>
+#include <iostream>
+#include <variant>
+
+namespace primtune {
+namespace {
+
+struct Option {
+  std::string name;
+  std::variant<std::string*, Strings*, bool*, int*, std::uint64_t*> target;
+  std::string value_name;
+  std::string help;
+};
+
+std::vector<Option> all_options(Arguments& into) {
+  return {
+      {"--arch", &into.arch, "ARCH", "GPU architecture, such as sm_90"},
+      {"--db", &into.db, "FILE", "results database (primtune.db)"},
+      {"--results", &into.results, "FILE", "read this export or database in place of --db; repeatable"},
+      {"--out", &into.out, "DIR", "directory of the headers (generated)"},
+      {"--only", &into.only, "GLOB", "these workloads only: a glob, or any well-formed name; repeatable"},
+      {"--set", &into.set, "AXIS=VALUES", "narrow an axis, as in items=7..24 or load=direct,vectorize; repeatable"},
+      {"--cccl", &into.cccl, "DIR", "use this CCCL in place of the toolkit's"},
+      {"--cache", &into.cache, "DIR", "directory of compiled variants (~/.cache/primtune)"},
+      {"--search", &into.search, "KIND", "adaptive (the default) or grid"},
+      {"--confirm-only", &into.confirm_only, "", "do not search: confirm the database's rows on this CCCL and card"},
+      {"--seed", &into.seed, "N", "seed of the search (0)"},
+      {"--max-regression", &into.max_regression, "SHARE", "how much slower a cell may be, beyond 1 microsecond (3%)"},
+      {"--jobs", &into.jobs, "N", "compiler processes (as many as cores and memory allow)"},
+      {"--time-limit", &into.time_limit, "SECONDS", "when a variant on the GPU counts as hung (30)"},
+      {"--limit", &into.limit, "N", "variants for each workload, the most promising first (16)"},
+      {"--json", &into.json, "", "print JSON"},
+      {"--check", &into.check, "", "write no headers; print what would change, and fail if anything would"},
+      {"--prune", &into.prune, "", "drop rows that the headers have and the results know nothing about"},
+      {"--changes", &into.changes, "FILE", "write the rows that change as a Markdown table"},
+      {"--compact", &into.compact, "", "leave out the raw samples of trials"},
+      {"--no-gpu", &into.no_gpu, "", "check selection only, even if there is a GPU"},
+      {"--output", &into.output, "FILE", "write here and not to standard output"},
+  };
+}
+
+void declare(CLI::App& app, const Option& option) {
+  const std::string names = option.name == "--output" ? "-o,--output" : option.name;
+  std::visit(
+      [&]<class Value>(Value* target) {
+        if constexpr (std::is_same_v<Value, bool>) {
+          app.add_flag(names, *target, option.help);
+        } else {
+          CLI::Option* added = app.add_option(names, *target, option.help)->type_name(option.value_name);
+          added->allow_extra_args(false);
+          if constexpr (std::is_integral_v<Value>) {
+            added->check([](const std::string& text) {
+              const int least = std::is_signed_v<Value> ? 1 : 0;
+              const bool is_valid = parse_integer(text).value_or(-1) >= least && (text == "0" || text[0] != '0');
+              return is_valid ? std::string()
+                              : fmt::format("'{}' is not a whole number from {} up", printable(text), least);
+            });
+          } else {
+            added->check([](const std::string& text) { return text.empty() ? "the value is empty" : ""; });
+          }
+        }
+      },
+      option.target);
+}
+
+std::string overview() {
+  std::string text = "primtune tunes CUB's kernels for your GPU, and writes headers that make CUB use the result.\n\n"
+                     "Usage: primtune [COMMAND] [OPTIONS]\n\nCommands:\n";
+  for (const Command& command : all_commands()) {
+    text += fmt::format("  {:<12}{}\n", command.name, command.summary);
+  }
+  return text + "\nThe default command is tune. `primtune COMMAND --help` lists a command's options.\n";
+}
+
+const Command& find_command(const std::string& name) {
+  const auto found = std::ranges::find(all_commands(), name, &Command::name);
+  if (found == all_commands().end()) {
+    Strings names;
+    std::ranges::transform(all_commands(), std::back_inserter(names), &Command::name);
+    throw bad_input("unknown command '{}'; did you mean {}?", printable(name), nearest(name, names));
+  }
+  return *found;
+}
+
+void reject_unknown_options(const Command& command, const Strings& words) {
+  for (const std::string& word : words) {
+    const std::string name = word.substr(0, word.find('='));
+    if (word == "--") {
+      return;
+    }
+    const bool is_short =
+        word == "-h" || (word.starts_with("-o") && std::ranges::count(command.options, "--output") != 0);
+    const bool is_option = word.size() > 1 && word[0] == '-' && std::isdigit(static_cast<unsigned char>(word[1])) == 0;
+    if (is_option && !is_short && name != "--help" && std::ranges::count(command.options, name) == 0) {
+      Strings known = command.options;
+      known.emplace_back("--help");
+      throw bad_input("unknown option '{}' for `primtune {}`; did you mean {}?{}", printable(name), command.name,
+                      nearest(name, known),
+                      command.operands_name == "NVCC_FLAGS" ? " Flags for nvcc go after --." : "");
+    }
+  }
+}
+
+} // namespace
+
+Invocation parse_command_line(Strings words) {
+  const std::string first = words.empty() ? "" : words.front();
+  if (first == "--help" || first == "-h" || first == "help" || first == "--version") {
+    std::cout << (first == "--version" ? "primtune " PRIMTUNE_VERSION "\n" : overview());
+    return {};
+  }
+  const bool is_named = !words.empty() && !first.starts_with('-');
+  Invocation invocation{&find_command(is_named ? first : "tune"), {}};
+  const Command& command = *invocation.command;
+  words.erase(words.begin(), words.begin() + (is_named ? 1 : 0));
+  reject_unknown_options(command, words);
+
+  CLI::App app(command.summary, "primtune " + command.name);
+  const std::vector<Option> options = all_options(invocation.arguments);
+  for (const std::string& name : command.options) {
+    declare(app, *std::ranges::find(options, name, &Option::name));
+  }
+  if (!command.operands_name.empty()) {
+    app.add_option(command.operands_name, invocation.arguments.operands, command.operands_help)->type_name("");
+  }
+  try {
+    std::ranges::reverse(words);
+    app.parse(words);
+  } catch (const CLI::CallForHelp&) {
+    std::cout << app.help();
+    return {};
+  } catch (const CLI::ParseError& error) {
+    throw bad_input("{}; see `primtune {} --help`", error.what(), command.name);
+  }
+  return invocation;
+}
+
+} // namespace primtune

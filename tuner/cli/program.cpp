@@ -1,0 +1,45 @@
+#include "cli/program.hpp"
+
+#include "base/stop.hpp"
+#include "cli/parse.hpp"
+#include "gpu/bench_process.hpp"
+
+#include <iostream>
+
+namespace primtune {
+namespace {
+
+ExitStatus dispatch(const Strings& words, const Hardware& hardware) {
+  if (words == Strings{std::string(compile_worker)}) {
+    serve_compiles(*hardware.make_compiler());
+    return ExitStatus::done;
+  }
+  if (words == Strings{std::string(measure_worker)}) {
+    serve_measurements(hardware.make_bench);
+    return ExitStatus::done;
+  }
+  const Invocation invocation = parse_command_line(words);
+  stop_on_signals();
+  const ExitStatus status =
+      invocation.command != nullptr ? invocation.command->run(invocation.arguments) : ExitStatus::done;
+  if (!std::cout.flush()) {
+    throw failure("cannot write to standard output: {}", last_system_error());
+  }
+  return status;
+}
+
+} // namespace
+
+int run_primtune(const Strings& words, const Hardware& hardware) {
+  try {
+    return static_cast<int>(dispatch(words, hardware));
+  } catch (const Error& error) {
+    std::cerr << "primtune: " << error.what() << '\n';
+    return static_cast<int>(error.status());
+  } catch (const std::exception& error) {
+    std::cerr << "primtune: " << error.what() << '\n';
+    return static_cast<int>(ExitStatus::failed);
+  }
+}
+
+} // namespace primtune

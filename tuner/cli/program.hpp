@@ -1,0 +1,18 @@
+#pragma once
+
+#include "gpu/bench.hpp"
+#include "jit/compiler.hpp"
+
+#include <functional>
+
+namespace primtune {
+
+// What the worker processes work with. Tests build the same program around fakes.
+struct Hardware {
+  std::function<std::unique_ptr<Compiler>()> make_compiler;
+  std::function<std::unique_ptr<Bench>()> make_bench;
+};
+
+int run_primtune(const Strings& words, const Hardware& hardware);
+
+} // namespace primtune

@@ -1,0 +1,73 @@
+#include "cli/command.hpp"
+#include "codegen/rows.hpp"
+#include "db/store.hpp"
+#include "pipeline/results_files.hpp"
+#include "primitives/registry.hpp"
+#include "report/winners.hpp"
+
+#include <algorithm>
+#include <iostream>
+
+namespace primtune {
+namespace {
+
+std::vector<Sourced<Trial>> trials_of(const std::string& workload, const std::vector<fs::path>& files) {
+  std::vector<Sourced<Trial>> trials;
+  for (const fs::path& file : files) {
+    if (is_sqlite_file(file)) {
+      std::ranges::move(Store(file, Store::Mode::existing).trials(workload), std::back_inserter(trials));
+      continue;
+    }
+    for (const Results& group : read_results(file)) {
+      for (const Trial& trial : group.trials) {
+        if (trial.workload == workload) {
+          trials.push_back({group.provenance, trial});
+        }
+      }
+    }
+  }
+  return trials;
+}
+
+ExitStatus run(const Arguments& arguments) {
+  const std::optional<Arch> arch = arguments.chosen_arch();
+  Strings patterns = arguments.only;
+  patterns.insert(patterns.end(), arguments.operands.begin(), arguments.operands.end());
+
+  Decisions decisions;
+  Strings known;
+  for (const auto& [slot, decision] : latest_decisions(read_decisions(arguments.results_files()))) {
+    if (!arch || slot.arch == *arch) {
+      decisions.push_back(decision);
+      known.push_back(slot.workload);
+    }
+  }
+  const std::vector<Workload> selected = select_workloads(patterns, select_workloads(known));
+  std::erase_if(decisions, [&](const Sourced<Decision>& decision) {
+    return std::ranges::count(selected, decision.record.workload, &Workload::name) == 0;
+  });
+  if (decisions.empty()) {
+    std::cerr << "the results hold no decision for this selection\n";
+  }
+  if (arguments.json) {
+    std::cout << winners_json(decisions);
+  } else if (!arguments.operands.empty() && selected.size() == 1) {
+    std::cout << winners_detail(decisions, trials_of(selected.front().name, arguments.results_files()));
+  } else {
+    std::cout << winners_table(decisions);
+  }
+  return ExitStatus::done;
+}
+
+} // namespace
+
+Command show_command() {
+  return {.name = "show",
+          .summary = "show the winners, with the evidence for each",
+          .options = {"--db", "--results", "--only", "--arch", "--json"},
+          .operands_name = "WORKLOAD",
+          .operands_help = "show this workload cell by cell",
+          .run = run};
+}
+
+} // namespace primtune

@@ -1,0 +1,102 @@
+#include "pipeline/tune.hpp"
+
+#include "cli/command.hpp"
+#include "cli/generate.hpp"
+#include "gpu/bench_process.hpp"
+#include "pipeline/gpu_access.hpp"
+#include "pipeline/results_files.hpp"
+#include "primitives/registry.hpp"
+#include "report/winners.hpp"
+
+#include <algorithm>
+#include <iostream>
+
+namespace primtune {
+namespace {
+
+SearchSettings search_settings(const Arguments& arguments) {
+  const std::string kind = lower(arguments.search);
+  if (kind != "adaptive" && kind != "grid") {
+    throw bad_input("unknown search '{}'; did you mean {}?", printable(kind), nearest(kind, {"adaptive", "grid"}));
+  }
+  const SearchKind searched = kind == "grid" ? SearchKind::grid : SearchKind::adaptive;
+  return {arguments.confirm_only ? SearchKind::none : searched, arguments.seed, arguments.regression_limit()};
+}
+
+// Confirming is for the workloads that have been tuned, whether or not they are standard.
+std::vector<Workload> chosen_workloads(const Arguments& arguments) {
+  if (!arguments.confirm_only) {
+    return select_workloads(arguments.only);
+  }
+  Strings names;
+  for (const Sourced<Decision>& decision : read_decisions({arguments.database()})) {
+    names.push_back(decision.record.workload);
+  }
+  if (names.empty()) {
+    throw bad_input("{} has no rows to confirm; `primtune import` some first", arguments.database().string());
+  }
+  return select_workloads(arguments.only, select_workloads(names));
+}
+
+bool measure(const Arguments& arguments, const std::vector<Task>& tasks, Provenance& provenance) {
+  const SearchSettings search = search_settings(arguments);
+  const std::optional<Arch> arch = arguments.chosen_arch();
+  check_search_size(tasks, search);
+  // Read now, so that a damaged directory is found before the work and not after it.
+  read_manifest(arguments.out);
+
+  BenchProcess bench(worker_command(measure_worker), Seconds(arguments.time_limit));
+  const DeviceInfo device = require_gpu(bench, arch);
+  Builder builder(arguments.build_settings(), device.arch);
+  Store store(arguments.database(), Store::Mode::create);
+  Progress progress(std::cerr, terminal_columns());
+  provenance = builder.provenance(device);
+  Session session{builder, bench, store, progress, device, provenance, search, read_decisions({arguments.database()})};
+  std::erase_if(session.earlier_decisions,
+                [&](const auto& decision) { return decision.provenance.arch != device.arch; });
+
+  progress.note(fmt::format("tuning on {} ({}) with CCCL {} and {}, {} compile jobs", printable(device.card),
+                            device.arch.name(), provenance.library.name(), provenance.compiler, builder.jobs()));
+  try {
+    return tune_all(session, tasks);
+  } catch (const Error& error) {
+    if (error.status() != ExitStatus::interrupted) {
+      throw;
+    }
+    throw Error(error.status(), fmt::format("interrupted. What was measured is in {}; the same command resumes.",
+                                            arguments.database().string()));
+  }
+}
+
+ExitStatus run(const Arguments& arguments) {
+  const Clock::time_point started = Clock::now();
+  const std::vector<Task> tasks = make_tasks(chosen_workloads(arguments), arguments.set);
+  Provenance provenance;
+  const bool all_tuned = measure(arguments, tasks, provenance);
+
+  const Decisions decisions = read_decisions({arguments.database()});
+  Decisions shown;
+  for (const auto& entry : latest_decisions(decisions)) {
+    const Slot& slot = entry.first;
+    if (slot.arch == provenance.arch && slot.series == provenance.library.series() &&
+        std::ranges::any_of(tasks, [&](const Task& task) { return task.workload.name == slot.workload; })) {
+      shown.push_back(entry.second);
+    }
+  }
+  std::cout << (arguments.json ? winners_json(shown) : winners_table(shown)) << std::flush;
+  update_headers(arguments, decisions);
+  std::cerr << "done in " << format_duration(Clock::now() - started) << '\n';
+  return all_tuned ? ExitStatus::done : ExitStatus::failed;
+}
+
+} // namespace
+
+Command tune_command() {
+  return {.name = "tune",
+          .summary = "search and confirm policies on this GPU, store the results, and write the headers",
+          .options = {"--arch", "--db", "--out", "--only", "--set", "--search", "--confirm-only", "--seed",
+                      "--max-regression", "--cccl", "--cache", "--jobs", "--time-limit", "--prune", "--json"},
+          .run = run};
+}
+
+} // namespace primtune

@@ -1,0 +1,127 @@
+#include "pipeline/verify.hpp"
+
+#include "cli/command.hpp"
+#include "codegen/manifest.hpp"
+#include "gpu/bench_process.hpp"
+#include "model/json.hpp"
+#include "pipeline/results_files.hpp"
+#include "primitives/registry.hpp"
+#include "report/table.hpp"
+
+#include <algorithm>
+#include <iostream>
+
+namespace primtune {
+namespace {
+
+// The results that are named say what the headers should hold. With none named, the headers' own manifest does.
+Choices expected_choices(const Arguments& arguments) {
+  Choices choices = read_manifest(arguments.out).choices;
+  if (choices.empty()) {
+    throw bad_input("{} holds no tunings; run `primtune generate`, or name their directory with --out", arguments.out);
+  }
+  if (!arguments.db.empty() || !arguments.results.empty()) {
+    choices = choices_from(read_decisions(arguments.results_files()));
+  }
+  Strings known;
+  for (const auto& [slot, choice] : choices) {
+    known.push_back(slot.workload);
+  }
+  const std::vector<Workload> selected = select_workloads(arguments.only, select_workloads(known));
+  const std::optional<Arch> arch = arguments.chosen_arch();
+  std::erase_if(choices, [&](const auto& entry) { return arch && entry.first.arch != *arch; });
+  // The others stay, as stock, because they still tell which versions of CCCL were measured.
+  for (auto& [slot, choice] : choices) {
+    if (std::ranges::count(selected, slot.workload, &Workload::name) == 0) {
+      choice.policy.reset();
+    }
+  }
+  if (rows_among(choices).empty()) {
+    throw bad_input("there is no row to verify in this selection");
+  }
+  return choices;
+}
+
+std::optional<DeviceInfo> find_gpu(Bench& bench, Progress& progress) {
+  try {
+    return bench.describe();
+  } catch (const Error& error) {
+    if (error.status() != ExitStatus::missing_environment) {
+      throw;
+    }
+    progress.note(fmt::format("{}; checking selection only", error.what()));
+    return std::nullopt;
+  }
+}
+
+void print(const std::vector<RowReport>& reports, const Strings& build_problems, bool as_json) {
+  std::vector<Strings> rows{{"workload", "form", "arch", "selected", "score", "worst cell", "result"}};
+  nlohmann::json list = nlohmann::json::array();
+  for (const auto& [slot, row, is_selected, comparison, problem] : reports) {
+    rows.push_back(
+        {slot.workload, slot.form, slot.arch.name(), is_selected ? "yes" : "no",
+         comparison ? fmt::format("{:.3f}x", comparison->score) : "-",
+         comparison ? fmt::format("{:.2f}x {}", comparison->worst_cell().speedup, comparison->worst_cell().cell.name())
+                    : "-",
+         problem.empty() ? "ok" : problem});
+    list.push_back({{"workload", slot.workload},
+                    {"form", slot.form},
+                    {"arch", slot.arch.name()},
+                    {"policy", row.policy_text()},
+                    {"is_selected", is_selected},
+                    {"score", comparison ? nlohmann::json(comparison->score) : nullptr},
+                    {"problem", problem}});
+  }
+  std::cout << (as_json ? dump({{"build_problems", build_problems}, {"rows", list}}, 2) + "\n" : format_table(rows))
+            << std::flush;
+}
+
+ExitStatus run(const Arguments& arguments) {
+  const VerifySettings settings{arguments.out, arguments.operands, arguments.regression_limit()};
+  std::map<Arch, Choices> by_arch;
+  for (const auto& [slot, choice] : expected_choices(arguments)) {
+    by_arch[slot.arch].emplace(slot, choice);
+  }
+  Progress progress(std::cerr, 0);
+  BenchProcess bench(worker_command(measure_worker), Seconds(arguments.time_limit));
+  const std::optional<DeviceInfo> device = arguments.no_gpu ? std::nullopt : find_gpu(bench, progress);
+
+  std::vector<RowReport> reports;
+  Strings build_problems;
+  for (const auto& [arch, choices] : by_arch) {
+    const VerifyingGpu gpu{bench, device.value_or(DeviceInfo{})};
+    if (device && device->arch != arch) {
+      progress.note(fmt::format(
+          "the GPU is {}, so the {} rows are checked for selection only{}", device->arch.name(), arch.name(),
+          device->arch > arch ? ". If it runs code built for them it inherits them, unmeasured." : ""));
+    }
+    Builder builder(arguments.build_settings(), arch);
+    Verification verification =
+        verify_rows(builder, choices, settings, gpu.device.arch == arch ? &gpu : nullptr, progress);
+    std::ranges::move(verification.rows, std::back_inserter(reports));
+    if (!verification.build_problem.empty()) {
+      build_problems.push_back(verification.build_problem);
+    }
+  }
+  print(reports, build_problems, arguments.json);
+  for (const std::string& problem : build_problems) {
+    progress.note("primtune: " + problem);
+  }
+  const auto passed = static_cast<std::size_t>(std::ranges::count(reports, "", &RowReport::problem));
+  progress.note(fmt::format("{} of {} rows passed", passed, reports.size()));
+  return passed == reports.size() && build_problems.empty() ? ExitStatus::done : ExitStatus::failed;
+}
+
+} // namespace
+
+Command verify_command() {
+  return {.name = "verify",
+          .summary = "build a real consumer, prove that it takes each row, and with a GPU check and time them",
+          .options = {"--out", "--db", "--results", "--only", "--arch", "--cccl", "--no-gpu", "--max-regression",
+                      "--cache", "--jobs", "--time-limit", "--json"},
+          .operands_name = "NVCC_FLAGS",
+          .operands_help = "after --, the flags of your own build, with its -arch",
+          .run = run};
+}
+
+} // namespace primtune

@@ -1,0 +1,121 @@
+#include "codegen/headers.hpp"
+
+#include "base/embedded.hpp"
+#include "base/hash.hpp"
+#include "primitives/registry.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+namespace primtune {
+namespace {
+
+// The CCCL versions on which each architecture was measured.
+using Coverage = std::map<Arch, std::set<int>>;
+
+// One specialisation, which several CCCL versions may share.
+struct Specialisation {
+  Strings comments;
+  Strings conditions;
+  Strings members;
+};
+
+std::string fill(const std::string& name, const std::map<std::string, std::string>& values) {
+  return fill_template(embedded_files().at("tuner/codegen/templates/" + name + ".in"), values);
+}
+
+std::string tuning_template(Arch arch) { return fmt::format("sm{}_tuning", arch.number); }
+
+std::string version_macro(Arch arch) { return fmt::format("PRIMTUNE_SM{}_CCCL", arch.number); }
+
+std::string render_tunings(const Primitive& primitive, Arch arch, const Choices& rows) {
+  Strings parameters;
+  for (const Parameter& parameter : primitive.description().parameters) {
+    parameters.push_back(parameter.name);
+  }
+  std::ranges::copy(primitive.description().form_parameters, std::back_inserter(parameters));
+  std::string text =
+      fmt::format("template <class {}> struct {} {{}};\n\n", join(parameters, ", class "), tuning_template(arch));
+
+  std::map<std::pair<std::string, Policy>, Specialisation> specialisations;
+  for (const auto& [slot, row] : rows) {
+    if (slot.arch == arch && row.workload.primitive == &primitive && row.policy) {
+      Specialisation& entry = specialisations[{row_key(row.workload, slot.form), *row.policy}];
+      entry.comments.push_back(fmt::format("// CCCL {}, {}\n", series_name(slot.series), row.evidence));
+      entry.conditions.push_back(fmt::format("{} == {}", version_macro(arch), slot.series));
+      entry.members = primitive.row_members(row.workload, *row.policy);
+    }
+  }
+  for (const auto& [key, entry] : specialisations) {
+    text += fmt::format("#if {}\n{}template <> struct {}<{}> {{\n  {}\n}};\n#endif\n\n", join(entry.conditions, " || "),
+                        join(entry.comments, ""), tuning_template(arch), key.first, join(entry.members, "\n  "));
+  }
+  return text;
+}
+
+std::string render_primitive(const Primitive& primitive, const Coverage& coverage, const Choices& rows) {
+  std::string tunings;
+  Strings lookups;
+  for (const auto& [arch, versions] : coverage) {
+    tunings += render_tunings(primitive, arch, rows);
+    lookups.push_back(fmt::format("detail::at<{}, {}<Key...>>", arch.macro_value(), tuning_template(arch)));
+  }
+  return fill("primitive",
+              {{"NAMESPACE", primitive.description().stem}, {"TUNINGS", tunings}, {"LOOKUPS", join(lookups, ", ")}});
+}
+
+std::string render_architectures(const Coverage& coverage, const std::string& digest) {
+  std::string blocks;
+  Strings targeted{"0"};
+  Strings with_rows{"0"};
+  for (const auto& [arch, versions] : coverage) {
+    Strings confirmed;
+    // The newest confirmed version that is no newer than the consumer's, or else the oldest.
+    std::string closest = std::to_string(*versions.begin());
+    for (const int series : versions) {
+      confirmed.push_back(fmt::format("PRIMTUNE_CCCL == {}", series));
+      closest =
+          series == *versions.begin() ? closest : fmt::format("PRIMTUNE_CCCL >= {0} ? {0} : {1}", series, closest);
+    }
+    blocks += fill("architecture", {{"ARCH", std::to_string(arch.macro_value())},
+                                    {"MACRO", version_macro(arch)},
+                                    {"CONFIRMED", join(confirmed, " || ")},
+                                    {"CLOSEST", closest}});
+    targeted.push_back(fmt::format("PRIMTUNE_TARGETS({})", arch.macro_value()));
+    with_rows.push_back(version_macro(arch));
+  }
+  return fill("architectures", {{"DIGEST", digest},
+                                {"ARCHITECTURES", blocks},
+                                {"TARGETED", join(targeted, " || ")},
+                                {"WITH_ROWS", join(with_rows, " || ")}});
+}
+
+} // namespace
+
+FileTree render_headers(const Choices& choices) {
+  const Choices rows = rows_among(choices);
+  Coverage coverage;
+  for (const auto& [slot, choice] : choices) {
+    coverage[slot.arch].insert(slot.series);
+  }
+  Hash digest;
+  for (const auto& [slot, row] : rows) {
+    digest.add(slot.name()).add(row.policy_text());
+  }
+
+  FileTree files = embedded_tree("tuner/codegen/templates/");
+  std::erase_if(files, [](const auto& file) { return file.first.ends_with(".in"); });
+  files["primtune/architectures.cuh"] = render_architectures(coverage, digest.short_hex());
+  for (const Primitive* primitive : all_primitives()) {
+    std::string& header = files["primtune/" + primitive->description().header];
+    header += (header.empty() ? fill("tuning", {}) : "") + render_primitive(*primitive, coverage, rows);
+  }
+  for (auto& [name, contents] : files) {
+    contents.insert(0, banner);
+  }
+  return files;
+}
+
+} // namespace primtune

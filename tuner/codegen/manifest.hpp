@@ -1,0 +1,21 @@
+// What an output directory holds, so that the generator can tell what it would change or drop there.
+#pragma once
+
+#include "base/files.hpp"
+#include "codegen/rows.hpp"
+
+namespace primtune {
+
+inline constexpr std::string_view manifest_name = "primtune/manifest.json";
+
+struct Manifest {
+  Strings files;
+  Choices choices;
+};
+
+std::string write_manifest(const Manifest& manifest);
+
+// Empty if the directory has none.
+Manifest read_manifest(const fs::path& directory);
+
+} // namespace primtune

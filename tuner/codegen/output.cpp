@@ -1,0 +1,117 @@
+#include "codegen/output.hpp"
+
+#include "base/error.hpp"
+#include "base/process.hpp"
+#include "codegen/headers.hpp"
+
+#include <algorithm>
+#include <list>
+
+namespace primtune {
+namespace {
+
+bool is_inside(const fs::path& relative) {
+  return relative.is_relative() && std::ranges::count(relative, fs::path("..")) == 0;
+}
+
+// Git on Windows, and some editors, change the banner's line ending.
+bool is_ours(const std::string& contents) { return contents.starts_with(banner.substr(0, banner.size() - 1)); }
+
+std::string markdown_text(const std::string& text) {
+  std::string escaped;
+  for (const char letter : text) {
+    escaped += std::string_view("|*_`<>[]&#@~").find(letter) == std::string_view::npos ? std::string{letter}
+                                                                                       : std::string{'\\', letter};
+  }
+  return escaped;
+}
+
+} // namespace
+
+OutputPlan plan_output(const fs::path& directory, Choices choices, bool prune) {
+  const Manifest old = read_manifest(directory);
+  OutputPlan plan{.directory = directory, .before = old.choices, .after = std::move(choices)};
+  for (const auto& [slot, choice] : old.choices) {
+    if (!prune && plan.after.emplace(slot, choice).second && choice.policy) {
+      plan.unknown_rows.push_back(slot);
+    }
+  }
+  plan.files = render_headers(plan.after);
+  Manifest manifest{{}, plan.after};
+  for (const auto& [name, contents] : plan.files) {
+    manifest.files.push_back(name);
+  }
+  plan.files[std::string(manifest_name)] = write_manifest(manifest);
+  std::ranges::copy_if(old.files, std::back_inserter(plan.stale_files), [&](const std::string& name) {
+    return !plan.files.contains(name) && is_inside(name) &&
+           is_ours(read_file_if_present(directory / name).value_or(""));
+  });
+  return plan;
+}
+
+void write_output(const OutputPlan& plan) {
+  std::vector<const FileTree::value_type*> changed;
+  for (const auto& file : plan.files) {
+    const std::optional<std::string> present = read_file_if_present(plan.directory / file.first);
+    if (present && file.first != manifest_name && !is_ours(*present)) {
+      throw bad_input("{} was not written by primtune, and is left alone; move it, or choose another --out",
+                      (plan.directory / file.first).string());
+    }
+    if (present != file.second) {
+      changed.push_back(&file);
+    }
+  }
+  std::list<StagedFile> staged;
+  for (const auto* file : changed) {
+    staged.emplace_back(plan.directory / file->first, file->second);
+  }
+  for (StagedFile& file : staged) {
+    file.commit();
+  }
+  for (const std::string& name : plan.stale_files) {
+    fs::remove(plan.directory / name);
+  }
+}
+
+std::string output_difference(const OutputPlan& plan) {
+  const TemporaryDirectory expected;
+  std::string difference;
+  for (const auto& [name, contents] : plan.files) {
+    const fs::path path = plan.directory / name;
+    const std::optional<std::string> present = read_file_if_present(path);
+    if (!present) {
+      difference += fmt::format("missing: {}\n", path.string());
+    } else if (*present != contents) {
+      write_file(expected.path() / name, contents);
+      difference += run_program({"diff", "-a", "-u", "--label", path.string(), "--label", "from the results", "--",
+                                 path, expected.path() / name})
+                        .output;
+    }
+  }
+  for (const std::string& name : plan.stale_files) {
+    difference += fmt::format("stale: {}\n", (plan.directory / name).string());
+  }
+  return difference;
+}
+
+std::string changed_rows_table(const OutputPlan& plan) {
+  Choices slots = plan.after;
+  slots.insert(plan.before.begin(), plan.before.end());
+  const auto policy_in = [](const Choices& choices, const Slot& slot) {
+    const bool has_row = choices.contains(slot) && choices.at(slot).policy;
+    return has_row ? "`" + choices.at(slot).policy_text() + "`" : "stock";
+  };
+  std::string lines;
+  for (const auto& [slot, choice] : slots) {
+    if (policy_in(plan.before, slot) != policy_in(plan.after, slot)) {
+      lines += fmt::format("| `{}` | {} | {} | {} | {} | {} | {} |\n", slot.workload, slot.form, slot.arch.name(),
+                           series_name(slot.series), policy_in(plan.before, slot), policy_in(plan.after, slot),
+                           plan.after.contains(slot) ? markdown_text(choice.evidence) : "not in the results");
+    }
+  }
+  constexpr std::string_view head = "| Workload | Form | Arch | CCCL | Before | After | Evidence |\n"
+                                    "|---|---|---|---|---|---|---|\n";
+  return lines.empty() ? lines : std::string(head) + lines;
+}
+
+} // namespace primtune

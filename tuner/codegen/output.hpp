@@ -1,0 +1,29 @@
+// Bringing an output directory up to date.
+#pragma once
+
+#include "codegen/manifest.hpp"
+
+namespace primtune {
+
+struct OutputPlan {
+  fs::path directory;
+  FileTree files;
+  Strings stale_files;
+  Choices before;
+  Choices after;
+  std::vector<Slot> unknown_rows; // in the directory but not in the database
+};
+
+// Rows that the database knows nothing about stay, unless `prune`.
+OutputPlan plan_output(const fs::path& directory, Choices choices, bool prune);
+
+// Every file is written aside before the first is replaced, and one that is unchanged is not touched.
+void write_output(const OutputPlan& plan);
+
+// What write_output() would change, as a unified diff. Empty if nothing.
+std::string output_difference(const OutputPlan& plan);
+
+// The rows that appear, change or go, as a Markdown table. Empty if none do.
+std::string changed_rows_table(const OutputPlan& plan);
+
+} // namespace primtune

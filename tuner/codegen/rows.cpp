@@ -1,0 +1,65 @@
+#include "codegen/rows.hpp"
+
+#include "base/error.hpp"
+#include "primitives/registry.hpp"
+#include "search/comparison.hpp"
+
+#include <set>
+
+namespace primtune {
+
+std::string Slot::name() const {
+  return fmt::format("{} {} ({}, CCCL {})", workload, form, arch.name(), series_name(series));
+}
+
+std::string Choice::policy_text() const { return policy ? workload.primitive->space(workload).format(*policy) : ""; }
+
+Slot slot_of(const Sourced<Decision>& decision) {
+  return {decision.provenance.arch, decision.record.workload, decision.record.form,
+          decision.provenance.library.series()};
+}
+
+std::map<Slot, Sourced<Decision>> latest_decisions(const std::vector<Sourced<Decision>>& decisions) {
+  std::map<Slot, Sourced<Decision>> latest;
+  for (const Sourced<Decision>& decision : decisions) {
+    latest.insert_or_assign(slot_of(decision), decision);
+  }
+  return latest;
+}
+
+Choice make_choice(const Slot& slot, const std::string& policy, const std::string& evidence) {
+  Choice choice{parse_workload(slot.workload), std::nullopt, printable(evidence)};
+  parse_form(choice.workload, slot.form);
+  if (!policy.empty()) {
+    choice.policy = choice.workload.primitive->space(choice.workload).parse(policy);
+  }
+  return choice;
+}
+
+Choices choices_from(const std::vector<Sourced<Decision>>& decisions) {
+  Choices choices;
+  for (const auto& [slot, decision] : latest_decisions(decisions)) {
+    std::string evidence = decision.provenance.card + ": stock stays";
+    if (decision.record.is_row) {
+      const Comparison comparison = compare(decision.record.comparison);
+      evidence = fmt::format("{}: {:.3f}x stock, worst cell {:.3f}x at {}", decision.provenance.card, comparison.score,
+                             comparison.worst_cell().speedup, comparison.worst_cell().cell.name());
+    }
+    choices.emplace(slot, make_choice(slot, decision.record.is_row ? decision.record.policy : "", evidence));
+  }
+  return choices;
+}
+
+Choices rows_among(const Choices& choices) {
+  Choices rows;
+  std::set<std::tuple<Arch, int, const Primitive*, std::string>> taken;
+  for (const auto& [slot, choice] : choices) {
+    if (choice.policy &&
+        taken.emplace(slot.arch, slot.series, choice.workload.primitive, row_key(choice.workload, slot.form)).second) {
+      rows.emplace(slot, choice);
+    }
+  }
+  return rows;
+}
+
+} // namespace primtune

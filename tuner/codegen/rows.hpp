@@ -1,0 +1,47 @@
+#pragma once
+
+#include "model/primitive.hpp"
+#include "model/records.hpp"
+
+#include <map>
+#include <string>
+#include <tuple>
+
+namespace primtune {
+
+// What a row is for.
+struct Slot {
+  Arch arch;
+  std::string workload;
+  std::string form;
+  int series = 0; // of CCCL
+
+  [[nodiscard]] std::string name() const;
+
+  auto operator<=>(const Slot&) const = default;
+};
+
+// What was decided for a slot: a policy, or none, which is stock.
+struct Choice {
+  Workload workload;
+  std::optional<Policy> policy;
+  std::string evidence; // one line
+
+  [[nodiscard]] std::string policy_text() const;
+};
+
+using Choices = std::map<Slot, Choice>;
+
+Slot slot_of(const Sourced<Decision>& decision);
+
+// The newest decision for each slot. `decisions` are oldest first.
+std::map<Slot, Sourced<Decision>> latest_decisions(const std::vector<Sourced<Decision>>& decisions);
+
+// Every name and value is parsed on the way, so nothing but valid policies can reach a header.
+Choice make_choice(const Slot& slot, const std::string& policy, const std::string& evidence);
+Choices choices_from(const std::vector<Sourced<Decision>>& decisions);
+
+// The choices that become rows. Of signed and unsigned twins, which share a row, the first by name has it.
+Choices rows_among(const Choices& choices);
+
+} // namespace primtune

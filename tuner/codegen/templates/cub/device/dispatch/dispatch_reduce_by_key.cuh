@@ -1,0 +1,70 @@
+// CUB includes this in place of its own header. It sends the reductions that have a row to that row.
+#pragma once
+#pragma GCC system_header // #include_next is an extension, and consumers may build with -pedantic
+
+#include_next <cub/device/dispatch/dispatch_reduce_by_key.cuh>
+
+#include "../../../primtune/detail/gate.cuh"
+
+#if PRIMTUNE_ACTIVE
+#include "../../../primtune/detail/call.cuh"
+#include "../../../primtune/reduce_by_key.cuh"
+
+namespace primtune::reduce_by_key {
+
+template <class Keys, class Unique, class Values, class Totals, class Count, class Equality, class Op, class Offset,
+          class Accum, class Value = detail::shared_element_t<Values, Totals>>
+using call_rows = detail::rows_if<
+    detail::counts_equal_runs<Count, Equality>&& ::cuda::std::is_same_v<Accum, detail::accumulator_t<Value, Op>>,
+    rows<detail::shared_element_t<Keys, Unique>, Value, Op, Offset>>;
+
+} // namespace primtune::reduce_by_key
+
+CUB_NAMESPACE_BEGIN
+
+PRIMTUNE_TAG_SYMBOLS(DeviceReduce);
+
+#if PRIMTUNE_CCCL_HAS_SELECTORS
+
+namespace detail::reduce_by_key {
+
+// More specialised than CUB's overload, and exists only for calls that have a row and the default selector.
+template <class Keys, class Unique, class Values, class Totals, class Count, class Op, class Offset,
+          class Accum = ::primtune::detail::accumulator_t<::primtune::detail::element_t<Values>, Op>,
+          class Rows = ::primtune::reduce_by_key::call_rows<Keys, Unique, Values, Totals, Count,
+                                                            ::cuda::std::equal_to<>, Op, Offset, Accum>,
+          ::primtune::detail::enable_for_rows<Rows> = 0,
+          class Stock = policy_selector_from_types<Op, Accum, ::primtune::detail::element_t<Keys>>,
+          class Selector = Stock, ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock>, int> = 0>
+CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, Keys keys, Unique unique, Values values,
+                                          Totals totals, Count count, ::cuda::std::equal_to<> equality, Op op,
+                                          Offset items, cudaStream_t stream, Selector /*stock*/ = {}) {
+  using ::primtune::detail::raw;
+  return dispatch(storage, bytes, raw(keys), raw(unique), raw(values), raw(totals), raw(count), equality, op, items,
+                  stream, ::primtune::detail::selector<Stock, Rows>{});
+}
+
+} // namespace detail::reduce_by_key
+
+#else
+
+// Matches only CUB's default hub: a caller that passes its own keeps it.
+template <class Keys, class Unique, class Values, class Totals, class Count, class Equality, class Op, class Offset,
+          class Accum, class... Hub>
+struct DispatchReduceByKey<Keys, Unique, Values, Totals, Count, Equality, Op, Offset, Accum,
+                           detail::reduce_by_key::policy_hub<Hub...>>
+    : ::primtune::detail::keyed_dispatch_t<
+          DispatchReduceByKey, detail::reduce_by_key::policy_hub<Hub...>,
+          ::primtune::reduce_by_key::call_rows<Keys, Unique, Values, Totals, Count, Equality, Op, Offset, Accum>, Keys,
+          Unique, Values, Totals, Count, Equality, Op, Offset, Accum> {
+  using base = ::primtune::detail::keyed_dispatch_t<
+      CUB_NS_QUALIFIER::DispatchReduceByKey, detail::reduce_by_key::policy_hub<Hub...>,
+      ::primtune::reduce_by_key::call_rows<Keys, Unique, Values, Totals, Count, Equality, Op, Offset, Accum>, Keys,
+      Unique, Values, Totals, Count, Equality, Op, Offset, Accum>;
+  using base::base;
+};
+
+#endif
+
+CUB_NAMESPACE_END
+#endif

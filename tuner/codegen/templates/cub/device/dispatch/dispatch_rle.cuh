@@ -1,0 +1,129 @@
+// CUB includes this in place of its own header. It sends the encodes and non-trivial-runs calls that have a row to it.
+#pragma once
+#pragma GCC system_header // #include_next is an extension, and consumers may build with -pedantic
+
+#include_next <cub/device/dispatch/dispatch_rle.cuh>
+
+#include "../../../primtune/detail/gate.cuh"
+
+#if PRIMTUNE_ACTIVE
+#include "../../../primtune/detail/call.cuh"
+#include "../../../primtune/run_length_encode.cuh"
+
+#include PRIMTUNE_ENCODE_DISPATCH_HEADER
+
+namespace primtune::encode {
+
+// Encode is reduce-by-key over a constant iterator; its own hub or selector is what tells the two apart.
+template <class Keys, class Unique, class Ones, class Lengths, class Count, class Equality, class Op, class Offset>
+using call_rows = detail::rows_if<detail::counts_equal_runs<Count, Equality>&& ::cuda::std::is_same_v<
+                                      Op, sum>&& ::cuda::std::is_same_v<detail::element_t<Ones>, detail::unmeasured>,
+                                  rows<detail::shared_element_t<Keys, Unique>, detail::element_t<Lengths>, Offset>>;
+
+} // namespace primtune::encode
+
+namespace primtune::non_trivial_runs {
+
+template <class Keys, class Offsets, class Lengths, class Count, class Equality, class Offset,
+          class Length = detail::canonical_t<detail::element_t<Lengths>>>
+using call_rows = detail::rows_if<detail::counts_equal_runs<Count, Equality>&& ::cuda::std::is_same_v<
+                                      detail::canonical_t<detail::element_t<Offsets>>, Length>,
+                                  rows<detail::element_t<Keys>, Length, Offset>>;
+
+} // namespace primtune::non_trivial_runs
+
+CUB_NAMESPACE_BEGIN
+
+PRIMTUNE_TAG_SYMBOLS(DeviceRunLengthEncode);
+
+#if PRIMTUNE_CCCL_HAS_SELECTORS
+
+// These overloads are more specialised than CUB's, and exist only for calls that have a row and the default selector.
+namespace detail::reduce_by_key {
+
+template <class Accum = void, class Keys, class Unique, class Ones, class Lengths, class Count, class Offset,
+          class Selector,
+          class Rows = ::primtune::encode::call_rows<Keys, Unique, Ones, Lengths, Count, ::cuda::std::equal_to<>,
+                                                     ::cuda::std::plus<>, Offset>,
+          ::primtune::detail::enable_for_rows<Rows> = 0,
+          class Stock = rle::encode::policy_selector_from_types<::primtune::detail::element_t<Lengths>,
+                                                                ::primtune::detail::element_t<Keys>>,
+          ::cuda::std::enable_if_t<::primtune::detail::wraps<Selector, Stock>, int> = 0>
+CUB_RUNTIME_FUNCTION cudaError_t dispatch_streaming(void* storage, size_t& bytes, Keys keys, Unique unique, Ones ones,
+                                                    Lengths lengths, Count count, ::cuda::std::equal_to<> equality,
+                                                    ::cuda::std::plus<> op, Offset items, cudaStream_t stream,
+                                                    Selector /*stock*/) {
+  using ::primtune::detail::raw;
+  return dispatch_streaming(storage, bytes, raw(keys), raw(unique), ones, raw(lengths), raw(count), equality, op, items,
+                            stream, ::primtune::detail::selector<Selector, Rows>{});
+}
+
+} // namespace detail::reduce_by_key
+
+namespace detail::rle {
+
+template <class Keys, class Offsets, class Lengths, class Count, class Offset,
+          class Rows =
+              ::primtune::non_trivial_runs::call_rows<Keys, Offsets, Lengths, Count, ::cuda::std::equal_to<>, Offset>,
+          ::primtune::detail::enable_for_rows<Rows> = 0,
+          class Stock = non_trivial_runs::policy_selector_from_types<::primtune::detail::element_t<Lengths>,
+                                                                     ::primtune::detail::element_t<Keys>>,
+          class Selector = Stock, ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock>, int> = 0>
+CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, Keys keys, Offsets offsets, Lengths lengths,
+                                          Count count, ::cuda::std::equal_to<> equality, Offset items,
+                                          cudaStream_t stream, Selector /*stock*/ = {}) {
+  using ::primtune::detail::raw;
+  return dispatch(storage, bytes, raw(keys), raw(offsets), raw(lengths), raw(count), equality, items, stream,
+                  ::primtune::detail::selector<Stock, Rows>{});
+}
+
+} // namespace detail::rle
+
+#else
+
+namespace detail {
+
+template <class Hub, class Keys, class Unique, class Ones, class Lengths, class Count, class Equality, class Op,
+          class Offset, class Accum>
+using primtune_encode_t = ::primtune::detail::keyed_dispatch_t<
+    PRIMTUNE_ENCODE_DISPATCH, Hub,
+    ::primtune::encode::call_rows<Keys, Unique, Ones, Lengths, Count, Equality, Op, Offset>, Keys, Unique, Ones,
+    Lengths, Count, Equality, Op, Offset, Accum>;
+
+template <class Hub, class Keys, class Offsets, class Lengths, class Count, class Equality, class Offset,
+          class Rows = ::primtune::non_trivial_runs::call_rows<Keys, Offsets, Lengths, Count, Equality, Offset>>
+using primtune_runs_t = ::primtune::detail::dispatch_t<
+    Rows, DeviceRleDispatch<Keys, Offsets, Lengths, Count, Equality, Offset, ::primtune::detail::hub<Hub>>,
+    DeviceRleDispatch<::primtune::detail::raw_t<Keys>, ::primtune::detail::raw_t<Offsets>,
+                      ::primtune::detail::raw_t<Lengths>, ::primtune::detail::raw_t<Count>, Equality, Offset,
+                      ::primtune::detail::hub<Hub, Rows>>,
+    Keys, Offsets, Lengths, Count, Equality, Offset>;
+
+} // namespace detail
+
+// These match only CUB's default hubs: a caller that passes its own keeps it.
+template <class Keys, class Unique, class Ones, class Lengths, class Count, class Equality, class Op, class Offset,
+          class Accum, class... Hub>
+struct PRIMTUNE_ENCODE_DISPATCH<Keys, Unique, Ones, Lengths, Count, Equality, Op, Offset, Accum,
+                                detail::rle::encode::policy_hub<Hub...>>
+    : detail::primtune_encode_t<detail::rle::encode::policy_hub<Hub...>, Keys, Unique, Ones, Lengths, Count, Equality,
+                                Op, Offset, Accum> {
+  using base = detail::primtune_encode_t<detail::rle::encode::policy_hub<Hub...>, Keys, Unique, Ones, Lengths, Count,
+                                         Equality, Op, Offset, Accum>;
+  using base::base;
+};
+
+template <class Keys, class Offsets, class Lengths, class Count, class Equality, class Offset, class... Hub>
+struct DeviceRleDispatch<Keys, Offsets, Lengths, Count, Equality, Offset,
+                         detail::rle::non_trivial_runs::policy_hub<Hub...>>
+    : detail::primtune_runs_t<detail::rle::non_trivial_runs::policy_hub<Hub...>, Keys, Offsets, Lengths, Count,
+                              Equality, Offset> {
+  using base = detail::primtune_runs_t<detail::rle::non_trivial_runs::policy_hub<Hub...>, Keys, Offsets, Lengths, Count,
+                                       Equality, Offset>;
+  using base::base;
+};
+
+#endif
+
+CUB_NAMESPACE_END
+#endif

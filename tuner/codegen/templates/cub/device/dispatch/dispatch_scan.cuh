@@ -1,0 +1,91 @@
+// CUB includes this in place of its own header. It sends the scans that have a row to that row.
+#pragma once
+#pragma GCC system_header // #include_next is an extension, and consumers may build with -pedantic
+
+#include_next <cub/device/dispatch/dispatch_scan.cuh>
+
+#include "../../../primtune/detail/gate.cuh"
+
+#if PRIMTUNE_ACTIVE
+#include "../../../primtune/detail/call.cuh"
+#include "../../../primtune/scan.cuh"
+
+namespace primtune::scan {
+
+template <class Init, class T>
+using form_t =
+    detail::if_t<::cuda::std::is_same_v<Init, cub::NullType>, inclusive,
+                 detail::if_t<::cuda::std::is_same_v<Init, cub::detail::InputValue<T>>, exclusive, detail::unmeasured>>;
+
+template <class In, class Out, class Op, class Init, class Offset, class Accum,
+          class T = detail::shared_element_t<In, Out>>
+using call_rows =
+    detail::rows_if<::cuda::std::is_same_v<Accum, detail::accumulator_t<T, Op>>, rows<T, Op, form_t<Init, T>, Offset>>;
+
+} // namespace primtune::scan
+
+CUB_NAMESPACE_BEGIN
+
+PRIMTUNE_TAG_SYMBOLS(DeviceScan);
+
+#if PRIMTUNE_CCCL_HAS_SELECTORS
+
+// These overloads are more specialised than CUB's, and exist only for calls that have a row and the default selector.
+// Thrust calls dispatch_with_accum(); CUB's public API calls dispatch().
+namespace detail::scan {
+
+#define PRIMTUNE_SCAN_OVERLOAD(NAME, INIT, ACCUM, ...)                                                                 \
+  template <__VA_ARGS__, class In, class Out, class Op, class Offset,                                                  \
+            class T = ::primtune::detail::shared_element_t<In, Out>,                                                   \
+            class Rows = ::primtune::scan::call_rows<In, Out, Op, INIT, Offset, ACCUM>,                                \
+            ::primtune::detail::enable_for_rows<Rows> = 0,                                                             \
+            class Stock = policy_selector_from_types<In, Out, ACCUM, Offset, Op>, class Selector = Stock,              \
+            ::cuda::std::enable_if_t<                                                                                  \
+                Force == ForceInclusive::No && !Stable && ::cuda::std::is_same_v<Selector, Stock>, int> = 0>           \
+  CUB_RUNTIME_FUNCTION cudaError_t NAME(void* storage, size_t& bytes, In in, Out out, Op op, INIT init, Offset items,  \
+                                        cudaStream_t stream, Selector = {}) {                                          \
+    return dispatch(storage, bytes, ::primtune::detail::raw(in), ::primtune::detail::raw(out), op, init, items,        \
+                    stream, ::primtune::detail::selector<Stock, Rows>{});                                              \
+  }
+#define PRIMTUNE_SCAN_FLAGS ForceInclusive Force = ForceInclusive::No, bool Stable = false
+
+template <class T, class Op> using primtune_accum_t = ::primtune::detail::accumulator_t<T, Op>;
+#define PRIMTUNE_SCAN_ACCUM primtune_accum_t<T, Op>
+
+PRIMTUNE_SCAN_OVERLOAD(dispatch, NullType, PRIMTUNE_SCAN_ACCUM, PRIMTUNE_SCAN_FLAGS)
+PRIMTUNE_SCAN_OVERLOAD(dispatch, InputValue<Init>, PRIMTUNE_SCAN_ACCUM, PRIMTUNE_SCAN_FLAGS, class Init)
+PRIMTUNE_SCAN_OVERLOAD(dispatch_with_accum, NullType, Accum, class Accum, PRIMTUNE_SCAN_FLAGS)
+PRIMTUNE_SCAN_OVERLOAD(dispatch_with_accum, InputValue<Init>, Accum, class Accum, PRIMTUNE_SCAN_FLAGS, class Init)
+
+#undef PRIMTUNE_SCAN_ACCUM
+#undef PRIMTUNE_SCAN_FLAGS
+#undef PRIMTUNE_SCAN_OVERLOAD
+
+} // namespace detail::scan
+
+#else
+
+namespace detail {
+
+template <class In, class Out, class Op, class Init, class Offset, class Accum, class Hub,
+          class Rows = ::primtune::scan::call_rows<In, Out, Op, Init, Offset, Accum>>
+using primtune_scan_t = ::primtune::detail::dispatch_t<
+    Rows, DispatchScan<In, Out, Op, Init, Offset, Accum, PRIMTUNE_SCAN_HUB_ARGUMENTS(::primtune::detail::hub<Hub>)>,
+    DispatchScan<::primtune::detail::raw_t<In>, ::primtune::detail::raw_t<Out>, Op, Init, Offset, Accum,
+                 PRIMTUNE_SCAN_HUB_ARGUMENTS(::primtune::detail::hub<Hub, Rows>)>,
+    In, Out, Op, Init, Offset>;
+
+} // namespace detail
+
+// Matches only CUB's default hub: a caller that passes its own keeps it.
+template <class In, class Out, class Op, class Init, class Offset, class Accum, class... Hub>
+struct DispatchScan<In, Out, Op, Init, Offset, Accum, PRIMTUNE_SCAN_HUB_ARGUMENTS(detail::scan::policy_hub<Hub...>)>
+    : detail::primtune_scan_t<In, Out, Op, Init, Offset, Accum, detail::scan::policy_hub<Hub...>> {
+  using base = detail::primtune_scan_t<In, Out, Op, Init, Offset, Accum, detail::scan::policy_hub<Hub...>>;
+  using base::base;
+};
+
+#endif
+
+CUB_NAMESPACE_END
+#endif

@@ -1,0 +1,24 @@
+// What the consumer's build is: its CCCL version and its target architectures.
+#pragma once
+
+#include <cub/version.cuh>
+
+#define PRIMTUNE_CCCL (CUB_MAJOR_VERSION * 100 + CUB_MINOR_VERSION)
+
+// Whether the adapters in cccl.cuh know this version's dispatch layer.
+#define PRIMTUNE_KNOWN_CCCL (PRIMTUNE_CCCL == 208 || (PRIMTUNE_CCCL >= 300 && PRIMTUNE_CCCL <= 305))
+
+#if defined(__CUDA_ARCH_LIST__) && !defined(PRIMTUNE_DISABLE)
+// The preprocessor cannot loop, so the list is padded and its first 24 entries are compared.
+#define PRIMTUNE_AMONG_8(X, A, B, C, D, E, F, G, H, ...)                                                               \
+  ((X) == (A) || (X) == (B) || (X) == (C) || (X) == (D) || (X) == (E) || (X) == (F) || (X) == (G) || (X) == (H))
+#define PRIMTUNE_AMONG_16(X, A, B, C, D, E, F, G, H, ...)                                                              \
+  (PRIMTUNE_AMONG_8(X, A, B, C, D, E, F, G, H, 0) || PRIMTUNE_AMONG_8(X, __VA_ARGS__))
+#define PRIMTUNE_AMONG_24(X, A, B, C, D, E, F, G, H, ...)                                                              \
+  (PRIMTUNE_AMONG_8(X, A, B, C, D, E, F, G, H, 0) || PRIMTUNE_AMONG_16(X, __VA_ARGS__))
+#define PRIMTUNE_AMONG(X, ...)                                                                                         \
+  PRIMTUNE_AMONG_24(X, __VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+#define PRIMTUNE_TARGETS(ARCH) PRIMTUNE_AMONG(ARCH, __CUDA_ARCH_LIST__)
+#else
+#define PRIMTUNE_TARGETS(ARCH) 0
+#endif

@@ -1,0 +1,43 @@
+// From the data headers' tunings to the rows that apply to one call.
+#pragma once
+
+#include "row.cuh"
+
+namespace primtune::detail {
+
+template <class... Rows> struct rows {};
+
+template <class Rows> inline constexpr bool has_rows = !::cuda::std::is_same_v<Rows, rows<>>;
+
+template <class Tuning, class = void> inline constexpr int store_algorithm = 0;
+template <class Tuning>
+inline constexpr int store_algorithm<Tuning, decltype(void(Tuning::store_algorithm))> = Tuning::store_algorithm;
+
+template <class Tuning, class = void> inline constexpr int time_slicing = 0;
+template <class Tuning>
+inline constexpr int time_slicing<Tuning, decltype(void(Tuning::store_with_time_slicing))> =
+    Tuning::store_with_time_slicing;
+
+// One architecture's tuning for a call: a row if the template is specialised for it, else nothing.
+template <int Arch, class Tuning, class = void> struct at {
+  using type = rows<>;
+};
+template <int Arch, class Tuning> struct at<Arch, Tuning, decltype(void(Tuning::threads))> {
+  using delay = delay_fields<typename Tuning::delay_constructor>;
+  using type = rows<
+      row<Arch, Tuning::threads, Tuning::items, Tuning::load_algorithm, Tuning::load_modifier, Tuning::scan_algorithm,
+          delay::kind, delay::ns, delay::l2_ns, store_algorithm<Tuning> + time_slicing<Tuning>>>;
+};
+
+template <class... Lists> struct join {
+  using type = rows<>;
+};
+template <class... Rows> struct join<rows<Rows...>> {
+  using type = rows<Rows...>;
+};
+template <class... First, class... Second, class... Rest>
+struct join<rows<First...>, rows<Second...>, Rest...> : join<rows<First..., Second...>, Rest...> {};
+
+template <class... At> using rows_t = typename join<typename At::type...>::type;
+
+} // namespace primtune::detail

@@ -1,0 +1,28 @@
+// The reduce-by-key rows, for callers that pass them to CUB themselves.
+#pragma once
+
+#include "detail/hub.cuh"
+#include "detail/selector.cuh"
+#include "tuning_reduce_by_key.cuh"
+
+#include <cub/device/dispatch/tuning/tuning_reduce_by_key.cuh>
+
+namespace primtune::reduce_by_key {
+
+// Offset is the type of the item count.
+template <class Key, class Value, class Op, class Offset>
+using rows = tunings<detail::canonical_t<Key>, detail::canonical_t<Value>, detail::canonical_op_t<Op, Value>,
+                     detail::offset_width_t<Offset>>;
+
+template <class Key, class Value, class Op, class Offset>
+using policy_hub = detail::hub<cub::detail::reduce_by_key::policy_hub<Op, detail::accumulator_t<Value, Op>, Key>,
+                               rows<Key, Value, Op, Offset>>;
+
+#if PRIMTUNE_CCCL_HAS_SELECTORS
+template <class Key, class Value, class Op, class Offset>
+using selector =
+    detail::selector<cub::detail::reduce_by_key::policy_selector_from_types<Op, detail::accumulator_t<Value, Op>, Key>,
+                     rows<Key, Value, Op, Offset>>;
+#endif
+
+} // namespace primtune::reduce_by_key

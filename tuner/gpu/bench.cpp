@@ -1,0 +1,53 @@
+#include "gpu/bench.hpp"
+
+#include "gpu/check.hpp"
+#include "gpu/timing.hpp"
+
+#include <set>
+#include <tuple>
+
+namespace primtune {
+namespace {
+
+class DeviceBench final : public Bench {
+public:
+  explicit DeviceBench(std::unique_ptr<Device> device)
+      : device_(std::move(device)), workspace_(*device_), timer_(workspace_) {}
+
+  DeviceInfo describe() override {
+    workspace_.forget_blocks();
+    DeviceInfo info = device_->info();
+    info.copy_rate = measure_copy_rate(workspace_, info.free_bytes);
+    return info;
+  }
+
+  Measurement measure(const Job& job) override {
+    try {
+      const auto binary = std::tuple(job.challenger.path, job.challenger.call_index, job.check_items);
+      if (const auto wrong =
+              find_wrong_output(workspace_, job, checked_.contains(binary) ? Depth::quick : Depth::full)) {
+        // It may have written anywhere, kept inputs included.
+        workspace_.forget_blocks();
+        return {Outcome::wrong_output, *wrong, {}};
+      }
+      checked_.insert(binary);
+      return {Outcome::measured, {}, job.cells.empty() ? Samples{} : timer_.time(job)};
+    } catch (const KernelFault& fault) {
+      return {fault.outcome(), fault.what(), {}};
+    }
+  }
+
+private:
+  std::unique_ptr<Device> device_;
+  Workspace workspace_;
+  Timer timer_;
+  std::set<std::tuple<std::string, int, std::uint64_t>> checked_;
+};
+
+} // namespace
+
+std::unique_ptr<Bench> make_device_bench(std::unique_ptr<Device> device) {
+  return std::make_unique<DeviceBench>(std::move(device));
+}
+
+} // namespace primtune

@@ -1,0 +1,72 @@
+#include "gpu/bench_process.hpp"
+
+#include "base/error.hpp"
+#include "base/stop.hpp"
+#include "model/json.hpp"
+
+#include <csignal>
+
+namespace primtune {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Arch, number)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, card, uuid, driver, arch, free_bytes, copy_rate)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferLayout, name, role, element_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, buffers, keyed, may_run_in_place)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, threads, tiles_per_block, min_blocks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, path, policy, tile, launches, runtime_values, call_index)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, workload, layout, form, harness, fixture, baseline, challenger, check_items,
+                                   cells)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, detail, samples)
+
+DeviceInfo BenchProcess::describe() {
+  const std::scoped_lock lock(mutex_);
+  return start();
+}
+
+// Apart from any job, so that a GPU which cannot start is never held against a variant.
+DeviceInfo BenchProcess::start() {
+  constexpr Seconds start_limit{120};
+  nlohmann::json answer;
+  if (worker_.request(nullptr, answer, start_limit) != Delivery::answered) {
+    throw missing("the GPU could not be started: its worker process ended or hung");
+  }
+  return answer.get<DeviceInfo>();
+}
+
+Measurement BenchProcess::measure(const Job& job) {
+  const nlohmann::json question = job;
+  const std::scoped_lock lock(mutex_);
+  throw_if_stopping();
+  if (!worker_.is_running()) {
+    start();
+  }
+  nlohmann::json answer;
+  const Delivery delivery = worker_.request(question, answer, time_limit_);
+  if (delivery == Delivery::timed_out) {
+    return {Outcome::timeout, fmt::format("no answer in {} s", time_limit_.count()), {}};
+  }
+  if (delivery == Delivery::died && worker_.last_exit_status() == 128 + SIGKILL) {
+    throw missing("the GPU's worker process was killed, probably for lack of memory");
+  }
+  if (delivery == Delivery::died) {
+    return {Outcome::crash, fmt::format("the worker ended with status {}", worker_.last_exit_status()), {}};
+  }
+  auto measurement = answer.get<Measurement>();
+  if (measurement.outcome == Outcome::crash || measurement.outcome == Outcome::timeout) {
+    // A fault ruins the context for good.
+    worker_.stop();
+  }
+  return measurement;
+}
+
+void serve_measurements(const std::function<std::unique_ptr<Bench>()>& make_bench) {
+  std::unique_ptr<Bench> bench;
+  serve([&](const nlohmann::json& request) {
+    if (!bench) {
+      bench = make_bench();
+    }
+    return request.is_null() ? nlohmann::json(bench->describe()) : nlohmann::json(bench->measure(request.get<Job>()));
+  });
+}
+
+} // namespace primtune

@@ -1,0 +1,154 @@
+#include "base/files.hpp"
+#include "gpu/cuda_driver.hpp"
+#include "gpu/device.hpp"
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <map>
+#include <vector>
+
+namespace primtune {
+namespace {
+
+CUdeviceptr address(const void* pointer) { return std::bit_cast<CUdeviceptr>(pointer); }
+
+class CudaModule final : public Module {
+public:
+  CudaModule(const std::string& path, CUstream stream) : stream_(stream) {
+    PRIMTUNE_CUDA(cuModuleLoadData, &module_, read_file(path).data());
+  }
+  CudaModule(const CudaModule&) = delete;
+  CudaModule& operator=(const CudaModule&) = delete;
+  ~CudaModule() override { unload_(module_); }
+
+  void launch(const std::string& kernel, Grid grid, std::span<void*> arguments) override {
+    CUfunction& function = functions_[kernel];
+    if (function == nullptr) {
+      PRIMTUNE_CUDA(cuModuleGetFunction, &function, module_, kernel.c_str());
+    }
+    PRIMTUNE_CUDA(cuLaunchKernel, function, static_cast<unsigned>(grid.blocks), 1, 1,
+                  static_cast<unsigned>(grid.threads), 1, 1, 0, stream_, arguments.data(), nullptr);
+  }
+
+  void set_global(const std::string& name, std::span<const int> values) override {
+    CUdeviceptr global = 0;
+    PRIMTUNE_CUDA(cuModuleGetGlobal, &global, nullptr, module_, name.c_str());
+    PRIMTUNE_CUDA(cuMemcpyHtoDAsync, global, values.data(), values.size_bytes(), stream_);
+  }
+
+private:
+  decltype(&cuModuleUnload) unload_ = PRIMTUNE_DRIVER(cuModuleUnload);
+  CUstream stream_;
+  CUmodule module_ = nullptr;
+  std::map<std::string, CUfunction> functions_;
+};
+
+// It uses the primary context, which consumer libraries share through the runtime. That context owns the stream, the
+// events and the flag, and it lasts as long as the worker process.
+class CudaDevice final : public Device {
+public:
+  CudaDevice() {
+    PRIMTUNE_CUDA(cuInit, 0);
+    PRIMTUNE_CUDA(cuDeviceGet, &device_, 0);
+    CUcontext context = nullptr;
+    PRIMTUNE_CUDA(cuDevicePrimaryCtxRetain, &context, device_);
+    PRIMTUNE_CUDA(cuCtxSetCurrent, context);
+    PRIMTUNE_CUDA(cuStreamCreate, &stream_, CU_STREAM_NON_BLOCKING);
+    PRIMTUNE_CUDA(cuMemHostAlloc, &host_flag_, sizeof(int), CU_MEMHOSTALLOC_DEVICEMAP);
+    PRIMTUNE_CUDA(cuMemHostGetDevicePointer, &device_flag_, host_flag_, 0);
+  }
+
+  DeviceInfo info() override {
+    std::array<char, 256> name{};
+    PRIMTUNE_CUDA(cuDeviceGetName, name.data(), static_cast<int>(name.size()), device_);
+    CUuuid uuid{};
+    PRIMTUNE_CUDA(cuDeviceGetUuid, &uuid, device_);
+    int driver = 0;
+    PRIMTUNE_CUDA(cuDriverGetVersion, &driver);
+    std::size_t free_bytes = 0;
+    std::size_t total_bytes = 0;
+    PRIMTUNE_CUDA(cuMemGetInfo, &free_bytes, &total_bytes);
+    return {.card = name.data(),
+            .uuid = fmt::format("{:02x}", fmt::join(std::bit_cast<std::array<unsigned char, sizeof(uuid)>>(uuid), "")),
+            .driver = fmt::format("CUDA {}.{}", driver / 1000, driver % 1000 / 10),
+            .arch = {(attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) * 10) +
+                     attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)},
+            .free_bytes = free_bytes};
+  }
+
+  Limits limits() override {
+    return {static_cast<std::uint64_t>(attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)),
+            attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)};
+  }
+
+  DeviceMemory allocate(std::uint64_t bytes) override {
+    CUdeviceptr memory = 0;
+    const CUresult status = PRIMTUNE_DRIVER(cuMemAlloc)(&memory, bytes);
+    if (status == CUDA_ERROR_OUT_OF_MEMORY) {
+      return nullptr;
+    }
+    check_cuda(status, "cuMemAlloc");
+    const auto release = [wait = PRIMTUNE_DRIVER(cuStreamSynchronize), free = PRIMTUNE_DRIVER(cuMemFree),
+                          stream = stream_](std::byte* pointer) {
+      wait(stream);
+      free(address(pointer));
+    };
+    return {std::bit_cast<std::byte*>(memory), release};
+  }
+
+  std::unique_ptr<Module> load(const std::string& path) override { return std::make_unique<CudaModule>(path, stream_); }
+
+  Flag flag() override { return {static_cast<int*>(host_flag_), std::bit_cast<int*>(device_flag_)}; }
+
+  void fill(void* to, unsigned char value, std::uint64_t bytes) override {
+    PRIMTUNE_CUDA(cuMemsetD8Async, address(to), value, bytes, stream_);
+  }
+
+  void copy(void* to, const void* from, std::uint64_t bytes) override {
+    PRIMTUNE_CUDA(cuMemcpyDtoDAsync, address(to), address(from), bytes, stream_);
+  }
+
+  void download(void* to, const void* from, std::uint64_t bytes) override {
+    PRIMTUNE_CUDA(cuMemcpyDtoHAsync, to, address(from), bytes, stream_);
+    PRIMTUNE_CUDA(cuStreamSynchronize, stream_);
+  }
+
+  void mark(std::size_t index) override {
+    while (events_.size() <= index) {
+      PRIMTUNE_CUDA(cuEventCreate, &events_.emplace_back(), CU_EVENT_DEFAULT);
+    }
+    PRIMTUNE_CUDA(cuEventRecord, events_[index], stream_);
+  }
+
+  std::int64_t nanoseconds_between(std::size_t first, std::size_t second) override {
+    PRIMTUNE_CUDA(cuEventSynchronize, events_.at(second));
+    float milliseconds = 0;
+    PRIMTUNE_CUDA(cuEventElapsedTime, &milliseconds, events_.at(first), events_.at(second));
+    return std::llround(static_cast<double>(milliseconds) * 1e6);
+  }
+
+  void* stream() override { return stream_; }
+
+  // The runtime's codes for faults in kernels are the driver's.
+  void check_status(int status) override { check_cuda(static_cast<CUresult>(status), "the call to CUB"); }
+
+private:
+  [[nodiscard]] int attribute(CUdevice_attribute which) const {
+    int value = 0;
+    PRIMTUNE_CUDA(cuDeviceGetAttribute, &value, which, device_);
+    return value;
+  }
+
+  CUdevice device_ = 0;
+  CUstream stream_ = nullptr;
+  void* host_flag_ = nullptr;
+  CUdeviceptr device_flag_ = 0;
+  std::vector<CUevent> events_;
+};
+
+} // namespace
+
+std::unique_ptr<Device> open_cuda_device() { return std::make_unique<CudaDevice>(); }
+
+} // namespace primtune

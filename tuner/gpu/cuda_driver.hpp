@@ -1,0 +1,25 @@
+#pragma once
+
+#include "base/shared_library.hpp"
+
+#include <cuda.h>
+
+#include <source_location>
+
+namespace primtune {
+
+// Loaded on first use, so that the program starts on a machine without a driver.
+const SharedLibrary& cuda_driver();
+
+// Throws a KernelFault or an Error, by the code.
+void check_cuda(CUresult status, const char* call, std::source_location where = std::source_location::current());
+
+} // namespace primtune
+
+#define PRIMTUNE_DRIVER(NAME)                                                                                          \
+  ([] {                                                                                                                \
+    static auto* const entry_point = PRIMTUNE_FIND(::primtune::cuda_driver(), NAME);                                   \
+    return entry_point;                                                                                                \
+  }())
+
+#define PRIMTUNE_CUDA(NAME, ...) ::primtune::check_cuda(PRIMTUNE_DRIVER(NAME)(__VA_ARGS__), #NAME)

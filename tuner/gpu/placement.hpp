@@ -1,0 +1,60 @@
+#pragma once
+
+#include "kernels/common/arguments.hpp"
+#include "model/job.hpp"
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace primtune {
+
+using Buffers = std::array<std::byte*, max_buffers>;
+
+inline constexpr std::uint64_t guard_bytes = 4096;
+
+constexpr std::uint64_t blocks_for(std::uint64_t items, std::uint64_t per_block) {
+  return (items + per_block - 1) / per_block;
+}
+
+constexpr std::uint64_t aligned(std::uint64_t bytes) { return blocks_for(bytes, 256) * 256; }
+
+// Where a call's buffers lie in one block of memory, each between guard zones of its own.
+class Placement {
+public:
+  enum class Part { inputs, outputs, all };
+
+  Placement(const Layout& layout, std::uint64_t items, Part part = Part::all) {
+    for (std::size_t i = 0; i < layout.buffers.size(); ++i) {
+      const BufferLayout& buffer = layout.buffers[i];
+      if (part == Part::all || (part == Part::inputs) == (buffer.role == BufferLayout::Role::input)) {
+        element_bytes_.at(i) = static_cast<std::uint64_t>(buffer.element_bytes);
+        bytes_.at(i) = element_bytes_.at(i) * (buffer.role == BufferLayout::Role::run_count ? 1 : items);
+        offsets_.at(i) = total_ + guard_bytes;
+        total_ += aligned(bytes_.at(i) + element_bytes_.at(i)) + (2 * guard_bytes);
+      }
+    }
+  }
+
+  [[nodiscard]] std::uint64_t total_bytes() const { return total_; }
+  [[nodiscard]] std::uint64_t bytes(std::size_t buffer) const { return bytes_.at(buffer); }
+
+  // Sets this part's pointers, each `shift` elements (0 or 1) past its aligned place.
+  void point(Buffers& buffers, std::byte* block, std::uint64_t shift = 0) const {
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+      if (element_bytes_.at(i) != 0) {
+        buffers.at(i) = block + offsets_.at(i) + (shift * element_bytes_.at(i));
+      }
+    }
+  }
+
+private:
+  using PerBuffer = std::array<std::uint64_t, max_buffers>;
+
+  PerBuffer element_bytes_{};
+  PerBuffer bytes_{};
+  PerBuffer offsets_{};
+  std::uint64_t total_ = 0;
+};
+
+} // namespace primtune

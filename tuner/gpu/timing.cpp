@@ -1,0 +1,222 @@
+#include "gpu/timing.hpp"
+
+#include "base/error.hpp"
+#include "gpu/fixture.hpp"
+#include "gpu/runner.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+namespace primtune {
+namespace {
+
+// The driver's queue holds about a thousand operations, and a full queue behind a held stream would block the host.
+constexpr std::size_t max_rounds_per_batch = 32;
+constexpr std::size_t max_clock_readings = (2 * max_rounds_per_batch) + 1;
+
+// Evicts the last-level cache, and reads the clock each time.
+class Flusher {
+public:
+  Flusher(Workspace& workspace, const Job& job)
+      : device_(workspace.device()), harness_(workspace.module(job.harness)), limits_(device_.limits()),
+        lines_(workspace.block("flush", limits_.cache_bytes)),
+        clocks_(workspace.block("clocks", max_clock_readings * sizeof(float))) {}
+
+  void flush() {
+    const FlushCall call{lines_.memory.get(), limits_.cache_bytes,
+                         reinterpret_cast<float*>(clocks_.memory.get()) + readings_++};
+    harness_->launch_with("primtune_flush", {static_cast<std::uint64_t>(limits_.multiprocessors) * 4, 256}, call);
+  }
+
+  std::vector<float> take_readings() {
+    std::vector<float> megahertz(std::exchange(readings_, 0));
+    device_.download(megahertz.data(), clocks_.memory.get(), megahertz.size() * sizeof(float));
+    return megahertz;
+  }
+
+private:
+  Device& device_;
+  std::shared_ptr<Module> harness_;
+  Device::Limits limits_;
+  Workspace::Block lines_;
+  Workspace::Block clocks_;
+  std::size_t readings_ = 0;
+};
+
+// Holds the stream while it exists, so that what is queued meanwhile runs back to back.
+class Hold {
+public:
+  Hold(Device& device, Module& harness) : flag_(device.flag()) {
+    constexpr unsigned long long limit_ns = 2'000'000'000;
+    *flag_.host = 0;
+    harness.launch_with("primtune_hold", {}, HoldCall{flag_.device, limit_ns});
+  }
+  Hold(const Hold&) = delete;
+  Hold& operator=(const Hold&) = delete;
+  ~Hold() { *flag_.host = 1; }
+
+private:
+  Device::Flag flag_;
+};
+
+// A job's two sides with their buffers. A smaller cell reads the start of the largest one's input.
+class Contest {
+public:
+  Contest(Workspace& workspace, const Job& job)
+      : job_(job), device_(workspace.device()),
+        sides_{Runner(workspace, job.baseline), Runner(workspace, job.challenger)} {
+    const std::uint64_t items = std::ranges::max(job.cells, {}, &Cell::items).items;
+    storage_bytes_ = std::max(sides_[0].storage_bytes(items), sides_[1].storage_bytes(items));
+    storage_ = workspace.block("storage", storage_bytes_);
+    const Placement outputs(job.layout, items, Placement::Part::outputs);
+    const Placement inputs(job.layout, items, Placement::Part::inputs);
+    held_.push_back(workspace.block("outputs", outputs.total_bytes()));
+    for (const Cell& cell : job.cells) {
+      if (buffers_.contains(cell.max_run)) {
+        continue;
+      }
+      Buffers& buffers = buffers_[cell.max_run];
+      held_.push_back(
+          workspace.block(fmt::format("inputs {} {} {}", job.workload, items, cell.max_run), inputs.total_bytes()));
+      outputs.point(buffers, held_.front().memory.get());
+      inputs.point(buffers, held_.back().memory.get());
+      if (held_.back().is_new) {
+        Fixture(workspace, job).fill_inputs(buffers, items, cell.max_run);
+      }
+    }
+  }
+
+  void run(std::size_t side, const Cell& cell) const {
+    sides_.at(side).run(buffers_.at(cell.max_run), cell.items, storage_.memory.get(), storage_bytes_);
+  }
+
+  // What the call that ran last had to read and write.
+  [[nodiscard]] std::uint64_t bytes_moved(const Cell& cell) const {
+    int runs = 0;
+    if (job_.layout.keyed) {
+      device_.download(&runs, buffers_.at(cell.max_run).at(job_.layout.buffers.size() - 1), sizeof(runs));
+    }
+    std::uint64_t bytes = 0;
+    for (const BufferLayout& buffer : job_.layout.buffers) {
+      const bool is_per_run = buffer.role == BufferLayout::Role::run_output;
+      if (buffer.role != BufferLayout::Role::run_count) {
+        bytes +=
+            static_cast<std::uint64_t>(buffer.element_bytes) * (is_per_run ? static_cast<unsigned>(runs) : cell.items);
+      }
+    }
+    return bytes;
+  }
+
+private:
+  const Job& job_;
+  Device& device_;
+  std::array<Runner, 2> sides_;
+  std::uint64_t storage_bytes_ = 0;
+  Workspace::Block storage_;
+  std::vector<Workspace::Block> held_;
+  std::map<int, Buffers> buffers_;
+};
+
+} // namespace
+
+Samples Timer::time(const Job& job) {
+  using namespace std::chrono_literals;
+  constexpr int max_throttled_batches = 8;
+  Device& device = workspace_.device();
+  const Contest contest(workspace_, job);
+  const std::shared_ptr<Module> harness = workspace_.module(job.harness);
+  Flusher flusher(workspace_, job);
+  if (std::chrono::steady_clock::now() - last_busy_ > 500ms) {
+    warm_up(job);
+  }
+  // A kernel is loaded on its first launch, which must not happen behind a held stream.
+  contest.run(0, job.cells.front());
+
+  Samples samples;
+  for (const Cell& cell : job.cells) {
+    CellSamples taken{cell, 0, {}, {}};
+    const auto wanted = static_cast<std::size_t>(cell.rounds);
+    for (int throttled = 0; taken.baseline.size() < wanted;) {
+      const std::size_t rounds = std::min(max_rounds_per_batch, wanted - taken.baseline.size());
+      {
+        const Hold hold(device, *harness);
+        // Untimed: the first touch of a buffer also pays for address translation, which matters to a short call.
+        if (cell.items <= (1U << 22U)) {
+          contest.run(1, cell);
+        }
+        // The sides swap places each round, so that neither always follows the other.
+        for (std::size_t slot = 0; slot < 2 * rounds; ++slot) {
+          flusher.flush();
+          device.mark(2 * slot);
+          contest.run((slot + (slot / 2)) % 2, cell);
+          device.mark((2 * slot) + 1);
+        }
+        flusher.flush();
+      }
+      const std::vector<float> clocks = flusher.take_readings();
+      const std::size_t before = taken.baseline.size();
+      for (std::size_t round = 0; round < rounds; ++round) {
+        const std::size_t first = 2 * round;
+        const auto time_of = [&](std::size_t slot) { return device.nanoseconds_between(2 * slot, (2 * slot) + 1); };
+        if (ran_at_speed(clocks[first], clocks[first + 1], sustained_megahertz_) &&
+            ran_at_speed(clocks[first + 1], clocks[first + 2], sustained_megahertz_)) {
+          taken.baseline.push_back(time_of(first + (round % 2)));
+          taken.challenger.push_back(time_of(first + 1 - (round % 2)));
+        }
+      }
+      if (taken.baseline.size() == before) {
+        if (++throttled == max_throttled_batches) {
+          throw missing("the GPU's clock keeps dropping, so timings would mean nothing; check its cooling and power");
+        }
+        warm_up(job);
+      }
+    }
+    taken.bytes = contest.bytes_moved(cell);
+    samples.push_back(std::move(taken));
+  }
+  last_busy_ = std::chrono::steady_clock::now();
+  return samples;
+}
+
+// Keeps the GPU busy until its clock stops rising. Samples are held against that clock and not the card's nominal one,
+// which a card under a power cap never reaches.
+void Timer::warm_up(const Job& job) {
+  constexpr int min_bursts = 4;
+  constexpr int max_bursts = 200;
+  Flusher flusher(workspace_, job);
+  float previous = 0;
+  for (int burst = 0; burst < max_bursts; ++burst) {
+    for (std::size_t i = 0; i < max_clock_readings; ++i) {
+      flusher.flush();
+    }
+    std::vector<float> clocks = flusher.take_readings();
+    std::ranges::sort(clocks);
+    sustained_megahertz_ = clocks[clocks.size() / 2];
+    if (burst >= min_bursts && sustained_megahertz_ <= previous * 1.01F) {
+      return;
+    }
+    previous = sustained_megahertz_;
+  }
+}
+
+std::uint64_t measure_copy_rate(Workspace& workspace, std::uint64_t free_bytes) {
+  constexpr std::size_t repeats = 9;
+  const std::uint64_t bytes = std::min(std::uint64_t{1} << 30U, aligned(free_bytes / 8));
+  const Workspace::Block block = workspace.block("outputs", 2 * bytes);
+  Device& device = workspace.device();
+  device.fill(block.memory.get(), 0x5A, bytes);
+  for (std::size_t i = 0; i <= repeats; ++i) {
+    device.copy(block.memory.get() + bytes, block.memory.get(), bytes);
+    device.mark(i);
+  }
+  std::vector<std::int64_t> times;
+  times.reserve(repeats);
+  for (std::size_t i = 0; i < repeats; ++i) {
+    times.push_back(device.nanoseconds_between(i, i + 1));
+  }
+  std::ranges::sort(times);
+  return static_cast<std::uint64_t>(2e9 * static_cast<double>(bytes) / static_cast<double>(times[repeats / 2]));
+}
+
+} // namespace primtune

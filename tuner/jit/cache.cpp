@@ -1,0 +1,51 @@
+#include "jit/cache.hpp"
+
+#include "base/hash.hpp"
+#include "base/process.hpp"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+namespace primtune {
+
+std::string BinaryCache::key(const CompileRequest& request, const std::string& toolchain) {
+  Hash hash;
+  hash.add(toolchain).add(std::to_string(static_cast<int>(request.product))).add(request.source);
+  for (const std::string& option : request.options) {
+    hash.add(option);
+  }
+  for (const auto& [name, contents] : request.headers) {
+    hash.add(name).add(contents);
+  }
+  return hash.hex();
+}
+
+std::optional<Build> BinaryCache::find(const std::string& key) const {
+  Build build{.path = directory_ / (key + ".bin"), .was_cached = true};
+  std::istringstream note(read_file_if_present(directory_ / (key + ".txt")).value_or(""));
+  std::string digest;
+  note >> digest >> build.resources.registers >> build.resources.shared_bytes >> build.resources.spill_bytes;
+  if (!note || digest != Hash().add(read_file_if_present(build.path).value_or("")).hex()) {
+    return std::nullopt;
+  }
+  return build;
+}
+
+Build BinaryCache::insert(const std::string& key, const CompileResult& result) const {
+  Build build{.path = directory_ / (key + ".bin"), .resources = result.resources};
+  write_file(build.path, result.binary);
+  write_file(directory_ / (key + ".txt"),
+             fmt::format("{} {} {} {}\n", Hash().add(result.binary).hex(), result.resources.registers,
+                         result.resources.shared_bytes, result.resources.spill_bytes));
+  return build;
+}
+
+fs::path default_cache_directory() {
+  if (const auto cache = environment_variable("XDG_CACHE_HOME")) {
+    return fs::path(*cache) / "primtune";
+  }
+  return fs::path(environment_variable("HOME").value_or(".")) / ".cache/primtune";
+}
+
+} // namespace primtune

@@ -1,0 +1,45 @@
+#include "jit/compiler.hpp"
+
+#include "jit/nvcc.hpp"
+#include "jit/nvrtc.hpp"
+
+#include <algorithm>
+
+namespace primtune {
+namespace {
+
+class CudaCompiler final : public Compiler {
+public:
+  CompileResult compile(const CompileRequest& request) override {
+    if (request.product == CompileRequest::Product::library) {
+      return Nvcc().compile(request);
+    }
+    if (!nvrtc_) {
+      nvrtc_ = std::make_unique<Nvrtc>(request.compiler);
+    }
+    return nvrtc_->compile(request);
+  }
+
+private:
+  std::unique_ptr<Nvrtc> nvrtc_;
+};
+
+int largest_before(const std::string& log, std::string_view unit) {
+  std::int64_t largest = 0;
+  for (std::size_t end = log.find(unit); end != std::string::npos; end = log.find(unit, end + 1)) {
+    const std::size_t begin = log.find_last_not_of("0123456789", end - 1) + 1;
+    largest = std::max(largest, parse_integer(std::string_view(log).substr(begin, end - begin)).value_or(0));
+  }
+  return static_cast<int>(largest);
+}
+
+} // namespace
+
+std::unique_ptr<Compiler> make_cuda_compiler() { return std::make_unique<CudaCompiler>(); }
+
+Resources read_ptxas_log(const std::string& log) {
+  return {largest_before(log, " registers"), largest_before(log, " bytes smem"),
+          largest_before(log, " bytes spill stores")};
+}
+
+} // namespace primtune

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "model/records.hpp"
+
+#include <memory>
+#include <string>
+
+namespace primtune {
+
+struct CompileRequest {
+  enum class Product { module, library };
+
+  Product product = Product::module;
+  std::string source;
+  Strings options;
+  FileTree headers; // an include root ahead of the others
+
+  // Where things are. The cache leaves these out of its key, and hashes what is in them instead.
+  std::string compiler;
+  Strings include_roots;
+  std::string scratch;
+};
+
+struct CompileResult {
+  bool succeeded = false;
+  std::string log;
+  std::string binary;
+  Resources resources;
+};
+
+class Compiler {
+public:
+  Compiler() = default;
+  Compiler(const Compiler&) = delete;
+  Compiler& operator=(const Compiler&) = delete;
+  virtual ~Compiler() = default;
+
+  // Source that does not compile is a result. A compiler that cannot run is an Error.
+  virtual CompileResult compile(const CompileRequest& request) = 0;
+};
+
+// NVRTC for modules, nvcc for libraries.
+std::unique_ptr<Compiler> make_cuda_compiler();
+
+// The most that any kernel in a `ptxas -v` log uses.
+Resources read_ptxas_log(const std::string& log);
+
+} // namespace primtune

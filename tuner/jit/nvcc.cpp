@@ -1,0 +1,33 @@
+#include "jit/nvcc.hpp"
+
+#include "base/error.hpp"
+#include "base/process.hpp"
+
+namespace primtune {
+
+CompileResult Nvcc::compile(const CompileRequest& request) {
+  const TemporaryDirectory work(request.scratch);
+  write_file(work.path() / "consumer.cu", request.source);
+  write_tree(work.path() / "headers", request.headers);
+
+  // With TMPDIR here, an nvcc that is killed leaves nothing behind.
+  Strings command{"env", "TMPDIR=" + work.path().string(), request.compiler};
+  command.insert(command.end(), request.options.begin(), request.options.end());
+  command.push_back("-I" + (work.path() / "headers").string());
+  for (std::size_t i = 0; i < request.include_roots.size(); ++i) {
+    // nvcc splits a path at commas and hands it to a shell, so it sees users' directories only through links.
+    const fs::path link = work.path() / fmt::format("include{}", i);
+    fs::create_directory_symlink(fs::absolute(request.include_roots[i]), link);
+    command.push_back("-I" + link.string());
+  }
+  command.insert(command.end(), {(work.path() / "consumer.cu").string(), "-o", (work.path() / "output").string()});
+
+  const Finished finished = run_program(command);
+  CompileResult result{finished.status == 0, finished.output, {}, read_ptxas_log(finished.output)};
+  if (result.succeeded) {
+    result.binary = read_file(work.path() / "output");
+  }
+  return result;
+}
+
+} // namespace primtune

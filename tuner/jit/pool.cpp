@@ -1,0 +1,106 @@
+#include "jit/pool.hpp"
+
+#include "base/error.hpp"
+#include "base/stop.hpp"
+
+#include <nlohmann/json.hpp>
+#include <sched.h>
+
+#include <algorithm>
+#include <csignal>
+#include <sstream>
+
+namespace primtune {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileRequest, product, source, options, headers, compiler, include_roots, scratch)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Resources, registers, shared_bytes, spill_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileResult, succeeded, log, binary, resources)
+
+CompilerPool::CompilerPool(Settings settings) : settings_(std::move(settings)) {
+  for (int i = 0; i < settings_.jobs; ++i) {
+    idle_.push_back(std::make_unique<Worker>(settings_.worker_command));
+  }
+}
+
+Build CompilerPool::compile(const CompileRequest& request, Reuse reuse) {
+  const std::string key = BinaryCache::key(request, settings_.toolchain);
+  std::packaged_task<Build()> task([&] {
+    const BinaryCache cache(reuse == Reuse::cached ? fs::absolute(settings_.cache) : scratch_.path());
+    const std::optional<Build> found = cache.find(key);
+    return found ? *found : compile_in_worker(request, cache, key);
+  });
+  // Threads that want the same build share the first one's.
+  std::unique_lock lock(mutex_);
+  const auto [entry, is_first] = builds_.try_emplace(key, task.get_future().share());
+  const std::shared_future<Build> build = entry->second;
+  lock.unlock();
+  if (is_first) {
+    task();
+  }
+  return build.get();
+}
+
+Build CompilerPool::compile_in_worker(CompileRequest request, const BinaryCache& cache, const std::string& key) {
+  request.scratch = scratch_.path().string();
+  const auto give_back = [this](Worker* worker) { return_worker(std::unique_ptr<Worker>(worker)); };
+  const std::unique_ptr<Worker, decltype(give_back)> worker(borrow_worker().release(), give_back);
+  throw_if_stopping();
+
+  nlohmann::json answer;
+  Delivery delivery = worker->request(request, answer, settings_.time_limit);
+  if (delivery == Delivery::died) {
+    // Only a crash that repeats in a new process is the variant's doing.
+    delivery = worker->request(request, answer, settings_.time_limit);
+  }
+  if (delivery == Delivery::died && worker->last_exit_status() == 128 + SIGKILL) {
+    throw missing("a compiler process was killed twice, probably for lack of memory; try a lower --jobs");
+  }
+  if (delivery == Delivery::died) {
+    return {.outcome = Outcome::compile_error,
+            .log = fmt::format("the compiler crashed with status {}", worker->last_exit_status())};
+  }
+  if (delivery == Delivery::timed_out) {
+    return {.outcome = Outcome::timeout, .log = fmt::format("compiling took over {} s", settings_.time_limit.count())};
+  }
+  const auto result = answer.get<CompileResult>();
+  return result.succeeded ? cache.insert(key, result) : Build{.outcome = Outcome::compile_error, .log = result.log};
+}
+
+std::unique_ptr<Worker> CompilerPool::borrow_worker() {
+  std::unique_lock lock(mutex_);
+  const std::size_t ticket = tickets_given_++;
+  worker_returned_.wait(lock, [&] { return ticket == tickets_served_ && !idle_.empty(); });
+  ++tickets_served_;
+  // The last one returned is the likeliest to have its precompiled header.
+  std::unique_ptr<Worker> worker = std::move(idle_.back());
+  idle_.pop_back();
+  worker_returned_.notify_all();
+  return worker;
+}
+
+void CompilerPool::return_worker(std::unique_ptr<Worker> worker) {
+  const std::scoped_lock lock(mutex_);
+  idle_.push_back(std::move(worker));
+  worker_returned_.notify_all();
+}
+
+void serve_compiles(Compiler& compiler) {
+  serve([&](const nlohmann::json& request) { return nlohmann::json(compiler.compile(request.get<CompileRequest>())); });
+}
+
+int default_jobs() {
+  cpu_set_t cores;
+  const int core_count = sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  // A worker's NVRTC and the nvcc that it may start, together.
+  constexpr std::int64_t kibibytes_per_job = std::int64_t{1200} * 1024;
+  const std::string memory = read_file_if_present("/proc/meminfo").value_or("");
+  constexpr std::string_view label = "MemAvailable:";
+  const std::size_t at = memory.find(label);
+  std::int64_t available = kibibytes_per_job * core_count;
+  if (at != std::string::npos) {
+    std::istringstream(memory.substr(at + label.size())) >> available;
+  }
+  return static_cast<int>(std::clamp<std::int64_t>(available / kibibytes_per_job, 1, core_count));
+}
+
+} // namespace primtune

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "base/worker.hpp"
+#include "jit/cache.hpp"
+
+#include <condition_variable>
+#include <future>
+#include <map>
+#include <mutex>
+
+namespace primtune {
+
+// Compiles in worker processes: NVRTC does not scale across threads, and a compiler that crashes then costs one
+// variant. Any number of threads may call compile(); they are served in turn.
+class CompilerPool {
+public:
+  struct Settings {
+    Strings worker_command;
+    int jobs = 1;
+    fs::path cache;
+    std::string toolchain; // see BinaryCache::key
+    Seconds time_limit{900};
+  };
+
+  // `fresh` is for a request that reads files which the key does not cover.
+  enum class Reuse { cached, fresh };
+
+  explicit CompilerPool(Settings settings);
+
+  Build compile(const CompileRequest& request, Reuse reuse = Reuse::cached);
+
+private:
+  Build compile_in_worker(CompileRequest request, const BinaryCache& cache, const std::string& key);
+  std::unique_ptr<Worker> borrow_worker();
+  void return_worker(std::unique_ptr<Worker> worker);
+
+  Settings settings_;
+  TemporaryDirectory scratch_;
+  std::mutex mutex_;
+  std::condition_variable worker_returned_;
+  std::vector<std::unique_ptr<Worker>> idle_;
+  std::size_t tickets_given_ = 0;
+  std::size_t tickets_served_ = 0;
+  std::map<std::string, std::shared_future<Build>> builds_;
+};
+
+// The worker's side.
+void serve_compiles(Compiler& compiler);
+
+// As many as the cores and the free memory allow.
+int default_jobs();
+
+} // namespace primtune

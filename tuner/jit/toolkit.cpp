@@ -1,0 +1,129 @@
+#include "jit/toolkit.hpp"
+
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "base/process.hpp"
+
+#include <regex>
+#include <set>
+
+namespace primtune {
+namespace {
+
+constexpr std::string_view remedy =
+    "Install the CUDA Toolkit (12.8 or later), then set CUDA_HOME to it or put its nvcc on the PATH.";
+
+// Where NVIDIA's installer, conda and Debian put a toolkit's files.
+const Strings& platform_directories() {
+  static const Strings directories{"", "targets/x86_64-linux", "targets/sbsa-linux"};
+  return directories;
+}
+
+bool is_there(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+std::pair<fs::path, std::string> find_root() {
+  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
+    if (const auto root = environment_variable(variable)) {
+      if (!is_there(fs::path(*root) / "bin/nvcc")) {
+        throw missing("{} is {}, which has no bin/nvcc. {}", variable, *root, remedy);
+      }
+      return {fs::absolute(*root), variable};
+    }
+  }
+  if (const auto nvcc = find_on_path("nvcc")) {
+    return {fs::canonical(*nvcc).parent_path().parent_path(), "nvcc on the PATH"};
+  }
+  if (const auto prefix = environment_variable("CONDA_PREFIX"); prefix && is_there(fs::path(*prefix) / "bin/nvcc")) {
+    return {*prefix, "CONDA_PREFIX"};
+  }
+  if (is_there("/usr/local/cuda/bin/nvcc")) {
+    return {"/usr/local/cuda", "its default place"};
+  }
+  throw missing("no CUDA Toolkit was found. {}", remedy);
+}
+
+fs::path find_in(const fs::path& root, const Strings& names, std::string_view what) {
+  for (const std::string& platform : platform_directories()) {
+    for (const std::string& name : names) {
+      if (is_there(root / platform / name)) {
+        return (root / platform / name).lexically_normal();
+      }
+    }
+  }
+  throw missing("the CUDA Toolkit in {} has no {}. {}", root.string(), what, remedy);
+}
+
+LibraryVersion nvcc_version(const fs::path& nvcc) {
+  const Finished finished = run_program({nvcc, "--version"});
+  std::smatch match;
+  if (!std::regex_search(finished.output, match, std::regex(R"(V(\d{1,3})\.(\d{1,3})\.(\d{1,5}))"))) {
+    throw missing("{} does not print its version. {}", nvcc.string(), remedy);
+  }
+  return {std::stoi(match[1]), std::stoi(match[2]), std::stoi(match[3])};
+}
+
+std::optional<Cccl> cccl_below(const fs::path& directory) {
+  for (const char* below : {"", "cccl", "include/cccl", "include", "targets/x86_64-linux/include/cccl",
+                            "nvidia/cu13/include/cccl", "nvidia/cuda_cccl/include"}) {
+    const fs::path include = fs::absolute(directory / below).lexically_normal();
+    const std::string header = read_file_if_present(include / "cub/version.cuh").value_or("");
+    std::smatch match;
+    if (std::regex_search(header, match, std::regex(R"(#define CUB_VERSION (\d{6})\b)"))) {
+      return Cccl{include, LibraryVersion::from_cub_macro(std::stoi(match[1]))};
+    }
+  }
+  return std::nullopt;
+}
+
+Cccl find_cccl(const std::optional<fs::path>& chosen, const fs::path& toolkit_include) {
+  std::optional<Cccl> cccl = cccl_below(chosen.value_or(toolkit_include));
+  if (!cccl && chosen) {
+    throw bad_input("--cccl {}: there is no cub/version.cuh in it, or in its include directory", chosen->string());
+  }
+  if (!cccl) {
+    throw missing("{} holds no CCCL. Install it, or name one with --cccl DIR.", toolkit_include.string());
+  }
+  cccl->is_toolkits_own = !chosen;
+  if (cccl->version.series() < oldest_cccl || cccl->version.series() > newest_cccl) {
+    throw missing("{} holds CCCL {}, and this primtune knows {} to {}. Name one of those with --cccl DIR.",
+                  cccl->include.string(), cccl->version.name(), series_name(oldest_cccl), series_name(newest_cccl));
+  }
+  return *cccl;
+}
+
+} // namespace
+
+Toolkit find_toolkit(const std::optional<fs::path>& cccl) {
+  Toolkit toolkit;
+  std::tie(toolkit.root, toolkit.found_by) = find_root();
+  toolkit.nvcc = toolkit.root / "bin/nvcc";
+  toolkit.version = nvcc_version(toolkit.nvcc);
+  const std::string library = fmt::format("libnvrtc.so.{}", toolkit.version.major);
+  toolkit.nvrtc =
+      find_in(toolkit.root, {"lib64/" + library, "lib/" + library, "lib/x86_64-linux-gnu/" + library}, library);
+  toolkit.include = find_in(toolkit.root, {"include/cuda_fp16.h"}, "runtime headers").parent_path();
+  toolkit.cccl = find_cccl(cccl, toolkit.include);
+  return toolkit;
+}
+
+std::string hash_headers(const Cccl& cccl) {
+  std::set<std::string> names;
+  for (const char* library : {"cub", "cuda", "nv", "thrust"}) {
+    std::error_code absent;
+    for (const auto& entry : fs::recursive_directory_iterator(cccl.include / library, absent)) {
+      if (entry.is_regular_file()) {
+        names.insert(entry.path().lexically_relative(cccl.include).string());
+      }
+    }
+  }
+  Hash hash;
+  for (const std::string& name : names) {
+    hash.add(name).add(read_file(cccl.include / name));
+  }
+  return hash.short_hex();
+}
+
+} // namespace primtune

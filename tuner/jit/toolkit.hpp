@@ -1,0 +1,37 @@
+#pragma once
+
+#include "base/files.hpp"
+#include "model/arch.hpp"
+
+#include <optional>
+#include <string>
+
+namespace primtune {
+
+struct Cccl {
+  fs::path include; // holds cub/, thrust/ and cuda/
+  LibraryVersion version;
+  bool is_toolkits_own = true;
+};
+
+struct Toolkit {
+  fs::path root;
+  std::string found_by;
+  fs::path nvcc;
+  fs::path nvrtc;
+  fs::path include;
+  LibraryVersion version;
+  Cccl cccl;
+};
+
+inline constexpr int oldest_cccl = 208;
+inline constexpr int newest_cccl = 305;
+
+// By CUDA_HOME, CUDA_PATH, nvcc on the PATH, the conda environment, then /usr/local/cuda.
+// `cccl` takes the place of the toolkit's own: an include directory, an install prefix or an unpacked wheel.
+Toolkit find_toolkit(const std::optional<fs::path>& cccl);
+
+// A digest of every header in it.
+std::string hash_headers(const Cccl& cccl);
+
+} // namespace primtune

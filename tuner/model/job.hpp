@@ -1,0 +1,96 @@
+// One request to the measuring worker, and its answer.
+#pragma once
+
+#include "model/arch.hpp"
+#include "model/cell.hpp"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace primtune {
+
+struct BufferLayout {
+  enum class Role { input, item_output, run_output, run_count };
+
+  std::string name;
+  Role role = Role::input;
+  int element_bytes = 0;
+};
+
+struct Layout {
+  std::vector<BufferLayout> buffers;
+  bool keyed = false;
+  bool may_run_in_place = false; // the second buffer may be the first
+
+  [[nodiscard]] std::uint64_t bytes_per_item(bool of_inputs) const {
+    std::uint64_t bytes = 0;
+    for (const BufferLayout& buffer : buffers) {
+      if (buffer.role != BufferLayout::Role::run_count && (buffer.role == BufferLayout::Role::input) == of_inputs) {
+        bytes += static_cast<std::uint64_t>(buffer.element_bytes);
+      }
+    }
+    return bytes;
+  }
+};
+
+struct Launch {
+  std::string kernel;
+  int threads = 0;
+  int tiles_per_block = 1;
+  int min_blocks = 0;
+};
+
+// Something the worker can run: the kernels of a JIT module, or one call in a consumer library.
+struct Program {
+  std::string path;
+  std::string policy; // for messages; empty for stock
+  int tile = 0;
+  std::vector<Launch> launches; // none for a library
+  std::vector<int> runtime_values;
+  int call_index = 0;
+};
+
+// Check the challenger, then time it against the baseline in each cell.
+struct Job {
+  std::string workload;
+  Layout layout;
+  int form = 0;
+  std::string harness; // paths of modules
+  std::string fixture;
+  Program baseline;
+  Program challenger;
+  std::uint64_t check_items = 0;
+  std::vector<Cell> cells;
+};
+
+enum class Outcome { measured, pruned, compile_error, wrong_output, crash, timeout };
+
+// Times in nanoseconds. The two sides' samples at one index were taken one right after the other.
+struct CellSamples {
+  Cell cell;
+  std::uint64_t bytes = 0; // that the call must read and write
+  std::vector<std::int64_t> baseline;
+  std::vector<std::int64_t> challenger;
+
+  bool operator==(const CellSamples&) const = default;
+};
+
+using Samples = std::vector<CellSamples>;
+
+struct Measurement {
+  Outcome outcome = Outcome::measured;
+  std::string detail;
+  Samples samples;
+};
+
+struct DeviceInfo {
+  std::string card;
+  std::string uuid;
+  std::string driver;
+  Arch arch;
+  std::uint64_t free_bytes = 0;
+  std::uint64_t copy_rate = 0; // bytes read plus written per second in a device-to-device copy
+};
+
+} // namespace primtune

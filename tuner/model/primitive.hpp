@@ -1,0 +1,96 @@
+// What the engine knows of a primitive. Each is described once, in primitives/.
+#pragma once
+
+#include "base/text.hpp"
+#include "model/job.hpp"
+#include "model/space.hpp"
+#include "model/types.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace primtune {
+
+class Primitive;
+
+// What a compiler can tell apart: a primitive, its types and its operator.
+struct Workload {
+  const Primitive* primitive = nullptr;
+  std::string name;  // "scan.i32.sum"
+  Strings arguments; // {"i32", "sum"}
+};
+
+// A way of calling a workload that compiles to a kernel of its own, and so needs its own row.
+struct Form {
+  std::string name; // "inclusive.offset32": the C++ tags that key its row, joined by dots
+  int index = 0;    // tells the fixture which reference to compute
+};
+
+struct Parameter {
+  std::string name;
+  ParameterKind kind;
+};
+
+struct Description {
+  std::string prefix; // of workload names
+  std::string stem;   // of its files in kernels/, and its namespace in the headers
+  std::string header; // the data header that holds its rows
+  std::vector<Parameter> parameters;
+  Strings form_parameters;
+  Strings standard_workloads; // without the prefix
+};
+
+// What a JIT-compiled variant says of itself.
+struct VariantFacts {
+  Policy policy;
+  int shared_bytes = 0;
+};
+
+// The values of the run-time axes can be left out of the build and set before each launch.
+enum class RuntimeAxes { compiled_in, left_open };
+
+class Primitive {
+public:
+  Primitive() = default;
+  Primitive(const Primitive&) = delete;
+  Primitive& operator=(const Primitive&) = delete;
+  virtual ~Primitive() = default;
+
+  [[nodiscard]] virtual const Description& description() const = 0;
+  [[nodiscard]] virtual Space space(const Workload& workload) const = 0;
+  [[nodiscard]] virtual Layout layout(const Workload& workload) const = 0;
+
+  // The forms that this version of the library has. The first is the one that is searched.
+  [[nodiscard]] virtual std::vector<Form> forms(int library_series) const = 0;
+
+  // Why a policy cannot take the place of stock, if that is certain without compiling it.
+  [[nodiscard]] virtual std::optional<std::string> prune(const Workload& workload, const Policy& policy,
+                                                         const Policy& stock) const = 0;
+
+  // How promising a policy looks before it is measured, from 0 to 1. It orders a search and never excludes.
+  [[nodiscard]] virtual double prior(const Workload& workload, const Policy& policy) const = 0;
+
+  // No policy means the library's own.
+  [[nodiscard]] virtual std::string variant_source(const Workload& workload, const std::optional<Policy>& policy,
+                                                   RuntimeAxes runtime) const = 0;
+  [[nodiscard]] virtual VariantFacts read_facts(const Workload& workload, const std::string& binary) const = 0;
+  [[nodiscard]] virtual Program program(const Policy& policy, RuntimeAxes runtime) const = 0;
+
+  // Short enough for a table.
+  [[nodiscard]] virtual std::string brief(const Workload& workload, const Policy& policy) const = 0;
+
+  // Text that a consumer's binary holds exactly when one of its kernels was compiled with this row.
+  [[nodiscard]] virtual std::string row_signature(Arch arch, const Policy& policy) const = 0;
+
+  // The declarations in a row of the data header.
+  [[nodiscard]] virtual Strings row_members(const Workload& workload, const Policy& policy) const = 0;
+};
+
+// A workload's arguments as C++ types: {"f32", "std_plus<f32>"}.
+Strings type_arguments(const Workload& workload);
+
+// The template arguments of the row that a workload and form share with their signed or unsigned twins.
+std::string row_key(const Workload& workload, const std::string& form);
+
+} // namespace primtune

@@ -1,0 +1,108 @@
+// What the database holds.
+#pragma once
+
+#include "model/arch.hpp"
+#include "model/job.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace primtune {
+
+// Raise it with any change to checking or timing that makes new samples incomparable with old ones.
+inline constexpr int protocol_version = 1;
+
+struct Provenance {
+  Arch arch;
+  std::string card;
+  std::string compiler;
+  LibraryVersion library;
+  std::string library_hash;
+  std::string kernel_hash;
+  int protocol = protocol_version;
+  // Only recorded: a measurement stays current on another card of the same model, and under another driver.
+  std::string uuid;
+  std::string driver;
+
+  [[nodiscard]] bool is_current_for(const Provenance& other) const {
+    return arch == other.arch && card == other.card && compiler == other.compiler && library == other.library &&
+           library_hash == other.library_hash && kernel_hash == other.kernel_hash && protocol == other.protocol;
+  }
+
+  auto operator<=>(const Provenance&) const = default;
+};
+
+enum class Stage {
+  stock,   // the library's own policy, checked before anything is compared with it
+  screen,  // a JIT build, briefly
+  sweep,   // the same, with the run-time axes left open in the build
+  race,    // a JIT build, for longer
+  confirm, // the production build against stock
+  duel     // the production build against the row that it would replace
+};
+
+struct Resources {
+  int registers = 0;
+  int shared_bytes = 0;
+  int spill_bytes = 0;
+
+  bool operator==(const Resources&) const = default;
+};
+
+// One attempt at one policy.
+struct Trial {
+  std::string workload;
+  std::string form;
+  Stage stage = Stage::screen;
+  std::string policy;
+  std::string plan; // a digest of the cells and the baseline: equal plans ask the same question
+  Outcome outcome = Outcome::measured;
+  std::string detail;
+  Resources resources;
+  // Kept apart from the samples, which a compact export leaves out.
+  double score = 0;
+  double slowdown = 0;
+  Samples samples;
+  std::int64_t time_ms = 0; // since 1970
+
+  bool operator==(const Trial&) const = default;
+};
+
+// How the tuning of one form of a workload ended.
+struct Decision {
+  std::string workload;
+  std::string form;
+  std::string search; // a digest of the settings
+  bool is_row = false;
+  std::string policy; // the row's; or else the best challenger's, if there was one
+  std::string stock_policy;
+  std::string reason; // why stock stays
+  Samples comparison; // of `policy` with stock
+  std::uint64_t copy_rate = 0;
+  std::int64_t time_ms = 0;
+
+  bool operator==(const Decision&) const = default;
+};
+
+template <class Record> struct Sourced {
+  Provenance provenance;
+  Record record;
+};
+
+// The records of one provenance.
+struct Results {
+  Provenance provenance;
+  std::vector<Trial> trials;
+  std::vector<Decision> decisions;
+
+  bool operator==(const Results&) const = default;
+};
+
+std::string name_of(Outcome outcome);
+std::string name_of(Stage stage);
+Outcome parse_outcome(const std::string& name);
+Stage parse_stage(const std::string& name);
+
+} // namespace primtune

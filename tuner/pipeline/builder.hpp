@@ -1,0 +1,74 @@
+#pragma once
+
+#include "jit/pool.hpp"
+#include "jit/toolkit.hpp"
+#include "model/primitive.hpp"
+
+namespace primtune {
+
+struct BuildSettings {
+  Strings worker_command;
+  std::optional<fs::path> cccl;
+  fs::path cache;
+  int jobs = 1;
+};
+
+// One call of CUB's public API in a consumer library.
+struct ConsumerCall {
+  Workload workload;
+  Form form;
+};
+
+// Where a consumer gets its tunings, and how it is compiled.
+struct ConsumerOptions {
+  FileTree headers;
+  std::optional<fs::path> header_directory;
+  Strings user_flags; // in place of -arch
+};
+
+struct Variant {
+  Build build;
+  Policy policy;
+  Program program;
+};
+
+// Turns workloads and policies into binaries for one architecture. Any number of threads may use it.
+class Builder {
+public:
+  Builder(const BuildSettings& settings, Arch arch);
+
+  [[nodiscard]] const Toolkit& toolkit() const { return toolkit_; }
+  [[nodiscard]] int jobs() const { return jobs_; }
+  [[nodiscard]] Provenance provenance(const DeviceInfo& device) const;
+
+  // These must compile, so a failure is the set-up's, and is thrown.
+  Variant stock(const Workload& workload);
+  fs::path fixture(const Workload& workload);
+  fs::path harness();
+
+  // A policy that is pruned, before or after compiling, comes back with that outcome.
+  Variant variant(const Workload& workload, const Policy& policy, const Policy& stock, RuntimeAxes runtime);
+
+  // The calls are of one primitive.
+  Build consumer(const std::vector<ConsumerCall>& calls, const ConsumerOptions& options);
+
+  // kernels/consumer/probe.cu as an object file.
+  Build probe(const ConsumerOptions& options);
+
+private:
+  Build module(const std::string& source);
+  Build required_module(const std::string& source, std::string_view what);
+  Build with_nvcc(const std::string& source, Strings flags, const ConsumerOptions& options);
+
+  Arch arch_;
+  int jobs_;
+  Toolkit toolkit_;
+  std::string library_hash_;
+  TemporaryDirectory sources_;
+  CompilerPool pool_;
+};
+
+// A digest of the device code that primtune supplies.
+std::string kernel_hash();
+
+} // namespace primtune

@@ -1,0 +1,56 @@
+#include "pipeline/gpu_access.hpp"
+
+#include "base/error.hpp"
+
+namespace primtune {
+
+DeviceInfo require_gpu(Bench& bench, std::optional<Arch> wanted) {
+  const std::string arch = wanted.value_or(Arch{90}).name();
+  const std::string without_gpu =
+      fmt::format("`primtune compile --arch {}` and `primtune generate` work without one.", arch);
+  DeviceInfo device;
+  try {
+    device = bench.describe();
+  } catch (const Error& error) {
+    if (error.status() != ExitStatus::missing_environment) {
+      throw;
+    }
+    throw missing("{}. Tuning needs a GPU; {}", error.what(), without_gpu);
+  }
+  if (wanted && device.arch != *wanted) {
+    throw missing("the GPU is {} ({}), not {}. Run `primtune --arch {}` to tune this one, or choose another with "
+                  "CUDA_VISIBLE_DEVICES. Tuning needs a GPU of the architecture; {}",
+                  printable(device.card), device.arch.name(), arch, device.arch.name(), without_gpu);
+  }
+  return device;
+}
+
+std::uint64_t largest_size(const Workload& workload, const DeviceInfo& device) {
+  const Layout layout = workload.primitive->layout(workload);
+  const std::uint64_t largest =
+      largest_size_for(device.free_bytes, layout.bytes_per_item(true), layout.bytes_per_item(false), layout.keyed);
+  if (largest == 0) {
+    throw missing("the GPU has {} MiB free, which is too little for {}", device.free_bytes >> 20U, workload.name);
+  }
+  return largest;
+}
+
+Job make_job(Builder& builder, const Workload& workload, const Form& form, Effort effort, std::uint64_t largest) {
+  const Layout layout = workload.primitive->layout(workload);
+  return {.workload = workload.name,
+          .layout = layout,
+          .form = form.index,
+          .harness = builder.harness(),
+          .fixture = builder.fixture(workload),
+          .check_items = large_check_size(effort, largest),
+          .cells = default_cells(layout.keyed, effort, largest)};
+}
+
+Program library_program(const Build& library, std::size_t call_index, const Workload& workload, const Policy& policy) {
+  return {.path = library.path,
+          .policy = workload.primitive->space(workload).format(policy),
+          .tile = workload.primitive->program(policy, RuntimeAxes::compiled_in).tile,
+          .call_index = static_cast<int>(call_index)};
+}
+
+} // namespace primtune

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "gpu/bench.hpp"
+#include "model/primitive.hpp"
+#include "pipeline/builder.hpp"
+
+namespace primtune {
+
+// The GPU, which must be of the architecture `wanted` if one is given. The Error says what to run instead.
+DeviceInfo require_gpu(Bench& bench, std::optional<Arch> wanted);
+
+// The largest default size that fits in the GPU's free memory.
+std::uint64_t largest_size(const Workload& workload, const DeviceInfo& device);
+
+// A job that lacks only its two programs.
+Job make_job(Builder& builder, const Workload& workload, const Form& form, Effort effort, std::uint64_t largest);
+
+// One call of a consumer library, whose kernels have the given policy.
+Program library_program(const Build& library, std::size_t call_index, const Workload& workload, const Policy& policy);
+
+} // namespace primtune

@@ -1,0 +1,83 @@
+#include "pipeline/journal.hpp"
+
+#include "base/hash.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace primtune {
+namespace {
+
+// Far finer than any measurement, and short in an export.
+double rounded(double value) { return std::round(value * 1e5) / 1e5; }
+
+} // namespace
+
+Journal::Journal(Session& session, std::string workload) : session_(session), workload_(std::move(workload)) {
+  for (auto& [provenance, trial] : session.store.trials(workload_)) {
+    // A verdict is drawn from raw samples, which a compact export leaves out.
+    const bool is_judged = trial.stage == Stage::confirm || trial.stage == Stage::duel;
+    const bool lacks_samples = is_judged && trial.outcome == Outcome::measured && trial.samples.empty();
+    if (provenance.is_current_for(session.provenance) && !lacks_samples) {
+      const Question question{trial.form, trial.stage, trial.policy, trial.plan};
+      known_.insert_or_assign(question, std::move(trial));
+    }
+  }
+}
+
+bool Journal::knows(const Question& question) {
+  const std::scoped_lock lock(mutex_);
+  return known_.contains(question);
+}
+
+Trial Journal::answer(const Question& question, const std::function<Answer()>& attempt) {
+  if (const std::scoped_lock lock(mutex_); known_.contains(question)) {
+    return known_.at(question);
+  }
+  auto [measurement, resources] = attempt();
+  Trial trial{.workload = workload_,
+              .form = question.form,
+              .stage = question.stage,
+              .policy = question.policy,
+              .plan = question.plan,
+              .outcome = measurement.outcome,
+              .detail = measurement.detail,
+              .resources = resources,
+              .samples = std::move(measurement.samples),
+              .time_ms = now_ms()};
+  if (!trial.samples.empty()) {
+    const Comparison comparison = compare(trial.samples);
+    trial.score = rounded(comparison.score);
+    trial.slowdown = rounded(comparison.slowdown());
+  }
+  session_.store.add(session_.provenance, trial);
+  const std::scoped_lock lock(mutex_);
+  known_.emplace(question, trial);
+  return trial;
+}
+
+std::string plan_of(const Job& job, std::string_view baseline) {
+  Hash hash;
+  hash.add(baseline).add(std::to_string(job.check_items));
+  for (const Cell& cell : job.cells) {
+    hash.add(fmt::format("{} {} {}", cell.name(), cell.weight, cell.rounds));
+  }
+  return hash.hex().substr(0, 8);
+}
+
+Journal::Answer unbuilt(const Build& build) {
+  // Only ASCII, so that the text is the same after an export and an import.
+  Strings lines = split(first_lines(build.log, 6), '\n');
+  for (std::string& line : lines) {
+    line = printable(line.substr(0, 300));
+  }
+  return {{build.outcome, join(lines, "\n"), {}}, {}};
+}
+
+std::int64_t now_ms() {
+  return std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::system_clock::now().time_since_epoch())
+      .count();
+}
+
+} // namespace primtune

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "pipeline/session.hpp"
+
+#include <functional>
+#include <tuple>
+
+namespace primtune {
+
+// One workload's trials. A question that the database has answered for this provenance is not asked again, and a new
+// answer is committed at once. Any number of threads may use it.
+class Journal {
+public:
+  struct Question {
+    std::string form;
+    Stage stage;
+    std::string policy;
+    std::string plan;
+
+    auto operator<=>(const Question&) const = default;
+  };
+
+  struct Answer {
+    Measurement measurement;
+    Resources resources;
+  };
+
+  Journal(Session& session, std::string workload);
+
+  [[nodiscard]] bool knows(const Question& question);
+  Trial answer(const Question& question, const std::function<Answer()>& attempt);
+
+private:
+  Session& session_;
+  std::string workload_;
+  std::mutex mutex_;
+  std::map<Question, Trial> known_;
+};
+
+// `baseline` says what the challenger is compared with.
+std::string plan_of(const Job& job, std::string_view baseline);
+
+// The answer for a variant that never reached the GPU.
+Journal::Answer unbuilt(const Build& build);
+
+std::int64_t now_ms();
+
+} // namespace primtune

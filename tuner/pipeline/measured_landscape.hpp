@@ -1,0 +1,38 @@
+#pragma once
+
+#include "pipeline/journal.hpp"
+#include "search/strategy.hpp"
+
+namespace primtune {
+
+// The landscape of a workload's first form, by JIT builds on the GPU.
+class MeasuredLandscape final : public Landscape {
+public:
+  MeasuredLandscape(Session& session, Journal& journal, const Task& task, const Variant& stock);
+
+  [[nodiscard]] double prior(const Policy& policy) const override;
+  std::vector<Estimate> measure(const std::vector<Policy>& policies, Stage stage) override;
+
+  Trial trial(const Policy& policy, Stage stage);
+
+private:
+  Session& session_;
+  Journal& journal_;
+  const Task& task_;
+  const Variant& stock_;
+  Form form_;
+  Job screening_;
+  Job racing_;
+};
+
+// It ends the tuning of one workload, and not the run.
+class StockFailure : public std::runtime_error {
+public:
+  using std::runtime_error::runtime_error;
+};
+
+// Checks a stock program as any variant is checked, and throws a StockFailure if nothing can be compared with it.
+void check_stock(Session& session, Journal& journal, Job job, const Form& form, const Program& stock,
+                 const std::string& policy);
+
+} // namespace primtune

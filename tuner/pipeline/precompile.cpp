@@ -1,0 +1,60 @@
+#include "pipeline/precompile.hpp"
+
+#include "base/parallel.hpp"
+
+#include <algorithm>
+
+namespace primtune {
+namespace {
+
+std::vector<Policy> most_promising(const Task& task, const Policy& stock, std::size_t limit) {
+  const Primitive& primitive = *task.workload.primitive;
+  // The details multiply the shapes by up to sixty, and are varied only when the limit has room for that.
+  const double shapes =
+      task.space.size_without(Axis::Role::runtime) / task.space.size() * task.space.size_without(Axis::Role::detail);
+  const bool varies_details = static_cast<double>(limit) > shapes;
+  std::vector<std::pair<double, Policy>> ranked;
+  task.space.enumerate(
+      task.space.clamp(stock),
+      [&](const Axis& axis) {
+        return axis.role == Axis::Role::shape || (varies_details && axis.role == Axis::Role::detail);
+      },
+      [&](const Policy& policy) {
+        ranked.emplace_back(primitive.prune(task.workload, policy, stock) ? 0 : -primitive.prior(task.workload, policy),
+                            policy);
+        return true;
+      });
+  std::ranges::sort(ranked);
+  std::vector<Policy> policies;
+  for (std::size_t i = 0; i < std::min(limit, ranked.size()); ++i) {
+    policies.push_back(ranked[i].second);
+  }
+  std::ranges::sort(policies);
+  return policies;
+}
+
+} // namespace
+
+std::vector<CompiledWorkload> precompile(Builder& builder, const std::vector<Task>& tasks, std::size_t limit,
+                                         Progress& progress) {
+  const auto jobs = static_cast<std::size_t>(builder.jobs());
+  for (const Task& task : tasks) {
+    progress.expect(task.workload.name, static_cast<double>(limit));
+  }
+  std::vector<CompiledWorkload> compiled(tasks.size());
+  parallel_for(tasks.size(), jobs, [&](std::size_t t) {
+    const Task& task = tasks[t];
+    const Variant stock = builder.stock(task.workload);
+    const std::vector<Policy> policies = most_promising(task, stock.policy, limit);
+    std::vector<Variant> variants(policies.size());
+    parallel_for(policies.size(), jobs, [&](std::size_t i) {
+      variants[i] = builder.variant(task.workload, policies[i], stock.policy, RuntimeAxes::compiled_in);
+      progress.count_variant(task.workload.name, 0);
+    });
+    progress.finish(task.workload.name, "compiled");
+    compiled[t] = {task, stock, std::move(variants)};
+  });
+  return compiled;
+}
+
+} // namespace primtune

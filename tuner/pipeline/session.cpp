@@ -1,0 +1,46 @@
+#include "pipeline/session.hpp"
+
+#include "base/error.hpp"
+
+#include <set>
+
+namespace primtune {
+
+std::vector<Task> make_tasks(const std::vector<Workload>& workloads, const Strings& narrowings) {
+  std::vector<Task> tasks;
+  std::set<std::string> axes;
+  for (const Workload& workload : workloads) {
+    tasks.push_back({workload, workload.primitive->space(workload)});
+    for (const Axis& axis : tasks.back().space.axes) {
+      axes.insert(axis.name);
+    }
+  }
+  std::set<std::string> narrowed;
+  for (const std::string& narrowing : narrowings) {
+    const std::size_t equals = narrowing.find('=');
+    const std::string axis = lower(trim(narrowing.substr(0, equals)));
+    if (!axes.contains(axis)) {
+      const Strings names(axes.begin(), axes.end());
+      throw bad_input("unknown axis '{}'; did you mean {}? The workloads selected have: {}", printable(axis),
+                      nearest(axis, names), join(names, ", "));
+    }
+    if (equals == std::string::npos) {
+      throw bad_input("--set {} gives no values; write it like --set items=7..24", axis);
+    }
+    if (!narrowed.insert(axis).second) {
+      throw bad_input("--set names {} twice; give its values in one list, with commas", axis);
+    }
+    for (Task& task : tasks) {
+      try {
+        if (task.space.has(axis)) {
+          task.space.narrow(axis, narrowing.substr(equals + 1));
+        }
+      } catch (const Error& error) {
+        throw bad_input("{}: {}", task.workload.name, error.what());
+      }
+    }
+  }
+  return tasks;
+}
+
+} // namespace primtune

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "db/store.hpp"
+#include "gpu/bench.hpp"
+#include "pipeline/builder.hpp"
+#include "pipeline/progress.hpp"
+#include "search/comparison.hpp"
+
+namespace primtune {
+
+enum class SearchKind { adaptive, grid, none };
+
+struct SearchSettings {
+  SearchKind kind = SearchKind::adaptive;
+  std::uint64_t seed = 0;
+  double max_regression = default_max_regression;
+};
+
+// A workload with its space as the user has narrowed it.
+struct Task {
+  Workload workload;
+  Space space;
+};
+
+// Each of `narrowings` is AXIS=VALUES, and applies to the workloads that have the axis.
+std::vector<Task> make_tasks(const std::vector<Workload>& workloads, const Strings& narrowings);
+
+// What the workloads of one run share.
+struct Session {
+  Builder& builder;
+  Bench& bench;
+  Store& store;
+  Progress& progress;
+  DeviceInfo device;
+  Provenance provenance;
+  SearchSettings search;
+  std::vector<Sourced<Decision>> earlier_decisions; // for this architecture, oldest first
+};
+
+} // namespace primtune

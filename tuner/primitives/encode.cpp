@@ -1,0 +1,53 @@
+// cub::DeviceRunLengthEncode::Encode.
+#include "primitives/lookback.hpp"
+
+#include <algorithm>
+
+namespace primtune {
+namespace {
+
+class Encode final : public LookbackPrimitive {
+public:
+  [[nodiscard]] const Description& description() const override {
+    static const Description description{
+        .prefix = "rle",
+        .stem = "encode",
+        .header = "tuning_run_length_encode.cuh",
+        .parameters = {{"Key", ParameterKind::element}, {"Length", ParameterKind::length}},
+        .form_parameters = {"Offset"},
+        .standard_workloads = {"i8.i32", "i16.i32", "i32.i32", "i64.i32", "i128.i32", "i8.i64", "i16.i64", "i32.i64",
+                               "i64.i64", "i128.i64"}};
+    return description;
+  }
+
+  [[nodiscard]] Space space(const Workload& /*workload*/) const override { return common_space({.max_items = 40}); }
+
+  [[nodiscard]] Layout layout(const Workload& workload) const override {
+    using Role = BufferLayout::Role;
+    const int key = bytes_of(workload.arguments[0]);
+    return {.buffers = {{"keys", Role::input, key},
+                        {"unique keys", Role::run_output, key},
+                        {"lengths", Role::run_output, bytes_of(workload.arguments[1])},
+                        run_count()},
+            .keyed = true};
+  }
+
+  [[nodiscard]] std::vector<Form> forms(int library_series) const override { return run_length_forms(library_series); }
+
+private:
+  [[nodiscard]] Footprint footprint(const Workload& workload, const Policy& /*policy*/) const override {
+    const int key = bytes_of(workload.arguments[0]);
+    const int length = bytes_of(workload.arguments[1]);
+    // The whole tile passes through shared memory as key-length pairs, padded to the wider of the two.
+    return {key, 2 * std::max(key, length), 2 + ((key + 3) / 4) + (length / 4)};
+  }
+};
+
+} // namespace
+
+const Primitive& encode_primitive() {
+  static const Encode primitive;
+  return primitive;
+}
+
+} // namespace primtune

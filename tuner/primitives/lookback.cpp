@@ -1,0 +1,212 @@
+#include "primitives/lookback.hpp"
+
+#include "base/embedded.hpp"
+#include "base/error.hpp"
+#include "kernels/common/arguments.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace primtune {
+namespace {
+
+constexpr int no_delay = 0;
+constexpr int fixed_delay = 1;
+constexpr int warp_scans = 2;
+
+// The integer template arguments that follow `marker` in a mangled name.
+std::vector<int> mangled_integers(const std::string& binary, std::string_view marker) {
+  std::vector<int> numbers;
+  std::size_t at = binary.find(marker);
+  for (at = at == std::string::npos ? binary.size() : at + marker.size(); binary.compare(at, 2, "Li") == 0;) {
+    const std::size_t end = binary.find('E', at);
+    const auto number = parse_integer(std::string_view(binary).substr(at + 2, end - at - 2));
+    if (!number || end == std::string::npos) {
+      break;
+    }
+    numbers.push_back(static_cast<int>(*number));
+    at = end + 1;
+  }
+  return numbers;
+}
+
+// 1 at `centre`, and about a half at `factor` times or a `factor`th of it.
+double closeness(double value, double centre, double factor) {
+  return std::exp2(-std::pow(std::log(value / centre) / std::log(factor), 2));
+}
+
+} // namespace
+
+Space LookbackPrimitive::common_space(const Limits& limits) {
+  using Role = Axis::Role;
+  // Striped loads are missing because these agents expect blocked items, and give wrong results with them.
+  std::vector<Axis::Label> loads{{direct, "direct"},
+                                 {vectorize, "vectorize"},
+                                 {transpose, "transpose"},
+                                 {warp_transpose, "warp_transpose"},
+                                 {timesliced, "warp_transpose_timesliced"}};
+  std::erase_if(loads, [&](const Axis::Label& label) { return label.value == vectorize && !limits.may_vectorize; });
+  std::vector<Axis::Label> modifiers{{0, "default"}, {1, "ca"}, {2, "cg"}, {3, "cs"}};
+  if (limits.may_use_ldg) {
+    modifiers.push_back({5, "ldg"});
+  }
+  Space space;
+  space.axes = {numeric_axis("threads", Role::shape, 32, 1024, 32),
+                numeric_axis("items", Role::shape, 1, limits.max_items, 1),
+                labelled_axis("load", Role::shape, loads),
+                labelled_axis("modifier", Role::detail, modifiers),
+                labelled_axis("scan", Role::detail, {{0, "raking"}, {1, "raking_memoize"}, {warp_scans, "warp_scans"}}),
+                labelled_axis("delay", Role::runtime,
+                              {{no_delay, "none"},
+                               {fixed_delay, "fixed"},
+                               {2, "backoff"},
+                               {3, "backoff_jitter"},
+                               {4, "backoff_jitter_window"},
+                               {5, "backon_jitter_window"},
+                               {6, "backon_jitter"},
+                               {7, "backon"}}),
+                numeric_axis("delay_ns", Role::runtime, 0, 2400, 1, 4),
+                numeric_axis("l2_ns", Role::runtime, 0, 2400, 1, 5)};
+  space.normalise = [](Policy& policy) {
+    if (policy[delay] == no_delay) {
+      policy[delay_ns] = 0;
+    }
+  };
+  return space;
+}
+
+int LookbackPrimitive::accumulator_bytes(const std::string& type, const std::string& op) {
+  return op == "sum" && is_integer(type) ? std::max(bytes_of(type), 4) : bytes_of(type);
+}
+
+std::vector<Form> LookbackPrimitive::run_length_forms(int library_series) {
+  if (library_series < 301) {
+    return {{"offset32", 0}};
+  }
+  return {{"offset32", 0}, {"offset64", 1}};
+}
+
+std::optional<std::string> LookbackPrimitive::prune(const Workload& workload, const Policy& policy,
+                                                    const Policy& stock) const {
+  const Footprint needs = footprint(workload, policy);
+  const int tile = policy[threads] * policy[items];
+  const int bytes = tile * needs.shared_bytes;
+  if (bytes > max_shared_bytes) {
+    return fmt::format("needs at least {} bytes of shared memory, over the limit of {}", bytes, max_shared_bytes);
+  }
+  // Look-back folds the tiles of a sum in an order that varies from run to run, so a sum repeats exactly only while it
+  // spans few tiles. A smaller tile would end that sooner.
+  if (needs.rounds && tile < stock[threads] * stock[items]) {
+    return "a tile smaller than stock's would make floating-point sums less repeatable";
+  }
+  return std::nullopt;
+}
+
+double LookbackPrimitive::prior(const Workload& workload, const Policy& policy) const {
+  const Footprint needs = footprint(workload, policy);
+  const int tile = policy[threads] * policy[items];
+  const int words = policy[items] * needs.register_words;
+
+  // Look-back costs the same for any tile, so large tiles win until registers or shared memory cut the occupancy.
+  double prior = closeness(tile * needs.register_words, 17000, 2.0) * closeness(words, 76, 2.0);
+  prior *= policy[threads] * (words + 24) > 65536 ? 0.01 : 1;
+  prior *= tile * needs.shared_bytes + 64 > max_shared_bytes ? 0.001 : 1;
+  prior *= policy[threads] % 128 == 0 ? 1 : 0.6;
+  prior *= policy[threads] % 64 == 0 ? 1 : 0.5;
+
+  // Transposing through shared memory is free of bank conflicts for odd counts, and for odd numbers of 16-byte words.
+  const int thread_bytes = policy[items] * needs.loaded_bytes;
+  if (policy[load] == vectorize) {
+    prior *= policy[items] % 4 == 0 && needs.loaded_bytes <= 2 ? 0.9 : 0.05;
+  } else if (policy[load] == direct) {
+    prior *= thread_bytes <= 64 ? 0.8 : 0.1;
+  } else {
+    prior *= policy[load] == warp_transpose ? 1 : 0.15;
+  }
+  if (policy[load] != vectorize && policy[items] % 2 == 0) {
+    prior *= policy[items] % 8 == 4 ? 0.8 : 0.3;
+  }
+  prior *= policy[items] % 4 == 1 ? 0.7 : 1;
+  prior *= policy[items] > 4 && std::has_single_bit(static_cast<unsigned>(policy[items])) ? 0.3 : 1;
+  prior *= policy[scan] == warp_scans ? 1 : 0.2;
+
+  // The exponential delays sleep for the L2 latency even on a small grid, where a microsecond is a regression.
+  prior *= policy[delay] > fixed_delay ? 0.35 * closeness(policy[l2_ns] + 400, 750, 1.8)
+                                       : closeness(policy[l2_ns] + 400, 1200, 1.8);
+  return prior;
+}
+
+std::string LookbackPrimitive::variant_source(const Workload& workload, const std::optional<Policy>& policy,
+                                              RuntimeAxes runtime) const {
+  std::string row = "kernel::stock";
+  if (policy) {
+    Policy values = *policy;
+    if (runtime == RuntimeAxes::left_open) {
+      values[delay] = values[delay_ns] = values[l2_ns] = 0;
+    }
+    row = fmt::format("detail::row<0, {}>", fmt::join(values, ", "));
+  }
+  return fill_template(embedded_files().at("kernels/cub/variant.cu.in"),
+                       {{"STEM", description().stem},
+                        {"ARGUMENTS", join(type_arguments(workload), ", ")},
+                        {"POLICY", runtime == RuntimeAxes::left_open ? "with_runtime_delay<" + row + ">" : row}});
+}
+
+VariantFacts LookbackPrimitive::read_facts(const Workload& workload, const std::string& binary) const {
+  const std::vector<int> numbers = mangled_integers(binary, "8primtune5factsIJ");
+  const std::size_t axes = space(workload).axes.size();
+  if (numbers.size() <= axes) {
+    throw failure("a compiled variant of {} does not describe itself", workload.name);
+  }
+  Policy policy(numbers.begin() + 1, numbers.end());
+  policy.resize(axes);
+  return {policy, numbers.front()};
+}
+
+Program LookbackPrimitive::program(const Policy& policy, RuntimeAxes runtime) const {
+  constexpr int init_threads = 128;
+  Program program;
+  program.tile = policy[threads] * policy[items];
+  program.launches = {{"primtune_init", init_threads, init_threads, 1}, {"primtune_main", policy[threads], 1, 0}};
+  if (runtime == RuntimeAxes::left_open) {
+    program.runtime_values = {policy[delay], policy[delay_ns], policy[l2_ns]};
+  }
+  return program;
+}
+
+std::string LookbackPrimitive::brief(const Workload& workload, const Policy& policy) const {
+  const Space axes = space(workload);
+  const auto label = [&](std::size_t axis) { return axes.axes[axis].format(policy[axis]); };
+  std::string text = fmt::format("{}x{} {}", policy[threads], policy[items], label(load));
+  text += policy[modifier] == 0 ? "" : "/" + label(modifier);
+  text += policy[scan] == warp_scans ? "" : " " + label(scan);
+  if (policy.size() > store && label(store) != "warp_transpose" && label(store) != "false") {
+    text += " " + axes.axes[store].name + "=" + label(store);
+  }
+  return text + fmt::format(" {}({},{})", label(delay), policy[delay_ns], policy[l2_ns]);
+}
+
+std::string LookbackPrimitive::row_signature(Arch arch, const Policy& policy) const {
+  // The mangled arguments of primtune::detail::row.
+  return fmt::format("ILi{}ELi{}E", arch.macro_value(), fmt::join(policy, "ELi"));
+}
+
+Strings LookbackPrimitive::row_members(const Workload& workload, const Policy& policy) const {
+  const Space axes = space(workload);
+  const auto label = [&](std::size_t axis) { return axes.axes[axis].format(policy[axis]); };
+  std::string constructor = fmt::format("no_delay_constructor_t<{}>", policy[l2_ns]);
+  if (policy[delay] != no_delay) {
+    constructor = fmt::format("{}_constructor_t<{}, {}>",
+                              policy[delay] == fixed_delay ? "fixed_delay" : "exponential_" + label(delay),
+                              policy[delay_ns], policy[l2_ns]);
+  }
+  return {fmt::format("static constexpr int threads = {};", policy[threads]),
+          fmt::format("static constexpr int items = {};", policy[items]),
+          fmt::format("static constexpr auto load_algorithm = cub::BLOCK_LOAD_{};", upper(label(load))),
+          fmt::format("static constexpr auto load_modifier = cub::LOAD_{};", upper(label(modifier))),
+          fmt::format("static constexpr auto scan_algorithm = cub::BLOCK_SCAN_{};", upper(label(scan))),
+          fmt::format("using delay_constructor = cub::detail::{};", constructor)};
+}
+
+} // namespace primtune

@@ -1,0 +1,76 @@
+// cub::DeviceRunLengthEncode::NonTrivialRuns.
+#include "primitives/lookback.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace primtune {
+namespace {
+
+class NonTrivialRuns final : public LookbackPrimitive {
+public:
+  [[nodiscard]] const Description& description() const override {
+    static const Description description{
+        .prefix = "ntr",
+        .stem = "non_trivial_runs",
+        .header = "tuning_run_length_encode.cuh",
+        .parameters = {{"Key", ParameterKind::element}, {"Length", ParameterKind::length}},
+        .form_parameters = {"Offset"},
+        .standard_workloads = {"i8.i32", "i16.i32", "i32.i32", "i64.i32", "i128.i32", "i32.i64", "i64.i64"}};
+    return description;
+  }
+
+  [[nodiscard]] Space space(const Workload& /*workload*/) const override {
+    Space space = common_space({.max_items = 40});
+    space.axes.push_back(labelled_axis("time_slicing", Axis::Role::detail, {{0, "false"}, {1, "true"}}));
+    return space;
+  }
+
+  [[nodiscard]] Layout layout(const Workload& workload) const override {
+    using Role = BufferLayout::Role;
+    const int length = bytes_of(workload.arguments[1]);
+    return {.buffers = {{"keys", Role::input, bytes_of(workload.arguments[0])},
+                        {"offsets", Role::run_output, length},
+                        {"lengths", Role::run_output, length},
+                        run_count()},
+            .keyed = true};
+  }
+
+  [[nodiscard]] std::vector<Form> forms(int library_series) const override { return run_length_forms(library_series); }
+
+  [[nodiscard]] double prior(const Workload& workload, const Policy& policy) const override {
+    // CUB pads these counts twice when it scatters, and writes outside shared memory. The check catches that, but a
+    // crash costs a new worker. This agent has no block scan, so that axis changes nothing.
+    const bool is_padded = policy[items] > 4 && std::has_single_bit(static_cast<unsigned>(policy[items]));
+    const bool is_default_scan = policy[scan] == 2;
+    return LookbackPrimitive::prior(workload, policy) * (is_padded || !is_default_scan ? 1e-4 : 1) *
+           (policy[store] == 0 ? 1 : 0.4);
+  }
+
+  [[nodiscard]] Strings row_members(const Workload& workload, const Policy& policy) const override {
+    Strings members = LookbackPrimitive::row_members(workload, policy);
+    members.insert(members.end() - 1,
+                   fmt::format("static constexpr bool store_with_time_slicing = {};", policy[store] != 0));
+    return members;
+  }
+
+private:
+  [[nodiscard]] Footprint footprint(const Workload& workload, const Policy& policy) const override {
+    const int key = bytes_of(workload.arguments[0]);
+    const int length = bytes_of(workload.arguments[1]);
+    const int loading = exchanges_whole_tile(policy[load]) ? key : 0;
+    const int storing = policy[store] == 0 ? length : 0;
+    return {key, std::max(loading, storing), std::max(2 + (length / 4), 1 + (key / 4))};
+  }
+};
+
+} // namespace
+
+const Primitive& non_trivial_runs_primitive() {
+  static const NonTrivialRuns primitive;
+  return primitive;
+}
+
+} // namespace primtune

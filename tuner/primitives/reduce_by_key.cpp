@@ -1,0 +1,65 @@
+// cub::DeviceReduce::ReduceByKey.
+#include "primitives/lookback.hpp"
+
+#include <algorithm>
+
+namespace primtune {
+namespace {
+
+class ReduceByKey final : public LookbackPrimitive {
+public:
+  [[nodiscard]] const Description& description() const override {
+    static const Description description{
+        .prefix = "rbk",
+        .stem = "reduce_by_key",
+        .header = "tuning_reduce_by_key.cuh",
+        .parameters = {{"Key", ParameterKind::element}, {"Value", ParameterKind::element}, {"Op", ParameterKind::op}},
+        .form_parameters = {"Offset"},
+        .standard_workloads = {"i32.i32.sum", "i32.i64.sum", "i32.f32.sum", "i32.f64.sum", "i64.i32.sum", "i64.i64.sum",
+                               "i64.f32.sum", "i64.f64.sum", "i16.i32.sum", "i32.f32.std_plus"}};
+    return description;
+  }
+
+  [[nodiscard]] Space space(const Workload& workload) const override {
+    // A vectorised load cannot widen values to the accumulator.
+    return common_space({.max_items = 40, .may_vectorize = total_bytes(workload) == bytes_of(workload.arguments[1])});
+  }
+
+  [[nodiscard]] Layout layout(const Workload& workload) const override {
+    using Role = BufferLayout::Role;
+    const int key = bytes_of(workload.arguments[0]);
+    const int value = bytes_of(workload.arguments[1]);
+    return {.buffers = {{"keys", Role::input, key},
+                        {"values", Role::input, value},
+                        {"unique keys", Role::run_output, key},
+                        {"aggregates", Role::run_output, value},
+                        run_count()},
+            .keyed = true};
+  }
+
+  [[nodiscard]] std::vector<Form> forms(int /*library_series*/) const override {
+    return {{"offset32", 0}, {"offset64", 1}};
+  }
+
+private:
+  static int total_bytes(const Workload& workload) {
+    return accumulator_bytes(workload.arguments[1], workload.arguments[2]);
+  }
+
+  [[nodiscard]] Footprint footprint(const Workload& workload, const Policy& /*policy*/) const override {
+    const int key = bytes_of(workload.arguments[0]);
+    const int widest = std::max(key, total_bytes(workload));
+    // The whole tile passes through shared memory as key-value pairs, padded to the wider of the two.
+    return {widest, 2 * widest, 2 + ((key + 3) / 4) + ((total_bytes(workload) + 3) / 4),
+            is_rounded(workload.arguments[1], workload.arguments[2])};
+  }
+};
+
+} // namespace
+
+const Primitive& reduce_by_key_primitive() {
+  static const ReduceByKey primitive;
+  return primitive;
+}
+
+} // namespace primtune

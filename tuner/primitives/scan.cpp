@@ -1,0 +1,79 @@
+// cub::DeviceScan.
+#include "primitives/lookback.hpp"
+
+#include <fmt/format.h>
+
+namespace primtune {
+namespace {
+
+class Scan final : public LookbackPrimitive {
+public:
+  [[nodiscard]] const Description& description() const override {
+    static const Description description{.prefix = "scan",
+                                         .stem = "scan",
+                                         .header = "tuning_scan.cuh",
+                                         .parameters = {{"T", ParameterKind::element}, {"Op", ParameterKind::op}},
+                                         .form_parameters = {"Form", "Offset"},
+                                         .standard_workloads = {"i8.sum", "i16.sum", "i32.sum", "i64.sum", "i128.sum",
+                                                                "f16.sum", "bf16.sum", "f32.sum", "f64.sum", "i32.max",
+                                                                "f32.max", "i64.std_plus", "f32.std_plus"}};
+    return description;
+  }
+
+  [[nodiscard]] Space space(const Workload& workload) const override {
+    // A vectorised load cannot widen items to the accumulator. LOAD_LDG is unsafe for a scan in place.
+    Space space = common_space({.max_items = item_bytes(workload) <= 2 ? 128 : 64,
+                                .may_vectorize = item_bytes(workload) == bytes_of(workload.arguments[0]),
+                                .may_use_ldg = false});
+    // Vectorised stores are missing because they do not check the output's alignment.
+    space.axes.push_back(labelled_axis("store", Axis::Role::detail,
+                                       {{direct, "direct"},
+                                        {transpose, "transpose"},
+                                        {warp_transpose, "warp_transpose"},
+                                        {timesliced, "warp_transpose_timesliced"}}));
+    return space;
+  }
+
+  [[nodiscard]] Layout layout(const Workload& workload) const override {
+    const int bytes = bytes_of(workload.arguments[0]);
+    return {
+        .buffers = {{"input", BufferLayout::Role::input, bytes}, {"output", BufferLayout::Role::item_output, bytes}},
+        .may_run_in_place = true};
+  }
+
+  [[nodiscard]] std::vector<Form> forms(int /*library_series*/) const override {
+    return {{"inclusive.offset32", 0}, {"exclusive.offset32", 1}, {"inclusive.offset64", 2}, {"exclusive.offset64", 3}};
+  }
+
+  [[nodiscard]] double prior(const Workload& workload, const Policy& policy) const override {
+    return LookbackPrimitive::prior(workload, policy) * (policy[store] == warp_transpose ? 1 : 0.15);
+  }
+
+  [[nodiscard]] Strings row_members(const Workload& workload, const Policy& policy) const override {
+    Strings members = LookbackPrimitive::row_members(workload, policy);
+    members.insert(members.end() - 1, fmt::format("static constexpr auto store_algorithm = cub::BLOCK_STORE_{};",
+                                                  upper(space(workload).axes[store].format(policy[store]))));
+    return members;
+  }
+
+private:
+  static int item_bytes(const Workload& workload) {
+    return accumulator_bytes(workload.arguments[0], workload.arguments[1]);
+  }
+
+  [[nodiscard]] Footprint footprint(const Workload& workload, const Policy& policy) const override {
+    const int bytes = item_bytes(workload);
+    const bool exchanges = exchanges_whole_tile(policy[load]) || exchanges_whole_tile(policy[store]);
+    return {bytes, exchanges ? bytes : 0, 1 + ((bytes + 2) / 4),
+            is_rounded(workload.arguments[0], workload.arguments[1])};
+  }
+};
+
+} // namespace
+
+const Primitive& scan_primitive() {
+  static const Scan primitive;
+  return primitive;
+}
+
+} // namespace primtune

@@ -1,0 +1,169 @@
+#include "report/winners.hpp"
+
+#include "model/json.hpp"
+#include "primitives/registry.hpp"
+#include "report/table.hpp"
+#include "search/comparison.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <map>
+
+namespace primtune {
+namespace {
+
+std::string heading_of(const Provenance& provenance) {
+  return printable(fmt::format("{}, CCCL {}, {}", provenance.arch.name(), provenance.library.name(), provenance.card));
+}
+
+// Of the policy that is in force: the row's, or stock's.
+std::optional<double> copy_share(const Decision& decision) {
+  if (decision.comparison.empty() || decision.copy_rate == 0) {
+    return std::nullopt;
+  }
+  return compare(decision.comparison).top_rate(decision.is_row) / static_cast<double>(decision.copy_rate);
+}
+
+bool was_cut(const Decision& decision) {
+  return !decision.comparison.empty() && decision.comparison.back().cell.items < full_size;
+}
+
+// Standard workloads in the suite's order, then the others by name; forms in their primitive's order.
+Decisions in_suite_order(Decisions decisions) {
+  const std::vector<Workload> suite = standard_workloads();
+  std::ranges::stable_sort(decisions, {}, [&](const Sourced<Decision>& decision) {
+    const std::string& name = decision.record.workload;
+    return std::tuple(std::ranges::find(suite, name, &Workload::name), name,
+                      parse_form(parse_workload(name), decision.record.form).index);
+  });
+  return decisions;
+}
+
+Strings table_row(const Decision& decision) {
+  const auto share = copy_share(decision);
+  const std::string share_text = share ? fmt::format("{:.0f}%", 100 * *share) : "";
+  if (!decision.is_row) {
+    return {decision.workload, decision.form, "", "", share_text, "stock: " + decision.reason};
+  }
+  const Workload workload = parse_workload(decision.workload);
+  const Comparison comparison = compare(decision.comparison);
+  const CellComparison& worst = comparison.worst_cell();
+  return {decision.workload,
+          decision.form,
+          fmt::format("{:.3f}x", comparison.score),
+          fmt::format("{:.2f}x {}", worst.speedup, worst.cell.name()),
+          share_text,
+          workload.primitive->brief(workload, workload.primitive->space(workload).parse(decision.policy)) +
+              (was_cut(decision) ? " (cells cut to fit memory)" : "")};
+}
+
+std::string cells_table(const Decision& decision) {
+  std::vector<Strings> rows{{"  cell", "weight", "stock us", "its us", "speed-up", "GB/s"}};
+  for (const CellComparison& cell : compare(decision.comparison).cells) {
+    rows.push_back({"  " + cell.cell.name(), std::to_string(cell.cell.weight),
+                    fmt::format("{:.1f}", cell.baseline_ns / 1000), fmt::format("{:.1f}", cell.challenger_ns() / 1000),
+                    fmt::format("{:.3f}x", cell.speedup), fmt::format("{:.0f}", cell.bytes / cell.challenger_ns())});
+  }
+  return format_table(rows);
+}
+
+std::string trials_summary(const std::vector<Sourced<Trial>>& trials) {
+  std::map<std::string, std::map<Outcome, int>> counts;
+  std::string faults;
+  for (const auto& [provenance, trial] : trials) {
+    ++counts[heading_of(provenance)][trial.outcome];
+    if (trial.outcome != Outcome::measured && trial.outcome != Outcome::pruned) {
+      faults +=
+          printable(fmt::format("  {}: {}: {}", trial.policy, name_of(trial.outcome), first_lines(trial.detail, 1))) +
+          "\n";
+    }
+  }
+  std::string text;
+  for (const auto& [heading, outcomes] : counts) {
+    Strings parts;
+    for (const auto& [outcome, count] : outcomes) {
+      parts.push_back(fmt::format("{} {}", count, name_of(outcome)));
+    }
+    text += fmt::format("trials on {}: {}\n", heading, join(parts, ", "));
+  }
+  return text + faults;
+}
+
+nlohmann::json comparison_json(const Decision& decision) {
+  if (decision.comparison.empty()) {
+    return nullptr;
+  }
+  const Comparison comparison = compare(decision.comparison);
+  nlohmann::json cells = nlohmann::json::array();
+  for (const CellComparison& cell : comparison.cells) {
+    cells.push_back({{"items", cell.cell.items},
+                     {"max_run", cell.cell.max_run},
+                     {"weight", cell.cell.weight},
+                     {"stock_ns", std::round(cell.baseline_ns)},
+                     {"policy_ns", std::round(cell.challenger_ns())},
+                     {"speedup", cell.speedup}});
+  }
+  return {{"score", comparison.score},
+          {"interval", {comparison.low, comparison.high}},
+          {"worst_cell", comparison.worst_cell().cell.name()},
+          {"worst_speedup", comparison.worst_cell().speedup},
+          {"cells", cells}};
+}
+
+} // namespace
+
+std::string winners_table(const Decisions& decisions) {
+  std::map<std::string, std::vector<Strings>> tables;
+  for (const auto& [provenance, decision] : in_suite_order(decisions)) {
+    const std::vector<Strings> heading{{"workload", "form", "score", "worst cell", "of copy", "policy"}};
+    tables.try_emplace(heading_of(provenance), heading).first->second.push_back(table_row(decision));
+  }
+  Strings parts;
+  for (const auto& [heading, rows] : tables) {
+    parts.push_back(heading + "\n" + format_table(rows));
+  }
+  return join(parts, "\n");
+}
+
+std::string winners_detail(const Decisions& decisions, const std::vector<Sourced<Trial>>& trials) {
+  std::string text;
+  for (const auto& [provenance, decision] : in_suite_order(decisions)) {
+    text += fmt::format("{} {} on {} ({})\n  stock       {}\n", decision.workload, decision.form,
+                        heading_of(provenance), printable(provenance.compiler), printable(decision.stock_policy));
+    if (decision.is_row) {
+      const Comparison comparison = compare(decision.comparison);
+      text += fmt::format("  row         {}\n  score       {:.3f}x (95% interval {:.3f} to {:.3f})\n", decision.policy,
+                          comparison.score, comparison.low, comparison.high);
+    } else {
+      text += decision.policy.empty() ? "" : fmt::format("  challenger  {}\n", decision.policy);
+      text += fmt::format("  stock stays {}\n", printable(decision.reason));
+    }
+    text += (decision.comparison.empty() ? "" : cells_table(decision)) + "\n";
+  }
+  return text + trials_summary(trials);
+}
+
+std::string winners_json(const Decisions& decisions) {
+  nlohmann::json list = nlohmann::json::array();
+  for (const auto& [provenance, decision] : in_suite_order(decisions)) {
+    const auto share = copy_share(decision);
+    list.push_back({{"workload", decision.workload},
+                    {"form", decision.form},
+                    {"arch", provenance.arch.name()},
+                    {"cccl", provenance.library.name()},
+                    {"card", provenance.card},
+                    {"compiler", provenance.compiler},
+                    {"is_row", decision.is_row},
+                    {"policy", decision.policy},
+                    {"stock_policy", decision.stock_policy},
+                    {"reason", decision.reason},
+                    {"copy_share", share ? nlohmann::json(*share) : nullptr},
+                    {"comparison", comparison_json(decision)}});
+  }
+  return dump({{"decisions", list}}, 2) + "\n";
+}
+
+} // namespace primtune

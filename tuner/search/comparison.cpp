@@ -1,0 +1,139 @@
+#include "search/comparison.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+namespace primtune {
+namespace {
+
+struct Location {
+  double mean;
+  double standard_error;
+  std::size_t kept;
+};
+
+double mean_of(const std::vector<double>& values, std::size_t trim) {
+  const auto cut = static_cast<std::ptrdiff_t>(trim);
+  return std::accumulate(values.begin() + cut, values.end() - cut, 0.0) /
+         static_cast<double>(values.size() - (2 * trim));
+}
+
+// The mean without the highest and lowest fifth, with Tukey and McLaughlin's standard error. One lucky or disturbed
+// sample moves neither.
+Location trimmed_mean(std::vector<double> values) {
+  std::ranges::sort(values);
+  const std::size_t count = values.size();
+  const std::size_t trim = count < 3 ? 0 : std::max<std::size_t>(1, count / 5);
+  const std::size_t kept = count - (2 * trim);
+  const double mean = mean_of(values, trim);
+  const double lowest = values[trim];
+  const double highest = values[count - 1 - trim];
+  for (double& value : values) {
+    value = std::clamp(value, lowest, highest);
+  }
+  const double winsorised = mean_of(values, 0);
+  double squares = 0;
+  for (const double value : values) {
+    squares += (value - winsorised) * (value - winsorised);
+  }
+  return {mean, kept < 2 ? 0 : std::sqrt(squares / static_cast<double>(kept * (kept - 1))), kept};
+}
+
+// Student's t at 97.5%. Past the table it stays at the last entry, which errs on the wide side.
+double t_quantile(std::size_t degrees) {
+  constexpr std::array table{12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228};
+  return table.at(std::clamp<std::size_t>(degrees, 1, table.size()) - 1);
+}
+
+// The first cell that is over the limit once its speed-up is moved by `errors` standard errors.
+std::optional<std::string> slow_cell(const Comparison& comparison, double max_regression, double errors) {
+  for (const CellComparison& cell : comparison.cells) {
+    const double loss_ns = (cell.challenger_ns() / std::exp(errors * cell.standard_error)) - cell.baseline_ns;
+    if (loss_ns > std::max(max_regression * cell.baseline_ns, regression_floor_ns)) {
+      return fmt::format("{} is {:.1f}% ({:.1f} us) slower", cell.cell.name(), 100 * ((1 / cell.speedup) - 1),
+                         (cell.challenger_ns() - cell.baseline_ns) / 1000);
+    }
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+const CellComparison& Comparison::worst_cell() const {
+  return *std::ranges::min_element(cells, {}, &CellComparison::speedup);
+}
+
+double Comparison::slowdown() const {
+  double worst = 0;
+  for (const CellComparison& cell : cells) {
+    const double scale = std::max(cell.baseline_ns, regression_floor_ns / default_max_regression);
+    worst = std::max(worst, (cell.challenger_ns() - cell.baseline_ns) / scale);
+  }
+  return worst;
+}
+
+double Comparison::top_rate(bool of_challenger) const {
+  const std::uint64_t largest =
+      std::ranges::max(cells, {}, [](const CellComparison& cell) { return cell.cell.items; }).cell.items;
+  std::vector<double> logs;
+  for (const CellComparison& cell : cells) {
+    if (cell.cell.items == largest) {
+      logs.push_back(std::log(cell.bytes * 1e9 / (of_challenger ? cell.challenger_ns() : cell.baseline_ns)));
+    }
+  }
+  return std::exp(mean_of(logs, 0));
+}
+
+Comparison compare(const Samples& samples) {
+  Comparison comparison;
+  double total_weight = 0;
+  double weighted_logs = 0;
+  double variance = 0;
+  std::size_t fewest_kept = SIZE_MAX;
+  for (const CellSamples& cell : samples) {
+    // Ratios within a round, so that a clock that drifts between rounds cancels out.
+    std::vector<double> ratios;
+    std::vector<double> baseline;
+    for (std::size_t i = 0; i < cell.baseline.size(); ++i) {
+      baseline.push_back(static_cast<double>(cell.baseline[i]));
+      ratios.push_back(std::log(baseline.back() / static_cast<double>(cell.challenger[i])));
+    }
+    const Location ratio = trimmed_mean(ratios);
+    comparison.cells.push_back({cell.cell, trimmed_mean(baseline).mean, std::exp(ratio.mean), ratio.standard_error,
+                                static_cast<double>(cell.bytes)});
+    const double weight = cell.cell.weight;
+    total_weight += weight;
+    weighted_logs += weight * ratio.mean;
+    variance += std::pow(weight * ratio.standard_error, 2);
+    fewest_kept = weight > 0 ? std::min(fewest_kept, ratio.kept) : fewest_kept;
+  }
+  const double margin = t_quantile(fewest_kept - 1) * std::sqrt(variance) / total_weight;
+  comparison.score = std::exp(weighted_logs / total_weight);
+  comparison.low = comparison.score / std::exp(margin);
+  comparison.high = comparison.score * std::exp(margin);
+  return comparison;
+}
+
+std::optional<std::string> objection(const Comparison& comparison, double max_regression) {
+  if (comparison.low <= 1) {
+    return fmt::format("{:.3f}x, and its interval ({:.3f} to {:.3f}) is not above 1", comparison.score, comparison.low,
+                       comparison.high);
+  }
+  // Of several finalists near the limit, some would pass on a lucky estimate; the margin stops most of those.
+  const auto slow = slow_cell(comparison, max_regression, -1);
+  return slow ? std::optional(fmt::format("{:.3f}x, but {}", comparison.score, *slow)) : std::nullopt;
+}
+
+std::optional<std::string> refutation(const Comparison& comparison, double max_regression) {
+  if (comparison.high < 1) {
+    return fmt::format("it is slower than stock: {:.3f}x", comparison.score);
+  }
+  // Three standard errors, because a verification looks at some thousand cells.
+  return slow_cell(comparison, max_regression, 3);
+}
+
+} // namespace primtune

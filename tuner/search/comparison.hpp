@@ -1,0 +1,51 @@
+// From paired samples to a score, its interval and a verdict.
+#pragma once
+
+#include "model/job.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace primtune {
+
+inline constexpr double default_max_regression = 0.03;
+inline constexpr double regression_floor_ns = 1000;
+
+struct CellComparison {
+  Cell cell;
+  double baseline_ns = 0;
+  double speedup = 1;
+  double standard_error = 0; // of log(speedup)
+  double bytes = 0;
+
+  [[nodiscard]] double challenger_ns() const { return baseline_ns / speedup; }
+};
+
+struct Comparison {
+  std::vector<CellComparison> cells;
+  // The weighted geometric mean of the speed-ups, and its 95% interval.
+  double score = 1;
+  double low = 1;
+  double high = 1;
+
+  [[nodiscard]] const CellComparison& worst_cell() const;
+
+  // The largest loss in any cell, as a share of that cell's time. A cell so short that the floor is its limit counts
+  // as if it took just long enough for the two limits to meet.
+  [[nodiscard]] double slowdown() const;
+
+  // Bytes per second at the largest size, as a geometric mean over its shapes.
+  [[nodiscard]] double top_rate(bool of_challenger) const;
+};
+
+// There is at least one cell, and each has as many samples of one side as of the other, and at least one.
+Comparison compare(const Samples& samples);
+
+// Why the challenger may not replace the baseline, if it may not. Doubt counts against it.
+std::optional<std::string> objection(const Comparison& comparison, double max_regression);
+
+// Why a row that was accepted is clearly no longer sound, if it is not. Doubt counts for it.
+std::optional<std::string> refutation(const Comparison& comparison, double max_regression);
+
+} // namespace primtune
