@@ -1,2 +1,26 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+# Test code gains nothing from optimisation, and compiles twice as fast without it.
+add_compile_options(-O0)
+
 add_executable(primtune_on_fakes fakes/main.cpp fakes/compiler.cpp fakes/bench.cpp)
 target_link_libraries(primtune_on_fakes PRIVATE primtune_core)
+
+add_library(test_support STATIC support/sandbox.cpp support/made_up.cpp consumers/consumer.cpp)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC primtune_core GTest::gmock GTest::gtest_main)
+
+# Each folder is one program, and its name is the label of its tests.
+foreach(folder IN ITEMS unit end_to_end consumers gpu)
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*_test.cpp")
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE test_support)
+  add_dependencies(${folder}_tests primtune primtune_on_fakes)
+  # Timings are spoilt by another test on the same GPU.
+  string(COMPARE EQUAL "${folder}" gpu runs_alone)
+  gtest_discover_tests(${folder}_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+    PROPERTIES LABELS ${folder} TIMEOUT 900 RUN_SERIAL ${runs_alone})
+endforeach()
+target_link_libraries(unit_tests PRIVATE rapidcheck)

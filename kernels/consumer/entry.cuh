@@ -6,6 +6,6 @@
 
 extern "C" __attribute__((visibility("default"))) int primtune_call(int index, const primtune::Call* call,
                                                                     void* storage, size_t* bytes, void* stream) {
-  const auto function = primtune::calls[index];
+  const auto function = primtune::calls.at(index);
   return function(*call, storage, *bytes, static_cast<cudaStream_t>(stream));
 }

@@ -5,9 +5,9 @@
 
 #include <primtune/detail/types.cuh>
 
-namespace primtune {
+#include <array>
 
-using call_function = cudaError_t (*)(const Call& call, void* storage, size_t& bytes, cudaStream_t stream);
+namespace primtune {
 
 template <class Offset> using item_count_t = detail::if_t<::cuda::std::is_same_v<Offset, offset32>, int, i64>;
 

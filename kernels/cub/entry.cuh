@@ -29,8 +29,8 @@ template <class Variant> __device__ __forceinline__ void run_if_it_fits(tile_sta
 
 } // namespace primtune
 
-// Call's fields arrive one by one, as in CUB's kernels. Passed as one struct they are loaded in pairs, which changes
-// the register allocation, and with it the occupancy, of about a third of the variants.
+// Call's fields arrive one by one, as in CUB's kernels. Passed as one struct they are loaded in pairs, which can change
+// the register allocation and with it the occupancy.
 #define PRIMTUNE_PARAMETERS                                                                                            \
   void *b0, void *b1, void *b2, void *b3, void *b4, primtune::tile_state state, unsigned items, int tiles,             \
       int first_tile, primtune::variant::one_type one

@@ -1,8 +1,9 @@
 #include "gpu/timing.hpp"
 
-#include "base/error.hpp"
 #include "gpu/fixture.hpp"
 #include "gpu/runner.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -11,9 +12,7 @@
 namespace primtune {
 namespace {
 
-// The driver's queue holds about a thousand operations, and a full queue behind a held stream would block the host.
-constexpr std::size_t max_rounds_per_batch = 32;
-constexpr std::size_t max_clock_readings = (2 * max_rounds_per_batch) + 1;
+constexpr std::size_t max_clock_readings = 64;
 
 // Evicts the last-level cache, and reads the clock each time.
 class Flusher {
@@ -118,12 +117,33 @@ private:
   std::map<int, Buffers> buffers_;
 };
 
+struct Round {
+  std::array<std::int64_t, 2> nanoseconds; // by side
+  float lowest_megahertz;
+};
+
+// Each round is queued and released on its own. With more work queued behind it, a call takes about a microsecond
+// longer on an H100, so in a longer batch the last samples would differ from the rest.
+Round time_round(Device& device, Module& harness, Flusher& flusher, const Contest& contest, const Cell& cell,
+                 std::size_t first_side) {
+  {
+    const Hold hold(device, harness);
+    for (const std::size_t side : {first_side, 1 - first_side}) {
+      flusher.flush();
+      device.mark(2 * side);
+      contest.run(side, cell);
+      device.mark((2 * side) + 1);
+    }
+    flusher.flush();
+  }
+  const float lowest_megahertz = std::ranges::min(flusher.take_readings());
+  return {{device.nanoseconds_between(0, 1), device.nanoseconds_between(2, 3)}, lowest_megahertz};
+}
+
 } // namespace
 
 Samples Timer::time(const Job& job) {
   using namespace std::chrono_literals;
-  constexpr int max_throttled_batches = 8;
-  Device& device = workspace_.device();
   const Contest contest(workspace_, job);
   const std::shared_ptr<Module> harness = workspace_.module(job.harness);
   Flusher flusher(workspace_, job);
@@ -135,45 +155,20 @@ Samples Timer::time(const Job& job) {
 
   Samples samples;
   for (const Cell& cell : job.cells) {
-    CellSamples taken{cell, 0, {}, {}};
-    const auto wanted = static_cast<std::size_t>(cell.rounds);
-    for (int throttled = 0; taken.baseline.size() < wanted;) {
-      const std::size_t rounds = std::min(max_rounds_per_batch, wanted - taken.baseline.size());
-      {
-        const Hold hold(device, *harness);
-        // Untimed: the first touch of a buffer also pays for address translation, which matters to a short call.
-        if (cell.items <= (1U << 22U)) {
-          contest.run(1, cell);
-        }
-        // The sides swap places each round, so that neither always follows the other.
-        for (std::size_t slot = 0; slot < 2 * rounds; ++slot) {
-          flusher.flush();
-          device.mark(2 * slot);
-          contest.run((slot + (slot / 2)) % 2, cell);
-          device.mark((2 * slot) + 1);
-        }
-        flusher.flush();
-      }
-      const std::vector<float> clocks = flusher.take_readings();
-      const std::size_t before = taken.baseline.size();
-      for (std::size_t round = 0; round < rounds; ++round) {
-        const std::size_t first = 2 * round;
-        const auto time_of = [&](std::size_t slot) { return device.nanoseconds_between(2 * slot, (2 * slot) + 1); };
-        if (ran_at_speed(clocks[first], clocks[first + 1], sustained_megahertz_) &&
-            ran_at_speed(clocks[first + 1], clocks[first + 2], sustained_megahertz_)) {
-          taken.baseline.push_back(time_of(first + (round % 2)));
-          taken.challenger.push_back(time_of(first + 1 - (round % 2)));
-        }
-      }
-      if (taken.baseline.size() == before) {
-        if (++throttled == max_throttled_batches) {
-          throw missing("the GPU's clock keeps dropping, so timings would mean nothing; check its cooling and power");
-        }
+    // Untimed, since the first touch of a buffer also pays for address translation. It tells how many runs there are.
+    contest.run(1, cell);
+    CellSamples& taken = samples.emplace_back(CellSamples{cell, contest.bytes_moved(cell), {}, {}});
+    while (std::ssize(taken.baseline) < cell.rounds) {
+      // The sides swap places each round, so that neither always follows the other.
+      const Round round = time_round(workspace_.device(), *harness, flusher, contest, cell, taken.baseline.size() % 2);
+      const ClockWatch::Advice advice = clock_.judge(round.lowest_megahertz);
+      if (advice == ClockWatch::Advice::keep) {
+        taken.baseline.push_back(round.nanoseconds[0]);
+        taken.challenger.push_back(round.nanoseconds[1]);
+      } else if (advice == ClockWatch::Advice::drop_and_warm_up) {
         warm_up(job);
       }
     }
-    taken.bytes = contest.bytes_moved(cell);
-    samples.push_back(std::move(taken));
   }
   last_busy_ = std::chrono::steady_clock::now();
   return samples;
@@ -192,11 +187,12 @@ void Timer::warm_up(const Job& job) {
     }
     std::vector<float> clocks = flusher.take_readings();
     std::ranges::sort(clocks);
-    sustained_megahertz_ = clocks[clocks.size() / 2];
-    if (burst >= min_bursts && sustained_megahertz_ <= previous * 1.01F) {
+    const float megahertz = clocks[clocks.size() / 2];
+    clock_.set_sustained(megahertz);
+    if (burst >= min_bursts && megahertz <= previous * 1.01F) {
       return;
     }
-    previous = sustained_megahertz_;
+    previous = megahertz;
   }
 }
 

@@ -1,16 +1,11 @@
 #pragma once
 
+#include "gpu/clock_watch.hpp"
 #include "gpu/workspace.hpp"
-#include "kernels/common/arguments.hpp"
 
 #include <chrono>
 
 namespace primtune {
-
-// Whether a sample between these two readings of the clock ran at speed.
-inline bool ran_at_speed(float megahertz_before, float megahertz_after, float sustained_megahertz) {
-  return std::min(megahertz_before, megahertz_after) >= 0.75F * sustained_megahertz;
-}
 
 // Times a job's two sides in turn, each from a cold cache, with launch latency kept out.
 class Timer {
@@ -23,7 +18,7 @@ private:
   void warm_up(const Job& job);
 
   Workspace& workspace_;
-  float sustained_megahertz_ = 0;
+  ClockWatch clock_;
   std::chrono::steady_clock::time_point last_busy_;
 };
 

@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 #include <sched.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <csignal>
@@ -85,6 +86,8 @@ void CompilerPool::return_worker(std::unique_ptr<Worker> worker) {
 }
 
 void serve_compiles(Compiler& compiler) {
+  // The measuring worker wakes for every sample, and must not wait for a core.
+  setpriority(PRIO_PROCESS, 0, 10);
   serve([&](const nlohmann::json& request) { return nlohmann::json(compiler.compile(request.get<CompileRequest>())); });
 }
 

@@ -14,14 +14,14 @@ constexpr std::array run_limits{2, 16, 256};
 struct Size {
   unsigned power;
   int weight;
-  std::array<int, 3> rounds; // by Effort. Short calls are noisier, and cheaper to repeat.
+  std::array<int, 3> rounds; // by Effort; even, so that each side goes first as often as the other
 };
 
 // The unweighted sizes are there because a tile that suits 2^20 and 2^24 items can fill the GPU badly in between.
 // Screening stops at 2^26, which stands in for 2^28 at a quarter of the cost.
-constexpr std::array sizes{Size{16, 1, {3, 9, 30}}, Size{18, 0, {0, 9, 30}}, Size{20, 2, {3, 9, 30}},
-                           Size{22, 0, {3, 9, 30}}, Size{24, 3, {3, 7, 20}}, Size{26, 0, {2, 3, 10}},
-                           Size{28, 4, {0, 3, 10}}};
+constexpr std::array sizes{Size{16, 1, {4, 10, 30}}, Size{18, 0, {0, 10, 30}}, Size{20, 2, {4, 10, 30}},
+                           Size{22, 0, {4, 10, 30}}, Size{24, 3, {4, 10, 30}}, Size{26, 0, {4, 6, 16}},
+                           Size{28, 4, {0, 4, 10}}};
 
 } // namespace
 

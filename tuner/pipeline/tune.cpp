@@ -56,7 +56,7 @@ bool tune_all(Session& session, const std::vector<Task>& tasks) {
   }
   std::atomic<bool> all_tuned = true;
   // A workload waits for nvcc or the GPU about half the time, and only a few of its stages can fill the compilers.
-  const auto at_once = static_cast<std::size_t>(std::max(2, session.builder.jobs() * 3 / 4));
+  const auto at_once = static_cast<std::size_t>(std::max(2, session.builder.jobs()));
   parallel_for(due.size(), at_once, [&](std::size_t i) {
     const Workload& workload = due[i]->workload;
     if (const std::uint64_t largest = largest_size(workload, session.device); largest < full_size) {

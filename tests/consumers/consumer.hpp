@@ -1,0 +1,42 @@
+// Building real consumers with nvcc.
+#pragma once
+
+#include "support/made_up.hpp"
+#include "support/sandbox.hpp"
+
+namespace primtune::testing {
+
+// Between them they have every enumerator and every delay constructor. programs/selection.cu spells them out again.
+const std::vector<MadeUpRow>& taken_rows();
+
+// Those that programs/four_calls.cu and programs/explicit_use.cu take.
+std::vector<MadeUpRow> four_rows();
+
+// The versions that scripts/install-cccl-versions supplies.
+const Strings& cccl_versions();
+
+class Consumer : public Sandbox {
+protected:
+  // Writes generated/ in the sandbox.
+  void generate(const std::vector<Results>& results) const;
+
+  // Compiles tests/consumers/programs/<program> to `output`, with warnings as errors.
+  [[nodiscard]] Ran nvcc(const std::string& program, const Strings& flags, const std::string& output = "out") const;
+  [[nodiscard]] std::string compiled(const std::string& program, const Strings& flags,
+                                     const std::string& output = "out") const;
+
+  // workloads.cu with and without `headers`, linked in both orders as tuned_first and stock_first.
+  void link_tuned_with_stock(const fs::path& headers) const;
+};
+
+// Runs for each of cccl_versions().
+class OnEachCccl : public Consumer, public ::testing::WithParamInterface<std::string> {
+protected:
+  void SetUp() override;
+
+  [[nodiscard]] static fs::path cccl() { return build_path("cccl") / GetParam(); }
+};
+
+std::string version_test_name(const ::testing::TestParamInfo<std::string>& version);
+
+} // namespace primtune::testing

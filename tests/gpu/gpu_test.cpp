@@ -1,0 +1,191 @@
+#include "base/error.hpp"
+#include "consumers/consumer.hpp"
+#include "db/store.hpp"
+#include "gpu/fixture.hpp"
+#include "pipeline/gpu_access.hpp"
+#include "primitives/registry.hpp"
+#include "search/comparison.hpp"
+
+#include <algorithm>
+
+namespace primtune::testing {
+namespace {
+
+class Gpu : public Consumer {
+protected:
+  void SetUp() override {
+    try {
+      device_ = open_cuda_device();
+    } catch (const Error& error) {
+      GTEST_SKIP() << error.what();
+    }
+    info_ = device_->info();
+    builder_ = std::make_unique<Builder>(
+        BuildSettings{{build_path("primtune"), "--compile-worker"}, {}, path("cache"), 2}, info_.arch);
+  }
+
+  // Stock against itself.
+  Job stock_job(const std::string& name, Effort effort) {
+    const Workload workload = parse_workload(name);
+    Job job =
+        make_job(*builder_, workload, workload.primitive->forms(0).front(), effort, largest_size(workload, info_));
+    job.baseline = job.challenger = builder_->stock(workload).program;
+    return job;
+  }
+
+  template <class T> std::vector<T> download(const std::byte* from, std::size_t count) {
+    std::vector<T> values(count);
+    device_->download(values.data(), from, count * sizeof(T));
+    return values;
+  }
+
+  std::unique_ptr<Device> device_;
+  DeviceInfo info_;
+  std::unique_ptr<Builder> builder_;
+};
+
+TEST_F(Gpu, TheReferenceEqualsAPlainLoopOnTheHost) {
+  constexpr std::size_t items = 300'007;
+  const Job job = stock_job("rbk.i32.i64.sum", Effort::screen);
+  Workspace workspace(*device_);
+  const Placement placement(job.layout, items);
+  const Workspace::Block block = workspace.block("test", placement.total_bytes());
+  Buffers buffers{};
+  placement.point(buffers, block.memory.get());
+  const Fixture fixture(workspace, job);
+
+  for (const int max_run : {0, 1, 16}) {
+    fixture.fill_inputs(buffers, items, max_run);
+    fixture.write_reference(buffers, items);
+    const auto keys = download<int>(buffers[0], items);
+    const auto values = download<std::uint64_t>(buffers[1], items);
+    std::vector<int> unique;
+    std::vector<std::uint64_t> sums;
+    std::vector<std::size_t> lengths;
+    for (std::size_t i = 0; i < items; ++i) {
+      if (i == 0 || keys[i] != keys[i - 1]) {
+        unique.push_back(keys[i]);
+        sums.push_back(0);
+        lengths.push_back(0);
+      }
+      sums.back() += values[i];
+      ++lengths.back();
+    }
+    EXPECT_EQ(std::ranges::max(lengths), max_run == 0 ? items : static_cast<std::size_t>(max_run));
+    ASSERT_EQ(download<unsigned>(buffers[4], 1).front(), unique.size());
+    EXPECT_TRUE(download<int>(buffers[2], unique.size()) == unique);
+    EXPECT_TRUE(download<std::uint64_t>(buffers[3], sums.size()) == sums);
+  }
+}
+
+TEST_F(Gpu, TheCheckCatchesEachKindOfFault) {
+  Job sound = stock_job("scan.f32.sum", Effort::screen);
+  sound.cells.clear();
+  const auto check = [](const Job& job) { return make_device_bench(open_cuda_device())->measure(job); };
+  EXPECT_EQ(check(sound).outcome, Outcome::measured);
+
+  Job other_answer = sound;
+  other_answer.form = 1;
+  EXPECT_THAT(check(other_answer).detail, HasSubstr("output, with 1 items"));
+
+  Job last_tile_dropped = sound;
+  last_tile_dropped.challenger.tile += 1;
+  EXPECT_EQ(check(last_tile_dropped).outcome, Outcome::wrong_output);
+
+  Job other_operator = sound;
+  other_operator.challenger = builder_->stock(parse_workload("scan.f32.max")).program;
+  EXPECT_EQ(check(other_operator).outcome, Outcome::wrong_output);
+}
+
+TEST_F(Gpu, AKernelTiesWithItself) {
+  const Job job = stock_job("rle.i32.i32", Effort::confirm);
+  const auto bench = make_device_bench(std::move(device_));
+  const double copy_rate = static_cast<double>(bench->describe().copy_rate);
+  const Comparison comparison = compare(bench->measure(job).samples);
+
+  std::cout << "score " << comparison.score << " (" << comparison.low << " to " << comparison.high << "), worst cell "
+            << comparison.worst_cell().speedup << "\n";
+  EXPECT_NEAR(comparison.score, 1, 0.01);
+  EXPECT_EQ(refutation(comparison, default_max_regression), std::nullopt);
+  // A warm cache, or a timer that missed the work, would show as a rate above a copy's.
+  for (const CellComparison& cell : comparison.cells) {
+    EXPECT_LT(cell.bytes * 1e9 / cell.baseline_ns, copy_rate) << cell.cell.name();
+  }
+  EXPECT_GT(comparison.top_rate(false), 0.2 * copy_rate);
+}
+
+TEST_F(Gpu, CubsFaultyNonTrivialRunsAreCaughtAndTheSearchGoesOn) {
+  if (builder_->toolkit().cccl.version.series() != 300) {
+    GTEST_SKIP() << "these faults are known in CCCL 3.0";
+  }
+  ASSERT_TRUE(exits(primtune({"--only", "ntr.i32.i32",     "--search", "grid",
+                              "--set",  "threads=64,128",  "--set",    "items=15,16,32,33",
+                              "--set",  "load=direct",     "--set",    "modifier=default",
+                              "--set",  "scan=warp_scans", "--set",    "time_slicing=false",
+                              "--set",  "delay=none",      "--set",    "l2_ns=450"}),
+                    0));
+  int faulty = 0;
+  int sound = 0;
+  for (const auto& [provenance, trial] : Store(path("primtune.db"), Store::Mode::existing).trials("ntr.i32.i32")) {
+    if (trial.stage == Stage::screen) {
+      const bool is_faulty = occurrences(trial.policy, "items=16") + occurrences(trial.policy, "items=32") > 0;
+      std::cout << trial.policy << ": " << name_of(trial.outcome) << " " << trial.detail << "\n";
+      ++(is_faulty ? faulty : sound);
+      EXPECT_EQ(trial.outcome == Outcome::wrong_output || trial.outcome == Outcome::crash, is_faulty) << trial.policy;
+    }
+  }
+  EXPECT_EQ(faulty, 4);
+  EXPECT_EQ(sound, 4);
+}
+
+TEST_F(Gpu, EveryDelayConstructorRunsOnAWorkloadOutsideTheSuite) {
+  ASSERT_TRUE(exits(primtune({"--only", "rbk.u8.f16.min", "--search", "grid", "--set", "threads=128", "--set",
+                              "items=15", "--set", "load=direct", "--set", "modifier=default", "--set",
+                              "scan=warp_scans", "--set", "delay_ns=200", "--set", "l2_ns=300"}),
+                    0));
+  std::map<Stage, int> measured;
+  for (const auto& [provenance, trial] : Store(path("primtune.db"), Store::Mode::existing).trials("rbk.u8.f16.min")) {
+    EXPECT_EQ(trial.outcome, Outcome::measured) << trial.policy << ": " << trial.detail;
+    ++measured[trial.stage];
+  }
+  EXPECT_EQ(measured[Stage::sweep], 8);
+  EXPECT_EQ(measured[Stage::race], 8);
+}
+
+class Sm90 : public Gpu {
+protected:
+  void SetUp() override {
+    Gpu::SetUp();
+    if (!IsSkipped() && info_.arch != Arch{90}) {
+      GTEST_SKIP() << "the shipped rows are for sm_90";
+    }
+  }
+
+  void expect_agreement(const fs::path& headers) {
+    link_tuned_with_stock(headers);
+    EXPECT_THAT(read_file(path("tuned.o")), HasSubstr("8primtune"));
+    for (const std::string program : {"./tuned_first", "./stock_first"}) {
+      const Ran ran = run({program});
+      std::cout << ran.out;
+      EXPECT_TRUE(exits(ran, 0)) << program;
+    }
+  }
+};
+
+TEST_F(Sm90, ATunedAndAStockTranslationUnitAgreeInBothLinkOrders) { expect_agreement(source_path("generated")); }
+
+// Tiles far smaller than stock's need more temporary storage, so any mixing of the two would fail.
+TEST_F(Sm90, TheyAgreeWithRowsOfTinyTilesToo) {
+  generate(on_every_cccl(taken_rows()));
+  expect_agreement(path("generated"));
+}
+
+TEST_F(Sm90, VerifyFailsARowThatIsSlowerThanStock) {
+  generate(on_every_cccl({taken_rows().front()}));
+  const Ran ran = primtune({"verify"});
+  EXPECT_TRUE(exits(ran, 1));
+  EXPECT_THAT(ran.out, HasSubstr("slower than stock"));
+}
+
+} // namespace
+} // namespace primtune::testing

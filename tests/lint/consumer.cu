@@ -1,0 +1,11 @@
+// What primtune hands to nvcc, put together so that clang-tidy can read it and the adapters.
+#include "consumer/encode.cuh"
+#include "consumer/non_trivial_runs.cuh"
+#include "consumer/reduce_by_key.cuh"
+#include "consumer/scan.cuh"
+
+namespace primtune {
+constexpr std::array calls{call_scan<i32, sum, exclusive, offset32>, call_encode<i32, i64, offset32>};
+} // namespace primtune
+
+#include "consumer/entry.cuh"

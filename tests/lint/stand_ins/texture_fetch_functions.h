@@ -1,0 +1,1 @@
+// clang's CUDA wrapper includes this, and CUDA 13 no longer has it.

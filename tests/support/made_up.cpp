@@ -1,0 +1,64 @@
+#include "support/made_up.hpp"
+
+#include "db/exchange.hpp"
+#include "jit/toolkit.hpp"
+#include "primitives/registry.hpp"
+
+#include <cmath>
+
+namespace primtune::testing {
+
+std::string MadeUpRow::policy() const {
+  const Workload parsed = parse_workload(workload);
+  const Space space = parsed.primitive->space(parsed);
+  Strings parts = split(values, ' ');
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    parts[i].insert(0, space.axes.at(i).name + "=");
+  }
+  return join(parts, " ");
+}
+
+std::string MadeUpRow::signature(Arch arch) const {
+  const Workload parsed = parse_workload(workload);
+  return parsed.primitive->row_signature(arch, parsed.primitive->space(parsed).parse(policy()));
+}
+
+Samples made_up_samples(double speedup) {
+  Samples samples;
+  for (const Cell& cell : default_cells(false, Effort::confirm, full_size)) {
+    const auto rounds = static_cast<std::size_t>(cell.rounds);
+    const double baseline = 8000 + (static_cast<double>(cell.items) / 300);
+    samples.push_back({cell, 8 * cell.items, std::vector<std::int64_t>(rounds, std::llround(baseline)),
+                       std::vector<std::int64_t>(rounds, std::llround(baseline / speedup))});
+  }
+  return samples;
+}
+
+Results made_up_results(const std::vector<MadeUpRow>& rows, Arch arch, LibraryVersion library) {
+  Results results{{arch, "Made-up GPU", "none", library, "0", "0", protocol_version, "0", "none"}, {}, {}};
+  for (const MadeUpRow& row : rows) {
+    results.decisions.push_back({.workload = row.workload,
+                                 .form = row.form,
+                                 .search = "made up",
+                                 .is_row = true,
+                                 .policy = row.policy(),
+                                 .comparison = made_up_samples(1.25),
+                                 .copy_rate = 3'000'000'000'000,
+                                 .time_ms = 1});
+  }
+  return results;
+}
+
+std::vector<Results> on_every_cccl(const std::vector<MadeUpRow>& rows, Arch arch) {
+  std::vector<Results> results{made_up_results(rows, arch, {2, 8, 0})};
+  for (int minor = 0; 300 + minor <= newest_cccl; ++minor) {
+    results.push_back(made_up_results(rows, arch, {3, minor, 0}));
+  }
+  return results;
+}
+
+void write_results(const fs::path& path, const std::vector<Results>& results) {
+  write_file(path, write_export(results, false));
+}
+
+} // namespace primtune::testing

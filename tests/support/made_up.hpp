@@ -1,0 +1,28 @@
+// Made-up records. They exist in tests only.
+#pragma once
+
+#include "base/files.hpp"
+#include "model/records.hpp"
+
+namespace primtune::testing {
+
+struct MadeUpRow {
+  std::string workload;
+  std::string form;
+  std::string values; // "128 7 direct ...": the policy without its axes' names
+
+  [[nodiscard]] std::string policy() const;
+  [[nodiscard]] std::string signature(Arch arch = {90}) const;
+};
+
+// Each default cell, with the challenger `speedup` times as fast.
+Samples made_up_samples(double speedup);
+
+Results made_up_results(const std::vector<MadeUpRow>& rows, Arch arch = {90}, LibraryVersion library = {3, 0, 1});
+
+// The rows for every version of CCCL that primtune knows.
+std::vector<Results> on_every_cccl(const std::vector<MadeUpRow>& rows, Arch arch = {90});
+
+void write_results(const fs::path& path, const std::vector<Results>& results);
+
+} // namespace primtune::testing
