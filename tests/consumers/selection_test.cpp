@@ -64,8 +64,8 @@ TEST_P(Selection, ExplicitHubsAndSelectorsNeedNoOverride) {
 
 TEST_P(Selection, EveryKernelCompilesUnderNvrtc) {
   const Ran ran = primtune({"compile", "--arch", "sm_90", "--cccl", cccl(), "--jobs", "1", "--limit", "1", "--set",
-                            "items=3", "--only", "scan.f16.sum", "--only", "rle.i8.i64", "--only", "ntr.i32.i32",
-                            "--only", "rbk.i32.f32.std_plus"});
+                            "items=3", "--only", "scan.f16.max", "--only", "rle.i8.i64", "--only", "ntr.i32.i32",
+                            "--only", "rbk.i32.i128.std_plus"});
   ASSERT_TRUE(exits(ran, 0));
   EXPECT_EQ(occurrences(ran.out, "compiled (stock)"), 4);
   EXPECT_EQ(occurrences(ran.out, "compiled\n"), 4);

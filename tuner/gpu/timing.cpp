@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <utility>
 
@@ -122,22 +123,24 @@ struct Round {
   float lowest_megahertz;
 };
 
-// Each round is queued and released on its own. With more work queued behind it, a call takes about a microsecond
-// longer on an H100, so in a longer batch the last samples would differ from the rest.
+// Each sample is queued and released on its own. With more work queued behind it, a call takes most of a microsecond
+// longer on Hopper, so samples that shared a batch would differ by their place in it.
 Round time_round(Device& device, Module& harness, Flusher& flusher, const Contest& contest, const Cell& cell,
                  std::size_t first_side) {
-  {
-    const Hold hold(device, harness);
-    for (const std::size_t side : {first_side, 1 - first_side}) {
+  Round round{{}, std::numeric_limits<float>::max()};
+  for (const std::size_t side : {first_side, 1 - first_side}) {
+    {
+      const Hold hold(device, harness);
       flusher.flush();
-      device.mark(2 * side);
+      device.mark(0);
       contest.run(side, cell);
-      device.mark((2 * side) + 1);
+      device.mark(1);
+      flusher.flush();
     }
-    flusher.flush();
+    round.lowest_megahertz = std::min(round.lowest_megahertz, std::ranges::min(flusher.take_readings()));
+    round.nanoseconds.at(side) = device.nanoseconds_between(0, 1);
   }
-  const float lowest_megahertz = std::ranges::min(flusher.take_readings());
-  return {{device.nanoseconds_between(0, 1), device.nanoseconds_between(2, 3)}, lowest_megahertz};
+  return round;
 }
 
 } // namespace

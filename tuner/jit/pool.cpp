@@ -24,7 +24,9 @@ CompilerPool::CompilerPool(Settings settings) : settings_(std::move(settings)) {
 }
 
 Build CompilerPool::compile(const CompileRequest& request, Reuse reuse) {
-  const std::string key = BinaryCache::key(request, settings_.toolchain);
+  // Roots whose contents are not hashed are told apart by their paths, which holds for the length of one run.
+  const std::string roots = reuse == Reuse::fresh ? join(request.include_roots, "\n") : "";
+  const std::string key = BinaryCache::key(request, settings_.toolchain + roots);
   std::packaged_task<Build()> task([&] {
     const BinaryCache cache(reuse == Reuse::cached ? fs::absolute(settings_.cache) : scratch_.path());
     const std::optional<Build> found = cache.find(key);

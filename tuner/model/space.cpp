@@ -33,12 +33,25 @@ void add_range(const Axis& axis, const std::string& text, std::set<int>& values)
   }
 }
 
-} // namespace
-
-bool Axis::is_valid(int value) const {
-  return is_numeric() ? value >= min && value <= max && value % step == 0
-                      : std::ranges::count(labels, value, &Label::value) != 0;
+// The value that normalising gives an axis whatever the labelled axes hold, if it leaves the axis no say.
+std::optional<int> forced_value(const Space& space, std::size_t axis) {
+  std::set<int> normal;
+  for (const int value : {space.axes[axis].values.front(), space.axes[axis].values.back()}) {
+    Policy base;
+    for (const Axis& each : space.axes) {
+      base.push_back(&each == &space.axes[axis] ? value : each.values.front());
+    }
+    space.enumerate(
+        base, [](const Axis& varied) { return !varied.is_numeric(); },
+        [&](const Policy& policy) {
+          normal.insert(policy[axis]);
+          return normal.size() == 1;
+        });
+  }
+  return normal.size() == 1 ? std::optional(*normal.begin()) : std::nullopt;
 }
+
+} // namespace
 
 std::string Axis::format(int value) const {
   const auto label = std::ranges::find(labels, value, &Label::value);
@@ -135,6 +148,11 @@ void Space::narrow(const std::string& axis_name, const std::string& values) {
     throw bad_input("{}={} holds none of the values that are searched; list them, or give a step", axis.name, values);
   }
   axis.values.assign(chosen.begin(), chosen.end());
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (const auto value = forced_value(*this, i)) {
+      axes[i].values = {*value};
+    }
+  }
 }
 
 Policy Space::clamp(Policy policy) const {

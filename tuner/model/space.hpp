@@ -31,7 +31,6 @@ struct Axis {
   int step = 1;
 
   [[nodiscard]] bool is_numeric() const { return labels.empty(); }
-  [[nodiscard]] bool is_valid(int value) const;
   [[nodiscard]] std::string format(int value) const;
   [[nodiscard]] int parse(const std::string& text) const;
 };

@@ -45,6 +45,7 @@ std::vector<CompiledWorkload> precompile(Builder& builder, const std::vector<Tas
   parallel_for(tasks.size(), jobs, [&](std::size_t t) {
     const Task& task = tasks[t];
     const Variant stock = builder.stock(task.workload);
+    builder.fixture(task.workload);
     const std::vector<Policy> policies = most_promising(task, stock.policy, limit);
     std::vector<Variant> variants(policies.size());
     parallel_for(policies.size(), jobs, [&](std::size_t i) {

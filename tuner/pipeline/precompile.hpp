@@ -10,8 +10,8 @@ struct CompiledWorkload {
   std::vector<Variant> variants;
 };
 
-// Compiles stock and, for each task, the `limit` most promising policies that need a build of their own. Where the
-// space is no larger than that, it is all of them, pruned ones included.
+// Compiles, for each task, stock, the reference, and the `limit` most promising policies that need a build of their
+// own. Where the space is no larger than that, it is all of them, pruned ones included.
 std::vector<CompiledWorkload> precompile(Builder& builder, const std::vector<Task>& tasks, std::size_t limit,
                                          Progress& progress);
 
