@@ -1,0 +1,179 @@
+#include "gpu/clock_watch.hpp"
+#include "gpu/placement.hpp"
+#include "search/comparison.hpp"
+#include "support/made_up.hpp"
+#include "support/sandbox.hpp"
+#include "unit/error_of.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+namespace primtune::testing {
+namespace {
+
+using Advice = ClockWatch::Advice;
+
+CellSamples steady(int weight, std::int64_t baseline_ns, std::int64_t challenger_ns) {
+  constexpr int rounds = 10;
+  return {{1U << 16U, 0, weight, rounds},
+          1,
+          std::vector<std::int64_t>(rounds, baseline_ns),
+          std::vector<std::int64_t>(rounds, challenger_ns)};
+}
+
+Samples with_noise(Samples samples, double deviation, std::mt19937_64& random) {
+  std::normal_distribution<double> noise(0, deviation);
+  for (CellSamples& cell : samples) {
+    for (auto* side : {&cell.baseline, &cell.challenger}) {
+      for (std::int64_t& time : *side) {
+        time = std::llround(static_cast<double>(time) * std::exp(noise(random)));
+      }
+    }
+  }
+  return samples;
+}
+
+std::string objection_to(const Samples& samples, double limit = default_max_regression) {
+  return objection(compare(samples), limit).value_or("");
+}
+
+std::string refutation_of(const Samples& samples) {
+  return refutation(compare(samples), default_max_regression).value_or("");
+}
+
+// The objection to a clear winner that has one more cell.
+std::string objection_with(const CellSamples& cell, double limit = default_max_regression) {
+  return objection_to({steady(4, 2'000'000, 1'000'000), cell}, limit);
+}
+
+TEST(Score, IsTheWeightedGeometricMean) {
+  const Comparison comparison = compare({steady(1, 16000, 1000), steady(3, 1000, 1000), steady(0, 1000, 4000)});
+  EXPECT_NEAR(comparison.score, 2, 1e-9);
+  EXPECT_NEAR(comparison.worst_cell().speedup, 0.25, 1e-9);
+}
+
+TEST(Score, DriftThatSlowsBothSidesCancels) {
+  CellSamples cell = steady(1, 11000, 10000);
+  for (std::size_t round = 0; round < cell.baseline.size(); ++round) {
+    cell.baseline[round] *= static_cast<std::int64_t>(round + 1);
+    cell.challenger[round] *= static_cast<std::int64_t>(round + 1);
+  }
+  EXPECT_NEAR(compare({cell}).low, 1.1, 1e-6);
+  EXPECT_NEAR(compare({cell}).high, 1.1, 1e-6);
+}
+
+TEST(Objection, LongCellMayLoseThreePercent) {
+  EXPECT_EQ(objection_with(steady(1, 100'000, 102'900)), "");
+  EXPECT_THAT(objection_with(steady(1, 100'000, 103'100)), HasSubstr("2^16 is 3.1% (3.1 us) slower"));
+  EXPECT_EQ(objection_with(steady(1, 100'000, 103'100), 0.05), "");
+}
+
+TEST(Objection, ShortCellMayLoseOneMicrosecond) {
+  EXPECT_EQ(objection_with(steady(1, 5000, 5950)), "");
+  EXPECT_THAT(objection_with(steady(1, 5000, 6050)), HasSubstr("slower"));
+}
+
+TEST(Objection, CellWithoutWeightIsStillWatched) {
+  EXPECT_THAT(objection_with(steady(0, 100'000, 110'000)), HasSubstr("slower"));
+}
+
+TEST(Objection, OneLuckySampleMakesNoRow) {
+  CellSamples cell = steady(1, 100'000, 100'000);
+  cell.challenger[3] = 1000;
+  EXPECT_NEAR(compare({cell}).score, 1, 1e-9);
+  EXPECT_THAT(objection_to({cell}), HasSubstr("not above 1"));
+}
+
+TEST(Objection, PureNoiseSeldomPassesAndASmallGainNearlyAlwaysDoes) {
+  constexpr int attempts = 1000;
+  std::mt19937_64 random(1);
+  const auto passes = [&](double speedup) {
+    const Samples exact = made_up_samples(speedup);
+    int count = 0;
+    for (int i = 0; i < attempts; ++i) {
+      count += objection_to(with_noise(exact, 0.01, random)).empty() ? 1 : 0;
+    }
+    return count;
+  };
+  EXPECT_LT(passes(1), attempts * 5 / 100);
+  EXPECT_GT(passes(1.02), attempts * 95 / 100);
+}
+
+TEST(Refutation, NeedsAClearLoss) {
+  EXPECT_EQ(refutation_of(made_up_samples(1)), "");
+  EXPECT_THAT(refutation_of(made_up_samples(0.99)), HasSubstr("slower than stock"));
+  EXPECT_THAT(refutation_of({steady(4, 200'000, 100'000), steady(1, 100'000, 110'000)}), HasSubstr("2^16 is 10.0%"));
+}
+
+TEST(Refutation, DoubtStopsANewRowButLeavesAnOldOne) {
+  CellSamples doubtful = steady(1, 100'000, 100'000);
+  std::fill_n(doubtful.challenger.begin(), 5, 107'000);
+  const Samples samples{steady(4, 200'000, 100'000), doubtful};
+  EXPECT_THAT(objection_to(samples), HasSubstr("slower"));
+  EXPECT_EQ(refutation_of(samples), "");
+}
+
+TEST(Throttling, SlowSamplesAreDroppedAndARunOfThemAsksForAWarmUp) {
+  ClockWatch watch;
+  watch.set_sustained(2000);
+  EXPECT_EQ(watch.judge(1500), Advice::keep);
+  for (int i = 0; i < 7; ++i) {
+    EXPECT_EQ(watch.judge(1499), Advice::drop);
+  }
+  EXPECT_EQ(watch.judge(1499), Advice::drop_and_warm_up);
+}
+
+TEST(Throttling, OnlyAClockThatNeverRecoversIsAnError) {
+  ClockWatch watch;
+  watch.set_sustained(2000);
+  for (int i = 0; i < 200; ++i) {
+    ASSERT_EQ(watch.judge(1000), Advice::drop);
+    ASSERT_EQ(watch.judge(2000), Advice::keep);
+  }
+  const auto stay_throttled = [&] {
+    for (int i = 0; i < 200; ++i) {
+      watch.judge(1000);
+    }
+  };
+  EXPECT_THAT(error_of(stay_throttled, ExitStatus::missing_environment), HasSubstr("cooling"));
+}
+
+Layout keyed_layout() {
+  using Role = BufferLayout::Role;
+  return {.buffers = {{"keys", Role::input, 16}, {"lengths", Role::run_output, 1}, {"count", Role::run_count, 4}}};
+}
+
+TEST(GuardZones, EachBufferHasItsOwnOnBothSidesEvenWhenShifted) {
+  const Layout layout = keyed_layout();
+  for (const std::uint64_t items : {0U, 1U, 255U, 256U, 12345U}) {
+    const Placement placement(layout, items);
+    std::vector<std::byte> block(placement.total_bytes());
+    for (const std::uint64_t shift : {0U, 1U}) {
+      Buffers buffers{};
+      placement.point(buffers, block.data(), shift);
+      std::uint64_t taken = 0;
+      for (std::size_t i = 0; i < layout.buffers.size(); ++i) {
+        const auto start = static_cast<std::uint64_t>(buffers.at(i) - block.data());
+        EXPECT_EQ(start % 256, shift * static_cast<std::uint64_t>(layout.buffers[i].element_bytes));
+        EXPECT_GE(start, taken + guard_bytes);
+        taken = start + placement.bytes(i) + guard_bytes;
+      }
+      EXPECT_LE(taken, block.size());
+    }
+    EXPECT_EQ(placement.bytes(0), 16 * items);
+    EXPECT_EQ(placement.bytes(2), 4U);
+  }
+}
+
+TEST(GuardZones, PlacingTheOutputsLeavesTheInputsPointer) {
+  const Placement outputs(keyed_layout(), 100, Placement::Part::outputs);
+  std::vector<std::byte> block(outputs.total_bytes());
+  Buffers buffers{};
+  outputs.point(buffers, block.data());
+  EXPECT_EQ(buffers[0], nullptr);
+  EXPECT_EQ(buffers[1], block.data() + guard_bytes);
+}
+
+} // namespace
+} // namespace primtune::testing
