@@ -1,3 +1,10 @@
+# The order in which the program itself looks. CMake knows nothing of CUDA_HOME, and tries the PATH before CUDA_PATH.
+foreach(variable IN ITEMS CUDA_HOME CUDA_PATH)
+  if(NOT DEFINED CUDAToolkit_ROOT AND NOT DEFINED ENV{CUDAToolkit_ROOT} AND EXISTS "$ENV{${variable}}/bin/nvcc")
+    set(CUDAToolkit_ROOT "$ENV{${variable}}")
+  endif()
+endforeach()
+
 find_package(CLI11 REQUIRED)
 find_package(CUDAToolkit REQUIRED)
 find_package(fmt REQUIRED)
@@ -35,4 +42,9 @@ target_link_libraries(primtune_core
 add_executable(primtune cli/main.cpp)
 add_executable(primtune::primtune ALIAS primtune)
 target_link_libraries(primtune PRIVATE primtune_core)
-set_target_properties(primtune PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+# The generator expression keeps multi-configuration generators from adding a directory.
+set_target_properties(primtune PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>")
+add_custom_command(TARGET primtune POST_BUILD
+  COMMAND primtune completion > "${PROJECT_BINARY_DIR}/completion.bash"
+  BYPRODUCTS "${PROJECT_BINARY_DIR}/completion.bash"
+  VERBATIM)

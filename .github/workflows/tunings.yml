@@ -1,0 +1,39 @@
+name: Tunings
+
+on:
+  push:
+  schedule:
+    - cron: '17 3 * * 1'
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    name: Check that the headers match the results
+    if: github.event_name == 'push'
+    runs-on: ubuntu-24.04
+    container: nvidia/cuda:13.0.1-devel-ubuntu24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - run: scripts/regenerate --check
+
+  retune:
+    name: Retune, and propose the rows that changed
+    if: github.event_name != 'push'
+    # The runner needs the CUDA Toolkit, git and gh.
+    runs-on: [self-hosted, linux, gpu]
+    timeout-minutes: 360
+    # Two searches on one GPU would spoil each other's timings.
+    concurrency: retune
+    permissions:
+      contents: write
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v5
+      - run: scripts/retune
+      - run: scripts/propose-tunings
+        env:
+          GH_TOKEN: ${{ github.token }}
