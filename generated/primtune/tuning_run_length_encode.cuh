@@ -9,8 +9,12 @@ namespace primtune::encode {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.002x stock, worst cell 0.975x at 2^16/2
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.008x stock, worst cell 0.928x at 2^16/16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.906x at 2^16/16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.929x at 2^16/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.008x stock, worst cell 0.921x at 2^16/16
 template <> struct sm90_tuning<i128, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 11;
@@ -21,8 +25,28 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.936x at 2^16/16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.923x at 2^16/16
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.970x at 2^16/16
+template <> struct sm90_tuning<i128, i32, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 11;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CG;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_RAKING;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<192, 745>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.398x stock, worst cell 0.999x at 2^16/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.396x stock, worst cell 0.985x at 2^16/2
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.393x stock, worst cell 0.931x at 2^16/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.400x stock, worst cell 1.009x at 2^16/2
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.396x stock, worst cell 0.964x at 2^16/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.391x stock, worst cell 0.966x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.398x stock, worst cell 0.996x at 2^16/2
 template <> struct sm90_tuning<i128, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 9;
@@ -33,8 +57,27 @@ template <> struct sm90_tuning<i128, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 0.941x at 2^16/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.323x stock, worst cell 0.974x at 2^16/256
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 0.959x at 2^16/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.445x stock, worst cell 0.994x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.438x stock, worst cell 0.925x at 2^16/2
+template <> struct sm90_tuning<i128, i64, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 9;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<164, 695>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.964x at 2^16/16
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.907x at 2^16/16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.925x at 2^16/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.953x at 2^16/256
 template <> struct sm90_tuning<i16, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 28;
@@ -45,8 +88,10 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 0.920x at 2^16/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.271x stock, worst cell 0.909x at 2^16/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 0.905x at 2^16/2
 template <> struct sm90_tuning<i16, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 23;
@@ -57,8 +102,13 @@ template <> struct sm90_tuning<i16, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.925x at 2^16/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.935x at 2^16/2
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.942x at 2^16/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.945x at 2^18/256
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.937x at 2^16/16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.944x at 2^16/16
 template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 96;
   static constexpr int items = 33;
@@ -69,8 +119,13 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 0.913x at 2^16/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.212x stock, worst cell 0.946x at 2^16/16
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.212x stock, worst cell 0.954x at 2^16/16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.211x stock, worst cell 0.942x at 2^16/2
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.211x stock, worst cell 0.956x at 2^16/16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 0.943x at 2^16/256
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 15;
@@ -81,8 +136,27 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 0.960x at 2^16/16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 0.966x at 2^16/2
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 0.959x at 2^16/16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 0.956x at 2^16/16
+template <> struct sm90_tuning<i32, i64, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 15;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<610>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.943x at 2^16/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.977x at 2^28/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.920x at 2^16/256
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.975x at 2^28/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.977x at 2^26/2
 template <> struct sm90_tuning<i64, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -93,8 +167,26 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.976x at 2^28/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.008x stock, worst cell 0.907x at 2^16/2
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.961x at 2^18/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.976x at 2^18/16
+template <> struct sm90_tuning<i64, i32, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 19;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<244, 960>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.189x stock, worst cell 0.945x at 2^16/2
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 0.941x at 2^16/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 0.946x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 0.953x at 2^16/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -105,8 +197,27 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.120x stock, worst cell 0.920x at 2^16/2
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.126x stock, worst cell 0.925x at 2^16/16
+template <> struct sm90_tuning<i64, i64, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 19;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<100, 710>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.958x at 2^20/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.913x at 2^16/2
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.972x at 2^18/16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.948x at 2^20/2
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.907x at 2^18/256
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.049x stock, worst cell 0.926x at 2^16/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.927x at 2^18/2
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 15;
@@ -117,9 +228,45 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.962x at 2^16/256
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.049x stock, worst cell 0.907x at 2^16/16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 0.918x at 2^16/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.971x at 2^20/256
+template <> struct sm90_tuning<i8, i32, offset64> {
+  static constexpr int threads = 256;
+  static constexpr int items = 15;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<375>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.196x stock, worst cell 0.940x at 2^16/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.202x stock, worst cell 0.953x at 2^16/2
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.202x stock, worst cell 0.956x at 2^16/16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.198x stock, worst cell 0.934x at 2^16/256
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 0.966x at 2^16/16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 0.913x at 2^16/16
 template <> struct sm90_tuning<i8, i64, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 15;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<450>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.313x stock, worst cell 0.959x at 2^16/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.311x stock, worst cell 0.976x at 2^16/16
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.313x stock, worst cell 0.964x at 2^16/256
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.260x stock, worst cell 0.911x at 2^16/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.257x stock, worst cell 0.952x at 2^16/16
+template <> struct sm90_tuning<i8, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 15;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
@@ -137,7 +284,8 @@ namespace primtune::non_trivial_runs {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.995x at 2^16/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.984x at 2^16/256
 template <> struct sm90_tuning<i128, i32, offset32> {
   static constexpr int threads = 256;
@@ -163,7 +311,8 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.049x stock, worst cell 0.931x at 2^18/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.967x at 2^20/256
 template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 256;
@@ -176,7 +325,8 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.958x at 2^20/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.962x at 2^18/16
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 96;
@@ -202,7 +352,8 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 0.971x at 2^16/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.150x stock, worst cell 0.953x at 2^16/16
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;

@@ -83,6 +83,20 @@ TEST_F(Faults, StockFailingItsCheckFailsTheRunAndIsTriedAgainNextTime) {
   EXPECT_EQ(rows(), 4U);
 }
 
+TEST_F(Faults, StockFailingInOneFormLeavesTheOthersTheirRows) {
+  ASSERT_TRUE(exits(fake(grid(), R"({"wrong_stock_in": "scan.i32.sum 3"})"), 0));
+  EXPECT_EQ(rows(), 3U);
+  EXPECT_THAT(primtune({"show"}).out,
+              HasSubstr("stock: CUB's own policy fails the check in the form exclusive.offset64"));
+}
+
+TEST_F(Faults, StockFailingForOneWorkloadDoesNotStopAnother) {
+  const Ran ran = fake(whole_search() + Strings{"--only", "rle.i8.i32"}, R"({"wrong_stock_in": "rle.i8.i32"})");
+  ASSERT_TRUE(exits(ran, 1));
+  EXPECT_THAT(ran.err, HasSubstr("rle.i8.i32: not tuned"));
+  EXPECT_EQ(rows(), 4U);
+}
+
 TEST_F(Faults, NoGpuSaysWhatWorksWithoutOneAndWritesNothing) {
   const Ran ran = fake(grid(), R"({"arch": 0})");
   EXPECT_TRUE(exits(ran, 3));

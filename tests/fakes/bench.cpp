@@ -40,8 +40,10 @@ public:
     if (triggers(settings_.kernel_fault, policy)) {
       return {Outcome::crash, "an illegal address, made up", {}};
     }
+    const bool is_stock_wrong =
+        settings_.wrong_stock || triggers(settings_.wrong_stock_in, fmt::format("{} {}", job.workload, job.form));
     if (triggers(settings_.wrong_output, policy) ||
-        (policy.empty() ? settings_.wrong_stock : job.form == settings_.wrong_form)) {
+        (policy.empty() ? is_stock_wrong : job.form == settings_.wrong_form)) {
       return {Outcome::wrong_output, "made up", {}};
     }
     return {Outcome::measured, {}, sample(job)};

@@ -28,6 +28,7 @@ struct Settings {
   std::string compiler_crash;
   int wrong_form = -1; // every challenger is wrong in this form
   bool wrong_stock = false;
+  std::string wrong_stock_in; // a piece of "WORKLOAD FORM-INDEX"
 };
 
 Settings read_settings();

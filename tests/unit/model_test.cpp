@@ -163,6 +163,17 @@ TEST(Pruning, TileOverFortyEightKibibytesGoesOnlyIfItPassesThroughSharedMemory) 
   EXPECT_EQ(why_pruned("scan.i32.sum", scan_policy(1024, 13, "direct")), "");
 }
 
+TEST(Pruning, NonTrivialRunsWithLongLengthsMustTimeSlice) {
+  const auto is_pruned = [](const std::string& name, int time_slicing) {
+    const Workload workload = parse_workload(name);
+    const Policy policy{128, 11, 0, 0, 2, 0, 0, 450, time_slicing};
+    return workload.primitive->prune(workload, policy, policy).has_value();
+  };
+  EXPECT_TRUE(is_pruned("ntr.i32.i64", 0));
+  EXPECT_FALSE(is_pruned("ntr.i32.i64", 1));
+  EXPECT_FALSE(is_pruned("ntr.i64.i32", 0));
+}
+
 TEST(Pruning, OnlyFloatingPointSumsMayNotHaveASmallerTileThanStock) {
   EXPECT_THAT(why_pruned("scan.f32.sum", scan_policy(128, 23)), HasSubstr("less repeatable"));
   EXPECT_THAT(why_pruned("scan.f32.std_plus", scan_policy(128, 23)), HasSubstr("less repeatable"));

@@ -96,7 +96,7 @@ TEST(GridSearch, PrefersALowerScoreToALossInOneCell) {
 }
 
 TEST(AdaptiveSearch, GetsNearTheTopWithinItsStatedCost) {
-  for (std::uint64_t seed = 0; seed < 5; ++seed) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
     Hill hill;
     EXPECT_GT(hill.adaptive(seed).at(0).score, 0.98 * best_score) << "seed " << seed;
     EXPECT_LE(static_cast<double>(hill.asked.size()), adaptive_search_cost(hill.problem.space)) << "seed " << seed;
@@ -104,7 +104,7 @@ TEST(AdaptiveSearch, GetsNearTheTopWithinItsStatedCost) {
 }
 
 TEST(AdaptiveSearch, VariesEveryAxisAndTriesAllEightDelayKinds) {
-  for (std::uint64_t seed = 0; seed < 5; ++seed) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
     Hill hill;
     hill.adaptive(seed);
     const Space& space = hill.problem.space;

@@ -13,17 +13,22 @@
 namespace primtune {
 
 void parallel_for(std::size_t count, std::size_t threads, const std::function<void(std::size_t)>& work) {
-  std::atomic<std::size_t> next = 0;
-  std::exception_ptr first_error;
+  // An interruption may be only the echo of another thread's fault, and an Error ends more than other exceptions do.
+  enum class Gravity { none, local, interruption, fatal };
+  Gravity gravest = Gravity::none;
+  std::exception_ptr thrown;
   std::mutex mutex;
-  // An interruption may be only the echo of another thread's fault, which is the one to report.
-  auto note_error = [&, is_echo = true](bool interrupted) mutable {
+  std::atomic<std::size_t> next = 0;
+  const auto note = [&](Gravity gravity) {
     const std::scoped_lock lock(mutex);
-    if (is_echo) {
-      first_error = std::current_exception();
-      is_echo = interrupted;
+    next = count;
+    if (gravity > gravest) {
+      gravest = gravity;
+      thrown = std::current_exception();
     }
-    request_stop();
+    if (gravity != Gravity::local) {
+      request_stop();
+    }
   };
   const auto take_work = [&] {
     try {
@@ -32,9 +37,9 @@ void parallel_for(std::size_t count, std::size_t threads, const std::function<vo
         work(i);
       }
     } catch (const Error& error) {
-      note_error(error.status() == ExitStatus::interrupted);
+      note(error.status() == ExitStatus::interrupted ? Gravity::interruption : Gravity::fatal);
     } catch (...) {
-      note_error(false);
+      note(Gravity::local);
     }
   };
   {
@@ -44,9 +49,8 @@ void parallel_for(std::size_t count, std::size_t threads, const std::function<vo
       running.emplace_back(take_work);
     }
   }
-  if (first_error) {
-    clear_stop();
-    std::rethrow_exception(first_error);
+  if (thrown) {
+    std::rethrow_exception(thrown);
   }
 }
 

@@ -23,8 +23,6 @@ void stop_on_signals() {
 
 void request_stop() { stopping = true; }
 
-void clear_stop() { stopping = false; }
-
 void throw_if_stopping() {
   if (stopping) {
     throw Error(ExitStatus::interrupted, "interrupted");

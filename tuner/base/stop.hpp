@@ -7,7 +7,6 @@ namespace primtune {
 void stop_on_signals();
 
 void request_stop();
-void clear_stop();
 
 // Throws an Error with the status `interrupted` once a stop is requested.
 void throw_if_stopping();

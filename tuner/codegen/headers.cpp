@@ -84,7 +84,7 @@ std::string render_architectures(const Coverage& coverage, const std::string& di
                                     {"CONFIRMED", join(confirmed, " || ")},
                                     {"CLOSEST", closest}});
     targeted.push_back(fmt::format("PRIMTUNE_TARGETS({})", arch.macro_value()));
-    with_rows.push_back(version_macro(arch));
+    with_rows.push_back(version_macro(arch) + " != 0");
   }
   return fill("architectures", {{"DIGEST", digest},
                                 {"ARCHITECTURES", blocks},

@@ -74,26 +74,33 @@ Verdict Confirmation::judge(const Trial& trial, const Policy& policy) const {
 
 std::map<std::string, Verdict> Confirmation::against_stock(const FormPolicies& policies) {
   std::map<std::string, Verdict> verdicts;
-  for (const auto& entry : policies) {
-    const std::string& form = entry.first;
-    const Policy& policy = entry.second;
-    Job contest = job(form);
-    const Trial trial = journal_.answer({form, Stage::confirm, space_.format(policy), plan_of(contest, "nvcc")}, [&] {
-      // A winner from another version of the library was never held against this version's stock.
-      const auto reason = workload_.primitive->prune(workload_, policy, stock_);
-      const Build build = reason ? Build{.outcome = Outcome::pruned, .log = *reason} : library(policies);
-      if (!build.succeeded()) {
-        return unbuilt(build);
-      }
-      contest.baseline = program(stock_library(), stock_forms_, form);
-      contest.baseline.policy.clear();
-      check_stock(session_, journal_, contest, parse_form(workload_, form), contest.baseline, space_.format(stock_));
-      contest.challenger = program(build, policies, form);
-      return Journal::Answer{session_.bench.measure(contest), build.resources};
-    });
-    verdicts.emplace(form, judge(trial, policy));
+  for (const auto& [form, policy] : policies) {
+    try {
+      verdicts.emplace(form, judge(trial_against_stock(policies, form), policy));
+    } catch (const StockFailure& failure) {
+      // A fault of CUB's in one form says nothing of the others.
+      verdicts.emplace(form, Verdict{policy, {}, failure.what()});
+    }
   }
   return verdicts;
+}
+
+Trial Confirmation::trial_against_stock(const FormPolicies& policies, const std::string& form) {
+  const Policy& policy = policies.at(form);
+  Job contest = job(form);
+  return journal_.answer({form, Stage::confirm, space_.format(policy), plan_of(contest, "nvcc")}, [&] {
+    // A winner from another version of the library was never held against this version's stock.
+    const auto reason = workload_.primitive->prune(workload_, policy, stock_);
+    const Build build = reason ? Build{.outcome = Outcome::pruned, .log = *reason} : library(policies);
+    if (!build.succeeded()) {
+      return unbuilt(build);
+    }
+    contest.baseline = program(stock_library(), stock_forms_, form);
+    contest.baseline.policy.clear();
+    check_stock(session_, journal_, contest, parse_form(workload_, form), contest.baseline, space_.format(stock_));
+    contest.challenger = program(build, policies, form);
+    return Journal::Answer{session_.bench.measure(contest), build.resources};
+  });
 }
 
 bool Confirmation::wins_duel(const std::string& form, const FormPolicies& challengers, const FormPolicies& incumbents) {
@@ -110,7 +117,9 @@ bool Confirmation::wins_duel(const std::string& form, const FormPolicies& challe
     contest.challenger = program(challenger, challengers, form);
     return Journal::Answer{session_.bench.measure(contest), challenger.resources};
   });
-  return !judge(trial, policy).objection;
+  // Without a margin a tie would win one duel in forty, and a retune of the whole suite would always change some row.
+  constexpr double margin = 1.005;
+  return !judge(trial, policy).objection && compare(trial.samples).low > margin;
 }
 
 } // namespace primtune

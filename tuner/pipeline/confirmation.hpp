@@ -23,10 +23,11 @@ public:
 
   std::map<std::string, Verdict> against_stock(const FormPolicies& policies);
 
-  // Whether the challenger's policy for `form` beats the incumbent's by the rules by which it beat stock.
+  // Whether the challenger's policy for `form` beats the incumbent's by the rules by which it beat stock, and clearly.
   bool wins_duel(const std::string& form, const FormPolicies& challengers, const FormPolicies& incumbents);
 
 private:
+  Trial trial_against_stock(const FormPolicies& policies, const std::string& form);
   Build library(const FormPolicies& policies);
   Build stock_library();
   [[nodiscard]] Program program(const Build& library, const FormPolicies& policies, const std::string& form) const;

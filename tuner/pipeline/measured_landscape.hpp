@@ -25,7 +25,7 @@ private:
   Job racing_;
 };
 
-// It ends the tuning of one workload, and not the run.
+// It concerns one workload or one of its forms, and does not end the run.
 class StockFailure : public std::runtime_error {
 public:
   using std::runtime_error::runtime_error;

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t opening_size = 22;
 constexpr std::size_t neighbours_per_step = 10;
+constexpr std::size_t crosses_per_step = 3; // of those; among near ties they would otherwise take every place
 constexpr std::size_t sweep_size = 20;
 constexpr std::size_t refinement_size = 8;
 constexpr std::size_t kept_per_sweep = 2;
@@ -23,10 +24,11 @@ public:
   std::vector<Estimate> run() {
     open();
     sweep_leaders(3);
-    step();
-    step();
+    // Each step trusts the prior less, since what it favours near the leaders has been tried by then.
+    step(1);
+    step(0.6);
     sweep_leaders(1);
-    step();
+    step(0.3);
     return race(screened_, landscape_, problem_.max_regression);
   }
 
@@ -45,25 +47,48 @@ private:
     screen(opening);
   }
 
-  void step() {
+  void step(double trust) {
     Candidates candidates;
+    Candidates crosses;
     const std::vector<Policy> parents = leaders_with_distinct(Axis::Role::shape, 3);
     const std::vector<Policy> donors = policies_of(best_of(screened_, 4, problem_.max_regression));
     double weight = 1;
     for (const Policy& parent : parents) {
-      add_neighbours(parent, weight, candidates);
+      add_neighbours(parent, weight, trust, candidates);
       // What helped one leader may help another.
       for (const Policy& donor : donors) {
         for (const Axis::Role role : {Axis::Role::detail, Axis::Role::runtime}) {
-          offer(with_axes_of(parent, donor, role), 2 * weight, candidates);
+          offer(with_axes_of(parent, donor, role), weight, crosses);
         }
       }
       weight *= 0.45;
     }
-    screen(sampler_.pick(candidates, neighbours_per_step));
+    std::vector<Policy> picked;
+    take(crosses, crosses_per_step, picked);
+    take(candidates, neighbours_per_step - picked.size(), picked);
+    // However little the prior expects of an axis, it gets one try.
+    for (std::size_t i = 0; i < space_.axes.size(); ++i) {
+      const int value = tried_.begin()->at(i);
+      const auto keeps_value = [&](const Policy& policy) { return policy[i] == value; };
+      if (std::ranges::all_of(tried_, keeps_value) && std::ranges::all_of(picked, keeps_value)) {
+        take(candidates, 1, picked, std::not_fn(keeps_value));
+      }
+    }
+    screen(picked);
   }
 
-  void add_neighbours(const Policy& parent, double weight, Candidates& candidates) const {
+  // Moves up to `count` of the candidates that are wanted to `picked`.
+  void take(Candidates& candidates, std::size_t count, std::vector<Policy>& picked,
+            const std::function<bool(const Policy&)>& is_wanted = nullptr) {
+    Candidates wanted = candidates;
+    std::erase_if(wanted, [&](const auto& candidate) { return is_wanted && !is_wanted(candidate.first); });
+    for (const Policy& policy : sampler_.pick(wanted, count)) {
+      candidates.erase(policy);
+      picked.push_back(policy);
+    }
+  }
+
+  void add_neighbours(const Policy& parent, double weight, double trust, Candidates& candidates) const {
     const double parent_prior = landscape_.prior(parent);
     for (std::size_t i = 0; i < space_.axes.size(); ++i) {
       const Axis& axis = space_.axes[i];
@@ -72,7 +97,8 @@ private:
         policy[i] = value;
         const double ratio = axis.is_numeric() ? 1.0 * std::min(value, parent[i]) / std::max(value, parent[i]) : 1;
         // A leader that the prior disliked shows the prior wrong hereabouts, so only the change in it counts.
-        offer(policy, weight * ratio * std::min(1.0, landscape_.prior(policy) / parent_prior), candidates);
+        offer(policy, weight * ratio * std::pow(std::min(1.0, landscape_.prior(policy) / parent_prior), trust),
+              candidates);
       }
     }
   }
@@ -132,7 +158,16 @@ private:
         candidates[policy] = reach >= 1 ? landscape_.prior(policy) : 1;
       }
     }
-    std::vector<Policy> picked = sampler_.pick(candidates, count);
+    // Each kind of setting gets a try, and the prior shares out the rest.
+    std::vector<Policy> picked;
+    for (std::size_t i = 0; i < space_.axes.size(); ++i) {
+      if (reach >= 1 && space_.axes[i].role == Axis::Role::runtime && !space_.axes[i].is_numeric()) {
+        for (const int value : space_.axes[i].values) {
+          take(candidates, 1, picked, [&](const Policy& policy) { return policy[i] == value; });
+        }
+      }
+    }
+    take(candidates, count - std::min(count, picked.size()), picked);
     swept_.insert(picked.begin(), picked.end());
     return picked;
   }
@@ -185,8 +220,9 @@ std::vector<Estimate> adaptive_search(const SearchProblem& problem, Landscape& l
 
 double adaptive_search_cost(const Space& space) {
   const std::size_t sweeps = has_open_runtime_axes(space) ? 4 : 0;
-  const std::size_t screens =
-      1 + opening_size + (3 * neighbours_per_step) + (sweeps * (sweep_size + refinement_size + kept_per_sweep));
+  const auto details = static_cast<std::size_t>(std::ranges::count(space.axes, Axis::Role::detail, &Axis::role));
+  const std::size_t screens = 1 + opening_size + details + (3 * neighbours_per_step) +
+                              (sweeps * (sweep_size + refinement_size + kept_per_sweep));
   return std::min(static_cast<double>(screens), space.size()) + race_size;
 }
 

@@ -1,0 +1,57 @@
+#include "consumers/consumer.hpp"
+
+namespace primtune::testing {
+namespace {
+
+class Verify : public Consumer {
+protected:
+  void SetUp() override { generate({made_up_results({taken_rows()[0], taken_rows()[1]})}); }
+
+  [[nodiscard]] Ran verify(const Strings& words) const {
+    return primtune(Strings{"verify", "--no-gpu", "--jobs", "1"} + words);
+  }
+
+  [[nodiscard]] static std::string cccl(const std::string& version) {
+    return "-I" + build_path("cccl/" + version).string();
+  }
+};
+
+TEST_F(Verify, EveryShippedRowReachesItsKernel) {
+  const Ran ran = verify({"--results", source_path("db/results/sm_90.json"), "--out", source_path("generated"),
+                          "--cccl", build_path("cccl/3.0")});
+  EXPECT_TRUE(exits(ran, 0));
+  EXPECT_GT(occurrences(ran.out, " yes "), 40);
+  EXPECT_EQ(occurrences(ran.out, " no "), 0);
+}
+
+TEST_F(Verify, AMistranscribedRowIsAMiss) {
+  ASSERT_TRUE(exits(run({"sed", "-i", "s/<21, 20>/<20, 21>/", "generated/primtune/tuning_scan.cuh"}), 0));
+  const Ran ran = verify({"--", "-arch=sm_90", "-Igenerated", cccl("3.0")});
+  EXPECT_TRUE(exits(ran, 1));
+  EXPECT_THAT(ran.out, ::testing::ContainsRegex("exclusive.offset64 +sm_90 +no "));
+  EXPECT_THAT(ran.out, ::testing::ContainsRegex("inclusive.offset32 +sm_90 +yes "));
+}
+
+TEST_F(Verify, AWrongIncludeOrderIsNamed) {
+  const Ran ran = verify({"--", "-arch=sm_90", cccl("3.0"), "-Igenerated"});
+  EXPECT_TRUE(exits(ran, 1));
+  EXPECT_THAT(ran.err, HasSubstr("CUB's own headers are found before primtune's"));
+  EXPECT_THAT(ran.err, HasSubstr("0 of 2 rows passed"));
+}
+
+TEST_F(Verify, AMissingArchAndAnUnconfirmedCcclAreNamed) {
+  const Ran ran = verify({"--", "-O2", "-Igenerated", cccl("3.1")});
+  EXPECT_TRUE(exits(ran, 1));
+  EXPECT_THAT(ran.err, HasSubstr("add -arch=sm_90"));
+  EXPECT_THAT(ran.err, HasSubstr("CCCL 3.1.4, on which the rows were not confirmed"));
+}
+
+TEST_F(Verify, ADirectorysNameStaysText) {
+  const std::string name = "a, b $(touch injected)";
+  fs::rename(path("generated"), path(name));
+  EXPECT_TRUE(exits(verify({"--out", name, "--cccl", build_path("cccl/3.0")}), 0));
+  EXPECT_FALSE(fs::exists(path("injected")));
+}
+
+} // namespace
+} // namespace primtune::testing
