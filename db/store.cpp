@@ -15,7 +15,7 @@ constexpr std::string_view select_trials =
     "score, slowdown, samples, time_ms FROM trials";
 constexpr std::string_view trial_order = "ORDER BY workload, time_ms, form, stage, policy, plan";
 
-const fs::path& checked(const fs::path& path, Store::Mode mode) {
+fs::path checked(const fs::path& path, Store::Mode mode) {
   std::error_code error;
   if (mode == Store::Mode::existing && !fs::exists(path, error)) {
     throw bad_input("there is no database {}; run `primtune`, `primtune import FILE`, or name one with --db",

@@ -4,7 +4,7 @@
 
 #include "detail/build.cuh"
 
-#define PRIMTUNE_ROWS_DIGEST "a190f6f131fded32"
+#define PRIMTUNE_ROWS_DIGEST "e384d990bb675679"
 
 #if !PRIMTUNE_TARGETS(900)
 #define PRIMTUNE_SM90_CCCL 0

@@ -9,10 +9,11 @@ namespace primtune::reduce_by_key {
 
 template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.222x stock, worst cell 0.935x at 2^16/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.224x stock, worst cell 0.958x at 2^16/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.221x stock, worst cell 0.911x at 2^16/2
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 0.920x at 2^16/2
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 21;
@@ -23,8 +24,10 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.221x stock, worst cell 0.911x at 2^16/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.252x stock, worst cell 0.937x at 2^16/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 0.921x at 2^16/16
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 21;
@@ -35,12 +38,13 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.981x at 2^16/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.979x at 2^20/256
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.952x at 2^16/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.934x at 2^18/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.981x at 2^18/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.977x at 2^18/256
 template <> struct sm90_tuning<i32, f32, sum, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 18;
@@ -51,12 +55,14 @@ template <> struct sm90_tuning<i32, f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.974x at 2^20/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.934x at 2^18/16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.959x at 2^16/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.943x at 2^18/256
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.969x at 2^20/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.974x at 2^18/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.952x at 2^20/16
 template <> struct sm90_tuning<i32, f32, sum, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 18;
@@ -67,12 +73,13 @@ template <> struct sm90_tuning<i32, f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.977x at 2^18/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.988x at 2^16/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.932x at 2^16/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.927x at 2^16/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.967x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.905x at 2^16/256
 template <> struct sm90_tuning<i32, f64, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -83,12 +90,14 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.136x stock, worst cell 0.966x at 2^18/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 1.005x at 2^18/256
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.130x stock, worst cell 0.965x at 2^16/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.130x stock, worst cell 0.958x at 2^16/2
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 0.987x at 2^16/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.136x stock, worst cell 1.010x at 2^16/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 1.000x at 2^16/2
 template <> struct sm90_tuning<i32, f64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -99,13 +108,14 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.969x at 2^20/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.004x stock, worst cell 0.954x at 2^20/16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.009x stock, worst cell 0.957x at 2^20/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.951x at 2^20/16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.955x at 2^20/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.945x at 2^20/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.956x at 2^20/16
 template <> struct sm90_tuning<i32, i32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -147,12 +157,14 @@ template <> struct sm90_tuning<i32, i64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 0.994x at 2^16/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.115x stock, worst cell 0.956x at 2^16/16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.115x stock, worst cell 0.993x at 2^16/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.112x stock, worst cell 0.970x at 2^16/256
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.121x stock, worst cell 0.974x at 2^16/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.120x stock, worst cell 0.983x at 2^16/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.116x stock, worst cell 0.992x at 2^16/256
 template <> struct sm90_tuning<i32, i64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 21;
@@ -163,12 +175,13 @@ template <> struct sm90_tuning<i32, i64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.050x stock, worst cell 0.976x at 2^18/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.914x at 2^16/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.927x at 2^16/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.917x at 2^16/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.988x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.977x at 2^16/16
 template <> struct sm90_tuning<i64, f32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 18;
@@ -179,12 +192,14 @@ template <> struct sm90_tuning<i64, f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.961x at 2^18/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.008x stock, worst cell 0.977x at 2^18/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.009x stock, worst cell 0.971x at 2^18/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.008x stock, worst cell 0.981x at 2^20/256
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.984x at 2^18/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.009x stock, worst cell 0.985x at 2^20/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.973x at 2^16/16
 template <> struct sm90_tuning<i64, f64, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 23;
@@ -195,12 +210,14 @@ template <> struct sm90_tuning<i64, f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.981x at 2^18/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.957x at 2^18/16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.955x at 2^16/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.988x at 2^18/2
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.979x at 2^16/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.985x at 2^18/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.986x at 2^22/16
 template <> struct sm90_tuning<i64, f64, sum, offset64> {
   static constexpr int threads = 160;
   static constexpr int items = 19;
@@ -211,12 +228,14 @@ template <> struct sm90_tuning<i64, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.945x at 2^16/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.981x at 2^26/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.980x at 2^26/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.979x at 2^28/2
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.983x at 2^28/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.980x at 2^28/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.955x at 2^16/16
 template <> struct sm90_tuning<i64, i32, sum, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 10;
@@ -227,12 +246,14 @@ template <> struct sm90_tuning<i64, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.963x at 2^18/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.982x at 2^18/16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.985x at 2^16/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.979x at 2^18/256
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.931x at 2^18/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.959x at 2^16/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.992x at 2^18/256
 template <> struct sm90_tuning<i64, i64, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -243,12 +264,14 @@ template <> struct sm90_tuning<i64, i64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.964x at 2^18/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 1.004x at 2^18/256
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.981x at 2^18/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.960x at 2^16/256
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.948x at 2^18/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.976x at 2^18/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.001x at 2^16/2
 template <> struct sm90_tuning<i64, i64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;

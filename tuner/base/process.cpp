@@ -103,7 +103,7 @@ Finished run_program(const Strings& command) {
 
 std::optional<fs::path> find_on_path(const std::string& name) {
   for (const std::string& directory : split(environment_variable("PATH").value_or(""), ':')) {
-    const fs::path candidate = fs::path(directory) / name;
+    fs::path candidate = fs::path(directory) / name;
     if (!directory.empty() && access(candidate.c_str(), X_OK) == 0) {
       return candidate;
     }

@@ -19,6 +19,7 @@ struct Arguments {
   Strings only;
   Strings set;
   std::string cccl;
+  std::string cccl_version;
   std::string cache;
   std::string search = "adaptive";
   bool confirm_only = false;

@@ -53,7 +53,7 @@ struct Listing {
   }
 };
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_compile(const Arguments& arguments) {
   const std::vector<Task> tasks = make_tasks(select_workloads(arguments.only), arguments.set);
   Builder builder(arguments.build_settings(), target_arch(arguments));
   Progress progress(std::cerr, terminal_columns());
@@ -75,7 +75,7 @@ Command compile_command() {
   return {.name = "compile",
           .summary = "compile variants into the cache, with no GPU, and report their resources",
           .options = {"--arch", "--only", "--set", "--limit", "--cccl", "--cache", "--jobs", "--json"},
-          .run = run};
+          .run = run_compile};
 }
 
 } // namespace primtune

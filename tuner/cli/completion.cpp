@@ -7,7 +7,7 @@
 namespace primtune {
 namespace {
 
-ExitStatus run(const Arguments& /*arguments*/) {
+ExitStatus run_completion(const Arguments& /*arguments*/) {
   Strings commands;
   std::string cases;
   for (const Command& command : all_commands()) {
@@ -28,7 +28,7 @@ ExitStatus run(const Arguments& /*arguments*/) {
 } // namespace
 
 Command completion_command() {
-  return {.name = "completion", .summary = "print the completion script for bash and zsh", .run = run};
+  return {.name = "completion", .summary = "print the completion script for bash and zsh", .run = run_completion};
 }
 
 } // namespace primtune

@@ -53,7 +53,7 @@ void examine_toolkit(const Arguments& arguments, Arch arch, std::vector<Finding>
   }));
 }
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_doctor(const Arguments& arguments) {
   Arch arch{90};
   std::vector<Finding> findings;
   findings.push_back(examine("GPU", ". Tuning needs an NVIDIA GPU and its driver; the other commands do not.", [&] {
@@ -80,7 +80,7 @@ Command doctor_command() {
   return {.name = "doctor",
           .summary = "say what was found, what is missing, and how to get it",
           .options = {"--cccl", "--cache", "--json"},
-          .run = run};
+          .run = run_doctor};
 }
 
 } // namespace primtune

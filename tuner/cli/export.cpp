@@ -7,7 +7,7 @@
 namespace primtune {
 namespace {
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_export(const Arguments& arguments) {
   const std::optional<Arch> arch = arguments.chosen_arch();
   if (is_sqlite_file(arguments.output)) {
     throw bad_input("{} is a database, and an export would overwrite it", arguments.output);
@@ -29,7 +29,7 @@ Command export_command() {
   return {.name = "export",
           .summary = "write the database as JSON, one record to a line",
           .options = {"--db", "--output", "--compact", "--arch"},
-          .run = run};
+          .run = run_export};
 }
 
 } // namespace primtune

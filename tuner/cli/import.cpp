@@ -8,7 +8,7 @@
 namespace primtune {
 namespace {
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_import(const Arguments& arguments) {
   if (arguments.operands.empty()) {
     throw bad_input("name the exports or databases to import");
   }
@@ -37,7 +37,7 @@ Command import_command() {
           .options = {"--db"},
           .operands_name = "FILE",
           .operands_help = "exports or databases",
-          .run = run};
+          .run = run_import};
 }
 
 } // namespace primtune

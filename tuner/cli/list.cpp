@@ -44,7 +44,7 @@ void print_axes(const Space& space) {
   std::cout << '\n' << format_table(rows);
 }
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_list(const Arguments& arguments) {
   // The spaces are the same on every architecture, but a misspelt one is still an error.
   static_cast<void>(arguments.chosen_arch());
   const std::vector<Task> tasks = make_tasks(select_workloads(arguments.only), arguments.set);
@@ -70,7 +70,7 @@ Command list_command() {
   return {.name = "list",
           .summary = "list the workloads selected, with the size of each search space",
           .options = {"--only", "--set", "--arch", "--json"},
-          .run = run};
+          .run = run_list};
 }
 
 } // namespace primtune

@@ -27,6 +27,7 @@ std::vector<Option> all_options(Arguments& into) {
       {"--only", &into.only, "GLOB", "these workloads only: a glob, or any well-formed name; repeatable"},
       {"--set", &into.set, "AXIS=VALUES", "narrow an axis, as in items=7..24 or load=direct,vectorize; repeatable"},
       {"--cccl", &into.cccl, "DIR", "use this CCCL in place of the toolkit's"},
+      {"--cccl-version", &into.cccl_version, "X.Y", "only what was decided on this version of CCCL"},
       {"--cache", &into.cache, "DIR", "directory of compiled variants (~/.cache/primtune)"},
       {"--search", &into.search, "KIND", "adaptive (the default) or grid"},
       {"--confirm-only", &into.confirm_only, "", "do not search: confirm the database's rows on this CCCL and card"},

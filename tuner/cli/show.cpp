@@ -29,15 +29,20 @@ std::vector<Sourced<Trial>> trials_of(const std::string& workload, const std::ve
   return trials;
 }
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_show(const Arguments& arguments) {
   const std::optional<Arch> arch = arguments.chosen_arch();
+  const std::string& version = arguments.cccl_version;
+  const int series = version.empty() ? 0 : parse_series(version);
+  const auto is_selected = [&](const Provenance& provenance) {
+    return (!arch || provenance.arch == *arch) && (series == 0 || provenance.library.series() == series);
+  };
   Strings patterns = arguments.only;
   patterns.insert(patterns.end(), arguments.operands.begin(), arguments.operands.end());
 
   Decisions decisions;
   Strings known;
   for (const auto& [slot, decision] : latest_decisions(read_decisions(arguments.results_files()))) {
-    if (!arch || slot.arch == *arch) {
+    if (is_selected(decision.provenance)) {
       decisions.push_back(decision);
       known.push_back(slot.workload);
     }
@@ -52,7 +57,9 @@ ExitStatus run(const Arguments& arguments) {
   if (arguments.json) {
     std::cout << winners_json(decisions);
   } else if (!arguments.operands.empty() && selected.size() == 1) {
-    std::cout << winners_detail(decisions, trials_of(selected.front().name, arguments.results_files()));
+    std::vector<Sourced<Trial>> trials = trials_of(selected.front().name, arguments.results_files());
+    std::erase_if(trials, [&](const Sourced<Trial>& trial) { return !is_selected(trial.provenance); });
+    std::cout << winners_detail(decisions, trials);
   } else {
     std::cout << winners_table(decisions);
   }
@@ -64,10 +71,10 @@ ExitStatus run(const Arguments& arguments) {
 Command show_command() {
   return {.name = "show",
           .summary = "show the winners, with the evidence for each",
-          .options = {"--db", "--results", "--only", "--arch", "--json"},
+          .options = {"--db", "--results", "--only", "--arch", "--cccl-version", "--json"},
           .operands_name = "WORKLOAD",
           .operands_help = "show this workload cell by cell",
-          .run = run};
+          .run = run_show};
 }
 
 } // namespace primtune

@@ -68,7 +68,7 @@ bool measure(const Arguments& arguments, const std::vector<Task>& tasks, Provena
   }
 }
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_tune(const Arguments& arguments) {
   const Clock::time_point started = Clock::now();
   const std::vector<Task> tasks = make_tasks(chosen_workloads(arguments), arguments.set);
   Provenance provenance;
@@ -96,7 +96,7 @@ Command tune_command() {
           .summary = "search and confirm policies on this GPU, store the results, and write the headers",
           .options = {"--arch", "--db", "--out", "--only", "--set", "--search", "--confirm-only", "--seed",
                       "--max-regression", "--cccl", "--cache", "--jobs", "--time-limit", "--prune", "--json"},
-          .run = run};
+          .run = run_tune};
 }
 
 } // namespace primtune

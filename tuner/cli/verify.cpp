@@ -76,7 +76,7 @@ void print(const std::vector<RowReport>& reports, const Strings& build_problems,
             << std::flush;
 }
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_verify(const Arguments& arguments) {
   const VerifySettings settings{arguments.out, arguments.operands, arguments.regression_limit()};
   std::map<Arch, Choices> by_arch;
   for (const auto& [slot, choice] : expected_choices(arguments)) {
@@ -121,7 +121,7 @@ Command verify_command() {
                       "--cache", "--jobs", "--time-limit", "--json"},
           .operands_name = "NVCC_FLAGS",
           .operands_help = "after --, the flags of your own build, with its -arch",
-          .run = run};
+          .run = run_verify};
 }
 
 } // namespace primtune

@@ -33,7 +33,7 @@ Manifest read_manifest(const fs::path& directory) {
     Manifest manifest{file.at("files"), {}};
     for (const nlohmann::json& line : file.at("choices")) {
       const Slot slot{parse_arch(line.at("arch").get<std::string>()), line.at("workload"), line.at("form"),
-                      parse_library_version(line.at("cccl").get<std::string>() + ".0").series()};
+                      parse_series(line.at("cccl"))};
       manifest.choices.emplace(slot, make_choice(slot, line.at("policy"), line.at("evidence")));
     }
     return manifest;

@@ -56,6 +56,10 @@ LibraryVersion parse_library_version(std::string_view text) {
   return {numbers[0], numbers[1], numbers[2]};
 }
 
+int parse_series(const std::string& text) {
+  return parse_library_version(std::ranges::count(text, '.') == 1 ? text + ".0" : text).series();
+}
+
 std::string series_name(int series) { return fmt::format("{}.{}", series / 100, series % 100); }
 
 } // namespace primtune

@@ -36,6 +36,8 @@ struct LibraryVersion {
 };
 
 LibraryVersion parse_library_version(std::string_view text);
+// Takes 3.0 and 3.0.1 alike.
+int parse_series(const std::string& text);
 std::string series_name(int series);
 
 } // namespace primtune
