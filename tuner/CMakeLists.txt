@@ -35,6 +35,8 @@ target_compile_definitions(primtune_core PRIVATE XXH_INLINE_ALL)
 set_source_files_properties(cli/parse.cpp PROPERTIES COMPILE_DEFINITIONS "PRIMTUNE_VERSION=\"${PROJECT_VERSION}\"")
 target_compile_options(primtune_core PUBLIC -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
   "$<$<BOOL:${PRIMTUNE_WERROR}>:-Werror>")
+# The program spends its time waiting for compilers and the GPU, and more optimisation only lengthens its build.
+target_compile_options(primtune_core PRIVATE "$<$<CONFIG:Release>:-O1>")
 target_link_libraries(primtune_core
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE CLI11::CLI11 SQLite::SQLite3 ${CMAKE_DL_LIBS})

@@ -284,7 +284,7 @@ namespace primtune::non_trivial_runs {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 301) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.995x at 2^16/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.984x at 2^16/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.994x at 2^16/16
@@ -302,7 +302,7 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 301) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 0.940x at 2^18/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.934x at 2^20/256
 template <> struct sm90_tuning<i16, i32, offset32> {
@@ -316,7 +316,7 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 301) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.049x stock, worst cell 0.931x at 2^18/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.967x at 2^20/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.927x at 2^16/256
@@ -333,7 +333,7 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 301) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.958x at 2^20/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.962x at 2^18/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.987x at 2^20/2
@@ -351,7 +351,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 301) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.954x at 2^16/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.959x at 2^18/16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.972x at 2^16/16
@@ -368,7 +368,7 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 301) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 0.971x at 2^16/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.150x stock, worst cell 0.953x at 2^16/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 0.920x at 2^16/16
@@ -383,7 +383,7 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 301) || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.945x at 2^16/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.935x at 2^18/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.931x at 2^16/16

@@ -110,7 +110,7 @@ TEST_F(RealBuilds, AnUnconfirmedCcclKeepsStockWithOneMessage) {
   const Strings newer{"-I", build_path("cccl/3.0")};
   const Ran plain = include_adapter(newer + Strings{"-DEXPECTED=0"});
   EXPECT_TRUE(exits(plain, 0));
-  EXPECT_EQ(occurrences(plain.err, "message: primtune: the rows were not confirmed"), 1) << plain.err;
+  EXPECT_EQ(occurrences(plain.err, "message: primtune: rows were not confirmed"), 1) << plain.err;
 
   const Ran taken = include_adapter(newer + Strings{"-DEXPECTED=1", "-DPRIMTUNE_ANY_CCCL"});
   EXPECT_TRUE(exits(taken, 0));

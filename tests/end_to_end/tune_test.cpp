@@ -176,6 +176,46 @@ TEST_F(Tuning, ConfirmOnlyCarriesRowsToAnotherCcclWithoutSearching) {
   EXPECT_EQ(occurrences(header(), "#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305\n"), 4U);
 }
 
+TEST_F(Tuning, PartlyConfirmedCcclIsMarkedAndLendsItsMissingRowsOnRequest) {
+  ASSERT_TRUE(exits(fake(whole_search() + Strings{"--only", "rle.i8.i32", "--cccl", build_path("cccl/3.0")}), 0));
+  const Strings confirm{"--confirm-only", "--cccl", build_path("cccl/3.5")};
+  const auto architectures = [&] { return read_file(path("generated/primtune/architectures.cuh")); };
+  ASSERT_TRUE(exits(fake(confirm + Strings{"--only", "rle.i8.i32"}), 0));
+  EXPECT_THAT(architectures(), HasSubstr("(0 || PRIMTUNE_CCCL == 305) && !defined(PRIMTUNE_ANY_CCCL)"));
+  EXPECT_EQ(occurrences(header(), "(defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)"), 4U);
+
+  ASSERT_TRUE(exits(fake(confirm), 0));
+  EXPECT_THAT(architectures(), HasSubstr("(0) && !defined(PRIMTUNE_ANY_CCCL)"));
+  EXPECT_THAT(header(), Not(HasSubstr("PRIMTUNE_ANY_CCCL")));
+  EXPECT_THAT(primtune({"show", "--cccl-version", "3.5"}).out, Not(HasSubstr("CCCL 3.0")));
+}
+
+TEST_F(Tuning, UnsignedTwinConfirmsAndCanWithdrawTheSharedRow) {
+  ASSERT_TRUE(exits(fake(grid()), 0));
+  ASSERT_EQ(rows_with(19), 4U);
+  EXPECT_THAT(primtune({"show", "scan.u32.sum"}).out, HasSubstr("items=19"));
+
+  const Ran ran = fake({"--confirm-only", "--only", "scan.u32.sum"}, R"({"wrong_output": "items=19"})");
+  ASSERT_TRUE(exits(ran, 0));
+  EXPECT_THAT(ran.err, HasSubstr("loses its row"));
+  EXPECT_EQ(rows(), 0U);
+}
+
+TEST_F(Tuning, NeitherResultsNorRowsAreLostToASlip) {
+  ASSERT_TRUE(exits(fake(grid()), 0));
+  const std::string database = read_file(path("primtune.db"));
+  EXPECT_TRUE(exits(primtune({"generate", "--changes", "primtune.db"}), 2));
+  EXPECT_TRUE(read_file(path("primtune.db")) == database);
+  ASSERT_TRUE(exits(primtune({"export", "-o", "all.json"}), 0));
+  EXPECT_TRUE(exits(primtune({"generate", "--results", "all.json", "--changes", "./all.json"}), 2));
+
+  ASSERT_TRUE(exits(primtune({"export", "--arch", "sm_80", "-o", "none.json"}), 0));
+  EXPECT_TRUE(exits(primtune({"generate", "--results", "none.json", "--check"}), 1));
+  fs::remove(path("generated/primtune/manifest.json"));
+  EXPECT_TRUE(exits(primtune({"generate", "--results", "none.json"}), 2));
+  EXPECT_EQ(rows(), 4U);
+}
+
 TEST_F(Tuning, RowThatFailsOnAnotherCcclHoldsOnlyForTheFirst) {
   ASSERT_TRUE(exits(fake(grid() + Strings{"--cccl", build_path("cccl/3.0")}), 0));
   ASSERT_TRUE(exits(fake({"--confirm-only", "--cccl", build_path("cccl/3.5")}, R"({"wrong_output": "items=19"})"), 0));

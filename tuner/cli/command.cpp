@@ -1,11 +1,13 @@
 #include "cli/command.hpp"
 
-#include "search/comparison.hpp"
+#include "db/store.hpp"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <charconv>
+#include <iostream>
 
 namespace primtune {
 
@@ -49,6 +51,20 @@ const std::vector<Command>& all_commands() {
 
 // The link stays good even if the program's file is replaced while it runs.
 Strings worker_command(std::string_view role) { return {fmt::format("/proc/{}/exe", getpid()), std::string(role)}; }
+
+void write_named_file(const Arguments& arguments, const fs::path& path, const std::string& contents) {
+  if (path == "-") {
+    std::cout << contents;
+    return;
+  }
+  std::error_code absent;
+  if (is_sqlite_file(path) || std::ranges::any_of(arguments.results, [&](const std::string& input) {
+        return fs::equivalent(input, path, absent);
+      })) {
+    throw bad_input("{} is a database or an input, and writing there would overwrite it", path.string());
+  }
+  write_file(path, contents);
+}
 
 int terminal_columns() {
   if (isatty(STDERR_FILENO) == 0 || environment_variable("TERM") == "dumb") {

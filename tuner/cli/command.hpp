@@ -72,6 +72,9 @@ inline constexpr std::string_view compile_worker = "--compile-worker";
 inline constexpr std::string_view measure_worker = "--measure-worker";
 Strings worker_command(std::string_view role);
 
+// Writes a file that the user named, unless that would destroy results.
+void write_named_file(const Arguments& arguments, const fs::path& path, const std::string& contents);
+
 // The width of the terminal on standard error, or 0 if it is not one.
 int terminal_columns();
 

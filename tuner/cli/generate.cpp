@@ -14,17 +14,23 @@ ExitStatus update_headers(const Arguments& arguments, const std::vector<Sourced<
                              arguments.out, plan.unknown_rows.size(), plan.unknown_rows.front().name());
   }
   if (!arguments.changes.empty()) {
-    write_file(arguments.changes, changed_rows_table(plan));
+    write_named_file(arguments, arguments.changes, changed_rows_table(plan));
   }
   if (!arguments.check) {
     write_output(plan);
+    for (const auto& [slot, row] : rows_among(plan.before)) {
+      if (plan.after.contains(slot) && !plan.after.at(slot).policy) {
+        std::cerr << fmt::format("{} loses its row: the results decide for stock\n", slot.name());
+      }
+    }
     std::cerr << fmt::format("wrote {} row(s) to {}\n", rows_among(plan.after).size(), arguments.out);
     return ExitStatus::done;
   }
   const std::string difference = output_difference(plan);
   std::cout << difference << std::flush;
-  std::cerr << arguments.out << (difference.empty() ? " is up to date\n" : " is not what the results give\n");
-  return difference.empty() ? ExitStatus::done : ExitStatus::failed;
+  const bool is_current = difference.empty() && plan.unknown_rows.empty();
+  std::cerr << arguments.out << (is_current ? " is up to date\n" : " is not what the results give\n");
+  return is_current ? ExitStatus::done : ExitStatus::failed;
 }
 
 Command generate_command() {

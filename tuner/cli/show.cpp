@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <set>
 
 namespace primtune {
 namespace {
@@ -41,18 +42,20 @@ ExitStatus run_show(const Arguments& arguments) {
 
   Decisions decisions;
   Strings known;
+  std::set<std::string> held;
   for (const auto& [slot, decision] : latest_decisions(read_decisions(arguments.results_files()))) {
     if (is_selected(decision.provenance)) {
       decisions.push_back(decision);
-      known.push_back(slot.workload);
     }
+    known.push_back(decision.record.workload);
+    held.insert(fmt::format("{} with CCCL {}", slot.arch.name(), series_name(slot.series)));
   }
   const std::vector<Workload> selected = select_workloads(patterns, select_workloads(known));
-  std::erase_if(decisions, [&](const Sourced<Decision>& decision) {
-    return std::ranges::count(selected, decision.record.workload, &Workload::name) == 0;
-  });
+  std::erase_if(decisions,
+                [&](const Sourced<Decision>& decision) { return !holds(selected, decision.record.workload); });
   if (decisions.empty()) {
-    std::cerr << "the results hold no decision for this selection\n";
+    std::cerr << fmt::format("the results hold no decision for this selection; they cover: {}\n",
+                             fmt::join(held, ", "));
   }
   if (arguments.json) {
     std::cout << winners_json(decisions);

@@ -43,7 +43,7 @@ bool measure(const Arguments& arguments, const std::vector<Task>& tasks, Provena
   const std::optional<Arch> arch = arguments.chosen_arch();
   check_search_size(tasks, search);
   // Read now, so that a damaged directory is found before the work and not after it.
-  read_manifest(arguments.out);
+  plan_output(arguments.out, {}, arguments.prune);
 
   BenchProcess bench(worker_command(measure_worker), Seconds(arguments.time_limit));
   const DeviceInfo device = require_gpu(bench, arch);
@@ -79,7 +79,8 @@ ExitStatus run_tune(const Arguments& arguments) {
   for (const auto& entry : latest_decisions(decisions)) {
     const Slot& slot = entry.first;
     if (slot.arch == provenance.arch && slot.series == provenance.library.series() &&
-        std::ranges::any_of(tasks, [&](const Task& task) { return task.workload.name == slot.workload; })) {
+        std::ranges::any_of(tasks,
+                            [&](const Task& task) { return canonical_name(task.workload.name) == slot.workload; })) {
       shown.push_back(entry.second);
     }
   }

@@ -32,7 +32,7 @@ Choices expected_choices(const Arguments& arguments) {
   std::erase_if(choices, [&](const auto& entry) { return arch && entry.first.arch != *arch; });
   // The others stay, as stock, because they still tell which versions of CCCL were measured.
   for (auto& [slot, choice] : choices) {
-    if (std::ranges::count(selected, slot.workload, &Workload::name) == 0) {
+    if (!holds(selected, slot.workload)) {
       choice.policy.reset();
     }
   }

@@ -30,7 +30,26 @@ std::string tuning_template(Arch arch) { return fmt::format("sm{}_tuning", arch.
 
 std::string version_macro(Arch arch) { return fmt::format("PRIMTUNE_SM{}_CCCL", arch.number); }
 
-std::string render_tunings(const Primitive& primitive, Arch arch, const Choices& rows) {
+// A slot on a measured version of CCCL that has no decision though it has a row on others, with the nearest of those.
+using Gaps = std::map<Slot, int>;
+
+Gaps find_gaps(const Choices& choices, const Coverage& coverage) {
+  Gaps gaps;
+  for (const auto& [slot, row] : rows_among(choices)) {
+    for (const int series : coverage.at(slot.arch)) {
+      const Slot there{slot.arch, slot.workload, slot.form, series};
+      const std::vector<Form> forms = row.workload.primitive->forms(series);
+      // Rows come oldest first, so this leaves the newest that is no newer, or else the oldest.
+      if (!choices.contains(there) && std::ranges::count(forms, slot.form, &Form::name) != 0 &&
+          (!gaps.contains(there) || slot.series < series)) {
+        gaps[there] = slot.series;
+      }
+    }
+  }
+  return gaps;
+}
+
+std::string render_tunings(const Primitive& primitive, Arch arch, const Choices& rows, const Gaps& gaps) {
   Strings parameters;
   for (const Parameter& parameter : primitive.description().parameters) {
     parameters.push_back(parameter.name);
@@ -45,6 +64,12 @@ std::string render_tunings(const Primitive& primitive, Arch arch, const Choices&
       Specialisation& entry = specialisations[{row_key(row.workload, slot.form), *row.policy}];
       entry.comments.push_back(fmt::format("// CCCL {}, {}\n", series_name(slot.series), row.evidence));
       entry.conditions.push_back(fmt::format("{} == {}", version_macro(arch), slot.series));
+      for (const auto& [gap, lender] : gaps) {
+        if (Slot{gap.arch, gap.workload, gap.form, lender} == slot) {
+          entry.conditions.push_back(
+              fmt::format("(defined(PRIMTUNE_ANY_CCCL) && {} == {})", version_macro(arch), gap.series));
+        }
+      }
       entry.members = primitive.row_members(row.workload, *row.policy);
     }
   }
@@ -55,18 +80,19 @@ std::string render_tunings(const Primitive& primitive, Arch arch, const Choices&
   return text;
 }
 
-std::string render_primitive(const Primitive& primitive, const Coverage& coverage, const Choices& rows) {
+std::string render_primitive(const Primitive& primitive, const Coverage& coverage, const Choices& rows,
+                             const Gaps& gaps) {
   std::string tunings;
   Strings lookups;
   for (const auto& [arch, versions] : coverage) {
-    tunings += render_tunings(primitive, arch, rows);
+    tunings += render_tunings(primitive, arch, rows, gaps);
     lookups.push_back(fmt::format("detail::at<{}, {}<Key...>>", arch.macro_value(), tuning_template(arch)));
   }
   return fill("primitive",
               {{"NAMESPACE", primitive.description().stem}, {"TUNINGS", tunings}, {"LOOKUPS", join(lookups, ", ")}});
 }
 
-std::string render_architectures(const Coverage& coverage, const std::string& digest) {
+std::string render_architectures(const Coverage& coverage, const Gaps& gaps, const std::string& digest) {
   std::string blocks;
   Strings targeted{"0"};
   Strings with_rows{"0"};
@@ -79,7 +105,14 @@ std::string render_architectures(const Coverage& coverage, const std::string& di
       closest =
           series == *versions.begin() ? closest : fmt::format("PRIMTUNE_CCCL >= {0} ? {0} : {1}", series, closest);
     }
-    blocks += fill("architecture", {{"ARCH", std::to_string(arch.macro_value())},
+    std::set<std::string> partly{"0"};
+    for (const auto& [gap, lender] : gaps) {
+      if (gap.arch == arch) {
+        partly.insert(fmt::format("PRIMTUNE_CCCL == {}", gap.series));
+      }
+    }
+    blocks += fill("architecture", {{"PARTLY", join({partly.begin(), partly.end()}, " || ")},
+                                    {"ARCH", std::to_string(arch.macro_value())},
                                     {"MACRO", version_macro(arch)},
                                     {"CONFIRMED", join(confirmed, " || ")},
                                     {"CLOSEST", closest}});
@@ -100,6 +133,7 @@ FileTree render_headers(const Choices& choices) {
   for (const auto& [slot, choice] : choices) {
     coverage[slot.arch].insert(slot.series);
   }
+  const Gaps gaps = find_gaps(choices, coverage);
   Hash digest;
   for (const auto& [slot, row] : rows) {
     digest.add(slot.name()).add(row.policy_text());
@@ -107,10 +141,10 @@ FileTree render_headers(const Choices& choices) {
 
   FileTree files = embedded_tree("tuner/codegen/templates/");
   std::erase_if(files, [](const auto& file) { return file.first.ends_with(".in"); });
-  files["primtune/architectures.cuh"] = render_architectures(coverage, digest.short_hex());
+  files["primtune/architectures.cuh"] = render_architectures(coverage, gaps, digest.short_hex());
   for (const Primitive* primitive : all_primitives()) {
     std::string& header = files["primtune/" + primitive->description().header];
-    header += (header.empty() ? fill("tuning", {}) : "") + render_primitive(*primitive, coverage, rows);
+    header += (header.empty() ? fill("tuning", {}) : "") + render_primitive(*primitive, coverage, rows, gaps);
   }
   for (auto& [name, contents] : files) {
     contents.insert(0, banner);

@@ -38,8 +38,8 @@ Manifest read_manifest(const fs::path& directory) {
     }
     return manifest;
   } catch (const std::exception& error) {
-    throw bad_input("cannot read {}: {}. Restore it, or delete it to write the headers afresh.", path.string(),
-                    printable(error.what()));
+    throw bad_input("cannot read {}: {}. Restore it; or delete it and give --prune, which drops its rows.",
+                    path.string(), printable(error.what()));
   }
 }
 

@@ -4,8 +4,6 @@
 #include "primitives/registry.hpp"
 #include "search/comparison.hpp"
 
-#include <set>
-
 namespace primtune {
 
 std::string Slot::name() const {
@@ -15,7 +13,7 @@ std::string Slot::name() const {
 std::string Choice::policy_text() const { return policy ? workload.primitive->space(workload).format(*policy) : ""; }
 
 Slot slot_of(const Sourced<Decision>& decision) {
-  return {decision.provenance.arch, decision.record.workload, decision.record.form,
+  return {decision.provenance.arch, canonical_name(decision.record.workload), decision.record.form,
           decision.provenance.library.series()};
 }
 
@@ -28,7 +26,7 @@ std::map<Slot, Sourced<Decision>> latest_decisions(const std::vector<Sourced<Dec
 }
 
 Choice make_choice(const Slot& slot, const std::string& policy, const std::string& evidence) {
-  Choice choice{parse_workload(slot.workload), std::nullopt, printable(evidence)};
+  Choice choice{parse_workload(canonical_name(slot.workload)), std::nullopt, printable(evidence)};
   parse_form(choice.workload, slot.form);
   if (!policy.empty()) {
     choice.policy = choice.workload.primitive->space(choice.workload).parse(policy);
@@ -51,14 +49,8 @@ Choices choices_from(const std::vector<Sourced<Decision>>& decisions) {
 }
 
 Choices rows_among(const Choices& choices) {
-  Choices rows;
-  std::set<std::tuple<Arch, int, const Primitive*, std::string>> taken;
-  for (const auto& [slot, choice] : choices) {
-    if (choice.policy &&
-        taken.emplace(slot.arch, slot.series, choice.workload.primitive, row_key(choice.workload, slot.form)).second) {
-      rows.emplace(slot, choice);
-    }
-  }
+  Choices rows = choices;
+  std::erase_if(rows, [](const auto& entry) { return !entry.second.policy; });
   return rows;
 }
 

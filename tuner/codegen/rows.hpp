@@ -9,7 +9,7 @@
 
 namespace primtune {
 
-// What a row is for.
+// What a row is for. Signed and unsigned twins share a slot, under the signed name.
 struct Slot {
   Arch arch;
   std::string workload;
@@ -41,7 +41,7 @@ std::map<Slot, Sourced<Decision>> latest_decisions(const std::vector<Sourced<Dec
 Choice make_choice(const Slot& slot, const std::string& policy, const std::string& evidence);
 Choices choices_from(const std::vector<Sourced<Decision>>& decisions);
 
-// The choices that become rows. Of signed and unsigned twins, which share a row, the first by name has it.
+// Those that have a policy.
 Choices rows_among(const Choices& choices);
 
 } // namespace primtune

@@ -36,8 +36,9 @@ Arch parse_arch(std::string_view text) {
   const int closest = *std::ranges::min_element(known, {}, [&](int candidate) {
     return std::abs(static_cast<double>(candidate) - static_cast<double>(number.value_or(0)));
   });
-  throw bad_input("unknown architecture '{}'; did you mean {}? Known: {}", printable(text),
-                  number ? Arch{closest}.name() : nearest(text, names), join(names, ", "));
+  throw bad_input("unknown architecture '{}'; did you mean {}? It is the compute capability, as `primtune doctor` "
+                  "shows, and not the card's name. Known: {}",
+                  printable(text), number ? Arch{closest}.name() : nearest(text, names), join(names, ", "));
 }
 
 std::string LibraryVersion::name() const { return fmt::format("{}.{}.{}", major, minor, patch); }

@@ -1,7 +1,5 @@
 #include "model/primitive.hpp"
 
-#include <algorithm>
-
 namespace primtune {
 
 Strings type_arguments(const Workload& workload) {
@@ -16,9 +14,7 @@ Strings type_arguments(const Workload& workload) {
 }
 
 std::string row_key(const Workload& workload, const std::string& form) {
-  Workload canonical = workload;
-  std::ranges::transform(canonical.arguments, canonical.arguments.begin(), canonical_argument);
-  return join(type_arguments(canonical), ", ") + ", " + join(split(form, '.'), ", ");
+  return join(type_arguments(workload), ", ") + ", " + join(split(form, '.'), ", ");
 }
 
 } // namespace primtune

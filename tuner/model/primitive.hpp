@@ -90,7 +90,7 @@ public:
 // A workload's arguments as C++ types: {"f32", "std_plus<f32>"}.
 Strings type_arguments(const Workload& workload);
 
-// The template arguments of the row that a workload and form share with their signed or unsigned twins.
+// A workload's types and a form's tags, as template arguments.
 std::string row_key(const Workload& workload, const std::string& form);
 
 } // namespace primtune

@@ -17,8 +17,12 @@ int bytes_of(const std::string& type) { return std::stoi(type.substr(type.find_f
 
 bool is_integer(const std::string& type) { return type.starts_with('i') || type.starts_with('u'); }
 
-std::string canonical_argument(const std::string& argument) {
-  return argument.starts_with('u') ? "i" + argument.substr(1) : argument;
+std::string canonical_name(const std::string& workload) {
+  std::string name = workload;
+  for (std::size_t at = name.find(".u"); at != std::string::npos; at = name.find(".u", at)) {
+    name[at + 1] = 'i';
+  }
+  return name;
 }
 
 std::string operator_type(const std::string& op, const std::string& type) {

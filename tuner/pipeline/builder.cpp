@@ -105,8 +105,7 @@ Build Builder::consumer(const std::vector<ConsumerCall>& calls, const ConsumerOp
   const std::string& stem = calls.front().workload.primitive->description().stem;
   Strings functions;
   for (const ConsumerCall& call : calls) {
-    functions.push_back(fmt::format("call_{}<{}, {}>", stem, join(type_arguments(call.workload), ", "),
-                                    join(split(call.form.name, '.'), ", ")));
+    functions.push_back(fmt::format("call_{}<{}>", stem, row_key(call.workload, call.form.name)));
   }
   const std::string source = fill_template(embedded_files().at("kernels/consumer/consumer.cu.in"),
                                            {{"STEM", stem}, {"CALLS", join(functions, ",\n    ")}});

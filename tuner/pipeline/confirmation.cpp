@@ -40,8 +40,9 @@ Build Confirmation::library(const FormPolicies& policies) {
   const Provenance& provenance = session_.provenance;
   Choices choices;
   for (const auto& [form, policy] : policies) {
-    choices[{provenance.arch, workload_.name, form, provenance.library.series()}] = {
-        workload_, policy, "a finalist of " + workload_.name + ": " + space_.format(policy)};
+    const Slot slot{provenance.arch, canonical_name(workload_.name), form, provenance.library.series()};
+    choices[slot] =
+        make_choice(slot, space_.format(policy), "a finalist of " + workload_.name + ": " + space_.format(policy));
   }
   Build build = session_.builder.consumer(calls_for(workload_, policies), {.headers = render_headers(choices)});
   const std::string binary = build.succeeded() ? read_file(build.path) : "";

@@ -36,7 +36,8 @@ std::vector<Task> make_tasks(const std::vector<Workload>& workloads, const Strin
           task.space.narrow(axis, narrowing.substr(equals + 1));
         }
       } catch (const Error& error) {
-        throw bad_input("{}: {}", task.workload.name, error.what());
+        throw bad_input("{}: {}{}", task.workload.name, error.what(),
+                        tasks.size() > 1 ? ". If it is meant for other workloads, select those with --only" : "");
       }
     }
   }

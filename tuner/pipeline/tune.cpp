@@ -50,9 +50,10 @@ bool tune_all(Session& session, const std::vector<Task>& tasks) {
     }
   }
   if (due.size() < tasks.size()) {
-    session.progress.note(
-        fmt::format("{} of {} workloads are already tuned with these settings; another --seed searches again",
-                    tasks.size() - due.size(), tasks.size()));
+    const bool searches = session.search.kind != SearchKind::none;
+    session.progress.note(fmt::format("{} of {} workloads are already {}", tasks.size() - due.size(), tasks.size(),
+                                      searches ? "tuned with these settings; another --seed searches again"
+                                               : "decided on this CCCL and card"));
   }
   std::atomic<bool> all_tuned = true;
   // A workload waits for nvcc or the GPU about half the time, and only a few of its stages can fill the compilers.

@@ -37,8 +37,9 @@ public:
       : session_(session), task_(task), forms_(task.workload.primitive->forms(session.provenance.library.series())),
         stock_(session.builder.stock(task.workload)), journal_(session, task.workload.name),
         confirmation_(session, journal_, task, stock_.policy) {
-    std::ranges::copy_if(session.earlier_decisions, std::back_inserter(earlier_),
-                         [&](const auto& decision) { return decision.record.workload == task.workload.name; });
+    std::ranges::copy_if(session.earlier_decisions, std::back_inserter(earlier_), [&](const auto& decision) {
+      return canonical_name(decision.record.workload) == canonical_name(task.workload.name);
+    });
   }
 
   std::vector<Decision> run() {
@@ -88,7 +89,8 @@ private:
       }
       const Policy policy = task_.space.parse(decision->record.policy);
       const Samples& samples = decision->record.comparison;
-      if (decision == own && decision->provenance.is_current_for(session_.provenance)) {
+      if (decision == own && decision->record.workload == task_.workload.name &&
+          decision->provenance.is_current_for(session_.provenance)) {
         verdicts_[form.name] = {policy, samples, objection(compare(samples), session_.search.max_regression)};
       } else {
         unconfirmed[form.name] = policy;

@@ -97,6 +97,11 @@ std::vector<Workload> select_workloads(const Strings& patterns, const std::vecto
   return selected;
 }
 
+bool holds(const std::vector<Workload>& selection, const std::string& name) {
+  return std::ranges::any_of(
+      selection, [&](const Workload& workload) { return canonical_name(workload.name) == canonical_name(name); });
+}
+
 Form parse_form(const Workload& workload, const std::string& name) {
   const std::vector<Form> forms = workload.primitive->forms(std::numeric_limits<int>::max());
   const auto found = std::ranges::find(forms, name, &Form::name);

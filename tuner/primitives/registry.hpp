@@ -15,6 +15,9 @@ std::vector<Workload> standard_workloads();
 std::vector<Workload> select_workloads(const Strings& patterns,
                                        const std::vector<Workload>& among = standard_workloads());
 
+// Whether a selection holds the workload of this name, or its signed or unsigned twin.
+bool holds(const std::vector<Workload>& selection, const std::string& name);
+
 // Checks that `name` is a form of the workload in some version of the library.
 Form parse_form(const Workload& workload, const std::string& name);
 

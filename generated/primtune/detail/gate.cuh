@@ -16,9 +16,9 @@
 #endif
 #elif defined(PRIMTUNE_UNCONFIRMED)
 #ifdef PRIMTUNE_STRICT
-#error "primtune: the rows were not confirmed on this CCCL version. Run `primtune --confirm-only --cccl DIR`."
+#error "primtune: rows were not confirmed on this CCCL version. Run `primtune --confirm-only --cccl DIR`."
 #elif !defined(__CUDA_ARCH__)
-#pragma message("primtune: the rows were not confirmed on this CCCL version, so CUB keeps its stock policies. "        \
+#pragma message("primtune: rows were not confirmed on this CCCL version, so CUB keeps its stock policies for those. "  \
                 "Run `primtune --confirm-only --cccl DIR`, or take them as they are with -DPRIMTUNE_ANY_CCCL.")
 #endif
 #endif

@@ -1,7 +1,7 @@
 // All that differs between CCCL versions for the adapters. No other adapter compares version numbers.
 #pragma once
 
-#include "build.cuh"
+#include "gate.cuh"
 #include "rows.cuh"
 
 #if !PRIMTUNE_KNOWN_CCCL
