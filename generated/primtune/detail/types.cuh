@@ -9,7 +9,10 @@
 #include <cuda/std/functional>
 #include <cuda/std/type_traits>
 
-#ifndef __CUDACC_RTC__
+// For std::plus alone. The whole of <functional> costs a consumer more to parse than all of these headers together.
+#ifdef __GLIBCXX__
+#include <bits/stl_function.h>
+#elif !defined(__CUDACC_RTC__)
 #include <functional>
 #endif
 
