@@ -1,5 +1,5 @@
-// A look-back delay whose kind and times are read at run time, so that one build screens all of them.
-// Its register use can differ from the real constructors', so its timings only ever choose what to build next.
+// Look-back delays whose times are read at run time, so that one build screens all of them.
+// Their register use can differ from the real constructors', so their timings only ever choose what to build next.
 #pragma once
 
 #include "../common/arguments.hpp"
@@ -12,11 +12,23 @@ __constant__ unsigned primtune_runtime_values[primtune::max_runtime_values]; // 
 
 namespace primtune {
 
-class runtime_delay {
+// CUB's `fixed` constructor, and with a delay of 0 its `none`. It holds no state, so it compiles almost as they do.
+struct runtime_fixed_delay {
+  struct delay_t {
+    __device__ void operator()() const { cub::detail::delay(static_cast<int>(primtune_runtime_values[1])); }
+  };
+
+  __device__ explicit runtime_fixed_delay(unsigned /*tile*/) {
+    cub::detail::delay(static_cast<int>(primtune_runtime_values[2]));
+  }
+
+  __device__ delay_t operator()() const { return {}; }
+};
+
+// CUB's six exponential constructors.
+class runtime_exponential_delay {
   enum kind : unsigned {
-    none,
-    fixed,
-    backoff,
+    backoff = 2,
     backoff_jitter,
     backoff_jitter_window,
     backon_jitter_window,
@@ -26,15 +38,6 @@ class runtime_delay {
 
   __device__ static unsigned chosen() { return primtune_runtime_values[0]; }
   __device__ static bool shrinks() { return chosen() >= backon_jitter_window; }
-
-  // Only CUB's two simplest constructors skip sleeping on a small grid.
-  __device__ static void sleep(unsigned ns) {
-    if (chosen() <= fixed) {
-      cub::detail::delay(static_cast<int>(ns));
-    } else {
-      __nanosleep(ns);
-    }
-  }
 
   unsigned random_;
   unsigned ns_ = primtune_runtime_values[1];
@@ -46,25 +49,23 @@ public:
     unsigned& random;
 
     __device__ void operator()() {
-      if (chosen() <= fixed) {
-        sleep(chosen() == none ? 0 : ns);
-        return;
-      }
       const unsigned next = shrinks() ? ns >> 1U : ns << 1U;
       if (chosen() == backoff || chosen() == backon) {
-        sleep(ns);
+        __nanosleep(ns);
       } else {
         const bool windowed = chosen() == backoff_jitter_window || chosen() == backon_jitter_window;
         const unsigned low = windowed ? min(ns, next) : 0;
         const unsigned high = windowed ? max(ns, next) : ns;
         random = (random * 16807U) & 0x7fffffffU;
-        sleep(low + random % (high + 1 - low));
+        __nanosleep(low + random % (high + 1 - low));
       }
       ns = next;
     }
   };
 
-  __device__ explicit runtime_delay(unsigned tile) : random_(tile) { sleep(primtune_runtime_values[2]); }
+  __device__ explicit runtime_exponential_delay(unsigned tile) : random_(tile) {
+    __nanosleep(primtune_runtime_values[2]);
+  }
 
   __device__ delay_t operator()() {
     if (shrinks()) {
@@ -74,9 +75,9 @@ public:
   }
 };
 
-template <class Row> struct with_runtime_delay : Row {
+template <class Row, class Constructor> struct with_delay : Row {
   struct detail {
-    using delay_constructor_t = runtime_delay;
+    using delay_constructor_t = Constructor;
   };
 };
 

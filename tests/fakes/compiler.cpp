@@ -23,22 +23,24 @@ public:
     if (triggers(settings_.compile_error, request.source)) {
       return {false, "error: made up", {}, {}};
     }
-    return {true,
-            {},
-            request.product == CompileRequest::Product::module ? module(request) : library(request),
-            {32, 1024, 0}};
+    return {true, {}, request.product == CompileRequest::Product::module ? module(request) : library(request)};
   }
 
 private:
   static std::string module(const CompileRequest& request) {
     const bool is_scan = triggers("scan_kernel", request.source);
     const std::string stock = is_scan ? "128, 6, 4, 0, 2, 1, 348, 450, 4" : "128, 6, 4, 0, 2, 1, 348, 450, 0";
-    std::string name = "8primtune5factsIJLi1024E";
-    for (const std::string& value :
-         split(triggers("row<0, ", request.source) ? between(request.source, 0, "row<0, ", ">") + ", 0" : stock, ',')) {
-      name += "Li" + trim(value) + "E";
+    std::string names = request.source;
+    for (const std::string& line : split(request.source, '\n')) {
+      if (line.starts_with("PRIMTUNE_VARIANT")) {
+        names += "8primtune5factsIJLi1024E";
+        for (const std::string& value :
+             split(triggers("row<0, ", line) ? between(line, 0, "row<0, ", ">") + ", 0" : stock, ',')) {
+          names += "Li" + trim(value) + "E";
+        }
+      }
     }
-    return name;
+    return names;
   }
 
   [[nodiscard]] std::string library(const CompileRequest& request) const {

@@ -6,15 +6,18 @@
 #include "cub/scan.cuh"
 
 #include "common/harness.cuh"
+#include "cub/entry.cuh"
 #include "cub/runtime_delay.cuh"
 #include "fixtures/non_trivial_runs.cuh"
 #include "fixtures/reduce_by_key.cuh"
 #include "fixtures/scan.cuh"
 
 namespace primtune {
-using variant = scan_kernel<i32, sum>::with<with_runtime_delay<scan_kernel<i32, sum>::stock>>;
+using kernel = scan_kernel<i32, sum>;
 using model = reduce_by_key_model<i32, f32, sum>;
 } // namespace primtune
 
-#include "cub/entry.cuh"
+PRIMTUNE_VARIANT(fixed, with_delay<kernel::stock, runtime_fixed_delay>)
+PRIMTUNE_VARIANT(exponential, with_delay<kernel::stock, runtime_exponential_delay>)
+
 #include "fixtures/entry.cuh"

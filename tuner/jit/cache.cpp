@@ -8,6 +8,11 @@
 #include <sstream>
 
 namespace primtune {
+namespace {
+
+std::string digest_of_file(const fs::path& path) { return Hash().add(read_file_if_present(path).value_or("")).hex(); }
+
+} // namespace
 
 std::string BinaryCache::key(const CompileRequest& request, const std::string& toolchain) {
   Hash hash;
@@ -22,22 +27,25 @@ std::string BinaryCache::key(const CompileRequest& request, const std::string& t
 }
 
 std::optional<Build> BinaryCache::find(const std::string& key) const {
-  Build build{.path = directory_ / (key + ".bin"), .was_cached = true};
+  Build build{.was_cached = true};
   std::istringstream note(read_file_if_present(directory_ / (key + ".txt")).value_or(""));
   std::string digest;
   note >> digest >> build.resources.registers >> build.resources.shared_bytes >> build.resources.spill_bytes;
-  if (!note || digest != Hash().add(read_file_if_present(build.path).value_or("")).hex()) {
+  build.path = directory_ / (digest + ".bin");
+  if (!note || digest != digest_of_file(build.path)) {
     return std::nullopt;
   }
   return build;
 }
 
-Build BinaryCache::insert(const std::string& key, const CompileResult& result) const {
-  Build build{.path = directory_ / (key + ".bin"), .resources = result.resources};
-  write_file(build.path, result.binary);
+Build BinaryCache::insert(const std::string& key, const std::string& binary, const Resources& resources) const {
+  const std::string digest = Hash().add(binary).hex();
+  Build build{.path = directory_ / (digest + ".bin"), .resources = resources};
+  if (digest_of_file(build.path) != digest) {
+    write_file(build.path, binary);
+  }
   write_file(directory_ / (key + ".txt"),
-             fmt::format("{} {} {} {}\n", Hash().add(result.binary).hex(), result.resources.registers,
-                         result.resources.shared_bytes, result.resources.spill_bytes));
+             fmt::format("{} {} {} {}\n", digest, resources.registers, resources.shared_bytes, resources.spill_bytes));
   return build;
 }
 

@@ -27,7 +27,8 @@ public:
 
   // An entry that is damaged counts as absent.
   [[nodiscard]] std::optional<Build> find(const std::string& key) const;
-  [[nodiscard]] Build insert(const std::string& key, const CompileResult& result) const;
+  // Entries with the same binary share one file.
+  [[nodiscard]] Build insert(const std::string& key, const std::string& binary, const Resources& resources) const;
 
 private:
   fs::path directory_;

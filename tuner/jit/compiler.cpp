@@ -37,9 +37,14 @@ int largest_before(const std::string& log, std::string_view unit) {
 
 std::unique_ptr<Compiler> make_cuda_compiler() { return std::make_unique<CudaCompiler>(); }
 
-Resources read_ptxas_log(const std::string& log) {
-  return {largest_before(log, " registers"), largest_before(log, " bytes smem"),
-          largest_before(log, " bytes spill stores")};
+Resources read_ptxas_log(const std::string& log, const std::string& kernel) {
+  std::string part = log;
+  if (const std::string heading = "Compiling entry function '"; !kernel.empty()) {
+    const std::size_t begin = std::min(log.size(), log.find(heading + kernel + "'"));
+    part = log.substr(begin, log.find(heading, begin + 1) - begin);
+  }
+  return {largest_before(part, " registers"), largest_before(part, " bytes smem"),
+          largest_before(part, " bytes spill stores")};
 }
 
 } // namespace primtune

@@ -21,13 +21,14 @@ struct CompileRequest {
   std::string compiler;
   Strings include_roots;
   std::string scratch;
+
+  bool has_spare_core = false; // which changes how soon the binary comes, and not what it is
 };
 
 struct CompileResult {
   bool succeeded = false;
   std::string log;
   std::string binary;
-  Resources resources;
 };
 
 class Compiler {
@@ -44,7 +45,7 @@ public:
 // NVRTC for modules, nvcc for libraries.
 std::unique_ptr<Compiler> make_cuda_compiler();
 
-// The most that any kernel in a `ptxas -v` log uses.
-Resources read_ptxas_log(const std::string& log);
+// What one kernel in a `ptxas -v` log uses, or with no name, the most that any does.
+Resources read_ptxas_log(const std::string& log, const std::string& kernel = {});
 
 } // namespace primtune

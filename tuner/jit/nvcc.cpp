@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/process.hpp"
+#include "jit/nvcc_passes.hpp"
 
 namespace primtune {
 
@@ -22,8 +23,10 @@ CompileResult Nvcc::compile(const CompileRequest& request) {
   }
   command.insert(command.end(), {(work.path() / "consumer.cu").string(), "-o", (work.path() / "output").string()});
 
-  const Finished finished = run_program(command);
-  CompileResult result{finished.status == 0, finished.output, {}, read_ptxas_log(finished.output)};
+  const std::optional<Finished> overlapped =
+      request.has_spare_core ? run_passes_side_by_side(command, work.path()) : std::nullopt;
+  const Finished finished = overlapped ? *overlapped : run_program(command);
+  CompileResult result{finished.status == 0, finished.output, {}};
   if (result.succeeded) {
     result.binary = read_file(work.path() / "output");
   }

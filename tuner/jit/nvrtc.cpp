@@ -67,7 +67,6 @@ CompileResult Nvrtc::compile(const CompileRequest& request) {
   check(status, fmt::format("NVRTC ({})", trim(result.log)));
   result.succeeded = true;
   result.binary = read(PRIMTUNE_FIND(library_, nvrtcGetCUBINSize), PRIMTUNE_FIND(library_, nvrtcGetCUBIN));
-  result.resources = read_ptxas_log(result.log);
   return result;
 }
 

@@ -1,6 +1,7 @@
 #include "jit/pool.hpp"
 
 #include "base/error.hpp"
+#include "base/parallel.hpp"
 #include "base/stop.hpp"
 
 #include <nlohmann/json.hpp>
@@ -13,9 +14,9 @@
 
 namespace primtune {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileRequest, product, source, options, headers, compiler, include_roots, scratch)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Resources, registers, shared_bytes, spill_bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileResult, succeeded, log, binary, resources)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileRequest, product, source, options, headers, compiler, include_roots, scratch,
+                                   has_spare_core)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileResult, succeeded, log, binary)
 
 CompilerPool::CompilerPool(Settings settings) : settings_(std::move(settings)) {
   for (int i = 0; i < settings_.jobs; ++i) {
@@ -29,8 +30,11 @@ Build CompilerPool::compile(const CompileRequest& request, Reuse reuse) {
   const std::string key = BinaryCache::key(request, settings_.toolchain + roots);
   std::packaged_task<Build()> task([&] {
     const BinaryCache cache(reuse == Reuse::cached ? fs::absolute(settings_.cache) : scratch_.path());
-    const std::optional<Build> found = cache.find(key);
-    return found ? *found : compile_in_worker(request, cache, key);
+    if (const std::optional<Build> found = cache.find(key)) {
+      return *found;
+    }
+    const auto [outcome, result] = compile_in_worker(request);
+    return result.succeeded ? cache.insert(key, result.binary, read_ptxas_log(result.log)) : Build{outcome, result.log};
   });
   // Threads that want the same build share the first one's.
   std::unique_lock lock(mutex_);
@@ -43,11 +47,80 @@ Build CompilerPool::compile(const CompileRequest& request, Reuse reuse) {
   return build.get();
 }
 
-Build CompilerPool::compile_in_worker(CompileRequest request, const BinaryCache& cache, const std::string& key) {
+void CompilerPool::compile_parts(const CompileRequest& request, const std::vector<Part>& parts,
+                                 const std::function<void(std::size_t, const Build&)>& use) {
+  const BinaryCache cache(fs::absolute(settings_.cache));
+  std::vector<std::size_t> absent;
+  std::vector<std::pair<std::size_t, Build>> found;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (const std::optional<Build> build = cache.find(key_of(request, parts[i]))) {
+      found.emplace_back(i, *build);
+    } else {
+      absent.push_back(i);
+    }
+  }
+  // Past this many to a program there is little left to share, and the first of them waits longer.
+  constexpr std::size_t max_together = 6;
+  const std::size_t programs =
+      std::max((absent.size() + max_together - 1) / max_together, std::min(absent.size(), idle_workers()));
+  // A thread compiles and then waits in `use`, so twice as many as there are workers keep them busy.
+  parallel_for(1 + programs, 1 + (2 * static_cast<std::size_t>(settings_.jobs)), [&](std::size_t task) {
+    if (task == 0) {
+      std::ranges::for_each(found, [&](const auto& entry) { use(entry.first, entry.second); });
+      return;
+    }
+    const std::size_t first = (task - 1) * absent.size() / programs;
+    std::vector<Part> together;
+    for (std::size_t i = first; i < task * absent.size() / programs; ++i) {
+      together.push_back(parts[absent[i]]);
+    }
+    const std::vector<Build> builds = compile_together(request, together);
+    for (std::size_t i = 0; i < builds.size(); ++i) {
+      use(absent[first + i], builds[i]);
+    }
+  });
+}
+
+std::vector<Build> CompilerPool::compile_together(const CompileRequest& request, const std::vector<Part>& parts) {
+  CompileRequest whole = request;
+  for (const Part& part : parts) {
+    whole.source += part.source;
+  }
+  const Attempt joint = compile_in_worker(whole);
+  const BinaryCache cache(fs::absolute(settings_.cache));
+  std::vector<Build> builds;
+  for (const Part& part : parts) {
+    // One bad part fails them all, so each is then tried alone.
+    whole.source = request.source + part.source;
+    const auto [outcome, result] = joint.result.succeeded || parts.size() == 1 ? joint : compile_in_worker(whole);
+    builds.push_back(result.succeeded
+                         ? cache.insert(key_of(request, part), result.binary, read_ptxas_log(result.log, part.kernel))
+                         : Build{outcome, result.log});
+  }
+  return builds;
+}
+
+std::string CompilerPool::key_of(CompileRequest request, const Part& part) const {
+  request.source += part.source;
+  return BinaryCache::key(request, settings_.toolchain);
+}
+
+void CompilerPool::warm_up(const CompileRequest& request) {
+  const auto jobs = static_cast<std::size_t>(settings_.jobs);
+  parallel_for(jobs, jobs, [&](std::size_t /*worker*/) { compile_in_worker(request); });
+}
+
+std::size_t CompilerPool::idle_workers() {
+  const std::scoped_lock lock(mutex_);
+  return idle_.size() - std::min(idle_.size(), tickets_given_ - tickets_served_);
+}
+
+CompilerPool::Attempt CompilerPool::compile_in_worker(CompileRequest request) {
   request.scratch = scratch_.path().string();
   const auto give_back = [this](Worker* worker) { return_worker(std::unique_ptr<Worker>(worker)); };
   const std::unique_ptr<Worker, decltype(give_back)> worker(borrow_worker().release(), give_back);
   throw_if_stopping();
+  request.has_spare_core = 2 * idle_workers() >= static_cast<std::size_t>(settings_.jobs);
 
   nlohmann::json answer;
   Delivery delivery = worker->request(request, answer, settings_.time_limit);
@@ -59,14 +132,14 @@ Build CompilerPool::compile_in_worker(CompileRequest request, const BinaryCache&
     throw missing("a compiler process was killed twice, probably for lack of memory; try a lower --jobs");
   }
   if (delivery == Delivery::died) {
-    return {.outcome = Outcome::compile_error,
-            .log = fmt::format("the compiler crashed with status {}", worker->last_exit_status())};
+    return {Outcome::compile_error,
+            {.log = fmt::format("the compiler crashed with status {}", worker->last_exit_status())}};
   }
   if (delivery == Delivery::timed_out) {
-    return {.outcome = Outcome::timeout, .log = fmt::format("compiling took over {} s", settings_.time_limit.count())};
+    return {Outcome::timeout, {.log = fmt::format("compiling took over {} s", settings_.time_limit.count())}};
   }
-  const auto result = answer.get<CompileResult>();
-  return result.succeeded ? cache.insert(key, result) : Build{.outcome = Outcome::compile_error, .log = result.log};
+  auto result = answer.get<CompileResult>();
+  return {result.succeeded ? Outcome::measured : Outcome::compile_error, std::move(result)};
 }
 
 std::unique_ptr<Worker> CompilerPool::borrow_worker() {

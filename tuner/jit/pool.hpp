@@ -4,6 +4,7 @@
 #include "jit/cache.hpp"
 
 #include <condition_variable>
+#include <functional>
 #include <future>
 #include <map>
 #include <mutex>
@@ -25,12 +26,34 @@ public:
   // `fresh` is for a request that reads files which the key does not cover.
   enum class Reuse { cached, fresh };
 
+  // Source that follows a request's own, and does not depend on the other parts.
+  struct Part {
+    std::string source;
+    std::string kernel; // whose resources are reported
+  };
+
   explicit CompilerPool(Settings settings);
 
   Build compile(const CompileRequest& request, Reuse reuse = Reuse::cached);
 
+  // Each part is cached on its own. When there are more of them than idle workers, several share a program and its
+  // fixed cost. `use` gets each part's index and build as soon as that is ready, on any thread.
+  void compile_parts(const CompileRequest& request, const std::vector<Part>& parts,
+                     const std::function<void(std::size_t, const Build&)>& use);
+
+  // Has every worker compile the request at once, so that none is still without its precompiled header when needed.
+  void warm_up(const CompileRequest& request);
+
 private:
-  Build compile_in_worker(CompileRequest request, const BinaryCache& cache, const std::string& key);
+  struct Attempt {
+    Outcome outcome;
+    CompileResult result;
+  };
+
+  std::vector<Build> compile_together(const CompileRequest& request, const std::vector<Part>& parts);
+  [[nodiscard]] std::string key_of(CompileRequest request, const Part& part) const;
+  Attempt compile_in_worker(CompileRequest request);
+  std::size_t idle_workers();
   std::unique_ptr<Worker> borrow_worker();
   void return_worker(std::unique_ptr<Worker> worker);
 

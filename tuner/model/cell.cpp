@@ -12,16 +12,22 @@ namespace {
 constexpr std::array run_limits{2, 16, 256};
 
 struct Size {
-  unsigned power;
+  std::uint64_t items;
   int weight;
   std::array<int, 3> rounds; // by Effort; even, so that each side goes first as often as the other
 };
 
+constexpr std::uint64_t two_to(unsigned power) { return std::uint64_t{1} << power; }
+
 // The unweighted sizes are there because a tile that suits 2^20 and 2^24 items can fill the GPU badly in between.
 // Screening stops at 2^26, which stands in for 2^28 at a quarter of the cost.
-constexpr std::array sizes{Size{16, 1, {4, 10, 30}}, Size{18, 0, {0, 10, 30}}, Size{20, 2, {4, 10, 30}},
-                           Size{22, 0, {4, 10, 30}}, Size{24, 3, {4, 10, 30}}, Size{26, 0, {4, 6, 16}},
-                           Size{28, 4, {0, 4, 10}}};
+constexpr std::array sizes{
+    Size{two_to(16), 1, {4, 8, 20}},    Size{two_to(17), 0, {0, 0, 6}},     Size{two_to(18), 0, {0, 6, 6}},
+    Size{3 * two_to(17), 0, {0, 0, 6}}, Size{two_to(19), 0, {0, 6, 6}},     Size{3 * two_to(18), 0, {0, 6, 6}},
+    Size{two_to(20), 2, {4, 12, 24}},   Size{3 * two_to(19), 0, {0, 6, 6}}, Size{two_to(21), 0, {2, 6, 6}},
+    Size{3 * two_to(20), 0, {0, 6, 6}}, Size{two_to(22), 0, {2, 6, 6}},     Size{3 * two_to(21), 0, {0, 6, 6}},
+    Size{two_to(23), 0, {0, 6, 6}},     Size{3 * two_to(22), 0, {0, 0, 6}}, Size{two_to(24), 3, {4, 10, 20}},
+    Size{two_to(25), 0, {0, 0, 6}},     Size{two_to(26), 0, {2, 0, 6}},     Size{two_to(28), 4, {0, 2, 6}}};
 
 } // namespace
 
@@ -34,7 +40,9 @@ std::string Cell::name() const {
 std::vector<Cell> default_cells(bool keyed, Effort effort, std::uint64_t largest) {
   std::vector<Cell> by_size;
   for (const Size& size : sizes) {
-    const Cell cell{std::uint64_t{1} << size.power, 0, size.weight, size.rounds.at(static_cast<std::size_t>(effort))};
+    // With one shape in place of three, a weighted size needs more rounds to be as sure.
+    const int rounds = size.rounds.at(static_cast<std::size_t>(effort)) * (keyed || size.weight == 0 ? 1 : 3);
+    const Cell cell{size.items, 0, size.weight, rounds};
     if (cell.rounds == 0 || (!by_size.empty() && by_size.back().items == largest)) {
       by_size.back().weight += cell.weight;
     } else {

@@ -71,11 +71,19 @@ public:
   // How promising a policy looks before it is measured, from 0 to 1. It orders a search and never excludes.
   [[nodiscard]] virtual double prior(const Workload& workload, const Policy& policy) const = 0;
 
+  // The policy that stands for all those which one build serves.
+  [[nodiscard]] virtual Policy built_as(const Policy& policy, RuntimeAxes runtime) const = 0;
+
+  // A program is the common source and then that of any number of variants, each under a name of its own.
   // No policy means the library's own.
-  [[nodiscard]] virtual std::string variant_source(const Workload& workload, const std::optional<Policy>& policy,
+  [[nodiscard]] virtual std::string common_source(const Workload& workload) const = 0;
+  [[nodiscard]] virtual std::string variant_source(const std::string& name, const std::optional<Policy>& policy,
                                                    RuntimeAxes runtime) const = 0;
-  [[nodiscard]] virtual VariantFacts read_facts(const Workload& workload, const std::string& binary) const = 0;
-  [[nodiscard]] virtual Program program(const Policy& policy, RuntimeAxes runtime) const = 0;
+  [[nodiscard]] virtual std::vector<VariantFacts> read_facts(const Workload& workload,
+                                                             const std::string& binary) const = 0;
+
+  // The last launch is the kernel whose resources count.
+  [[nodiscard]] virtual Program program(const Policy& policy, RuntimeAxes runtime, const std::string& name) const = 0;
 
   // Short enough for a table.
   [[nodiscard]] virtual std::string brief(const Workload& workload, const Policy& policy) const = 0;

@@ -12,7 +12,7 @@
 namespace primtune {
 
 // Raise it with any change to checking or timing that makes new samples incomparable with old ones.
-inline constexpr int protocol_version = 1;
+inline constexpr int protocol_version = 2;
 
 struct Provenance {
   Arch arch;

@@ -19,6 +19,29 @@ FileTree kernel_sources() {
 
 std::string compiler_name(const Toolkit& toolkit) { return "CUDA " + toolkit.version.name(); }
 
+// Those of one policy, or of the only one that the binary holds.
+VariantFacts facts_in(const Build& build, const Workload& workload, const std::optional<Policy>& policy) {
+  for (const VariantFacts& facts : workload.primitive->read_facts(workload, read_file(build.path))) {
+    if (!policy || facts.policy == *policy) {
+      return facts;
+    }
+  }
+  throw failure("a compiled variant of {} does not describe itself", workload.name);
+}
+
+Build pruned_if_too_large(const Build& build, const Workload& workload, const Policy& built) {
+  const int shared_bytes = build.succeeded() ? facts_in(build, workload, built).shared_bytes : 0;
+  if (shared_bytes <= max_shared_bytes) {
+    return build;
+  }
+  return {.outcome = Outcome::pruned,
+          .log = fmt::format("needs {} bytes of shared memory, over the limit of {}", shared_bytes, max_shared_bytes)};
+}
+
+std::string variant_name(const Policy& built, RuntimeAxes runtime) {
+  return fmt::format("{}_{}", runtime == RuntimeAxes::left_open ? "open" : "whole", fmt::join(built, "_"));
+}
+
 } // namespace
 
 std::string kernel_hash() {
@@ -43,16 +66,16 @@ Provenance Builder::provenance(const DeviceInfo& device) const {
           device.driver};
 }
 
-Build Builder::module(const std::string& source) {
-  return pool_.compile(
-      {.source = source,
-       .options = {"-arch=" + arch_.name(), "-std=c++17", "-default-device", "-device-int128", "--ptxas-options=-v"},
-       .compiler = toolkit_.nvrtc,
-       .include_roots = {sources_.path() / "cub/stand_ins", toolkit_.cccl.include, toolkit_.include, sources_.path()}});
+CompileRequest Builder::module_request(const std::string& source) const {
+  return {
+      .source = source,
+      .options = {"-arch=" + arch_.name(), "-std=c++17", "-default-device", "-device-int128", "--ptxas-options=-v"},
+      .compiler = toolkit_.nvrtc,
+      .include_roots = {sources_.path() / "cub/stand_ins", toolkit_.cccl.include, toolkit_.include, sources_.path()}};
 }
 
 Build Builder::required_module(const std::string& source, std::string_view what) {
-  Build build = module(source);
+  Build build = pool_.compile(module_request(source));
   if (!build.succeeded()) {
     throw missing("{} does not compile for {} with the CCCL in {} and the toolkit in {}:\n{}", what, arch_.name(),
                   toolkit_.cccl.include.string(), toolkit_.root.string(), first_lines(build.log, 12));
@@ -62,10 +85,12 @@ Build Builder::required_module(const std::string& source, std::string_view what)
 
 Variant Builder::stock(const Workload& workload) {
   const Primitive& primitive = *workload.primitive;
-  const Build build = required_module(primitive.variant_source(workload, std::nullopt, RuntimeAxes::compiled_in),
+  const std::string name = "stock";
+  const Build build = required_module(primitive.common_source(workload) +
+                                          primitive.variant_source(name, std::nullopt, RuntimeAxes::compiled_in),
                                       "the stock kernel of " + workload.name);
-  const Policy policy = primitive.read_facts(workload, read_file(build.path)).policy;
-  Program program = primitive.program(policy, RuntimeAxes::compiled_in);
+  const Policy policy = facts_in(build, workload, std::nullopt).policy;
+  Program program = primitive.program(policy, RuntimeAxes::compiled_in, name);
   program.path = build.path;
   return {build, policy, program};
 }
@@ -79,26 +104,47 @@ fs::path Builder::fixture(const Workload& workload) {
 
 fs::path Builder::harness() { return required_module("#include \"common/harness.cuh\"\n", "the timing harness").path; }
 
-Variant Builder::variant(const Workload& workload, const Policy& policy, const Policy& stock, RuntimeAxes runtime) {
+void Builder::variants(const Workload& workload, const std::vector<Policy>& policies, const Policy& stock,
+                       RuntimeAxes runtime, const std::function<void(std::size_t, const Variant&)>& use) {
   const Primitive& primitive = *workload.primitive;
-  Variant variant{{}, policy, primitive.program(policy, runtime)};
-  if (const auto reason = primitive.prune(workload, policy, stock)) {
-    variant.build = {.outcome = Outcome::pruned, .log = *reason};
-    return variant;
+  const Space space = primitive.space(workload);
+  std::vector<Policy> built;
+  std::map<Policy, std::vector<std::size_t>> served;
+  std::vector<CompilerPool::Part> parts;
+  for (std::size_t i = 0; i < policies.size(); ++i) {
+    if (const auto reason = primitive.prune(workload, policies[i], stock)) {
+      use(i, {{.outcome = Outcome::pruned, .log = *reason}, policies[i], {}});
+      continue;
+    }
+    const Policy as = primitive.built_as(policies[i], runtime);
+    if (!served.contains(as)) {
+      const std::string name = variant_name(as, runtime);
+      built.push_back(as);
+      parts.push_back(
+          {primitive.variant_source(name, as, runtime), primitive.program(as, runtime, name).launches.back().kernel});
+    }
+    served[as].push_back(i);
   }
-  variant.build = module(primitive.variant_source(workload, policy, runtime));
-  if (!variant.build.succeeded()) {
-    return variant;
-  }
-  const int shared_bytes = primitive.read_facts(workload, read_file(variant.build.path)).shared_bytes;
-  if (shared_bytes > max_shared_bytes) {
-    variant.build = {
-        .outcome = Outcome::pruned,
-        .log = fmt::format("needs {} bytes of shared memory, over the limit of {}", shared_bytes, max_shared_bytes)};
-  }
-  variant.program.path = variant.build.path;
-  variant.program.policy = primitive.space(workload).format(policy);
-  return variant;
+  pool_.compile_parts(module_request(primitive.common_source(workload)), parts,
+                      [&](std::size_t part, const Build& made) {
+                        const Build build = pruned_if_too_large(made, workload, built[part]);
+                        for (const std::size_t i : served.at(built[part])) {
+                          Program program = primitive.program(policies[i], runtime, variant_name(built[part], runtime));
+                          program.path = build.path;
+                          program.policy = space.format(policies[i]);
+                          use(i, {build, policies[i], program});
+                        }
+                      });
+}
+
+Variant Builder::variant(const Workload& workload, const Policy& policy, const Policy& stock, RuntimeAxes runtime) {
+  Variant made;
+  variants(workload, {policy}, stock, runtime, [&](std::size_t /*index*/, const Variant& variant) { made = variant; });
+  return made;
+}
+
+void Builder::warm_up(const Workload& workload) {
+  pool_.warm_up(module_request(workload.primitive->common_source(workload)));
 }
 
 Build Builder::consumer(const std::vector<ConsumerCall>& calls, const ConsumerOptions& options) {

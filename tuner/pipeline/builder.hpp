@@ -46,8 +46,14 @@ public:
   fs::path fixture(const Workload& workload);
   fs::path harness();
 
-  // A policy that is pruned, before or after compiling, comes back with that outcome.
+  // A policy that is pruned, before or after compiling, comes back with that outcome. `use` gets each policy's index
+  // and variant as soon as that is ready, on any thread.
+  void variants(const Workload& workload, const std::vector<Policy>& policies, const Policy& stock, RuntimeAxes runtime,
+                const std::function<void(std::size_t, const Variant&)>& use);
   Variant variant(const Workload& workload, const Policy& policy, const Policy& stock, RuntimeAxes runtime);
+
+  // For a caller that will soon want many variants at once.
+  void warm_up(const Workload& workload);
 
   // The calls are of one primitive.
   Build consumer(const std::vector<ConsumerCall>& calls, const ConsumerOptions& options);
@@ -56,7 +62,7 @@ public:
   Build probe(const ConsumerOptions& options);
 
 private:
-  Build module(const std::string& source);
+  [[nodiscard]] CompileRequest module_request(const std::string& source) const;
   Build required_module(const std::string& source, std::string_view what);
   Build with_nvcc(const std::string& source, Strings flags, const ConsumerOptions& options);
 

@@ -49,7 +49,7 @@ Job make_job(Builder& builder, const Workload& workload, const Form& form, Effor
 Program library_program(const Build& library, std::size_t call_index, const Workload& workload, const Policy& policy) {
   return {.path = library.path,
           .policy = workload.primitive->space(workload).format(policy),
-          .tile = workload.primitive->program(policy, RuntimeAxes::compiled_in).tile,
+          .tile = workload.primitive->program(policy, RuntimeAxes::compiled_in, {}).tile,
           .call_index = static_cast<int>(call_index)};
 }
 

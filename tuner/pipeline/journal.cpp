@@ -31,6 +31,11 @@ bool Journal::knows(const Question& question) {
   return known_.contains(question);
 }
 
+Trial Journal::recall(const Question& known) {
+  const std::scoped_lock lock(mutex_);
+  return known_.at(known);
+}
+
 Trial Journal::answer(const Question& question, const std::function<Answer()>& attempt) {
   if (const std::scoped_lock lock(mutex_); known_.contains(question)) {
     return known_.at(question);

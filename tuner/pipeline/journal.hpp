@@ -28,6 +28,7 @@ public:
   Journal(Session& session, std::string workload);
 
   [[nodiscard]] bool knows(const Question& question);
+  Trial recall(const Question& known);
   Trial answer(const Question& question, const std::function<Answer()>& attempt);
 
 private:

@@ -1,11 +1,18 @@
 #include "pipeline/measured_landscape.hpp"
 
-#include "base/parallel.hpp"
+#include "pipeline/close_calls.hpp"
 #include "pipeline/gpu_access.hpp"
 
 #include <fmt/format.h>
 
 namespace primtune {
+namespace {
+
+Estimate estimate_of(const Policy& policy, const Trial& trial) {
+  return {policy, trial.outcome == Outcome::measured, trial.score, trial.slowdown, trial.resources};
+}
+
+} // namespace
 
 MeasuredLandscape::MeasuredLandscape(Session& session, Journal& journal, const Task& task, const Variant& stock)
     : session_(session), journal_(journal), task_(task), stock_(stock),
@@ -22,31 +29,51 @@ double MeasuredLandscape::prior(const Policy& policy) const {
   return primitive.prune(task_.workload, policy, stock_.policy) ? 0 : primitive.prior(task_.workload, policy);
 }
 
+Policy MeasuredLandscape::built_as(const Policy& policy) const {
+  return task_.workload.primitive->built_as(policy, RuntimeAxes::left_open);
+}
+
 std::vector<Estimate> MeasuredLandscape::measure(const std::vector<Policy>& policies, Stage stage) {
-  std::vector<Estimate> estimates(policies.size());
-  // Each thread compiles and then waits for the GPU, so twice as many as there are compilers keep both busy.
-  parallel_for(policies.size(), 2 * static_cast<std::size_t>(session_.builder.jobs()), [&](std::size_t i) {
-    const Trial result = trial(policies[i], stage);
-    estimates[i] = {policies[i], result.outcome == Outcome::measured, result.score, result.slowdown};
-    session_.progress.count_variant(task_.workload.name,
-                                    is_promising(estimates[i], session_.search.max_regression) ? result.score : 0);
-  });
+  std::vector<Policy> unknown;
+  for (const Policy& policy : policies) {
+    if (const Journal::Question asked = question(policy, stage); journal_.knows(asked)) {
+      report(journal_.recall(asked));
+    } else {
+      unknown.push_back(policy);
+    }
+  }
+  session_.builder.variants(
+      task_.workload, unknown, stock_.policy, stage == Stage::sweep ? RuntimeAxes::left_open : RuntimeAxes::compiled_in,
+      [&](std::size_t /*index*/, const Variant& variant) {
+        report(journal_.answer(question(variant.policy, stage), [&] { return attempt(variant, stage); }));
+      });
+  std::vector<Estimate> estimates;
+  for (const Policy& policy : policies) {
+    estimates.push_back(estimate_of(policy, trial(policy, stage)));
+  }
   return estimates;
 }
 
-Trial MeasuredLandscape::trial(const Policy& policy, Stage stage) {
+Trial MeasuredLandscape::trial(const Policy& policy, Stage stage) { return journal_.recall(question(policy, stage)); }
+
+Journal::Question MeasuredLandscape::question(const Policy& policy, Stage stage) const {
+  return {form_.name, stage, task_.space.format(policy), plan_of(stage == Stage::race ? racing_ : screening_, "JIT")};
+}
+
+Journal::Answer MeasuredLandscape::attempt(const Variant& variant, Stage stage) const {
+  if (!variant.build.succeeded()) {
+    return unbuilt(variant.build);
+  }
   Job job = stage == Stage::race ? racing_ : screening_;
-  return journal_.answer({form_.name, stage, task_.space.format(policy), plan_of(job, "JIT")}, [&] {
-    const Variant variant =
-        session_.builder.variant(task_.workload, policy, stock_.policy,
-                                 stage == Stage::sweep ? RuntimeAxes::left_open : RuntimeAxes::compiled_in);
-    if (!variant.build.succeeded()) {
-      return unbuilt(variant.build);
-    }
-    job.baseline = stock_.program;
-    job.challenger = variant.program;
-    return Journal::Answer{session_.bench.measure(job), variant.build.resources};
-  });
+  job.baseline = stock_.program;
+  job.challenger = variant.program;
+  const int doublings = stage == Stage::race ? 2 : 0;
+  return {measure_until_clear(session_.bench, job, session_.search.max_regression, doublings), variant.build.resources};
+}
+
+void MeasuredLandscape::report(const Trial& trial) const {
+  const bool may_win = is_promising(estimate_of({}, trial), session_.search.max_regression);
+  session_.progress.count_variant(task_.workload.name, may_win ? trial.score : 0);
 }
 
 void check_stock(Session& session, Journal& journal, Job job, const Form& form, const Program& stock,

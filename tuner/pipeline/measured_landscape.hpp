@@ -11,11 +11,17 @@ public:
   MeasuredLandscape(Session& session, Journal& journal, const Task& task, const Variant& stock);
 
   [[nodiscard]] double prior(const Policy& policy) const override;
+  [[nodiscard]] Policy built_as(const Policy& policy) const override;
   std::vector<Estimate> measure(const std::vector<Policy>& policies, Stage stage) override;
 
+  // Of a policy that has been measured.
   Trial trial(const Policy& policy, Stage stage);
 
 private:
+  [[nodiscard]] Journal::Question question(const Policy& policy, Stage stage) const;
+  [[nodiscard]] Journal::Answer attempt(const Variant& variant, Stage stage) const;
+  void report(const Trial& trial) const;
+
   Session& session_;
   Journal& journal_;
   const Task& task_;

@@ -1,6 +1,7 @@
 #include "pipeline/precompile.hpp"
 
 #include "base/parallel.hpp"
+#include "search/ranking.hpp"
 
 #include <algorithm>
 
@@ -48,8 +49,10 @@ std::vector<CompiledWorkload> precompile(Builder& builder, const std::vector<Tas
     builder.fixture(task.workload);
     const std::vector<Policy> policies = most_promising(task, stock.policy, limit);
     std::vector<Variant> variants(policies.size());
-    parallel_for(policies.size(), jobs, [&](std::size_t i) {
-      variants[i] = builder.variant(task.workload, policies[i], stock.policy, RuntimeAxes::compiled_in);
+    // As a search builds them, so that it finds them in the cache.
+    const RuntimeAxes runtime = has_open_runtime_axes(task.space) ? RuntimeAxes::left_open : RuntimeAxes::compiled_in;
+    builder.variants(task.workload, policies, stock.policy, runtime, [&](std::size_t i, const Variant& variant) {
+      variants[i] = variant;
       progress.count_variant(task.workload.name, 0);
     });
     progress.finish(task.workload.name, "compiled");

@@ -15,11 +15,10 @@ constexpr int no_delay = 0;
 constexpr int fixed_delay = 1;
 constexpr int warp_scans = 2;
 
-// The integer template arguments that follow `marker` in a mangled name.
-std::vector<int> mangled_integers(const std::string& binary, std::string_view marker) {
+// The integer template arguments that start at `at` in a mangled name.
+std::vector<int> mangled_integers(const std::string& binary, std::size_t at) {
   std::vector<int> numbers;
-  std::size_t at = binary.find(marker);
-  for (at = at == std::string::npos ? binary.size() : at + marker.size(); binary.compare(at, 2, "Li") == 0;) {
+  while (binary.compare(at, 2, "Li") == 0) {
     const std::size_t end = binary.find('E', at);
     const auto number = parse_integer(std::string_view(binary).substr(at + 2, end - at - 2));
     if (!number || end == std::string::npos) {
@@ -137,38 +136,52 @@ double LookbackPrimitive::prior(const Workload& workload, const Policy& policy) 
   return prior;
 }
 
-std::string LookbackPrimitive::variant_source(const Workload& workload, const std::optional<Policy>& policy,
+Policy LookbackPrimitive::built_as(const Policy& policy, RuntimeAxes runtime) const {
+  Policy built = policy;
+  if (runtime == RuntimeAxes::left_open) {
+    built[delay] = policy[delay] <= fixed_delay ? fixed_delay : fixed_delay + 1;
+    built[delay_ns] = built[l2_ns] = 0;
+  }
+  return built;
+}
+
+std::string LookbackPrimitive::common_source(const Workload& workload) const {
+  return fill_template(embedded_files().at("kernels/cub/variant.cu.in"),
+                       {{"STEM", description().stem}, {"ARGUMENTS", join(type_arguments(workload), ", ")}});
+}
+
+std::string LookbackPrimitive::variant_source(const std::string& name, const std::optional<Policy>& policy,
                                               RuntimeAxes runtime) const {
   std::string row = "kernel::stock";
   if (policy) {
-    Policy values = *policy;
+    row = fmt::format("detail::row<0, {}>", fmt::join(built_as(*policy, runtime), ", "));
     if (runtime == RuntimeAxes::left_open) {
-      values[delay] = values[delay_ns] = values[l2_ns] = 0;
+      row = fmt::format("with_delay<{}, runtime_{}_delay>", row,
+                        (*policy)[delay] <= fixed_delay ? "fixed" : "exponential");
     }
-    row = fmt::format("detail::row<0, {}>", fmt::join(values, ", "));
   }
-  return fill_template(embedded_files().at("kernels/cub/variant.cu.in"),
-                       {{"STEM", description().stem},
-                        {"ARGUMENTS", join(type_arguments(workload), ", ")},
-                        {"POLICY", runtime == RuntimeAxes::left_open ? "with_runtime_delay<" + row + ">" : row}});
+  return fmt::format("PRIMTUNE_VARIANT({}, {})\n", name, row);
 }
 
-VariantFacts LookbackPrimitive::read_facts(const Workload& workload, const std::string& binary) const {
-  const std::vector<int> numbers = mangled_integers(binary, "8primtune5factsIJ");
+std::vector<VariantFacts> LookbackPrimitive::read_facts(const Workload& workload, const std::string& binary) const {
+  constexpr std::string_view marker = "8primtune5factsIJ";
   const std::size_t axes = space(workload).axes.size();
-  if (numbers.size() <= axes) {
-    throw failure("a compiled variant of {} does not describe itself", workload.name);
+  std::vector<VariantFacts> facts;
+  for (std::size_t at = binary.find(marker); at != std::string::npos; at = binary.find(marker, at + 1)) {
+    const std::vector<int> numbers = mangled_integers(binary, at + marker.size());
+    if (numbers.size() > axes) {
+      facts.push_back({{numbers.begin() + 1, numbers.end()}, numbers.front()});
+      facts.back().policy.resize(axes);
+    }
   }
-  Policy policy(numbers.begin() + 1, numbers.end());
-  policy.resize(axes);
-  return {policy, numbers.front()};
+  return facts;
 }
 
-Program LookbackPrimitive::program(const Policy& policy, RuntimeAxes runtime) const {
+Program LookbackPrimitive::program(const Policy& policy, RuntimeAxes runtime, const std::string& name) const {
   constexpr int init_threads = 128;
   Program program;
   program.tile = policy[threads] * policy[items];
-  program.launches = {{"primtune_init", init_threads, init_threads, 1}, {"primtune_main", policy[threads], 1, 0}};
+  program.launches = {{"init_" + name, init_threads, init_threads, 1}, {"main_" + name, policy[threads], 1, 0}};
   if (runtime == RuntimeAxes::left_open) {
     program.runtime_values = {policy[delay], policy[delay_ns], policy[l2_ns]};
   }

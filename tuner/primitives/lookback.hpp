@@ -10,10 +10,13 @@ public:
   [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy,
                                                  const Policy& stock) const override;
   [[nodiscard]] double prior(const Workload& workload, const Policy& policy) const override;
-  [[nodiscard]] std::string variant_source(const Workload& workload, const std::optional<Policy>& policy,
+  [[nodiscard]] Policy built_as(const Policy& policy, RuntimeAxes runtime) const override;
+  [[nodiscard]] std::string common_source(const Workload& workload) const override;
+  [[nodiscard]] std::string variant_source(const std::string& name, const std::optional<Policy>& policy,
                                            RuntimeAxes runtime) const override;
-  [[nodiscard]] VariantFacts read_facts(const Workload& workload, const std::string& binary) const override;
-  [[nodiscard]] Program program(const Policy& policy, RuntimeAxes runtime) const override;
+  [[nodiscard]] std::vector<VariantFacts> read_facts(const Workload& workload,
+                                                     const std::string& binary) const override;
+  [[nodiscard]] Program program(const Policy& policy, RuntimeAxes runtime, const std::string& name) const override;
   [[nodiscard]] std::string brief(const Workload& workload, const Policy& policy) const override;
   [[nodiscard]] std::string row_signature(Arch arch, const Policy& policy) const override;
   [[nodiscard]] Strings row_members(const Workload& workload, const Policy& policy) const override;

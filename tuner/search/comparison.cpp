@@ -49,11 +49,15 @@ double t_quantile(std::size_t degrees) {
   return table.at(std::clamp<std::size_t>(degrees, 1, table.size()) - 1);
 }
 
-// The first cell that is over the limit once its speed-up is moved by `errors` standard errors.
+// Whether a cell is over the limit once its speed-up is moved by `errors` standard errors.
+bool is_slow(const CellComparison& cell, double max_regression, double errors) {
+  const double loss_ns = (cell.challenger_ns() / std::exp(errors * cell.standard_error)) - cell.baseline_ns;
+  return loss_ns > std::max(max_regression * cell.baseline_ns, regression_floor_ns);
+}
+
 std::optional<std::string> slow_cell(const Comparison& comparison, double max_regression, double errors) {
   for (const CellComparison& cell : comparison.cells) {
-    const double loss_ns = (cell.challenger_ns() / std::exp(errors * cell.standard_error)) - cell.baseline_ns;
-    if (loss_ns > std::max(max_regression * cell.baseline_ns, regression_floor_ns)) {
+    if (is_slow(cell, max_regression, errors)) {
       return fmt::format("{} is {:.1f}% ({:.1f} us) slower", cell.cell.name(), 100 * ((1 / cell.speedup) - 1),
                          (cell.challenger_ns() - cell.baseline_ns) / 1000);
     }
@@ -116,6 +120,23 @@ Comparison compare(const Samples& samples) {
   comparison.low = comparison.score / std::exp(margin);
   comparison.high = comparison.score * std::exp(margin);
   return comparison;
+}
+
+std::vector<std::size_t> close_calls(const Comparison& comparison, double max_regression) {
+  constexpr double clearly_slow = 4;
+  constexpr double clearly_sound = -3;
+  std::vector<std::size_t> close;
+  for (std::size_t i = 0; i < comparison.cells.size(); ++i) {
+    const CellComparison& cell = comparison.cells[i];
+    // An error that is estimated from a few samples can be far too small to give up on.
+    if (cell.cell.rounds > 8 && is_slow(cell, max_regression, clearly_slow)) {
+      return {};
+    }
+    if (is_slow(cell, max_regression, clearly_sound)) {
+      close.push_back(i);
+    }
+  }
+  return close;
 }
 
 std::optional<std::string> objection(const Comparison& comparison, double max_regression) {

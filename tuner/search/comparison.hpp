@@ -42,6 +42,9 @@ struct Comparison {
 // There is at least one cell, and each has as many samples of one side as of the other, and at least one.
 Comparison compare(const Samples& samples);
 
+// The cells in which more samples could change the verdict: none, if some cell is clearly too slow.
+std::vector<std::size_t> close_calls(const Comparison& comparison, double max_regression);
+
 // Why the challenger may not replace the baseline, if it may not. Doubt counts against it.
 std::optional<std::string> objection(const Comparison& comparison, double max_regression);
 

@@ -5,7 +5,7 @@
 namespace primtune {
 
 std::vector<Estimate> grid_search(const SearchProblem& problem, Landscape& landscape) {
-  constexpr std::size_t batch_size = 512;
+  constexpr std::size_t batch_size = 4096;
   // With several settings of the run-time axes, one build of each shape serves them all.
   const Stage stage = has_open_runtime_axes(problem.space) ? Stage::sweep : Stage::screen;
   std::vector<Estimate> leaders;

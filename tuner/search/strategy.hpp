@@ -15,6 +15,7 @@ struct Estimate {
   bool works = false;
   double score = 0;
   double slowdown = 0; // as Comparison::slowdown
+  Resources resources;
 };
 
 class Landscape {
@@ -26,6 +27,9 @@ public:
 
   // 0 for a policy that is pruned.
   [[nodiscard]] virtual double prior(const Policy& policy) const = 0;
+
+  // In a sweep, policies for which this is the same share one build.
+  [[nodiscard]] virtual Policy built_as(const Policy& policy) const = 0;
 
   // The stage is screen, sweep or race. The policies may be measured at once, and come back in order.
   virtual std::vector<Estimate> measure(const std::vector<Policy>& policies, Stage stage) = 0;
