@@ -50,5 +50,10 @@ struct HoldCall {
   unsigned long long limit_ns;
 };
 
+struct SpinCall {
+  unsigned long long span_ns;
+  long long* longest_gap_ns;
+};
+
 } // namespace primtune
 // NOLINTEND(modernize-avoid-c-arrays)

@@ -55,3 +55,17 @@ extern "C" __global__ void primtune_hold(primtune::HoldCall call) {
   while (*call.released == 0 && primtune::global_ns() - start_ns < call.limit_ns) {
   }
 }
+
+// Watches the timer, which jumps when the GPU is handed to another process for a while.
+extern "C" __global__ void primtune_spin(primtune::SpinCall call) {
+  const auto start_ns = primtune::global_ns();
+  long long longest_ns = 0;
+  for (auto previous_ns = start_ns; previous_ns - start_ns < call.span_ns;) {
+    const auto now_ns = primtune::global_ns();
+    // Signed, so that a timer which is set back shows no gap.
+    const auto gap_ns = static_cast<long long>(now_ns - previous_ns);
+    longest_ns = gap_ns > longest_ns ? gap_ns : longest_ns;
+    previous_ns = now_ns;
+  }
+  *call.longest_gap_ns = longest_ns;
+}

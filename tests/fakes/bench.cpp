@@ -49,6 +49,11 @@ public:
     return {Outcome::measured, {}, sample(job)};
   }
 
+  Neighbours look_for_neighbours(const std::string& /*harness*/) override {
+    const bool is_busy = looks_++ < settings_.busy_looks;
+    return {settings_.idle_processes, collect_gaps([&] { return is_busy ? 2'100'000 : 32; })};
+  }
+
 private:
   [[nodiscard]] Samples sample(const Job& job) const {
     // The same question gets the same answer, whenever it is asked.
@@ -86,6 +91,7 @@ private:
   }
 
   Settings settings_ = read_settings();
+  int looks_ = 0;
 };
 
 } // namespace

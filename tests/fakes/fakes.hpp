@@ -17,6 +17,8 @@ struct Settings {
   double best_gain = 0.2; // over a policy that is far from the best; 0 makes all policies alike
   bool hurts_small_inputs = false;
   std::string log; // a file that gets a line for each job
+  int idle_processes = 0;
+  int busy_looks = 0; // how many looks, from the first on, find another process at work
 
   // Each is a piece of a policy's text, or of a source's, that triggers the fault.
   std::string wrong_output;

@@ -1,12 +1,15 @@
 #include "base/error.hpp"
 #include "consumers/consumer.hpp"
 #include "db/store.hpp"
+#include "gpu/bench_process.hpp"
 #include "gpu/fixture.hpp"
 #include "pipeline/gpu_access.hpp"
 #include "primitives/registry.hpp"
 #include "search/comparison.hpp"
 
 #include <algorithm>
+#include <future>
+#include <thread>
 
 namespace primtune::testing {
 namespace {
@@ -112,6 +115,61 @@ TEST_F(Gpu, AKernelTiesWithItself) {
     EXPECT_LT(cell.bytes * 1e9 / cell.baseline_ns, copy_rate) << cell.cell.name();
   }
   EXPECT_GT(comparison.top_rate(false), 0.2 * copy_rate);
+}
+
+// Looks for neighbours again and again, prints what it saw, and returns the number of alarms.
+int count_alarms(Bench& bench, const std::string& harness, int looks) {
+  int alarms = 0;
+  int listed = bench.look_for_neighbours(harness).listed; // this one also loads NVML
+  std::vector<std::int64_t> gaps;
+  const Clock::time_point started = Clock::now();
+  for (int i = 0; i < looks; ++i) {
+    const Neighbours neighbours = bench.look_for_neighbours(harness);
+    alarms += neighbours.is_time_slicing() ? 1 : 0;
+    listed = std::max(listed, neighbours.listed);
+    gaps.insert(gaps.end(), neighbours.gaps_ns.begin(), neighbours.gaps_ns.end());
+  }
+  const Seconds each = (Clock::now() - started) / looks;
+  std::ranges::sort(gaps);
+  std::cout << fmt::format("{} alarms in {} looks of {:.1f} ms; {} other processes listed; gaps of {} spins: "
+                           "least {} ns, median {} ns, most {} ns\n",
+                           alarms, looks, each.count() * 1e3, listed, gaps.size(), gaps.front(), gaps[gaps.size() / 2],
+                           gaps.back());
+  return alarms;
+}
+
+TEST_F(Gpu, NoNeighbourIsSeenWhenAloneEvenWithEveryCoreBusy) {
+  const std::string harness = builder_->harness();
+  const auto bench = make_device_bench(std::move(device_));
+  std::vector<std::jthread> spinners;
+  for (unsigned i = 0; i < std::thread::hardware_concurrency(); ++i) {
+    spinners.emplace_back([](const std::stop_token& stop) {
+      while (!stop.stop_requested()) {
+      }
+    });
+  }
+  EXPECT_EQ(count_alarms(*bench, harness, 200), 0);
+}
+
+TEST_F(Gpu, ANeighbourRaisesTheAlarmOnlyWhileItWorks) {
+  Job job = stock_job("scan.i32.sum", Effort::confirm);
+  job.cells = {std::ranges::max(job.cells, {}, &Cell::items)};
+  job.cells.front().rounds = 1;
+  BenchProcess neighbour({build_path("primtune"), "--measure-worker"}, Seconds(60));
+  ASSERT_EQ(neighbour.measure(job).outcome, Outcome::measured);
+  const auto bench = make_device_bench(std::move(device_));
+  EXPECT_EQ(count_alarms(*bench, job.harness, 20), 0);
+
+  job.cells.front().rounds = 200;
+  const Clock::time_point until = Clock::now() + std::chrono::seconds(2);
+  auto working = std::async(std::launch::async, [&] {
+    while (Clock::now() < until) {
+      neighbour.measure(job);
+    }
+  });
+  EXPECT_GT(count_alarms(*bench, job.harness, 20), 10);
+  working.get();
+  EXPECT_EQ(count_alarms(*bench, job.harness, 20), 0);
 }
 
 TEST_F(Gpu, CubsFaultyNonTrivialRunsAreCaughtAndTheSearchGoesOn) {

@@ -28,8 +28,8 @@ template <class Look> Finding examine(const std::string& what, const std::string
 }
 
 // Each compiler is made to compile something, since being there is not the same as working.
-void examine_toolkit(const Arguments& arguments, Arch arch, std::vector<Finding>& findings) {
-  std::optional<Builder> builder;
+void examine_toolkit(const Arguments& arguments, Arch arch, std::optional<Builder>& builder,
+                     std::vector<Finding>& findings) {
   findings.push_back(examine("CUDA Toolkit", "", [&] {
     const Toolkit& toolkit = builder.emplace(arguments.build_settings(), arch).toolkit();
     return fmt::format("{} in {}, by {}", toolkit.version.name(), toolkit.root.string(), toolkit.found_by);
@@ -53,16 +53,30 @@ void examine_toolkit(const Arguments& arguments, Arch arch, std::vector<Finding>
   }));
 }
 
+// A process that only holds a context is named, but does not stand in the way of tuning.
+std::string examine_neighbours(Bench& bench, Builder& builder) {
+  const Neighbours neighbours = bench.look_for_neighbours(builder.harness());
+  if (neighbours.is_time_slicing()) {
+    throw missing("{}. End it, or choose another GPU with CUDA_VISIBLE_DEVICES.", neighbours.describe());
+  }
+  return neighbours.listed > 0 ? neighbours.describe() : "no other process was seen on the GPU";
+}
+
 ExitStatus run_doctor(const Arguments& arguments) {
   Arch arch{90};
   std::vector<Finding> findings;
+  BenchProcess bench(worker_command(measure_worker), {});
   findings.push_back(examine("GPU", ". Tuning needs an NVIDIA GPU and its driver; the other commands do not.", [&] {
-    const DeviceInfo device = BenchProcess(worker_command(measure_worker), {}).describe();
+    const DeviceInfo device = bench.describe();
     arch = device.arch;
     return fmt::format("{} ({}), {} MiB free, driver for {}", device.card, arch.name(), device.free_bytes >> 20U,
                        device.driver);
   }));
-  examine_toolkit(arguments, arch, findings);
+  std::optional<Builder> builder;
+  examine_toolkit(arguments, arch, builder, findings);
+  if (builder && findings.front().is_found) {
+    findings.push_back(examine("Sole use", "", [&] { return examine_neighbours(bench, *builder); }));
+  }
 
   std::vector<Strings> rows;
   nlohmann::json list = nlohmann::json::array();

@@ -45,11 +45,13 @@ bool measure(const Arguments& arguments, const std::vector<Task>& tasks, Provena
   // Read now, so that a damaged directory is found before the work and not after it.
   plan_output(arguments.out, {}, arguments.prune);
 
-  BenchProcess bench(worker_command(measure_worker), Seconds(arguments.time_limit));
-  const DeviceInfo device = require_gpu(bench, arch);
+  BenchProcess worker(worker_command(measure_worker), Seconds(arguments.time_limit));
+  DeviceInfo device = require_gpu(worker, arch);
   Builder builder(arguments.build_settings(), device.arch);
   Store store(arguments.database(), Store::Mode::create);
   Progress progress(std::cerr, terminal_columns());
+  GuardedBench bench = guard_bench(worker, builder, progress, Seconds(arguments.time_limit));
+  device = bench.describe(); // again, for a copy rate that no other process disturbed
   provenance = builder.provenance(device);
   Session session{builder, bench, store, progress, device, provenance, search, read_decisions({arguments.database()})};
   std::erase_if(session.earlier_decisions,

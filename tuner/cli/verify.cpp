@@ -4,6 +4,7 @@
 #include "codegen/manifest.hpp"
 #include "gpu/bench_process.hpp"
 #include "model/json.hpp"
+#include "pipeline/gpu_access.hpp"
 #include "pipeline/results_files.hpp"
 #include "primitives/registry.hpp"
 #include "report/table.hpp"
@@ -89,15 +90,20 @@ ExitStatus run_verify(const Arguments& arguments) {
   std::vector<RowReport> reports;
   Strings build_problems;
   for (const auto& [arch, choices] : by_arch) {
-    const VerifyingGpu gpu{bench, device.value_or(DeviceInfo{})};
     if (device && device->arch != arch) {
       progress.note(fmt::format(
           "the GPU is {}, so the {} rows are checked for selection only{}", device->arch.name(), arch.name(),
           device->arch > arch ? ". If it runs code built for them it inherits them, unmeasured." : ""));
     }
     Builder builder(arguments.build_settings(), arch);
-    Verification verification =
-        verify_rows(builder, choices, settings, gpu.device.arch == arch ? &gpu : nullptr, progress);
+    Verification verification;
+    if (device && device->arch == arch) {
+      GuardedBench guarded = guard_bench(bench, builder, progress, Seconds(arguments.time_limit));
+      const VerifyingGpu gpu{guarded, guarded.describe()};
+      verification = verify_rows(builder, choices, settings, &gpu, progress);
+    } else {
+      verification = verify_rows(builder, choices, settings, nullptr, progress);
+    }
     std::ranges::move(verification.rows, std::back_inserter(reports));
     if (!verification.build_problem.empty()) {
       build_problems.push_back(verification.build_problem);

@@ -37,6 +37,10 @@ public:
     }
   }
 
+  Neighbours look_for_neighbours(const std::string& harness) override {
+    return {device_->other_processes(), collect_gaps([&] { return measure_longest_gap(workspace_, harness); })};
+  }
+
 private:
   std::unique_ptr<Device> device_;
   Workspace workspace_;

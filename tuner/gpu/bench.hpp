@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/device.hpp"
+#include "gpu/neighbours.hpp"
 #include "model/job.hpp"
 
 #include <memory>
@@ -19,6 +20,9 @@ public:
 
   // A job without cells is only checked.
   virtual Measurement measure(const Job& job) = 0;
+
+  // `harness` is the path of that module, as in a Job.
+  virtual Neighbours look_for_neighbours(const std::string& harness) = 0;
 };
 
 std::unique_ptr<Bench> make_device_bench(std::unique_ptr<Device> device);

@@ -17,20 +17,26 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, path, policy, tile, launches, runtim
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, workload, layout, form, harness, fixture, baseline, challenger, check_items,
                                    cells)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, detail, samples)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Neighbours, listed, gaps_ns)
 
 DeviceInfo BenchProcess::describe() {
   const std::scoped_lock lock(mutex_);
-  return start();
+  return ask_outside_a_job(nullptr).get<DeviceInfo>();
+}
+
+Neighbours BenchProcess::look_for_neighbours(const std::string& harness) {
+  const std::scoped_lock lock(mutex_);
+  return ask_outside_a_job(harness).get<Neighbours>();
 }
 
 // Apart from any job, so that a GPU which cannot start is never held against a variant.
-DeviceInfo BenchProcess::start() {
+nlohmann::json BenchProcess::ask_outside_a_job(const nlohmann::json& question) {
   constexpr Seconds start_limit{120};
   nlohmann::json answer;
-  if (worker_.request(nullptr, answer, start_limit) != Delivery::answered) {
+  if (worker_.request(question, answer, start_limit) != Delivery::answered) {
     throw missing("the GPU could not be started: its worker process ended or hung");
   }
-  return answer.get<DeviceInfo>();
+  return answer;
 }
 
 Measurement BenchProcess::measure(const Job& job) {
@@ -38,7 +44,7 @@ Measurement BenchProcess::measure(const Job& job) {
   const std::scoped_lock lock(mutex_);
   throw_if_stopping();
   if (!worker_.is_running()) {
-    start();
+    ask_outside_a_job(nullptr);
   }
   nlohmann::json answer;
   const Delivery delivery = worker_.request(question, answer, time_limit_);
@@ -64,6 +70,9 @@ void serve_measurements(const std::function<std::unique_ptr<Bench>()>& make_benc
   serve([&](const nlohmann::json& request) {
     if (!bench) {
       bench = make_bench();
+    }
+    if (request.is_string()) {
+      return nlohmann::json(bench->look_for_neighbours(request.get<std::string>()));
     }
     return request.is_null() ? nlohmann::json(bench->describe()) : nlohmann::json(bench->measure(request.get<Job>()));
   });

@@ -16,9 +16,10 @@ public:
 
   DeviceInfo describe() override;
   Measurement measure(const Job& job) override;
+  Neighbours look_for_neighbours(const std::string& harness) override;
 
 private:
-  DeviceInfo start();
+  nlohmann::json ask_outside_a_job(const nlohmann::json& question);
 
   std::mutex mutex_;
   Worker worker_;

@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 #include "gpu/cuda_driver.hpp"
 #include "gpu/device.hpp"
+#include "gpu/nvml.hpp"
 
 #include <array>
 #include <bit>
@@ -62,15 +63,13 @@ public:
   DeviceInfo info() override {
     std::array<char, 256> name{};
     PRIMTUNE_CUDA(cuDeviceGetName, name.data(), static_cast<int>(name.size()), device_);
-    CUuuid uuid{};
-    PRIMTUNE_CUDA(cuDeviceGetUuid, &uuid, device_);
     int driver = 0;
     PRIMTUNE_CUDA(cuDriverGetVersion, &driver);
     std::size_t free_bytes = 0;
     std::size_t total_bytes = 0;
     PRIMTUNE_CUDA(cuMemGetInfo, &free_bytes, &total_bytes);
     return {.card = name.data(),
-            .uuid = fmt::format("{:02x}", fmt::join(std::bit_cast<std::array<unsigned char, sizeof(uuid)>>(uuid), "")),
+            .uuid = uuid(),
             .driver = fmt::format("CUDA {}.{}", driver / 1000, driver % 1000 / 10),
             .arch = {(attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) * 10) +
                      attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)},
@@ -81,6 +80,8 @@ public:
     return {static_cast<std::uint64_t>(attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)),
             attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)};
   }
+
+  int other_processes() override { return processes_listed_by_nvml(uuid()); }
 
   DeviceMemory allocate(std::uint64_t bytes) override {
     CUdeviceptr memory = 0;
@@ -134,6 +135,12 @@ public:
   void check_status(int status) override { check_cuda(static_cast<CUresult>(status), "the call to CUB"); }
 
 private:
+  [[nodiscard]] std::string uuid() const {
+    CUuuid bytes{};
+    PRIMTUNE_CUDA(cuDeviceGetUuid, &bytes, device_);
+    return fmt::format("{:02x}", fmt::join(std::bit_cast<std::array<unsigned char, sizeof(bytes)>>(bytes), ""));
+  }
+
   [[nodiscard]] int attribute(CUdevice_attribute which) const {
     int value = 0;
     PRIMTUNE_CUDA(cuDeviceGetAttribute, &value, which, device_);

@@ -68,6 +68,8 @@ public:
   // Without the copy rate, which takes a measurement.
   virtual DeviceInfo info() = 0;
   virtual Limits limits() = 0;
+  // As far as the driver tells.
+  virtual int other_processes() = 0;
 
   // Null when memory has run out.
   virtual DeviceMemory allocate(std::uint64_t bytes) = 0;

@@ -218,4 +218,15 @@ std::uint64_t measure_copy_rate(Workspace& workspace, std::uint64_t free_bytes) 
   return static_cast<std::uint64_t>(2e9 * static_cast<double>(bytes) / static_cast<double>(times[repeats / 2]));
 }
 
+std::int64_t measure_longest_gap(Workspace& workspace, const std::string& harness) {
+  // A context keeps the GPU for about 2 ms at a time.
+  constexpr unsigned long long span_ns = 8'000'000;
+  long long gap_ns = 0;
+  const Workspace::Block block = workspace.block("gap", sizeof(gap_ns));
+  workspace.module(harness)->launch_with("primtune_spin", {},
+                                         SpinCall{span_ns, reinterpret_cast<long long*>(block.memory.get())});
+  workspace.device().download(&gap_ns, block.memory.get(), sizeof(gap_ns));
+  return gap_ns;
+}
+
 } // namespace primtune

@@ -25,4 +25,7 @@ private:
 // Bytes read plus bytes written per second.
 std::uint64_t measure_copy_rate(Workspace& workspace, std::uint64_t free_bytes);
 
+// The longest pause, in nanoseconds, of a kernel that spins for a few time slices.
+std::int64_t measure_longest_gap(Workspace& workspace, const std::string& harness);
+
 } // namespace primtune

@@ -25,6 +25,11 @@ DeviceInfo require_gpu(Bench& bench, std::optional<Arch> wanted) {
   return device;
 }
 
+GuardedBench guard_bench(Bench& bench, Builder& builder, Progress& progress, Seconds time_limit) {
+  return {bench, builder.harness(), GuardedBench::Pace::for_time_limit(time_limit),
+          [&progress](const std::string& text) { progress.note(text); }};
+}
+
 std::uint64_t largest_size(const Workload& workload, const DeviceInfo& device) {
   const Layout layout = workload.primitive->layout(workload);
   const std::uint64_t largest =

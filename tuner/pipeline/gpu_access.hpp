@@ -1,13 +1,17 @@
 #pragma once
 
-#include "gpu/bench.hpp"
+#include "gpu/guarded_bench.hpp"
 #include "model/primitive.hpp"
 #include "pipeline/builder.hpp"
+#include "pipeline/progress.hpp"
 
 namespace primtune {
 
 // The GPU, which must be of the architecture `wanted` if one is given. The Error says what to run instead.
 DeviceInfo require_gpu(Bench& bench, std::optional<Arch> wanted);
+
+// `bench`, kept from measuring while another process uses the GPU. `bench` and `progress` must outlive it.
+GuardedBench guard_bench(Bench& bench, Builder& builder, Progress& progress, Seconds time_limit);
 
 // The largest default size that fits in the GPU's free memory.
 std::uint64_t largest_size(const Workload& workload, const DeviceInfo& device);
