@@ -23,7 +23,10 @@ public:
 
   Measurement measure(const Job& job) override {
     try {
-      const auto binary = std::tuple(job.challenger.path, job.challenger.call_index, job.check_items);
+      const Program& program = job.challenger;
+      const std::string entry =
+          program.launches.empty() ? std::to_string(program.call_index) : program.launches.back().kernel;
+      const auto binary = std::tuple(program.path, entry, job.check_items);
       if (const auto wrong =
               find_wrong_output(workspace_, job, checked_.contains(binary) ? Depth::quick : Depth::full)) {
         // It may have written anywhere, kept inputs included.
@@ -45,7 +48,7 @@ private:
   std::unique_ptr<Device> device_;
   Workspace workspace_;
   Timer timer_;
-  std::set<std::tuple<std::string, int, std::uint64_t>> checked_;
+  std::set<std::tuple<std::string, std::string, std::uint64_t>> checked_;
 };
 
 } // namespace

@@ -15,7 +15,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, buffers, keyed, may_run_in_place)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, threads, tiles_per_block, min_blocks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, path, policy, tile, launches, runtime_values, call_index)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, workload, layout, form, harness, fixture, baseline, challenger, check_items,
-                                   cells)
+                                   cells, input_items)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, detail, samples)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Neighbours, listed, gaps_ns)
 

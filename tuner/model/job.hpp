@@ -62,6 +62,7 @@ struct Job {
   Program challenger;
   std::uint64_t check_items = 0;
   std::vector<Cell> cells;
+  std::uint64_t input_items = 0; // if longer than any cell, so that another job's inputs serve
 };
 
 enum class Outcome { measured, pruned, compile_error, wrong_output, crash, timeout };

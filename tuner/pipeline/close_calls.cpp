@@ -13,6 +13,7 @@ Measurement measure_until_clear(Bench& bench, Job job, double max_regression, in
     if (close.empty()) {
       break;
     }
+    job.input_items = std::max(job.input_items, std::ranges::max(job.cells, {}, &Cell::items).items);
     job.cells.clear();
     std::ranges::transform(close, std::back_inserter(job.cells),
                            [&](std::size_t i) { return measurement.samples[i].cell; });

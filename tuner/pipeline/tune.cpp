@@ -55,6 +55,9 @@ bool tune_all(Session& session, const std::vector<Task>& tasks) {
                                       searches ? "tuned with these settings; another --seed searches again"
                                                : "decided on this CCCL and card"));
   }
+  if (!due.empty() && session.search.kind != SearchKind::none) {
+    session.builder.warm_up(due.front()->workload);
+  }
   std::atomic<bool> all_tuned = true;
   // A workload waits for nvcc or the GPU about half the time, and only a few of its stages can fill the compilers.
   const auto at_once = static_cast<std::size_t>(std::max(2, session.builder.jobs()));
