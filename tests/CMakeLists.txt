@@ -1,3 +1,5 @@
+find_package(benchmark REQUIRED)
+find_package(CLI11 REQUIRED)
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
@@ -7,6 +9,15 @@ add_compile_options(-O0)
 
 add_executable(primtune_on_fakes fakes/main.cpp fakes/compiler.cpp fakes/bench.cpp)
 target_link_libraries(primtune_on_fakes PRIVATE primtune_core)
+
+# Most of its build goes to the libraries' headers, so it is one translation unit.
+file(GLOB sources CONFIGURE_DEPENDS "bench/*.cpp")
+add_executable(primtune_bench ${sources})
+set_target_properties(primtune_bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(primtune_bench PRIVATE .)
+# As primtune_core is: the linker prefers this program's copies of templates, and slow ones would double its costs.
+target_compile_options(primtune_bench PRIVATE -O1)
+target_link_libraries(primtune_bench PRIVATE primtune_core benchmark::benchmark CLI11::CLI11)
 
 add_library(test_support STATIC support/sandbox.cpp support/made_up.cpp consumers/consumer.cpp)
 target_include_directories(test_support PUBLIC .)
@@ -24,3 +35,4 @@ foreach(folder IN ITEMS unit end_to_end consumers gpu)
     PROPERTIES LABELS ${folder} TIMEOUT 900 RUN_SERIAL ${runs_alone})
 endforeach()
 target_link_libraries(unit_tests PRIVATE rapidcheck)
+add_dependencies(end_to_end_tests primtune_bench)

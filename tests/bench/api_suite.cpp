@@ -1,0 +1,137 @@
+#include "bench/api_suite.hpp"
+
+#include "bench/api_summary.hpp"
+#include "bench/cells.hpp"
+#include "pipeline/gpu_access.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace primtune::benchmarks {
+namespace {
+
+class ApiSuite final : public Suite {
+public:
+  ApiSuite(const Machine& machine, const Winners& winners, const std::vector<Workload>& workloads)
+      : arena_(machine), copy_rate_(static_cast<double>(machine.device.copy_rate)), workloads_(workloads),
+        title_(fmt::format("{} on {} with CCCL {}; a copy moves {:.0f} GB/s", winners.file(),
+                           printable(machine.device.card), machine.builder.toolkit().cccl.version.name(),
+                           copy_rate_ / 1e9)) {
+    winners.require_results_for(machine);
+    for (const Workload& workload : workloads) {
+      const std::vector<Form> forms = workload.primitive->forms(machine.series());
+      for (const Form& form : forms) {
+        const std::optional<Entrant> tuned = winners.find(machine, workload, form);
+        if (tuned && tuned->policy) {
+          rows_.push_back({.first = {{workload, form, std::nullopt}, *tuned, cells_of(workload, machine.device)},
+                           .is_first_form = &form == &forms.front()});
+        }
+      }
+    }
+    for (RowTiming& row : rows_) {
+      arena_.enter(row.first);
+      add_benchmarks(row);
+    }
+  }
+
+  [[nodiscard]] std::string summary() const override {
+    const auto timed = std::ranges::count_if(rows_, [](const RowTiming& row) { return row.first.is_timed(); });
+    if (timed == 0 && !rows_.empty()) {
+      return "";
+    }
+    return fmt::format("{}; {} of {} rows timed\n", title_, timed, rows_.size()) +
+           describe_speedups(workloads_, rows_) + describe_slow_cells(rows_);
+  }
+
+  [[nodiscard]] Strings problems() const override {
+    Strings lines;
+    for (const RowTiming& row : rows_) {
+      for (const Contest* contest : {&row.first, &row.recheck}) {
+        if (!contest->problem.empty()) {
+          lines.push_back(contest->challenger.key() + ": " + contest->problem);
+        }
+      }
+    }
+    return lines;
+  }
+
+private:
+  // The weighted cells come first.
+  static std::vector<Cell> cells_of(const Workload& workload, const DeviceInfo& device) {
+    const bool keyed = workload.primitive->layout(workload).keyed;
+    const std::uint64_t largest = largest_size(workload, device);
+    std::vector<Cell> cells = weighted_cells(keyed, largest);
+    std::ranges::copy(unseen_cells(keyed, largest), std::back_inserter(cells));
+    return cells;
+  }
+
+  // The unseen sizes would make the table six times as long, so only the summary has them.
+  void add_benchmarks(RowTiming& row) {
+    const Contest& contest = row.first;
+    for (std::size_t i = 0; i < contest.cells.size() && !is_unseen(contest.cells[i]); ++i) {
+      for (const bool is_tuned : {false, true}) {
+        add_gpu_benchmark(fmt::format("api/{}/{}/{}/{}", contest.challenger.workload.name, contest.challenger.form.name,
+                                      contest.cells[i].name(), is_tuned ? "tuned" : "stock"),
+                          contest.cells[i].rounds, [this, &row, i, is_tuned](benchmark::State& state) {
+                            time(row);
+                            report(state, row.first, i, is_tuned);
+                          });
+      }
+    }
+  }
+
+  void time(RowTiming& row) {
+    if (row.first.was_tried()) {
+      return;
+    }
+    arena_.time(row.first);
+    // Among thousands of cells some look slow by chance, and a fresh, longer look clears those.
+    constexpr int recheck_factor = 8;
+    row.recheck = {row.first.baseline, row.first.challenger};
+    for (const CellComparison& cell : row.first.comparison.cells) {
+      if (is_over_limit(cell)) {
+        Cell& again = row.recheck.cells.emplace_back(cell.cell);
+        again.rounds *= recheck_factor;
+        again.weight = 1; // a comparison needs some weight
+      }
+    }
+    if (!row.recheck.cells.empty()) {
+      arena_.time(row.recheck);
+    }
+  }
+
+  void report(benchmark::State& state, const Contest& contest, std::size_t cell, bool is_tuned) const {
+    if (!contest.is_timed()) {
+      state.SkipWithError(contest.problem.c_str());
+      return;
+    }
+    const CellSamples& samples = contest.samples.at(cell);
+    const std::vector<std::int64_t>& nanoseconds = is_tuned ? samples.challenger : samples.baseline;
+    double seconds = 0;
+    for (std::size_t i = 0; state.KeepRunning(); ++i) {
+      const double sample = static_cast<double>(nanoseconds.at(i)) / 1e9;
+      state.SetIterationTime(sample);
+      seconds += sample;
+    }
+    const std::int64_t bytes = state.iterations() * static_cast<std::int64_t>(samples.bytes);
+    state.SetBytesProcessed(bytes);
+    state.counters["share_of_copy"] = static_cast<double>(bytes) / seconds / copy_rate_;
+    state.counters["speedup"] = is_tuned ? contest.comparison.cells.at(cell).speedup : 1;
+  }
+
+  Arena arena_;
+  double copy_rate_;
+  std::vector<Workload> workloads_;
+  std::string title_;
+  std::vector<RowTiming> rows_;
+};
+
+} // namespace
+
+std::unique_ptr<Suite> make_api_suite(const Machine& machine, const Winners& winners,
+                                      const std::vector<Workload>& workloads) {
+  return std::make_unique<ApiSuite>(machine, winners, workloads);
+}
+
+} // namespace primtune::benchmarks

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "bench/suite.hpp"
+#include "bench/winners.hpp"
+
+#include <memory>
+
+namespace primtune::benchmarks {
+
+// api/WORKLOAD/FORM/CELL/{stock,tuned}, for every form with a row.
+std::unique_ptr<Suite> make_api_suite(const Machine& machine, const Winners& winners,
+                                      const std::vector<Workload>& workloads);
+
+} // namespace primtune::benchmarks

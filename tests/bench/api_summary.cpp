@@ -1,0 +1,126 @@
+#include "bench/api_summary.hpp"
+
+#include "bench/cells.hpp"
+#include "primitives/registry.hpp"
+#include "report/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace primtune::benchmarks {
+namespace {
+
+// CUB does not recognise std::plus as a sum, and has tuned run lengths of 32 bits only.
+bool lacks_cub_policy(const Workload& workload) {
+  const bool ends_in_length = workload.primitive->description().parameters.back().kind == ParameterKind::length;
+  return workload.arguments.back() == (ends_in_length ? "i64" : "std_plus");
+}
+
+std::uint64_t largest_items(const Contest& contest) { return std::ranges::max(contest.cells, {}, &Cell::items).items; }
+
+// The mean over the shapes of the largest size.
+double top_log_speedup(const Contest& contest) {
+  double logs = 0;
+  int shapes = 0;
+  for (const CellComparison& cell : contest.comparison.cells) {
+    if (cell.cell.items == largest_items(contest)) {
+      logs += std::log(cell.speedup);
+      ++shapes;
+    }
+  }
+  return logs / shapes;
+}
+
+std::string describe_group(bool without_policy, const std::vector<Workload>& workloads,
+                           const std::vector<RowTiming>& rows) {
+  const std::vector<Workload> standard = standard_workloads();
+  double logs = 0;
+  int counted = 0;
+  int with_row = 0;
+  int untimed = 0;
+  int shrunk = 0;
+  for (const Workload& workload : workloads) {
+    if (!holds(standard, workload.name) || lacks_cub_policy(workload) != without_policy) {
+      continue;
+    }
+    const auto row = std::ranges::find_if(rows, [&](const RowTiming& timing) {
+      return timing.is_first_form && timing.first.challenger.workload.name == workload.name;
+    });
+    if (row == rows.end()) {
+      ++counted;
+    } else if (row->first.is_timed()) {
+      ++counted;
+      ++with_row;
+      logs += top_log_speedup(row->first);
+      shrunk += largest_items(row->first) < full_size ? 1 : 0;
+    } else {
+      ++untimed;
+    }
+  }
+  return fmt::format("  CUB has {} sm_90 policy: {} over {} workloads, {} with a row{}{}\n",
+                     without_policy ? "no" : "an",
+                     counted == 0 ? "-" : fmt::format("{:.3f}x", std::exp(logs / counted)), counted, with_row,
+                     untimed == 0 ? "" : fmt::format("; {} left out, not timed", untimed),
+                     shrunk == 0 ? "" : fmt::format("; {} at a smaller size, for lack of memory", shrunk));
+}
+
+struct SlowCell {
+  const Entrant* row;
+  CellComparison cell;
+};
+
+std::string list_slow_cells(std::vector<SlowCell> slow) {
+  std::ranges::stable_sort(slow, {}, [](const SlowCell& entry) { return entry.cell.speedup; });
+  std::vector<Strings> table{{"  workload", "form", "cell", "stock", "loss"}};
+  for (const auto& [row, cell] : slow) {
+    table.push_back({"  " + row->workload.name, row->form.name, cell.cell.name(),
+                     fmt::format("{:.1f} us", cell.baseline_ns / 1000),
+                     fmt::format("{:.1f}% ({:.2f} us)", 100 * ((1 / cell.speedup) - 1),
+                                 (cell.challenger_ns() - cell.baseline_ns) / 1000)});
+  }
+  return slow.empty() ? "" : format_table(table);
+}
+
+std::string describe_sizes(bool weighted, const std::vector<RowTiming>& rows) {
+  const auto is_wanted = [&](const Cell& cell) { return is_unseen(cell) != weighted; };
+  std::ptrdiff_t timed = 0;
+  std::ptrdiff_t rechecked = 0;
+  std::vector<SlowCell> slow;
+  for (const RowTiming& row : rows) {
+    if (!row.first.is_timed() || (!row.recheck.cells.empty() && !row.recheck.is_timed())) {
+      continue;
+    }
+    timed += std::ranges::count_if(row.first.cells, is_wanted);
+    rechecked += std::ranges::count_if(row.recheck.cells, is_wanted);
+    for (const CellComparison& cell : row.recheck.comparison.cells) {
+      if (is_wanted(cell.cell) && is_over_limit(cell)) {
+        slow.push_back({&row.first.challenger, cell});
+      }
+    }
+  }
+  return fmt::format("Over the limit at {}: {} of {} cells ({} were measured again)\n",
+                     weighted ? "the weighted sizes" : "sizes that tuning never timed", slow.size(), timed, rechecked) +
+         list_slow_cells(slow);
+}
+
+} // namespace
+
+bool is_over_limit(const CellComparison& cell) {
+  return cell.challenger_ns() - cell.baseline_ns >
+         std::max(default_max_regression * cell.baseline_ns, regression_floor_ns);
+}
+
+std::string describe_speedups(const std::vector<Workload>& workloads, const std::vector<RowTiming>& rows) {
+  return "Speed against stock at 2^28 items, as a geometric mean over first forms:\n" +
+         describe_group(true, workloads, rows) + describe_group(false, workloads, rows);
+}
+
+std::string describe_slow_cells(const std::vector<RowTiming>& rows) {
+  return fmt::format("A cell may be slower than stock by the larger of {:g}% and {:g} us.\n",
+                     100 * default_max_regression, regression_floor_ns / 1000) +
+         describe_sizes(true, rows) + describe_sizes(false, rows);
+}
+
+} // namespace primtune::benchmarks

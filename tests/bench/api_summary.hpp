@@ -1,0 +1,22 @@
+// The figures that come of timing rows against stock.
+#pragma once
+
+#include "bench/arena.hpp"
+
+namespace primtune::benchmarks {
+
+struct RowTiming {
+  Contest first;
+  Contest recheck; // of the cells that looked over the limit in `first`; it has no cells if none did
+  bool is_first_form = false;
+};
+
+bool is_over_limit(const CellComparison& cell);
+
+// At the largest size, for the standard ones among `workloads`, apart by whether CUB has an sm_90 policy for them.
+std::string describe_speedups(const std::vector<Workload>& workloads, const std::vector<RowTiming>& rows);
+
+// The cells that were over the limit in their recheck too, worst first.
+std::string describe_slow_cells(const std::vector<RowTiming>& rows);
+
+} // namespace primtune::benchmarks

@@ -1,0 +1,59 @@
+#include "bench/cells.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace primtune::benchmarks {
+namespace {
+
+// Above it a sample's cost is mostly the kernel's, and its noise is far below the limit on a slowdown.
+constexpr unsigned last_cheap_power = 24;
+
+std::vector<std::uint64_t> unseen_sizes() {
+  constexpr unsigned first_power = 16;
+  std::vector<std::uint64_t> sizes;
+  for (unsigned power = first_power; (std::uint64_t{1} << power) < full_size; ++power) {
+    const std::uint64_t quarter = std::uint64_t{1} << (power - 2);
+    const bool takes_both = power < last_cheap_power;
+    if (takes_both || power % 2 == 0) {
+      sizes.push_back((5 * quarter) + 1);
+    }
+    if (takes_both || power % 2 == 1) {
+      sizes.push_back((7 * quarter) + 1);
+    }
+  }
+  return sizes;
+}
+
+bool is_cheap(std::uint64_t items) { return items <= (std::uint64_t{1} << last_cheap_power); }
+
+} // namespace
+
+// Rounds are even, so that each side goes first as often as the other.
+std::vector<Cell> weighted_cells(bool keyed, std::uint64_t largest) {
+  std::vector<Cell> cells = default_cells(keyed, Effort::confirm, largest);
+  std::erase_if(cells, [](const Cell& cell) { return cell.weight == 0; });
+  std::ranges::stable_sort(cells, {}, &Cell::items);
+  for (Cell& cell : cells) {
+    cell.rounds = is_cheap(cell.items) ? 30 : 10;
+  }
+  return cells;
+}
+
+std::vector<Cell> unseen_cells(bool keyed, std::uint64_t largest) {
+  std::set<int> max_runs;
+  for (const Cell& cell : weighted_cells(keyed, largest)) {
+    max_runs.insert(cell.max_run);
+  }
+  std::vector<Cell> cells;
+  for (const std::uint64_t items : unseen_sizes()) {
+    for (const int max_run : max_runs) {
+      if (items <= largest) {
+        cells.push_back({.items = items, .max_run = max_run, .weight = 0, .rounds = is_cheap(items) ? 20 : 6});
+      }
+    }
+  }
+  return cells;
+}
+
+} // namespace primtune::benchmarks

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "pipeline/builder.hpp"
+
+#include <utility>
+
+namespace primtune::benchmarks {
+
+// From the repository's root.
+inline constexpr std::string_view shipped_results = "db/results/sm_90.json";
+
+struct Options {
+  std::string results{shipped_results};
+  std::vector<std::pair<std::string, std::string>> versus;
+  Strings only;
+  BuildSettings build;
+  Strings measure_command;
+  int nvcc_variants = 0;
+};
+
+// Nothing if help was asked for, and printed.
+std::optional<Options> parse_options(Strings words);
+
+} // namespace primtune::benchmarks

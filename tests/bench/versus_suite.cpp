@@ -1,0 +1,147 @@
+#include "bench/versus_suite.hpp"
+
+#include "base/error.hpp"
+#include "bench/cells.hpp"
+#include "pipeline/gpu_access.hpp"
+#include "report/table.hpp"
+
+#include <algorithm>
+
+namespace primtune::benchmarks {
+namespace {
+
+constexpr double tie_margin = 1.02;
+
+// The first file's winner is the challenger, so a score above 1 is in its favour.
+struct Match {
+  std::size_t pair;
+  Contest contest;
+};
+
+std::vector<Cell> match_cells(const Workload& workload, const DeviceInfo& device) {
+  std::vector<Cell> cells = weighted_cells(workload.primitive->layout(workload).keyed, largest_size(workload, device));
+  // Two winners lie closer together than a winner and stock.
+  for (Cell& cell : cells) {
+    cell.rounds *= 2;
+  }
+  return cells;
+}
+
+std::string describe_sides(const Contest& contest) {
+  const std::optional<Policy>& first = contest.challenger.policy;
+  const std::optional<Policy>& second = contest.baseline.policy;
+  if (first == second) {
+    return first ? "same policy" : "both stock";
+  }
+  if (first && second) {
+    return "";
+  }
+  return first ? "second is stock" : "first is stock";
+}
+
+class VersusSuite final : public Suite {
+public:
+  VersusSuite(const Machine& machine, const std::vector<Rivals>& pairs, const std::vector<Workload>& workloads)
+      : arena_(machine) {
+    for (const auto& [first, second] : pairs) {
+      first.require_results_for(machine);
+      second.require_results_for(machine);
+      titles_.push_back(fmt::format("{} against {}", first.file(), second.file()));
+    }
+    // By workload, so that the pairs share its inputs while they are on the GPU.
+    for (const Workload& workload : workloads) {
+      const Form form = workload.primitive->forms(machine.series()).front();
+      for (std::size_t pair = 0; pair < pairs.size(); ++pair) {
+        const std::optional<Entrant> first = pairs[pair].first.find(machine, workload, form);
+        const std::optional<Entrant> second = pairs[pair].second.find(machine, workload, form);
+        if (first && second) {
+          matches_.push_back({pair, {*second, *first, match_cells(workload, machine.device)}});
+        }
+      }
+    }
+    for (Match& match : matches_) {
+      arena_.enter(match.contest);
+      add_gpu_benchmark(name_of_match(match), 1,
+                        [this, &match](benchmark::State& state) { run(state, match.contest); });
+    }
+  }
+
+  [[nodiscard]] std::string summary() const override {
+    Strings parts;
+    for (std::size_t pair = 0; pair < titles_.size(); ++pair) {
+      if (std::string text = describe_pair(pair); !text.empty()) {
+        parts.push_back(std::move(text));
+      }
+    }
+    return join(parts, "\n");
+  }
+
+  [[nodiscard]] Strings problems() const override {
+    Strings lines;
+    for (const Match& match : matches_) {
+      if (!match.contest.problem.empty()) {
+        lines.push_back(name_of_match(match) + ": " + match.contest.problem);
+      }
+    }
+    return lines;
+  }
+
+private:
+  static std::string name_of_match(const Match& match) {
+    return fmt::format("versus/{}/{}", match.pair + 1, match.contest.challenger.workload.name);
+  }
+
+  // The time shown is that of the first file's winner in the last cell, which is of the largest size.
+  void run(benchmark::State& state, Contest& contest) {
+    arena_.time(contest);
+    if (!contest.is_timed()) {
+      state.SkipWithError(contest.problem.c_str());
+      return;
+    }
+    while (state.KeepRunning()) {
+      state.SetIterationTime(contest.comparison.cells.back().challenger_ns() / 1e9);
+    }
+    state.counters["score"] = contest.comparison.score;
+  }
+
+  [[nodiscard]] std::string describe_pair(std::size_t pair) const {
+    const auto shared = std::ranges::count(matches_, pair, &Match::pair);
+    if (shared == 0) {
+      return titles_[pair] + ": no selected workload is in both\n";
+    }
+    std::vector<Strings> table{{"  workload", "score", "95% interval", ""}};
+    int timed = 0;
+    int ahead = 0;
+    int behind = 0;
+    for (const auto& [its_pair, contest] : matches_) {
+      if (its_pair == pair && contest.is_timed()) {
+        const Comparison& comparison = contest.comparison;
+        table.push_back({"  " + contest.challenger.workload.name, fmt::format("{:.3f}x", comparison.score),
+                         fmt::format("{:.3f} to {:.3f}", comparison.low, comparison.high), describe_sides(contest)});
+        ++timed;
+        ahead += comparison.score > tie_margin ? 1 : 0;
+        behind += comparison.score < 1 / tie_margin ? 1 : 0;
+      }
+    }
+    if (timed == 0) {
+      return "";
+    }
+    return fmt::format("{}: {} of {} within {:.0f}%; the first is faster in {}, the second in {}{}\n", titles_[pair],
+                       timed - ahead - behind, timed, 100 * (tie_margin - 1), ahead, behind,
+                       timed == shared ? "" : fmt::format("; {} left out, not timed", shared - timed)) +
+           format_table(table);
+  }
+
+  Arena arena_;
+  Strings titles_; // by pair
+  std::vector<Match> matches_;
+};
+
+} // namespace
+
+std::unique_ptr<Suite> make_versus_suite(const Machine& machine, const std::vector<Rivals>& pairs,
+                                         const std::vector<Workload>& workloads) {
+  return std::make_unique<VersusSuite>(machine, pairs, workloads);
+}
+
+} // namespace primtune::benchmarks

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "bench/suite.hpp"
+#include "bench/winners.hpp"
+
+#include <memory>
+
+namespace primtune::benchmarks {
+
+struct Rivals {
+  Winners first;
+  Winners second;
+};
+
+// versus/PAIR/WORKLOAD, for the first form of each workload that both of a pair have tuned. Pairs count from 1.
+std::unique_ptr<Suite> make_versus_suite(const Machine& machine, const std::vector<Rivals>& pairs,
+                                         const std::vector<Workload>& workloads);
+
+} // namespace primtune::benchmarks

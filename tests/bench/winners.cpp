@@ -1,0 +1,50 @@
+#include "bench/winners.hpp"
+
+#include "base/error.hpp"
+#include "pipeline/results_files.hpp"
+#include "primitives/registry.hpp"
+
+#include <algorithm>
+
+namespace primtune::benchmarks {
+namespace {
+
+void add_once(std::vector<Workload>& workloads, const std::string& name) {
+  if (std::ranges::count(workloads, name, &Workload::name) == 0) {
+    workloads.push_back(parse_workload(name));
+  }
+}
+
+} // namespace
+
+Winners::Winners(const std::string& file) : file_(file), choices_(choices_from(read_decisions({file}))) {}
+
+void Winners::require_results_for(const Machine& machine) const {
+  if (std::ranges::none_of(choices_, [&](const auto& entry) {
+        return entry.first.arch == machine.device.arch && entry.first.series == machine.series();
+      })) {
+    throw missing("{} has no results for {} and CCCL {}", file_, machine.device.arch.name(),
+                  series_name(machine.series()));
+  }
+}
+
+std::optional<Entrant> Winners::find(const Machine& machine, const Workload& workload, const Form& form) const {
+  const auto found = choices_.find({machine.device.arch, workload.name, form.name, machine.series()});
+  return found == choices_.end() ? std::nullopt : std::optional(Entrant{workload, form, found->second.policy});
+}
+
+std::vector<Workload> select_among(const Strings& patterns, const std::vector<const Winners*>& files) {
+  std::vector<Workload> known = standard_workloads();
+  for (const Winners* winners : files) {
+    for (const auto& [slot, choice] : winners->choices()) {
+      add_once(known, slot.workload);
+    }
+  }
+  std::vector<Workload> selected;
+  for (const Workload& workload : select_workloads(patterns, known)) {
+    add_once(selected, canonical_name(workload.name));
+  }
+  return selected;
+}
+
+} // namespace primtune::benchmarks
