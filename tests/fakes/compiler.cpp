@@ -21,7 +21,7 @@ public:
       std::abort();
     }
     if (triggers(settings_.compile_error, request.source)) {
-      return {false, "error: made up", {}, {}};
+      return {false, "error: made up", {}};
     }
     return {true, {}, request.product == CompileRequest::Product::module ? module(request) : library(request)};
   }

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "codegen/headers.hpp"
+#include "pipeline/close_calls.hpp"
 #include "pipeline/gpu_access.hpp"
 #include "pipeline/measured_landscape.hpp"
 #include "primitives/registry.hpp"
@@ -100,7 +101,8 @@ Trial Confirmation::trial_against_stock(const FormPolicies& policies, const std:
     contest.baseline.policy.clear();
     check_stock(session_, journal_, contest, parse_form(workload_, form), contest.baseline, space_.format(stock_));
     contest.challenger = program(build, policies, form);
-    return Journal::Answer{session_.bench.measure(contest), build.resources};
+    return Journal::Answer{measure_until_clear(session_.bench, contest, session_.search.max_regression, 4),
+                           build.resources};
   });
 }
 
@@ -116,7 +118,8 @@ bool Confirmation::wins_duel(const std::string& form, const FormPolicies& challe
     }
     contest.baseline = program(incumbent, incumbents, form);
     contest.challenger = program(challenger, challengers, form);
-    return Journal::Answer{session_.bench.measure(contest), challenger.resources};
+    return Journal::Answer{measure_until_clear(session_.bench, contest, session_.search.max_regression, 4),
+                           challenger.resources};
   });
   // Without a margin a tie would win one duel in forty, and a retune of the whole suite would always change some row.
   constexpr double margin = 1.005;
