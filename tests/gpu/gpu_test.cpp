@@ -141,9 +141,9 @@ int count_alarms(Bench& bench, const std::string& harness, int looks) {
 TEST_F(Gpu, NoNeighbourIsSeenWhenAloneEvenWithEveryCoreBusy) {
   const std::string harness = builder_->harness();
   const auto bench = make_device_bench(std::move(device_));
-  std::vector<std::jthread> spinners;
-  for (unsigned i = 0; i < std::thread::hardware_concurrency(); ++i) {
-    spinners.emplace_back([](const std::stop_token& stop) {
+  std::vector<std::jthread> spinners(std::thread::hardware_concurrency());
+  for (std::jthread& spinner : spinners) {
+    spinner = std::jthread([](const std::stop_token& stop) {
       while (!stop.stop_requested()) {
       }
     });
