@@ -8,7 +8,6 @@
 #include "primitives/registry.hpp"
 #include "report/winners.hpp"
 
-#include <algorithm>
 #include <iostream>
 
 namespace primtune {
@@ -43,7 +42,7 @@ bool measure(const Arguments& arguments, const std::vector<Task>& tasks, Provena
   const std::optional<Arch> arch = arguments.chosen_arch();
   check_search_size(tasks, search);
   // Read now, so that a damaged directory is found before the work and not after it.
-  plan_output(arguments.out, {}, arguments.prune);
+  read_output_manifest(arguments.out, arguments.prune);
 
   BenchProcess worker(worker_command(measure_worker), Seconds(arguments.time_limit));
   DeviceInfo device = require_gpu(worker, arch);
@@ -72,7 +71,8 @@ bool measure(const Arguments& arguments, const std::vector<Task>& tasks, Provena
 
 ExitStatus run_tune(const Arguments& arguments) {
   const Clock::time_point started = Clock::now();
-  const std::vector<Task> tasks = make_tasks(chosen_workloads(arguments), arguments.set);
+  const std::vector<Workload> workloads = chosen_workloads(arguments);
+  const std::vector<Task> tasks = make_tasks(workloads, arguments.set);
   Provenance provenance;
   const bool all_tuned = measure(arguments, tasks, provenance);
 
@@ -80,9 +80,7 @@ ExitStatus run_tune(const Arguments& arguments) {
   Decisions shown;
   for (const auto& entry : latest_decisions(decisions)) {
     const Slot& slot = entry.first;
-    if (slot.arch == provenance.arch && slot.series == provenance.library.series() &&
-        std::ranges::any_of(tasks,
-                            [&](const Task& task) { return canonical_name(task.workload.name) == slot.workload; })) {
+    if (slot.arch == provenance.arch && slot.series == provenance.library.series() && holds(workloads, slot.workload)) {
       shown.push_back(entry.second);
     }
   }

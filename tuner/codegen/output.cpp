@@ -28,13 +28,18 @@ std::string markdown_text(const std::string& text) {
 
 } // namespace
 
-OutputPlan plan_output(const fs::path& directory, Choices choices, bool prune) {
-  const Manifest old = read_manifest(directory);
-  if (!prune && old.files.empty() &&
+Manifest read_output_manifest(const fs::path& directory, bool prune) {
+  Manifest manifest = read_manifest(directory);
+  if (!prune && manifest.files.empty() &&
       is_ours(read_file_if_present(directory / "primtune/architectures.cuh").value_or(""))) {
     throw bad_input("{} has headers but no {}, so their rows are unknown; restore it, or drop them with --prune",
                     directory.string(), manifest_name);
   }
+  return manifest;
+}
+
+OutputPlan plan_output(const fs::path& directory, Choices choices, bool prune) {
+  const Manifest old = read_output_manifest(directory, prune);
   OutputPlan plan{.directory = directory, .before = old.choices, .after = std::move(choices)};
   for (const auto& [slot, choice] : old.choices) {
     if (!prune && plan.after.emplace(slot, choice).second && choice.policy) {

@@ -14,6 +14,9 @@ struct OutputPlan {
   std::vector<Slot> unknown_rows; // in the directory but not in the database
 };
 
+// What the directory holds. Throws if its manifest is damaged, or is lost and `prune` is not given.
+Manifest read_output_manifest(const fs::path& directory, bool prune);
+
 // Rows that the database knows nothing about stay, unless `prune`.
 OutputPlan plan_output(const fs::path& directory, Choices choices, bool prune);
 
