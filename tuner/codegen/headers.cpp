@@ -2,6 +2,7 @@
 
 #include "base/embedded.hpp"
 #include "base/hash.hpp"
+#include "codegen/coverage.hpp"
 #include "primitives/registry.hpp"
 
 #include <fmt/format.h>
@@ -11,9 +12,6 @@
 
 namespace primtune {
 namespace {
-
-// The CCCL versions on which each architecture was measured.
-using Coverage = std::map<Arch, std::set<int>>;
 
 // One specialisation, which several CCCL versions may share.
 struct Specialisation {
@@ -30,23 +28,15 @@ std::string tuning_template(Arch arch) { return fmt::format("sm{}_tuning", arch.
 
 std::string version_macro(Arch arch) { return fmt::format("PRIMTUNE_SM{}_CCCL", arch.number); }
 
-// A slot on a measured version of CCCL that has no decision though it has a row on others, with the nearest of those.
-using Gaps = std::map<Slot, int>;
-
-Gaps find_gaps(const Choices& choices, const Coverage& coverage) {
-  Gaps gaps;
-  for (const auto& [slot, row] : rows_among(choices)) {
-    for (const int series : coverage.at(slot.arch)) {
-      const Slot there{slot.arch, slot.workload, slot.form, series};
-      const std::vector<Form> forms = row.workload.primitive->forms(series);
-      // Rows come oldest first, so this leaves the newest that is no newer, or else the oldest.
-      if (!choices.contains(there) && std::ranges::count(forms, slot.form, &Form::name) != 0 &&
-          (!gaps.contains(there) || slot.series < series)) {
-        gaps[there] = slot.series;
-      }
+// nearest_series() for the preprocessor. Its value steps only at a confirmed version.
+std::string nearest_series_expression(const std::set<int>& confirmed) {
+  std::string expression = std::to_string(nearest_series(confirmed, 0));
+  for (const int series : confirmed) {
+    if (const int taken = nearest_series(confirmed, series); taken != nearest_series(confirmed, series - 1)) {
+      expression = fmt::format("PRIMTUNE_CCCL >= {} ? {} : {}", series, taken, expression);
     }
   }
-  return gaps;
+  return expression;
 }
 
 std::string render_tunings(const Primitive& primitive, Arch arch, const Choices& rows, const Gaps& gaps) {
@@ -65,7 +55,7 @@ std::string render_tunings(const Primitive& primitive, Arch arch, const Choices&
       entry.comments.push_back(fmt::format("// CCCL {}, {}\n", series_name(slot.series), row.evidence));
       entry.conditions.push_back(fmt::format("{} == {}", version_macro(arch), slot.series));
       for (const auto& [gap, lender] : gaps) {
-        if (Slot{gap.arch, gap.workload, gap.form, lender} == slot) {
+        if (gap.on(lender) == slot) {
           entry.conditions.push_back(
               fmt::format("(defined(PRIMTUNE_ANY_CCCL) && {} == {})", version_macro(arch), gap.series));
         }
@@ -98,12 +88,8 @@ std::string render_architectures(const Coverage& coverage, const Gaps& gaps, con
   Strings with_rows{"0"};
   for (const auto& [arch, versions] : coverage) {
     Strings confirmed;
-    // The newest confirmed version that is no newer than the consumer's, or else the oldest.
-    std::string closest = std::to_string(*versions.begin());
     for (const int series : versions) {
       confirmed.push_back(fmt::format("PRIMTUNE_CCCL == {}", series));
-      closest =
-          series == *versions.begin() ? closest : fmt::format("PRIMTUNE_CCCL >= {0} ? {0} : {1}", series, closest);
     }
     std::set<std::string> partly{"0"};
     for (const auto& [gap, lender] : gaps) {
@@ -115,7 +101,7 @@ std::string render_architectures(const Coverage& coverage, const Gaps& gaps, con
                                     {"ARCH", std::to_string(arch.macro_value())},
                                     {"MACRO", version_macro(arch)},
                                     {"CONFIRMED", join(confirmed, " || ")},
-                                    {"CLOSEST", closest}});
+                                    {"CLOSEST", nearest_series_expression(versions)}});
     targeted.push_back(fmt::format("PRIMTUNE_TARGETS({})", arch.macro_value()));
     with_rows.push_back(version_macro(arch) + " != 0");
   }
@@ -129,11 +115,8 @@ std::string render_architectures(const Coverage& coverage, const Gaps& gaps, con
 
 FileTree render_headers(const Choices& choices) {
   const Choices rows = rows_among(choices);
-  Coverage coverage;
-  for (const auto& [slot, choice] : choices) {
-    coverage[slot.arch].insert(slot.series);
-  }
-  const Gaps gaps = find_gaps(choices, coverage);
+  const Coverage coverage = coverage_of(choices);
+  const Gaps gaps = find_gaps(choices);
   Hash digest;
   for (const auto& [slot, row] : rows) {
     digest.add(slot.name()).add(row.policy_text());

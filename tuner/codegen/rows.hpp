@@ -17,6 +17,7 @@ struct Slot {
   int series = 0; // of CCCL
 
   [[nodiscard]] std::string name() const;
+  [[nodiscard]] Slot on(int other_series) const { return {arch, workload, form, other_series}; }
 
   auto operator<=>(const Slot&) const = default;
 };
