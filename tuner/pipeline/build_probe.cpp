@@ -1,11 +1,19 @@
 #include "pipeline/build_probe.hpp"
 
 #include "base/error.hpp"
+#include "codegen/coverage.hpp"
 
 #include <algorithm>
-#include <set>
 
 namespace primtune {
+namespace {
+
+// The version of CCCL whose rows the build would take, if it took any.
+int rows_series(const BuildProbe& probe, const Choices& choices) {
+  return nearest_series(coverage_of(choices).begin()->second, probe.cccl.series());
+}
+
+} // namespace
 
 BuildProbe probe_build(Builder& builder, const ConsumerOptions& options) {
   const Build build = builder.probe(options);
@@ -29,13 +37,22 @@ bool names_include_directories(const Strings& nvcc_flags) {
   });
 }
 
-int rows_series(const BuildProbe& probe, const Choices& choices) {
-  std::set<int> confirmed;
-  for (const auto& [slot, choice] : choices) {
-    confirmed.insert(slot.series);
+ExpectedRows expected_rows(const BuildProbe& probe, const Choices& choices) {
+  const int series = rows_series(probe, choices);
+  ExpectedRows expected{rows_among(choices), {}};
+  std::erase_if(expected.taken, [&](const auto& entry) { return entry.first.series != series; });
+  for (const auto& [gap, lender] : find_gaps(choices)) {
+    if (gap.series == series) {
+      (probe.takes_any_cccl ? expected.taken : expected.unconfirmed).emplace(gap, choices.at(gap.on(lender)));
+    }
   }
-  const auto newer = confirmed.upper_bound(probe.cccl.series());
-  return newer == confirmed.begin() ? *newer : *std::prev(newer);
+  return expected;
+}
+
+std::string unconfirmed_problem(const BuildProbe& probe, std::string_view rows) {
+  return fmt::format("the build has CCCL {}, on which {} were not confirmed: run "
+                     "`primtune --confirm-only --cccl DIR`, or add -DPRIMTUNE_ANY_CCCL",
+                     probe.cccl.name(), rows);
 }
 
 std::string build_problem(const BuildProbe& probe, const Choices& choices, const fs::path& header_directory) {
@@ -64,9 +81,7 @@ std::string build_problem(const BuildProbe& probe, const Choices& choices, const
   if (series < oldest_cccl || series > newest_cccl) {
     problems.push_back(fmt::format("the build has CCCL {}, which this primtune does not know", probe.cccl.name()));
   } else if (rows_series(probe, choices) != series && !probe.takes_any_cccl) {
-    problems.push_back(fmt::format("the build has CCCL {}, on which the rows were not confirmed: run "
-                                   "`primtune --confirm-only --cccl DIR`, or add -DPRIMTUNE_ANY_CCCL",
-                                   probe.cccl.name()));
+    problems.push_back(unconfirmed_problem(probe, "the rows"));
   }
   return join(problems, "; ");
 }

@@ -20,10 +20,17 @@ bool names_include_directories(const Strings& nvcc_flags);
 
 // `choices` are those of one architecture, and there is at least one.
 
-// The version of CCCL whose rows the build would take, if it took any.
-int rows_series(const BuildProbe& probe, const Choices& choices);
+struct ExpectedRows {
+  Choices taken;       // if the build is as it should be
+  Choices unconfirmed; // rows of other versions of CCCL, for which this one has no decision
+};
 
-// Empty if the build is as it should be.
+ExpectedRows expected_rows(const BuildProbe& probe, const Choices& choices);
+
+// Says that `rows`, which is a phrase, were not confirmed on the build's CCCL, and what to do.
+std::string unconfirmed_problem(const BuildProbe& probe, std::string_view rows);
+
+// Why the build would take no rows at all. Empty if it is as it should be.
 std::string build_problem(const BuildProbe& probe, const Choices& choices, const fs::path& header_directory);
 
 } // namespace primtune

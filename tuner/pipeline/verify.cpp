@@ -4,15 +4,13 @@
 #include "base/parallel.hpp"
 #include "pipeline/build_probe.hpp"
 #include "pipeline/gpu_access.hpp"
+#include "pipeline/verify_batches.hpp"
 #include "primitives/registry.hpp"
 
-#include <algorithm>
+#include <future>
 
 namespace primtune {
 namespace {
-
-// Rows that share one consumer library.
-using Batch = std::vector<RowReport*>;
 
 const Policy& policy_of(const RowReport& report) {
   if (!report.row.policy) {
@@ -25,32 +23,36 @@ std::string signature_of(const RowReport& report) {
   return report.row.workload.primitive->row_signature(report.slot.arch, policy_of(report));
 }
 
-// No two rows of a batch have the same policy, so a policy found in its binary proves which call took it.
-std::vector<Batch> make_batches(std::vector<RowReport>& reports, std::size_t jobs) {
-  const std::size_t capacity = std::max<std::size_t>(4, (reports.size() + jobs - 1) / jobs);
-  std::vector<Batch> batches;
-  for (RowReport& report : reports) {
-    auto batch = std::ranges::find_if(batches, [&](const Batch& candidate) {
-      return candidate.size() < capacity &&
-             candidate.front()->row.workload.primitive == report.row.workload.primitive &&
-             std::ranges::none_of(
-                 candidate, [&](const RowReport* other) { return signature_of(*other) == signature_of(report); });
-    });
-    (batch == batches.end() ? batches.emplace_back() : *batch).push_back(&report);
-  }
-  return batches;
-}
-
-Build build_batch(Builder& builder, const Batch& batch, const ConsumerOptions& options) {
+Build build_batch(Builder& builder, const std::vector<RowReport>& reports, const VerifyBatch& batch,
+                  const ConsumerOptions& options) {
   std::vector<ConsumerCall> calls;
-  for (const RowReport* report : batch) {
-    calls.push_back({report->row.workload, parse_form(report->row.workload, report->slot.form)});
+  for (const std::size_t row : batch.rows) {
+    const RowReport& report = reports[row];
+    calls.push_back({report.row.workload, parse_form(report.row.workload, report.slot.form)});
   }
   Build build = builder.consumer(calls, options);
   if (!build.succeeded()) {
     throw failure("the consumer does not compile:\n{}", first_lines(build.log, 20));
   }
   return build;
+}
+
+ConsumerOptions without_rows(ConsumerOptions options) {
+  if (options.user_flags.empty()) {
+    options.header_directory.reset();
+  } else {
+    options.user_flags.emplace_back("-DPRIMTUNE_DISABLE");
+  }
+  return options;
+}
+
+std::vector<VerifyBatch> batches_for(const std::vector<RowReport>& reports, bool with_stock, int jobs) {
+  std::vector<BatchedRow> rows;
+  rows.reserve(reports.size());
+  for (const RowReport& report : reports) {
+    rows.push_back({report.row.workload.primitive->description().stem, signature_of(report)});
+  }
+  return make_verify_batches(rows, with_stock, static_cast<std::size_t>(jobs));
 }
 
 void run_on_gpu(Builder& builder, const VerifyingGpu& gpu, RowReport& report, Program stock, Program tuned,
@@ -78,6 +80,44 @@ void run_on_gpu(Builder& builder, const VerifyingGpu& gpu, RowReport& report, Pr
   }
 }
 
+// Each batch has a thread, so that the GPU starts on the first libraries while others are being built.
+void check_batches(Builder& builder, std::vector<RowReport>& reports, const std::vector<VerifyBatch>& batches,
+                   const ConsumerOptions& tuned, const VerifyingGpu* gpu, double max_regression) {
+  const ConsumerOptions stock = without_rows(tuned);
+  // Each is built by the first thread that asks for it.
+  std::vector<std::shared_future<Build>> libraries;
+  std::map<std::size_t, std::pair<std::size_t, std::size_t>> stock_calls; // by row: the batch, and the place in it
+  for (std::size_t b = 0; b < batches.size(); ++b) {
+    libraries.emplace_back(std::async(std::launch::deferred, [&, b] {
+      return build_batch(builder, reports, batches[b], batches[b].is_stock ? stock : tuned);
+    }));
+    for (std::size_t call = 0; batches[b].is_stock && call < batches[b].rows.size(); ++call) {
+      stock_calls[batches[b].rows[call]] = {b, call};
+    }
+  }
+  parallel_for(batches.size(), batches.size(), [&](std::size_t b) {
+    const Build& library = libraries[b].get();
+    if (batches[b].is_stock) {
+      return;
+    }
+    const std::string binary = read_file(library.path);
+    for (std::size_t call = 0; call < batches[b].rows.size(); ++call) {
+      const std::size_t row = batches[b].rows[call];
+      RowReport& report = reports[row];
+      report.is_selected = binary.find(signature_of(report)) != std::string::npos;
+      report.problem =
+          report.is_selected ? "" : "not selected: the headers do not hold this row; run `primtune generate`";
+      if (report.is_selected && gpu != nullptr) {
+        const Workload& workload = report.row.workload;
+        const auto [stock_batch, stock_call] = stock_calls.at(row);
+        run_on_gpu(builder, *gpu, report,
+                   library_program(libraries[stock_batch].get(), stock_call, workload, policy_of(report)),
+                   library_program(library, call, workload, policy_of(report)), max_regression);
+      }
+    }
+  });
+}
+
 } // namespace
 
 Verification verify_rows(Builder& builder, const Choices& choices, const VerifySettings& settings,
@@ -88,43 +128,24 @@ Verification verify_rows(Builder& builder, const Choices& choices, const VerifyS
     tuned.header_directory = settings.header_directory;
   }
   const BuildProbe probe = probe_build(builder, tuned);
-  const int series = rows_series(probe, choices);
+  const ExpectedRows expected = expected_rows(probe, choices);
 
   Verification verification{build_problem(probe, choices, settings.header_directory), {}};
-  for (const auto& [slot, row] : rows_among(choices)) {
-    if (slot.series == series) {
-      verification.rows.push_back({slot, row, false, std::nullopt, "not selected"});
-    }
+  for (const auto& [slot, row] : expected.taken) {
+    verification.rows.push_back({slot, row, false, std::nullopt, "not selected"});
   }
-  if (!verification.build_problem.empty()) {
-    return verification;
+  if (verification.build_problem.empty()) {
+    const std::vector<VerifyBatch> batches = batches_for(verification.rows, gpu != nullptr, builder.jobs());
+    progress.note(fmt::format("building {} rows in {} consumers with CCCL {}", verification.rows.size(), batches.size(),
+                              probe.cccl.name()));
+    check_batches(builder, verification.rows, batches, tuned, gpu, settings.max_regression);
   }
-
-  ConsumerOptions stock = tuned;
-  if (stock.user_flags.empty()) {
-    stock.header_directory.reset();
-  } else {
-    stock.user_flags.emplace_back("-DPRIMTUNE_DISABLE");
+  for (const auto& [slot, row] : expected.unconfirmed) {
+    verification.rows.push_back({slot, row, false, std::nullopt, "not confirmed on CCCL " + series_name(slot.series)});
   }
-  const std::vector<Batch> batches = make_batches(verification.rows, static_cast<std::size_t>(builder.jobs()));
-  progress.note(fmt::format("building {} rows in {} consumers with CCCL {}", verification.rows.size(), batches.size(),
-                            probe.cccl.name()));
-  parallel_for(batches.size(), batches.size(), [&](std::size_t b) {
-    const Build library = build_batch(builder, batches[b], tuned);
-    const std::string binary = read_file(library.path);
-    for (std::size_t i = 0; i < batches[b].size(); ++i) {
-      RowReport& report = *batches[b][i];
-      report.is_selected = binary.find(signature_of(report)) != std::string::npos;
-      report.problem =
-          report.is_selected ? "" : "not selected: the headers do not hold this row; run `primtune generate`";
-      if (report.is_selected && gpu != nullptr) {
-        const Workload& workload = report.row.workload;
-        run_on_gpu(builder, *gpu, report,
-                   library_program(build_batch(builder, batches[b], stock), i, workload, policy_of(report)),
-                   library_program(library, i, workload, policy_of(report)), settings.max_regression);
-      }
-    }
-  });
+  if (verification.build_problem.empty() && !expected.unconfirmed.empty()) {
+    verification.build_problem = unconfirmed_problem(probe, fmt::format("{} of the rows", expected.unconfirmed.size()));
+  }
   return verification;
 }
 

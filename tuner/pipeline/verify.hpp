@@ -30,7 +30,7 @@ struct VerifyingGpu {
 };
 
 struct Verification {
-  std::string build_problem; // why no row can be selected, if none can
+  std::string build_problem; // why the build takes none of the rows, or not all
   std::vector<RowReport> rows;
 };
 
