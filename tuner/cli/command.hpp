@@ -32,6 +32,7 @@ struct Arguments {
   bool check = false;
   bool prune = false;
   bool compact = false;
+  bool latest = false;
   bool no_gpu = false;
   std::string changes;
   std::string output;

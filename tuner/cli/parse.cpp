@@ -41,6 +41,7 @@ std::vector<Option> all_options(Arguments& into) {
       {"--prune", &into.prune, "", "drop rows that the headers have and the results know nothing about"},
       {"--changes", &into.changes, "FILE", "write the rows that change as a Markdown table"},
       {"--compact", &into.compact, "", "leave out the raw samples of trials"},
+      {"--latest", &into.latest, "", "leave out decisions that were replaced, and the trials behind them"},
       {"--no-gpu", &into.no_gpu, "", "check selection only, even if there is a GPU"},
       {"--output", &into.output, "FILE", "write here and not to standard output"},
   };

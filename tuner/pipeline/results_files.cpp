@@ -38,6 +38,15 @@ void validate_record(const Record& record, bool has_policy, const Samples& sampl
   }
 }
 
+// For a file that is not a database.
+std::vector<Results> read_export_file(const fs::path& path) {
+  const std::string text = read_file(path);
+  if (text.empty()) {
+    throw bad_input("{} is empty, and not a primtune database or export", path.string());
+  }
+  return read_export(text, path);
+}
+
 } // namespace
 
 void validate(const Decision& decision, const fs::path& source) {
@@ -49,7 +58,7 @@ void validate(const Decision& decision, const fs::path& source) {
 
 std::vector<Results> read_results(const fs::path& path) {
   std::vector<Results> results =
-      is_sqlite_file(path) ? Store(path, Store::Mode::existing).everything() : read_export(read_file(path), path);
+      is_sqlite_file(path) ? Store(path, Store::Mode::existing).everything() : read_export_file(path);
   for (const Results& group : results) {
     for (const Trial& trial : group.trials) {
       validate_record(trial, trial.stage != Stage::stock, trial.samples, path);
@@ -69,7 +78,7 @@ std::vector<Sourced<Decision>> read_decisions(const std::vector<fs::path>& paths
     if (is_sqlite_file(path) || (path.extension() != ".json" && !fs::exists(path, ignored))) {
       std::ranges::move(Store(path, Store::Mode::existing).decisions(), std::back_inserter(decisions));
     } else {
-      for (Results& group : read_export(read_file(path), path)) {
+      for (Results& group : read_export_file(path)) {
         for (Decision& decision : group.decisions) {
           decisions.push_back({group.provenance, std::move(decision)});
         }
@@ -79,11 +88,15 @@ std::vector<Sourced<Decision>> read_decisions(const std::vector<fs::path>& paths
       validate(decisions[i].record, path);
     }
   }
+  sort_oldest_first(decisions);
+  return decisions;
+}
+
+void sort_oldest_first(std::vector<Sourced<Decision>>& decisions) {
   std::ranges::sort(decisions, {}, [](const Sourced<Decision>& decision) {
     const Decision& record = decision.record;
     return std::tie(record.time_ms, record.workload, record.form, record.search, record.policy, decision.provenance);
   });
-  return decisions;
 }
 
 } // namespace primtune
