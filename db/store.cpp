@@ -169,6 +169,11 @@ std::vector<Results> Store::everything() {
   return results;
 }
 
+Store::Counts Store::counts() {
+  const std::scoped_lock lock(mutex_);
+  return {connection_.integer("SELECT count(*) FROM trials"), connection_.integer("SELECT count(*) FROM decisions")};
+}
+
 bool is_sqlite_file(const fs::path& path) {
   constexpr std::string_view magic = "SQLite format 3";
   std::string start(magic.size(), '\0');

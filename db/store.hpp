@@ -24,6 +24,12 @@ public:
   std::vector<Sourced<Decision>> decisions();
   std::vector<Results> everything();
 
+  struct Counts {
+    std::int64_t trials = 0;
+    std::int64_t decisions = 0;
+  };
+  Counts counts();
+
 private:
   std::int64_t provenance_id(const Provenance& provenance);
   std::map<std::int64_t, Provenance> provenances();

@@ -17,15 +17,16 @@ ExitStatus run_import(const Arguments& arguments) {
   for (const std::string& file : arguments.operands) {
     std::ranges::move(read_results(file), std::back_inserter(results));
   }
-  Store(arguments.database(), Store::Mode::create).add(results);
-  std::size_t trials = 0;
-  std::size_t decisions = 0;
-  for (const Results& group : results) {
-    trials += group.trials.size();
-    decisions += group.decisions.size();
+  Store store(arguments.database(), Store::Mode::create);
+  const Store::Counts before = store.counts();
+  store.add(results);
+  const Store::Counts after = store.counts();
+  if (after.trials == before.trials && after.decisions == before.decisions) {
+    std::cerr << fmt::format("no record is new to {}\n", arguments.database().string());
+  } else {
+    std::cerr << fmt::format("merged {} new trials and {} new decisions into {}\n", after.trials - before.trials,
+                             after.decisions - before.decisions, arguments.database().string());
   }
-  std::cerr << fmt::format("merged {} trials and {} decisions into {}\n", trials, decisions,
-                           arguments.database().string());
   return ExitStatus::done;
 }
 

@@ -138,7 +138,10 @@ Invocation parse_command_line(Strings words) {
     std::cout << app.help();
     return {};
   } catch (const CLI::ParseError& error) {
-    throw bad_input("{}; see `primtune {} --help`", error.what(), command.name);
+    const bool has_stray_file = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr &&
+                                std::ranges::count(command.options, "--results") != 0;
+    throw bad_input("{}; {}see `primtune {} --help`", error.what(),
+                    has_stray_file ? "name results with --results FILE, or " : "", command.name);
   }
   return invocation;
 }

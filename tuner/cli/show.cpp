@@ -12,16 +12,19 @@
 namespace primtune {
 namespace {
 
-std::vector<Sourced<Trial>> trials_of(const std::string& workload, const std::vector<fs::path>& files) {
+std::vector<Sourced<Trial>> trials_of(const std::set<std::string>& workloads, const std::vector<fs::path>& files) {
   std::vector<Sourced<Trial>> trials;
   for (const fs::path& file : files) {
     if (is_sqlite_file(file)) {
-      std::ranges::move(Store(file, Store::Mode::existing).trials(workload), std::back_inserter(trials));
+      Store store(file, Store::Mode::existing);
+      for (const std::string& workload : workloads) {
+        std::ranges::move(store.trials(workload), std::back_inserter(trials));
+      }
       continue;
     }
     for (const Results& group : read_results(file)) {
       for (const Trial& trial : group.trials) {
-        if (trial.workload == workload) {
+        if (workloads.contains(trial.workload)) {
           trials.push_back({group.provenance, trial});
         }
       }
@@ -60,7 +63,12 @@ ExitStatus run_show(const Arguments& arguments) {
   if (arguments.json) {
     std::cout << winners_json(decisions);
   } else if (!arguments.operands.empty() && selected.size() == 1) {
-    std::vector<Sourced<Trial>> trials = trials_of(selected.front().name, arguments.results_files());
+    // A decision that is shared with a twin has its trials under the twin's name.
+    std::set<std::string> names{selected.front().name};
+    for (const Sourced<Decision>& decision : decisions) {
+      names.insert(decision.record.workload);
+    }
+    std::vector<Sourced<Trial>> trials = trials_of(names, arguments.results_files());
     std::erase_if(trials, [&](const Sourced<Trial>& trial) { return !is_selected(trial.provenance); });
     std::cout << winners_detail(decisions, trials);
   } else {

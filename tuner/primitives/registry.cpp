@@ -31,6 +31,33 @@ Strings names_of(const std::vector<Workload>& workloads) {
   throw bad_input("unknown workload '{}'; did you mean {}? {}", printable(name), suggestion, rule);
 }
 
+// What C++ and NumPy call an argument is often far, in edits, from its name here.
+std::string likely_argument(std::string written, const Strings& valid) {
+  static const std::map<std::string, std::string> other_names{
+      {"char", "i8"},     {"short", "i16"}, {"int", "i32"},  {"long", "i64"},  {"unsigned", "u32"},
+      {"uint", "u32"},    {"size", "u64"},  {"half", "f16"}, {"float", "f32"}, {"double", "f64"},
+      {"bfloat", "bf16"}, {"add", "sum"},   {"plus", "sum"}};
+  if (written.ends_with("_t")) {
+    written.resize(written.size() - 2);
+  }
+  const std::size_t width_at = std::min(written.find_first_of("0123456789"), written.size());
+  const auto other = other_names.find(written.substr(0, width_at));
+  if (other == other_names.end()) {
+    return nearest(written, valid);
+  }
+  const std::string& name = other->second;
+  const bool has_width = width_at < written.size();
+  return nearest(has_width ? name.substr(0, name.find_first_of("0123456789")) + written.substr(width_at) : name, valid);
+}
+
+// The start of a name, like scan or rle.i32, was probably meant as a glob.
+void reject_if_only_a_start(const std::string& name) {
+  if (std::ranges::any_of(standard_workloads(),
+                          [&](const Workload& workload) { return workload.name.starts_with(name + "."); })) {
+    reject(name, "'" + name + ".*'", "`primtune list` shows the standard ones.");
+  }
+}
+
 } // namespace
 
 const std::vector<const Primitive*>& all_primitives() {
@@ -51,7 +78,7 @@ Workload parse_workload(const std::string& name) {
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const Strings& valid = valid_arguments(parameters[i].kind);
     if (std::ranges::count(valid, parts[i + 1]) == 0) {
-      corrected[i + 1] = nearest(parts[i + 1], valid);
+      corrected[i + 1] = likely_argument(parts[i + 1], valid);
       rule = fmt::format("{} is one of {}.", parameters[i].name, join(valid, ", "));
     }
   }
@@ -80,6 +107,7 @@ std::vector<Workload> select_workloads(const Strings& patterns, const std::vecto
     const std::string pattern = lower(trim(written));
     std::vector<Workload> matching;
     if (pattern.find_first_of("*?[") == std::string::npos) {
+      reject_if_only_a_start(pattern);
       matching.push_back(parse_workload(pattern));
     }
     std::ranges::copy_if(among, std::back_inserter(matching),
