@@ -41,6 +41,7 @@ std::vector<Option> all_options(Arguments& into) {
       {"--prune", &into.prune, "", "drop rows that the headers have and the results know nothing about"},
       {"--changes", &into.changes, "FILE", "write the rows that change as a Markdown table"},
       {"--compact", &into.compact, "", "leave out the raw samples of trials"},
+      {"--latest", &into.latest, "", "leave out decisions that were replaced, and the trials behind them"},
       {"--no-gpu", &into.no_gpu, "", "check selection only, even if there is a GPU"},
       {"--output", &into.output, "FILE", "write here and not to standard output"},
   };
@@ -137,7 +138,10 @@ Invocation parse_command_line(Strings words) {
     std::cout << app.help();
     return {};
   } catch (const CLI::ParseError& error) {
-    throw bad_input("{}; see `primtune {} --help`", error.what(), command.name);
+    const bool has_stray_file = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr &&
+                                std::ranges::count(command.options, "--results") != 0;
+    throw bad_input("{}; {}see `primtune {} --help`", error.what(),
+                    has_stray_file ? "name results with --results FILE, or " : "", command.name);
   }
   return invocation;
 }
