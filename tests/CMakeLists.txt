@@ -19,7 +19,7 @@ target_include_directories(primtune_bench PRIVATE .)
 target_compile_options(primtune_bench PRIVATE -O1)
 target_link_libraries(primtune_bench PRIVATE primtune_core benchmark::benchmark CLI11::CLI11)
 
-add_library(test_support STATIC support/sandbox.cpp support/made_up.cpp consumers/consumer.cpp)
+add_library(test_support STATIC support/sandbox.cpp support/made_up.cpp support/recorded_landscape.cpp consumers/consumer.cpp)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC primtune_core GTest::gmock GTest::gtest_main)
 

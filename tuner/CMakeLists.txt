@@ -7,6 +7,7 @@ endforeach()
 
 find_package(CLI11 REQUIRED)
 find_package(CUDAToolkit REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(SQLite3 REQUIRED)
@@ -39,7 +40,7 @@ target_compile_options(primtune_core PUBLIC -Wall -Wextra -Wshadow -Wconversion 
 target_compile_options(primtune_core PRIVATE "$<$<CONFIG:Release>:-O1>")
 target_link_libraries(primtune_core
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-  PRIVATE CLI11::CLI11 SQLite::SQLite3 ${CMAKE_DL_LIBS})
+  PRIVATE CLI11::CLI11 Eigen3::Eigen SQLite::SQLite3 ${CMAKE_DL_LIBS})
 
 add_executable(primtune cli/main.cpp)
 add_executable(primtune::primtune ALIAS primtune)

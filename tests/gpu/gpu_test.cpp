@@ -3,6 +3,7 @@
 #include "db/store.hpp"
 #include "gpu/bench_process.hpp"
 #include "gpu/fixture.hpp"
+#include "pipeline/close_calls.hpp"
 #include "pipeline/gpu_access.hpp"
 #include "primitives/registry.hpp"
 #include "search/comparison.hpp"
@@ -104,7 +105,7 @@ TEST_F(Gpu, AKernelTiesWithItself) {
   const Job job = stock_job("rle.i32.i32", Effort::confirm);
   const auto bench = make_device_bench(std::move(device_));
   const double copy_rate = static_cast<double>(bench->describe().copy_rate);
-  const Comparison comparison = compare(bench->measure(job).samples);
+  const Comparison comparison = compare(measure_until_clear(*bench, job, default_max_regression).samples);
 
   std::cout << "score " << comparison.score << " (" << comparison.low << " to " << comparison.high << "), worst cell "
             << comparison.worst_cell().speedup << "\n";

@@ -8,13 +8,17 @@
 namespace primtune {
 namespace {
 
+using std::chrono::steady_clock;
+
+std::atomic<bool> signalled = false;
 std::atomic<bool> stopping = false;
+std::atomic<steady_clock::time_point> stop_time = steady_clock::time_point::max();
 
 } // namespace
 
 void stop_on_signals() {
   struct sigaction action{};
-  action.sa_handler = [](int /*signal*/) { stopping = true; };
+  action.sa_handler = [](int /*signal*/) { signalled = true; };
   // A second signal ends the program at once.
   action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
   sigaction(SIGINT, &action, nullptr);
@@ -24,9 +28,19 @@ void stop_on_signals() {
 void request_stop() { stopping = true; }
 
 void throw_if_stopping() {
-  if (stopping) {
+  if (signalled || stopping || steady_clock::now() >= stop_time.load()) {
     throw Error(ExitStatus::interrupted, "interrupted");
   }
 }
+
+StopTimer::StopTimer(steady_clock::time_point time) : time_(time) { stop_time = time; }
+
+StopTimer::~StopTimer() {
+  stop_time = steady_clock::time_point::max();
+  // The threads that it interrupted have passed the request on.
+  stopping = stopping && !has_rung();
+}
+
+bool StopTimer::has_rung() const { return steady_clock::now() >= time_ && !signalled; }
 
 } // namespace primtune

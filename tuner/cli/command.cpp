@@ -37,6 +37,32 @@ double Arguments::regression_limit() const {
   return value;
 }
 
+std::optional<Seconds> Arguments::time_budget() const {
+  if (budget.empty()) {
+    return std::nullopt;
+  }
+  const std::map<std::string, double> units{{"s", 1}, {"sec", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+  constexpr double longest = 30 * 24 * 3600;
+  const std::string text = lower(trim(budget));
+  double seconds = 0;
+  for (std::string_view rest = text; !rest.empty();) {
+    double number = 0;
+    const auto [end, error] = std::from_chars(rest.begin(), rest.end(), number, std::chars_format::fixed);
+    rest = {end, rest.end()};
+    const std::string unit = trim(rest.substr(0, rest.find_first_of("0123456789")));
+    if (error != std::errc() || number < 0 || !units.contains(unit)) {
+      throw bad_input("--budget {} is not a time with its unit; write it like 90s, 5m or 1h30m", printable(budget));
+    }
+    seconds += number * units.at(unit);
+    rest.remove_prefix(std::min(rest.size(), rest.find_first_of("0123456789")));
+  }
+  const bool is_in_range = seconds >= 1 && seconds <= longest;
+  if (!is_in_range) {
+    throw bad_input("--budget {} is not between 1 second and 30 days", printable(budget));
+  }
+  return Seconds(seconds);
+}
+
 BuildSettings Arguments::build_settings() const {
   return {worker_command(compile_worker), cccl.empty() ? std::nullopt : std::optional<fs::path>(cccl),
           cache.empty() ? default_cache_directory() : fs::path(cache), jobs > 0 ? jobs : default_jobs()};

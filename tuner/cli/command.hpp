@@ -23,6 +23,7 @@ struct Arguments {
   std::string cache;
   std::string search = "adaptive";
   bool confirm_only = false;
+  std::string budget;
   std::uint64_t seed = 0;
   std::string max_regression = "3%";
   int jobs = 0;
@@ -43,6 +44,7 @@ struct Arguments {
   [[nodiscard]] std::vector<fs::path> results_files() const;
   [[nodiscard]] std::optional<Arch> chosen_arch() const;
   [[nodiscard]] double regression_limit() const;
+  [[nodiscard]] std::optional<Seconds> time_budget() const;
   [[nodiscard]] BuildSettings build_settings() const;
 };
 

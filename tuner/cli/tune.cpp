@@ -19,7 +19,8 @@ SearchSettings search_settings(const Arguments& arguments) {
     throw bad_input("unknown search '{}'; did you mean {}?", printable(kind), nearest(kind, {"adaptive", "grid"}));
   }
   const SearchKind searched = kind == "grid" ? SearchKind::grid : SearchKind::adaptive;
-  return {arguments.confirm_only ? SearchKind::none : searched, arguments.seed, arguments.regression_limit()};
+  return {arguments.confirm_only ? SearchKind::none : searched, arguments.seed, arguments.regression_limit(),
+          arguments.time_budget()};
 }
 
 // Confirming is for the workloads that have been tuned, whether or not they are standard.
@@ -95,7 +96,7 @@ ExitStatus run_tune(const Arguments& arguments) {
 Command tune_command() {
   return {.name = "tune",
           .summary = "search and confirm policies on this GPU, store the results, and write the headers",
-          .options = {"--arch", "--db", "--out", "--only", "--set", "--search", "--confirm-only", "--seed",
+          .options = {"--arch", "--db", "--out", "--only", "--set", "--search", "--confirm-only", "--budget", "--seed",
                       "--max-regression", "--cccl", "--cache", "--jobs", "--time-limit", "--prune", "--json"},
           .run = run_tune};
 }

@@ -42,6 +42,7 @@ Choices choices_from(const std::vector<Sourced<Decision>>& decisions) {
       const Comparison comparison = compare(decision.record.comparison);
       evidence = fmt::format("{}: {:.3f}x stock, worst cell {:.3f}x at {}", decision.provenance.card, comparison.score,
                              comparison.worst_cell().speedup, comparison.worst_cell().cell.name());
+      evidence += decision.record.reason.empty() ? "" : "; " + decision.record.reason;
     }
     choices.emplace(slot, make_choice(slot, decision.record.is_row ? decision.record.policy : "", evidence));
   }

@@ -45,12 +45,16 @@ private:
 };
 
 // Holds the stream while it exists, so that what is queued meanwhile runs back to back.
+// A short call takes one of two times, most of a microsecond apart, in a pattern that repeats over a few launches. A
+// random number of launches and blocks keeps that pattern from falling in step with one side.
 class Hold {
 public:
-  Hold(Device& device, Module& harness) : flag_(device.flag()) {
+  Hold(Device& device, Module& harness, std::mt19937& random) : flag_(device.flag()) {
     constexpr unsigned long long limit_ns = 2'000'000'000;
     *flag_.host = 0;
-    harness.launch_with("primtune_hold", {}, HoldCall{flag_.device, limit_ns});
+    for (auto launches = 1 + (random() % 3); launches > 0; --launches) {
+      harness.launch_with("primtune_hold", {1 + (random() % 16), 1}, HoldCall{flag_.device, limit_ns});
+    }
   }
   Hold(const Hold&) = delete;
   Hold& operator=(const Hold&) = delete;
@@ -126,11 +130,11 @@ struct Round {
 // Each sample is queued and released on its own. With more work queued behind it, a call takes most of a microsecond
 // longer on Hopper, so samples that shared a batch would differ by their place in it.
 Round time_round(Device& device, Module& harness, Flusher& flusher, const Contest& contest, const Cell& cell,
-                 std::size_t first_side) {
+                 std::size_t first_side, std::mt19937& random) {
   Round round{{}, std::numeric_limits<float>::max()};
   for (const std::size_t side : {first_side, 1 - first_side}) {
     {
-      const Hold hold(device, harness);
+      const Hold hold(device, harness, random);
       flusher.flush();
       device.mark(0);
       contest.run(side, cell);
@@ -161,9 +165,11 @@ Samples Timer::time(const Job& job) {
     // Untimed, since the first touch of a buffer also pays for address translation. It tells how many runs there are.
     contest.run(1, cell);
     CellSamples& taken = samples.emplace_back(CellSamples{cell, contest.bytes_moved(cell), {}, {}});
+    std::size_t first_side = 0;
     while (std::ssize(taken.baseline) < cell.rounds) {
-      // The sides swap places each round, so that neither always follows the other.
-      const Round round = time_round(workspace_.device(), *harness, flusher, contest, cell, taken.baseline.size() % 2);
+      // In each two rounds each side goes first once, so that neither always follows the other.
+      first_side = taken.baseline.size() % 2 == 0 ? random_() % 2 : 1 - first_side;
+      const Round round = time_round(workspace_.device(), *harness, flusher, contest, cell, first_side, random_);
       const ClockWatch::Advice advice = clock_.judge(round.lowest_megahertz);
       if (advice == ClockWatch::Advice::keep) {
         taken.baseline.push_back(round.nanoseconds[0]);

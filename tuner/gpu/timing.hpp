@@ -4,6 +4,7 @@
 #include "gpu/workspace.hpp"
 
 #include <chrono>
+#include <random>
 
 namespace primtune {
 
@@ -19,6 +20,7 @@ private:
 
   Workspace& workspace_;
   ClockWatch clock_;
+  std::mt19937 random_{std::random_device()()};
   std::chrono::steady_clock::time_point last_busy_;
 };
 

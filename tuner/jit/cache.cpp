@@ -30,7 +30,8 @@ std::optional<Build> BinaryCache::find(const std::string& key) const {
   Build build{.was_cached = true};
   std::istringstream note(read_file_if_present(directory_ / (key + ".txt")).value_or(""));
   std::string digest;
-  note >> digest >> build.resources.registers >> build.resources.shared_bytes >> build.resources.spill_bytes;
+  note >> digest >> build.resources.registers >> build.resources.shared_bytes >> build.resources.spill_bytes >>
+      build.seconds;
   build.path = directory_ / (digest + ".bin");
   if (!note || digest != digest_of_file(build.path)) {
     return std::nullopt;
@@ -38,14 +39,15 @@ std::optional<Build> BinaryCache::find(const std::string& key) const {
   return build;
 }
 
-Build BinaryCache::insert(const std::string& key, const std::string& binary, const Resources& resources) const {
+Build BinaryCache::insert(const std::string& key, const std::string& binary, const Resources& resources,
+                          double seconds) const {
   const std::string digest = Hash().add(binary).hex();
-  Build build{.path = directory_ / (digest + ".bin"), .resources = resources};
+  Build build{.path = directory_ / (digest + ".bin"), .resources = resources, .seconds = seconds};
   if (digest_of_file(build.path) != digest) {
     write_file(build.path, binary);
   }
-  write_file(directory_ / (key + ".txt"),
-             fmt::format("{} {} {} {}\n", digest, resources.registers, resources.shared_bytes, resources.spill_bytes));
+  write_file(directory_ / (key + ".txt"), fmt::format("{} {} {} {} {:.1f}\n", digest, resources.registers,
+                                                      resources.shared_bytes, resources.spill_bytes, seconds));
   return build;
 }
 

@@ -12,6 +12,7 @@ struct Build {
   std::string log;
   fs::path path;
   Resources resources;
+  double seconds = 0; // that it took, whenever it was made
   bool was_cached = false;
 
   [[nodiscard]] bool succeeded() const { return outcome == Outcome::measured; }
@@ -28,7 +29,8 @@ public:
   // An entry that is damaged counts as absent.
   [[nodiscard]] std::optional<Build> find(const std::string& key) const;
   // Entries with the same binary share one file.
-  [[nodiscard]] Build insert(const std::string& key, const std::string& binary, const Resources& resources) const;
+  [[nodiscard]] Build insert(const std::string& key, const std::string& binary, const Resources& resources,
+                             double seconds) const;
 
 private:
   fs::path directory_;

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <csignal>
 #include <sstream>
+#include <thread>
 
 namespace primtune {
 
@@ -24,6 +25,23 @@ CompilerPool::CompilerPool(Settings settings) : settings_(std::move(settings)) {
   }
 }
 
+// Each worker has hundreds of megabytes of memory and of precompiled header, and freeing them in turn takes seconds.
+CompilerPool::~CompilerPool() {
+  std::vector<std::jthread> freeing;
+  freeing.reserve(2 * idle_.size());
+  for (const std::unique_ptr<Worker>& worker : idle_) {
+    freeing.emplace_back([&worker] { worker->stop(); });
+  }
+  freeing.clear();
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(scratch_.path(), ignored)) {
+    freeing.emplace_back([path = entry.path()] {
+      std::error_code left_for_later;
+      fs::remove_all(path, left_for_later);
+    });
+  }
+}
+
 Build CompilerPool::compile(const CompileRequest& request, Reuse reuse) {
   // Roots whose contents are not hashed are told apart by their paths, which holds for the length of one run.
   const std::string roots = reuse == Reuse::fresh ? join(request.include_roots, "\n") : "";
@@ -33,8 +51,9 @@ Build CompilerPool::compile(const CompileRequest& request, Reuse reuse) {
     if (const std::optional<Build> found = cache.find(key)) {
       return *found;
     }
-    const auto [outcome, result] = compile_in_worker(request);
-    return result.succeeded ? cache.insert(key, result.binary, read_ptxas_log(result.log)) : Build{outcome, result.log};
+    const auto [outcome, result, seconds] = compile_in_worker(request);
+    return result.succeeded ? cache.insert(key, result.binary, read_ptxas_log(result.log), seconds)
+                            : Build{outcome, result.log};
   });
   // Threads that want the same build share the first one's.
   std::unique_lock lock(mutex_);
@@ -92,10 +111,11 @@ std::vector<Build> CompilerPool::compile_together(const CompileRequest& request,
   for (const Part& part : parts) {
     // One bad part fails them all, so each is then tried alone.
     whole.source = request.source + part.source;
-    const auto [outcome, result] = joint.result.succeeded || parts.size() == 1 ? joint : compile_in_worker(whole);
-    builds.push_back(result.succeeded
-                         ? cache.insert(key_of(request, part), result.binary, read_ptxas_log(result.log, part.kernel))
-                         : Build{outcome, result.log});
+    const auto [outcome, result, seconds] =
+        joint.result.succeeded || parts.size() == 1 ? joint : compile_in_worker(whole);
+    builds.push_back(result.succeeded ? cache.insert(key_of(request, part), result.binary,
+                                                     read_ptxas_log(result.log, part.kernel), seconds)
+                                      : Build{outcome, result.log});
   }
   return builds;
 }
@@ -110,6 +130,8 @@ void CompilerPool::warm_up(const CompileRequest& request) {
   parallel_for(jobs, jobs, [&](std::size_t /*worker*/) { compile_in_worker(request); });
 }
 
+bool CompilerPool::has_spare_workers() { return 2 * idle_workers() >= static_cast<std::size_t>(settings_.jobs); }
+
 std::size_t CompilerPool::idle_workers() {
   const std::scoped_lock lock(mutex_);
   return idle_.size() - std::min(idle_.size(), tickets_given_ - tickets_served_);
@@ -120,7 +142,8 @@ CompilerPool::Attempt CompilerPool::compile_in_worker(CompileRequest request) {
   const auto give_back = [this](Worker* worker) { return_worker(std::unique_ptr<Worker>(worker)); };
   const std::unique_ptr<Worker, decltype(give_back)> worker(borrow_worker().release(), give_back);
   throw_if_stopping();
-  request.has_spare_core = 2 * idle_workers() >= static_cast<std::size_t>(settings_.jobs);
+  request.has_spare_core = has_spare_workers();
+  const Clock::time_point started = Clock::now();
 
   nlohmann::json answer;
   Delivery delivery = worker->request(request, answer, settings_.time_limit);
@@ -139,7 +162,8 @@ CompilerPool::Attempt CompilerPool::compile_in_worker(CompileRequest request) {
     return {Outcome::timeout, {.log = fmt::format("compiling took over {} s", settings_.time_limit.count())}};
   }
   auto result = answer.get<CompileResult>();
-  return {result.succeeded ? Outcome::measured : Outcome::compile_error, std::move(result)};
+  return {result.succeeded ? Outcome::measured : Outcome::compile_error, std::move(result),
+          Seconds(Clock::now() - started).count()};
 }
 
 std::unique_ptr<Worker> CompilerPool::borrow_worker() {

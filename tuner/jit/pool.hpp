@@ -33,6 +33,9 @@ public:
   };
 
   explicit CompilerPool(Settings settings);
+  CompilerPool(const CompilerPool&) = delete;
+  CompilerPool& operator=(const CompilerPool&) = delete;
+  ~CompilerPool();
 
   Build compile(const CompileRequest& request, Reuse reuse = Reuse::cached);
 
@@ -44,10 +47,14 @@ public:
   // Has every worker compile the request at once, so that none is still without its precompiled header when needed.
   void warm_up(const CompileRequest& request);
 
+  // Whether half of the workers have nothing to do.
+  bool has_spare_workers();
+
 private:
   struct Attempt {
     Outcome outcome;
     CompileResult result;
+    double seconds = 0;
   };
 
   std::vector<Build> compile_together(const CompileRequest& request, const std::vector<Part>& parts);

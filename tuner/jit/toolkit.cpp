@@ -24,11 +24,31 @@ bool is_there(const fs::path& path) {
   return fs::exists(path, ignored);
 }
 
+std::optional<fs::path> find_nvrtc(const fs::path& root, const std::string& major = {}) {
+  for (const std::string& platform : platform_directories()) {
+    for (const char* directory : {"lib64", "lib", "lib/x86_64-linux-gnu"}) {
+      std::set<fs::path> found;
+      std::error_code absent;
+      for (const auto& entry : fs::directory_iterator(root / platform / directory, absent)) {
+        if (entry.path().filename().string().starts_with("libnvrtc.so." + major)) {
+          found.insert(entry.path().lexically_normal());
+        }
+      }
+      if (!found.empty()) {
+        return *found.rbegin();
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+bool has_a_compiler(const fs::path& root) { return is_there(root / "bin/nvcc") || find_nvrtc(root); }
+
 std::pair<fs::path, std::string> find_root() {
   for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
     if (const auto root = environment_variable(variable)) {
-      if (!is_there(fs::path(*root) / "bin/nvcc")) {
-        throw missing("{} is {}, which has no bin/nvcc. {}", variable, *root, remedy);
+      if (!has_a_compiler(*root)) {
+        throw missing("{} is {}, which has no bin/nvcc and no NVRTC. {}", variable, *root, remedy);
       }
       return {fs::absolute(*root), variable};
     }
@@ -36,11 +56,14 @@ std::pair<fs::path, std::string> find_root() {
   if (const auto nvcc = find_on_path("nvcc")) {
     return {fs::canonical(*nvcc).parent_path().parent_path(), "nvcc on the PATH"};
   }
-  if (const auto prefix = environment_variable("CONDA_PREFIX"); prefix && is_there(fs::path(*prefix) / "bin/nvcc")) {
+  const auto prefix = environment_variable("CONDA_PREFIX");
+  const fs::path usual = "/usr/local/cuda";
+  // Many conda environments hold NVRTC for the sake of another package.
+  if (prefix && (is_there(fs::path(*prefix) / "bin/nvcc") || (!has_a_compiler(usual) && has_a_compiler(*prefix)))) {
     return {*prefix, "CONDA_PREFIX"};
   }
-  if (is_there("/usr/local/cuda/bin/nvcc")) {
-    return {"/usr/local/cuda", "its default place"};
+  if (has_a_compiler(usual)) {
+    return {usual, "its default place"};
   }
   throw missing("no CUDA Toolkit was found. {}", remedy);
 }
@@ -63,6 +86,16 @@ LibraryVersion nvcc_version(const fs::path& nvcc) {
     throw missing("{} does not print its version. {}", nvcc.string(), remedy);
   }
   return {std::stoi(match[1]), std::stoi(match[2]), std::stoi(match[3])};
+}
+
+LibraryVersion runtime_version(const fs::path& include) {
+  const std::string header = read_file_if_present(include / "cuda_runtime_api.h").value_or("");
+  std::smatch match;
+  if (!std::regex_search(header, match, std::regex(R"(#define CUDART_VERSION +(\d{5})\b)"))) {
+    throw missing("{} has no cuda_runtime_api.h that gives its version. {}", include.string(), remedy);
+  }
+  const int number = std::stoi(match[1]);
+  return {number / 1000, number % 1000 / 10, 0};
 }
 
 std::optional<Cccl> cccl_below(const fs::path& directory) {
@@ -99,12 +132,15 @@ Cccl find_cccl(const std::optional<fs::path>& chosen, const fs::path& toolkit_in
 Toolkit find_toolkit(const std::optional<fs::path>& cccl) {
   Toolkit toolkit;
   std::tie(toolkit.root, toolkit.found_by) = find_root();
-  toolkit.nvcc = toolkit.root / "bin/nvcc";
-  toolkit.version = nvcc_version(toolkit.nvcc);
-  const std::string library = fmt::format("libnvrtc.so.{}", toolkit.version.major);
-  toolkit.nvrtc =
-      find_in(toolkit.root, {"lib64/" + library, "lib/" + library, "lib/x86_64-linux-gnu/" + library}, library);
+  toolkit.nvcc = is_there(toolkit.root / "bin/nvcc") ? toolkit.root / "bin/nvcc" : fs::path();
   toolkit.include = find_in(toolkit.root, {"include/cuda_fp16.h"}, "runtime headers").parent_path();
+  toolkit.version = toolkit.nvcc.empty() ? runtime_version(toolkit.include) : nvcc_version(toolkit.nvcc);
+  const auto nvrtc = find_nvrtc(toolkit.root, std::to_string(toolkit.version.major));
+  if (!nvrtc) {
+    throw missing("the CUDA Toolkit in {} has no libnvrtc.so.{}. {}", toolkit.root.string(), toolkit.version.major,
+                  remedy);
+  }
+  toolkit.nvrtc = *nvrtc;
   toolkit.cccl = find_cccl(cccl, toolkit.include);
   return toolkit;
 }

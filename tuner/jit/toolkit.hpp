@@ -17,7 +17,7 @@ struct Cccl {
 struct Toolkit {
   fs::path root;
   std::string found_by;
-  fs::path nvcc;
+  fs::path nvcc; // empty in a toolkit that has only NVRTC and the headers
   fs::path nvrtc;
   fs::path include;
   LibraryVersion version;

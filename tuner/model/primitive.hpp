@@ -68,7 +68,8 @@ public:
   [[nodiscard]] virtual std::optional<std::string> prune(const Workload& workload, const Policy& policy,
                                                          const Policy& stock) const = 0;
 
-  // How promising a policy looks before it is measured, from 0 to 1. It orders a search and never excludes.
+  // The speed to expect of a policy before it is measured, with a good one near 1. It steers a search and never
+  // excludes.
   [[nodiscard]] virtual double prior(const Workload& workload, const Policy& policy) const = 0;
 
   // The policy that stands for all those which one build serves.

@@ -78,7 +78,7 @@ struct Decision {
   bool is_row = false;
   std::string policy; // the row's; or else the best challenger's, if there was one
   std::string stock_policy;
-  std::string reason; // why stock stays
+  std::string reason; // why stock stays; or what is less sure about a row than usual
   Samples comparison; // of `policy` with stock
   std::uint64_t copy_rate = 0;
   std::int64_t time_ms = 0;

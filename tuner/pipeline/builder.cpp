@@ -17,7 +17,9 @@ FileTree kernel_sources() {
   return sources;
 }
 
-std::string compiler_name(const Toolkit& toolkit) { return "CUDA " + toolkit.version.name(); }
+std::string compiler_name(const Toolkit& toolkit) {
+  return (toolkit.nvcc.empty() ? "NVRTC " : "CUDA ") + toolkit.version.name();
+}
 
 // Those of one policy, or of the only one that the binary holds.
 VariantFacts facts_in(const Build& build, const Workload& workload, const std::optional<Policy>& policy) {
@@ -166,6 +168,12 @@ Build Builder::probe(const ConsumerOptions& options) {
 }
 
 Build Builder::with_nvcc(const std::string& source, Strings flags, const ConsumerOptions& options) {
+  if (!has_nvcc()) {
+    throw missing(
+        "the CUDA Toolkit in {} has no bin/nvcc, so no consumer can be built. Tuning still works, and confirms "
+        "each workload's first form on its JIT build.",
+        toolkit_.root.string());
+  }
   if (options.user_flags.empty()) {
     flags.push_back("-arch=" + arch_.name());
   }

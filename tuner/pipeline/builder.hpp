@@ -39,6 +39,8 @@ public:
 
   [[nodiscard]] const Toolkit& toolkit() const { return toolkit_; }
   [[nodiscard]] int jobs() const { return jobs_; }
+  [[nodiscard]] bool has_nvcc() const { return !toolkit_.nvcc.empty(); }
+  bool has_spare_workers() { return pool_.has_spare_workers(); }
   [[nodiscard]] Provenance provenance(const DeviceInfo& device) const;
 
   // These must compile, so a failure is the set-up's, and is thrown.

@@ -2,6 +2,7 @@
 
 #include "pipeline/close_calls.hpp"
 #include "pipeline/gpu_access.hpp"
+#include "search/ranking.hpp"
 
 #include <fmt/format.h>
 
@@ -9,7 +10,7 @@ namespace primtune {
 namespace {
 
 Estimate estimate_of(const Policy& policy, const Trial& trial) {
-  return {policy, trial.outcome == Outcome::measured, trial.score, trial.slowdown, trial.resources};
+  return {policy, trial.outcome == Outcome::measured, trial.score, trial.slowdown};
 }
 
 } // namespace
@@ -43,7 +44,8 @@ std::vector<Estimate> MeasuredLandscape::measure(const std::vector<Policy>& poli
     }
   }
   session_.builder.variants(
-      task_.workload, unknown, stock_.policy, stage == Stage::sweep ? RuntimeAxes::left_open : RuntimeAxes::compiled_in,
+      task_.workload, unknown, stock_.policy,
+      has_open_runtime_axes(task_.space) ? RuntimeAxes::left_open : RuntimeAxes::compiled_in,
       [&](std::size_t /*index*/, const Variant& variant) {
         report(journal_.answer(question(variant.policy, stage), [&] { return attempt(variant, stage); }));
       });

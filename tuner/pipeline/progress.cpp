@@ -21,6 +21,11 @@ void Progress::expect(const std::string& workload, double variants) {
   states_[workload].expected = variants;
 }
 
+void Progress::set_deadline(Clock::time_point deadline) {
+  const std::scoped_lock lock(mutex_);
+  deadline_ = deadline;
+}
+
 void Progress::count_variant(const std::string& workload, double score) {
   const std::scoped_lock lock(mutex_);
   State& state = states_[workload];
@@ -77,6 +82,9 @@ std::size_t Progress::finished_count() const {
 }
 
 std::string Progress::time_left() const {
+  if (deadline_) {
+    return format_duration(std::max<Seconds>(Seconds(0), *deadline_ - Clock::now())) + " of the budget left";
+  }
   constexpr double searching_share = 0.75; // the rest of a workload's time goes to confirming
   double done = 0;
   for (const auto& [name, state] : states_) {

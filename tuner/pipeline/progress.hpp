@@ -19,6 +19,7 @@ public:
   ~Progress() { erase_line(); }
 
   void expect(const std::string& workload, double variants);
+  void set_deadline(Clock::time_point deadline);
   // `score` is 0 for a variant that cannot become a row.
   void count_variant(const std::string& workload, double score);
   void show_activity(const std::string& workload, const std::string& activity);
@@ -43,6 +44,7 @@ private:
   int columns_;
   bool has_line_ = false;
   std::map<std::string, State> states_;
+  std::optional<Clock::time_point> deadline_;
   Clock::time_point started_ = Clock::now();
   Clock::time_point last_drawn_ = started_;
 };

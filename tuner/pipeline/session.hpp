@@ -14,6 +14,8 @@ struct SearchSettings {
   SearchKind kind = SearchKind::adaptive;
   std::uint64_t seed = 0;
   double max_regression = default_max_regression;
+  std::optional<Seconds> budget;
+  Clock::time_point started = Clock::now(); // when the budget began to run
 };
 
 // A workload with its space as the user has narrowed it.

@@ -2,30 +2,65 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
-#include "pipeline/gpu_access.hpp"
-#include "pipeline/measured_landscape.hpp"
-#include "pipeline/workload_tuner.hpp"
+#include "base/stop.hpp"
+#include "pipeline/cohort_tuner.hpp"
 
 #include <algorithm>
 #include <atomic>
-#include <bit>
+#include <deque>
 
 namespace primtune {
 namespace {
-
-std::string summary_of(const std::vector<Decision>& decisions) {
-  Strings scores;
-  for (const Decision& decision : decisions) {
-    scores.push_back(decision.is_row ? fmt::format("{:.3f}x", compare(decision.comparison).score) : "stock");
-  }
-  return join(scores, " ");
-}
 
 double cost_of(const Task& task, SearchKind kind) {
   if (kind == SearchKind::none) {
     return 0;
   }
   return kind == SearchKind::grid ? grid_search_cost(task.space) : adaptive_search_cost(task.space);
+}
+
+Clock::time_point after(Clock::time_point start, Seconds duration) {
+  return start + std::chrono::duration_cast<Clock::duration>(duration);
+}
+
+// False if no cohort has anything left to try.
+bool run_cohorts(Session& session, std::deque<CohortTuner>& tuners, std::optional<Clock::time_point> deadline) {
+  // A cohort keeps some ten compilers busy while it builds, which is under half of its time.
+  Schedule schedule(tuners.size(), static_cast<std::size_t>(std::max(2, session.builder.jobs() / 4)), deadline);
+  std::atomic<bool> has_more = false;
+  parallel_for(tuners.size(), tuners.size(), [&](std::size_t i) {
+    if (tuners[i].run(schedule, i)) {
+      has_more = true;
+    }
+  });
+  return has_more;
+}
+
+void run_within_budget(Session& session, std::deque<CohortTuner>& tuners, Seconds budget) {
+  // Work may run over by a tenth, less the time that it takes to stop and write the headers.
+  const Seconds grace = std::max(Seconds(0), (budget / 10) - Seconds(2));
+  const Clock::time_point deadline = after(session.search.started, budget);
+  const StopTimer timer(after(deadline, grace));
+  session.progress.set_deadline(deadline);
+  try {
+    while (run_cohorts(session, tuners, deadline) && Clock::now() < deadline) {
+    }
+  } catch (const Error& error) {
+    if (error.status() != ExitStatus::interrupted || !timer.has_rung()) {
+      throw;
+    }
+  }
+  Strings undecided;
+  for (const CohortTuner& tuner : tuners) {
+    for (const Task* task : tuner.is_decided() ? Cohort{} : tuner.cohort()) {
+      undecided.push_back(task->workload.name);
+    }
+  }
+  if (!undecided.empty()) {
+    session.progress.note(fmt::format("warning: the budget ran out before these were decided: {}. What was measured is "
+                                      "kept, and another run goes on from it.",
+                                      join(undecided, " ")));
+  }
 }
 
 } // namespace
@@ -55,27 +90,20 @@ bool tune_all(Session& session, const std::vector<Task>& tasks) {
                                       searches ? "tuned with these settings; another --seed searches again"
                                                : "decided on this CCCL and card"));
   }
-  if (!due.empty() && session.search.kind != SearchKind::none) {
-    session.builder.warm_up(due.front()->workload);
+  if (!session.builder.has_nvcc()) {
+    session.progress.note("warning: there is no nvcc, so only each workload's first form is tuned, and it is confirmed "
+                          "on its JIT build. `primtune --confirm-only` with nvcc completes that.");
   }
-  std::atomic<bool> all_tuned = true;
-  // A workload waits for nvcc or the GPU about half the time, and only a few of its stages can fill the compilers.
-  const auto at_once = static_cast<std::size_t>(std::max(2, session.builder.jobs()));
-  parallel_for(due.size(), at_once, [&](std::size_t i) {
-    const Workload& workload = due[i]->workload;
-    if (const std::uint64_t largest = largest_size(workload, session.device); largest < full_size) {
-      session.progress.note(fmt::format("{}: cells are cut to 2^{} items to fit the GPU's free memory", workload.name,
-                                        std::countr_zero(largest)));
-    }
-    try {
-      session.progress.show_activity(workload.name, "compiling");
-      session.progress.finish(workload.name, summary_of(tune_workload(session, *due[i])));
-    } catch (const StockFailure& failure) {
-      all_tuned = false;
-      session.progress.finish(workload.name, std::string("not tuned: ") + failure.what());
-    }
-  });
-  return all_tuned;
+  std::deque<CohortTuner> tuners;
+  for (Cohort& cohort : make_cohorts(due, session.provenance.library.series())) {
+    tuners.emplace_back(session, std::move(cohort));
+  }
+  if (session.search.budget) {
+    run_within_budget(session, tuners, *session.search.budget);
+  } else {
+    run_cohorts(session, tuners, std::nullopt);
+  }
+  return std::ranges::none_of(tuners, &CohortTuner::has_failure);
 }
 
 } // namespace primtune

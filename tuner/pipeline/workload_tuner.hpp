@@ -1,13 +1,42 @@
 #pragma once
 
-#include "pipeline/session.hpp"
+#include "pipeline/measured_landscape.hpp"
+#include "pipeline/standings.hpp"
 
 namespace primtune {
 
-// Whether the database already holds the decisions that these settings would reach.
-bool is_already_tuned(const Session& session, const Task& task);
+// One workload's search, and the finalists that it puts forward.
+class WorkloadTuner {
+public:
+  // It throws a StockFailure if there is to be a search and nothing can be compared with stock.
+  WorkloadTuner(Session& session, const Task& task);
 
-// Confirms the existing rows where that is due, searches, confirms the finalists, and stores a decision for each form.
-std::vector<Decision> tune_workload(Session& session, const Task& task);
+  [[nodiscard]] const Workload& workload() const { return contender_.task.workload; }
+  [[nodiscard]] const Policy& stock_policy() const { return contender_.stock.policy; }
+  Standings& standings() { return standings_; }
+  Search& search() { return *search_; }
+
+  // Races the best so far. The finalists are those with a fair chance, best first, each of another build.
+  void choose_finalists();
+  [[nodiscard]] const std::vector<Estimate>& finalists() const { return finalists_; }
+
+  // How its forms stand, as the end of the search or only of confirming the rows that it had.
+  std::vector<Decision> decisions(bool after_search);
+
+private:
+  Session& session_;
+  Contender contender_;
+  Standings standings_;
+  SearchProblem problem_;
+  std::unique_ptr<MeasuredLandscape> landscape_;
+  std::unique_ptr<Search> search_;
+  std::vector<Estimate> finalists_;
+};
+
+// Each costs a share of an nvcc build, and is one more chance for noise to pass.
+inline constexpr std::size_t max_finalists = 3;
+
+// Whether the database already holds the decisions that these settings would reach. A budget can always go further.
+bool is_already_tuned(const Session& session, const Task& task);
 
 } // namespace primtune

@@ -5,15 +5,9 @@
 #include "kernels/common/arguments.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 
 namespace primtune {
 namespace {
-
-constexpr int no_delay = 0;
-constexpr int fixed_delay = 1;
-constexpr int warp_scans = 2;
 
 // The integer template arguments that start at `at` in a mangled name.
 std::vector<int> mangled_integers(const std::string& binary, std::size_t at) {
@@ -30,11 +24,6 @@ std::vector<int> mangled_integers(const std::string& binary, std::size_t at) {
   return numbers;
 }
 
-// 1 at `centre`, and about a half at `factor` times or a `factor`th of it.
-double closeness(double value, double centre, double factor) {
-  return std::exp2(-std::pow(std::log(value / centre) / std::log(factor), 2));
-}
-
 } // namespace
 
 Space LookbackPrimitive::common_space(const Limits& limits) {
@@ -46,7 +35,7 @@ Space LookbackPrimitive::common_space(const Limits& limits) {
                                  {warp_transpose, "warp_transpose"},
                                  {timesliced, "warp_transpose_timesliced"}};
   std::erase_if(loads, [&](const Axis::Label& label) { return label.value == vectorize && !limits.may_vectorize; });
-  std::vector<Axis::Label> modifiers{{0, "default"}, {1, "ca"}, {2, "cg"}, {3, "cs"}};
+  std::vector<Axis::Label> modifiers{{0, "default"}, {1, "ca"}, {2, "cg"}, {streaming, "cs"}};
   if (limits.may_use_ldg) {
     modifiers.push_back({5, "ldg"});
   }
@@ -100,40 +89,6 @@ std::optional<std::string> LookbackPrimitive::prune(const Workload& workload, co
     return "a tile smaller than stock's would make floating-point sums less repeatable";
   }
   return std::nullopt;
-}
-
-double LookbackPrimitive::prior(const Workload& workload, const Policy& policy) const {
-  const Footprint needs = footprint(workload, policy);
-  const int tile = policy[threads] * policy[items];
-  const int words = policy[items] * needs.register_words;
-
-  // Look-back costs the same for any tile, so large tiles win until registers or shared memory cut the occupancy.
-  double prior = closeness(tile * needs.register_words, 17000, 2.0) * closeness(words, 76, 2.0);
-  prior *= policy[threads] * (words + 24) > 65536 ? 0.01 : 1;
-  prior *= tile * needs.shared_bytes + 64 > max_shared_bytes ? 0.001 : 1;
-  prior *= policy[threads] % 128 == 0 ? 1 : 0.6;
-  prior *= policy[threads] % 64 == 0 ? 1 : 0.5;
-
-  // Transposing through shared memory is free of bank conflicts for odd counts, and for odd numbers of 16-byte words.
-  const int thread_bytes = policy[items] * needs.loaded_bytes;
-  if (policy[load] == vectorize) {
-    prior *= policy[items] % 4 == 0 && needs.loaded_bytes <= 2 ? 0.9 : 0.05;
-  } else if (policy[load] == direct) {
-    prior *= thread_bytes <= 64 ? 0.8 : 0.1;
-  } else {
-    prior *= policy[load] == warp_transpose ? 1 : 0.15;
-  }
-  if (policy[load] != vectorize && policy[items] % 2 == 0) {
-    prior *= policy[items] % 8 == 4 ? 0.8 : 0.3;
-  }
-  prior *= policy[items] % 4 == 1 ? 0.7 : 1;
-  prior *= policy[items] > 4 && std::has_single_bit(static_cast<unsigned>(policy[items])) ? 0.3 : 1;
-  prior *= policy[scan] == warp_scans ? 1 : 0.2;
-
-  // The exponential delays sleep for the L2 latency even on a small grid, where a microsecond is a regression.
-  prior *= policy[delay] > fixed_delay ? 0.35 * closeness(policy[l2_ns] + 400, 750, 1.8)
-                                       : closeness(policy[l2_ns] + 400, 1200, 1.8);
-  return prior;
 }
 
 Policy LookbackPrimitive::built_as(const Policy& policy, RuntimeAxes runtime) const {

@@ -3,6 +3,8 @@
 
 #include "model/primitive.hpp"
 
+#include <array>
+
 namespace primtune {
 
 class LookbackPrimitive : public Primitive {
@@ -28,6 +30,11 @@ protected:
   // CUB's values, for loads and stores alike.
   enum Transfer : int { direct = 0, vectorize = 2, transpose = 3, warp_transpose = 4, timesliced = 5 };
 
+  static constexpr int no_delay = 0;
+  static constexpr int fixed_delay = 1;
+  static constexpr int streaming = 3;
+  static constexpr int warp_scans = 2;
+
   struct Limits {
     int max_items = 0;
     bool may_vectorize = true;
@@ -39,6 +46,22 @@ protected:
     int shared_bytes = 0;   // per item, at least
     int register_words = 0; // per item, roughly
     bool rounds = false;    // the result depends on the order of folding
+  };
+
+  // What each feature of a policy adds to the logarithm of its expected speed.
+  struct Tendencies {
+    std::array<double, 2> tile;   // of the logarithm of the register words in a tile, over 10,000, and of its square
+    std::array<double, 2> words;  // the same for those in a thread, over 75
+    double resident = 0;          // the logarithm of the share of the register file that holds items
+    double few_blocks = 0;        // one over the blocks on a multiprocessor
+    double uneven_warps = 0;      // a block's warps do not divide among the four schedulers
+    double no_exchange = 0;       // items are loaded straight into their threads
+    double narrow = 0;            // and are of one or two bytes
+    double vector = 0;            // and four at a time
+    std::array<double, 2> stride; // the logarithm of a thread's bytes past 40 in such a load: scalar, vector
+    double streaming = 0;         // LOAD_CS
+    int best_l2_ns = 0;
+    int longest_delay_ns = 0; // past which polling comes too late
   };
 
   static Space common_space(const Limits& limits);
@@ -53,6 +76,12 @@ protected:
   static std::vector<Form> run_length_forms(int library_series);
 
   [[nodiscard]] virtual Footprint footprint(const Workload& workload, const Policy& policy) const = 0;
+  // By default those of encode and reduce-by-key, which share an agent.
+  [[nodiscard]] virtual Tendencies tendencies() const;
+
+private:
+  static double shape_effect(const Tendencies& adds, const Footprint& needs, const Policy& policy);
+  static double delay_effect(const Tendencies& adds, const Policy& policy);
 };
 
 } // namespace primtune

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace primtune {
 namespace {
@@ -54,9 +55,8 @@ public:
     // CUB pads these counts twice when it scatters, and writes outside shared memory. The check catches that, but a
     // crash costs a new worker. This agent has no block scan, so that axis changes nothing.
     const bool is_padded = policy[items] > 4 && std::has_single_bit(static_cast<unsigned>(policy[items]));
-    const bool is_default_scan = policy[scan] == 2;
-    return LookbackPrimitive::prior(workload, policy) * (is_padded || !is_default_scan ? 1e-4 : 1) *
-           (policy[store] == 0 ? 1 : 0.4);
+    const double sliced = policy[store] == 0 ? 1 : 0.99 * std::pow(policy[threads] / 64.0, -0.044);
+    return LookbackPrimitive::prior(workload, policy) * sliced * (is_padded || policy[scan] != warp_scans ? 0.5 : 1);
   }
 
   [[nodiscard]] Strings row_members(const Workload& workload, const Policy& policy) const override {
@@ -67,6 +67,19 @@ public:
   }
 
 private:
+  [[nodiscard]] Tendencies tendencies() const override {
+    return {.tile = {-0.055, -0.078},
+            .words = {-0.212, -0.178},
+            .resident = 0.164,
+            .uneven_warps = -0.005,
+            .no_exchange = 0.058,
+            .vector = 0.026,
+            .stride = {-0.106, -0.113},
+            .streaming = 0.002,
+            .best_l2_ns = 768,
+            .longest_delay_ns = 511};
+  }
+
   [[nodiscard]] Footprint footprint(const Workload& workload, const Policy& policy) const override {
     const int key = bytes_of(workload.arguments[0]);
     const int length = bytes_of(workload.arguments[1]);

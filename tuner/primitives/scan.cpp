@@ -46,7 +46,7 @@ public:
   }
 
   [[nodiscard]] double prior(const Workload& workload, const Policy& policy) const override {
-    return LookbackPrimitive::prior(workload, policy) * (policy[store] == warp_transpose ? 1 : 0.15);
+    return LookbackPrimitive::prior(workload, policy) * (policy[store] == warp_transpose ? 1 : 0.97);
   }
 
   [[nodiscard]] Strings row_members(const Workload& workload, const Policy& policy) const override {
@@ -61,10 +61,24 @@ private:
     return accumulator_bytes(workload.arguments[0], workload.arguments[1]);
   }
 
+  [[nodiscard]] Tendencies tendencies() const override {
+    return {.tile = {0.004, -0.025},
+            .words = {0.024, -0.015},
+            .resident = 0.025,
+            .few_blocks = -0.027,
+            .uneven_warps = -0.004,
+            .no_exchange = 0.09,
+            .vector = 0.1,
+            .stride = {-0.129, -0.03},
+            .streaming = -0.004,
+            .best_l2_ns = 1536,
+            .longest_delay_ns = 2047};
+  }
+
   [[nodiscard]] Footprint footprint(const Workload& workload, const Policy& policy) const override {
     const int bytes = item_bytes(workload);
     const bool exchanges = exchanges_whole_tile(policy[load]) || exchanges_whole_tile(policy[store]);
-    return {bytes, exchanges ? bytes : 0, 1 + ((bytes + 2) / 4),
+    return {bytes_of(workload.arguments[0]), exchanges ? bytes : 0, 1 + ((bytes + 2) / 4),
             is_rounded(workload.arguments[0], workload.arguments[1])};
   }
 };

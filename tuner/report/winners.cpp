@@ -57,7 +57,8 @@ Strings table_row(const Decision& decision) {
           fmt::format("{:.2f}x {}", worst.speedup, worst.cell.name()),
           share_text,
           workload.primitive->brief(workload, workload.primitive->space(workload).parse(decision.policy)) +
-              (was_cut(decision) ? " (cells cut to fit memory)" : "")};
+              (was_cut(decision) ? " (cells cut to fit memory)" : "") +
+              (decision.reason.empty() ? "" : " (" + printable(decision.reason) + ")")};
 }
 
 std::string cells_table(const Decision& decision) {
@@ -137,6 +138,7 @@ std::string winners_detail(const Decisions& decisions, const std::vector<Sourced
       const Comparison comparison = compare(decision.comparison);
       text += fmt::format("  row         {}\n  score       {:.3f}x (95% interval {:.3f} to {:.3f})\n", decision.policy,
                           comparison.score, comparison.low, comparison.high);
+      text += decision.reason.empty() ? "" : fmt::format("  note        {}\n", printable(decision.reason));
     } else {
       text += decision.policy.empty() ? "" : fmt::format("  challenger  {}\n", decision.policy);
       text += fmt::format("  stock stays {}\n", printable(decision.reason));

@@ -1,229 +1,243 @@
-// Opens with a spread of promising shapes, then alternates between two moves from the leaders: sweeping the run-time
-// axes, which costs one build for many settings, and trying their neighbours on the other axes.
+// Each round builds the policies that a surrogate thinks may be the best, and then sweeps the run-time axes of the
+// leading builds, which costs no compiling.
+#include "search/moves.hpp"
 #include "search/ranking.hpp"
-#include "search/sampler.hpp"
+#include "search/surrogate.hpp"
 
 #include <algorithm>
+#include <array>
+#include <map>
 #include <set>
+#include <utility>
 
 namespace primtune {
 namespace {
 
-constexpr std::size_t opening_size = 22;
-constexpr std::size_t neighbours_per_step = 10;
-constexpr std::size_t crosses_per_step = 3; // of those; among near ties they would otherwise take every place
-constexpr std::size_t sweep_size = 20;
-constexpr std::size_t refinement_size = 8;
-constexpr std::size_t kept_per_sweep = 2;
+// The usual course. Further rounds are like the last.
+constexpr std::array<std::size_t, 3> builds_by_round{13, 11, 10};
+constexpr std::size_t settings_per_sweep = 7;
+constexpr std::size_t sweeps_per_round = 2;
+constexpr std::size_t entrants_per_heat = 3;
+constexpr std::size_t max_heats = 3;
 
-class AdaptiveSearch {
+class AdaptiveSearch final : public Search {
 public:
   AdaptiveSearch(const SearchProblem& problem, Landscape& landscape)
-      : problem_(problem), space_(problem.space), landscape_(landscape), sampler_(space_, problem.seed) {}
+      : problem_(problem), space_(problem.space), landscape_(landscape), moves_(problem, landscape),
+        stage_(screening_stage(space_)), suggested_(problem.hints) {
+    suggested_.push_back(moves_.with_likely_settings(space_.clamp(problem.stock)));
+  }
 
-  std::vector<Estimate> run() {
-    open();
-    sweep_leaders(3);
-    // Each step trusts the prior less, since what it favours near the leaders has been tried by then.
-    step(1);
-    step(0.6);
-    sweep_leaders(1);
-    step(0.3);
-    return race(screened_, landscape_, problem_.max_regression);
+  bool run_round() override {
+    const std::size_t before = observations_.size();
+    if (rounds_ >= 2) {
+      // A race watches more sizes, and may show that the leaders lose at one while there is still time to move on.
+      run_heat();
+    }
+    build();
+    for (std::size_t i = 0; i < sweeps_per_round; ++i) {
+      sweep();
+    }
+    ++rounds_;
+    return observations_.size() > before;
+  }
+
+  [[nodiscard]] bool has_run_its_course() const override { return rounds_ >= builds_by_round.size(); }
+
+  [[nodiscard]] std::vector<Policy> leaders() const override { return best_builds(1); }
+
+  void suggest(const std::vector<Policy>& policies) override {
+    std::ranges::copy(policies, std::back_inserter(suggested_));
+  }
+
+  std::vector<Estimate> race() override {
+    run_heat();
+    for (std::size_t heat = 1; heat < max_heats && !has_clear_winner(); ++heat) {
+      run_heat();
+    }
+    return best_first(raced_, Stage::race, problem_.max_regression);
   }
 
 private:
-  void open() {
-    const Policy stock = space_.clamp(problem_.stock);
-    std::vector<Policy> opening{stock};
-    for (const Policy& hint : problem_.hints) {
-      opening.push_back(space_.clamp(hint));
-    }
-    Candidates shapes;
-    space_.enumerate(
-        stock, [](const Axis& axis) { return axis.role == Axis::Role::shape; },
-        [&](const Policy& policy) { return shapes.emplace(policy, landscape_.prior(policy)).second; });
-    std::ranges::copy(sampler_.pick(shapes, opening_size), std::back_inserter(opening));
-    screen(opening);
-  }
-
-  void step(double trust) {
-    Candidates candidates;
-    Candidates crosses;
-    const std::vector<Policy> parents = leaders_with_distinct(Axis::Role::shape, 3);
-    const std::vector<Policy> donors = policies_of(best_of(screened_, 4, problem_.max_regression));
-    double weight = 1;
-    for (const Policy& parent : parents) {
-      add_neighbours(parent, weight, trust, candidates);
-      // What helped one leader may help another.
-      for (const Policy& donor : donors) {
-        for (const Axis::Role role : {Axis::Role::detail, Axis::Role::runtime}) {
-          offer(with_axes_of(parent, donor, role), weight, crosses);
-        }
-      }
-      weight *= 0.45;
-    }
-    std::vector<Policy> picked;
-    take(crosses, crosses_per_step, picked);
-    take(candidates, neighbours_per_step - picked.size(), picked);
-    // However little the prior expects of an axis, it gets one try.
-    for (std::size_t i = 0; i < space_.axes.size(); ++i) {
-      const int value = tried_.begin()->at(i);
-      const auto keeps_value = [&](const Policy& policy) { return policy[i] == value; };
-      if (std::ranges::all_of(tried_, keeps_value) && std::ranges::all_of(picked, keeps_value)) {
-        take(candidates, 1, picked, std::not_fn(keeps_value));
+  void build() {
+    std::vector<Policy> chosen;
+    for (const Policy& policy : std::exchange(suggested_, {})) {
+      if (const Policy inside = space_.clamp(policy); !tried_.contains(inside) && landscape_.prior(inside) > 0) {
+        chosen.push_back(inside);
       }
     }
-    screen(picked);
-  }
-
-  // Moves up to `count` of the candidates that are wanted to `picked`.
-  void take(Candidates& candidates, std::size_t count, std::vector<Policy>& picked,
-            const std::function<bool(const Policy&)>& is_wanted = nullptr) {
-    Candidates wanted = candidates;
-    std::erase_if(wanted, [&](const auto& candidate) { return is_wanted && !is_wanted(candidate.first); });
-    for (const Policy& policy : sampler_.pick(wanted, count)) {
-      candidates.erase(policy);
-      picked.push_back(policy);
+    if (rounds_ + 1 == builds_by_round.size()) {
+      try_the_untried(chosen);
     }
-  }
-
-  void add_neighbours(const Policy& parent, double weight, double trust, Candidates& candidates) const {
-    const double parent_prior = landscape_.prior(parent);
-    for (std::size_t i = 0; i < space_.axes.size(); ++i) {
-      const Axis& axis = space_.axes[i];
-      for (const int value : axis.role == Axis::Role::runtime ? std::vector<int>{} : axis.values) {
-        Policy policy = parent;
-        policy[i] = value;
-        const double ratio = axis.is_numeric() ? 1.0 * std::min(value, parent[i]) / std::max(value, parent[i]) : 1;
-        // A leader that the prior disliked shows the prior wrong hereabouts, so only the change in it counts.
-        offer(policy, weight * ratio * std::pow(std::min(1.0, landscape_.prior(policy) / parent_prior), trust),
-              candidates);
-      }
-    }
-  }
-
-  void offer(Policy policy, double weight, Candidates& candidates) const {
-    space_.normalise(policy);
-    if (!tried_.contains(policy) && landscape_.prior(policy) > 0) {
-      candidates[policy] = std::max(candidates[policy], weight);
-    }
-  }
-
-  // Timings with the run-time axes left open only rank settings; the best are then built as they would ship.
-  void sweep_leaders(std::size_t count) {
-    if (!has_open_runtime_axes(space_)) {
-      return;
-    }
-    const std::vector<Policy> bases = leaders_with_distinct(Axis::Role::shape, count);
-    std::vector<Policy> settings;
-    for (const Policy& base : bases) {
-      std::ranges::copy(settings_around({base}, 1.0, sweep_size), std::back_inserter(settings));
-    }
-    std::vector<Estimate> swept = landscape_.measure(settings, Stage::sweep);
-
-    settings.clear();
-    for (const Policy& base : bases) {
-      std::ranges::copy(settings_around(best_settings(swept, base, 3), 0.1, refinement_size),
-                        std::back_inserter(settings));
-    }
-    std::ranges::copy(landscape_.measure(settings, Stage::sweep), std::back_inserter(swept));
-
-    settings.clear();
-    for (const Policy& base : bases) {
-      std::ranges::copy(best_settings(swept, base, kept_per_sweep), std::back_inserter(settings));
-    }
-    screen(settings);
-  }
-
-  // New settings whose numbers lie within `reach`, a share of their axis, of one of the centres.
-  std::vector<Policy> settings_around(const std::vector<Policy>& centres, double reach, std::size_t count) {
-    constexpr std::size_t draws = 300;
-    Candidates candidates;
-    for (std::size_t draw = 0; draw < draws && !centres.empty(); ++draw) {
-      Policy policy = centres[draw % centres.size()];
-      for (std::size_t i = 0; i < space_.axes.size(); ++i) {
-        const Axis& axis = space_.axes[i];
-        if (axis.role == Axis::Role::runtime && (axis.is_numeric() || reach >= 1)) {
-          const std::size_t size = axis.values.size();
-          const auto span = 1 + static_cast<std::size_t>(reach * static_cast<double>(size));
-          const auto at =
-              static_cast<std::size_t>(std::ranges::lower_bound(axis.values, policy[i]) - axis.values.begin());
-          const std::size_t first = at - std::min(at, span);
-          policy[i] = axis.values[first + sampler_.below(std::min(size, at + span + 1) - first)];
-        }
-      }
-      space_.normalise(policy);
-      if (!swept_.contains(policy)) {
-        candidates[policy] = reach >= 1 ? landscape_.prior(policy) : 1;
-      }
-    }
-    // Each kind of setting gets a try, and the prior shares out the rest.
-    std::vector<Policy> picked;
-    for (std::size_t i = 0; i < space_.axes.size(); ++i) {
-      if (reach >= 1 && space_.axes[i].role == Axis::Role::runtime && !space_.axes[i].is_numeric()) {
-        for (const int value : space_.axes[i].values) {
-          take(candidates, 1, picked, [&](const Policy& policy) { return policy[i] == value; });
-        }
-      }
-    }
-    take(candidates, count - std::min(count, picked.size()), picked);
-    swept_.insert(picked.begin(), picked.end());
-    return picked;
-  }
-
-  [[nodiscard]] std::vector<Policy> best_settings(std::vector<Estimate> swept, const Policy& base,
-                                                  std::size_t count) const {
-    std::erase_if(swept, [&](const Estimate& estimate) {
-      return with_axes_of(base, estimate.policy, Axis::Role::runtime) != estimate.policy;
+    std::set<Policy> builds = built_;
+    std::ranges::for_each(chosen, [&](const Policy& policy) { builds.insert(landscape_.built_as(policy)); });
+    std::vector<Policy> candidates = build_candidates();
+    std::erase_if(candidates, [&](const Policy& policy) {
+      return builds.contains(landscape_.built_as(policy)) || landscape_.prior(policy) == 0;
     });
-    return policies_of(best_of(swept, count, problem_.max_regression));
+    const std::size_t wanted = builds_by_round.at(std::min(rounds_, builds_by_round.size() - 1));
+    const auto share_a_build = [&](const Policy& first, const Policy& second) {
+      return landscape_.built_as(first) == landscape_.built_as(second);
+    };
+    const std::size_t count = wanted - std::min(wanted / 2, builds.size() - built_.size());
+    std::ranges::copy(surrogate().choose(candidates, {count, 1.5, jitter(), share_a_build}),
+                      std::back_inserter(chosen));
+    screen(chosen);
   }
 
-  [[nodiscard]] std::vector<Policy> leaders_with_distinct(Axis::Role role, std::size_t count) const {
-    std::vector<Policy> leaders;
-    for (const Estimate& estimate : best_of(screened_, screened_.size(), problem_.max_regression)) {
-      const auto is_alike = [&](const Policy& leader) { return with_axes_of(leader, estimate.policy, role) == leader; };
-      if (leaders.size() < count && std::ranges::none_of(leaders, is_alike)) {
-        leaders.push_back(estimate.policy);
+  [[nodiscard]] std::vector<Policy> build_candidates() const {
+    const std::vector<Policy> parents = best_builds(4);
+    std::set<Policy> candidates;
+    for (const Policy& policy : moves_.promising(200 + built_.size())) {
+      candidates.insert(policy);
+      if (!parents.empty()) {
+        // What helped the leader may help another shape.
+        const Policy detailed = moves_.with_axes_of(policy, parents.front(), Axis::Role::detail);
+        candidates.insert(moves_.with_axes_of(detailed, parents.front(), Axis::Role::runtime));
       }
     }
-    return leaders;
+    for (const Policy& parent : parents) {
+      std::ranges::copy(moves_.neighbours(parent), std::inserter(candidates, candidates.end()));
+    }
+    return {candidates.begin(), candidates.end()};
   }
 
-  [[nodiscard]] Policy with_axes_of(Policy policy, const Policy& donor, Axis::Role role) const {
-    for (std::size_t i = 0; i < policy.size(); ++i) {
-      policy[i] = space_.axes[i].role == role ? donor[i] : policy[i];
+  // However little the prior expects of an axis, or of a kind of run-time setting, it gets one try on the leader.
+  void try_the_untried(std::vector<Policy>& chosen) {
+    for (const Policy& leader : best_builds(1)) {
+      std::vector<Policy> near = moves_.neighbours(leader);
+      std::ranges::copy(moves_.settings_of(leader), std::back_inserter(near));
+      std::erase_if(near, [&](const Policy& policy) { return landscape_.prior(policy) == 0; });
+      std::ranges::stable_sort(near, std::greater(), [&](const Policy& policy) { return landscape_.prior(policy); });
+      for (std::size_t i = 0; i < space_.axes.size(); ++i) {
+        std::set<int> values;
+        std::ranges::for_each(tried_, [&](const Policy& policy) { values.insert(policy[i]); });
+        const bool wants_all = space_.axes[i].role == Axis::Role::runtime && !space_.axes[i].is_numeric();
+        for (const Policy& policy : near) {
+          if ((wants_all || values.size() == 1) && values.insert(policy[i]).second) {
+            chosen.push_back(policy);
+          }
+        }
+      }
     }
-    return policy;
+  }
+
+  void sweep() {
+    std::vector<Policy> candidates;
+    for (const Policy& leader : best_builds(5)) {
+      std::ranges::copy_if(moves_.settings_of(leader), std::back_inserter(candidates), [&](const Policy& policy) {
+        return !tried_.contains(policy) && landscape_.built_as(policy) == landscape_.built_as(leader);
+      });
+    }
+    screen(surrogate().choose(candidates, {settings_per_sweep, 2, jitter(), std::equal_to()}));
   }
 
   void screen(std::vector<Policy> policies) {
     std::erase_if(policies, [&](const Policy& policy) { return !tried_.insert(policy).second; });
-    std::ranges::copy(landscape_.measure(policies, Stage::screen), std::back_inserter(screened_));
+    for (const Estimate& estimate : landscape_.measure(policies, stage_)) {
+      built_.insert(landscape_.built_as(estimate.policy));
+      observe(estimate, stage_);
+    }
+  }
+
+  // One setting of a build at a time, since its settings mostly fail or pass together.
+  void run_heat() {
+    std::vector<Policy> unraced = ranked();
+    std::erase_if(unraced, [&](const Policy& policy) { return was_raced(policy); });
+    for (const Estimate& estimate : landscape_.measure(first_of_each_build(unraced, entrants_per_heat), Stage::race)) {
+      raced_.push_back(estimate);
+      observe(estimate, Stage::race);
+    }
+  }
+
+  // Whether a policy that passed its race is expected to beat all those that have not been raced.
+  [[nodiscard]] bool has_clear_winner() const {
+    for (const Policy& policy : ranked()) {
+      const auto raced = std::ranges::find(raced_, policy, &Estimate::policy);
+      if (raced == raced_.end() || raced->slowdown <= problem_.max_regression) {
+        return raced != raced_.end();
+      }
+    }
+    return true;
+  }
+
+  void observe(const Estimate& estimate, Stage stage) {
+    constexpr double merit_of_failure = -10;
+    observations_.push_back({estimate.policy,
+                             estimate.works ? merit_of(estimate, stage, problem_.max_regression) : merit_of_failure,
+                             stage == Stage::race});
+    if (estimate.works) {
+      working_.insert(estimate.policy);
+    } else {
+      working_.erase(estimate.policy);
+    }
+  }
+
+  [[nodiscard]] bool was_raced(const Policy& policy) const {
+    return std::ranges::find(raced_, policy, &Estimate::policy) != raced_.end();
+  }
+
+  // The policies that worked, by the merit expected of them, which is less lucky than the one measured.
+  [[nodiscard]] std::vector<Policy> ranked() const {
+    std::vector<Policy> policies(working_.begin(), working_.end());
+    const std::vector<double> merits = surrogate().expect(policies);
+    std::multimap<double, Policy, std::greater<>> by_merit;
+    for (std::size_t i = 0; i < policies.size(); ++i) {
+      by_merit.emplace(merits[i], policies[i]);
+    }
+    std::ranges::transform(by_merit, policies.begin(), [](const auto& entry) { return entry.second; });
+    return policies;
+  }
+
+  [[nodiscard]] std::vector<Policy> first_of_each_build(const std::vector<Policy>& policies, std::size_t count) const {
+    std::vector<Policy> firsts;
+    std::set<Policy> builds;
+    for (const Policy& policy : policies) {
+      if (firsts.size() < count && builds.insert(landscape_.built_as(policy)).second) {
+        firsts.push_back(policy);
+      }
+    }
+    return firsts;
+  }
+
+  [[nodiscard]] std::vector<Policy> best_builds(std::size_t count) const {
+    return first_of_each_build(ranked(), count);
+  }
+
+  [[nodiscard]] Surrogate surrogate() const { return {space_, landscape_, observations_}; }
+
+  // The seed decides between candidates that are about as good.
+  std::function<double()> jitter() {
+    return [this] { return 0.004 * moves_.draw(); };
   }
 
   const SearchProblem& problem_;
   const Space& space_;
   Landscape& landscape_;
-  Sampler sampler_;
-  std::vector<Estimate> screened_;
+  Moves moves_;
+  Stage stage_;
+  std::vector<Policy> suggested_;
+  std::size_t rounds_ = 0;
+  std::vector<Observation> observations_;
+  std::vector<Estimate> raced_;
   std::set<Policy> tried_;
-  std::set<Policy> swept_;
+  std::set<Policy> working_;
+  std::set<Policy> built_;
 };
 
 } // namespace
 
-std::vector<Estimate> adaptive_search(const SearchProblem& problem, Landscape& landscape) {
-  return AdaptiveSearch(problem, landscape).run();
+std::unique_ptr<Search> make_adaptive_search(const SearchProblem& problem, Landscape& landscape) {
+  return std::make_unique<AdaptiveSearch>(problem, landscape);
 }
 
 double adaptive_search_cost(const Space& space) {
-  const std::size_t sweeps = has_open_runtime_axes(space) ? 4 : 0;
-  const auto details = static_cast<std::size_t>(std::ranges::count(space.axes, Axis::Role::detail, &Axis::role));
-  const std::size_t screens = 1 + opening_size + details + (3 * neighbours_per_step) +
-                              (sweeps * (sweep_size + refinement_size + kept_per_sweep));
-  return std::min(static_cast<double>(screens), space.size()) + race_size;
+  const std::size_t settings = has_open_runtime_axes(space) ? sweeps_per_round * settings_per_sweep : 0;
+  std::size_t screens = space.axes.size();
+  for (const std::size_t builds : builds_by_round) {
+    screens += builds + settings;
+  }
+  return std::min(static_cast<double>(screens), space.size()) + ((1 + max_heats) * entrants_per_heat);
 }
 
 } // namespace primtune

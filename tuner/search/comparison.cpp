@@ -43,11 +43,16 @@ Location trimmed_mean(std::vector<double> values) {
   return {mean, kept < 2 ? 0 : std::sqrt(squares / static_cast<double>(kept * (kept - 1))), kept};
 }
 
-// Student's t at 97.5%. Past the table it stays at the last entry, which errs on the wide side.
-double t_quantile(std::size_t degrees) {
+// Student's t at 97.5%. Past the table it falls towards the normal distribution's, and errs on the wide side.
+double t_quantile(double degrees) {
   constexpr std::array table{12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228};
-  return table.at(std::clamp<std::size_t>(degrees, 1, table.size()) - 1);
+  return degrees > table.size() ? 1.96 + (2.7 / degrees)
+                                : table.at(static_cast<std::size_t>(std::max(1.0, degrees)) - 1);
 }
+
+// A workload may test three finalists in four forms, and a verification a hundred rows. Of that many 95% intervals some
+// miss by chance, but hardly ever by this many times their half-width.
+constexpr double stretch_for_many_tests = 1.5;
 
 // Whether a cell is over the limit once its speed-up is moved by `errors` standard errors.
 bool is_slow(const CellComparison& cell, double max_regression, double errors) {
@@ -97,7 +102,7 @@ Comparison compare(const Samples& samples) {
   double total_weight = 0;
   double weighted_logs = 0;
   double variance = 0;
-  std::size_t fewest_kept = SIZE_MAX;
+  double unsureness = 0; // of that variance, for Welch and Satterthwaite's degrees of freedom
   for (const CellSamples& cell : samples) {
     // Ratios within a round, so that a clock that drifts between rounds cancels out.
     std::vector<double> ratios;
@@ -113,9 +118,10 @@ Comparison compare(const Samples& samples) {
     total_weight += weight;
     weighted_logs += weight * ratio.mean;
     variance += std::pow(weight * ratio.standard_error, 2);
-    fewest_kept = weight > 0 ? std::min(fewest_kept, ratio.kept) : fewest_kept;
+    unsureness += std::pow(weight * ratio.standard_error, 4) / std::max(1.0, static_cast<double>(ratio.kept) - 1);
   }
-  const double margin = t_quantile(fewest_kept - 1) * std::sqrt(variance) / total_weight;
+  const double degrees = unsureness > 0 ? variance * variance / unsureness : 1;
+  const double margin = t_quantile(degrees + 1e-9) * std::sqrt(variance) / total_weight;
   comparison.score = std::exp(weighted_logs / total_weight);
   comparison.low = comparison.score / std::exp(margin);
   comparison.high = comparison.score * std::exp(margin);
@@ -144,13 +150,17 @@ std::optional<std::string> objection(const Comparison& comparison, double max_re
     return fmt::format("{:.3f}x, and its interval ({:.3f} to {:.3f}) is not above 1", comparison.score, comparison.low,
                        comparison.high);
   }
+  if (comparison.score * std::pow(comparison.low / comparison.score, stretch_for_many_tests) <= 1) {
+    return fmt::format("{:.3f}x, and its interval ({:.3f} to {:.3f}) is too near 1 to rule out luck", comparison.score,
+                       comparison.low, comparison.high);
+  }
   // Of several finalists near the limit, some would pass on a lucky estimate; the margin stops most of those.
   const auto slow = slow_cell(comparison, max_regression, -1);
   return slow ? std::optional(fmt::format("{:.3f}x, but {}", comparison.score, *slow)) : std::nullopt;
 }
 
 std::optional<std::string> refutation(const Comparison& comparison, double max_regression) {
-  if (comparison.high < 1) {
+  if (comparison.score * std::pow(comparison.high / comparison.score, stretch_for_many_tests) < 1) {
     return fmt::format("it is slower than stock: {:.3f}x", comparison.score);
   }
   // Three standard errors, because a verification looks at some thousand cells.

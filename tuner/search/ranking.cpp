@@ -5,30 +5,25 @@
 
 namespace primtune {
 
-std::vector<Estimate> best_of(std::vector<Estimate> estimates, std::size_t count, double max_regression) {
+double merit_of(const Estimate& estimate, Stage stage, double max_regression) {
+  constexpr double cost_of_failing = 0.02;
+  const double excess = estimate.slowdown - max_regression - (stage == Stage::race ? 0 : screening_allowance);
+  if (excess <= 0) {
+    return std::log(estimate.score);
+  }
+  return std::log(estimate.score) - (stage == Stage::race ? cost_of_failing + (2 * excess) : excess);
+}
+
+std::vector<Estimate> best_first(std::vector<Estimate> estimates, Stage stage, double max_regression) {
   std::erase_if(estimates, [](const Estimate& estimate) { return !estimate.works; });
-  // A penalty and not a bar: a brief measurement is noisy, and another delay may cure the loss.
-  std::ranges::stable_sort(estimates, std::greater(), [&](const Estimate& estimate) {
-    return std::log(estimate.score) - (1.5 * std::max(0.0, estimate.slowdown - (0.8 * max_regression)));
-  });
-  estimates.resize(std::min(count, estimates.size()));
+  std::ranges::stable_sort(estimates, std::greater(),
+                           [&](const Estimate& estimate) { return merit_of(estimate, stage, max_regression); });
   return estimates;
 }
 
-std::vector<Policy> policies_of(const std::vector<Estimate>& estimates) {
-  std::vector<Policy> policies;
-  std::ranges::transform(estimates, std::back_inserter(policies), &Estimate::policy);
-  return policies;
-}
-
-std::vector<Estimate> race(const std::vector<Estimate>& screened, Landscape& landscape, double max_regression) {
-  const std::vector<Policy> entrants = policies_of(best_of(screened, race_size, max_regression));
-  std::vector<Estimate> raced = best_of(landscape.measure(entrants, Stage::race), race_size, max_regression);
-  std::ranges::stable_partition(raced, [&](const Estimate& estimate) { return estimate.slowdown <= max_regression; });
-  return raced;
-}
-
 bool has_open_runtime_axes(const Space& space) { return space.size() > space.size_without(Axis::Role::runtime); }
+
+Stage screening_stage(const Space& space) { return has_open_runtime_axes(space) ? Stage::sweep : Stage::screen; }
 
 bool is_promising(const Estimate& estimate, double max_regression) {
   return estimate.works && estimate.score > 1.003 &&

@@ -4,16 +4,19 @@
 
 namespace primtune {
 
-inline constexpr std::size_t race_size = 8;
+// The worst of a screening's cells looks about this much worse than it is.
+inline constexpr double screening_allowance = 0.015;
 
-// The `count` best that work, best first. A policy that loses in some cell ranks lower the more it loses.
-std::vector<Estimate> best_of(std::vector<Estimate> estimates, std::size_t count, double max_regression);
+// The logarithm of the score, less a penalty for a loss in some cell. A penalty and not a bar: a brief measurement is
+// noisy, and another delay may cure the loss.
+double merit_of(const Estimate& estimate, Stage stage, double max_regression);
 
-std::vector<Policy> policies_of(const std::vector<Estimate>& estimates);
-
-// Measures the best of `screened` again and for longer, since the best of many brief measurements are partly lucky.
-std::vector<Estimate> race(const std::vector<Estimate>& screened, Landscape& landscape, double max_regression);
+// Those that work, by their merit at this stage.
+std::vector<Estimate> best_first(std::vector<Estimate> estimates, Stage stage, double max_regression);
 
 bool has_open_runtime_axes(const Space& space);
+
+// With several settings of the run-time axes, one build serves them all.
+Stage screening_stage(const Space& space);
 
 } // namespace primtune

@@ -6,6 +6,7 @@
 #include "search/comparison.hpp"
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 namespace primtune {
@@ -15,7 +16,6 @@ struct Estimate {
   bool works = false;
   double score = 0;
   double slowdown = 0; // as Comparison::slowdown
-  Resources resources;
 };
 
 class Landscape {
@@ -25,7 +25,7 @@ public:
   Landscape& operator=(const Landscape&) = delete;
   virtual ~Landscape() = default;
 
-  // 0 for a policy that is pruned.
+  // As Primitive::prior, and 0 for a policy that is pruned.
   [[nodiscard]] virtual double prior(const Policy& policy) const = 0;
 
   // In a sweep, policies for which this is the same share one build.
@@ -43,12 +43,34 @@ struct SearchProblem {
   double max_regression = default_max_regression;
 };
 
-// Each returns the policies that it raced, best first. Given the same answers, each asks the same questions, which is
-// how a run resumes.
-std::vector<Estimate> adaptive_search(const SearchProblem& problem, Landscape& landscape);
-std::vector<Estimate> grid_search(const SearchProblem& problem, Landscape& landscape);
+// A search goes in rounds, and has a result after any of them. Given the same answers it asks the same questions, which
+// is how a run resumes. The problem and the landscape must outlive it.
+class Search {
+public:
+  Search() = default;
+  Search(const Search&) = delete;
+  Search& operator=(const Search&) = delete;
+  virtual ~Search() = default;
 
-// About how many policies each measures.
+  // False, with nothing measured, once there is nothing left to try.
+  virtual bool run_round() = 0;
+
+  // Whether it has made the rounds that it takes when no budget says otherwise.
+  [[nodiscard]] virtual bool has_run_its_course() const = 0;
+
+  // The best so far, for a related workload to try; and the other end of that, which the next round takes up.
+  [[nodiscard]] virtual std::vector<Policy> leaders() const { return {}; }
+  virtual void suggest(const std::vector<Policy>& /*policies*/) {}
+
+  // Measures the best again and for longer, since the best of many brief measurements are partly lucky. All that have
+  // been raced come back, best first.
+  virtual std::vector<Estimate> race() = 0;
+};
+
+std::unique_ptr<Search> make_adaptive_search(const SearchProblem& problem, Landscape& landscape);
+std::unique_ptr<Search> make_grid_search(const SearchProblem& problem, Landscape& landscape);
+
+// About how many policies each measures in its course.
 double adaptive_search_cost(const Space& space);
 double grid_search_cost(const Space& space);
 

@@ -1,0 +1,78 @@
+// Strategies compared on landscapes that were recorded on an H100.
+#include "search/ranking.hpp"
+#include "support/recorded_landscape.hpp"
+#include "support/sandbox.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <random>
+
+namespace primtune::testing {
+namespace {
+
+constexpr std::uint64_t replayed_seeds = 10;
+
+Policy adaptive_winner(RecordedLandscape& landscape, std::uint64_t seed, int extra_rounds = 0) {
+  const SearchProblem problem = landscape.problem(seed);
+  const auto search = make_adaptive_search(problem, landscape);
+  while ((!search->has_run_its_course() || extra_rounds-- > 0) && search->run_round()) {
+  }
+  return search->race().at(0).policy;
+}
+
+// It gets as many builds as the adaptive search made, and every recorded setting of each.
+Policy random_winner(RecordedLandscape& landscape, std::uint64_t seed, std::size_t builds) {
+  std::mt19937_64 engine(seed);
+  std::vector<Policy> policies = landscape.policies();
+  std::set<Policy> drawn;
+  while (drawn.size() < builds) {
+    drawn.insert(landscape.built_as(policies[engine() % policies.size()]));
+  }
+  std::erase_if(policies, [&](const Policy& policy) { return !drawn.contains(landscape.built_as(policy)); });
+  return best_first(landscape.measure(policies, Stage::sweep), Stage::sweep, default_max_regression).at(0).policy;
+}
+
+class Replay : public ::testing::TestWithParam<std::string> {
+protected:
+  void forget() {
+    landscape_.asked.clear();
+    landscape_.builds.clear();
+  }
+
+  RecordedLandscape landscape_{source_path("tests/landscapes/" + GetParam() + ".txt")};
+};
+
+TEST_P(Replay, AdaptiveEndsNearTheBestAndBeatsRandomSearchAtEqualCost) {
+  double adaptive = 0;
+  double random = 0;
+  double longer = 0;
+  for (std::uint64_t seed = 0; seed < replayed_seeds; ++seed) {
+    forget();
+    adaptive += landscape_.regret(adaptive_winner(landscape_, seed)) / replayed_seeds;
+    random += landscape_.regret(random_winner(landscape_, seed, landscape_.builds.size())) / replayed_seeds;
+    longer += landscape_.regret(adaptive_winner(landscape_, seed, 5)) / replayed_seeds;
+  }
+  std::cout << fmt::format(
+      "{}: behind the best of {} by {:.1f}% (adaptive), {:.1f}% (random), {:.1f}% (five more rounds)\n", GetParam(),
+      landscape_.policies().size(), 100 * adaptive, 100 * random, 100 * longer);
+  EXPECT_LT(adaptive, 0.02);
+  EXPECT_LT(adaptive, random);
+  EXPECT_LE(longer, adaptive);
+}
+
+TEST_P(Replay, ASeedFixesTheQuestionsAndTheWinner) {
+  const auto outcome = [&](std::uint64_t seed) {
+    forget();
+    const Policy winner = adaptive_winner(landscape_, seed);
+    return std::pair(landscape_.asked, winner);
+  };
+  EXPECT_TRUE(outcome(7) == outcome(7));
+  EXPECT_FALSE(outcome(7) == outcome(8));
+}
+
+INSTANTIATE_TEST_SUITE_P(Recorded, Replay,
+                         ::testing::Values("scan.f32.std_plus", "rle.i16.i32", "ntr.i64.i64", "rbk.i32.i32.sum"));
+
+} // namespace
+} // namespace primtune::testing

@@ -1,0 +1,182 @@
+#include "pipeline/cohort_tuner.hpp"
+
+#include "base/parallel.hpp"
+#include "pipeline/finals.hpp"
+#include "pipeline/gpu_access.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace primtune {
+namespace {
+
+void side_by_side(const std::function<void()>& first, const std::function<void()>& second) {
+  parallel_for(2, 2, [&](std::size_t i) { (i == 0 ? first : second)(); });
+}
+
+std::string summary_of(const std::vector<Decision>& decisions) {
+  Strings scores;
+  for (const Decision& decision : decisions) {
+    scores.push_back(decision.is_row ? fmt::format("{:.3f}x", compare(decision.comparison).score) : "stock");
+  }
+  return join(scores, " ");
+}
+
+} // namespace
+
+bool CohortTuner::run(Schedule& schedule, std::size_t place) {
+  std::optional<Schedule::Turn> turn(std::in_place, schedule, place);
+  if (!is_decided_) {
+    if (place == 0 && session_.search.kind != SearchKind::none) {
+      session_.builder.warm_up(cohort_.front()->workload);
+    }
+    start();
+  }
+  if (session_.search.kind == SearchKind::none) {
+    turn.reset();
+    confirm_rows();
+    return false;
+  }
+  // What is found too late to confirm is still stored, for a later run.
+  const bool will_confirm = !is_decided_ || schedule.has_time_for(time_to_confirm(schedule));
+  bool has_more = false;
+  side_by_side(
+      [&] {
+        confirm_rows();
+        has_more = search(schedule, *turn, will_confirm);
+        turn.reset();
+        if (will_confirm) {
+          const Clock::time_point started = Clock::now();
+          for_each_tuner([](WorkloadTuner& tuner) { tuner.choose_finalists(); });
+          hold_finals(session_, tuners_, stock_);
+          decide(true);
+          last_confirmation_ = std::max<Seconds>(last_confirmation_.value_or(Seconds(0)), Clock::now() - started);
+        }
+      },
+      [&] { stock_seconds_ = stock_.build_ahead().count(); });
+  return has_more;
+}
+
+void CohortTuner::start() {
+  tuners_.resize(cohort_.size());
+  parallel_for(cohort_.size(), cohort_.size(), [&](std::size_t i) {
+    const Workload& workload = cohort_[i]->workload;
+    if (const std::uint64_t largest = largest_size(workload, session_.device); largest < full_size) {
+      session_.progress.note(fmt::format("{}: cells are cut to 2^{} items to fit the GPU's free memory", workload.name,
+                                         std::countr_zero(largest)));
+    }
+    try {
+      session_.progress.show_activity(workload.name, "compiling");
+      tuners_[i] = std::make_unique<WorkloadTuner>(session_, *cohort_[i]);
+    } catch (const StockFailure& failure) {
+      has_failure_ = true;
+      session_.progress.finish(workload.name, std::string("not tuned: ") + failure.what());
+    }
+  });
+  std::erase(tuners_, nullptr);
+  std::vector<Bid> bids;
+  for (const auto& tuner : tuners_) {
+    std::ranges::copy(tuner->standings().bids_for(tuner->stock_policy()), std::back_inserter(bids));
+  }
+  stock_ = Lineup(session_, bids, Lineup::Policies::stock);
+  stock_started_ = Clock::now();
+}
+
+void CohortTuner::confirm_rows() {
+  std::vector<Bid> bids;
+  for (const auto& tuner : tuners_) {
+    std::ranges::copy(tuner->standings().unconfirmed_rows(), std::back_inserter(bids));
+  }
+  const Lineup rows(session_, bids);
+  if (!bids.empty()) {
+    side_by_side([&] { rows.build_ahead(); }, [&] { stock_.build_ahead(); });
+  }
+  for (const auto& tuner : tuners_) {
+    for (const Bid& bid : tuner->standings().unconfirmed_rows()) {
+      session_.progress.show_activity(tuner->workload().name, "confirming its rows");
+      tuner->standings().record(bid, judge_against_stock(session_, bid, rows, stock_));
+    }
+    if (session_.search.kind != SearchKind::none && std::ranges::any_of(bids, [&](const Bid& bid) {
+          return &bid.contender->task.workload == &tuner->workload();
+        })) {
+      // These rows hold now, even if the search is cut short.
+      session_.store.add({{session_.provenance, {}, tuner->decisions(false)}});
+    }
+  }
+  if (session_.search.kind == SearchKind::none) {
+    decide(false);
+  }
+}
+
+bool CohortTuner::search(const Schedule& schedule, const Schedule::Turn& turn, bool will_confirm) {
+  while (true) {
+    const Clock::time_point started = Clock::now();
+    if (!run_round(!schedule.has_deadline())) {
+      return false;
+    }
+    // Another round is made if more than half of it would fit.
+    const Clock::time_point now = Clock::now();
+    if (now + ((now - started) / 2) > turn.end(will_confirm ? time_to_confirm(schedule) : Seconds(0))) {
+      return true;
+    }
+  }
+}
+
+bool CohortTuner::run_round(bool within_course) {
+  // The leaders of the first round are mostly the prior's, which related workloads share anyway.
+  if (rounds_++ >= 2) {
+    exchange_leaders();
+  }
+  std::atomic<bool> measured_any = false;
+  for_each_tuner([&](WorkloadTuner& tuner) {
+    if (!(within_course && tuner.search().has_run_its_course()) && tuner.search().run_round()) {
+      measured_any = true;
+    }
+  });
+  return measured_any;
+}
+
+void CohortTuner::exchange_leaders() {
+  for (const auto& giver : tuners_) {
+    for (const auto& taker : tuners_) {
+      if (giver != taker && are_related(giver->workload(), taker->workload())) {
+        taker->search().suggest(giver->search().leaders());
+      }
+    }
+  }
+}
+
+// The finalists' builds take about as long as stock's. The GPU's part is shared with the cohorts that end with this
+// one.
+Seconds CohortTuner::time_to_confirm(const Schedule& schedule) const {
+  constexpr Seconds racing_a_workload{0.6};
+  constexpr Seconds confirming_a_form{0.3};
+  constexpr double margin = 1.2;
+  const Seconds building = stock_seconds_ < 0 ? Seconds(Clock::now() - stock_started_) : Seconds(stock_seconds_);
+  const Seconds measuring = (racing_a_workload * tuners_.size()) + (confirming_a_form * stock_.bids().size());
+  return margin * last_confirmation_.value_or(building + (measuring * schedule.at_once()));
+}
+
+// In one transaction, so that a run which resumes finds the same cohort, and asks the same questions.
+void CohortTuner::decide(bool after_search) {
+  Results results{session_.provenance, {}, {}};
+  std::map<std::string, std::string> summaries;
+  for (const auto& tuner : tuners_) {
+    const std::vector<Decision> decisions = tuner->decisions(after_search);
+    summaries[tuner->workload().name] = summary_of(decisions);
+    std::ranges::copy(decisions, std::back_inserter(results.decisions));
+  }
+  session_.store.add({results});
+  is_decided_ = true;
+  for (const auto& [workload, summary] : summaries) {
+    session_.progress.finish(workload, summary);
+  }
+}
+
+void CohortTuner::for_each_tuner(const std::function<void(WorkloadTuner&)>& work) {
+  parallel_for(tuners_.size(), tuners_.size(), [&](std::size_t i) { work(*tuners_[i]); });
+}
+
+} // namespace primtune

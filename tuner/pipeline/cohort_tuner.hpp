@@ -1,0 +1,47 @@
+#pragma once
+
+#include "pipeline/cohorts.hpp"
+#include "pipeline/schedule.hpp"
+#include "pipeline/workload_tuner.hpp"
+
+#include <atomic>
+
+namespace primtune {
+
+// Confirms a cohort's existing rows where that is due, searches, confirms the finalists, and stores the decisions.
+class CohortTuner {
+public:
+  CohortTuner(Session& session, Cohort cohort) : session_(session), cohort_(std::move(cohort)) {}
+
+  // With a deadline it may be called again, and goes on from where it was. False once there is nothing left to try.
+  bool run(Schedule& schedule, std::size_t place);
+
+  [[nodiscard]] const Cohort& cohort() const { return cohort_; }
+  [[nodiscard]] bool is_decided() const { return is_decided_; }
+  [[nodiscard]] bool has_failure() const { return has_failure_; }
+
+private:
+  using Tuners = std::vector<std::unique_ptr<WorkloadTuner>>;
+
+  void start();
+  void confirm_rows();
+  bool search(const Schedule& schedule, const Schedule::Turn& turn, bool will_confirm);
+  bool run_round(bool within_course);
+  void exchange_leaders();
+  [[nodiscard]] Seconds time_to_confirm(const Schedule& schedule) const;
+  void decide(bool after_search);
+  void for_each_tuner(const std::function<void(WorkloadTuner&)>& work);
+
+  Session& session_;
+  Cohort cohort_;
+  Tuners tuners_;
+  Lineup stock_{session_, {}};
+  std::size_t rounds_ = 0;
+  Clock::time_point stock_started_;
+  std::atomic<double> stock_seconds_ = -1; // until it is built
+  std::optional<Seconds> last_confirmation_;
+  bool is_decided_ = false;
+  std::atomic<bool> has_failure_ = false;
+};
+
+} // namespace primtune

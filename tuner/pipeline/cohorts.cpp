@@ -1,0 +1,42 @@
+#include "pipeline/cohorts.hpp"
+
+#include <algorithm>
+
+namespace primtune {
+
+bool are_related(const Workload& first, const Workload& second) {
+  return first.primitive == second.primitive &&
+         std::ranges::equal(first.primitive->layout(first).buffers, second.primitive->layout(second).buffers, {},
+                            &BufferLayout::element_bytes, &BufferLayout::element_bytes);
+}
+
+std::vector<Cohort> make_cohorts(std::vector<const Task*> tasks, int library_series) {
+  // More would make the last nvcc build of a run keep all the other cores waiting.
+  constexpr std::size_t max_size = 5;
+  std::ranges::stable_sort(tasks, std::greater(),
+                           [&](const Task* task) { return task->workload.primitive->forms(library_series).size(); });
+  // Twins share a row, so one build cannot hold a finalist for each.
+  const auto may_join = [](const Cohort& cohort, const Cohort& joiners) {
+    return cohort.size() + joiners.size() <= max_size && std::ranges::all_of(joiners, [&](const Task* joiner) {
+             return std::ranges::all_of(cohort, [&](const Task* member) {
+               return member->workload.primitive == joiner->workload.primitive &&
+                      canonical_name(member->workload.name) != canonical_name(joiner->workload.name);
+             });
+           });
+  };
+  const auto merge = [&](const std::vector<Cohort>& groups, bool must_be_related) {
+    std::vector<Cohort> merged;
+    for (const Cohort& group : groups) {
+      const auto found = std::ranges::find_if(merged, [&](const Cohort& cohort) {
+        return may_join(cohort, group) && (!must_be_related || are_related(cohort[0]->workload, group[0]->workload));
+      });
+      std::ranges::copy(group, std::back_inserter(found == merged.end() ? merged.emplace_back() : *found));
+    }
+    return merged;
+  };
+  std::vector<Cohort> singles;
+  std::ranges::transform(tasks, std::back_inserter(singles), [](const Task* task) { return Cohort{task}; });
+  return merge(merge(singles, true), false);
+}
+
+} // namespace primtune

@@ -1,0 +1,114 @@
+#include "pipeline/finals.hpp"
+
+#include "base/parallel.hpp"
+
+#include <algorithm>
+#include <set>
+#include <span>
+
+namespace primtune {
+namespace {
+
+class Finals {
+public:
+  Finals(Session& session, const std::vector<std::unique_ptr<WorkloadTuner>>& tuners, const Lineup& stock)
+      : session_(session), tuners_(tuners), stock_(stock), incumbents_(session, all_rows(tuners)) {}
+
+  void hold() {
+    if (!session_.builder.has_spare_workers()) {
+      for (std::size_t rank = 0; rank < max_finalists; ++rank) {
+        judge_rank(rank, lineup_of(rank));
+      }
+      return;
+    }
+    // With cores to spare, the lower ranks are built at once, in case they are needed.
+    std::vector<Lineup> lineups;
+    lineups.reserve(max_finalists);
+    for (std::size_t rank = 0; rank < max_finalists; ++rank) {
+      lineups.push_back(lineup_of(rank));
+    }
+    parallel_for(max_finalists, max_finalists, [&](std::size_t task) {
+      if (task > 0) {
+        lineups[task].build_ahead();
+        return;
+      }
+      for (std::size_t rank = 0; rank < max_finalists; ++rank) {
+        judge_rank(rank, lineups[rank]);
+      }
+    });
+  }
+
+private:
+  static std::vector<Bid> all_rows(const std::vector<std::unique_ptr<WorkloadTuner>>& tuners) {
+    std::vector<Bid> rows;
+    for (const auto& tuner : tuners) {
+      std::ranges::copy(tuner->standings().rows(), std::back_inserter(rows));
+    }
+    return rows;
+  }
+
+  [[nodiscard]] const Bid* incumbent_for(const Bid& bid) const {
+    const auto found =
+        std::ranges::find_if(incumbents_.bids(), [&](const Bid& row) { return row.is_for_the_row_of(bid); });
+    return found == incumbents_.bids().end() ? nullptr : &*found;
+  }
+
+  // The forms for which the finalist of this rank is worth confirming.
+  [[nodiscard]] std::vector<Bid> open_bids(WorkloadTuner& tuner, std::size_t rank) const {
+    constexpr double worthwhile_gain = 1.015;
+    const std::vector<Estimate>& finalists = tuner.finalists();
+    std::vector<Bid> bids =
+        rank < finalists.size() ? tuner.standings().bids_for(finalists[rank].policy) : std::vector<Bid>{};
+    std::erase_if(bids, [&](const Bid& bid) {
+      if (const Bid* row = incumbent_for(bid)) {
+        const auto so_far = std::span(finalists).first(rank + 1);
+        return challenged_.contains({bid.contender, bid.form.name}) ||
+               std::ranges::find(so_far, row->policy, &Estimate::policy) != so_far.end();
+      }
+      return tuner.standings().row_score(bid).value_or(0) * worthwhile_gain > finalists[rank].score;
+    });
+    return bids;
+  }
+
+  [[nodiscard]] Lineup lineup_of(std::size_t rank) const {
+    std::vector<Bid> bids;
+    for (const auto& tuner : tuners_) {
+      std::ranges::copy(open_bids(*tuner, rank), std::back_inserter(bids));
+    }
+    return {session_, bids};
+  }
+
+  void judge_rank(std::size_t rank, const Lineup& lineup) {
+    for (const auto& tuner : tuners_) {
+      for (const Bid& bid : open_bids(*tuner, rank)) {
+        session_.progress.show_activity(tuner->workload().name, "confirming");
+        Verdict verdict = judge_against_stock(session_, bid, lineup, stock_);
+        if (verdict.objection || takes_the_row(tuner->standings(), bid, verdict, lineup)) {
+          tuner->standings().record(bid, std::move(verdict));
+        }
+      }
+    }
+  }
+
+  bool takes_the_row(const Standings& standings, const Bid& bid, const Verdict& verdict, const Lineup& lineup) {
+    if (incumbent_for(bid) == nullptr) {
+      return compare(verdict.samples).score > standings.row_score(bid).value_or(0);
+    }
+    challenged_.emplace(bid.contender, bid.form.name);
+    return wins_duel(session_, bid, lineup, incumbents_);
+  }
+
+  Session& session_;
+  const std::vector<std::unique_ptr<WorkloadTuner>>& tuners_;
+  const Lineup& stock_;
+  Lineup incumbents_;
+  std::set<std::pair<const Contender*, std::string>> challenged_;
+};
+
+} // namespace
+
+void hold_finals(Session& session, const std::vector<std::unique_ptr<WorkloadTuner>>& tuners, const Lineup& stock) {
+  Finals(session, tuners, stock).hold();
+}
+
+} // namespace primtune

@@ -1,0 +1,80 @@
+#include "pipeline/lineup.hpp"
+
+#include "base/error.hpp"
+#include "codegen/headers.hpp"
+#include "pipeline/gpu_access.hpp"
+
+#include <algorithm>
+
+namespace primtune {
+
+Seconds Lineup::build_ahead() const {
+  const std::vector<Bid> bids = buildable();
+  return Seconds(session_->builder.has_nvcc() && !bids.empty() ? library(bids).seconds : 0);
+}
+
+Variant Lineup::variant_for(const Bid& bid) const {
+  const auto is_wanted = [&](const Bid& other) { return other.is_for_the_row_of(bid); };
+  const Bid& own = *std::ranges::find_if(bids_, is_wanted);
+  const Contender& contender = *own.contender;
+  const Workload& workload = contender.task.workload;
+  if (const auto reason = why_pruned(own)) {
+    return {{.outcome = Outcome::pruned, .log = *reason}, own.policy, {}};
+  }
+  if (!session_->builder.has_nvcc()) {
+    return policies_ == Policies::stock
+               ? contender.stock
+               : session_->builder.variant(workload, own.policy, contender.stock.policy, RuntimeAxes::compiled_in);
+  }
+  std::vector<Bid> bids = buildable();
+  Build build = library(bids);
+  if (!build.succeeded()) {
+    // The fault may be another workload's.
+    bids = buildable(&contender);
+    build = library(bids);
+  }
+  const auto index = static_cast<std::size_t>(std::ranges::find_if(bids, is_wanted) - bids.begin());
+  Program program = library_program(build, index, workload, own.policy);
+  if (policies_ == Policies::stock) {
+    if (!build.succeeded()) {
+      throw missing("nvcc cannot build a plain CUB program for {}:\n{}", workload.name, first_lines(build.log, 12));
+    }
+    program.policy.clear();
+  } else if (const std::string signature = workload.primitive->row_signature(session_->provenance.arch, own.policy);
+             build.succeeded() && read_file(build.path).find(signature) == std::string::npos) {
+    throw failure("the adapters did not select a row for {} with CCCL {}", workload.name,
+                  session_->provenance.library.name());
+  }
+  return {build, own.policy, program};
+}
+
+// A winner from another version of the library was never held against this version's stock.
+std::optional<std::string> Lineup::why_pruned(const Bid& bid) const {
+  const Workload& workload = bid.contender->task.workload;
+  return policies_ == Policies::stock ? std::nullopt
+                                      : workload.primitive->prune(workload, bid.policy, bid.contender->stock.policy);
+}
+
+std::vector<Bid> Lineup::buildable(const Contender* only) const {
+  std::vector<Bid> bids = bids_;
+  std::erase_if(bids, [&](const Bid& bid) { return why_pruned(bid) || (only != nullptr && bid.contender != only); });
+  return bids;
+}
+
+Build Lineup::library(const std::vector<Bid>& bids) const {
+  const Provenance& provenance = session_->provenance;
+  std::vector<ConsumerCall> calls;
+  Choices choices;
+  for (const auto& [contender, form, policy] : bids) {
+    const auto& [workload, space] = contender->task;
+    calls.push_back({workload, form});
+    if (policies_ == Policies::as_bid) {
+      const Slot slot{provenance.arch, canonical_name(workload.name), form.name, provenance.library.series()};
+      choices[slot] =
+          make_choice(slot, space.format(policy), "a finalist of " + workload.name + ": " + space.format(policy));
+    }
+  }
+  return session_->builder.consumer(calls, {.headers = choices.empty() ? FileTree{} : render_headers(choices)});
+}
+
+} // namespace primtune

@@ -1,0 +1,120 @@
+#include "pipeline/standings.hpp"
+
+#include <algorithm>
+
+namespace primtune {
+
+Standings::Standings(Session& session, Contender& contender)
+    : session_(session), contender_(contender),
+      forms_(contender.task.workload.primitive->forms(session.provenance.library.series())) {
+  const auto& [workload, space] = contender.task;
+  if (!session.builder.has_nvcc()) {
+    // Only the first form has a JIT build. Whatever was decided for the others stands.
+    forms_.resize(1);
+  }
+  const std::string name = canonical_name(workload.name);
+  std::ranges::copy_if(session.earlier_decisions, std::back_inserter(earlier_),
+                       [&](const auto& decision) { return canonical_name(decision.record.workload) == name; });
+  for (const Form& form : forms_) {
+    // A form that is new in this version starts from the first form's row.
+    const Sourced<Decision>* own = standing_decision(form.name);
+    const Sourced<Decision>* decision = own != nullptr ? own : standing_decision(forms_.front().name);
+    if (decision == nullptr || !decision->record.is_row) {
+      continue;
+    }
+    const Policy policy = space.parse(decision->record.policy);
+    const Samples& samples = decision->record.comparison;
+    if (decision == own && decision->record.workload == workload.name &&
+        decision->provenance.is_current_for(session.provenance)) {
+      verdicts_[form.name] = {policy, samples, objection(compare(samples), session.search.max_regression)};
+    } else {
+      unconfirmed_.push_back({&contender, form, policy});
+    }
+  }
+}
+
+// The newest decision for this version of the library, or else the newest row for any other.
+const Sourced<Decision>* Standings::standing_decision(const std::string& form) const {
+  const Sourced<Decision>* here = nullptr;
+  const Sourced<Decision>* elsewhere = nullptr;
+  for (const Sourced<Decision>& decision : earlier_) {
+    if (decision.record.form == form && decision.provenance.library.series() == session_.provenance.library.series()) {
+      here = &decision;
+    } else if (decision.record.form == form && decision.record.is_row) {
+      elsewhere = &decision;
+    }
+  }
+  return here != nullptr ? here : elsewhere;
+}
+
+std::vector<Bid> Standings::bids_for(const Policy& policy) const {
+  std::vector<Bid> bids;
+  std::ranges::transform(forms_, std::back_inserter(bids),
+                         [&](const Form& form) { return Bid{&contender_, form, policy}; });
+  return bids;
+}
+
+std::vector<Bid> Standings::unconfirmed_rows() const {
+  std::vector<Bid> bids = unconfirmed_;
+  std::erase_if(bids, [&](const Bid& bid) { return verdicts_.contains(bid.form.name); });
+  return bids;
+}
+
+std::vector<Bid> Standings::rows() const {
+  std::vector<Bid> bids = bids_for({});
+  std::erase_if(bids, [&](const Bid& bid) { return !row_score(bid); });
+  for (Bid& bid : bids) {
+    bid.policy = verdicts_.at(bid.form.name).policy;
+  }
+  return bids;
+}
+
+std::optional<double> Standings::row_score(const Bid& bid) const {
+  const auto found = verdicts_.find(bid.form.name);
+  if (found == verdicts_.end() || found->second.objection) {
+    return std::nullopt;
+  }
+  return compare(found->second.samples).score;
+}
+
+void Standings::record(const Bid& bid, Verdict verdict) {
+  if (!verdict.objection || !verdicts_.contains(bid.form.name)) {
+    verdicts_[bid.form.name] = std::move(verdict);
+  }
+}
+
+Verdict Standings::verdict_for(const Form& form) const {
+  if (verdicts_.contains(form.name)) {
+    return verdicts_.at(form.name);
+  }
+  if (!best_raced_) {
+    return {{}, {}, session_.search.kind == SearchKind::none ? "there is no row to confirm" : "no other policy worked"};
+  }
+  // Only the first form was raced, so the samples are not another's.
+  return {best_raced_->policy, form.name == forms_.front().name ? best_raced_->samples : Samples{},
+          best_raced_->objection};
+}
+
+std::vector<Decision> Standings::decisions(const std::string& search) {
+  // Newer than all before it, even if this machine's clock is behind another's.
+  time_ms_ = std::max({now_ms(), time_ms_ + 1, earlier_.empty() ? 0 : earlier_.back().record.time_ms + 1});
+  const Space& space = contender_.task.space;
+  const std::string caveat = session_.builder.has_nvcc() ? "" : "confirmed on the JIT build, without nvcc";
+  std::vector<Decision> decisions;
+  for (const Form& form : forms_) {
+    const Verdict verdict = verdict_for(form);
+    decisions.push_back({.workload = contender_.task.workload.name,
+                         .form = form.name,
+                         .search = search,
+                         .is_row = !verdict.objection,
+                         .policy = verdict.policy.empty() ? "" : space.format(verdict.policy),
+                         .stock_policy = space.format(contender_.stock.policy),
+                         .reason = verdict.objection.value_or(caveat),
+                         .comparison = verdict.samples,
+                         .copy_rate = session_.device.copy_rate,
+                         .time_ms = time_ms_});
+  }
+  return decisions;
+}
+
+} // namespace primtune

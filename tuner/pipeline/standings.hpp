@@ -1,0 +1,44 @@
+#pragma once
+
+#include "pipeline/confirmation.hpp"
+
+namespace primtune {
+
+// Where each form of a workload stands: what the database held for it, and what has been confirmed since.
+class Standings {
+public:
+  Standings(Session& session, Contender& contender);
+
+  // Every form that can be confirmed here, each with the same policy.
+  [[nodiscard]] std::vector<Bid> bids_for(const Policy& policy) const;
+
+  // The rows that were decided with another card, compiler or library, and are not yet known to hold here.
+  [[nodiscard]] std::vector<Bid> unconfirmed_rows() const;
+  [[nodiscard]] std::vector<Bid> rows() const;
+
+  // The score of the row for the form that `bid` is for, if it has one.
+  [[nodiscard]] std::optional<double> row_score(const Bid& bid) const;
+
+  // A verdict with an objection is kept only where there is no other.
+  void record(const Bid& bid, Verdict verdict);
+
+  // Why stock stays in the forms for which nothing is confirmed.
+  void explain(Verdict best_raced) { best_raced_ = std::move(best_raced); }
+
+  [[nodiscard]] std::vector<Decision> decisions(const std::string& search);
+
+private:
+  [[nodiscard]] const Sourced<Decision>* standing_decision(const std::string& form) const;
+  [[nodiscard]] Verdict verdict_for(const Form& form) const;
+
+  Session& session_;
+  Contender& contender_;
+  std::vector<Form> forms_;
+  std::vector<Sourced<Decision>> earlier_;
+  std::map<std::string, Verdict> verdicts_;
+  std::vector<Bid> unconfirmed_;
+  std::optional<Verdict> best_raced_;
+  std::int64_t time_ms_ = 0;
+};
+
+} // namespace primtune
