@@ -61,6 +61,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Compiler> make_compiler() { return std::make_unique<FakeCompiler>(); }
+std::unique_ptr<Compiler> make_compiler() {
+  return read_settings().real_compilers ? make_cuda_compiler() : std::make_unique<FakeCompiler>();
+}
 
 } // namespace primtune::fakes

@@ -16,6 +16,7 @@ struct Settings {
   int best_items = 19;
   double best_gain = 0.2; // over a policy that is far from the best; 0 makes all policies alike
   bool hurts_small_inputs = false;
+  bool real_compilers = false;
   std::string log; // a file that gets a line for each job
   int idle_processes = 0;
   int busy_looks = 0; // how many looks, from the first on, find another process at work
