@@ -46,7 +46,7 @@ public:
         (policy.empty() ? is_stock_wrong : job.form == settings_.wrong_form)) {
       return {Outcome::wrong_output, "made up", {}};
     }
-    return {Outcome::measured, {}, sample(job)};
+    return {Outcome::measured, {}, job.cells.empty() ? Samples{} : sample(job)};
   }
 
   Neighbours look_for_neighbours(const std::string& /*harness*/) override {
@@ -55,14 +55,15 @@ public:
   }
 
 private:
-  [[nodiscard]] Samples sample(const Job& job) const {
+  Samples sample(const Job& job) {
     // The same question gets the same answer, whenever it is asked.
-    std::mt19937_64 random(Hash()
-                               .add(job.workload)
-                               .add(job.challenger.policy)
-                               .add(job.baseline.policy)
-                               .add(fmt::format("{} {} {}", job.form, job.cells.size(), job.check_items))
-                               .number());
+    std::mt19937_64 random(
+        Hash()
+            .add(job.workload)
+            .add(job.challenger.policy)
+            .add(job.baseline.policy)
+            .add(fmt::format("{} {} {} {}", job.form, job.cells.size(), job.cells.front().rounds, job.check_items))
+            .number());
     std::normal_distribution<double> noise(0, settings_.noise);
     Samples samples;
     for (const Cell& cell : job.cells) {
@@ -70,12 +71,14 @@ private:
       const double baseline = time_ns(job, job.baseline, cell);
       const double challenger = time_ns(job, job.challenger, cell);
       for (int round = 0; round < cell.rounds; ++round) {
-        taken.baseline.push_back(std::llround(baseline * std::exp(noise(random))));
-        taken.challenger.push_back(std::llround(challenger * std::exp(noise(random))));
+        taken.baseline.push_back(std::llround(baseline * next_slowness() * std::exp(noise(random))));
+        taken.challenger.push_back(std::llround(challenger * next_slowness() * std::exp(noise(random))));
       }
     }
     return samples;
   }
+
+  double next_slowness() { return 1 + (settings_.drift * std::sin(samples_taken_++ / 500.0)); }
 
   // A smooth hill around 256 threads and `best_items`, with a little to gain from the delay.
   [[nodiscard]] double time_ns(const Job& job, const Program& program, const Cell& cell) const {
@@ -86,11 +89,13 @@ private:
                             (4 * std::pow(std::log(1.0 * policy[1] / settings_.best_items), 2)) +
                             (0.2 * std::pow((policy[7] - 900) / 1000.0, 2));
     const bool is_hurt = settings_.hurts_small_inputs && !program.policy.empty() && cell.items < 100000;
-    return (8000 + (static_cast<double>(cell.items) / 300)) * (1 - (settings_.best_gain * std::exp(-distance))) *
-           (is_hurt ? 1.5 : 1);
+    const bool is_slowed = program.launches.empty() && triggers(settings_.slow_in_nvcc, program.policy);
+    return (8000 + (static_cast<double>(cell.items) / 300)) *
+           (1 - (settings_.best_gain * (is_slowed ? 0.5 : 1) * std::exp(-distance))) * (is_hurt ? 1.5 : 1);
   }
 
   Settings settings_ = read_settings();
+  int samples_taken_ = 0;
   int looks_ = 0;
 };
 

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace primtune::fakes {
@@ -20,7 +21,8 @@ public:
     if (triggers(settings_.compiler_crash, request.source)) {
       std::abort();
     }
-    if (triggers(settings_.compile_error, request.source)) {
+    const auto is_refused = [&](const auto& file) { return triggers(settings_.library_error, file.second); };
+    if (triggers(settings_.compile_error, request.source) || std::ranges::any_of(request.headers, is_refused)) {
       return {false, "error: made up", {}};
     }
     return {true, {}, request.product == CompileRequest::Product::module ? module(request) : library(request)};

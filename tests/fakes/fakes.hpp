@@ -13,9 +13,11 @@ struct Settings {
   std::string card = "Made-up GPU";
   std::uint64_t free_bytes = std::uint64_t{80} << 30U;
   double noise = 0.002;
+  double drift = 0; // how far the clock swings, slowly, over the run
   int best_items = 19;
   double best_gain = 0.2; // over a policy that is far from the best; 0 makes all policies alike
   bool hurts_small_inputs = false;
+  std::string slow_in_nvcc; // a piece of the policies whose nvcc build loses most of its gain
   bool real_compilers = false;
   std::string log; // a file that gets a line for each job
   int idle_processes = 0;
@@ -29,7 +31,8 @@ struct Settings {
   std::string out_of_memory;
   std::string compile_error;
   std::string compiler_crash;
-  int wrong_form = -1; // every challenger is wrong in this form
+  std::string library_error; // a piece of the headers that nvcc is given
+  int wrong_form = -1;       // every challenger is wrong in this form
   bool wrong_stock = false;
   std::string wrong_stock_in; // a piece of "WORKLOAD FORM-INDEX"
 };

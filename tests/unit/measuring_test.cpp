@@ -1,5 +1,6 @@
 #include "gpu/clock_watch.hpp"
 #include "gpu/placement.hpp"
+#include "pipeline/close_calls.hpp"
 #include "search/comparison.hpp"
 #include "support/made_up.hpp"
 #include "support/sandbox.hpp"
@@ -86,7 +87,7 @@ TEST(Objection, OneLuckySampleMakesNoRow) {
 }
 
 TEST(Objection, PureNoiseSeldomPassesAndASmallGainNearlyAlwaysDoes) {
-  constexpr int attempts = 1000;
+  constexpr int attempts = 3000;
   std::mt19937_64 random(1);
   const auto passes = [&](double speedup) {
     const Samples exact = made_up_samples(speedup);
@@ -96,7 +97,8 @@ TEST(Objection, PureNoiseSeldomPassesAndASmallGainNearlyAlwaysDoes) {
     }
     return count;
   };
-  EXPECT_LT(passes(1), attempts * 5 / 100);
+  // A workload may have twelve tries, and must pass by luck less than one time in twenty.
+  EXPECT_LT(12 * passes(1), attempts * 5 / 100);
   EXPECT_GT(passes(1.02), attempts * 95 / 100);
 }
 
@@ -112,6 +114,47 @@ TEST(Refutation, DoubtStopsANewRowButLeavesAnOldOne) {
   const Samples samples{steady(4, 200'000, 100'000), doubtful};
   EXPECT_THAT(objection_to(samples), HasSubstr("slower"));
   EXPECT_EQ(refutation_of(samples), "");
+}
+
+// Each cell's challenger is slower by its `max_run` in tenths of a percent.
+class NoisyBench final : public Bench {
+public:
+  DeviceInfo describe() override { return {}; }
+  Neighbours look_for_neighbours(const std::string& /*harness*/) override { return {}; }
+
+  Measurement measure(const Job& job) override {
+    Samples samples;
+    for (const Cell& cell : job.cells) {
+      const auto rounds = static_cast<std::size_t>(cell.rounds);
+      samples.push_back({cell, 1, std::vector<std::int64_t>(rounds, 100'000),
+                         std::vector<std::int64_t>(rounds, 100'000 + (100 * cell.max_run))});
+    }
+    return {Outcome::measured, {}, with_noise(samples, 0.015, random_)};
+  }
+
+private:
+  std::mt19937_64 random_{1};
+};
+
+TEST(CloseCalls, GetTheSamplesThatSettleThem) {
+  NoisyBench bench;
+  const Cell winner{1U << 20U, -500, 1, 6};
+  const auto passes = [&](int loss, int doublings) {
+    Job job{.cells = std::vector(20, Cell{1U << 20U, 15, 0, 6})};
+    job.cells.front() = winner;
+    job.cells.back().max_run = loss;
+    int count = 0;
+    for (int i = 0; i < 100; ++i) {
+      const Samples samples = measure_until_clear(bench, job, default_max_regression, doublings).samples;
+      count += objection_to(samples).empty() ? 1 : 0;
+      EXPECT_EQ(samples.front().cell, winner);
+      EXPECT_EQ(std::ssize(samples.back().baseline), samples.back().cell.rounds);
+    }
+    return count;
+  };
+  EXPECT_LT(passes(15, 0), 10);
+  EXPECT_GT(passes(15, 4), 90);
+  EXPECT_LT(passes(35, 4), 5);
 }
 
 TEST(Throttling, SlowSamplesAreDroppedAndARunOfThemAsksForAWarmUp) {

@@ -122,17 +122,20 @@ TEST(CacheKey, DoesNotChangeWithWhereThingsAre) {
 TEST_F(Cache, GivesBackTheBinaryAndItsResources) {
   const BinaryCache cache(path("cache"));
   EXPECT_FALSE(cache.find("key").has_value());
-  EXPECT_FALSE(cache.insert("key", {true, "", "binary", {40, 1024, 8}}).was_cached);
+  EXPECT_FALSE(cache.insert("key", "binary", {40, 1024, 8}, 2.5).was_cached);
   const Build found = cache.find("key").value_or(Build{});
   ASSERT_TRUE(found.was_cached);
   EXPECT_EQ(read_file(found.path), "binary");
   EXPECT_EQ(found.resources, (Resources{40, 1024, 8}));
+  EXPECT_EQ(found.seconds, 2.5);
+  EXPECT_EQ(cache.insert("other key", "binary", {}, 0).path, found.path);
 }
 
 TEST_F(Cache, DamagedEntryCountsAsAbsent) {
   const BinaryCache cache(path());
-  for (const char* file : {"key.bin", "key.txt"}) {
-    static_cast<void>(cache.insert("key", {true, "", "binary", {}}));
+  for (const bool is_binary : {true, false}) {
+    const fs::path binary = cache.insert("key", "binary", {}, 0).path;
+    const fs::path file = is_binary ? binary.filename() : "key.txt";
     ASSERT_TRUE(cache.find("key").has_value());
     fs::resize_file(path(file), 3);
     EXPECT_FALSE(cache.find("key").has_value()) << file << " cut short";
@@ -141,7 +144,7 @@ TEST_F(Cache, DamagedEntryCountsAsAbsent) {
   }
 }
 
-TEST(PtxasLog, GivesTheMostThatAnyKernelUses) {
+TEST(PtxasLog, GivesWhatOneKernelUsesOrTheMostThatAnyDoes) {
   const std::string log = "ptxas info    : Compiling entry function 'primtune_main' for 'sm_90'\n"
                           "    16 bytes stack frame, 12 bytes spill stores, 20 bytes spill loads\n"
                           "ptxas info    : Used 64 registers, used 1 barriers, 12304 bytes smem\n"
@@ -149,6 +152,9 @@ TEST(PtxasLog, GivesTheMostThatAnyKernelUses) {
                           "    0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads\n"
                           "ptxas info    : Used 10 registers, used 0 barriers\n";
   EXPECT_EQ(read_ptxas_log(log), (Resources{64, 12304, 12}));
+  EXPECT_EQ(read_ptxas_log(log, "primtune_main"), (Resources{64, 12304, 12}));
+  EXPECT_EQ(read_ptxas_log(log, "primtune_init"), (Resources{10, 0, 0}));
+  EXPECT_EQ(read_ptxas_log(log, "primtune"), Resources{});
   EXPECT_EQ(read_ptxas_log("too many registers"), Resources{});
 }
 

@@ -16,8 +16,7 @@ bool mentions(const std::string& line, std::string_view text) { return line.find
 
 std::string shell_word(const std::string& text) { return "'" + join(split(text, '\''), R"('\'')") + "'"; }
 
-} // namespace
-
+// The shell script for a dry run's listing, if that has the usual steps for one architecture.
 std::optional<std::string> side_by_side_script(const std::string& listing) {
   constexpr std::string_view prefix = "#$ ";
   std::string script = "set -e\n";
@@ -50,6 +49,8 @@ std::optional<std::string> side_by_side_script(const std::string& listing) {
                      steps[0], steps[1], steps[2], steps[3], steps[4], id_file,
                      join({steps.begin() + 5, steps.end()}, "\n"));
 }
+
+} // namespace
 
 std::optional<Finished> run_passes_side_by_side(Strings nvcc_command, const fs::path& work) {
   nvcc_command.emplace_back("--dryrun");

@@ -8,7 +8,4 @@ namespace primtune {
 // with those two passes at the same time. Nothing comes back unless all went well, and plain nvcc must then be run.
 std::optional<Finished> run_passes_side_by_side(Strings nvcc_command, const fs::path& work);
 
-// The shell script for a dry run's listing, if that has the usual steps for one architecture.
-std::optional<std::string> side_by_side_script(const std::string& listing);
-
 } // namespace primtune

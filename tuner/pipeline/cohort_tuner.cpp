@@ -48,11 +48,7 @@ bool CohortTuner::run(Schedule& schedule, std::size_t place) {
         has_more = search(schedule, *turn, will_confirm);
         turn.reset();
         if (will_confirm) {
-          const Clock::time_point started = Clock::now();
-          for_each_tuner([](WorkloadTuner& tuner) { tuner.choose_finalists(); });
-          hold_finals(session_, tuners_, stock_);
-          decide(true);
-          last_confirmation_ = std::max<Seconds>(last_confirmation_.value_or(Seconds(0)), Clock::now() - started);
+          confirm_finalists(schedule);
         }
       },
       [&] { stock_seconds_ = stock_.build_ahead().count(); });
@@ -110,6 +106,22 @@ void CohortTuner::confirm_rows() {
   }
 }
 
+void CohortTuner::confirm_finalists(const Schedule& schedule) {
+  const Clock::time_point started = Clock::now();
+  for_each_tuner([](WorkloadTuner& tuner) { tuner.choose_finalists(); });
+  const bool builds_at_once = schedule.is_in_last_turns() && session_.builder.has_spare_workers();
+  const auto after_each_rank = [&] {
+    if (schedule.has_deadline()) {
+      // The time may run out in the next rank.
+      store_decisions(true);
+    }
+    return builds_at_once || schedule.has_time_for(Seconds(stock_seconds_));
+  };
+  hold_finals(session_, tuners_, stock_, {builds_at_once, after_each_rank});
+  decide(true);
+  last_confirmation_ = std::max<Seconds>(last_confirmation_.value_or(Seconds(0)), Clock::now() - started);
+}
+
 bool CohortTuner::search(const Schedule& schedule, const Schedule::Turn& turn, bool will_confirm) {
   while (true) {
     const Clock::time_point started = Clock::now();
@@ -160,7 +172,7 @@ Seconds CohortTuner::time_to_confirm(const Schedule& schedule) const {
 }
 
 // In one transaction, so that a run which resumes finds the same cohort, and asks the same questions.
-void CohortTuner::decide(bool after_search) {
+std::map<std::string, std::string> CohortTuner::store_decisions(bool after_search) {
   Results results{session_.provenance, {}, {}};
   std::map<std::string, std::string> summaries;
   for (const auto& tuner : tuners_) {
@@ -170,7 +182,11 @@ void CohortTuner::decide(bool after_search) {
   }
   session_.store.add({results});
   is_decided_ = true;
-  for (const auto& [workload, summary] : summaries) {
+  return summaries;
+}
+
+void CohortTuner::decide(bool after_search) {
+  for (const auto& [workload, summary] : store_decisions(after_search)) {
     session_.progress.finish(workload, summary);
   }
 }

@@ -29,6 +29,9 @@ private:
   bool run_round(bool within_course);
   void exchange_leaders();
   [[nodiscard]] Seconds time_to_confirm(const Schedule& schedule) const;
+  void confirm_finalists(const Schedule& schedule);
+  // It returns a summary for each workload.
+  std::map<std::string, std::string> store_decisions(bool after_search);
   void decide(bool after_search);
   void for_each_tuner(const std::function<void(WorkloadTuner&)>& work);
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <set>
-#include <span>
 
 namespace primtune {
 namespace {
@@ -14,26 +13,18 @@ public:
   Finals(Session& session, const std::vector<std::unique_ptr<WorkloadTuner>>& tuners, const Lineup& stock)
       : session_(session), tuners_(tuners), stock_(stock), incumbents_(session, all_rows(tuners)) {}
 
-  void hold() {
-    if (!session_.builder.has_spare_workers()) {
-      for (std::size_t rank = 0; rank < max_finalists; ++rank) {
-        judge_rank(rank, lineup_of(rank));
-      }
-      return;
+  void hold(const FinalsPace& pace) {
+    std::vector<Lineup> ahead;
+    for (std::size_t rank = 0; pace.builds_all_ranks_at_once && rank < max_finalists; ++rank) {
+      ahead.push_back(lineup_of(rank));
     }
-    // With cores to spare, the lower ranks are built at once, in case they are needed.
-    std::vector<Lineup> lineups;
-    lineups.reserve(max_finalists);
-    for (std::size_t rank = 0; rank < max_finalists; ++rank) {
-      lineups.push_back(lineup_of(rank));
-    }
-    parallel_for(max_finalists, max_finalists, [&](std::size_t task) {
+    parallel_for(std::max<std::size_t>(1, ahead.size()), max_finalists, [&](std::size_t task) {
       if (task > 0) {
-        lineups[task].build_ahead();
+        ahead[task].build_ahead();
         return;
       }
-      for (std::size_t rank = 0; rank < max_finalists; ++rank) {
-        judge_rank(rank, lineups[rank]);
+      for (std::size_t rank = 0; rank < max_finalists && (rank == 0 || pace.after_each_rank()); ++rank) {
+        judge_rank(rank, ahead.empty() ? lineup_of(rank) : ahead[rank]);
       }
     });
   }
@@ -60,12 +51,11 @@ private:
     std::vector<Bid> bids =
         rank < finalists.size() ? tuner.standings().bids_for(finalists[rank].policy) : std::vector<Bid>{};
     std::erase_if(bids, [&](const Bid& bid) {
-      if (const Bid* row = incumbent_for(bid)) {
-        const auto so_far = std::span(finalists).first(rank + 1);
-        return challenged_.contains({bid.contender, bid.form.name}) ||
-               std::ranges::find(so_far, row->policy, &Estimate::policy) != so_far.end();
+      const Bid* row = incumbent_for(bid);
+      if (row != nullptr && (row->policy == bid.policy || replaced_.contains({bid.contender, bid.form.name}))) {
+        return true;
       }
-      return tuner.standings().row_score(bid).value_or(0) * worthwhile_gain > finalists[rank].score;
+      return rank > 0 && tuner.standings().row_score(bid).value_or(0) * worthwhile_gain > finalists[rank].score;
     });
     return bids;
   }
@@ -94,21 +84,21 @@ private:
     if (incumbent_for(bid) == nullptr) {
       return compare(verdict.samples).score > standings.row_score(bid).value_or(0);
     }
-    challenged_.emplace(bid.contender, bid.form.name);
-    return wins_duel(session_, bid, lineup, incumbents_);
+    return wins_duel(session_, bid, lineup, incumbents_) && replaced_.emplace(bid.contender, bid.form.name).second;
   }
 
   Session& session_;
   const std::vector<std::unique_ptr<WorkloadTuner>>& tuners_;
   const Lineup& stock_;
   Lineup incumbents_;
-  std::set<std::pair<const Contender*, std::string>> challenged_;
+  std::set<std::pair<const Contender*, std::string>> replaced_;
 };
 
 } // namespace
 
-void hold_finals(Session& session, const std::vector<std::unique_ptr<WorkloadTuner>>& tuners, const Lineup& stock) {
-  Finals(session, tuners, stock).hold();
+void hold_finals(Session& session, const std::vector<std::unique_ptr<WorkloadTuner>>& tuners, const Lineup& stock,
+                 const FinalsPace& pace) {
+  Finals(session, tuners, stock).hold(pace);
 }
 
 } // namespace primtune

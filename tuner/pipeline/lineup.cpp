@@ -29,8 +29,8 @@ Variant Lineup::variant_for(const Bid& bid) const {
   std::vector<Bid> bids = buildable();
   Build build = library(bids);
   if (!build.succeeded()) {
-    // The fault may be another workload's.
-    bids = buildable(&contender);
+    // The fault may be another bid's.
+    bids = {own};
     build = library(bids);
   }
   const auto index = static_cast<std::size_t>(std::ranges::find_if(bids, is_wanted) - bids.begin());
@@ -42,8 +42,7 @@ Variant Lineup::variant_for(const Bid& bid) const {
     program.policy.clear();
   } else if (const std::string signature = workload.primitive->row_signature(session_->provenance.arch, own.policy);
              build.succeeded() && read_file(build.path).find(signature) == std::string::npos) {
-    throw failure("the adapters did not select a row for {} with CCCL {}", workload.name,
-                  session_->provenance.library.name());
+    build = {.outcome = Outcome::compile_error, .log = "the adapters did not select the row"};
   }
   return {build, own.policy, program};
 }
@@ -55,9 +54,9 @@ std::optional<std::string> Lineup::why_pruned(const Bid& bid) const {
                                       : workload.primitive->prune(workload, bid.policy, bid.contender->stock.policy);
 }
 
-std::vector<Bid> Lineup::buildable(const Contender* only) const {
+std::vector<Bid> Lineup::buildable() const {
   std::vector<Bid> bids = bids_;
-  std::erase_if(bids, [&](const Bid& bid) { return why_pruned(bid) || (only != nullptr && bid.contender != only); });
+  std::erase_if(bids, [&](const Bid& bid) { return why_pruned(bid).has_value(); });
   return bids;
 }
 

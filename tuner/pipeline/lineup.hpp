@@ -41,7 +41,7 @@ public:
 
 private:
   [[nodiscard]] std::optional<std::string> why_pruned(const Bid& bid) const;
-  [[nodiscard]] std::vector<Bid> buildable(const Contender* only = nullptr) const;
+  [[nodiscard]] std::vector<Bid> buildable() const;
   [[nodiscard]] Build library(const std::vector<Bid>& bids) const;
 
   Session* session_;

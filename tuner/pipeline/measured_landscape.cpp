@@ -43,6 +43,7 @@ std::vector<Estimate> MeasuredLandscape::measure(const std::vector<Policy>& poli
       unknown.push_back(policy);
     }
   }
+  const auto lock = stage == Stage::race ? std::unique_lock(session_.racing) : std::unique_lock<std::mutex>();
   session_.builder.variants(
       task_.workload, unknown, stock_.policy,
       has_open_runtime_axes(task_.space) ? RuntimeAxes::left_open : RuntimeAxes::compiled_in,

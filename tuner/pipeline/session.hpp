@@ -37,6 +37,7 @@ struct Session {
   Provenance provenance;
   SearchSettings search;
   std::vector<Sourced<Decision>> earlier_decisions; // for this architecture, oldest first
+  std::mutex racing; // the full-size inputs of many workloads do not fit on a GPU together
 };
 
 } // namespace primtune

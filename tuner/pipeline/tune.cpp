@@ -25,8 +25,8 @@ Clock::time_point after(Clock::time_point start, Seconds duration) {
 
 // False if no cohort has anything left to try.
 bool run_cohorts(Session& session, std::deque<CohortTuner>& tuners, std::optional<Clock::time_point> deadline) {
-  // A cohort keeps some ten compilers busy while it builds, which is under half of its time.
-  Schedule schedule(tuners.size(), static_cast<std::size_t>(std::max(2, session.builder.jobs() / 4)), deadline);
+  // A cohort keeps some ten compilers busy while it builds, which is about a third of its time.
+  Schedule schedule(tuners.size(), static_cast<std::size_t>(std::max(2, session.builder.jobs() / 3)), deadline);
   std::atomic<bool> has_more = false;
   parallel_for(tuners.size(), tuners.size(), [&](std::size_t i) {
     if (tuners[i].run(schedule, i)) {

@@ -80,6 +80,8 @@ double LookbackPrimitive::delay_effect(const Tendencies& adds, const Policy& pol
   // A block that exchanges its items has more to lose from the traffic of polling without a pause.
   const bool pauses = policy[delay_ns] >= 128;
   const bool gains_by_pause = exchanges_whole_tile(policy[load]) || adds.longest_delay_ns > 1024;
+  // A time without a kind of delay to take it is one step short of a policy, and must not tie with that.
+  effect -= pauses && policy[delay] == no_delay ? 0.001 : 0;
   return effect - (pauses == gains_by_pause ? 0 : 0.012);
 }
 

@@ -29,7 +29,7 @@ public:
   }
 
   bool run_round() override {
-    const std::size_t before = observations_.size();
+    const std::size_t before = tried_.size() + raced_.size();
     if (rounds_ >= 2) {
       // A race watches more sizes, and may show that the leaders lose at one while there is still time to move on.
       run_heat();
@@ -39,7 +39,7 @@ public:
       sweep();
     }
     ++rounds_;
-    return observations_.size() > before;
+    return tried_.size() + raced_.size() > before;
   }
 
   [[nodiscard]] bool has_run_its_course() const override { return rounds_ >= builds_by_round.size(); }
@@ -55,7 +55,14 @@ public:
     for (std::size_t heat = 1; heat < max_heats && !has_clear_winner(); ++heat) {
       run_heat();
     }
-    return best_first(raced_, Stage::race, problem_.max_regression);
+    std::vector<Estimate> in_order;
+    for (const Policy& policy : ranked()) {
+      std::ranges::copy_if(raced_, std::back_inserter(in_order),
+                           [&](const Estimate& raced) { return raced.policy == policy; });
+    }
+    std::ranges::stable_partition(in_order,
+                                  [&](const Estimate& raced) { return raced.slowdown <= problem_.max_regression; });
+    return in_order;
   }
 
 private:
@@ -161,12 +168,11 @@ private:
     return true;
   }
 
+  // A failure says nothing of the speed of its neighbours: the best tile is often the largest that fits.
   void observe(const Estimate& estimate, Stage stage) {
-    constexpr double merit_of_failure = -10;
-    observations_.push_back({estimate.policy,
-                             estimate.works ? merit_of(estimate, stage, problem_.max_regression) : merit_of_failure,
-                             stage == Stage::race});
     if (estimate.works) {
+      observations_.push_back(
+          {estimate.policy, merit_of(estimate, stage, problem_.max_regression), stage == Stage::race});
       working_.insert(estimate.policy);
     } else {
       working_.erase(estimate.policy);

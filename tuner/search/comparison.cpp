@@ -129,16 +129,15 @@ Comparison compare(const Samples& samples) {
 }
 
 std::vector<std::size_t> close_calls(const Comparison& comparison, double max_regression) {
-  constexpr double clearly_slow = 4;
-  constexpr double clearly_sound = -3;
   std::vector<std::size_t> close;
   for (std::size_t i = 0; i < comparison.cells.size(); ++i) {
     const CellComparison& cell = comparison.cells[i];
-    // An error that is estimated from a few samples can be far too small to give up on.
-    if (cell.cell.rounds > 8 && is_slow(cell, max_regression, clearly_slow)) {
+    // An error that is estimated from a few samples can be far too small.
+    const bool has_few = cell.cell.rounds <= 8;
+    if (!has_few && is_slow(cell, max_regression, 4)) {
       return {};
     }
-    if (is_slow(cell, max_regression, clearly_sound)) {
+    if (is_slow(cell, max_regression, has_few ? -4 : -3)) {
       close.push_back(i);
     }
   }

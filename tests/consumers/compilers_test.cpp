@@ -1,0 +1,61 @@
+// The real compilers, driven the quick ways, must give what the plain ways give.
+#include "consumers/consumer.hpp"
+#include "jit/nvcc_passes.hpp"
+#include "pipeline/builder.hpp"
+#include "primitives/registry.hpp"
+
+namespace primtune::testing {
+namespace {
+
+using Compilers = Consumer;
+
+TEST_F(Compilers, NvccsPassesSideBySideGiveTheSameDeviceCodeAndAWorkingProgram) {
+  write_file(path("kernel.cu"), "static __global__ void twice(int* x) { *x *= 2; }\n"
+                                "int main(int count, char**) { if (count > 1) twice<<<1, 1>>>(nullptr); return 7; }\n");
+  const auto command = [&](const std::string& name) {
+    fs::create_directory(path(name));
+    return Strings{find_toolkit(std::nullopt).nvcc,
+                   "-arch=sm_90",
+                   "--keep",
+                   "--keep-dir=" + path(name).string(),
+                   path("kernel.cu"),
+                   "-o",
+                   path(name) / "program"};
+  };
+  ASSERT_TRUE(exits(run(command("plain")), 0));
+  ASSERT_TRUE(run_passes_side_by_side(command("overlapped"), path()).has_value());
+  EXPECT_TRUE(read_file(path("overlapped/kernel.ptx")) == read_file(path("plain/kernel.ptx")));
+  EXPECT_TRUE(exits(run({"overlapped/program"}), 7));
+
+  EXPECT_FALSE(
+      run_passes_side_by_side(command("two") + Strings{"-gencode=arch=compute_80,code=sm_80"}, path()).has_value());
+  write_file(path("kernel.cu"), "not C++");
+  EXPECT_FALSE(run_passes_side_by_side(command("broken"), path()).has_value());
+}
+
+TEST_F(Compilers, VariantsThatShareAProgramAreEachAsTheyWouldBeAlone) {
+  const auto builder_with = [&](const std::string& cache) {
+    return Builder({{build_path("primtune"), "--compile-worker"}, {}, path(cache), 1}, {90});
+  };
+  const Workload workload = parse_workload("scan.i32.sum");
+  // The last is just too large for shared memory, which only compiling shows.
+  const std::vector<Policy> policies{{128, 7, 4, 0, 2, 1, 200, 900, 4},
+                                     {128, 7, 4, 0, 2, 0, 0, 400, 4},
+                                     {256, 21, 0, 0, 2, 1, 200, 900, 4},
+                                     {384, 32, 4, 0, 2, 1, 200, 900, 4}};
+  std::vector<Variant> variants(policies.size());
+  builder_with("cache").variants(workload, policies, policies[0], RuntimeAxes::left_open,
+                                 [&](std::size_t i, const Variant& variant) { variants[i] = variant; });
+  EXPECT_EQ(variants[0].program.launches.back().kernel, variants[1].program.launches.back().kernel);
+  EXPECT_EQ(variants[0].build.path, variants[2].build.path);
+  EXPECT_NE(variants[0].build.resources, variants[2].build.resources);
+  EXPECT_EQ(variants[3].build.outcome, Outcome::pruned);
+
+  EXPECT_TRUE(
+      builder_with("cache").variant(workload, policies[2], policies[0], RuntimeAxes::left_open).build.was_cached);
+  const Variant alone = builder_with("empty").variant(workload, policies[2], policies[0], RuntimeAxes::left_open);
+  EXPECT_EQ(alone.build.resources, variants[2].build.resources);
+}
+
+} // namespace
+} // namespace primtune::testing

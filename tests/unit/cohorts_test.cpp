@@ -1,0 +1,42 @@
+#include "pipeline/cohorts.hpp"
+#include "primitives/registry.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+namespace primtune::testing {
+namespace {
+
+std::vector<Cohort> cohorts_of(const std::vector<Task>& tasks) {
+  std::vector<const Task*> addresses;
+  std::ranges::transform(tasks, std::back_inserter(addresses), [](const Task& task) { return &task; });
+  return make_cohorts(addresses, 300);
+}
+
+TEST(Cohorts, HoldEachWorkloadOnceWithItsRelationsAndOnePrimitive) {
+  const std::vector<Task> tasks = make_tasks(standard_workloads(), {});
+  std::map<const Task*, const Task*> first_of_cohort;
+  for (const Cohort& cohort : cohorts_of(tasks)) {
+    EXPECT_LE(cohort.size(), 5U);
+    for (const Task* task : cohort) {
+      EXPECT_EQ(task->workload.primitive, cohort.front()->workload.primitive);
+      EXPECT_TRUE(first_of_cohort.emplace(task, cohort.front()).second);
+    }
+  }
+  ASSERT_EQ(first_of_cohort.size(), tasks.size());
+  for (const Task& first : tasks) {
+    for (const Task& second : tasks) {
+      EXPECT_TRUE(!are_related(first.workload, second.workload) || first_of_cohort[&first] == first_of_cohort[&second]);
+    }
+  }
+  EXPECT_TRUE(are_related(parse_workload("scan.i32.max"), parse_workload("scan.f32.sum")));
+  EXPECT_FALSE(are_related(parse_workload("rle.i32.i32"), parse_workload("ntr.i32.i32")));
+}
+
+TEST(Cohorts, KeepTwinsApart) {
+  EXPECT_EQ(cohorts_of(make_tasks(select_workloads({"scan.i32.sum", "scan.u32.sum"}), {})).size(), 2U);
+}
+
+} // namespace
+} // namespace primtune::testing
