@@ -57,6 +57,12 @@ TEST_F(Finals, AFinalistThatNvccBuildsWorseGivesWayToTheNext) {
   EXPECT_EQ(rows_with(20), 4U);
 }
 
+TEST_F(Finals, ALossJustPastAFullWaveOfTilesStopsARow) {
+  ASSERT_TRUE(exits(fake(grid(), R"({"slow_tile_count": 397})"), 0));
+  EXPECT_EQ(rows(), 0U);
+  EXPECT_THAT(decisions().at(0).record.reason, ::testing::ContainsRegex("but [0-9]{7} is .* slower"));
+}
+
 TEST_F(Finals, OneWorkloadThatNvccRefusesLeavesItsCohortTheirRows) {
   ASSERT_TRUE(exits(
       fake(grid("19") + Strings{"--only", "scan.f32.max"}, R"({"library_error": "a finalist of scan.f32.max"})"), 0));

@@ -31,7 +31,7 @@ TEST_F(Tuning, StoresPrintsAndGeneratesForEveryPrimitive) {
   EXPECT_THAT(ran.out, HasSubstr("worst cell"));
   EXPECT_THAT(ran.err, HasSubstr("[4/4]"));
   EXPECT_THAT(ran.err, Not(HasSubstr("\033")));
-  EXPECT_GT(count_at(trials(), Stage::sweep), 20U);
+  EXPECT_GT(count_at(trials(), Stage::screen), 20U);
   EXPECT_EQ(rows(), 4U);
   for (const char* name : {"primtune/tuning_run_length_encode.cuh", "primtune/tuning_reduce_by_key.cuh"}) {
     EXPECT_THAT(read_file(path("generated") / name), HasSubstr("template <> struct sm90_tuning<"));

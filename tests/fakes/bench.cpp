@@ -19,7 +19,7 @@ public:
     if (settings_.arch == 0) {
       throw missing("no GPU was found: made up");
     }
-    return {settings_.card, "0", "none", {settings_.arch}, settings_.free_bytes, 3'000'000'000'000};
+    return {settings_.card, "0", "none", {settings_.arch}, settings_.free_bytes, 3'000'000'000'000, 132};
   }
 
   Measurement measure(const Job& job) override {
@@ -88,7 +88,9 @@ private:
     const double distance = std::pow(std::log(policy[0] / 256.0), 2) +
                             (4 * std::pow(std::log(1.0 * policy[1] / settings_.best_items), 2)) +
                             (0.2 * std::pow((policy[7] - 900) / 1000.0, 2));
-    const bool is_hurt = settings_.hurts_small_inputs && !program.policy.empty() && cell.items < 100000;
+    const bool is_hurt =
+        !program.policy.empty() && ((settings_.hurts_small_inputs && cell.items < 100000) ||
+                                    cell.items == settings_.slow_tile_count * static_cast<std::uint64_t>(program.tile));
     const bool is_slowed = program.launches.empty() && triggers(settings_.slow_in_nvcc, program.policy);
     return (8000 + (static_cast<double>(cell.items) / 300)) *
            (1 - (settings_.best_gain * (is_slowed ? 0.5 : 1) * std::exp(-distance))) * (is_hurt ? 1.5 : 1);

@@ -17,7 +17,8 @@ struct Settings {
   int best_items = 19;
   double best_gain = 0.2; // over a policy that is far from the best; 0 makes all policies alike
   bool hurts_small_inputs = false;
-  std::string slow_in_nvcc; // a piece of the policies whose nvcc build loses most of its gain
+  std::string slow_in_nvcc;          // a piece of the policies whose nvcc build loses most of its gain
+  std::uint64_t slow_tile_count = 0; // every challenger is slow on exactly this many tiles
   bool real_compilers = false;
   std::string log; // a file that gets a line for each job
   int idle_processes = 0;

@@ -1,5 +1,5 @@
 #include "primitives/registry.hpp"
-#include "search/strategy.hpp"
+#include "search/surrogate.hpp"
 
 #include <gtest/gtest.h>
 
@@ -20,7 +20,8 @@ std::vector<Estimate> finish(Search& search) {
   return search.race();
 }
 
-// A smooth hill with its top at 384 threads, 15 items and an L2 latency of 900 ns, under scan's real priors.
+// A smooth hill with its top at 384 threads, 15 items and an L2 latency in the octave of 900 ns, under scan's real
+// priors.
 class Hill final : public Landscape {
 public:
   Workload workload = parse_workload("scan.i32.sum");
@@ -41,7 +42,7 @@ public:
     for (const Policy& policy : policies) {
       asked.emplace_back(stage, policy);
       const double distance = std::pow(std::log(policy[0] / 384.0), 2) + (2 * std::pow(std::log(policy[1] / 15.0), 2)) +
-                              std::pow((policy[7] - 900) / 1000.0, 2);
+                              (0.2 * std::abs(octave_of(policy[7]) - octave_of(900)));
       estimates.push_back({policy, true, 1 + ((best_score - 1) * std::exp(-distance)), 0});
       distort(estimates.back(), stage);
     }
@@ -108,7 +109,7 @@ TEST(GridSearch, PrefersALowerScoreToALossInOneCell) {
 TEST(AdaptiveSearch, GetsNearTheTopWithinItsStatedCost) {
   for (std::uint64_t seed = 0; seed < 10; ++seed) {
     Hill hill;
-    EXPECT_GT(hill.adaptive(seed).at(0).score, 0.97 * best_score) << "seed " << seed;
+    EXPECT_GT(hill.adaptive(seed).at(0).score, 0.98 * best_score) << "seed " << seed;
     EXPECT_LE(static_cast<double>(hill.asked.size()), adaptive_search_cost(hill.problem.space)) << "seed " << seed;
   }
 }
@@ -146,7 +147,7 @@ TEST(AdaptiveSearch, TriesAHintThatItsPriorWouldPassOver) {
   const Policy hint{32, 2, 0, 3, 0, 7, 2000, 2000, 0};
   hill.problem.hints = {hint};
   hill.adaptive(0);
-  EXPECT_EQ(std::ranges::count(hill.asked, Question{Stage::sweep, hint}), 1);
+  EXPECT_EQ(std::ranges::count(hill.asked, Question{Stage::screen, hint}), 1);
 }
 
 TEST(AdaptiveSearch, NeverReturnsAVariantThatDoesNotWork) {

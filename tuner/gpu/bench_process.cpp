@@ -9,7 +9,7 @@
 namespace primtune {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Arch, number)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, card, uuid, driver, arch, free_bytes, copy_rate)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, card, uuid, driver, arch, free_bytes, copy_rate, multiprocessors)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferLayout, name, role, element_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, buffers, keyed, may_run_in_place)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, threads, tiles_per_block, min_blocks)

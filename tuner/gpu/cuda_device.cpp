@@ -73,7 +73,8 @@ public:
             .driver = fmt::format("CUDA {}.{}", driver / 1000, driver % 1000 / 10),
             .arch = {(attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) * 10) +
                      attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)},
-            .free_bytes = free_bytes};
+            .free_bytes = free_bytes,
+            .multiprocessors = limits().multiprocessors};
   }
 
   Limits limits() override {

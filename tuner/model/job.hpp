@@ -92,6 +92,7 @@ struct DeviceInfo {
   Arch arch;
   std::uint64_t free_bytes = 0;
   std::uint64_t copy_rate = 0; // bytes read plus written per second in a device-to-device copy
+  int multiprocessors = 0;
 };
 
 } // namespace primtune

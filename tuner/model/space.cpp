@@ -155,6 +155,15 @@ void Space::narrow(const std::string& axis_name, const std::string& values) {
   }
 }
 
+bool Space::agree_on(Axis::Role role, const Policy& first, const Policy& second) const {
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (axes[i].role == role && first[i] != second[i]) {
+      return false;
+    }
+  }
+  return true;
+}
+
 Policy Space::clamp(Policy policy) const {
   for (std::size_t i = 0; i < axes.size(); ++i) {
     policy[i] = *std::ranges::min_element(axes[i].values, {}, [&](int value) { return std::abs(value - policy[i]); });

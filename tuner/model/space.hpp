@@ -58,6 +58,8 @@ struct Space {
   // `values` is a list such as "7..24", "0..2000:100" or "direct,vectorize".
   void narrow(const std::string& axis, const std::string& values);
 
+  [[nodiscard]] bool agree_on(Axis::Role role, const Policy& first, const Policy& second) const;
+
   // Moves each value that is not searched to the nearest that is. A stock or stored policy may lie outside.
   [[nodiscard]] Policy clamp(Policy policy) const;
 

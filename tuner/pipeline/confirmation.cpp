@@ -24,6 +24,7 @@ Verdict judge(const Session& session, const Trial& trial, const Policy& policy) 
 Journal::Answer contest(Session& session, Job job, const Variant& baseline, const Variant& challenger) {
   job.baseline = baseline.program;
   job.challenger = challenger.program;
+  watch_wave_edges(job, session.device);
   return {measure_until_clear(session.bench, job, session.search.max_regression), challenger.build.resources};
 }
 

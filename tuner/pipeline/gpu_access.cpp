@@ -2,6 +2,8 @@
 
 #include "base/error.hpp"
 
+#include <algorithm>
+
 namespace primtune {
 
 DeviceInfo require_gpu(Bench& bench, std::optional<Arch> wanted) {
@@ -49,6 +51,20 @@ Job make_job(Builder& builder, const Workload& workload, const Form& form, Effor
           .fixture = builder.fixture(workload),
           .check_items = large_check_size(effort, largest),
           .cells = default_cells(layout.keyed, effort, largest)};
+}
+
+void watch_wave_edges(Job& job, const DeviceInfo& device) {
+  constexpr int most_blocks = 8; // with more than this at once, a tile is too small to matter
+  constexpr int rounds = 6;
+  const Cell largest = job.cells.back();
+  const int middling_runs = job.cells.at(job.layout.keyed ? 1 : 0).max_run;
+  for (int blocks = 2; blocks <= most_blocks; ++blocks) {
+    const auto tiles = static_cast<std::uint64_t>(blocks * device.multiprocessors) + 1;
+    if (const Cell edge{tiles * static_cast<std::uint64_t>(job.challenger.tile), middling_runs, 0, rounds};
+        edge.items < largest.items) {
+      job.cells.insert(std::ranges::upper_bound(job.cells, edge.items, {}, &Cell::items), edge);
+    }
+  }
 }
 
 Program library_program(const Build& library, std::size_t call_index, const Workload& workload, const Policy& policy) {

@@ -19,6 +19,10 @@ std::uint64_t largest_size(const Workload& workload, const DeviceInfo& device);
 // A job that lacks only its two programs.
 Job make_job(Builder& builder, const Workload& workload, const Form& form, Effort effort, std::uint64_t largest);
 
+// Adds unweighted cells at which the challenger has one tile more than a whole number for each multiprocessor. If that
+// number is all that fit at once, the last tile runs alone, and a large tile loses more there than at any round size.
+void watch_wave_edges(Job& job, const DeviceInfo& device);
+
 // One call of a consumer library, whose kernels have the given policy.
 Program library_program(const Build& library, std::size_t call_index, const Workload& workload, const Policy& policy);
 

@@ -2,9 +2,10 @@
 
 #include "pipeline/close_calls.hpp"
 #include "pipeline/gpu_access.hpp"
-#include "search/ranking.hpp"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace primtune {
 namespace {
@@ -34,6 +35,13 @@ Policy MeasuredLandscape::built_as(const Policy& policy) const {
   return task_.workload.primitive->built_as(policy, RuntimeAxes::left_open);
 }
 
+void MeasuredLandscape::prepare_sweep(const std::vector<Policy>& policies) {
+  preparing_ = std::async(std::launch::async, [this, policies] {
+    session_.builder.variants(task_.workload, policies, stock_.policy, RuntimeAxes::left_open,
+                              [](std::size_t /*index*/, const Variant& /*variant*/) {});
+  });
+}
+
 std::vector<Estimate> MeasuredLandscape::measure(const std::vector<Policy>& policies, Stage stage) {
   std::vector<Policy> unknown;
   for (const Policy& policy : policies) {
@@ -43,13 +51,22 @@ std::vector<Estimate> MeasuredLandscape::measure(const std::vector<Policy>& poli
       unknown.push_back(policy);
     }
   }
-  const auto lock = stage == Stage::race ? std::unique_lock(session_.racing) : std::unique_lock<std::mutex>();
-  session_.builder.variants(
-      task_.workload, unknown, stock_.policy,
-      has_open_runtime_axes(task_.space) ? RuntimeAxes::left_open : RuntimeAxes::compiled_in,
-      [&](std::size_t /*index*/, const Variant& variant) {
-        report(journal_.answer(question(variant.policy, stage), [&] { return attempt(variant, stage); }));
-      });
+  if (stage == Stage::sweep && preparing_.valid()) {
+    preparing_.get();
+  }
+  const auto take = [&](const Variant& variant) {
+    report(journal_.answer(question(variant.policy, stage), [&] { return attempt(variant, stage); }));
+  };
+  std::vector<Variant> entrants(unknown.size());
+  session_.builder.variants(task_.workload, unknown, stock_.policy,
+                            stage == Stage::sweep ? RuntimeAxes::left_open : RuntimeAxes::compiled_in,
+                            [&](std::size_t i, const Variant& variant) {
+                              stage == Stage::race ? void(entrants[i] = variant) : take(variant);
+                            });
+  if (stage == Stage::race) {
+    const std::scoped_lock lock(session_.racing);
+    std::ranges::for_each(entrants, take);
+  }
   std::vector<Estimate> estimates;
   for (const Policy& policy : policies) {
     estimates.push_back(estimate_of(policy, trial(policy, stage)));
@@ -70,6 +87,9 @@ Journal::Answer MeasuredLandscape::attempt(const Variant& variant, Stage stage) 
   Job job = stage == Stage::race ? racing_ : screening_;
   job.baseline = stock_.program;
   job.challenger = variant.program;
+  if (stage == Stage::race) {
+    watch_wave_edges(job, session_.device);
+  }
   const int doublings = stage == Stage::race ? 2 : 0;
   return {measure_until_clear(session_.bench, job, session_.search.max_regression, doublings), variant.build.resources};
 }

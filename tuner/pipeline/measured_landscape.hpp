@@ -3,6 +3,8 @@
 #include "pipeline/journal.hpp"
 #include "search/strategy.hpp"
 
+#include <future>
+
 namespace primtune {
 
 // The landscape of a workload's first form, by JIT builds on the GPU.
@@ -12,6 +14,7 @@ public:
 
   [[nodiscard]] double prior(const Policy& policy) const override;
   [[nodiscard]] Policy built_as(const Policy& policy) const override;
+  void prepare_sweep(const std::vector<Policy>& policies) override;
   std::vector<Estimate> measure(const std::vector<Policy>& policies, Stage stage) override;
 
   // Of a policy that has been measured.
@@ -29,6 +32,7 @@ private:
   Form form_;
   Job screening_;
   Job racing_;
+  std::future<void> preparing_;
 };
 
 // It concerns one workload or one of its forms, and does not end the run.

@@ -1,7 +1,6 @@
 #include "pipeline/precompile.hpp"
 
 #include "base/parallel.hpp"
-#include "search/ranking.hpp"
 
 #include <algorithm>
 
@@ -49,12 +48,11 @@ std::vector<CompiledWorkload> precompile(Builder& builder, const std::vector<Tas
     builder.fixture(task.workload);
     const std::vector<Policy> policies = most_promising(task, stock.policy, limit);
     std::vector<Variant> variants(policies.size());
-    // As a search builds them, so that it finds them in the cache.
-    const RuntimeAxes runtime = has_open_runtime_axes(task.space) ? RuntimeAxes::left_open : RuntimeAxes::compiled_in;
-    builder.variants(task.workload, policies, stock.policy, runtime, [&](std::size_t i, const Variant& variant) {
-      variants[i] = variant;
-      progress.count_variant(task.workload.name, 0);
-    });
+    builder.variants(task.workload, policies, stock.policy, RuntimeAxes::compiled_in,
+                     [&](std::size_t i, const Variant& variant) {
+                       variants[i] = variant;
+                       progress.count_variant(task.workload.name, 0);
+                     });
     progress.finish(task.workload.name, "compiled");
     compiled[t] = {task, stock, std::move(variants)};
   });

@@ -66,6 +66,7 @@ void run_on_gpu(Builder& builder, const VerifyingGpu& gpu, RowReport& report, Pr
   stock.policy.clear();
   stock_check.challenger = job.baseline = std::move(stock);
   job.challenger = std::move(tuned);
+  watch_wave_edges(job, gpu.device);
   // Both must equal the reference, and so each other.
   for (const Job* each : {&stock_check, &job}) {
     const Measurement measurement =

@@ -82,12 +82,13 @@ void WorkloadTuner::choose_finalists() {
     standings_.explain(
         {raced.front().policy, samples, "in screening, " + why.value_or(fmt::format("{:.3f}x", raced.front().score))});
   }
-  // When nvcc gives a build other registers than the JIT did, all of its settings fail alike.
-  std::set<Policy> builds;
   finalists_.clear();
   for (const Estimate& estimate : raced) {
-    if (finalists_.size() < max_finalists && is_promising(estimate, max_regression) &&
-        builds.insert(landscape_->built_as(estimate.policy)).second) {
+    // When nvcc gives a shape other registers than the JIT did, its policies tend to fail alike.
+    const auto alike = std::ranges::count_if(finalists_, [&](const Estimate& finalist) {
+      return problem_.space.agree_on(Axis::Role::shape, finalist.policy, estimate.policy);
+    });
+    if (finalists_.size() < max_finalists && alike < 2 && is_promising(estimate, max_regression)) {
       finalists_.push_back(estimate);
     }
   }

@@ -16,7 +16,7 @@ public:
   Standings& standings() { return standings_; }
   Search& search() { return *search_; }
 
-  // Races the best so far. The finalists are those with a fair chance, best first, each of another build.
+  // Races the best so far. The finalists are those with a fair chance, best first, and not all of one shape.
   void choose_finalists();
   [[nodiscard]] const std::vector<Estimate>& finalists() const { return finalists_; }
 

@@ -57,7 +57,8 @@ protected:
     double uneven_warps = 0;      // a block's warps do not divide among the four schedulers
     double no_exchange = 0;       // items are loaded straight into their threads
     double narrow = 0;            // and are of one or two bytes
-    double vector = 0;            // and four at a time
+    double wide = 0;              // or of eight or more
+    double vector = 0;            // and come four at a time
     std::array<double, 2> stride; // the logarithm of a thread's bytes past 40 in such a load: scalar, vector
     double streaming = 0;         // LOAD_CS
     int best_l2_ns = 0;

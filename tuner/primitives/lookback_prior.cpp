@@ -31,7 +31,7 @@ LookbackPrimitive::Tendencies LookbackPrimitive::tendencies() const {
           .uneven_warps = -0.033,
           .no_exchange = 0.052,
           .narrow = 0.044,
-          .stride = {-0.204, -0.145},
+          .stride = {-0.19, -0.125},
           .streaming = 0.007,
           .best_l2_ns = 768,
           .longest_delay_ns = 511};
@@ -58,6 +58,7 @@ double LookbackPrimitive::shape_effect(const Tendencies& adds, const Footprint& 
   if (policy[load] == direct || policy[load] == vectorize) {
     const bool is_vector = policy[load] == vectorize && policy[items] % 4 == 0;
     effect += adds.no_exchange + (needs.loaded_bytes <= 2 ? adds.narrow : 0) + (is_vector ? adds.vector : 0);
+    effect += needs.loaded_bytes >= 8 ? adds.wide : 0;
     effect += adds.stride.at(is_vector ? 1 : 0) * std::max(0.0, std::log(policy[items] * needs.loaded_bytes / 40.0));
     // For other counts a vectorised load is little more than a direct one again.
     effect -= policy[load] == vectorize && !is_vector ? 0.03 : 0;

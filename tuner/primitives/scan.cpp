@@ -62,14 +62,15 @@ private:
   }
 
   [[nodiscard]] Tendencies tendencies() const override {
-    return {.tile = {0.004, -0.025},
-            .words = {0.024, -0.015},
-            .resident = 0.025,
-            .few_blocks = -0.027,
-            .uneven_warps = -0.004,
-            .no_exchange = 0.09,
-            .vector = 0.1,
-            .stride = {-0.129, -0.03},
+    return {.tile = {0.01, -0.018},
+            .words = {0.029, -0.01},
+            .few_blocks = -0.072,
+            .uneven_warps = -0.002,
+            .no_exchange = 0.027,
+            .narrow = 0.069,
+            .wide = -0.049,
+            .vector = 0.021,
+            .stride = {-0.076, -0.047},
             .streaming = -0.004,
             .best_l2_ns = 1536,
             .longest_delay_ns = 2047};

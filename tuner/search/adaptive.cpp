@@ -1,5 +1,6 @@
-// Each round builds the policies that a surrogate thinks may be the best, and then sweeps the run-time axes of the
-// leading builds, which costs no compiling.
+// Each round screens the policies that a surrogate thinks may be the best, each built as it would ship. From the second
+// on it also sweeps the run-time axes of the leaders, many settings to a build, and carries what it learns to the
+// others.
 #include "search/moves.hpp"
 #include "search/ranking.hpp"
 #include "search/surrogate.hpp"
@@ -14,46 +15,55 @@ namespace primtune {
 namespace {
 
 // The usual course. Further rounds are like the last.
-constexpr std::array<std::size_t, 3> builds_by_round{13, 11, 10};
+constexpr std::array<std::size_t, 3> builds_by_round{14, 12, 10};
 constexpr std::size_t settings_per_sweep = 7;
 constexpr std::size_t sweeps_per_round = 2;
+constexpr std::size_t builds_per_sweep = 2;
 constexpr std::size_t entrants_per_heat = 3;
-constexpr std::size_t max_heats = 3;
+constexpr std::size_t max_heats = 4;
 
 class AdaptiveSearch final : public Search {
 public:
   AdaptiveSearch(const SearchProblem& problem, Landscape& landscape)
       : problem_(problem), space_(problem.space), landscape_(landscape), moves_(problem, landscape),
-        stage_(screening_stage(space_)), suggested_(problem.hints) {
+        suggested_(problem.hints) {
     suggested_.push_back(moves_.with_likely_settings(space_.clamp(problem.stock)));
   }
 
   bool run_round() override {
-    const std::size_t before = tried_.size() + raced_.size();
+    const std::size_t before = asked_.size();
     if (rounds_ >= 2) {
       // A race watches more sizes, and may show that the leaders lose at one while there is still time to move on.
-      run_heat();
+      run_heat(false);
     }
-    build();
-    for (std::size_t i = 0; i < sweeps_per_round; ++i) {
-      sweep();
+    const std::vector<Policy> swept =
+        has_open_runtime_axes(space_) ? best_shapes(builds_per_sweep) : std::vector<Policy>{};
+    const bool tries_everything = rounds_ + 1 == builds_by_round.size() && !swept.empty();
+    const std::vector<Policy> other_kinds = tries_everything ? untried(Axis::Role::runtime) : std::vector<Policy>{};
+    std::vector<Policy> to_build = swept;
+    std::ranges::copy(other_kinds, std::back_inserter(to_build));
+    landscape_.prepare_sweep(to_build);
+    screen_new_builds();
+    ask(other_kinds, Stage::sweep);
+    for (std::size_t i = 0; i < sweeps_per_round && !swept.empty(); ++i) {
+      sweep(swept);
     }
     ++rounds_;
-    return tried_.size() + raced_.size() > before;
+    return asked_.size() > before;
   }
 
   [[nodiscard]] bool has_run_its_course() const override { return rounds_ >= builds_by_round.size(); }
 
-  [[nodiscard]] std::vector<Policy> leaders() const override { return best_builds(1); }
+  [[nodiscard]] std::vector<Policy> leaders() const override { return best_shapes(1); }
 
   void suggest(const std::vector<Policy>& policies) override {
     std::ranges::copy(policies, std::back_inserter(suggested_));
   }
 
   std::vector<Estimate> race() override {
-    run_heat();
+    run_heat(true);
     for (std::size_t heat = 1; heat < max_heats && !has_clear_winner(); ++heat) {
-      run_heat();
+      run_heat(false);
     }
     std::vector<Estimate> in_order;
     for (const Policy& policy : ranked()) {
@@ -66,15 +76,16 @@ public:
   }
 
 private:
-  void build() {
+  void screen_new_builds() {
     std::vector<Policy> chosen;
     for (const Policy& policy : std::exchange(suggested_, {})) {
-      if (const Policy inside = space_.clamp(policy); !tried_.contains(inside) && landscape_.prior(inside) > 0) {
+      if (const Policy inside = space_.clamp(policy);
+          !asked_.contains({Stage::screen, inside}) && landscape_.prior(inside) > 0) {
         chosen.push_back(inside);
       }
     }
     if (rounds_ + 1 == builds_by_round.size()) {
-      try_the_untried(chosen);
+      std::ranges::copy(untried(Axis::Role::detail), std::back_inserter(chosen));
     }
     std::set<Policy> builds = built_;
     std::ranges::for_each(chosen, [&](const Policy& policy) { builds.insert(landscape_.built_as(policy)); });
@@ -87,13 +98,13 @@ private:
       return landscape_.built_as(first) == landscape_.built_as(second);
     };
     const std::size_t count = wanted - std::min(wanted / 2, builds.size() - built_.size());
-    std::ranges::copy(surrogate().choose(candidates, {count, 1.5, jitter(), share_a_build}),
+    std::ranges::copy(surrogate().choose(candidates, {Stage::screen, count, 1.5, jitter(), share_a_build}),
                       std::back_inserter(chosen));
-    screen(chosen);
+    ask(chosen, Stage::screen);
   }
 
   [[nodiscard]] std::vector<Policy> build_candidates() const {
-    const std::vector<Policy> parents = best_builds(4);
+    const std::vector<Policy> parents = best_shapes(4);
     std::set<Policy> candidates;
     for (const Policy& policy : moves_.promising(200 + built_.size())) {
       candidates.insert(policy);
@@ -110,50 +121,75 @@ private:
   }
 
   // However little the prior expects of an axis, or of a kind of run-time setting, it gets one try on the leader.
-  void try_the_untried(std::vector<Policy>& chosen) {
-    for (const Policy& leader : best_builds(1)) {
-      std::vector<Policy> near = moves_.neighbours(leader);
-      std::ranges::copy(moves_.settings_of(leader), std::back_inserter(near));
-      std::erase_if(near, [&](const Policy& policy) { return landscape_.prior(policy) == 0; });
-      std::ranges::stable_sort(near, std::greater(), [&](const Policy& policy) { return landscape_.prior(policy); });
-      for (std::size_t i = 0; i < space_.axes.size(); ++i) {
-        std::set<int> values;
-        std::ranges::for_each(tried_, [&](const Policy& policy) { values.insert(policy[i]); });
-        const bool wants_all = space_.axes[i].role == Axis::Role::runtime && !space_.axes[i].is_numeric();
-        for (const Policy& policy : near) {
-          if ((wants_all || values.size() == 1) && values.insert(policy[i]).second) {
-            chosen.push_back(policy);
-          }
-        }
-      }
+  std::vector<Policy> untried(Axis::Role role) {
+    const std::vector<Policy> leader = best_shapes(1);
+    if (leader.empty()) {
+      return {};
     }
-  }
-
-  void sweep() {
-    std::vector<Policy> candidates;
-    for (const Policy& leader : best_builds(5)) {
-      std::ranges::copy_if(moves_.settings_of(leader), std::back_inserter(candidates), [&](const Policy& policy) {
-        return !tried_.contains(policy) && landscape_.built_as(policy) == landscape_.built_as(leader);
+    std::vector<Policy> near =
+        role == Axis::Role::runtime ? moves_.settings_of(leader[0]) : moves_.neighbours(leader[0]);
+    std::erase_if(near, [&](const Policy& policy) { return landscape_.prior(policy) == 0; });
+    std::ranges::stable_sort(near, std::greater(), [&](const Policy& policy) { return landscape_.prior(policy); });
+    std::vector<Policy> chosen;
+    for (std::size_t i = 0; i < space_.axes.size(); ++i) {
+      std::set<int> values;
+      std::ranges::for_each(asked_, [&](const auto& question) { values.insert(question.second[i]); });
+      const bool wants_all = space_.axes[i].role == Axis::Role::runtime && !space_.axes[i].is_numeric();
+      std::ranges::copy_if(near, std::back_inserter(chosen), [&](const Policy& policy) {
+        return (wants_all || values.size() == 1) && values.insert(policy[i]).second;
       });
     }
-    screen(surrogate().choose(candidates, {settings_per_sweep, 2, jitter(), std::equal_to()}));
+    return chosen;
   }
 
-  void screen(std::vector<Policy> policies) {
-    std::erase_if(policies, [&](const Policy& policy) { return !tried_.insert(policy).second; });
-    for (const Estimate& estimate : landscape_.measure(policies, stage_)) {
-      built_.insert(landscape_.built_as(estimate.policy));
-      observe(estimate, stage_);
+  void sweep(const std::vector<Policy>& builds) {
+    std::vector<Policy> candidates;
+    for (const Policy& build : builds) {
+      std::ranges::copy_if(moves_.settings_of(build), std::back_inserter(candidates), [&](const Policy& policy) {
+        return !asked_.contains({Stage::sweep, policy}) && landscape_.built_as(policy) == landscape_.built_as(build);
+      });
     }
+    ask(surrogate().choose(candidates, {Stage::sweep, settings_per_sweep, 2, jitter(), std::equal_to()}), Stage::sweep);
   }
 
-  // One setting of a build at a time, since its settings mostly fail or pass together.
-  void run_heat() {
-    std::vector<Policy> unraced = ranked();
-    std::erase_if(unraced, [&](const Policy& policy) { return was_raced(policy); });
-    for (const Estimate& estimate : landscape_.measure(first_of_each_build(unraced, entrants_per_heat), Stage::race)) {
-      raced_.push_back(estimate);
-      observe(estimate, Stage::race);
+  // One policy of a shape at a time, since those of one shape mostly pass or fail together.
+  void run_heat(bool may_change_settings) {
+    std::vector<Policy> ranking = ranked();
+    if (!may_change_settings) {
+      std::erase_if(ranking, [&](const Policy& policy) { return asked_.contains({Stage::race, policy}); });
+    }
+    std::vector<Policy> entrants = first_of_each_shape(ranking, entrants_per_heat);
+    if (may_change_settings) {
+      const Surrogate model = surrogate();
+      std::ranges::for_each(entrants, [&](Policy& entrant) { entrant = with_best_settings(entrant, model); });
+    }
+    ask(entrants, Stage::race);
+  }
+
+  // Another setting costs a build, so it must promise something.
+  Policy with_best_settings(const Policy& policy, const Surrogate& model) {
+    constexpr double worth_a_build = 0.002;
+    std::vector<Policy> settings{policy};
+    std::ranges::copy(moves_.settings_of(policy), std::back_inserter(settings));
+    std::vector<double> merits = model.expect(settings);
+    merits.front() += worth_a_build;
+    return settings[static_cast<std::size_t>(std::ranges::max_element(merits) - merits.begin())];
+  }
+
+  void ask(std::vector<Policy> policies, Stage stage) {
+    std::erase_if(policies, [&](const Policy& policy) { return !asked_.emplace(stage, policy).second; });
+    for (const Estimate& estimate : landscape_.measure(policies, stage)) {
+      // A failure says nothing of the speed of its neighbours: the best tile is often the largest that fits.
+      if (estimate.works) {
+        observations_.push_back({estimate.policy, merit_of(estimate, stage, problem_.max_regression), stage});
+      }
+      if (stage != Stage::sweep) {
+        built_.insert(landscape_.built_as(estimate.policy));
+        estimate.works ? void(working_.insert(estimate.policy)) : void(working_.erase(estimate.policy));
+      }
+      if (stage == Stage::race) {
+        raced_.push_back(estimate);
+      }
     }
   }
 
@@ -168,21 +204,6 @@ private:
     return true;
   }
 
-  // A failure says nothing of the speed of its neighbours: the best tile is often the largest that fits.
-  void observe(const Estimate& estimate, Stage stage) {
-    if (estimate.works) {
-      observations_.push_back(
-          {estimate.policy, merit_of(estimate, stage, problem_.max_regression), stage == Stage::race});
-      working_.insert(estimate.policy);
-    } else {
-      working_.erase(estimate.policy);
-    }
-  }
-
-  [[nodiscard]] bool was_raced(const Policy& policy) const {
-    return std::ranges::find(raced_, policy, &Estimate::policy) != raced_.end();
-  }
-
   // The policies that worked, by the merit expected of them, which is less lucky than the one measured.
   [[nodiscard]] std::vector<Policy> ranked() const {
     std::vector<Policy> policies(working_.begin(), working_.end());
@@ -195,19 +216,19 @@ private:
     return policies;
   }
 
-  [[nodiscard]] std::vector<Policy> first_of_each_build(const std::vector<Policy>& policies, std::size_t count) const {
+  [[nodiscard]] std::vector<Policy> first_of_each_shape(const std::vector<Policy>& policies, std::size_t count) const {
     std::vector<Policy> firsts;
-    std::set<Policy> builds;
     for (const Policy& policy : policies) {
-      if (firsts.size() < count && builds.insert(landscape_.built_as(policy)).second) {
+      const auto is_alike = [&](const Policy& first) { return space_.agree_on(Axis::Role::shape, first, policy); };
+      if (firsts.size() < count && std::ranges::none_of(firsts, is_alike)) {
         firsts.push_back(policy);
       }
     }
     return firsts;
   }
 
-  [[nodiscard]] std::vector<Policy> best_builds(std::size_t count) const {
-    return first_of_each_build(ranked(), count);
+  [[nodiscard]] std::vector<Policy> best_shapes(std::size_t count) const {
+    return first_of_each_shape(ranked(), count);
   }
 
   [[nodiscard]] Surrogate surrogate() const { return {space_, landscape_, observations_}; }
@@ -221,13 +242,12 @@ private:
   const Space& space_;
   Landscape& landscape_;
   Moves moves_;
-  Stage stage_;
   std::vector<Policy> suggested_;
   std::size_t rounds_ = 0;
   std::vector<Observation> observations_;
   std::vector<Estimate> raced_;
-  std::set<Policy> tried_;
-  std::set<Policy> working_;
+  std::set<std::pair<Stage, Policy>> asked_;
+  std::set<Policy> working_; // as real builds
   std::set<Policy> built_;
 };
 
@@ -239,9 +259,9 @@ std::unique_ptr<Search> make_adaptive_search(const SearchProblem& problem, Lands
 
 double adaptive_search_cost(const Space& space) {
   const std::size_t settings = has_open_runtime_axes(space) ? sweeps_per_round * settings_per_sweep : 0;
-  std::size_t screens = space.axes.size();
+  std::size_t screens = space.axes.size() + ((builds_by_round.size() - 1) * settings);
   for (const std::size_t builds : builds_by_round) {
-    screens += builds + settings;
+    screens += builds;
   }
   return std::min(static_cast<double>(screens), space.size()) + ((1 + max_heats) * entrants_per_heat);
 }

@@ -3,12 +3,13 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace primtune {
 namespace {
 
 constexpr std::size_t grid_round_size = 1024;
-constexpr std::size_t grid_race_size = 16;
+constexpr std::size_t grid_race_size = 24;
 
 class GridSearch final : public Search {
 public:
@@ -34,9 +35,13 @@ public:
     while (round.size() < grid_round_size && next_ < order_.size()) {
       round.push_back(order_[next_++]);
     }
-    const Stage stage = screening_stage(problem_.space);
+    // With several settings of the run-time axes, one build of each shape serves them all.
+    const Stage stage = has_open_runtime_axes(problem_.space) ? Stage::sweep : Stage::screen;
     std::ranges::copy(landscape_.measure(round, stage), std::back_inserter(leaders_));
     leaders_ = best_first(leaders_, stage, problem_.max_regression);
+    // A sweep's build can be faster than the real one, and must not fill the race with its settings.
+    std::set<Policy> kinds;
+    std::erase_if(leaders_, [&](const Estimate& leader) { return !kinds.insert(without_times(leader.policy)).second; });
     leaders_.resize(std::min(leaders_.size(), grid_race_size));
     return !round.empty();
   }
@@ -50,6 +55,14 @@ public:
   }
 
 private:
+  [[nodiscard]] Policy without_times(Policy policy) const {
+    for (std::size_t i = 0; i < policy.size(); ++i) {
+      const Axis& axis = problem_.space.axes[i];
+      policy[i] = axis.role == Axis::Role::runtime && axis.is_numeric() ? 0 : policy[i];
+    }
+    return policy;
+  }
+
   const SearchProblem& problem_;
   Landscape& landscape_;
   std::vector<Policy> order_;

@@ -23,8 +23,6 @@ std::vector<Estimate> best_first(std::vector<Estimate> estimates, Stage stage, d
 
 bool has_open_runtime_axes(const Space& space) { return space.size() > space.size_without(Axis::Role::runtime); }
 
-Stage screening_stage(const Space& space) { return has_open_runtime_axes(space) ? Stage::sweep : Stage::screen; }
-
 bool is_promising(const Estimate& estimate, double max_regression) {
   return estimate.works && estimate.score > 1.003 &&
          estimate.slowdown <= std::max(max_regression, default_max_regression) * 1.3;

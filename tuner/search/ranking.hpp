@@ -16,7 +16,4 @@ std::vector<Estimate> best_first(std::vector<Estimate> estimates, Stage stage, d
 
 bool has_open_runtime_axes(const Space& space);
 
-// With several settings of the run-time axes, one build serves them all.
-Stage screening_stage(const Space& space);
-
 } // namespace primtune

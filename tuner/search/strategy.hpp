@@ -31,6 +31,9 @@ public:
   // In a sweep, policies for which this is the same share one build.
   [[nodiscard]] virtual Policy built_as(const Policy& policy) const = 0;
 
+  // These will soon be swept, so their builds may be started.
+  virtual void prepare_sweep(const std::vector<Policy>& /*policies*/) {}
+
   // The stage is screen, sweep or race. The policies may be measured at once, and come back in order.
   virtual std::vector<Estimate> measure(const std::vector<Policy>& policies, Stage stage) = 0;
 };

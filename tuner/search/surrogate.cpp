@@ -25,6 +25,7 @@ constexpr double smooth_variance = squared(0.008);     // smooth in all axes at 
 constexpr double same_shape_variance = squared(0.012); // registers and bank conflicts, which are not smooth
 constexpr double same_build_variance = squared(0.005);
 constexpr double race_offset_variance = squared(0.015); // a race has other cells
+constexpr double open_build_variance = squared(0.04);   // a sweep's build may get other registers than the real one
 constexpr double screening_noise = squared(0.007);
 constexpr double racing_noise = squared(0.004);
 
@@ -36,7 +37,7 @@ struct Point {
   Policy policy;
   std::vector<double> places; // along each axis, in lengths over which merits are alike
   double prior = 0;
-  bool is_race = true;
+  Stage stage = Stage::race;
 };
 
 } // namespace
@@ -61,13 +62,13 @@ public:
     VectorXd residuals(count);
     for (const Observation& observation : observations) {
       Point point = point_at(observation.policy);
-      point.is_race = observation.is_race;
+      point.stage = observation.stage;
       residuals(std::ssize(points_)) = std::max(observation.merit, floor) - point.prior;
       points_.push_back(std::move(point));
     }
     MatrixXd covariances = covariances_with(points_);
     for (Index i = 0; i < count; ++i) {
-      covariances(i, i) += points_[static_cast<std::size_t>(i)].is_race ? racing_noise : screening_noise;
+      covariances(i, i) += points_[static_cast<std::size_t>(i)].stage == Stage::race ? racing_noise : screening_noise;
     }
     factors_.compute(covariances);
     weights_ = factors_.solve(residuals);
@@ -83,7 +84,7 @@ public:
   [[nodiscard]] std::vector<Policy> choose(const std::vector<Policy>& candidates, const Choosing& choosing) const {
     std::vector<Point> points = points_at(candidates);
     for (Point& point : points) {
-      point.is_race = false;
+      point.stage = choosing.stage;
     }
     MatrixXd explained = covariances_with(points);
     std::vector<double> hopes = means(points, explained);
@@ -148,7 +149,7 @@ private:
   [[nodiscard]] double covariance(const Point& first, const Point& second) const {
     constexpr double unlike_labels = 0.5;
     double sum = level_variance + (prior_scale_variance * first.prior * second.prior) +
-                 (first.is_race && second.is_race ? race_offset_variance : 0);
+                 (first.stage == Stage::race && second.stage == Stage::race ? race_offset_variance : 0);
     double shape_likeness = 1;
     double likeness = 1;
     bool is_same_shape = true;
@@ -169,6 +170,7 @@ private:
         is_same_shape = false;
       }
     }
+    sum += is_same_build && first.stage == Stage::sweep && second.stage == Stage::sweep ? open_build_variance : 0;
     return sum + (shape_variance * shape_likeness) + (smooth_variance * likeness) +
            (is_same_shape ? same_shape_variance : 0) + (is_same_build ? same_build_variance : 0);
   }

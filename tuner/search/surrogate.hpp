@@ -10,7 +10,7 @@ namespace primtune {
 struct Observation {
   Policy policy;
   double merit = 0;
-  bool is_race = false;
+  Stage stage = Stage::screen;
 };
 
 class Surrogate {
@@ -24,6 +24,7 @@ public:
   [[nodiscard]] std::vector<double> expect(const std::vector<Policy>& policies) const;
 
   struct Choosing {
+    Stage stage = Stage::screen;
     std::size_t count = 1;
     double optimism = 0; // in standard deviations
     std::function<double()> jitter;
