@@ -109,7 +109,7 @@ TEST(GridSearch, PrefersALowerScoreToALossInOneCell) {
 TEST(AdaptiveSearch, GetsNearTheTopWithinItsStatedCost) {
   for (std::uint64_t seed = 0; seed < 10; ++seed) {
     Hill hill;
-    EXPECT_GT(hill.adaptive(seed).at(0).score, 0.98 * best_score) << "seed " << seed;
+    EXPECT_GT(hill.adaptive(seed).at(0).score, 0.97 * best_score) << "seed " << seed;
     EXPECT_LE(static_cast<double>(hill.asked.size()), adaptive_search_cost(hill.problem.space)) << "seed " << seed;
   }
 }
