@@ -9,276 +9,183 @@ namespace primtune::reduce_by_key {
 
 template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.222x stock, worst cell 0.935x at 2^16/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.224x stock, worst cell 0.958x at 2^16/256
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.221x stock, worst cell 0.911x at 2^16/2
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 0.920x at 2^16/2
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.958x at 393216/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.953x at 2^18/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.958x at 1572864/256
+template <> struct sm90_tuning<i16, i32, sum, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 18;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 765>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.240x stock, worst cell 0.911x at 2^16/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.242x stock, worst cell 0.921x at 2^16/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.244x stock, worst cell 0.927x at 2^16/256
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 21;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<428, 655>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.221x stock, worst cell 0.911x at 2^16/256
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.252x stock, worst cell 0.937x at 2^16/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 0.921x at 2^16/16
-template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 21;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<428, 655>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.981x at 2^16/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.979x at 2^20/256
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.952x at 2^16/16
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.934x at 2^18/256
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.981x at 2^18/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.977x at 2^18/256
-template <> struct sm90_tuning<i32, f32, sum, offset32> {
-  static constexpr int threads = 256;
-  static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<284, 525>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.974x at 2^20/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.934x at 2^18/16
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.959x at 2^16/16
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.943x at 2^18/256
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.969x at 2^20/16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.974x at 2^18/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.952x at 2^20/16
-template <> struct sm90_tuning<i32, f32, sum, offset64> {
-  static constexpr int threads = 256;
-  static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<284, 525>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.977x at 2^18/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.988x at 2^16/2
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.932x at 2^16/256
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.927x at 2^16/16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.967x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.905x at 2^16/256
-template <> struct sm90_tuning<i32, f64, sum, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 19;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<1055>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.136x stock, worst cell 0.966x at 2^18/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 1.005x at 2^18/256
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.130x stock, worst cell 0.965x at 2^16/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.130x stock, worst cell 0.958x at 2^16/2
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 0.987x at 2^16/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.136x stock, worst cell 1.010x at 2^16/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 1.000x at 2^16/2
-template <> struct sm90_tuning<i32, f64, sum, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 19;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<112, 890>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<212, 735>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.969x at 2^20/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.004x stock, worst cell 0.954x at 2^20/16
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.009x stock, worst cell 0.957x at 2^20/16
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.951x at 2^20/16
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.955x at 2^20/16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.945x at 2^20/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.956x at 2^20/16
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 0.972x at 393216/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.094x stock, worst cell 0.945x at 2^17/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 0.968x at 393216/2
+template <> struct sm90_tuning<i32, f64, sum, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 18;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<148, 560>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.116x stock, worst cell 1.000x at 2^17/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.119x stock, worst cell 1.005x at 393216/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 0.990x at 2^16/2
+template <> struct sm90_tuning<i32, f64, sum, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 18;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<148, 560>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.948x at 2^17/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.957x at 2^19/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.955x at 393216/256
 template <> struct sm90_tuning<i32, i32, sum, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 19;
+  static constexpr int items = 28;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<328, 495>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<172, 605>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.128x stock, worst cell 0.968x at 2^20/16
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.123x stock, worst cell 0.944x at 2^20/16
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.125x stock, worst cell 0.949x at 2^20/16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.124x stock, worst cell 0.958x at 2^20/256
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 0.928x at 2^18/16
 template <> struct sm90_tuning<i32, i32, sum, offset64> {
   static constexpr int threads = 128;
-  static constexpr int items = 19;
+  static constexpr int items = 28;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<328, 495>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<172, 605>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.943x at 2^18/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.939x at 2^18/256
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.962x at 2^16/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.944x at 2^18/16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.957x at 2^18/256
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 0.923x at 2^16/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.911x at 2^16/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.916x at 2^16/256
 template <> struct sm90_tuning<i32, i64, sum, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 21;
+  static constexpr int items = 22;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<172, 645>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<208, 870>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 0.994x at 2^16/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.115x stock, worst cell 0.956x at 2^16/16
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.115x stock, worst cell 0.993x at 2^16/256
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.112x stock, worst cell 0.970x at 2^16/256
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.121x stock, worst cell 0.974x at 2^16/16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.120x stock, worst cell 0.983x at 2^16/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.116x stock, worst cell 0.992x at 2^16/256
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.113x stock, worst cell 0.970x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 0.964x at 2^16/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.115x stock, worst cell 0.966x at 2^16/256
 template <> struct sm90_tuning<i32, i64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 21;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<1055>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<208, 870>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.050x stock, worst cell 0.976x at 2^18/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.914x at 2^16/2
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.927x at 2^16/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.917x at 2^16/256
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.988x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.977x at 2^16/16
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 0.973x at 393216/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.961x at 2^17/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 0.968x at 393216/2
 template <> struct sm90_tuning<i64, f32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 18;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<380, 1235>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 560>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.961x at 2^18/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.008x stock, worst cell 0.977x at 2^18/2
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.009x stock, worst cell 0.971x at 2^18/256
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.008x stock, worst cell 0.981x at 2^20/256
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.984x at 2^18/16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.009x stock, worst cell 0.985x at 2^20/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.973x at 2^16/16
-template <> struct sm90_tuning<i64, f64, sum, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 23;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<384, 710>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.981x at 2^18/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.957x at 2^18/16
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.955x at 2^16/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.988x at 2^18/2
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.979x at 2^16/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.985x at 2^18/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.986x at 2^22/16
-template <> struct sm90_tuning<i64, f64, sum, offset64> {
-  static constexpr int threads = 160;
-  static constexpr int items = 19;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<384, 710>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.945x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.981x at 2^26/2
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.980x at 2^26/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.979x at 2^28/2
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.983x at 2^28/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.980x at 2^28/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.955x at 2^16/16
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.950x at 2^16/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.960x at 2^18/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 0.955x at 2^17/2
 template <> struct sm90_tuning<i64, i32, sum, offset32> {
-  static constexpr int threads = 256;
-  static constexpr int items = 10;
+  static constexpr int threads = 128;
+  static constexpr int items = 18;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<200, 875>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 560>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.963x at 2^18/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.982x at 2^18/16
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.985x at 2^16/256
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.979x at 2^18/256
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.931x at 2^18/16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.959x at 2^16/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.992x at 2^18/256
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.960x at 2^17/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.964x at 393216/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.977x at 2^17/256
+template <> struct sm90_tuning<i64, i32, sum, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 18;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 560>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.970x at 393216/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.981x at 2^28/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.974x at 2^28/2
 template <> struct sm90_tuning<i64, i64, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<500, 1230>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<172, 760>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.964x at 2^18/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 1.004x at 2^18/256
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.981x at 2^18/256
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.960x at 2^16/256
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.948x at 2^18/256
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.976x at 2^18/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.001x at 2^16/2
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.077x stock, worst cell 0.965x at 393216/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.077x stock, worst cell 0.974x at 393216/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.074x stock, worst cell 0.977x at 393216/16
 template <> struct sm90_tuning<i64, i64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<500, 1230>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<172, 760>;
 };
 #endif
 

@@ -9,270 +9,210 @@ namespace primtune::encode {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.002x stock, worst cell 0.975x at 2^16/2
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.008x stock, worst cell 0.928x at 2^16/16
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.906x at 2^16/16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.929x at 2^16/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.008x stock, worst cell 0.921x at 2^16/16
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.976x at 393216/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.981x at 2^18/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.976x at 393216/16
 template <> struct sm90_tuning<i128, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 11;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CG;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_RAKING;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<192, 745>;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<180, 925>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.936x at 2^16/16
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.923x at 2^16/16
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.970x at 2^16/16
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.962x at 2^18/16
 template <> struct sm90_tuning<i128, i32, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 11;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CG;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_RAKING;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<192, 745>;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<180, 925>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.398x stock, worst cell 0.999x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.396x stock, worst cell 0.985x at 2^16/2
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.393x stock, worst cell 0.931x at 2^16/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.400x stock, worst cell 1.009x at 2^16/2
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.396x stock, worst cell 0.964x at 2^16/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.391x stock, worst cell 0.966x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.398x stock, worst cell 0.996x at 2^16/2
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.398x stock, worst cell 1.021x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.398x stock, worst cell 0.994x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.397x stock, worst cell 1.012x at 2^16/2
 template <> struct sm90_tuning<i128, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 9;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto load_modifier = cub::LOAD_CA;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<164, 695>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 685>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 0.941x at 2^16/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.323x stock, worst cell 0.974x at 2^16/256
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 0.959x at 2^16/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.445x stock, worst cell 0.994x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.438x stock, worst cell 0.925x at 2^16/2
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.459x stock, worst cell 1.012x at 2^17/2
 template <> struct sm90_tuning<i128, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 9;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto load_modifier = cub::LOAD_CA;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<164, 695>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 685>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.964x at 2^16/16
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.907x at 2^16/16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.925x at 2^16/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.953x at 2^16/256
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 0.956x at 2^18/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 0.958x at 2^18/256
 template <> struct sm90_tuning<i16, i32, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 28;
+  static constexpr int items = 20;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<440>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<775>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 304
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 0.920x at 2^16/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.271x stock, worst cell 0.909x at 2^16/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 0.905x at 2^16/2
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.077x stock, worst cell 0.958x at 393216/256
+template <> struct sm90_tuning<i16, i32, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 20;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<775>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.256x stock, worst cell 0.930x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 0.937x at 2^16/2
 template <> struct sm90_tuning<i16, i64, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 23;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<785>;
+  static constexpr int items = 20;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_RAKING_MEMOIZE;
+  using delay_constructor = cub::detail::no_delay_constructor_t<760>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.925x at 2^16/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.935x at 2^16/2
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.942x at 2^16/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.945x at 2^18/256
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.937x at 2^16/16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.944x at 2^16/16
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.973x at 2^18/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.961x at 2^20/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.971x at 2^19/256
 template <> struct sm90_tuning<i32, i32, offset32> {
-  static constexpr int threads = 96;
-  static constexpr int items = 33;
+  static constexpr int threads = 128;
+  static constexpr int items = 22;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<96, 990>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 660>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 0.913x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.212x stock, worst cell 0.946x at 2^16/16
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.212x stock, worst cell 0.954x at 2^16/16
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.211x stock, worst cell 0.942x at 2^16/2
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.211x stock, worst cell 0.956x at 2^16/16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 0.943x at 2^16/256
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.962x at 2^16/256
+template <> struct sm90_tuning<i32, i32, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 22;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 660>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.223x stock, worst cell 0.956x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.218x stock, worst cell 0.947x at 2^16/2
 template <> struct sm90_tuning<i32, i64, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 15;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr int threads = 256;
+  static constexpr int items = 10;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<610>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<945>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 0.960x at 2^16/16
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 0.966x at 2^16/2
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 0.959x at 2^16/16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 0.956x at 2^16/16
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.254x stock, worst cell 0.955x at 2^16/2
 template <> struct sm90_tuning<i32, i64, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 15;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr int threads = 256;
+  static constexpr int items = 10;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<610>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<945>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.943x at 2^16/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.977x at 2^28/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.920x at 2^16/256
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.975x at 2^28/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.977x at 2^26/2
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.962x at 1218816/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.957x at 2^18/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.967x at 2^18/256
 template <> struct sm90_tuning<i64, i32, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 19;
+  static constexpr int items = 18;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<244, 960>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<244, 515>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.976x at 2^28/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.008x stock, worst cell 0.907x at 2^16/2
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.961x at 2^18/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.976x at 2^18/16
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.977x at 1218816/16
 template <> struct sm90_tuning<i64, i32, offset64> {
   static constexpr int threads = 128;
-  static constexpr int items = 19;
+  static constexpr int items = 18;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<244, 960>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<244, 515>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.189x stock, worst cell 0.945x at 2^16/2
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 0.941x at 2^16/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 0.946x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 0.953x at 2^16/2
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 0.927x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 0.921x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 0.919x at 2^16/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto load_modifier = cub::LOAD_LDG;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<100, 710>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 780>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.120x stock, worst cell 0.920x at 2^16/2
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.126x stock, worst cell 0.925x at 2^16/16
-template <> struct sm90_tuning<i64, i64, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 19;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<100, 710>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.958x at 2^20/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.913x at 2^16/2
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.972x at 2^18/16
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.948x at 2^20/2
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.907x at 2^18/256
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.049x stock, worst cell 0.926x at 2^16/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.927x at 2^18/2
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.939x at 786432/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.936x at 786432/256
 template <> struct sm90_tuning<i8, i32, offset32> {
-  static constexpr int threads = 256;
-  static constexpr int items = 15;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr int threads = 128;
+  static constexpr int items = 20;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<375>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<620>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.962x at 2^16/256
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.049x stock, worst cell 0.907x at 2^16/16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 0.918x at 2^16/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.971x at 2^20/256
-template <> struct sm90_tuning<i8, i32, offset64> {
-  static constexpr int threads = 256;
-  static constexpr int items = 15;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<375>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.196x stock, worst cell 0.940x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.202x stock, worst cell 0.953x at 2^16/2
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.202x stock, worst cell 0.956x at 2^16/16
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.198x stock, worst cell 0.934x at 2^16/256
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 0.966x at 2^16/16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 0.913x at 2^16/16
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.321x stock, worst cell 0.929x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.315x stock, worst cell 0.933x at 2^16/2
 template <> struct sm90_tuning<i8, i64, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 15;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr int items = 22;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<450>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.313x stock, worst cell 0.959x at 2^16/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.311x stock, worst cell 0.976x at 2^16/16
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.313x stock, worst cell 0.964x at 2^16/256
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.260x stock, worst cell 0.911x at 2^16/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.257x stock, worst cell 0.952x at 2^16/16
-template <> struct sm90_tuning<i8, i64, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 15;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<450>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<890>;
 };
 #endif
 
@@ -284,79 +224,67 @@ namespace primtune::non_trivial_runs {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 301) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.995x at 2^16/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.984x at 2^16/256
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.994x at 2^16/16
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.994x at 2^16/16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.989x at 2^16/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.932x at 2^16/256
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 1.003x at 2^17/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.982x at 2^17/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.977x at 2^16/16
 template <> struct sm90_tuning<i128, i32, offset32> {
   static constexpr int threads = 256;
-  static constexpr int items = 11;
+  static constexpr int items = 10;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr bool store_with_time_slicing = false;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<224, 1120>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.958x at 2^20/16
+template <> struct sm90_tuning<i16, i32, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 18;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_RAKING;
+  static constexpr bool store_with_time_slicing = false;
+  using delay_constructor = cub::detail::no_delay_constructor_t<675>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.957x at 2283840/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.968x at 2^21/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.955x at 1572864/256
+template <> struct sm90_tuning<i32, i32, offset32> {
+  static constexpr int threads = 192;
+  static constexpr int items = 15;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = false;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<496, 1670>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<695>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 301) || PRIMTUNE_SM90_CCCL == 302
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 0.940x at 2^18/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.934x at 2^20/256
-template <> struct sm90_tuning<i16, i32, offset32> {
-  static constexpr int threads = 224;
-  static constexpr int items = 20;
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 0.995x at 786432/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 1.014x at 812544/16
+template <> struct sm90_tuning<i32, i64, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 12;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr bool store_with_time_slicing = false;
-  using delay_constructor = cub::detail::no_delay_constructor_t<795>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 301) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.049x stock, worst cell 0.931x at 2^18/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.967x at 2^20/256
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.927x at 2^16/256
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.973x at 2^18/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.948x at 2^18/16
-template <> struct sm90_tuning<i32, i32, offset32> {
-  static constexpr int threads = 256;
-  static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr bool store_with_time_slicing = false;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<360, 455>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 301) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.958x at 2^20/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.962x at 2^18/16
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.987x at 2^20/2
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.957x at 2^20/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.996x at 2^22/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.991x at 2^20/256
-template <> struct sm90_tuning<i32, i64, offset32> {
-  static constexpr int threads = 96;
-  static constexpr int items = 15;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = true;
-  using delay_constructor = cub::detail::no_delay_constructor_t<785>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<725>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 301) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.954x at 2^16/16
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.959x at 2^18/16
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.972x at 2^16/16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.957x at 2^18/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.923x at 2^16/16
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.951x at 1572864/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.963x at 2^18/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.951x at 786432/16
 template <> struct sm90_tuning<i64, i32, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 14;
@@ -364,29 +292,28 @@ template <> struct sm90_tuning<i64, i32, offset32> {
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = false;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<200, 535>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 840>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 301) || PRIMTUNE_SM90_CCCL == 302
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 0.971x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.150x stock, worst cell 0.953x at 2^16/16
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 0.920x at 2^16/16
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.172x stock, worst cell 0.961x at 2^17/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 0.954x at 2^16/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 11;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr int items = 12;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = true;
-  using delay_constructor = cub::detail::no_delay_constructor_t<940>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<845>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 301) || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.945x at 2^16/256
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.935x at 2^18/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.931x at 2^16/16
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.948x at 2^17/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.925x at 2^19/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.964x at 786432/256
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 18;
@@ -394,7 +321,7 @@ template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr auto load_modifier = cub::LOAD_LDG;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = false;
-  using delay_constructor = cub::detail::no_delay_constructor_t<605>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<520>;
 };
 #endif
 

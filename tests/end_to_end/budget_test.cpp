@@ -39,6 +39,11 @@ TEST_F(Budget, GoesOnFromAFinishedSearchAndImprovesIt) {
   EXPECT_GT(score(), usual * 1.01);
 }
 
+TEST_F(Budget, ThatHasRoomForTheUsualCourseGivesRowsHoweverBadlyConfirmingWasEstimated) {
+  time_of(whole_search() + Strings{"--budget", "9s"}, R"({"library_ms": 3500})");
+  EXPECT_EQ(rows(), 4U);
+}
+
 TEST_F(Budget, EndsEarlyWhenNothingIsLeftToTry) {
   EXPECT_LT(time_of(grid() + Strings{"--budget", "1h30m"}), 60);
   EXPECT_EQ(rows_with(19), 4U);

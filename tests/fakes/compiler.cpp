@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <thread>
 
 namespace primtune::fakes {
 namespace {
@@ -20,6 +21,9 @@ public:
   CompileResult compile(const CompileRequest& request) override {
     if (triggers(settings_.compiler_crash, request.source)) {
       std::abort();
+    }
+    if (request.product == CompileRequest::Product::library) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(request.headers.empty() ? 0 : settings_.library_ms));
     }
     const auto is_refused = [&](const auto& file) { return triggers(settings_.library_error, file.second); };
     if (triggers(settings_.compile_error, request.source) || std::ranges::any_of(request.headers, is_refused)) {

@@ -19,6 +19,7 @@ struct Settings {
   bool hurts_small_inputs = false;
   std::string slow_in_nvcc;          // a piece of the policies whose nvcc build loses most of its gain
   std::uint64_t slow_tile_count = 0; // every challenger is slow on exactly this many tiles
+  int library_ms = 0;                // that nvcc takes over a finalist, though stock's build is instant
   bool real_compilers = false;
   std::string log; // a file that gets a line for each job
   int idle_processes = 0;

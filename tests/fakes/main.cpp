@@ -8,9 +8,9 @@
 namespace primtune::fakes {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, arch, card, free_bytes, noise, best_items, best_gain, hurts_small_inputs,
-                                   drift, slow_in_nvcc, slow_tile_count, real_compilers, log, idle_processes,
-                                   busy_looks, wrong_output, kernel_fault, worker_crash, hang, out_of_memory,
-                                   compile_error, compiler_crash, library_error, wrong_form, wrong_stock,
+                                   drift, slow_in_nvcc, slow_tile_count, library_ms, real_compilers, log,
+                                   idle_processes, busy_looks, wrong_output, kernel_fault, worker_crash, hang,
+                                   out_of_memory, compile_error, compiler_crash, library_error, wrong_form, wrong_stock,
                                    wrong_stock_in)
 
 Settings read_settings() {

@@ -40,7 +40,7 @@ bool CohortTuner::run(Schedule& schedule, std::size_t place) {
     return false;
   }
   // What is found too late to confirm is still stored, for a later run.
-  const bool will_confirm = !is_decided_ || schedule.has_time_for(time_to_confirm(schedule));
+  const bool will_confirm = !is_decided_ || schedule.has_time_for(last_round_ + time_to_confirm(schedule));
   bool has_more = false;
   side_by_side(
       [&] {
@@ -122,15 +122,17 @@ void CohortTuner::confirm_finalists(const Schedule& schedule) {
   last_confirmation_ = std::max<Seconds>(last_confirmation_.value_or(Seconds(0)), Clock::now() - started);
 }
 
+// The first turn stops at the usual course, so that there are rows early, and a measure of how long confirming takes.
 bool CohortTuner::search(const Schedule& schedule, const Schedule::Turn& turn, bool will_confirm) {
   while (true) {
     const Clock::time_point started = Clock::now();
-    if (!run_round(!schedule.has_deadline())) {
-      return false;
+    if (!run_round(!is_decided_)) {
+      return !is_decided_;
     }
-    // Another round is made if more than half of it would fit.
-    const Clock::time_point now = Clock::now();
-    if (now + ((now - started) / 2) > turn.end(will_confirm ? time_to_confirm(schedule) : Seconds(0))) {
+    // Until it has been measured, the last race is taken to last as long as a round, since it builds its entrants too.
+    const Seconds round = last_round_ = Clock::now() - started;
+    const Seconds reserve = will_confirm ? time_to_confirm(schedule) + (is_decided_ ? Seconds(0) : round) : Seconds(0);
+    if (Clock::now() + (will_confirm ? round : round / 2) > turn.end(reserve)) {
       return true;
     }
   }

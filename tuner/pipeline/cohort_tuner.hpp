@@ -42,6 +42,7 @@ private:
   std::size_t rounds_ = 0;
   Clock::time_point stock_started_;
   std::atomic<double> stock_seconds_ = -1; // until it is built
+  Seconds last_round_{0};
   std::optional<Seconds> last_confirmation_;
   bool is_decided_ = false;
   std::atomic<bool> has_failure_ = false;

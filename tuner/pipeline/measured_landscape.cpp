@@ -68,6 +68,7 @@ std::vector<Estimate> MeasuredLandscape::measure(const std::vector<Policy>& poli
     std::ranges::for_each(entrants, take);
   }
   std::vector<Estimate> estimates;
+  estimates.reserve(policies.size());
   for (const Policy& policy : policies) {
     estimates.push_back(estimate_of(policy, trial(policy, stage)));
   }
