@@ -29,10 +29,13 @@ foreach(folder IN ITEMS unit end_to_end consumers gpu)
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE test_support)
   add_dependencies(${folder}_tests primtune primtune_on_fakes)
-  # Timings are spoilt by another test on the same GPU.
+  # Timings are spoilt by another test on the same GPU, and budgets by one on the same cores.
   string(COMPARE EQUAL "${folder}" gpu runs_alone)
-  gtest_discover_tests(${folder}_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+  set(discovery WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+  gtest_discover_tests(${folder}_tests ${discovery} TEST_FILTER "-Budget.*"
     PROPERTIES LABELS ${folder} TIMEOUT 900 RUN_SERIAL ${runs_alone})
 endforeach()
+gtest_discover_tests(end_to_end_tests ${discovery} TEST_FILTER "Budget.*"
+  PROPERTIES LABELS end_to_end TIMEOUT 900 RUN_SERIAL TRUE)
 target_link_libraries(unit_tests PRIVATE rapidcheck)
 add_dependencies(end_to_end_tests primtune_bench)

@@ -58,6 +58,21 @@ TEST_F(Budget, ThatRunsOutNamesWhatIsUndecidedAndKeepsTheTrials) {
   EXPECT_EQ(rows_with(19), 4U);
 }
 
+TEST_F(Budget, ThatRunsOutInARetuneLeavesTheReasonWhyAFormKeepsStock) {
+  time_of(grid("19"), R"({"wrong_form": 3})");
+  time_of(grid("19,20") + Strings{"--budget", "2s"}, R"({"card": "Other GPU", "hang": "items=20"})");
+  EXPECT_THAT(ran_.err, HasSubstr("ran out"));
+  EXPECT_THAT(primtune({"show"}).out, HasSubstr("stock: wrong output"));
+}
+
+TEST_F(Budget, ThatIsTooShortForEveryWorkloadOrPolicyStillGivesRows) {
+  time_of({"--jobs", "2", "--budget", "8s"});
+  EXPECT_GT(rows(), 0U);
+  time_of({"--only", "rle.i8.u32", "--search", "grid", "--set", "delay=none", "--set", "l2_ns=900", "--budget", "6s"});
+  EXPECT_EQ(decisions().back().record.workload, "rle.i8.u32");
+  EXPECT_TRUE(decisions().back().record.is_row);
+}
+
 TEST_F(Budget, ThatIsNoTimeIsRefused) {
   for (const std::string text : {"5", "m", "-5m", "5 parsecs", "0s", "1e9h", "nans", "infs", "1h30", "99999h"}) {
     const Ran ran = fake(grid() + Strings{"--budget=" + text});

@@ -51,7 +51,7 @@ std::optional<Seconds> Arguments::time_budget() const {
     rest = {end, rest.end()};
     const std::string unit = trim(rest.substr(0, rest.find_first_of("0123456789")));
     if (error != std::errc() || number < 0 || !units.contains(unit)) {
-      throw bad_input("--budget {} is not a time with its unit; write it like 90s, 5m or 1h30m", printable(budget));
+      throw bad_input("--budget {} is not a time in s, m or h; write it like 90s, 5m or 1h30m", printable(budget));
     }
     seconds += number * units.at(unit);
     rest.remove_prefix(std::min(rest.size(), rest.find_first_of("0123456789")));

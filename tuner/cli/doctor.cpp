@@ -32,7 +32,7 @@ void examine_toolkit(const Arguments& arguments, Arch arch, std::optional<Builde
                      std::vector<Finding>& findings) {
   findings.push_back(examine("CUDA Toolkit", "", [&] {
     const Toolkit& toolkit = builder.emplace(arguments.build_settings(), arch).toolkit();
-    return fmt::format("{} in {}, by {}", toolkit.version.name(), toolkit.root.string(), toolkit.found_by);
+    return fmt::format("{} in {}, by {}", toolkit.version_name(), toolkit.root.string(), toolkit.found_by);
   }));
   if (!builder) {
     return;

@@ -65,7 +65,8 @@ bool measure(const Arguments& arguments, const std::vector<Task>& tasks, Provena
     if (error.status() != ExitStatus::interrupted) {
       throw;
     }
-    throw Error(error.status(), fmt::format("interrupted. What was measured is in {}; the same command resumes.",
+    throw Error(error.status(), fmt::format("interrupted. What was measured is in {}; the same command resumes, and "
+                                            "`primtune generate` writes the rows so far.",
                                             arguments.database().string()));
   }
 }

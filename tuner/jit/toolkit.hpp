@@ -22,6 +22,11 @@ struct Toolkit {
   fs::path include;
   LibraryVersion version;
   Cccl cccl;
+
+  // Only nvcc tells the patch level.
+  [[nodiscard]] std::string version_name() const {
+    return nvcc.empty() ? series_name(version.series()) : version.name();
+  }
 };
 
 inline constexpr int oldest_cccl = 208;

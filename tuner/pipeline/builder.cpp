@@ -18,7 +18,7 @@ FileTree kernel_sources() {
 }
 
 std::string compiler_name(const Toolkit& toolkit) {
-  return (toolkit.nvcc.empty() ? "NVRTC " : "CUDA ") + toolkit.version.name();
+  return (toolkit.nvcc.empty() ? "NVRTC " : "CUDA ") + toolkit.version_name();
 }
 
 // Those of one policy, or of the only one that the binary holds.

@@ -35,7 +35,9 @@ bool CohortTuner::run(Schedule& schedule, std::size_t place) {
     start();
   }
   if (session_.search.kind == SearchKind::none) {
-    turn.reset();
+    if (!schedule.has_deadline()) {
+      turn.reset();
+    }
     confirm_rows();
     return false;
   }
@@ -46,7 +48,10 @@ bool CohortTuner::run(Schedule& schedule, std::size_t place) {
       [&] {
         confirm_rows();
         has_more = search(schedule, *turn, will_confirm);
-        turn.reset();
+        // A cohort that might not get to its decisions must not take the compilers from one that can.
+        if (is_decided_ || schedule.has_time_for(last_round_ + time_to_confirm(schedule))) {
+          turn.reset();
+        }
         if (will_confirm) {
           confirm_finalists(schedule);
         }

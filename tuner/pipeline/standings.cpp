@@ -95,13 +95,16 @@ Verdict Standings::verdict_for(const Form& form) const {
           best_raced_->objection};
 }
 
-std::vector<Decision> Standings::decisions(const std::string& search) {
+std::vector<Decision> Standings::decisions(const std::string& search, bool is_final) {
   // Newer than all before it, even if this machine's clock is behind another's.
   time_ms_ = std::max({now_ms(), time_ms_ + 1, earlier_.empty() ? 0 : earlier_.back().record.time_ms + 1});
   const Space& space = contender_.task.space;
   const std::string caveat = session_.builder.has_nvcc() ? "" : "confirmed on the JIT build, without nvcc";
   std::vector<Decision> decisions;
   for (const Form& form : forms_) {
+    if (!is_final && !verdicts_.contains(form.name)) {
+      continue;
+    }
     const Verdict verdict = verdict_for(form);
     decisions.push_back({.workload = contender_.task.workload.name,
                          .form = form.name,

@@ -25,7 +25,8 @@ public:
   // Why stock stays in the forms for which nothing is confirmed.
   void explain(Verdict best_raced) { best_raced_ = std::move(best_raced); }
 
-  [[nodiscard]] std::vector<Decision> decisions(const std::string& search);
+  // While a search is still to come, a form without a verdict gets no decision.
+  [[nodiscard]] std::vector<Decision> decisions(const std::string& search, bool is_final);
 
 private:
   [[nodiscard]] const Sourced<Decision>* standing_decision(const std::string& form) const;

@@ -58,7 +58,8 @@ void run_within_budget(Session& session, std::deque<CohortTuner>& tuners, Second
   }
   if (!undecided.empty()) {
     session.progress.note(fmt::format("warning: the budget ran out before these were decided: {}. What was measured is "
-                                      "kept, and another run goes on from it.",
+                                      "kept, and another run goes on from it; give it longer, or fewer workloads with "
+                                      "--only.",
                                       join(undecided, " ")));
   }
 }

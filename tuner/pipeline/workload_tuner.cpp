@@ -63,9 +63,12 @@ WorkloadTuner::WorkloadTuner(Session& session, const Task& task)
       contender_{task, stock_and_fixture(session.builder, task.workload), {session, task.workload.name}},
       standings_(session, contender_) {
   if (session.search.kind != SearchKind::none) {
-    problem_ = {task.space, stock_policy(), earlier_winners(session, task),
+    problem_ = {task.space,
+                stock_policy(),
+                earlier_winners(session, task),
                 Hash().add(task.workload.name).add(std::to_string(session.search.seed)).number(),
-                session.search.max_regression};
+                session.search.max_regression,
+                session.search.budget.has_value()};
     landscape_ = std::make_unique<MeasuredLandscape>(session, contender_.journal, task, contender_.stock);
     search_ =
         (session.search.kind == SearchKind::grid ? make_grid_search : make_adaptive_search)(problem_, *landscape_);
@@ -95,7 +98,8 @@ void WorkloadTuner::choose_finalists() {
 }
 
 std::vector<Decision> WorkloadTuner::decisions(bool after_search) {
-  return standings_.decisions(after_search ? search_digest(session_, contender_.task) : std::string(confirming_only));
+  return standings_.decisions(after_search ? search_digest(session_, contender_.task) : std::string(confirming_only),
+                              after_search || session_.search.kind == SearchKind::none);
 }
 
 bool is_already_tuned(const Session& session, const Task& task) {

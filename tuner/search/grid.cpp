@@ -9,6 +9,7 @@ namespace primtune {
 namespace {
 
 constexpr std::size_t grid_round_size = 1024;
+constexpr std::size_t short_grid_round_size = 64;
 constexpr std::size_t grid_race_size = 24;
 
 class GridSearch final : public Search {
@@ -32,7 +33,8 @@ public:
 
   bool run_round() override {
     std::vector<Policy> round;
-    while (round.size() < grid_round_size && next_ < order_.size()) {
+    while (round.size() < (problem_.wants_short_rounds ? short_grid_round_size : grid_round_size) &&
+           next_ < order_.size()) {
       round.push_back(order_[next_++]);
     }
     // With several settings of the run-time axes, one build of each shape serves them all.

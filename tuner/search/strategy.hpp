@@ -44,6 +44,7 @@ struct SearchProblem {
   std::vector<Policy> hints; // winners from elsewhere
   std::uint64_t seed = 0;
   double max_regression = default_max_regression;
+  bool wants_short_rounds = false; // because time may run out
 };
 
 // A search goes in rounds, and has a result after any of them. Given the same answers it asks the same questions, which
