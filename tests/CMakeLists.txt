@@ -6,14 +6,15 @@ include(GoogleTest)
 
 # Test code gains nothing from optimisation, and compiles twice as fast without it.
 add_compile_options(-O0)
+# Most of its build goes to the libraries' headers, so each program is one translation unit.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 add_executable(primtune_on_fakes fakes/main.cpp fakes/compiler.cpp fakes/bench.cpp)
 target_link_libraries(primtune_on_fakes PRIVATE primtune_core)
 
-# Most of its build goes to the libraries' headers, so it is one translation unit.
 file(GLOB sources CONFIGURE_DEPENDS "bench/*.cpp")
 add_executable(primtune_bench ${sources})
-set_target_properties(primtune_bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(primtune_bench PRIVATE .)
 # As primtune_core is: the linker prefers this program's copies of templates, and slow ones would double its costs.
 target_compile_options(primtune_bench PRIVATE -O1)

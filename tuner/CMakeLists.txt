@@ -28,6 +28,13 @@ add_custom_command(OUTPUT embedded_files.cpp
 file(GLOB sources CONFIGURE_DEPENDS "*/*.cpp" "${PROJECT_SOURCE_DIR}/db/*.cpp")
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$")
 add_library(primtune_core STATIC ${sources} embedded_files.cpp)
+# Most compile time goes to the libraries' headers, so each folder is one translation unit, as it is for scripts/lint.
+set_target_properties(primtune_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${folder}")
+endforeach()
 target_compile_features(primtune_core PUBLIC cxx_std_20)
 target_include_directories(primtune_core PUBLIC . "${PROJECT_SOURCE_DIR}")
 # Only CUDA's headers: its libraries are loaded at run time, so the program starts without them.
@@ -35,6 +42,7 @@ target_include_directories(primtune_core SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DI
 target_compile_definitions(primtune_core PRIVATE XXH_INLINE_ALL)
 set_source_files_properties(cli/parse.cpp PROPERTIES COMPILE_DEFINITIONS "PRIMTUNE_VERSION=\"${PROJECT_VERSION}\"")
 target_compile_options(primtune_core PUBLIC -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>" # it takes the sources in a unit for headers
   "$<$<BOOL:${PRIMTUNE_WERROR}>:-Werror>")
 # The program spends its time waiting for compilers and the GPU, and more optimisation only lengthens its build.
 target_compile_options(primtune_core PRIVATE "$<$<CONFIG:Release>:-O1>")
