@@ -54,4 +54,8 @@ void parallel_for(std::size_t count, std::size_t threads, const std::function<vo
   }
 }
 
+void side_by_side(const std::function<void()>& first, const std::function<void()>& second) {
+  parallel_for(2, 2, [&](std::size_t i) { (i == 0 ? first : second)(); });
+}
+
 } // namespace primtune

@@ -12,10 +12,6 @@
 namespace primtune {
 namespace {
 
-void side_by_side(const std::function<void()>& first, const std::function<void()>& second) {
-  parallel_for(2, 2, [&](std::size_t i) { (i == 0 ? first : second)(); });
-}
-
 std::string summary_of(const std::vector<Decision>& decisions) {
   Strings scores;
   for (const Decision& decision : decisions) {

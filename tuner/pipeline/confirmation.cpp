@@ -4,8 +4,6 @@
 #include "pipeline/gpu_access.hpp"
 #include "pipeline/measured_landscape.hpp"
 
-#include <algorithm>
-
 namespace primtune {
 namespace {
 
@@ -58,8 +56,7 @@ Verdict judge_against_stock(Session& session, const Bid& bid, const Lineup& chal
 bool wins_duel(Session& session, const Bid& bid, const Lineup& challengers, const Lineup& incumbents) {
   const Space& space = bid.contender->task.space;
   const Job job = confirming_job(session, bid);
-  const Bid& row =
-      *std::ranges::find_if(incumbents.bids(), [&](const Bid& other) { return other.is_for_the_row_of(bid); });
+  const Bid& row = *incumbents.entry_for(bid);
   const Journal::Question question{bid.form.name, Stage::duel, space.format(bid.policy),
                                    plan_of(job, space.format(row.policy))};
   const Trial trial = bid.contender->journal.answer(question, [&] {

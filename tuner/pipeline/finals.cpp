@@ -38,12 +38,6 @@ private:
     return rows;
   }
 
-  [[nodiscard]] const Bid* incumbent_for(const Bid& bid) const {
-    const auto found =
-        std::ranges::find_if(incumbents_.bids(), [&](const Bid& row) { return row.is_for_the_row_of(bid); });
-    return found == incumbents_.bids().end() ? nullptr : &*found;
-  }
-
   // The forms for which the finalist of this rank is worth confirming.
   [[nodiscard]] std::vector<Bid> open_bids(WorkloadTuner& tuner, std::size_t rank) const {
     constexpr double worthwhile_gain = 1.015;
@@ -51,7 +45,7 @@ private:
     std::vector<Bid> bids =
         rank < finalists.size() ? tuner.standings().bids_for(finalists[rank].policy) : std::vector<Bid>{};
     std::erase_if(bids, [&](const Bid& bid) {
-      const Bid* row = incumbent_for(bid);
+      const Bid* row = incumbents_.entry_for(bid);
       if (row != nullptr && (row->policy == bid.policy || replaced_.contains({bid.contender, bid.form.name}))) {
         return true;
       }
@@ -81,7 +75,7 @@ private:
   }
 
   bool takes_the_row(const Standings& standings, const Bid& bid, const Verdict& verdict, const Lineup& lineup) {
-    if (incumbent_for(bid) == nullptr) {
+    if (incumbents_.entry_for(bid) == nullptr) {
       return compare(verdict.samples).score > standings.row_score(bid).value_or(0);
     }
     return wins_duel(session_, bid, lineup, incumbents_) && replaced_.emplace(bid.contender, bid.form.name).second;

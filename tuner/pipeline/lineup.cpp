@@ -13,9 +13,14 @@ Seconds Lineup::build_ahead() const {
   return Seconds(session_->builder.has_nvcc() && !bids.empty() ? library(bids).seconds : 0);
 }
 
+const Bid* Lineup::entry_for(const Bid& bid) const {
+  const auto found = std::ranges::find_if(bids_, [&](const Bid& own) { return own.is_for_the_row_of(bid); });
+  return found == bids_.end() ? nullptr : &*found;
+}
+
 Variant Lineup::variant_for(const Bid& bid) const {
   const auto is_wanted = [&](const Bid& other) { return other.is_for_the_row_of(bid); };
-  const Bid& own = *std::ranges::find_if(bids_, is_wanted);
+  const Bid& own = *entry_for(bid);
   const Contender& contender = *own.contender;
   const Workload& workload = contender.task.workload;
   if (const auto reason = why_pruned(own)) {

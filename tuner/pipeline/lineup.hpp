@@ -36,7 +36,10 @@ public:
   // For a caller with time to spare. It returns how long the build took.
   Seconds build_ahead() const; // NOLINT(modernize-use-nodiscard)
 
-  // This lineup's entry for the row that `bid` is for.
+  // This lineup's own bid for the row that `bid` is for, or null.
+  [[nodiscard]] const Bid* entry_for(const Bid& bid) const;
+
+  // The build of that entry, which must be there.
   [[nodiscard]] Variant variant_for(const Bid& bid) const;
 
 private:

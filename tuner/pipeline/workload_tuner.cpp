@@ -32,8 +32,7 @@ std::string search_digest(const Session& session, const Task& task) {
 
 Variant stock_and_fixture(Builder& builder, const Workload& workload) {
   Variant stock;
-  parallel_for(
-      2, 2, [&](std::size_t i) { i == 0 ? void(stock = builder.stock(workload)) : void(builder.fixture(workload)); });
+  side_by_side([&] { stock = builder.stock(workload); }, [&] { builder.fixture(workload); });
   return stock;
 }
 
