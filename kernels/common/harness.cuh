@@ -6,10 +6,22 @@
 namespace primtune {
 
 __device__ inline unsigned long long global_ns() {
+#ifdef __HIP__
+  // Its rate is 100 MHz, or a quarter of that on older cards. Only ratios and generous limits are taken from it.
+  return 10ULL * static_cast<unsigned long long>(wall_clock64());
+#else
   unsigned long long ns = 0;
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(ns));
   return ns;
+#endif
 }
+
+// RDNA's counter of cycles has 20 bits, and so spans less than a flush.
+#if defined(__HIP__) && __AMDGCN_WAVEFRONT_SIZE == 32
+inline constexpr long long cycle_mask = (1LL << 20) - 1;
+#else
+inline constexpr long long cycle_mask = -1;
+#endif
 
 __device__ inline unsigned long long first_index() {
   return static_cast<unsigned long long>(blockIdx.x) * blockDim.x + threadIdx.x;
@@ -32,19 +44,24 @@ extern "C" __global__ void primtune_compare(primtune::CompareCall call) {
 
 // Overwrites the last-level cache, and measures the clock while it is at it.
 extern "C" __global__ void primtune_flush(primtune::FlushCall call) {
-  const auto start_ns = primtune::global_ns();
-  const auto start_cycles = clock64();
+  auto start_ns = primtune::global_ns();
+  auto start_cycles = clock64();
   for (auto i = primtune::first_index(); i < call.bytes / sizeof(uint4); i += primtune::stride()) {
     static_cast<uint4*>(call.lines)[i] = uint4{};
   }
   if (primtune::first_index() == 0) {
+    if constexpr (primtune::cycle_mask != -1) {
+      start_ns = primtune::global_ns();
+      start_cycles = clock64();
+    }
     // The timer ticks as slowly as once a microsecond, so a shorter span would be too coarse.
     constexpr unsigned long long min_span_ns = 16000;
     auto span_ns = primtune::global_ns() - start_ns;
     while (span_ns < min_span_ns) {
       span_ns = primtune::global_ns() - start_ns;
     }
-    *call.megahertz = 1000.0F * static_cast<float>(clock64() - start_cycles) / static_cast<float>(span_ns);
+    *call.megahertz =
+        1000.0F * static_cast<float>((clock64() - start_cycles) & primtune::cycle_mask) / static_cast<float>(span_ns);
   }
 }
 

@@ -9,6 +9,8 @@
 
 namespace primtune {
 
+using stream_type = cudaStream_t;
+
 template <class Offset> using item_count_t = detail::if_t<::cuda::std::is_same_v<Offset, offset32>, int, i64>;
 
 } // namespace primtune

@@ -16,7 +16,7 @@ public:
   ApiSuite(const Machine& machine, const Winners& winners, const std::vector<Workload>& workloads)
       : arena_(machine), copy_rate_(static_cast<double>(machine.device.copy_rate)), workloads_(workloads),
         title_(fmt::format("{} on {} with CCCL {}; a copy moves {:.0f} GB/s", winners.file(),
-                           printable(machine.device.card), machine.builder.toolkit().cccl.version.name(),
+                           printable(machine.device.card), machine.builder.toolchain().library.name(),
                            copy_rate_ / 1e9)) {
     winners.require_results_for(machine);
     for (const Workload& workload : workloads) {

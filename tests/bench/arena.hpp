@@ -12,7 +12,7 @@ struct Machine {
   Bench& gpu;
   DeviceInfo device;
 
-  [[nodiscard]] int series() const { return builder.toolkit().cccl.version.series(); }
+  [[nodiscard]] int series() const { return builder.series(); }
 };
 
 // Two sides of one form of a workload, and what came of timing them.

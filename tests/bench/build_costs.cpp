@@ -49,7 +49,7 @@ void time_jit_build(benchmark::State& state, ColdStart& start) {
 
 // A library of one call for each variant, which is what a tuner without a JIT would build.
 void time_nvcc_builds(benchmark::State& state, ColdStart& start, int variants) {
-  const Form form = start.workload.primitive->forms(start.builder.toolkit().cccl.version.series()).front();
+  const Form form = start.workload.primitive->forms(start.builder.series()).front();
   while (state.KeepRunning()) {
     parallel_for(static_cast<std::size_t>(variants), static_cast<std::size_t>(start.builder.jobs()),
                  [&](std::size_t i) {

@@ -65,7 +65,7 @@ Build build_library(Builder& builder, Arch arch, const Batch& batch) {
   for (const auto& [workload, form, policy] : batch) {
     calls.push_back({workload, form});
     if (policy) {
-      const Slot slot{arch, workload.name, form.name, builder.toolkit().cccl.version.series()};
+      const Slot slot{arch, workload.name, form.name, builder.series()};
       // No score in the comment, so that equal rows share a cached binary. The fake compiler reads this wording.
       const std::string text = workload.primitive->space(workload).format(*policy);
       rows[slot] = make_choice(slot, text, fmt::format("a finalist of {}: {}", workload.name, text));

@@ -109,7 +109,7 @@ ExitStatus run_command_line(std::vector<char*> arguments) {
 int main(int count, char** words) {
   using namespace primtune;
   if (count == 2 && (words[1] == compile_worker || words[1] == measure_worker)) {
-    return run_primtune({words[1]}, {make_cuda_compiler, [] { return make_device_bench(open_cuda_device()); }});
+    return run_primtune({words[1]}, real_hardware());
   }
   try {
     return static_cast<int>(benchmarks::run_command_line({words, words + count}));

@@ -68,7 +68,7 @@ private:
 } // namespace
 
 std::unique_ptr<Compiler> make_compiler() {
-  return read_settings().real_compilers ? make_cuda_compiler() : std::make_unique<FakeCompiler>();
+  return read_settings().real_compilers ? make_real_compiler() : std::make_unique<FakeCompiler>();
 }
 
 } // namespace primtune::fakes

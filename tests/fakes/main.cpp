@@ -25,6 +25,7 @@ Settings read_settings() {
 } // namespace primtune::fakes
 
 int main(int count, char** words) {
-  return primtune::run_primtune({words + 1, words + count},
-                                {primtune::fakes::make_compiler, primtune::fakes::make_bench});
+  return primtune::run_primtune({words + 1, words + count}, {primtune::fakes::make_compiler, [](auto /*vendor*/) {
+                                                               return primtune::fakes::make_bench();
+                                                             }});
 }

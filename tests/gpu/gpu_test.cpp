@@ -174,7 +174,7 @@ TEST_F(Gpu, ANeighbourRaisesTheAlarmOnlyWhileItWorks) {
 }
 
 TEST_F(Gpu, CubsFaultyNonTrivialRunsAreCaughtAndTheSearchGoesOn) {
-  if (builder_->toolkit().cccl.version.series() != 300) {
+  if (builder_->series() != 300) {
     GTEST_SKIP() << "these faults are known in CCCL 3.0";
   }
   ASSERT_TRUE(exits(primtune({"--only", "ntr.i32.i32",     "--search", "grid",

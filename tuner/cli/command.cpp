@@ -1,6 +1,8 @@
 #include "cli/command.hpp"
 
 #include "db/store.hpp"
+#include "jit/rocm.hpp"
+#include "primitives/registry.hpp"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -64,8 +66,24 @@ std::optional<Seconds> Arguments::time_budget() const {
 }
 
 BuildSettings Arguments::build_settings() const {
-  return {worker_command(compile_worker), cccl.empty() ? std::nullopt : std::optional<fs::path>(cccl),
-          cache.empty() ? default_cache_directory() : fs::path(cache), jobs > 0 ? jobs : default_jobs()};
+  const auto if_given = [](const std::string& path) {
+    return path.empty() ? std::nullopt : std::optional<fs::path>(path);
+  };
+  return {worker_command(compile_worker),
+          {if_given(cccl), if_given(rocprim)},
+          cache.empty() ? default_cache_directory() : fs::path(cache),
+          jobs > 0 ? jobs : default_jobs()};
+}
+
+Family Arguments::family(std::optional<Arch> of) const {
+  if (!of || of->vendor == Vendor::nvidia) {
+    return Family::cub;
+  }
+  return family_of(*of, find_rocprim(build_settings().libraries.rocprim, find_rocm()).version.series());
+}
+
+std::vector<Task> Arguments::tasks(Family of) const {
+  return make_tasks(select_workloads(only, standard_workloads(of)), set);
 }
 
 const std::vector<Command>& all_commands() {
@@ -77,6 +95,14 @@ const std::vector<Command>& all_commands() {
 
 // The link stays good even if the program's file is replaced while it runs.
 Strings worker_command(std::string_view role) { return {fmt::format("/proc/{}/exe", getpid()), std::string(role)}; }
+
+Strings measure_command(std::optional<Arch> arch) {
+  Strings command = worker_command(measure_worker);
+  if (arch) {
+    command.push_back(arch->name());
+  }
+  return command;
+}
 
 void write_named_file(const Arguments& arguments, const fs::path& path, const std::string& contents) {
   if (path == "-") {

@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "pipeline/builder.hpp"
+#include "pipeline/session.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -19,6 +19,7 @@ struct Arguments {
   Strings only;
   Strings set;
   std::string cccl;
+  std::string rocprim;
   std::string cccl_version;
   std::string cache;
   std::string search = "adaptive";
@@ -46,6 +47,10 @@ struct Arguments {
   [[nodiscard]] double regression_limit() const;
   [[nodiscard]] std::optional<Seconds> time_budget() const;
   [[nodiscard]] BuildSettings build_settings() const;
+  // For AMD that takes finding rocPRIM. With no architecture it is CUB.
+  [[nodiscard]] Family family(std::optional<Arch> of) const;
+  // The workloads selected, with their narrowed spaces.
+  [[nodiscard]] std::vector<Task> tasks(Family of) const;
 };
 
 struct Command {
@@ -74,6 +79,8 @@ const std::vector<Command>& all_commands();
 inline constexpr std::string_view compile_worker = "--compile-worker";
 inline constexpr std::string_view measure_worker = "--measure-worker";
 Strings worker_command(std::string_view role);
+// For a GPU of the architecture's vendor, or of any.
+Strings measure_command(std::optional<Arch> arch);
 
 // Writes a file that the user named, unless that would destroy results.
 void write_named_file(const Arguments& arguments, const fs::path& path, const std::string& contents);

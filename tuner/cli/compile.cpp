@@ -2,7 +2,6 @@
 #include "gpu/bench_process.hpp"
 #include "model/json.hpp"
 #include "pipeline/precompile.hpp"
-#include "primitives/registry.hpp"
 #include "report/table.hpp"
 
 #include <iostream>
@@ -54,10 +53,14 @@ struct Listing {
 };
 
 ExitStatus run_compile(const Arguments& arguments) {
-  const std::vector<Task> tasks = make_tasks(select_workloads(arguments.only), arguments.set);
-  Builder builder(arguments.build_settings(), target_arch(arguments));
+  const Arch arch = target_arch(arguments);
+  const std::vector<Task> tasks = arguments.tasks(arguments.family(arch));
+  Builder builder(arguments.build_settings(), arch);
   Progress progress(std::cerr, terminal_columns());
   Listing listing;
+  if (arch.vendor == Vendor::amd) {
+    listing.rows.front() = {"workload", "policy", "VGPRs", "LDS", "spills", "status"};
+  }
   for (const CompiledWorkload& compiled :
        precompile(builder, tasks, static_cast<std::size_t>(arguments.limit), progress)) {
     listing.add(compiled.task, compiled.stock, true);
@@ -74,7 +77,7 @@ ExitStatus run_compile(const Arguments& arguments) {
 Command compile_command() {
   return {.name = "compile",
           .summary = "compile variants into the cache, with no GPU, and report their resources",
-          .options = {"--arch", "--only", "--set", "--limit", "--cccl", "--cache", "--jobs", "--json"},
+          .options = {"--arch", "--only", "--set", "--limit", "--cccl", "--rocprim", "--cache", "--jobs", "--json"},
           .run = run_compile};
 }
 

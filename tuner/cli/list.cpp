@@ -1,7 +1,6 @@
 #include "cli/command.hpp"
 #include "model/json.hpp"
 #include "pipeline/session.hpp"
-#include "primitives/registry.hpp"
 #include "report/table.hpp"
 
 #include <iostream>
@@ -45,9 +44,7 @@ void print_axes(const Space& space) {
 }
 
 ExitStatus run_list(const Arguments& arguments) {
-  // The spaces are the same on every architecture, but a misspelt one is still an error.
-  static_cast<void>(arguments.chosen_arch());
-  const std::vector<Task> tasks = make_tasks(select_workloads(arguments.only), arguments.set);
+  const std::vector<Task> tasks = arguments.tasks(arguments.family(arguments.chosen_arch()));
   if (arguments.json) {
     print_json(tasks);
     return ExitStatus::done;
@@ -69,7 +66,7 @@ ExitStatus run_list(const Arguments& arguments) {
 Command list_command() {
   return {.name = "list",
           .summary = "list the workloads selected, with the size of each search space",
-          .options = {"--only", "--set", "--arch", "--json"},
+          .options = {"--only", "--set", "--arch", "--rocprim", "--json"},
           .run = run_list};
 }
 

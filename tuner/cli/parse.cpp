@@ -20,13 +20,14 @@ struct Option {
 
 std::vector<Option> all_options(Arguments& into) {
   return {
-      {"--arch", &into.arch, "ARCH", "GPU architecture, such as sm_90"},
+      {"--arch", &into.arch, "ARCH", "GPU architecture, such as sm_90 or gfx90a"},
       {"--db", &into.db, "FILE", "results database (primtune.db)"},
       {"--results", &into.results, "FILE", "read this export or database in place of --db; repeatable"},
       {"--out", &into.out, "DIR", "directory of the headers (generated)"},
       {"--only", &into.only, "GLOB", "these workloads only: a glob, or any well-formed name; repeatable"},
       {"--set", &into.set, "AXIS=VALUES", "narrow an axis, as in items=7..24 or load=direct,vectorize; repeatable"},
       {"--cccl", &into.cccl, "DIR", "use this CCCL in place of the toolkit's"},
+      {"--rocprim", &into.rocprim, "DIR", "use this rocPRIM in place of the installed one"},
       {"--cccl-version", &into.cccl_version, "X.Y", "only what was decided on this version of CCCL"},
       {"--cache", &into.cache, "DIR", "directory of compiled variants (~/.cache/primtune)"},
       {"--search", &into.search, "KIND", "adaptive (the default) or grid"},
@@ -73,8 +74,9 @@ void declare(CLI::App& app, const Option& option) {
 }
 
 std::string overview() {
-  std::string text = "primtune tunes CUB's kernels for your GPU, and writes headers that make CUB use the result.\n\n"
-                     "Usage: primtune [COMMAND] [OPTIONS]\n\nCommands:\n";
+  std::string text =
+      "primtune tunes CUB's and rocPRIM's kernels for your GPU, and writes headers that make them use the result.\n\n"
+      "Usage: primtune [COMMAND] [OPTIONS]\n\nCommands:\n";
   for (const Command& command : all_commands()) {
     text += fmt::format("  {:<12}{}\n", command.name, command.summary);
   }

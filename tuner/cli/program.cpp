@@ -14,8 +14,9 @@ ExitStatus dispatch(const Strings& words, const Hardware& hardware) {
     serve_compiles(*hardware.make_compiler());
     return ExitStatus::done;
   }
-  if (words == Strings{std::string(measure_worker)}) {
-    serve_measurements(hardware.make_bench);
+  if (!words.empty() && words.front() == measure_worker) {
+    const auto vendor = words.size() > 1 ? std::optional(parse_arch(words[1]).vendor) : std::nullopt;
+    serve_measurements([&] { return hardware.make_bench(vendor); });
     return ExitStatus::done;
   }
   const Invocation invocation = parse_command_line(words);
@@ -29,6 +30,10 @@ ExitStatus dispatch(const Strings& words, const Hardware& hardware) {
 }
 
 } // namespace
+
+Hardware real_hardware() {
+  return {make_real_compiler, [](std::optional<Vendor> vendor) { return make_device_bench(open_device(vendor)); }};
+}
 
 int run_primtune(const Strings& words, const Hardware& hardware) {
   try {

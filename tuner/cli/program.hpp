@@ -10,8 +10,10 @@ namespace primtune {
 // What the worker processes work with. Tests build the same program around fakes.
 struct Hardware {
   std::function<std::unique_ptr<Compiler>()> make_compiler;
-  std::function<std::unique_ptr<Bench>()> make_bench;
+  std::function<std::unique_ptr<Bench>(std::optional<Vendor>)> make_bench;
 };
+
+Hardware real_hardware();
 
 int run_primtune(const Strings& words, const Hardware& hardware);
 

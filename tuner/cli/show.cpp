@@ -51,7 +51,7 @@ ExitStatus run_show(const Arguments& arguments) {
       decisions.push_back(decision);
     }
     known.push_back(decision.record.workload);
-    held.insert(fmt::format("{} with CCCL {}", slot.arch.name(), series_name(slot.series)));
+    held.insert(fmt::format("{} with {} {}", slot.arch.name(), slot.arch.library_name(), series_name(slot.series)));
   }
   const std::vector<Workload> selected = select_workloads(patterns, select_workloads(known));
   std::erase_if(decisions,

@@ -24,29 +24,48 @@ SearchSettings search_settings(const Arguments& arguments) {
 }
 
 // Confirming is for the workloads that have been tuned, whether or not they are standard.
-std::vector<Workload> chosen_workloads(const Arguments& arguments) {
+std::vector<Task> chosen_tasks(const Arguments& arguments, Family family) {
   if (!arguments.confirm_only) {
-    return select_workloads(arguments.only);
+    return arguments.tasks(family);
   }
-  Strings names;
-  for (const Sourced<Decision>& decision : read_decisions({arguments.database()})) {
-    names.push_back(decision.record.workload);
+  std::vector<Workload> tuned;
+  for (const auto& [provenance, decision] : read_decisions({arguments.database()})) {
+    if (provenance.family() == family && std::ranges::count(tuned, decision.workload, &Workload::name) == 0) {
+      tuned.push_back(workload_of(provenance, decision));
+    }
   }
-  if (names.empty()) {
+  if (tuned.empty()) {
     throw bad_input("{} has no rows to confirm; `primtune import` some first", arguments.database().string());
   }
-  return select_workloads(arguments.only, select_workloads(names));
+  return make_tasks(select_workloads(arguments.only, tuned), arguments.set);
 }
 
-bool measure(const Arguments& arguments, const std::vector<Task>& tasks, Provenance& provenance) {
-  const SearchSettings search = search_settings(arguments);
+// The axes depend on the library, and so on the GPU's vendor. Even so, bad input is named ahead of a missing GPU.
+std::pair<DeviceInfo, std::vector<Task>> find_gpu_and_tasks(const Arguments& arguments, Bench& worker) {
   const std::optional<Arch> arch = arguments.chosen_arch();
-  check_search_size(tasks, search);
+  const auto checked_tasks = [&](std::optional<Arch> of) {
+    std::vector<Task> tasks = chosen_tasks(arguments, arguments.family(of));
+    check_search_size(tasks, search_settings(arguments));
+    return tasks;
+  };
+  DeviceInfo device;
+  try {
+    device = require_gpu(worker, arch);
+  } catch (const Error&) {
+    checked_tasks(arch);
+    throw;
+  }
+  return {device, checked_tasks(device.arch)};
+}
+
+bool measure(const Arguments& arguments, std::vector<Workload>& workloads, Provenance& provenance) {
+  const SearchSettings search = search_settings(arguments);
   // Read now, so that a damaged directory is found before the work and not after it.
   read_output_manifest(arguments.out, arguments.prune);
 
-  BenchProcess worker(worker_command(measure_worker), Seconds(arguments.time_limit));
-  DeviceInfo device = require_gpu(worker, arch);
+  BenchProcess worker(measure_command(arguments.chosen_arch()), Seconds(arguments.time_limit));
+  auto [device, tasks] = find_gpu_and_tasks(arguments, worker);
+  std::ranges::transform(tasks, std::back_inserter(workloads), &Task::workload);
   Builder builder(arguments.build_settings(), device.arch);
   Store store(arguments.database(), Store::Mode::create);
   Progress progress(std::cerr, terminal_columns());
@@ -54,11 +73,13 @@ bool measure(const Arguments& arguments, const std::vector<Task>& tasks, Provena
   device = bench.describe(); // again, for a copy rate that no other process disturbed
   provenance = builder.provenance(device);
   Session session{builder, bench, store, progress, device, provenance, search, read_decisions({arguments.database()})};
-  std::erase_if(session.earlier_decisions,
-                [&](const auto& decision) { return decision.provenance.arch != device.arch; });
+  std::erase_if(session.earlier_decisions, [&](const auto& decision) {
+    return decision.provenance.arch != provenance.arch || decision.provenance.family() != provenance.family();
+  });
 
-  progress.note(fmt::format("tuning on {} ({}) with CCCL {} and {}, {} compile jobs", printable(device.card),
-                            device.arch.name(), provenance.library.name(), provenance.compiler, builder.jobs()));
+  progress.note(fmt::format("tuning on {} ({}) with {} {} and {}, {} compile jobs", printable(device.card),
+                            device.arch.name(), device.arch.library_name(), provenance.library.name(),
+                            provenance.compiler, builder.jobs()));
   try {
     return tune_all(session, tasks);
   } catch (const Error& error) {
@@ -73,10 +94,9 @@ bool measure(const Arguments& arguments, const std::vector<Task>& tasks, Provena
 
 ExitStatus run_tune(const Arguments& arguments) {
   const Clock::time_point started = Clock::now();
-  const std::vector<Workload> workloads = chosen_workloads(arguments);
-  const std::vector<Task> tasks = make_tasks(workloads, arguments.set);
+  std::vector<Workload> workloads;
   Provenance provenance;
-  const bool all_tuned = measure(arguments, tasks, provenance);
+  const bool all_tuned = measure(arguments, workloads, provenance);
 
   const Decisions decisions = read_decisions({arguments.database()});
   Decisions shown;
@@ -98,7 +118,8 @@ Command tune_command() {
   return {.name = "tune",
           .summary = "search and confirm policies on this GPU, store the results, and write the headers",
           .options = {"--arch", "--db", "--out", "--only", "--set", "--search", "--confirm-only", "--budget", "--seed",
-                      "--max-regression", "--cccl", "--cache", "--jobs", "--time-limit", "--prune", "--json"},
+                      "--max-regression", "--cccl", "--rocprim", "--cache", "--jobs", "--time-limit", "--prune",
+                      "--json"},
           .run = run_tune};
 }
 

@@ -58,9 +58,10 @@ std::optional<DeviceInfo> find_gpu(Bench& bench, Progress& progress) {
 void print(const std::vector<RowReport>& reports, const Strings& build_problems, bool as_json) {
   std::vector<Strings> rows{{"workload", "form", "arch", "selected", "score", "worst cell", "result"}};
   nlohmann::json list = nlohmann::json::array();
-  for (const auto& [slot, row, is_selected, comparison, problem] : reports) {
+  for (const auto& [slot, row, is_selected, comparison, problem, workgroup] : reports) {
+    const std::string bound = workgroup == 0 ? "" : fmt::format(", workgroup {}", workgroup);
     rows.push_back(
-        {slot.workload, slot.form, slot.arch.name(), is_selected ? "yes" : "no",
+        {slot.workload, slot.form, slot.arch.name(), is_selected ? "yes" + bound : "no",
          comparison ? fmt::format("{:.3f}x", comparison->score) : "-",
          comparison ? fmt::format("{:.2f}x {}", comparison->worst_cell().speedup, comparison->worst_cell().cell.name())
                     : "-",
@@ -72,6 +73,9 @@ void print(const std::vector<RowReport>& reports, const Strings& build_problems,
                     {"is_selected", is_selected},
                     {"score", comparison ? nlohmann::json(comparison->score) : nullptr},
                     {"problem", problem}});
+    if (workgroup != 0) {
+      list.back()["workgroup"] = workgroup;
+    }
   }
   std::cout << (as_json ? dump({{"build_problems", build_problems}, {"rows", list}}, 2) + "\n" : format_table(rows))
             << std::flush;
@@ -84,7 +88,7 @@ ExitStatus run_verify(const Arguments& arguments) {
     by_arch[slot.arch].emplace(slot, choice);
   }
   Progress progress(std::cerr, 0);
-  BenchProcess bench(worker_command(measure_worker), Seconds(arguments.time_limit));
+  BenchProcess bench(measure_command(arguments.chosen_arch()), Seconds(arguments.time_limit));
   const std::optional<DeviceInfo> device = arguments.no_gpu ? std::nullopt : find_gpu(bench, progress);
 
   std::vector<RowReport> reports;
@@ -93,7 +97,9 @@ ExitStatus run_verify(const Arguments& arguments) {
     if (device && device->arch != arch) {
       progress.note(fmt::format(
           "the GPU is {}, so the {} rows are checked for selection only{}", device->arch.name(), arch.name(),
-          device->arch > arch ? ". If it runs code built for them it inherits them, unmeasured." : ""));
+          arch.vendor == Vendor::nvidia && device->arch.vendor == arch.vendor && device->arch > arch
+              ? ". If it runs code built for them it inherits them, unmeasured."
+              : ""));
     }
     Builder builder(arguments.build_settings(), arch);
     Verification verification;
@@ -123,10 +129,10 @@ ExitStatus run_verify(const Arguments& arguments) {
 Command verify_command() {
   return {.name = "verify",
           .summary = "build a real consumer, prove that it takes each row, and with a GPU check and time them",
-          .options = {"--out", "--db", "--results", "--only", "--arch", "--cccl", "--no-gpu", "--max-regression",
-                      "--cache", "--jobs", "--time-limit", "--json"},
+          .options = {"--out", "--db", "--results", "--only", "--arch", "--cccl", "--rocprim", "--no-gpu",
+                      "--max-regression", "--cache", "--jobs", "--time-limit", "--json"},
           .operands_name = "NVCC_FLAGS",
-          .operands_help = "after --, the flags of your own build, with its -arch",
+          .operands_help = "after --, the flags of your own build, with its architecture",
           .run = run_verify};
 }
 

@@ -15,7 +15,7 @@ Coverage coverage_of(const Choices& choices) {
 Gaps find_gaps(const Choices& choices) {
   const Coverage coverage = coverage_of(choices);
   std::map<Slot, std::set<int>> lenders;
-  for (const auto& [slot, row] : rows_among(choices)) {
+  for (const auto& [slot, row] : rows_among(choices_for(Vendor::nvidia, choices))) {
     for (const int series : coverage.at(slot.arch)) {
       const Slot there = slot.on(series);
       const std::vector<Form> forms = row.workload.primitive->forms(series);

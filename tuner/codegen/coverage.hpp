@@ -11,6 +11,7 @@ namespace primtune {
 using Coverage = std::map<Arch, std::set<int>>;
 
 // Each slot on a measured version that has no decision though it has a row on others, with the nearest of those.
+// rocPRIM's rows are never lent: its versions differ too much.
 using Gaps = std::map<Slot, int>;
 
 Coverage coverage_of(const Choices& choices);

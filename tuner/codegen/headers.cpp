@@ -1,8 +1,8 @@
 #include "codegen/headers.hpp"
 
 #include "base/embedded.hpp"
-#include "base/hash.hpp"
-#include "codegen/coverage.hpp"
+#include "codegen/rocprim_headers.hpp"
+#include "codegen/tunings.hpp"
 #include "primitives/registry.hpp"
 
 #include <fmt/format.h>
@@ -13,20 +13,9 @@
 namespace primtune {
 namespace {
 
-// One specialisation, which several CCCL versions may share.
-struct Specialisation {
-  Strings comments;
-  Strings conditions;
-  Strings members;
-};
-
 std::string fill(const std::string& name, const std::map<std::string, std::string>& values) {
   return fill_template(embedded_files().at("tuner/codegen/templates/" + name + ".in"), values);
 }
-
-std::string tuning_template(Arch arch) { return fmt::format("sm{}_tuning", arch.number); }
-
-std::string version_macro(Arch arch) { return fmt::format("PRIMTUNE_SM{}_CCCL", arch.number); }
 
 // nearest_series() for the preprocessor. Its value steps only at a confirmed version.
 std::string nearest_series_expression(const std::set<int>& confirmed) {
@@ -39,43 +28,12 @@ std::string nearest_series_expression(const std::set<int>& confirmed) {
   return expression;
 }
 
-std::string render_tunings(const Primitive& primitive, Arch arch, const Choices& rows, const Gaps& gaps) {
-  Strings parameters;
-  for (const Parameter& parameter : primitive.description().parameters) {
-    parameters.push_back(parameter.name);
-  }
-  std::ranges::copy(primitive.description().form_parameters, std::back_inserter(parameters));
-  std::string text =
-      fmt::format("template <class {}> struct {} {{}};\n\n", join(parameters, ", class "), tuning_template(arch));
-
-  std::map<std::pair<std::string, Policy>, Specialisation> specialisations;
-  for (const auto& [slot, row] : rows) {
-    if (slot.arch == arch && row.workload.primitive == &primitive && row.policy) {
-      Specialisation& entry = specialisations[{row_key(row.workload, slot.form), *row.policy}];
-      entry.comments.push_back(fmt::format("// CCCL {}, {}\n", series_name(slot.series), row.evidence));
-      entry.conditions.push_back(fmt::format("{} == {}", version_macro(arch), slot.series));
-      for (const auto& [gap, lender] : gaps) {
-        if (gap.on(lender) == slot) {
-          entry.conditions.push_back(
-              fmt::format("(defined(PRIMTUNE_ANY_CCCL) && {} == {})", version_macro(arch), gap.series));
-        }
-      }
-      entry.members = primitive.row_members(row.workload, *row.policy);
-    }
-  }
-  for (const auto& [key, entry] : specialisations) {
-    text += fmt::format("#if {}\n{}template <> struct {}<{}> {{\n  {}\n}};\n#endif\n\n", join(entry.conditions, " || "),
-                        join(entry.comments, ""), tuning_template(arch), key.first, join(entry.members, "\n  "));
-  }
-  return text;
-}
-
 std::string render_primitive(const Primitive& primitive, const Coverage& coverage, const Choices& rows,
                              const Gaps& gaps) {
   std::string tunings;
   Strings lookups;
   for (const auto& [arch, versions] : coverage) {
-    tunings += render_tunings(primitive, arch, rows, gaps);
+    tunings += render_tunings(primitive.description(), arch, rows, gaps);
     lookups.push_back(fmt::format("detail::at<{}, {}<Key...>>", arch.macro_value(), tuning_template(arch)));
   }
   return fill("primitive",
@@ -111,24 +69,26 @@ std::string render_architectures(const Coverage& coverage, const Gaps& gaps, con
                                 {"WITH_ROWS", join(with_rows, " || ")}});
 }
 
-} // namespace
-
-FileTree render_headers(const Choices& choices) {
+FileTree render_cub_headers(const Choices& choices) {
   const Choices rows = rows_among(choices);
   const Coverage coverage = coverage_of(choices);
   const Gaps gaps = find_gaps(choices);
-  Hash digest;
-  for (const auto& [slot, row] : rows) {
-    digest.add(slot.name()).add(row.policy_text());
-  }
 
   FileTree files = embedded_tree("tuner/codegen/templates/");
   std::erase_if(files, [](const auto& file) { return file.first.ends_with(".in"); });
-  files["primtune/architectures.cuh"] = render_architectures(coverage, gaps, digest.short_hex());
+  files["primtune/architectures.cuh"] = render_architectures(coverage, gaps, digest_of(rows));
   for (const Primitive* primitive : all_primitives()) {
     std::string& header = files["primtune/" + primitive->description().header];
     header += (header.empty() ? fill("tuning", {}) : "") + render_primitive(*primitive, coverage, rows, gaps);
   }
+  return files;
+}
+
+} // namespace
+
+FileTree render_headers(const Choices& choices) {
+  FileTree files = render_cub_headers(choices_for(Vendor::nvidia, choices));
+  files.merge(render_rocprim_headers(choices_for(Vendor::amd, choices)));
   for (auto& [name, contents] : files) {
     contents.insert(0, banner);
   }

@@ -7,7 +7,7 @@
 namespace primtune {
 
 std::string Slot::name() const {
-  return fmt::format("{} {} ({}, CCCL {})", workload, form, arch.name(), series_name(series));
+  return fmt::format("{} {} ({}, {} {})", workload, form, arch.name(), arch.library_name(), series_name(series));
 }
 
 std::string Choice::policy_text() const { return policy ? workload.primitive->space(workload).format(*policy) : ""; }
@@ -26,7 +26,8 @@ std::map<Slot, Sourced<Decision>> latest_decisions(const std::vector<Sourced<Dec
 }
 
 Choice make_choice(const Slot& slot, const std::string& policy, const std::string& evidence) {
-  Choice choice{parse_workload(canonical_name(slot.workload)), std::nullopt, printable(evidence)};
+  Choice choice{parse_workload(canonical_name(slot.workload), family_of(slot.arch, slot.series)), std::nullopt,
+                printable(evidence)};
   parse_form(choice.workload, slot.form);
   if (!policy.empty()) {
     choice.policy = choice.workload.primitive->space(choice.workload).parse(policy);
@@ -46,6 +47,11 @@ Choices choices_from(const std::vector<Sourced<Decision>>& decisions) {
     }
     choices.emplace(slot, make_choice(slot, decision.record.is_row ? decision.record.policy : "", evidence));
   }
+  return choices;
+}
+
+Choices choices_for(Vendor vendor, Choices choices) {
+  std::erase_if(choices, [&](const auto& entry) { return entry.first.arch.vendor != vendor; });
   return choices;
 }
 

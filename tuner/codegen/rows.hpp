@@ -14,7 +14,7 @@ struct Slot {
   Arch arch;
   std::string workload;
   std::string form;
-  int series = 0; // of CCCL
+  int series = 0; // of the library
 
   [[nodiscard]] std::string name() const;
   [[nodiscard]] Slot on(int other_series) const { return {arch, workload, form, other_series}; }
@@ -41,6 +41,8 @@ std::map<Slot, Sourced<Decision>> latest_decisions(const std::vector<Sourced<Dec
 // Every name and value is parsed on the way, so nothing but valid policies can reach a header.
 Choice make_choice(const Slot& slot, const std::string& policy, const std::string& evidence);
 Choices choices_from(const std::vector<Sourced<Decision>>& decisions);
+
+Choices choices_for(Vendor vendor, Choices choices);
 
 // Those that have a policy.
 Choices rows_among(const Choices& choices);

@@ -8,12 +8,13 @@
 
 namespace primtune {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Arch, number)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Arch, number, vendor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, card, uuid, driver, arch, free_bytes, copy_rate, multiprocessors)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferLayout, name, role, element_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, buffers, keyed, may_run_in_place)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, threads, tiles_per_block, min_blocks)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, path, policy, tile, launches, runtime_values, call_index)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, path, policy, tile, launches, runtime_values, call_index, primitive, values,
+                                   library_series)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, workload, layout, form, harness, fixture, baseline, challenger, check_items,
                                    cells, input_items)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, detail, samples)

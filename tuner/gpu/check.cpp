@@ -29,7 +29,7 @@ class Check {
 public:
   Check(Workspace& workspace, const Job& job)
       : workspace_(workspace), device_(workspace.device()), job_(job), fixture_(workspace, job),
-        runner_(workspace, job.challenger), harness_(workspace.module(job.harness)),
+        runner_(workspace, job.layout, job.challenger), harness_(workspace.module(job.harness)),
         flags_(workspace.block("differences", max_comparisons * sizeof(unsigned))) {
     device_.fill(flags_.memory.get(), 0, max_comparisons * sizeof(unsigned));
   }

@@ -79,7 +79,7 @@ public:
 
   Limits limits() override {
     return {static_cast<std::uint64_t>(attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)),
-            attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)};
+            attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT), attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE)};
   }
 
   int other_processes() override { return processes_listed_by_nvml(uuid()); }
@@ -105,6 +105,11 @@ public:
 
   void fill(void* to, unsigned char value, std::uint64_t bytes) override {
     PRIMTUNE_CUDA(cuMemsetD8Async, address(to), value, bytes, stream_);
+  }
+
+  void upload(void* to, const void* from, std::uint64_t bytes) override {
+    PRIMTUNE_CUDA(cuMemcpyHtoDAsync, address(to), from, bytes, stream_);
+    PRIMTUNE_CUDA(cuStreamSynchronize, stream_);
   }
 
   void copy(void* to, const void* from, std::uint64_t bytes) override {

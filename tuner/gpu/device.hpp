@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -52,6 +53,7 @@ public:
   struct Limits {
     std::uint64_t cache_bytes = 0; // of the last level
     int multiprocessors = 0;
+    int warp_size = 0;
   };
 
   // A word of host memory that a running kernel can read.
@@ -77,6 +79,8 @@ public:
   virtual Flag flag() = 0;
 
   virtual void fill(void* to, unsigned char value, std::uint64_t bytes) = 0;
+  // The host's bytes may change as soon as it returns.
+  virtual void upload(void* to, const void* from, std::uint64_t bytes) = 0;
   virtual void copy(void* to, const void* from, std::uint64_t bytes) = 0;
   // Waits for all earlier work.
   virtual void download(void* to, const void* from, std::uint64_t bytes) = 0;
@@ -91,6 +95,11 @@ public:
   virtual void check_status(int status) = 0;
 };
 
+// Each throws an Error with the remedy if there is no such GPU, or if the program was built without its platform.
 std::unique_ptr<Device> open_cuda_device();
+std::unique_ptr<Device> open_hip_device();
+
+// With no vendor, NVIDIA's GPU or else AMD's.
+std::unique_ptr<Device> open_device(std::optional<Vendor> vendor);
 
 } // namespace primtune

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "kernels/common/arguments.hpp"
-#include "model/job.hpp"
+#include "model/launch_plan.hpp"
 
 #include <array>
 #include <cstddef>
@@ -9,15 +8,7 @@
 
 namespace primtune {
 
-using Buffers = std::array<std::byte*, max_buffers>;
-
 inline constexpr std::uint64_t guard_bytes = 4096;
-
-constexpr std::uint64_t blocks_for(std::uint64_t items, std::uint64_t per_block) {
-  return (items + per_block - 1) / per_block;
-}
-
-constexpr std::uint64_t aligned(std::uint64_t bytes) { return blocks_for(bytes, 256) * 256; }
 
 // Where a call's buffers lie in one block of memory, each between guard zones of its own.
 class Placement {

@@ -1,20 +1,15 @@
 #include "gpu/runner.hpp"
 
 #include "base/shared_library.hpp"
+#include "primitives/registry.hpp"
 
 #include <algorithm>
 
 namespace primtune {
-namespace {
 
-constexpr std::size_t state_arrays = std::extent_v<decltype(Call::state)>;
-
-// Room for the widest look-back entry, and for the warp of padding in front of the tiles.
-std::uint64_t state_array_bytes(std::uint64_t tiles) { return aligned((tiles + 32) * 32); }
-
-} // namespace
-
-Runner::Runner(Workspace& workspace, Program program) : device_(workspace.device()), program_(std::move(program)) {
+Runner::Runner(Workspace& workspace, const Layout& layout, Program program)
+    : device_(workspace.device()), layout_(layout), warp_size_(device_.limits().warp_size),
+      program_(std::move(program)) {
   if (program_.launches.empty()) {
     library_call_ = SharedLibrary(program_.path).find<LibraryCall>("primtune_call");
     return;
@@ -25,13 +20,9 @@ Runner::Runner(Workspace& workspace, Program program) : device_(workspace.device
   }
 }
 
-std::uint64_t Runner::tiles(std::uint64_t items) const {
-  return blocks_for(items, static_cast<std::uint64_t>(program_.tile));
-}
-
 std::uint64_t Runner::storage_bytes(std::uint64_t items) const {
   if (module_) {
-    return state_arrays * state_array_bytes(tiles(items));
+    return plan_launches(program_, {layout_, warp_size_, items}).storage_bytes;
   }
   Call call{};
   call.items = items;
@@ -41,28 +32,25 @@ std::uint64_t Runner::storage_bytes(std::uint64_t items) const {
 }
 
 void Runner::run(const Buffers& buffers, std::uint64_t items, std::byte* storage, std::uint64_t storage_bytes) const {
-  Call call{};
-  std::ranges::copy(buffers, std::begin(call.buffers));
-  call.items = items;
   if (!module_) {
+    Call call{};
+    std::ranges::copy(buffers, std::begin(call.buffers));
+    call.items = items;
     std::size_t bytes = storage_bytes;
     device_.check_status(library_call_(program_.call_index, &call, storage, &bytes, device_.stream()));
     return;
   }
-  call.tiles = static_cast<int>(tiles(items));
-  for (std::size_t i = 0; i < state_arrays; ++i) {
-    call.state[i] = storage + (i * state_array_bytes(tiles(items)));
+  const LaunchPlan plan = plan_launches(program_, {layout_, warp_size_, items, buffers, storage});
+  if (!plan.zeroed.empty()) {
+    device_.fill(plan.zeroed.data(), 0, plan.zeroed.size());
   }
-  // The kernel takes as many bytes of each as its parameter has: one pointer of the state or three, and so on.
-  std::array<void*, max_buffers + 5> arguments{&call.buffers[0], &call.buffers[1], &call.buffers[2], &call.buffers[3],
-                                               &call.buffers[4], &call.state,      &call.items,      &call.tiles,
-                                               &call.first_tile, &call.one};
-  for (const Launch& launch : program_.launches) {
-    const std::uint64_t blocks = std::max(blocks_for(tiles(items), static_cast<std::uint64_t>(launch.tiles_per_block)),
-                                          static_cast<std::uint64_t>(launch.min_blocks));
-    if (blocks > 0) {
-      module_->launch(launch.kernel, {blocks, launch.threads}, arguments);
+  for (const Step& step : plan.steps) {
+    std::vector<void*> addresses;
+    addresses.reserve(step.arguments.size());
+    for (const Argument& argument : step.arguments) {
+      addresses.push_back(const_cast<std::byte*>(argument.bytes().data())); // the drivers only read them
     }
+    module_->launch(step.kernel, {step.blocks, step.threads}, addresses);
   }
 }
 

@@ -69,7 +69,7 @@ class Contest {
 public:
   Contest(Workspace& workspace, const Job& job)
       : job_(job), device_(workspace.device()),
-        sides_{Runner(workspace, job.baseline), Runner(workspace, job.challenger)} {
+        sides_{Runner(workspace, job.layout, job.baseline), Runner(workspace, job.layout, job.challenger)} {
     const std::uint64_t items = std::max(job.input_items, std::ranges::max(job.cells, {}, &Cell::items).items);
     storage_bytes_ = std::max(sides_[0].storage_bytes(items), sides_[1].storage_bytes(items));
     storage_ = workspace.block("storage", storage_bytes_);

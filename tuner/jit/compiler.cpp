@@ -1,27 +1,26 @@
 #include "jit/compiler.hpp"
 
-#include "jit/nvcc.hpp"
-#include "jit/nvrtc.hpp"
+#include "jit/driver.hpp"
 
 #include <algorithm>
 
 namespace primtune {
 namespace {
 
-class CudaCompiler final : public Compiler {
+class RealCompiler final : public Compiler {
 public:
   CompileResult compile(const CompileRequest& request) override {
     if (request.product == CompileRequest::Product::library) {
-      return Nvcc().compile(request);
+      return compile_with_driver(request);
     }
-    if (!nvrtc_) {
-      nvrtc_ = std::make_unique<Nvrtc>(request.compiler);
+    if (!jit_) {
+      jit_ = request.vendor == Vendor::amd ? load_hiprtc(request.compiler) : load_nvrtc(request.compiler);
     }
-    return nvrtc_->compile(request);
+    return jit_->compile(request);
   }
 
 private:
-  std::unique_ptr<Nvrtc> nvrtc_;
+  std::unique_ptr<Compiler> jit_; // a worker serves one pool, and so one toolchain
 };
 
 int largest_before(const std::string& log, std::string_view unit) {
@@ -35,7 +34,7 @@ int largest_before(const std::string& log, std::string_view unit) {
 
 } // namespace
 
-std::unique_ptr<Compiler> make_cuda_compiler() { return std::make_unique<CudaCompiler>(); }
+std::unique_ptr<Compiler> make_real_compiler() { return std::make_unique<RealCompiler>(); }
 
 Resources read_ptxas_log(const std::string& log, const std::string& kernel) {
   std::string part = log;

@@ -23,6 +23,7 @@ struct CompileRequest {
   std::string scratch;
 
   bool has_spare_core = false; // which changes how soon the binary comes, and not what it is
+  Vendor vendor = Vendor::nvidia;
 };
 
 struct CompileResult {
@@ -42,8 +43,12 @@ public:
   virtual CompileResult compile(const CompileRequest& request) = 0;
 };
 
-// NVRTC for modules, nvcc for libraries.
-std::unique_ptr<Compiler> make_cuda_compiler();
+// NVRTC or hiprtc for modules, nvcc or hipcc for libraries.
+std::unique_ptr<Compiler> make_real_compiler();
+
+// Each throws an Error with the remedy if the program was built without its platform.
+std::unique_ptr<Compiler> load_nvrtc(const fs::path& library);
+std::unique_ptr<Compiler> load_hiprtc(const fs::path& library);
 
 // What one kernel in a `ptxas -v` log uses, or with no name, the most that any does.
 Resources read_ptxas_log(const std::string& log, const std::string& kernel = {});

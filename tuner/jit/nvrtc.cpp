@@ -1,9 +1,22 @@
-#include "jit/nvrtc.hpp"
+#include "base/shared_library.hpp"
+#include "jit/compiler.hpp"
 
 #include <nvrtc.h>
 #include <unistd.h>
 
 namespace primtune {
+namespace {
+
+class Nvrtc final : public Compiler {
+public:
+  explicit Nvrtc(const fs::path& library);
+
+  CompileResult compile(const CompileRequest& request) override;
+
+private:
+  SharedLibrary library_;
+  int version_ = 0; // 13.0 is 1300
+};
 
 Nvrtc::Nvrtc(const fs::path& library) : library_(library) {
   int major = 0;
@@ -69,5 +82,9 @@ CompileResult Nvrtc::compile(const CompileRequest& request) {
   result.binary = read(PRIMTUNE_FIND(library_, nvrtcGetCUBINSize), PRIMTUNE_FIND(library_, nvrtcGetCUBIN));
   return result;
 }
+
+} // namespace
+
+std::unique_ptr<Compiler> load_nvrtc(const fs::path& library) { return std::make_unique<Nvrtc>(library); }
 
 } // namespace primtune

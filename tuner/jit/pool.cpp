@@ -16,7 +16,7 @@
 namespace primtune {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileRequest, product, source, options, headers, compiler, include_roots, scratch,
-                                   has_spare_core)
+                                   has_spare_core, vendor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileResult, succeeded, log, binary)
 
 CompilerPool::CompilerPool(Settings settings) : settings_(std::move(settings)) {

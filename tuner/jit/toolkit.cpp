@@ -1,7 +1,6 @@
 #include "jit/toolkit.hpp"
 
 #include "base/error.hpp"
-#include "base/hash.hpp"
 #include "base/process.hpp"
 
 #include <regex>
@@ -143,23 +142,6 @@ Toolkit find_toolkit(const std::optional<fs::path>& cccl) {
   toolkit.nvrtc = *nvrtc;
   toolkit.cccl = find_cccl(cccl, toolkit.include);
   return toolkit;
-}
-
-std::string hash_headers(const Cccl& cccl) {
-  std::set<std::string> names;
-  for (const char* library : {"cub", "cuda", "nv", "thrust"}) {
-    std::error_code absent;
-    for (const auto& entry : fs::recursive_directory_iterator(cccl.include / library, absent)) {
-      if (entry.is_regular_file()) {
-        names.insert(entry.path().lexically_relative(cccl.include).string());
-      }
-    }
-  }
-  Hash hash;
-  for (const std::string& name : names) {
-    hash.add(name).add(read_file(cccl.include / name));
-  }
-  return hash.short_hex();
 }
 
 } // namespace primtune

@@ -36,7 +36,4 @@ inline constexpr int newest_cccl = 305;
 // `cccl` takes the place of the toolkit's own: an include directory, an install prefix or an unpacked wheel.
 Toolkit find_toolkit(const std::optional<fs::path>& cccl);
 
-// A digest of every header in it.
-std::string hash_headers(const Cccl& cccl);
-
 } // namespace primtune

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <optional>
 
 namespace primtune {
@@ -26,6 +27,12 @@ std::optional<std::string> likely_architecture(const std::string& text, std::opt
                                                 {"a10", 86},   {"a40", 86},    {"l4", 89},    {"l40", 89},
                                                 {"l40s", 89},  {"h100", 90},   {"h200", 90},  {"gh200", 90},
                                                 {"b200", 100}, {"gb200", 100}, {"b300", 103}, {"gb300", 103}};
+  static const std::map<std::string, int> amd_cards{{"mi50", 0x906},   {"mi100", 0x908},  {"mi210", 0x90a},
+                                                    {"mi250", 0x90a},  {"mi250x", 0x90a}, {"mi300", 0x942},
+                                                    {"mi300a", 0x942}, {"mi300x", 0x942}, {"mi325x", 0x942}};
+  if (amd_cards.contains(text)) {
+    return Arch{amd_cards.at(text), Vendor::amd}.name();
+  }
   if (cards.contains(text)) {
     return Arch{cards.at(text)}.name();
   }
@@ -39,12 +46,35 @@ std::optional<std::string> likely_architecture(const std::string& text, std::opt
   return std::nullopt;
 }
 
+Arch parse_amd_arch(const std::string& text) {
+  const std::string digits = text.substr(3, text.find(':') - 3);
+  int number = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number, 16);
+  if (error != std::errc() || end != digits.data() + digits.size() || number < 0x100 || digits.size() > 4) {
+    throw bad_input("unknown architecture '{}'. AMD's are written like gfx90a or gfx1030.", printable(text));
+  }
+  return {number, Vendor::amd};
+}
+
 } // namespace
 
-std::string Arch::name() const { return fmt::format("sm_{}", number); }
+std::string Arch::name() const {
+  return vendor == Vendor::amd ? fmt::format("gfx{:x}", number) : fmt::format("sm_{}", number);
+}
+
+Family family_of(Arch arch, int series) {
+  if (arch.vendor == Vendor::nvidia) {
+    return Family::cub;
+  }
+  // rocPRIM 3 came with ROCm 6.
+  return series < 300 ? Family::rocprim_5 : Family::rocprim_6;
+}
 
 Arch parse_arch(std::string_view text) {
   std::string digits = lower(trim(text));
+  if (digits.starts_with("gfx")) {
+    return parse_amd_arch(digits);
+  }
   for (const std::string_view prefix : {"sm_", "sm"}) {
     if (digits.starts_with(prefix)) {
       digits.erase(0, prefix.size());
@@ -63,7 +93,7 @@ Arch parse_arch(std::string_view text) {
   }
   const std::optional<std::string> likely = likely_architecture(lower(trim(text)), number);
   throw bad_input("unknown architecture '{}'{} It is the compute capability, as `primtune doctor` shows, and not the "
-                  "card's name. Known: {}",
+                  "card's name. Known: {}, and AMD's, such as gfx90a",
                   printable(text), likely ? "; did you mean " + *likely + "?" : ".", join(architecture_names(), ", "));
 }
 

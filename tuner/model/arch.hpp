@@ -6,18 +6,23 @@
 
 namespace primtune {
 
-// A GPU architecture: sm_90 is Arch{90}.
+enum class Vendor { nvidia, amd };
+
+// A GPU architecture: sm_90 is Arch{90}, and gfx90a is Arch{0x90a, Vendor::amd}.
 struct Arch {
   int number = 0;
+  Vendor vendor = Vendor::nvidia;
 
   [[nodiscard]] std::string name() const;
-  // As __CUDA_ARCH__ has it: 900.
-  [[nodiscard]] int macro_value() const { return number * 10; }
+  // As the headers have it. For NVIDIA that is __CUDA_ARCH__: 900.
+  [[nodiscard]] int macro_value() const { return vendor == Vendor::amd ? number : number * 10; }
+  [[nodiscard]] std::string library_name() const { return vendor == Vendor::amd ? "rocPRIM" : "CCCL"; }
 
   auto operator<=>(const Arch&) const = default;
 };
 
-// Takes sm_90, sm90, SM_90, 90, 9.0 and sm_90a alike.
+// Takes sm_90, sm90, SM_90, 90, 9.0 and sm_90a alike, and gfx90a with or without its features, as in gfx90a:xnack-.
+// Which AMD targets exist is for their compiler to say.
 Arch parse_arch(std::string_view text);
 
 // The version of the library whose kernels are tuned.
@@ -34,6 +39,11 @@ struct LibraryVersion {
 
   auto operator<=>(const LibraryVersion&) const = default;
 };
+
+// The versions of a library that have the same kernels and axes, and whose policies so mean the same.
+enum class Family { cub, rocprim_5, rocprim_6 };
+
+Family family_of(Arch arch, int series);
 
 LibraryVersion parse_library_version(std::string_view text);
 // Takes 3.0 and 3.0.1 alike.

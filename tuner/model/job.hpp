@@ -35,7 +35,7 @@ struct Layout {
 };
 
 struct Launch {
-  std::string kernel;
+  std::string kernel; // a glob, if only the binary can tell its name
   int threads = 0;
   int tiles_per_block = 1;
   int min_blocks = 0;
@@ -49,6 +49,10 @@ struct Program {
   std::vector<Launch> launches; // none for a library
   std::vector<int> runtime_values;
   int call_index = 0;
+  // What a JIT module's launches are planned from.
+  int primitive = 0; // its place in the registry
+  std::vector<int> values;
+  int library_series = 0;
 };
 
 // Check the challenger, then time it against the baseline in each cell.

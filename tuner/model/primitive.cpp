@@ -13,8 +13,15 @@ Strings type_arguments(const Workload& workload) {
   return types;
 }
 
+bool rounds_by_order(const Workload& workload) {
+  const Strings& arguments = workload.arguments;
+  return workload.primitive->description().parameters.back().kind == ParameterKind::op &&
+         !is_integer(arguments[arguments.size() - 2]) && (arguments.back() == "sum" || arguments.back() == "std_plus");
+}
+
 std::string row_key(const Workload& workload, const std::string& form) {
-  return join(type_arguments(workload), ", ") + ", " + join(split(form, '.'), ", ");
+  const bool has_tags = !workload.primitive->description().form_parameters.empty();
+  return join(type_arguments(workload), ", ") + (has_tags ? ", " + join(split(form, '.'), ", ") : "");
 }
 
 } // namespace primtune

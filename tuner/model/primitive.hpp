@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.hpp"
-#include "model/job.hpp"
+#include "model/launch_plan.hpp"
 #include "model/space.hpp"
 #include "model/types.hpp"
 
@@ -39,6 +39,7 @@ struct Description {
   std::vector<Parameter> parameters;
   Strings form_parameters;
   Strings standard_workloads; // without the prefix
+  Family family = Family::cub;
 };
 
 // What a JIT-compiled variant says of itself.
@@ -86,6 +87,9 @@ public:
   // The last launch is the kernel whose resources count.
   [[nodiscard]] virtual Program program(const Policy& policy, RuntimeAxes runtime, const std::string& name) const = 0;
 
+  // For a Program that program() began. It is all that the measuring worker asks of a primitive.
+  [[nodiscard]] virtual LaunchPlan plan(const Program& program, const Operands& operands) const = 0;
+
   // Short enough for a table.
   [[nodiscard]] virtual std::string brief(const Workload& workload, const Policy& policy) const = 0;
 
@@ -99,7 +103,10 @@ public:
 // A workload's arguments as C++ types: {"f32", "std_plus<f32>"}.
 Strings type_arguments(const Workload& workload);
 
-// A workload's types and a form's tags, as template arguments.
+// Whether its result depends on the order in which items are folded, as a floating-point sum's does.
+bool rounds_by_order(const Workload& workload);
+
+// A workload's types and a form's tags, as template arguments. A primitive with one form has no tags.
 std::string row_key(const Workload& workload, const std::string& form);
 
 } // namespace primtune

@@ -26,6 +26,8 @@ struct Provenance {
   std::string uuid;
   std::string driver;
 
+  [[nodiscard]] Family family() const { return family_of(arch, library.series()); }
+
   [[nodiscard]] bool is_current_for(const Provenance& other) const {
     return arch == other.arch && card == other.card && compiler == other.compiler && library == other.library &&
            library_hash == other.library_hash && kernel_hash == other.kernel_hash && protocol == other.protocol;

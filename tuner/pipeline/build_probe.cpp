@@ -2,6 +2,8 @@
 
 #include "base/error.hpp"
 #include "codegen/coverage.hpp"
+#include "jit/code_object.hpp"
+#include "jit/toolkit.hpp"
 
 #include <algorithm>
 
@@ -10,7 +12,21 @@ namespace {
 
 // The version of CCCL whose rows the build would take, if it took any.
 int rows_series(const BuildProbe& probe, const Choices& choices) {
-  return nearest_series(coverage_of(choices).begin()->second, probe.cccl.series());
+  return nearest_series(coverage_of(choices).begin()->second, probe.library.series());
+}
+
+// nvcc gives __CUDA_ARCH_LIST__, and hipcc a code object for each target.
+Strings targets_of(const std::string& listed, const std::string& object) {
+  Strings targets;
+  for (const KernelMetadata& kernel : read_code_objects(object)) {
+    if (std::ranges::count(targets, kernel.target) == 0) {
+      targets.push_back(kernel.target);
+    }
+  }
+  for (const std::string& value : listed.empty() ? Strings{} : split(listed, ',')) {
+    targets.push_back(Arch{static_cast<int>(parse_integer(trim(value)).value_or(0) / 10)}.name());
+  }
+  return targets;
 }
 
 } // namespace
@@ -18,16 +34,20 @@ int rows_series(const BuildProbe& probe, const Choices& choices) {
 BuildProbe probe_build(Builder& builder, const ConsumerOptions& options) {
   const Build build = builder.probe(options);
   if (!build.succeeded()) {
-    throw failure("nvcc cannot compile a CUB program with these flags:\n{}", first_lines(build.log, 20));
+    throw failure("{} cannot compile a {} program with these flags:\n{}", builder.toolchain().driver_name,
+                  builder.arch().library_name(), first_lines(build.log, 20));
   }
   const std::string object = read_file(build.path);
   const Strings fields = split(object.substr(std::min(object.size(), object.find("primtune-probe;")), 400), ';');
-  const auto version = fields.size() > 5 ? parse_integer(fields[1]) : std::nullopt;
-  if (!version) {
-    throw bad_input("with these flags nvcc does not make an object file; give only those that a compile takes");
+  if (fields.size() <= 5) {
+    throw bad_input("with these flags {} does not make an object file; give only those that a compile takes",
+                    builder.toolchain().driver_name);
   }
-  return {LibraryVersion::from_cub_macro(static_cast<int>(*version)), split(fields[2], ','), fields[3] != "absent",
-          fields[4] == "off", fields[4] == "any"};
+  const auto cub_version = parse_integer(fields[1]);
+  return {cub_version ? LibraryVersion::from_cub_macro(static_cast<int>(*cub_version))
+                      : parse_library_version(fields[1]),
+          targets_of(fields[2], object), fields[3] != "absent", fields[4] == "off",
+          fields[4] == "any" && builder.arch().vendor == Vendor::nvidia};
 }
 
 bool names_include_directories(const Strings& nvcc_flags) {
@@ -49,39 +69,34 @@ ExpectedRows expected_rows(const BuildProbe& probe, const Choices& choices) {
   return expected;
 }
 
-std::string unconfirmed_problem(const BuildProbe& probe, std::string_view rows) {
-  return fmt::format("the build has CCCL {}, on which {} were not confirmed: run "
-                     "`primtune --confirm-only --cccl DIR`, or add -DPRIMTUNE_ANY_CCCL",
-                     probe.cccl.name(), rows);
+std::string unconfirmed_problem(const BuildProbe& probe, Arch arch, std::string_view rows) {
+  return fmt::format("the build has {} {}, on which {} were not confirmed: run `primtune --confirm-only --{} DIR`{}",
+                     arch.library_name(), probe.library.name(), rows, lower(arch.library_name()),
+                     arch.vendor == Vendor::nvidia ? ", or add -DPRIMTUNE_ANY_CCCL" : "");
 }
 
 std::string build_problem(const BuildProbe& probe, const Choices& choices, const fs::path& header_directory) {
   const Arch arch = choices.begin()->first.arch;
-  const int series = probe.cccl.series();
+  const bool is_amd = arch.vendor == Vendor::amd;
+  const int series = probe.library.series();
   Strings problems;
   if (!probe.reaches_adapters) {
-    problems.push_back(
-        fmt::format("CUB's own headers are found before primtune's: -I {} must be there, and come before "
-                    "any include directory that holds CCCL",
-                    header_directory.string()));
+    problems.push_back(fmt::format("{}'s own headers are found before primtune's: -I {} must be there, and come before "
+                                   "any include directory that holds {}",
+                                   is_amd ? "rocPRIM" : "CUB", header_directory.string(), arch.library_name()));
   }
-  if (std::ranges::none_of(probe.architectures, [&](const std::string& listed) {
-        return parse_integer(trim(listed)) == arch.macro_value();
-      })) {
-    Strings targets;
-    for (const std::string& listed : probe.architectures) {
-      targets.push_back(Arch{static_cast<int>(parse_integer(trim(listed)).value_or(0) / 10)}.name());
-    }
-    problems.push_back(fmt::format("the build is for {}, and the rows are for {}: add -arch={}", join(targets, " and "),
-                                   arch.name(), arch.name()));
+  if (std::ranges::count(probe.architectures, arch.name()) == 0) {
+    problems.push_back(fmt::format("the build is for {}, and the rows are for {}: add {}={}",
+                                   join(probe.architectures, " and "), arch.name(), is_amd ? "--offload-arch" : "-arch",
+                                   arch.name()));
   }
   if (probe.is_disabled) {
     problems.emplace_back("PRIMTUNE_DISABLE is defined");
   }
-  if (series < oldest_cccl || series > newest_cccl) {
-    problems.push_back(fmt::format("the build has CCCL {}, which this primtune does not know", probe.cccl.name()));
+  if (!is_amd && (series < oldest_cccl || series > newest_cccl)) {
+    problems.push_back(fmt::format("the build has CCCL {}, which this primtune does not know", probe.library.name()));
   } else if (rows_series(probe, choices) != series && !probe.takes_any_cccl) {
-    problems.push_back(unconfirmed_problem(probe, "the rows"));
+    problems.push_back(unconfirmed_problem(probe, arch, "the rows"));
   }
   return join(problems, "; ");
 }

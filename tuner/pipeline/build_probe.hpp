@@ -7,7 +7,7 @@
 namespace primtune {
 
 struct BuildProbe {
-  LibraryVersion cccl;
+  LibraryVersion library;
   Strings architectures; // as in __CUDA_ARCH_LIST__
   bool reaches_adapters = false;
   bool is_disabled = false;
@@ -28,7 +28,7 @@ struct ExpectedRows {
 ExpectedRows expected_rows(const BuildProbe& probe, const Choices& choices);
 
 // Says that `rows`, which is a phrase, were not confirmed on the build's CCCL, and what to do.
-std::string unconfirmed_problem(const BuildProbe& probe, std::string_view rows);
+std::string unconfirmed_problem(const BuildProbe& probe, Arch arch, std::string_view rows);
 
 // Why the build would take no rows at all. Empty if it is as it should be.
 std::string build_problem(const BuildProbe& probe, const Choices& choices, const fs::path& header_directory);

@@ -1,25 +1,11 @@
 #include "pipeline/builder.hpp"
 
-#include "base/embedded.hpp"
 #include "base/error.hpp"
-#include "base/hash.hpp"
-#include "kernels/common/arguments.hpp"
+#include "pipeline/amd_variant.hpp"
+#include "primitives/registry.hpp"
 
 namespace primtune {
 namespace {
-
-// The kernels share their type names and their policy type with the generated headers.
-FileTree kernel_sources() {
-  FileTree sources = embedded_tree("kernels/");
-  for (const std::string name : {"primtune/detail/types.cuh", "primtune/detail/row.cuh"}) {
-    sources[name] = embedded_files().at("tuner/codegen/templates/" + name);
-  }
-  return sources;
-}
-
-std::string compiler_name(const Toolkit& toolkit) {
-  return (toolkit.nvcc.empty() ? "NVRTC " : "CUDA ") + toolkit.version_name();
-}
 
 // Those of one policy, or of the only one that the binary holds.
 VariantFacts facts_in(const Build& build, const Workload& workload, const std::optional<Policy>& policy) {
@@ -46,41 +32,53 @@ std::string variant_name(const Policy& built, RuntimeAxes runtime) {
 
 } // namespace
 
-std::string kernel_hash() {
-  Hash hash;
-  for (const auto& [name, contents] : kernel_sources()) {
-    hash.add(name).add(contents);
-  }
-  return hash.short_hex();
-}
-
 Builder::Builder(const BuildSettings& settings, Arch arch)
-    : arch_(arch), jobs_(settings.jobs), toolkit_(find_toolkit(settings.cccl)),
-      library_hash_(hash_headers(toolkit_.cccl)),
+    : arch_(arch), jobs_(settings.jobs), toolchain_(find_toolchain(arch, settings.libraries)),
       pool_({settings.worker_command, settings.jobs, settings.cache,
-             join({compiler_name(toolkit_), library_hash_, kernel_hash()}, " ")}) {
-  write_tree(sources_.path(), kernel_sources());
+             join({toolchain_.compiler, toolchain_.library_hash, kernel_hash(arch.vendor)}, " ")}) {
+  write_tree(sources_.path(), toolchain_.sources);
 }
 
 Provenance Builder::provenance(const DeviceInfo& device) const {
-  return {arch_,         device.card,   compiler_name(toolkit_), toolkit_.cccl.version,
-          library_hash_, kernel_hash(), protocol_version,        device.uuid,
+  return {arch_,
+          device.card,
+          toolchain_.compiler,
+          toolchain_.library,
+          toolchain_.library_hash,
+          kernel_hash(arch_.vendor),
+          protocol_version,
+          device.uuid,
           device.driver};
 }
 
 CompileRequest Builder::module_request(const std::string& source) const {
-  return {
-      .source = source,
-      .options = {"-arch=" + arch_.name(), "-std=c++17", "-default-device", "-device-int128", "--ptxas-options=-v"},
-      .compiler = toolkit_.nvrtc,
-      .include_roots = {sources_.path() / "cub/stand_ins", toolkit_.cccl.include, toolkit_.include, sources_.path()}};
+  CompileRequest request = toolchain_.jit;
+  request.source = source;
+  request.include_roots.insert(request.include_roots.begin(), sources_.path() / toolchain_.stand_ins);
+  request.include_roots.push_back(sources_.path());
+  return request;
+}
+
+Variant Builder::finished(const Workload& workload, const Build& build, const Policy& policy, RuntimeAxes runtime,
+                          const std::string& name) const {
+  Variant variant{build, policy, make_program(*workload.primitive, policy, runtime, name, series())};
+  variant.program.path = build.path;
+  if (arch_.vendor == Vendor::amd && build.succeeded()) {
+    const auto [resources, why_pruned] = bind_to_kernels(variant.program, workload.primitive->layout(workload), arch_,
+                                                         read_code_objects(read_file(build.path)));
+    variant.build.resources = resources;
+    if (why_pruned) {
+      variant.build = {.outcome = Outcome::pruned, .log = *why_pruned};
+    }
+  }
+  return variant;
 }
 
 Build Builder::required_module(const std::string& source, std::string_view what) {
   Build build = pool_.compile(module_request(source));
   if (!build.succeeded()) {
-    throw missing("{} does not compile for {} with the CCCL in {} and the toolkit in {}:\n{}", what, arch_.name(),
-                  toolkit_.cccl.include.string(), toolkit_.root.string(), first_lines(build.log, 12));
+    throw missing("{} does not compile for {} with {}:\n{}", what, arch_.name(), toolchain_.places,
+                  first_lines(build.log, 12));
   }
   return build;
 }
@@ -91,15 +89,12 @@ Variant Builder::stock(const Workload& workload) {
   const Build build = required_module(primitive.common_source(workload) +
                                           primitive.variant_source(name, std::nullopt, RuntimeAxes::compiled_in),
                                       "the stock kernel of " + workload.name);
-  const Policy policy = facts_in(build, workload, std::nullopt).policy;
-  Program program = primitive.program(policy, RuntimeAxes::compiled_in, name);
-  program.path = build.path;
-  return {build, policy, program};
+  return finished(workload, build, facts_in(build, workload, std::nullopt).policy, RuntimeAxes::compiled_in, name);
 }
 
 fs::path Builder::fixture(const Workload& workload) {
   const std::string source = fill_template(
-      embedded_files().at("kernels/fixtures/fixture.cu.in"),
+      toolchain_.sources.at(toolchain_.fixture_template),
       {{"STEM", workload.primitive->description().stem}, {"ARGUMENTS", join(type_arguments(workload), ", ")}});
   return required_module(source, "the reference of " + workload.name).path;
 }
@@ -127,16 +122,15 @@ void Builder::variants(const Workload& workload, const std::vector<Policy>& poli
     }
     served[as].push_back(i);
   }
-  pool_.compile_parts(module_request(primitive.common_source(workload)), parts,
-                      [&](std::size_t part, const Build& made) {
-                        const Build build = pruned_if_too_large(made, workload, built[part]);
-                        for (const std::size_t i : served.at(built[part])) {
-                          Program program = primitive.program(policies[i], runtime, variant_name(built[part], runtime));
-                          program.path = build.path;
-                          program.policy = space.format(policies[i]);
-                          use(i, {build, policies[i], program});
-                        }
-                      });
+  pool_.compile_parts(
+      module_request(primitive.common_source(workload)), parts, [&](std::size_t part, const Build& made) {
+        const Build build = pruned_if_too_large(made, workload, built[part]);
+        for (const std::size_t i : served.at(built[part])) {
+          Variant variant = finished(workload, build, policies[i], runtime, variant_name(built[part], runtime));
+          variant.program.policy = space.format(policies[i]);
+          use(i, variant);
+        }
+      });
 }
 
 Variant Builder::variant(const Workload& workload, const Policy& policy, const Policy& stock, RuntimeAxes runtime) {
@@ -155,39 +149,38 @@ Build Builder::consumer(const std::vector<ConsumerCall>& calls, const ConsumerOp
   for (const ConsumerCall& call : calls) {
     functions.push_back(fmt::format("call_{}<{}>", stem, row_key(call.workload, call.form.name)));
   }
-  const std::string source = fill_template(embedded_files().at("kernels/consumer/consumer.cu.in"),
+  const std::string source = fill_template(toolchain_.sources.at(toolchain_.consumer_template),
                                            {{"STEM", stem}, {"CALLS", join(functions, ",\n    ")}});
-  // Hidden symbols keep each library's copy of CUB and of the runtime to itself. std::plus needs the relaxation.
-  return with_nvcc(
-      source, {"-shared", "-Xcompiler=-fPIC,-fvisibility=hidden", "-Xptxas=-v", "--expt-relaxed-constexpr"}, options);
+  return with_driver(source, toolchain_.shared_library_flags, options);
 }
 
 Build Builder::probe(const ConsumerOptions& options) {
   // Compiled and not just preprocessed, because nvcc -E refuses several architectures.
-  return with_nvcc(embedded_files().at("kernels/consumer/probe.cu"), {"-c"}, options);
+  return with_driver(toolchain_.sources.at(toolchain_.probe), {"-c"}, options);
 }
 
-Build Builder::with_nvcc(const std::string& source, Strings flags, const ConsumerOptions& options) {
-  if (!has_nvcc()) {
-    throw missing(
-        "the CUDA Toolkit in {} has no bin/nvcc, so no consumer can be built. Tuning still works, and confirms "
-        "each workload's first form on its JIT build.",
-        toolkit_.root.string());
+Build Builder::with_driver(const std::string& source, Strings flags, const ConsumerOptions& options) {
+  if (!has_driver()) {
+    throw missing("there is no bin/{} beside {}, so no consumer can be built. Tuning still works, and confirms each "
+                  "workload's first form on its JIT build.",
+                  toolchain_.driver_name, toolchain_.places);
   }
-  if (options.user_flags.empty()) {
-    flags.push_back("-arch=" + arch_.name());
-  }
-  flags.insert(flags.end(), options.user_flags.begin(), options.user_flags.end());
-  Strings roots;
+  std::ranges::copy(toolchain_.driver_flags, std::back_inserter(flags));
+  std::ranges::copy(options.user_flags.empty() ? Strings{toolchain_.arch_flag} : options.user_flags,
+                    std::back_inserter(flags));
+  Strings roots = toolchain_.driver_roots;
   if (options.header_directory) {
-    roots.push_back(*options.header_directory);
-  }
-  if (!toolkit_.cccl.is_toolkits_own) {
-    roots.push_back(toolkit_.cccl.include);
+    roots.insert(roots.begin(), *options.header_directory);
   }
   roots.push_back(sources_.path());
   const bool reads_unhashed_files = options.header_directory || !options.user_flags.empty();
-  return pool_.compile({CompileRequest::Product::library, source, flags, options.headers, toolkit_.nvcc, roots, {}},
+  return pool_.compile({.product = CompileRequest::Product::library,
+                        .source = source,
+                        .options = flags,
+                        .headers = options.headers,
+                        .compiler = toolchain_.driver,
+                        .include_roots = roots,
+                        .vendor = arch_.vendor},
                        reads_unhashed_files ? CompilerPool::Reuse::fresh : CompilerPool::Reuse::cached);
 }
 

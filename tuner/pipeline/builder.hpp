@@ -1,19 +1,19 @@
 #pragma once
 
 #include "jit/pool.hpp"
-#include "jit/toolkit.hpp"
+#include "jit/toolchain.hpp"
 #include "model/primitive.hpp"
 
 namespace primtune {
 
 struct BuildSettings {
   Strings worker_command;
-  std::optional<fs::path> cccl;
+  ChosenLibraries libraries;
   fs::path cache;
   int jobs = 1;
 };
 
-// One call of CUB's public API in a consumer library.
+// One call of the library's public API in a consumer library.
 struct ConsumerCall {
   Workload workload;
   Form form;
@@ -23,7 +23,7 @@ struct ConsumerCall {
 struct ConsumerOptions {
   FileTree headers;
   std::optional<fs::path> header_directory;
-  Strings user_flags; // in place of -arch
+  Strings user_flags; // in place of the one for the architecture
 };
 
 struct Variant {
@@ -37,9 +37,12 @@ class Builder {
 public:
   Builder(const BuildSettings& settings, Arch arch);
 
-  [[nodiscard]] const Toolkit& toolkit() const { return toolkit_; }
+  [[nodiscard]] const Toolchain& toolchain() const { return toolchain_; }
+  [[nodiscard]] Arch arch() const { return arch_; }
+  [[nodiscard]] int series() const { return toolchain_.library.series(); }
+  [[nodiscard]] Family family() const { return family_of(arch_, series()); }
   [[nodiscard]] int jobs() const { return jobs_; }
-  [[nodiscard]] bool has_nvcc() const { return !toolkit_.nvcc.empty(); }
+  [[nodiscard]] bool has_driver() const { return !toolchain_.driver.empty(); }
   bool has_spare_workers() { return pool_.has_spare_workers(); }
   [[nodiscard]] Provenance provenance(const DeviceInfo& device) const;
 
@@ -60,23 +63,21 @@ public:
   // The calls are of one primitive.
   Build consumer(const std::vector<ConsumerCall>& calls, const ConsumerOptions& options);
 
-  // kernels/consumer/probe.cu as an object file.
+  // The toolchain's probe as an object file.
   Build probe(const ConsumerOptions& options);
 
 private:
   [[nodiscard]] CompileRequest module_request(const std::string& source) const;
   Build required_module(const std::string& source, std::string_view what);
-  Build with_nvcc(const std::string& source, Strings flags, const ConsumerOptions& options);
+  [[nodiscard]] Variant finished(const Workload& workload, const Build& build, const Policy& policy,
+                                 RuntimeAxes runtime, const std::string& name) const;
+  Build with_driver(const std::string& source, Strings flags, const ConsumerOptions& options);
 
   Arch arch_;
   int jobs_;
-  Toolkit toolkit_;
-  std::string library_hash_;
+  Toolchain toolchain_;
   TemporaryDirectory sources_;
   CompilerPool pool_;
 };
-
-// A digest of the device code that primtune supplies.
-std::string kernel_hash();
 
 } // namespace primtune

@@ -31,7 +31,7 @@ Journal::Answer contest(Session& session, Job job, const Variant& baseline, cons
 Verdict judge_against_stock(Session& session, const Bid& bid, const Lineup& challengers, const Lineup& stock) {
   Contender& contender = *bid.contender;
   const Job job = confirming_job(session, bid);
-  const std::string plan = plan_of(job, session.builder.has_nvcc() ? "nvcc" : "JIT");
+  const std::string plan = plan_of(job, session.builder.has_driver() ? "nvcc" : "JIT");
   const auto attempt = [&] {
     const Variant challenger = challengers.variant_for(bid);
     if (!challenger.build.succeeded()) {

@@ -6,6 +6,10 @@
 
 namespace primtune {
 
+std::string visibility_variable(Arch arch) {
+  return arch.vendor == Vendor::amd ? "HIP_VISIBLE_DEVICES" : "CUDA_VISIBLE_DEVICES";
+}
+
 DeviceInfo require_gpu(Bench& bench, std::optional<Arch> wanted) {
   const std::string arch = wanted.value_or(Arch{90}).name();
   const std::string without_gpu =
@@ -21,8 +25,9 @@ DeviceInfo require_gpu(Bench& bench, std::optional<Arch> wanted) {
   }
   if (wanted && device.arch != *wanted) {
     throw missing("the GPU is {} ({}), not {}. Run `primtune --arch {}` to tune this one, or choose another with "
-                  "CUDA_VISIBLE_DEVICES. Tuning needs a GPU of the architecture; {}",
-                  printable(device.card), device.arch.name(), arch, device.arch.name(), without_gpu);
+                  "{}. Tuning needs a GPU of the architecture; {}",
+                  printable(device.card), device.arch.name(), arch, device.arch.name(),
+                  visibility_variable(device.arch), without_gpu);
   }
   return device;
 }

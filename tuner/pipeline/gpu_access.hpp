@@ -7,6 +7,9 @@
 
 namespace primtune {
 
+// The environment variable that chooses among GPUs.
+std::string visibility_variable(Arch arch);
+
 // The GPU, which must be of the architecture `wanted` if one is given. The Error says what to run instead.
 DeviceInfo require_gpu(Bench& bench, std::optional<Arch> wanted);
 

@@ -10,7 +10,7 @@ namespace primtune {
 
 Seconds Lineup::build_ahead() const {
   const std::vector<Bid> bids = buildable();
-  return Seconds(session_->builder.has_nvcc() && !bids.empty() ? library(bids).seconds : 0);
+  return Seconds(session_->builder.has_driver() && !bids.empty() ? library(bids).seconds : 0);
 }
 
 const Bid* Lineup::entry_for(const Bid& bid) const {
@@ -26,7 +26,7 @@ Variant Lineup::variant_for(const Bid& bid) const {
   if (const auto reason = why_pruned(own)) {
     return {{.outcome = Outcome::pruned, .log = *reason}, own.policy, {}};
   }
-  if (!session_->builder.has_nvcc()) {
+  if (!session_->builder.has_driver()) {
     return policies_ == Policies::stock
                ? contender.stock
                : session_->builder.variant(workload, own.policy, contender.stock.policy, RuntimeAxes::compiled_in);
@@ -42,7 +42,8 @@ Variant Lineup::variant_for(const Bid& bid) const {
   Program program = library_program(build, index, workload, own.policy);
   if (policies_ == Policies::stock) {
     if (!build.succeeded()) {
-      throw missing("nvcc cannot build a plain CUB program for {}:\n{}", workload.name, first_lines(build.log, 12));
+      throw missing("{} cannot build a plain program for {}:\n{}", session_->builder.toolchain().driver_name,
+                    workload.name, first_lines(build.log, 12));
     }
     program.policy.clear();
   } else if (const std::string signature = workload.primitive->row_signature(session_->provenance.arch, own.policy);

@@ -25,9 +25,10 @@ void validate_samples(const Samples& samples) {
 
 // A stock policy is only ever shown, and may hold values that no search would.
 template <class Record>
-void validate_record(const Record& record, bool has_policy, const Samples& samples, const fs::path& source) {
+void validate_record(Family family, const Record& record, bool has_policy, const Samples& samples,
+                     const fs::path& source) {
   try {
-    const Workload workload = parse_workload(record.workload);
+    const Workload workload = parse_workload(record.workload, family);
     parse_form(workload, record.form);
     if (has_policy) {
       static_cast<void>(workload.primitive->space(workload).parse(record.policy));
@@ -49,8 +50,9 @@ std::vector<Results> read_export_file(const fs::path& path) {
 
 } // namespace
 
-void validate(const Decision& decision, const fs::path& source) {
-  validate_record(decision, decision.is_row || !decision.policy.empty(), decision.comparison, source);
+void validate(const Provenance& provenance, const Decision& decision, const fs::path& source) {
+  validate_record(provenance.family(), decision, decision.is_row || !decision.policy.empty(), decision.comparison,
+                  source);
   if (decision.is_row && decision.comparison.empty()) {
     throw bad_input("{}: the row for {} has no comparison with stock", source.string(), decision.workload);
   }
@@ -61,10 +63,10 @@ std::vector<Results> read_results(const fs::path& path) {
       is_sqlite_file(path) ? Store(path, Store::Mode::existing).everything() : read_export_file(path);
   for (const Results& group : results) {
     for (const Trial& trial : group.trials) {
-      validate_record(trial, trial.stage != Stage::stock, trial.samples, path);
+      validate_record(group.provenance.family(), trial, trial.stage != Stage::stock, trial.samples, path);
     }
     for (const Decision& decision : group.decisions) {
-      validate(decision, path);
+      validate(group.provenance, decision, path);
     }
   }
   return results;
@@ -85,7 +87,7 @@ std::vector<Sourced<Decision>> read_decisions(const std::vector<fs::path>& paths
       }
     }
     for (std::size_t i = first; i < decisions.size(); ++i) {
-      validate(decisions[i].record, path);
+      validate(decisions[i].provenance, decisions[i].record, path);
     }
   }
   sort_oldest_first(decisions);

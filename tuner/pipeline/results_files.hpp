@@ -16,6 +16,6 @@ std::vector<Sourced<Decision>> read_decisions(const std::vector<fs::path>& paths
 void sort_oldest_first(std::vector<Sourced<Decision>>& decisions);
 
 // Throws an Error that names `source` unless the decision could have come from primtune.
-void validate(const Decision& decision, const fs::path& source);
+void validate(const Provenance& provenance, const Decision& decision, const fs::path& source);
 
 } // namespace primtune

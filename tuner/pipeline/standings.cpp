@@ -8,7 +8,7 @@ Standings::Standings(Session& session, Contender& contender)
     : session_(session), contender_(contender),
       forms_(contender.task.workload.primitive->forms(session.provenance.library.series())) {
   const auto& [workload, space] = contender.task;
-  if (!session.builder.has_nvcc()) {
+  if (!session.builder.has_driver()) {
     // Only the first form has a JIT build. Whatever was decided for the others stands.
     forms_.resize(1);
   }
@@ -99,7 +99,9 @@ std::vector<Decision> Standings::decisions(const std::string& search, bool is_fi
   // Newer than all before it, even if this machine's clock is behind another's.
   time_ms_ = std::max({now_ms(), time_ms_ + 1, earlier_.empty() ? 0 : earlier_.back().record.time_ms + 1});
   const Space& space = contender_.task.space;
-  const std::string caveat = session_.builder.has_nvcc() ? "" : "confirmed on the JIT build, without nvcc";
+  const std::string caveat = session_.builder.has_driver()
+                                 ? ""
+                                 : "confirmed on the JIT build, without " + session_.builder.toolchain().driver_name;
   std::vector<Decision> decisions;
   for (const Form& form : forms_) {
     if (!is_final && !verdicts_.contains(form.name)) {

@@ -91,9 +91,11 @@ bool tune_all(Session& session, const std::vector<Task>& tasks) {
                                       searches ? "tuned with these settings; another --seed searches again"
                                                : "decided on this CCCL and card"));
   }
-  if (!session.builder.has_nvcc()) {
-    session.progress.note("warning: there is no nvcc, so only each workload's first form is tuned, and it is confirmed "
-                          "on its JIT build. `primtune --confirm-only` with nvcc completes that.");
+  if (!session.builder.has_driver()) {
+    session.progress.note(
+        fmt::format("warning: there is no {0}, so only each workload's first form is tuned, and it is "
+                    "confirmed on its JIT build. `primtune --confirm-only` with {0} completes that.",
+                    session.builder.toolchain().driver_name));
   }
   std::deque<CohortTuner> tuners;
   for (Cohort& cohort : make_cohorts(due, session.provenance.library.series())) {

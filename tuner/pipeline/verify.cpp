@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "jit/code_object.hpp"
 #include "pipeline/build_probe.hpp"
 #include "pipeline/close_calls.hpp"
 #include "pipeline/gpu_access.hpp"
@@ -83,6 +84,17 @@ void run_on_gpu(Builder& builder, const VerifyingGpu& gpu, RowReport& report, Pr
   }
 }
 
+// On AMD the host chooses the row, so its signature alone does not show that the device code is there.
+void read_workgroup(RowReport& report, const std::vector<KernelMetadata>& kernels) {
+  const Launch main =
+      report.row.workload.primitive->program(policy_of(report), RuntimeAxes::compiled_in, {}).launches.back();
+  const KernelMetadata* kernel = find_kernel(kernels, report.slot.arch, main.kernel);
+  report.workgroup = kernel == nullptr ? 0 : kernel->largest_workgroup;
+  if (report.workgroup < main.threads) {
+    report.problem = fmt::format("the code object has no kernel of this row that takes {} threads", main.threads);
+  }
+}
+
 // Each batch has a thread, so that the GPU starts on the first libraries while others are being built.
 void check_batches(Builder& builder, std::vector<RowReport>& reports, const std::vector<VerifyBatch>& batches,
                    const ConsumerOptions& tuned, const VerifyingGpu* gpu, double max_regression) {
@@ -104,13 +116,17 @@ void check_batches(Builder& builder, std::vector<RowReport>& reports, const std:
       return;
     }
     const std::string binary = read_file(library.path);
+    const std::vector<KernelMetadata> kernels = read_code_objects(binary);
     for (std::size_t call = 0; call < batches[b].rows.size(); ++call) {
       const std::size_t row = batches[b].rows[call];
       RowReport& report = reports[row];
       report.is_selected = binary.find(signature_of(report)) != std::string::npos;
       report.problem =
           report.is_selected ? "" : "not selected: the headers do not hold this row; run `primtune generate`";
-      if (report.is_selected && gpu != nullptr) {
+      if (report.is_selected && builder.arch().vendor == Vendor::amd) {
+        read_workgroup(report, kernels);
+      }
+      if (report.problem.empty() && gpu != nullptr) {
         const Workload& workload = report.row.workload;
         const auto [stock_batch, stock_call] = stock_calls.at(row);
         run_on_gpu(builder, *gpu, report,
@@ -139,15 +155,16 @@ Verification verify_rows(Builder& builder, const Choices& choices, const VerifyS
   }
   if (verification.build_problem.empty()) {
     const std::vector<VerifyBatch> batches = batches_for(verification.rows, gpu != nullptr, builder.jobs());
-    progress.note(fmt::format("building {} rows in {} consumers with CCCL {}", verification.rows.size(), batches.size(),
-                              probe.cccl.name()));
+    progress.note(fmt::format("building {} rows in {} consumers with {} {}", verification.rows.size(), batches.size(),
+                              builder.arch().library_name(), probe.library.name()));
     check_batches(builder, verification.rows, batches, tuned, gpu, settings.max_regression);
   }
   for (const auto& [slot, row] : expected.unconfirmed) {
     verification.rows.push_back({slot, row, false, std::nullopt, "not confirmed on CCCL " + series_name(slot.series)});
   }
   if (verification.build_problem.empty() && !expected.unconfirmed.empty()) {
-    verification.build_problem = unconfirmed_problem(probe, fmt::format("{} of the rows", expected.unconfirmed.size()));
+    verification.build_problem =
+        unconfirmed_problem(probe, builder.arch(), fmt::format("{} of the rows", expected.unconfirmed.size()));
   }
   return verification;
 }

@@ -21,6 +21,7 @@ struct RowReport {
   bool is_selected = false;
   std::optional<Comparison> comparison; // with stock, if it was timed
   std::string problem;                  // empty if it passed
+  int workgroup = 0;                    // on AMD, the largest that the code object allows the row's kernel
 };
 
 // A GPU of the architecture that is being verified.

@@ -41,7 +41,7 @@ std::vector<Policy> earlier_winners(const Session& session, const Task& task) {
   std::set<Policy> own;
   std::map<std::string, Policy> related;
   for (const auto& [provenance, decision] : session.earlier_decisions) {
-    const Workload other = parse_workload(decision.workload);
+    const Workload other = workload_of(provenance, decision);
     if (decision.is_row && are_related(other, task.workload)) {
       const Policy policy = other.primitive->space(other).parse(decision.policy);
       if (canonical_name(other.name) == canonical_name(task.workload.name)) {

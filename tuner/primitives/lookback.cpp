@@ -2,29 +2,11 @@
 
 #include "base/embedded.hpp"
 #include "base/error.hpp"
-#include "kernels/common/arguments.hpp"
+#include "primitives/facts.hpp"
 
 #include <algorithm>
 
 namespace primtune {
-namespace {
-
-// The integer template arguments that start at `at` in a mangled name.
-std::vector<int> mangled_integers(const std::string& binary, std::size_t at) {
-  std::vector<int> numbers;
-  while (binary.compare(at, 2, "Li") == 0) {
-    const std::size_t end = binary.find('E', at);
-    const auto number = parse_integer(std::string_view(binary).substr(at + 2, end - at - 2));
-    if (!number || end == std::string::npos) {
-      break;
-    }
-    numbers.push_back(static_cast<int>(*number));
-    at = end + 1;
-  }
-  return numbers;
-}
-
-} // namespace
 
 Space LookbackPrimitive::common_space(const Limits& limits) {
   using Role = Axis::Role;
@@ -85,7 +67,7 @@ std::optional<std::string> LookbackPrimitive::prune(const Workload& workload, co
   }
   // Look-back folds the tiles of a sum in an order that varies from run to run, so a sum repeats exactly only while it
   // spans few tiles. A smaller tile would end that sooner.
-  if (needs.rounds && tile < stock[threads] * stock[items]) {
+  if (rounds_by_order(workload) && tile < stock[threads] * stock[items]) {
     return "a tile smaller than stock's would make floating-point sums less repeatable";
   }
   return std::nullopt;
@@ -119,17 +101,7 @@ std::string LookbackPrimitive::variant_source(const std::string& name, const std
 }
 
 std::vector<VariantFacts> LookbackPrimitive::read_facts(const Workload& workload, const std::string& binary) const {
-  constexpr std::string_view marker = "8primtune5factsIJ";
-  const std::size_t axes = space(workload).axes.size();
-  std::vector<VariantFacts> facts;
-  for (std::size_t at = binary.find(marker); at != std::string::npos; at = binary.find(marker, at + 1)) {
-    const std::vector<int> numbers = mangled_integers(binary, at + marker.size());
-    if (numbers.size() > axes) {
-      facts.push_back({{numbers.begin() + 1, numbers.end()}, numbers.front()});
-      facts.back().policy.resize(axes);
-    }
-  }
-  return facts;
+  return facts_named_in(binary, space(workload).axes.size());
 }
 
 Program LookbackPrimitive::program(const Policy& policy, RuntimeAxes runtime, const std::string& name) const {
@@ -141,6 +113,28 @@ Program LookbackPrimitive::program(const Policy& policy, RuntimeAxes runtime, co
     program.runtime_values = {policy[delay], policy[delay_ns], policy[l2_ns]};
   }
   return program;
+}
+
+LaunchPlan LookbackPrimitive::plan(const Program& program, const Operands& operands) const {
+  const std::uint64_t tiles = blocks_for(operands.items, static_cast<std::uint64_t>(program.tile));
+  // Room for the widest look-back entry, and for the warp of padding in front of the tiles.
+  const std::uint64_t array_bytes = aligned((tiles + 32) * 32);
+  const std::array state{operands.in_storage(0), operands.in_storage(array_bytes),
+                         operands.in_storage(2 * array_bytes)};
+  const Call defaults{};
+  // The kernel takes as many bytes of each as its parameter has: one pointer of the state or three, and so on.
+  std::vector<Argument> arguments(operands.buffers.begin(), operands.buffers.end());
+  arguments.insert(arguments.end(),
+                   {state, operands.items, static_cast<int>(tiles), defaults.first_tile, defaults.one});
+  LaunchPlan plan{.storage_bytes = state.size() * array_bytes};
+  for (const Launch& launch : program.launches) {
+    const std::uint64_t blocks = std::max(blocks_for(tiles, static_cast<std::uint64_t>(launch.tiles_per_block)),
+                                          static_cast<std::uint64_t>(launch.min_blocks));
+    if (blocks > 0) {
+      plan.steps.push_back({launch.kernel, blocks, launch.threads, arguments});
+    }
+  }
+  return plan;
 }
 
 std::string LookbackPrimitive::brief(const Workload& workload, const Policy& policy) const {

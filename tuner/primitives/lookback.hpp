@@ -19,6 +19,7 @@ public:
   [[nodiscard]] std::vector<VariantFacts> read_facts(const Workload& workload,
                                                      const std::string& binary) const override;
   [[nodiscard]] Program program(const Policy& policy, RuntimeAxes runtime, const std::string& name) const override;
+  [[nodiscard]] LaunchPlan plan(const Program& program, const Operands& operands) const override;
   [[nodiscard]] std::string brief(const Workload& workload, const Policy& policy) const override;
   [[nodiscard]] std::string row_signature(Arch arch, const Policy& policy) const override;
   [[nodiscard]] Strings row_members(const Workload& workload, const Policy& policy) const override;
@@ -45,7 +46,6 @@ protected:
     int loaded_bytes = 0;   // of the widest item that is loaded
     int shared_bytes = 0;   // per item, at least
     int register_words = 0; // per item, roughly
-    bool rounds = false;    // the result depends on the order of folding
   };
 
   // What each feature of a policy adds to the logarithm of its expected speed.
@@ -67,9 +67,6 @@ protected:
 
   static Space common_space(const Limits& limits);
   static int accumulator_bytes(const std::string& type, const std::string& op);
-  static bool is_rounded(const std::string& type, const std::string& op) {
-    return !is_integer(type) && (op == "sum" || op == "std_plus");
-  }
   static bool exchanges_whole_tile(int transfer) { return transfer == transpose || transfer == warp_transpose; }
   static BufferLayout run_count() { return {"run count", BufferLayout::Role::run_count, 4}; }
 

@@ -50,8 +50,7 @@ private:
     const int key = bytes_of(workload.arguments[0]);
     const int widest = std::max(key, total_bytes(workload));
     // The whole tile passes through shared memory as key-value pairs, padded to the wider of the two.
-    return {widest, 2 * widest, 2 + ((key + 3) / 4) + ((total_bytes(workload) + 3) / 4),
-            is_rounded(workload.arguments[1], workload.arguments[2])};
+    return {widest, 2 * widest, 2 + ((key + 3) / 4) + ((total_bytes(workload) + 3) / 4)};
   }
 };
 

@@ -7,12 +7,18 @@
 
 namespace primtune {
 
-// One line for each file in this folder.
+// One line for each primitive of each family.
 #define PRIMTUNE_PRIMITIVES(X)                                                                                         \
   X(scan_primitive)                                                                                                    \
   X(encode_primitive)                                                                                                  \
   X(non_trivial_runs_primitive)                                                                                        \
-  X(reduce_by_key_primitive)
+  X(reduce_by_key_primitive)                                                                                           \
+  X(rocprim_5_scan)                                                                                                    \
+  X(rocprim_5_encode)                                                                                                  \
+  X(rocprim_5_reduce_by_key)                                                                                           \
+  X(rocprim_6_scan)                                                                                                    \
+  X(rocprim_6_encode)                                                                                                  \
+  X(rocprim_6_reduce_by_key)
 
 #define PRIMTUNE_DECLARE(NAME) const Primitive& NAME();
 #define PRIMTUNE_ADDRESS(NAME) &NAME(),
@@ -20,6 +26,18 @@ namespace primtune {
 PRIMTUNE_PRIMITIVES(PRIMTUNE_DECLARE)
 
 namespace {
+
+const std::vector<const Primitive*>& registered() {
+  static const std::vector<const Primitive*> primitives{PRIMTUNE_PRIMITIVES(PRIMTUNE_ADDRESS)};
+  return primitives;
+}
+
+const Primitive* with_prefix(const std::string& prefix, Family family) {
+  const auto found = std::ranges::find_if(registered(), [&](const Primitive* primitive) {
+    return primitive->description().family == family && primitive->description().prefix == prefix;
+  });
+  return found == registered().end() ? nullptr : *found;
+}
 
 Strings names_of(const std::vector<Workload>& workloads) {
   Strings names;
@@ -60,19 +78,35 @@ void reject_if_only_a_start(const std::string& name) {
 
 } // namespace
 
-const std::vector<const Primitive*>& all_primitives() {
-  static const std::vector<const Primitive*> primitives{PRIMTUNE_PRIMITIVES(PRIMTUNE_ADDRESS)};
+std::vector<const Primitive*> all_primitives(Family family) {
+  std::vector<const Primitive*> primitives = registered();
+  std::erase_if(primitives, [&](const Primitive* primitive) { return primitive->description().family != family; });
   return primitives;
 }
 
-Workload parse_workload(const std::string& name) {
+Program make_program(const Primitive& primitive, const Policy& policy, RuntimeAxes runtime, const std::string& name,
+                     int library_series) {
+  Program program = primitive.program(policy, runtime, name);
+  program.primitive = static_cast<int>(std::ranges::find(registered(), &primitive) - registered().begin());
+  program.values = policy;
+  program.library_series = library_series;
+  return program;
+}
+
+LaunchPlan plan_launches(const Program& program, const Operands& operands) {
+  return registered().at(static_cast<std::size_t>(program.primitive))->plan(program, operands);
+}
+
+Workload parse_workload(const std::string& name, Family family) {
   const Strings parts = split(name, '.');
-  const auto found = std::ranges::find(all_primitives(), parts.front(),
-                                       [](const Primitive* primitive) { return primitive->description().prefix; });
-  if (found == all_primitives().end() || (*found)->description().parameters.size() != parts.size() - 1) {
-    reject(name, nearest(name, names_of(standard_workloads())), "`primtune list` shows the standard ones.");
+  const Primitive* primitive = with_prefix(parts.front(), family);
+  if (primitive == nullptr && with_prefix(parts.front(), Family::cub) != nullptr) {
+    throw bad_input("{} cannot be tuned on AMD, where rocPRIM has no kernel of its own for it", printable(name));
   }
-  const std::vector<Parameter>& parameters = (*found)->description().parameters;
+  if (primitive == nullptr || primitive->description().parameters.size() != parts.size() - 1) {
+    reject(name, nearest(name, names_of(standard_workloads(family))), "`primtune list` shows the standard ones.");
+  }
+  const std::vector<Parameter>& parameters = primitive->description().parameters;
   Strings corrected = parts;
   std::string rule;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
@@ -85,12 +119,16 @@ Workload parse_workload(const std::string& name) {
   if (!rule.empty()) {
     reject(name, join(corrected, "."), rule);
   }
-  return {*found, name, Strings(parts.begin() + 1, parts.end())};
+  return {primitive, name, Strings(parts.begin() + 1, parts.end())};
 }
 
-std::vector<Workload> standard_workloads() {
+Workload workload_of(const Provenance& provenance, const Decision& decision) {
+  return parse_workload(decision.workload, provenance.family());
+}
+
+std::vector<Workload> standard_workloads(Family family) {
   std::vector<Workload> workloads;
-  for (const Primitive* primitive : all_primitives()) {
+  for (const Primitive* primitive : all_primitives(family)) {
     for (const std::string& arguments : primitive->description().standard_workloads) {
       workloads.push_back({primitive, primitive->description().prefix + "." + arguments, split(arguments, '.')});
     }
@@ -102,13 +140,14 @@ std::vector<Workload> select_workloads(const Strings& patterns, const std::vecto
   if (patterns.empty()) {
     return among;
   }
+  const Family family = among.empty() ? Family::cub : among.front().primitive->description().family;
   std::vector<Workload> selected;
   for (const std::string& written : patterns) {
     const std::string pattern = lower(trim(written));
     std::vector<Workload> matching;
     if (pattern.find_first_of("*?[") == std::string::npos) {
       reject_if_only_a_start(pattern);
-      matching.push_back(parse_workload(pattern));
+      matching.push_back(parse_workload(pattern, family));
     }
     std::ranges::copy_if(among, std::back_inserter(matching),
                          [&](const Workload& workload) { return matches_glob(pattern, workload.name); });

@@ -1,17 +1,24 @@
 #pragma once
 
 #include "model/primitive.hpp"
+#include "model/records.hpp"
 
 #include <vector>
 
 namespace primtune {
 
-const std::vector<const Primitive*>& all_primitives();
+std::vector<const Primitive*> all_primitives(Family family = Family::cub);
 
-Workload parse_workload(const std::string& name);
-std::vector<Workload> standard_workloads();
+// A policy's Program, lacking its path, for this version of the library.
+Program make_program(const Primitive& primitive, const Policy& policy, RuntimeAxes runtime, const std::string& name,
+                     int library_series);
+LaunchPlan plan_launches(const Program& program, const Operands& operands);
 
-// Each pattern is a glob over `among`, or any well-formed name. No patterns select all of `among`.
+Workload parse_workload(const std::string& name, Family family = Family::cub);
+Workload workload_of(const Provenance& provenance, const Decision& decision);
+std::vector<Workload> standard_workloads(Family family = Family::cub);
+
+// Each pattern is a glob over `among`, or any well-formed name in their family. No patterns select all of `among`.
 std::vector<Workload> select_workloads(const Strings& patterns,
                                        const std::vector<Workload>& among = standard_workloads());
 

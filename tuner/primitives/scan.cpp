@@ -79,8 +79,7 @@ private:
   [[nodiscard]] Footprint footprint(const Workload& workload, const Policy& policy) const override {
     const int bytes = item_bytes(workload);
     const bool exchanges = exchanges_whole_tile(policy[load]) || exchanges_whole_tile(policy[store]);
-    return {bytes_of(workload.arguments[0]), exchanges ? bytes : 0, 1 + ((bytes + 2) / 4),
-            is_rounded(workload.arguments[0], workload.arguments[1])};
+    return {bytes_of(workload.arguments[0]), exchanges ? bytes : 0, 1 + ((bytes + 2) / 4)};
   }
 };
 

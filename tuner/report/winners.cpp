@@ -16,7 +16,8 @@ namespace primtune {
 namespace {
 
 std::string heading_of(const Provenance& provenance) {
-  return printable(fmt::format("{}, CCCL {}, {}", provenance.arch.name(), provenance.library.name(), provenance.card));
+  return printable(fmt::format("{}, {} {}, {}", provenance.arch.name(), provenance.arch.library_name(),
+                               provenance.library.name(), provenance.card));
 }
 
 // Of the policy that is in force: the row's, or stock's.
@@ -37,18 +38,18 @@ Decisions in_suite_order(Decisions decisions) {
   std::ranges::stable_sort(decisions, {}, [&](const Sourced<Decision>& decision) {
     const std::string& name = decision.record.workload;
     return std::tuple(std::ranges::find(suite, name, &Workload::name), name,
-                      parse_form(parse_workload(name), decision.record.form).index);
+                      parse_form(workload_of(decision.provenance, decision.record), decision.record.form).index);
   });
   return decisions;
 }
 
-Strings table_row(const Decision& decision) {
+Strings table_row(const Provenance& provenance, const Decision& decision) {
   const auto share = copy_share(decision);
   const std::string share_text = share ? fmt::format("{:.0f}%", 100 * *share) : "";
   if (!decision.is_row) {
     return {decision.workload, decision.form, "", "", share_text, "stock: " + decision.reason};
   }
-  const Workload workload = parse_workload(decision.workload);
+  const Workload workload = workload_of(provenance, decision);
   const Comparison comparison = compare(decision.comparison);
   const CellComparison& worst = comparison.worst_cell();
   return {decision.workload,
@@ -120,7 +121,7 @@ std::string winners_table(const Decisions& decisions) {
   std::map<std::string, std::vector<Strings>> tables;
   for (const auto& [provenance, decision] : in_suite_order(decisions)) {
     const std::vector<Strings> heading{{"workload", "form", "score", "worst cell", "of copy", "policy"}};
-    tables.try_emplace(heading_of(provenance), heading).first->second.push_back(table_row(decision));
+    tables.try_emplace(heading_of(provenance), heading).first->second.push_back(table_row(provenance, decision));
   }
   Strings parts;
   for (const auto& [heading, rows] : tables) {
@@ -155,7 +156,7 @@ std::string winners_json(const Decisions& decisions) {
     list.push_back({{"workload", decision.workload},
                     {"form", decision.form},
                     {"arch", provenance.arch.name()},
-                    {"cccl", provenance.library.name()},
+                    {lower(provenance.arch.library_name()), provenance.library.name()},
                     {"card", provenance.card},
                     {"compiler", provenance.compiler},
                     {"is_row", decision.is_row},

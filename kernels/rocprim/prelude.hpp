@@ -1,0 +1,50 @@
+// What rocPRIM's headers need under hiprtc, which has neither the standard library nor HIP's host side.
+#pragma once
+
+// hiprtc's built-in header declares these as the standard library does not, so its options rename them up to here.
+#undef std
+#undef int32_t
+#undef int64_t
+#undef uint32_t
+#undef uint64_t
+
+#include <algorithm>
+#include <cassert>
+#include <chrono>
+#include <cstdint>
+#include <cstring>
+#include <functional>
+#include <iostream>
+#include <new>
+
+#ifndef hipThreadIdx_x
+#define hipThreadIdx_x threadIdx.x
+#endif
+
+__device__ inline void* operator new(std::size_t /*bytes*/, void* place) { return place; }
+__device__ inline void operator delete(void* /*object*/, void* /*place*/) {}
+
+// rocPRIM's host functions are parsed beside its kernels, and never instantiated.
+enum hipError_t { hipSuccess, hipErrorInvalidValue, hipErrorInvalidHandle, hipErrorUnknown };
+enum hipMemcpyKind { hipMemcpyDeviceToHost };
+using hipStream_t = struct ihipStream_t*;
+struct hipDeviceProp_t {
+  int warpSize, gcnArch, asicRevision;
+  char gcnArchName[256];
+};
+extern const hipStream_t hipStreamPerThread;
+hipError_t hipGetDevice(int*);
+hipError_t hipGetDeviceProperties(hipDeviceProp_t*, int);
+hipError_t hipGetLastError();
+int hipGetStreamDeviceId(hipStream_t);
+hipError_t hipMemcpyAsync(void*, const void*, std::size_t, hipMemcpyKind, hipStream_t);
+hipError_t hipMemcpyWithStream(void*, const void*, std::size_t, hipMemcpyKind, hipStream_t);
+hipError_t hipStreamSynchronize(hipStream_t);
+
+struct host_dim3 {
+  host_dim3(std::size_t = 1);
+};
+#define dim3 host_dim3
+extern "C" hipError_t __hipPushCallConfiguration(dim3, dim3, std::size_t = 0, hipStream_t = nullptr);
+extern "C" hipError_t hipConfigureCall(dim3, dim3, std::size_t = 0, hipStream_t = nullptr);
+#define hipLaunchKernelGGL(...) static_cast<void>(0)

@@ -1,0 +1,1 @@
+// hiprtc has this header's device side built in, and prelude.hpp declares its host side.

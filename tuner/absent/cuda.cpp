@@ -1,0 +1,19 @@
+// In place of what needs CUDA's headers, in a build that has none.
+#include "base/error.hpp"
+#include "gpu/device.hpp"
+#include "jit/compiler.hpp"
+
+namespace primtune {
+namespace {
+
+Error built_without_cuda() {
+  return missing("this primtune was built without CUDA; install the CUDA Toolkit and build it again");
+}
+
+} // namespace
+
+std::unique_ptr<Device> open_cuda_device() { throw built_without_cuda(); }
+
+std::unique_ptr<Compiler> load_nvrtc(const fs::path& /*library*/) { throw built_without_cuda(); }
+
+} // namespace primtune

@@ -1,0 +1,67 @@
+// The work that one call of a JIT module queues: what the library's own host code would.
+#pragma once
+
+#include "kernels/common/arguments.hpp"
+#include "model/job.hpp"
+
+#include <array>
+#include <cstddef>
+#include <span>
+
+namespace primtune {
+
+using Buffers = std::array<std::byte*, max_buffers>;
+
+constexpr std::uint64_t blocks_for(std::uint64_t items, std::uint64_t per_block) {
+  return (items + per_block - 1) / per_block;
+}
+
+constexpr std::uint64_t aligned(std::uint64_t bytes, std::uint64_t to = 256) { return blocks_for(bytes, to) * to; }
+
+// The pointers are the device's. They are null when only the size of the storage is wanted.
+struct Operands {
+  const Layout& layout;
+  int warp_size = 0;
+  std::uint64_t items = 0;
+  Buffers buffers{};
+  std::byte* storage = nullptr;
+
+  [[nodiscard]] std::byte* in_storage(std::uint64_t offset) const {
+    return storage == nullptr ? nullptr : storage + offset;
+  }
+};
+
+// The bytes of one kernel parameter.
+class Argument {
+public:
+  template <class Value>
+    requires std::is_trivially_copyable_v<Value>
+  Argument(const Value& value) { // NOLINT(google-explicit-constructor): a list of them reads like the call
+    const auto bytes = std::as_bytes(std::span(&value, 1));
+    bytes_.assign(bytes.begin(), bytes.end());
+  }
+
+  static Argument zeros(std::size_t size) { return Argument(std::vector<std::byte>(size)); }
+
+  [[nodiscard]] const std::vector<std::byte>& bytes() const { return bytes_; }
+
+private:
+  explicit Argument(std::vector<std::byte> bytes) : bytes_(std::move(bytes)) {}
+
+  std::vector<std::byte> bytes_;
+};
+
+struct Step {
+  std::string kernel;
+  std::uint64_t blocks = 0;
+  int threads = 0;
+  std::vector<Argument> arguments;
+};
+
+struct LaunchPlan {
+  std::uint64_t storage_bytes = 0;
+  std::vector<Step> steps;
+  std::span<std::byte> zeroed; // device memory that is cleared first
+};
+
+} // namespace primtune

@@ -1,0 +1,58 @@
+// What rocPRIM's primitives have in common. Each stands for the same workloads as CUB's of its name, with other axes.
+#pragma once
+
+#include "model/primitive.hpp"
+
+namespace primtune {
+
+class RocprimPrimitive : public Primitive {
+public:
+  [[nodiscard]] const Description& description() const override { return description_; }
+  [[nodiscard]] Layout layout(const Workload& workload) const override { return cub_.layout(workload); }
+  [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy,
+                                                 const Policy& stock) const override;
+  [[nodiscard]] double prior(const Workload& workload, const Policy& policy) const override;
+  [[nodiscard]] Policy built_as(const Policy& policy, RuntimeAxes /*runtime*/) const override { return policy; }
+  [[nodiscard]] std::string common_source(const Workload& workload) const override;
+  [[nodiscard]] std::string variant_source(const std::string& name, const std::optional<Policy>& policy,
+                                           RuntimeAxes runtime) const override;
+  [[nodiscard]] std::vector<VariantFacts> read_facts(const Workload& workload,
+                                                     const std::string& binary) const override;
+  [[nodiscard]] std::string brief(const Workload& workload, const Policy& policy) const override;
+  [[nodiscard]] std::string row_signature(Arch arch, const Policy& policy) const override;
+  [[nodiscard]] Strings row_members(const Workload& workload, const Policy& policy) const override;
+
+protected:
+  enum AxisIndex : std::size_t { threads, items };
+
+  // rocPRIM's values, for loads and stores alike.
+  enum Transfer : int { direct = 0, vectorize = 2, transpose = 3, warp_transpose = 4 };
+
+  RocprimPrimitive(const Primitive& cub, Family family, Strings form_parameters);
+
+  // Threads, of which those up to `most_searched` are searched by default, and items.
+  static Space shape_space(int most_searched, int max_items);
+  static Axis transfer_axis(std::string name, Axis::Role role);
+  static Axis scan_axis();
+  static bool is_exchanged(int transfer) { return transfer == transpose || transfer == warp_transpose; }
+
+  // An argument of a type without members, such as an operator.
+  static Argument stateless() { return Argument::zeros(1); }
+
+  struct LookbackState {
+    Argument argument;
+    std::uint64_t bytes;
+  };
+
+  // rocprim::detail::lookback_scan_state at the start of the storage, for values of this size.
+  static LookbackState lookback_state(const Program& program, const Operands& operands, std::uint64_t value_bytes);
+
+  // At least this many bytes of each item of a tile are in LDS at once.
+  [[nodiscard]] virtual int shared_bytes_per_item(const Workload& workload, const Policy& policy) const = 0;
+
+private:
+  const Primitive& cub_;
+  Description description_;
+};
+
+} // namespace primtune
