@@ -38,5 +38,8 @@ foreach(folder IN ITEMS unit end_to_end consumers gpu)
 endforeach()
 gtest_discover_tests(end_to_end_tests ${discovery} TEST_FILTER "Budget.*"
   PROPERTIES LABELS end_to_end TIMEOUT 900 RUN_SERIAL TRUE)
+if(PRIMTUNE_ROCM AND HIP_INCLUDE_DIR)
+  include(amd/targets.cmake)
+endif()
 target_link_libraries(unit_tests PRIVATE rapidcheck)
 add_dependencies(end_to_end_tests primtune_bench)

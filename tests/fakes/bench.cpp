@@ -1,7 +1,6 @@
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "fakes.hpp"
-#include "primitives/registry.hpp"
 
 #include <unistd.h>
 
@@ -19,7 +18,7 @@ public:
     if (settings_.arch == 0) {
       throw missing("no GPU was found: made up");
     }
-    return {settings_.card, "0", "none", {settings_.arch}, settings_.free_bytes, 3'000'000'000'000, 132};
+    return {settings_.card, "0", "none", settings_.architecture(), settings_.free_bytes, 3'000'000'000'000, 132};
   }
 
   Measurement measure(const Job& job) override {
@@ -68,8 +67,8 @@ private:
     Samples samples;
     for (const Cell& cell : job.cells) {
       CellSamples& taken = samples.emplace_back(CellSamples{cell, 8 * cell.items, {}, {}});
-      const double baseline = time_ns(job, job.baseline, cell);
-      const double challenger = time_ns(job, job.challenger, cell);
+      const double baseline = time_ns(job.baseline, cell);
+      const double challenger = time_ns(job.challenger, cell);
       for (int round = 0; round < cell.rounds; ++round) {
         taken.baseline.push_back(std::llround(baseline * next_slowness() * std::exp(noise(random))));
         taken.challenger.push_back(std::llround(challenger * next_slowness() * std::exp(noise(random))));
@@ -81,13 +80,15 @@ private:
   double next_slowness() { return 1 + (settings_.drift * std::sin(samples_taken_++ / 500.0)); }
 
   // A smooth hill around 256 threads and `best_items`, with a little to gain from the delay.
-  [[nodiscard]] double time_ns(const Job& job, const Program& program, const Cell& cell) const {
-    const Workload workload = parse_workload(job.workload);
-    const Policy policy = program.policy.empty() ? Policy{128, 6, 4, 0, 2, 1, 348, 450}
-                                                 : workload.primitive->space(workload).parse(program.policy);
-    const double distance = std::pow(std::log(policy[0] / 256.0), 2) +
-                            (4 * std::pow(std::log(1.0 * policy[1] / settings_.best_items), 2)) +
-                            (0.2 * std::pow((policy[7] - 900) / 1000.0, 2));
+  [[nodiscard]] double time_ns(const Program& program, const Cell& cell) const {
+    std::map<std::string, double> policy{{"threads", 128}, {"items", 6}, {"l2_ns", 450}};
+    for (const std::string& part : program.policy.empty() ? Strings{} : split(program.policy, ' ')) {
+      const Strings sides = split(part, '=');
+      policy[sides.at(0)] = static_cast<double>(parse_integer(sides.at(1)).value_or(0));
+    }
+    const double distance = std::pow(std::log(policy["threads"] / 256.0), 2) +
+                            (4 * std::pow(std::log(policy["items"] / settings_.best_items), 2)) +
+                            (0.2 * std::pow((policy["l2_ns"] - 900) / 1000.0, 2));
     const bool is_hurt =
         !program.policy.empty() && ((settings_.hurts_small_inputs && cell.items < 100000) ||
                                     cell.items == settings_.slow_tile_count * static_cast<std::uint64_t>(program.tile));

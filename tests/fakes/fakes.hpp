@@ -9,7 +9,7 @@
 namespace primtune::fakes {
 
 struct Settings {
-  int arch = 90; // 0 for no GPU
+  int arch = 90; // 0 for no GPU; from 0x100 up it is AMD's
   std::string card = "Made-up GPU";
   std::uint64_t free_bytes = std::uint64_t{80} << 30U;
   double noise = 0.002;
@@ -37,6 +37,8 @@ struct Settings {
   int wrong_form = -1;       // every challenger is wrong in this form
   bool wrong_stock = false;
   std::string wrong_stock_in; // a piece of "WORKLOAD FORM-INDEX"
+
+  [[nodiscard]] Arch architecture() const { return {arch, arch < 0x100 ? Vendor::nvidia : Vendor::amd}; }
 };
 
 Settings read_settings();

@@ -1,12 +1,6 @@
-#include "base/error.hpp"
-#include "consumers/consumer.hpp"
 #include "db/store.hpp"
 #include "gpu/bench_process.hpp"
-#include "gpu/fixture.hpp"
-#include "pipeline/close_calls.hpp"
-#include "pipeline/gpu_access.hpp"
-#include "primitives/registry.hpp"
-#include "search/comparison.hpp"
+#include "gpu/on_a_gpu.hpp"
 
 #include <algorithm>
 #include <future>
@@ -14,109 +8,6 @@
 
 namespace primtune::testing {
 namespace {
-
-class Gpu : public Consumer {
-protected:
-  void SetUp() override {
-    try {
-      device_ = open_cuda_device();
-    } catch (const Error& error) {
-      GTEST_SKIP() << error.what();
-    }
-    info_ = device_->info();
-    builder_ = std::make_unique<Builder>(
-        BuildSettings{{build_path("primtune"), "--compile-worker"}, {}, path("cache"), 2}, info_.arch);
-  }
-
-  // Stock against itself.
-  Job stock_job(const std::string& name, Effort effort) {
-    const Workload workload = parse_workload(name);
-    Job job =
-        make_job(*builder_, workload, workload.primitive->forms(0).front(), effort, largest_size(workload, info_));
-    job.baseline = job.challenger = builder_->stock(workload).program;
-    return job;
-  }
-
-  template <class T> std::vector<T> download(const std::byte* from, std::size_t count) {
-    std::vector<T> values(count);
-    device_->download(values.data(), from, count * sizeof(T));
-    return values;
-  }
-
-  std::unique_ptr<Device> device_;
-  DeviceInfo info_;
-  std::unique_ptr<Builder> builder_;
-};
-
-TEST_F(Gpu, TheReferenceEqualsAPlainLoopOnTheHost) {
-  constexpr std::size_t items = 300'007;
-  const Job job = stock_job("rbk.i32.i64.sum", Effort::screen);
-  Workspace workspace(*device_);
-  const Placement placement(job.layout, items);
-  const Workspace::Block block = workspace.block("test", placement.total_bytes());
-  Buffers buffers{};
-  placement.point(buffers, block.memory.get());
-  const Fixture fixture(workspace, job);
-
-  for (const int max_run : {0, 1, 16}) {
-    fixture.fill_inputs(buffers, items, max_run);
-    fixture.write_reference(buffers, items);
-    const auto keys = download<int>(buffers[0], items);
-    const auto values = download<std::uint64_t>(buffers[1], items);
-    std::vector<int> unique;
-    std::vector<std::uint64_t> sums;
-    std::vector<std::size_t> lengths;
-    for (std::size_t i = 0; i < items; ++i) {
-      if (i == 0 || keys[i] != keys[i - 1]) {
-        unique.push_back(keys[i]);
-        sums.push_back(0);
-        lengths.push_back(0);
-      }
-      sums.back() += values[i];
-      ++lengths.back();
-    }
-    EXPECT_EQ(std::ranges::max(lengths), max_run == 0 ? items : static_cast<std::size_t>(max_run));
-    ASSERT_EQ(download<unsigned>(buffers[4], 1).front(), unique.size());
-    EXPECT_TRUE(download<int>(buffers[2], unique.size()) == unique);
-    EXPECT_TRUE(download<std::uint64_t>(buffers[3], sums.size()) == sums);
-  }
-}
-
-TEST_F(Gpu, TheCheckCatchesEachKindOfFault) {
-  Job sound = stock_job("scan.f32.sum", Effort::screen);
-  sound.cells.clear();
-  const auto check = [](const Job& job) { return make_device_bench(open_cuda_device())->measure(job); };
-  EXPECT_EQ(check(sound).outcome, Outcome::measured);
-
-  Job other_answer = sound;
-  other_answer.form = 1;
-  EXPECT_THAT(check(other_answer).detail, HasSubstr("output, with 1 items"));
-
-  Job last_tile_dropped = sound;
-  last_tile_dropped.challenger.tile += 1;
-  EXPECT_EQ(check(last_tile_dropped).outcome, Outcome::wrong_output);
-
-  Job other_operator = sound;
-  other_operator.challenger = builder_->stock(parse_workload("scan.f32.max")).program;
-  EXPECT_EQ(check(other_operator).outcome, Outcome::wrong_output);
-}
-
-TEST_F(Gpu, AKernelTiesWithItself) {
-  const Job job = stock_job("rle.i32.i32", Effort::confirm);
-  const auto bench = make_device_bench(std::move(device_));
-  const double copy_rate = static_cast<double>(bench->describe().copy_rate);
-  const Comparison comparison = compare(measure_until_clear(*bench, job, default_max_regression).samples);
-
-  std::cout << "score " << comparison.score << " (" << comparison.low << " to " << comparison.high << "), worst cell "
-            << comparison.worst_cell().speedup << "\n";
-  EXPECT_NEAR(comparison.score, 1, 0.01);
-  EXPECT_EQ(refutation(comparison, default_max_regression), std::nullopt);
-  // A warm cache, or a timer that missed the work, would show as a rate above a copy's.
-  for (const CellComparison& cell : comparison.cells) {
-    EXPECT_LT(cell.bytes * 1e9 / cell.baseline_ns, copy_rate) << cell.cell.name();
-  }
-  EXPECT_GT(comparison.top_rate(false), 0.2 * copy_rate);
-}
 
 // Looks for neighbours again and again, prints what it saw, and returns the number of alarms.
 int count_alarms(Bench& bench, const std::string& harness, int looks) {

@@ -9,7 +9,7 @@
 namespace primtune::testing {
 
 std::string MadeUpRow::policy() const {
-  const Workload parsed = parse_workload(workload);
+  const Workload parsed = parse_workload(workload, family);
   const Space space = parsed.primitive->space(parsed);
   Strings parts = split(values, ' ');
   for (std::size_t i = 0; i < parts.size(); ++i) {
@@ -19,7 +19,7 @@ std::string MadeUpRow::policy() const {
 }
 
 std::string MadeUpRow::signature(Arch arch) const {
-  const Workload parsed = parse_workload(workload);
+  const Workload parsed = parse_workload(workload, family);
   return parsed.primitive->row_signature(arch, parsed.primitive->space(parsed).parse(policy()));
 }
 

@@ -10,6 +10,7 @@ struct MadeUpRow {
   std::string workload;
   std::string form;
   std::string values; // "128 7 direct ...": the policy without its axes' names
+  Family family = Family::cub;
 
   [[nodiscard]] std::string policy() const;
   [[nodiscard]] std::string signature(Arch arch = {90}) const;

@@ -43,12 +43,21 @@ public:
 
   static Argument zeros(std::size_t size) { return Argument(std::vector<std::byte>(size)); }
 
+  // For a parameter whose value the kernel ignores.
+  static Argument unread(std::size_t size) {
+    Argument argument = zeros(size);
+    argument.is_read_ = false;
+    return argument;
+  }
+
   [[nodiscard]] const std::vector<std::byte>& bytes() const { return bytes_; }
+  [[nodiscard]] bool is_read() const { return is_read_; }
 
 private:
   explicit Argument(std::vector<std::byte> bytes) : bytes_(std::move(bytes)) {}
 
   std::vector<std::byte> bytes_;
+  bool is_read_ = true;
 };
 
 struct Step {

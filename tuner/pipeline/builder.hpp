@@ -50,6 +50,7 @@ public:
   Variant stock(const Workload& workload);
   fs::path fixture(const Workload& workload);
   fs::path harness();
+  Build required_module(const std::string& source, std::string_view what);
 
   // A policy that is pruned, before or after compiling, comes back with that outcome. `use` gets each policy's index
   // and variant as soon as that is ready, on any thread.
@@ -68,7 +69,6 @@ public:
 
 private:
   [[nodiscard]] CompileRequest module_request(const std::string& source) const;
-  Build required_module(const std::string& source, std::string_view what);
   [[nodiscard]] Variant finished(const Workload& workload, const Build& build, const Policy& policy,
                                  RuntimeAxes runtime, const std::string& name) const;
   Build with_driver(const std::string& source, Strings flags, const ConsumerOptions& options);

@@ -37,7 +37,7 @@ protected:
   static bool is_exchanged(int transfer) { return transfer == transpose || transfer == warp_transpose; }
 
   // An argument of a type without members, such as an operator.
-  static Argument stateless() { return Argument::zeros(1); }
+  static Argument stateless() { return Argument::unread(1); }
 
   struct LookbackState {
     Argument argument;

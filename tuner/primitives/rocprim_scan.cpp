@@ -56,7 +56,7 @@ public:
     const int block = program.values[threads];
     std::byte* const in = operands.buffers[0];
     std::byte* const out = operands.buffers[1];
-    const Argument no_initial_value = Argument::zeros(value_bytes);
+    const Argument no_initial_value = Argument::unread(value_bytes);
     if (tiles == 1) {
       plan.steps = {{program.launches[1].kernel, 1, block, {in, operands.items, no_initial_value, out, stateless()}}};
     }

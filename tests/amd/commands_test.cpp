@@ -1,0 +1,100 @@
+#include "amd/rocm.hpp"
+#include "db/store.hpp"
+#include "jit/code_object.hpp"
+#include "primitives/registry.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace primtune::testing {
+namespace {
+
+class Commands : public OnEachRocprim {
+protected:
+  [[nodiscard]] nlohmann::json json_from(const Strings& words) const {
+    const Ran ran = primtune(choosing(words + Strings{"--json"}));
+    EXPECT_TRUE(exits(ran, 0));
+    return nlohmann::json::parse(ran.out);
+  }
+
+  [[nodiscard]] Ran hipcc(const Strings& flags) const {
+    write_tree(path("own"), builder_->toolchain().sources);
+    Strings command{"env", "HIP_PLATFORM=amd", "hipcc", "--offload-arch=gfx90a", "-std=c++17", "-Igenerated"};
+    for (const std::string& root : builder_->toolchain().driver_roots) {
+      command.push_back("-I" + root);
+    }
+    return run(command + flags +
+               Strings{"-Iown", "-c", "-o", "out.o", source_path("tests/amd/programs/selection.hip")});
+  }
+};
+
+TEST_P(Commands, CompileReportsResourcesAndPrunesABlockAboveTheBound) {
+  const nlohmann::json variants = json_from(
+      split("compile --arch gfx90a --only scan.i32.sum --set threads=64,512 --set items=8 --set load=transpose --set "
+            "store=transpose --set scan=using_warp_scan",
+            ' '))["variants"];
+  ASSERT_EQ(variants.size(), 3);
+  EXPECT_EQ(variants[1]["policy"], "threads=64 items=8 load=transpose store=transpose scan=using_warp_scan");
+  EXPECT_GT(variants[1]["registers"], 8);
+  EXPECT_NEAR(variants[1]["shared_bytes"].get<double>(), 64 * 8 * 4, 128);
+  EXPECT_EQ(variants[2]["status"], "pruned");
+  EXPECT_THAT(variants[2]["detail"], HasSubstr("256"));
+}
+
+TEST_P(Commands, TuneEndsInARowThatVerifyReadsBackFromTheCodeObject) {
+  const Strings others =
+      family() == Family::rocprim_5
+          ? Strings{"--set", "carry_items=2"}
+          : split("--set load=direct --set value_load=direct --set scan=using_warp_scan --set tiles=1", ' ');
+  const Ran tuned = fake(choosing(split("--only rle.i32.i32 --set threads=192 --set items=3,19", ' ') + others),
+                         R"({"arch": 2314, "real_compilers": true})");
+  ASSERT_TRUE(exits(tuned, 0));
+  EXPECT_THAT(tuned.out, HasSubstr("gfx90a, rocPRIM"));
+  EXPECT_THAT(tuned.out, HasSubstr("192x19"));
+  EXPECT_THAT(read_file(path("generated/primtune/rocprim/tuning_run_length_encode.hpp")),
+              HasSubstr("struct gfx90a_tuning<i32, i32> {\n  static constexpr int threads = 192;"));
+  EXPECT_EQ(json_from({"verify", "--no-gpu"})["rows"].at(0)["workgroup"], 192);
+
+  ASSERT_TRUE(exits(primtune({"export", "-o", "all.json"}), 0));
+  EXPECT_TRUE(exits(primtune({"import", "--db", "other.db", "all.json"}), 0));
+  EXPECT_TRUE(exits(primtune({"generate", "--db", "other.db", "--check"}), 0));
+
+  const Ran elsewhere = primtune(choosing({"verify", "--no-gpu"}) + Strings{"--", "--offload-arch=gfx1030"});
+  EXPECT_TRUE(exits(elsewhere, 1));
+  EXPECT_THAT(elsewhere.err, HasSubstr("the build is for gfx1030, and the rows are for gfx90a"));
+}
+
+TEST_P(Commands, ARowReachesOnlyCallsLikeTheMeasuredOne) {
+  MadeUpRow exclusive = row("scan.i16.max", "exclusive");
+  exclusive.values.replace(0, 3, "64");
+  const std::vector rows{row("scan.i32.sum", "inclusive"), exclusive, row("rbk.i32.f32.sum")};
+  generate(rows);
+  for (const bool has_rows : {true, false}) {
+    ASSERT_TRUE(exits(hipcc({has_rows ? "-DWITH_ROWS" : "-DWITHOUT_ROWS"}), 0));
+    const std::string object = read_file(path("out.o"));
+    for (const MadeUpRow& each : rows) {
+      const Workload workload = parse_workload(each.workload, family());
+      const Policy policy = workload.primitive->space(workload).parse(each.policy());
+      const std::string kernel =
+          workload.primitive->program(policy, RuntimeAxes::compiled_in, {}).launches.back().kernel;
+      EXPECT_EQ(find_kernel(read_code_objects(object), gfx90a, kernel) != nullptr, has_rows) << each.workload;
+      EXPECT_EQ(occurrences(object, each.signature(gfx90a)) > 0, has_rows) << each.workload;
+    }
+  }
+}
+
+TEST_P(Commands, AnotherVersionOfRocprimKeepsStockAndSaysSoOnce) {
+  const Family other = family() == Family::rocprim_5 ? Family::rocprim_6 : Family::rocprim_5;
+  MadeUpRow scan = row("scan.i32.sum", "inclusive");
+  scan.family = other;
+  write_results(path("results.json"),
+                {made_up_results({scan}, gfx90a,
+                                 other == Family::rocprim_5 ? LibraryVersion{2, 10, 9} : LibraryVersion{3, 3, 0})});
+  ASSERT_TRUE(exits(primtune({"generate", "--results", "results.json"}), 0));
+  EXPECT_EQ(occurrences(hipcc({"-fsyntax-only"}).err, "warning: primtune: rows were not confirmed"), 1);
+  EXPECT_THAT(primtune(choosing({"verify", "--no-gpu"})).err, HasSubstr("--confirm-only --rocprim DIR"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Rocprim, Commands, ::testing::ValuesIn(rocprim_directories()), rocprim_test_name);
+
+} // namespace
+} // namespace primtune::testing

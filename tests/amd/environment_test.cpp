@@ -1,0 +1,75 @@
+#include "amd/rocm.hpp"
+#include "primitives/registry.hpp"
+
+namespace primtune::testing {
+namespace {
+
+class Environment : public Sandbox {
+protected:
+  static Strings compile_one(const std::string& arch) {
+    return {"compile", "--arch", arch, "--only", "rbk.f16.bf16.max", "--limit", "1", "--cache", "cache"};
+  }
+
+  void expect_refusal(const Strings& command, int status, const std::string& message) const {
+    const Ran ran = run(command);
+    EXPECT_TRUE(exits(ran, status));
+    EXPECT_THAT(ran.err, HasSubstr(message));
+  }
+
+  const Strings program_{build_path("primtune")};
+};
+
+TEST_F(Environment, ATargetThatHiprtcDoesNotKnowIsRefusedWithThoseThatItDoes) {
+  expect_refusal(program_ + compile_one("gfx999"), 2, "gfx908, gfx909, gfx90a");
+  expect_refusal(program_ + compile_one("gfx90x"), 2, "like gfx90a");
+  expect_refusal(program_ + compile_one("MI300X"), 2, "did you mean gfx942?");
+}
+
+TEST_F(Environment, WhatIsMissingIsNamedWithItsRemedy) {
+  expect_refusal(Strings{"env", "ROCM_PATH=" + path().string()} + program_ + compile_one("gfx90a"), 3, "Install ROCm");
+  expect_refusal(Strings{"env", "HIP_VISIBLE_DEVICES=-1"} + program_ + Strings{"--arch", "gfx90a"}, 3,
+                 "no AMD GPU was found");
+  expect_refusal(program_ + Strings{"list", "--arch", "gfx90a", "--rocprim", "nowhere"}, 2, "--rocprim nowhere");
+  expect_refusal(program_ + Strings{"list", "--arch", "gfx90a", "--only", "ntr.i32.i32"}, 2, "no kernel of its own");
+  expect_refusal(program_ + Strings{"list", "--arch", "gfx90a", "--set", "delay=none"}, 2, "unknown axis 'delay'");
+}
+
+TEST_F(Environment, AnUnknownGenerationIsRefusedByName) {
+  for (const std::string version : {"4.0.0", "2.13.1", "2.10.9"}) {
+    write_tree(path("checkout"), {{"CMakeLists.txt", "set(VERSION_STRING \"" + version + "\")\n"},
+                                  {"rocprim/include/rocprim/device/device_scan.hpp", ""}});
+    expect_refusal(program_ + Strings{"list", "--arch", "gfx90a", "--rocprim", "checkout"}, 3,
+                   "holds rocPRIM " + version);
+  }
+}
+
+TEST_F(Environment, EitherPlatformWorksWithoutTheOther) {
+  const Strings amd_only{"env", "CUDA_HOME=" + path().string(), build_path("tests/primtune_without_cuda")};
+  EXPECT_TRUE(exits(run(amd_only + compile_one("gfx1030")), 0));
+  expect_refusal(amd_only + Strings{"--arch", "sm_90"}, 3, "built without CUDA");
+  expect_refusal(Strings{build_path("tests/primtune_without_rocm")} + compile_one("gfx90a"), 3, "built without ROCm");
+
+  ASSERT_TRUE(exits(run({"cmake", "-S", source_path(""), "-B", "plain", "-DPRIMTUNE_BUILD_TESTS=OFF",
+                         "-DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON"}),
+                    0));
+  const std::string commands = read_file(path("plain/compile_commands.json"));
+  EXPECT_THAT(commands, HasSubstr("unity_absent"));
+  EXPECT_THAT(commands, HasSubstr("unity_rocm"));
+  EXPECT_THAT(commands, Not(HasSubstr("cuda")));
+}
+
+TEST_F(Environment, TheHiprtcOfRocm6CompilesForGfx942) {
+  const fs::path rocm = build_path("rocm-6.3");
+  if (!fs::exists(rocm / "lib/libhiprtc.so.6")) {
+    GTEST_SKIP() << "scripts/test installs it only where there is micromamba";
+  }
+  for (const std::string& directory : rocprim_directories()) {
+    const Ran ran = run(Strings{"env", "ROCM_PATH=" + rocm.string()} + program_ + compile_one("gfx942:sramecc+") +
+                        (directory.empty() ? Strings{} : Strings{"--rocprim", directory}));
+    EXPECT_TRUE(exits(ran, 0)) << directory;
+    EXPECT_EQ(occurrences(ran.out, "compiled"), 2);
+  }
+}
+
+} // namespace
+} // namespace primtune::testing

@@ -1,0 +1,24 @@
+// This program defines the part of HIP that rocPRIM's host code calls. A library that hipcc built finds these ahead of
+// the real ones, and so runs with no GPU.
+#pragma once
+
+#include "jit/code_object.hpp"
+
+namespace primtune::testing {
+
+struct RecordedLaunch {
+  std::string kernel;
+  std::uint64_t blocks = 0;
+  int threads = 0;
+  std::vector<std::vector<std::byte>> arguments;
+};
+
+struct RecordingHip {
+  int device = 0;                      // a gfx90a; device 1 is a gfx906, for which there are no rows
+  std::vector<KernelMetadata> kernels; // they tell the sizes of the arguments
+  std::vector<RecordedLaunch> launches;
+};
+
+RecordingHip& recording_hip();
+
+} // namespace primtune::testing
