@@ -1,0 +1,82 @@
+#include "cli/command.hpp"
+#include "page/page.hpp"
+#include "pipeline/results_files.hpp"
+#include "primitives/registry.hpp"
+
+#include <algorithm>
+#include <iostream>
+#include <set>
+
+namespace primtune {
+namespace {
+
+struct ReportedRecords {
+  std::vector<Sourced<Decision>> decisions;
+  std::vector<Sourced<Trial>> trials;
+};
+
+ReportedRecords read_reported_records(const std::vector<fs::path>& files) {
+  ReportedRecords records;
+  for (const fs::path& file : files) {
+    if (std::error_code ignored; !fs::exists(file, ignored)) {
+      // It throws the error that `show` gives, which says how to get a database.
+      read_decisions({file});
+    }
+    for (Results& group : read_results(file)) {
+      for (Decision& decision : group.decisions) {
+        records.decisions.push_back({group.provenance, std::move(decision)});
+      }
+      for (Trial& trial : group.trials) {
+        records.trials.push_back({group.provenance, std::move(trial)});
+      }
+    }
+  }
+  sort_oldest_first(records.decisions);
+  return records;
+}
+
+ExitStatus run_report(const Arguments& arguments) {
+  const std::optional<Arch> arch = arguments.chosen_arch();
+  const int series = arguments.cccl_version.empty() ? 0 : parse_series(arguments.cccl_version);
+  ReportedRecords records = read_reported_records(arguments.results_files());
+
+  std::set<std::string> names;
+  std::set<std::string> held;
+  const auto note = [&](const auto& sourced) {
+    const Provenance& source = sourced.provenance;
+    names.insert(sourced.record.workload);
+    held.insert(fmt::format("{} with {} {}", source.arch.name(), page::library_of(source),
+                            series_name(source.library.series())));
+  };
+  std::ranges::for_each(records.decisions, note);
+  std::ranges::for_each(records.trials, note);
+  const std::vector<Workload> selected =
+      select_workloads(arguments.only, select_workloads({names.begin(), names.end()}));
+  std::erase_if(names, [&](const std::string& name) { return !holds(selected, name); });
+  const auto is_unwanted = [&](const auto& sourced) {
+    return (arch && sourced.provenance.arch != *arch) ||
+           (series != 0 && sourced.provenance.library.series() != series) || !names.contains(sourced.record.workload);
+  };
+  std::erase_if(records.decisions, is_unwanted);
+  std::erase_if(records.trials, is_unwanted);
+
+  const std::vector<page::Setup> setups = page::sort_into_setups(records.decisions, std::move(records.trials));
+  if (held.empty()) {
+    std::cerr << "the results are empty\n";
+  } else if (setups.empty()) {
+    std::cerr << fmt::format("the results hold nothing for this selection; they cover: {}\n", fmt::join(held, ", "));
+  }
+  write_named_file(arguments, arguments.output.empty() ? "-" : arguments.output, page::report_page(setups));
+  return ExitStatus::done;
+}
+
+} // namespace
+
+Command report_command() {
+  return {.name = "report",
+          .summary = "write the results as one HTML page, with plots",
+          .options = {"--db", "--results", "--output", "--only", "--arch", "--cccl-version"},
+          .run = run_report};
+}
+
+} // namespace primtune
