@@ -15,7 +15,8 @@ find_package(Threads REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 file(GLOB_RECURSE embedded RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS
-  "${PROJECT_SOURCE_DIR}/kernels/*" "${PROJECT_SOURCE_DIR}/db/migrations/*.sql" "codegen/templates/*" "cli/*.in")
+  "${PROJECT_SOURCE_DIR}/kernels/*" "${PROJECT_SOURCE_DIR}/db/migrations/*.sql" "codegen/templates/*" "cli/*.in"
+  "page/templates/*")
 list(FILTER embedded EXCLUDE REGEX "/\\.|~$")
 list(TRANSFORM embedded PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE embedded_paths)
 add_custom_command(OUTPUT embedded_files.cpp

@@ -63,6 +63,7 @@ Command compile_command();
 Command generate_command();
 Command verify_command();
 Command show_command();
+Command report_command();
 Command export_command();
 Command import_command();
 Command doctor_command();
