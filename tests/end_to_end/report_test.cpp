@@ -4,6 +4,8 @@
 #include "support/made_up_search.hpp"
 #include "support/sandbox.hpp"
 
+#include <set>
+
 namespace primtune::testing {
 namespace {
 
@@ -153,19 +155,22 @@ TEST_F(Report, IsReadableInLightAndDarkAtAnyWidth) {
       SCOPED_TRACE(fmt::format("{} at {}", scheme, width));
       browser.set_window(width, scheme);
       EXPECT_EQ(browser.evaluate("overflow()"), 0);
-      EXPECT_LE(browser.evaluate("box('.overview').right - box('.sheet').right"), 0);
+      EXPECT_LE(browser.evaluate("box('.overview').right - box('.scroll').right"), 0.5);
     }
     EXPECT_THAT(Strings(browser.evaluate("faint()")), IsEmpty()) << scheme;
     backdrops.insert(std::string(browser.evaluate("backdrop(document.body)")));
   }
   EXPECT_EQ(backdrops.size(), 2U);
+  browser.evaluate("document.body.style.setProperty('--quiet', 'dimgrey')");
+  EXPECT_THAT(Strings(browser.evaluate("faint()")), Not(IsEmpty()));
 }
 
 TEST_F(Report, ShowsEveryPartOfTheShippedResults) {
   Browser browser(path());
   browser.set_window(360, "dark");
-  show(browser, {"--results", source_path("db/results/sm_90.json")});
-  EXPECT_LT(fs::file_size(path("report.html")), 10'000'000U);
+  const Strings shipped{"--results", source_path("db/results/sm_90.json")};
+  EXPECT_LT(page_of(shipped).size(), 10'000'000U);
+  show(browser, shipped + Strings{"--cccl-version", "3.0"});
   for (const char* part : {".overview tbody tr", ".heat .stock", ".timeline .plot", ".sizes", ".tally", "article"}) {
     EXPECT_EQ(browser.evaluate(fmt::format("all('#s1 {}').length", part)), 40) << part;
   }

@@ -60,7 +60,7 @@ TEST(PageText, KeepsUtf8AndReplacesTheRest) {
   // A stray byte, a cut character, an overlong '<', a surrogate, two controls, and a right-to-left override.
   const Strings broken{"\xff", "\xe2", "\xc0\xbc", "\xed\xa0\x80", "\x1b", {'\0'}, {'\xe2', '\x80', '\xae'}};
   for (const std::string& text : broken) {
-    EXPECT_EQ(page::Html::text(text + "<" + text).source(), "\uFFFD&lt;\uFFFD");
+    EXPECT_EQ(page::Html::text(join({text, text}, "<")).source(), "\uFFFD&lt;\uFFFD");
   }
 }
 
@@ -91,9 +91,9 @@ TEST(PageSetups, LeaveOutTrialsThatAreStaleOrOnOtherCells) {
   Results same_model = results;
   same_model.provenance.uuid = "another";
   same_model.decisions.clear();
-  same_model.trials = {scan_trial(21, Stage::screen, scan_policy(64, 7), 0.5)};
+  same_model.trials = {scan_trial(21, Stage::screen, stored_tile(64, 7), 0.5)};
   for (const int second : {1, 200}) {
-    results.trials.push_back(scan_trial(second, Stage::screen, scan_policy(32, 1), 9));
+    results.trials.push_back(scan_trial(second, Stage::screen, stored_tile(32, 1), 9));
     results.trials.back().plan = "other cells";
   }
   const page::Evidence evidence = evidence_of({stale, results, same_model});
@@ -185,9 +185,19 @@ TEST(PageHeatMap, MarksStockFromAnySpaceAndNoWinnerWithoutARow) {
 
 TEST(PageHeatMap, ColoursGainsAndLossesAlike) {
   for (const auto& [percent, level] : std::map<long, int>{{0, 0}, {1, 0}, {2, 1}, {5, 2}, {19, 3}, {20, 4}, {900, 4}}) {
-    EXPECT_EQ(page::heat_level(percent), level);
-    EXPECT_EQ(page::heat_level(-percent), -level);
+    EXPECT_EQ(page::HeatMap().level_of(percent), level);
+    EXPECT_EQ(page::HeatMap().level_of(-percent), -level);
   }
+}
+
+TEST(PageHeatMap, SpreadsItsColoursOverLargeGains) {
+  Results results = made_up_search();
+  results.trials[3].score = 1.8;
+  const page::Evidence evidence = evidence_of({results});
+  const page::HeatMap map = page::heat_map_of(evidence);
+  EXPECT_THAT(map.gain_steps, ElementsAre(2, 40, 60, 72));
+  EXPECT_EQ(map.level_of(50), 2);
+  EXPECT_EQ(map.level_of(-50), -4);
 }
 
 TEST(PageSizes, HaveACurveForEachRunShapeWithStudentsInterval) {
@@ -207,11 +217,11 @@ TEST(PageSizes, HaveACurveForEachRunShapeWithStudentsInterval) {
 
 TEST(PageTimeline, FollowsTheBestScreenAndLeavesOutPauses) {
   Results results = made_up_search();
-  results.trials.push_back(scan_trial(31, Stage::duel, scan_policy(64, 9), 1.001));
-  results.trials.push_back(scan_trial(32, Stage::confirm, scan_policy(256, 19), 1.5));
+  results.trials.push_back(scan_trial(31, Stage::duel, stored_tile(64, 9), 1.001));
+  results.trials.push_back(scan_trial(32, Stage::confirm, stored_tile(256, 19), 1.5));
   results.trials.back().form = "exclusive.offset32";
-  results.trials.push_back(scan_trial(90'000, Stage::screen, scan_policy(64, 7), 1.1));
-  results.trials.push_back(scan_trial(90'005, Stage::screen, scan_policy(64, 9), 1.4));
+  results.trials.push_back(scan_trial(90'000, Stage::screen, stored_tile(64, 7), 1.1));
+  results.trials.push_back(scan_trial(90'005, Stage::screen, stored_tile(64, 9), 1.4));
   const page::Evidence evidence = evidence_of({results});
   const page::Timeline timeline = page::timeline_of(evidence);
   Strings records;
@@ -225,7 +235,7 @@ TEST(PageTimeline, FollowsTheBestScreenAndLeavesOutPauses) {
 
 TEST(PageRejections, ListFaultsFirstAndCountTheScreened) {
   EXPECT_THAT(reasons_in(made_up_search()),
-              ElementsAre("misaligned address", "1.200x, behind the row's 1.250x", "too much shared memory"));
+              ElementsAre("misaligned address", "1.200x, behind the row's 1.240x", "too much shared memory"));
   const page::Evidence evidence = evidence_of({made_up_search()});
   EXPECT_EQ(page::rejections_of(evidence).no_faster, 1U);
   EXPECT_EQ(page::rejections_of(evidence).outranked, 3U);
@@ -236,10 +246,10 @@ TEST(PageRejections, SayWhyAFinalistLostWithOrWithoutSamples) {
   results.decisions[0].is_row = false;
   results.decisions[0].reason = "the stored reason";
   results.trials = {
-      scan_trial(1, Stage::duel, scan_policy(64, 1), 1.002),  scan_trial(2, Stage::confirm, scan_policy(256, 19), 1.3),
-      scan_trial(3, Stage::confirm, scan_policy(64, 2), 1.2), scan_trial(4, Stage::confirm, scan_policy(64, 3), 1.1),
-      scan_trial(5, Stage::confirm, scan_policy(64, 4), 0.9), scan_trial(6, Stage::race, scan_policy(64, 5), 0.8),
-      scan_trial(7, Stage::race, scan_policy(64, 2), 1.5)};
+      scan_trial(1, Stage::duel, stored_tile(64, 1), 1.002),  scan_trial(2, Stage::confirm, stored_tile(256, 19), 1.3),
+      scan_trial(3, Stage::confirm, stored_tile(64, 2), 1.2), scan_trial(4, Stage::confirm, stored_tile(64, 3), 1.1),
+      scan_trial(5, Stage::confirm, stored_tile(64, 4), 0.9), scan_trial(6, Stage::race, stored_tile(64, 5), 0.8),
+      scan_trial(7, Stage::race, stored_tile(64, 2), 1.5)};
   results.trials[2].slowdown = 0.07;
   results.trials[4].samples = made_up_samples(0.9);
   EXPECT_THAT(reasons_in(results),
@@ -279,7 +289,7 @@ TEST(Page, HasOnlyFiniteNumbersWhateverAFileHolds) {
 TEST(Page, StaysSmallHoweverLongTheSearch) {
   Results results = made_up_search();
   for (int i = 0; i < 20'000; ++i) {
-    const std::string policy = scan_policy(32 * (1 + (i % 10)), 1 + (i / 10 % 10), i / 100);
+    const std::string policy = stored_tile(32 * (1 + (i % 10)), 1 + (i / 10 % 10), i / 100);
     results.trials.push_back(i % 2 == 0 ? scan_trial(100 + i, Stage::screen, policy, 1 + (i % 7 * 0.01))
                                         : failed_scan_trial(100 + i, policy, Outcome::pruned, "too large"));
   }

@@ -1,14 +1,12 @@
 #include "page/heat_map.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 namespace primtune::page {
 namespace {
 
-// The least gain or loss, in percent, of each step of colour.
-constexpr std::array heat_steps{2L, 5L, 10L, 20L};
+long percent_gain(const Trial& trial) { return std::lround(100 * (trial.score - 1)); }
 
 // Read from the text, because stock's policy may lie outside the space.
 std::optional<Shape> shape_of(const std::string& policy) {
@@ -55,19 +53,27 @@ Html square_cell(const Evidence& evidence, const HeatMap& map, const Shape& shap
   if (!has_score(best)) {
     return markup(R"(<td class="failed" title="{}: {}">×{}</td>)", name_of(best.outcome), about, badges);
   }
-  const long percent = std::lround(100 * (best.score - 1));
-  return markup(R"(<td class="heat{}" title="{:.3f}× in a {}: {}">{}{}</td>)", heat_level(percent), best.score,
+  const long percent = percent_gain(best);
+  return markup(R"(<td class="heat{}" title="{:.3f}× in a {}: {}">{}{}</td>)", map.level_of(percent), best.score,
                 name_of(best.stage), about, signed_percent(percent), badges);
 }
 
-Html heat_legend() {
-  const int steps = static_cast<int>(heat_steps.size());
+Html heat_legend(const HeatMap& map) {
+  const int steps = static_cast<int>(usual_steps.size());
   Html legend;
   for (int level = -steps; level <= steps; ++level) {
-    const long least = level == 0 ? 0 : heat_steps.at(static_cast<std::size_t>(std::abs(level) - 1));
+    const HeatSteps& side = level < 0 ? usual_steps : map.gain_steps;
+    const long least = level == 0 ? 0 : side.at(static_cast<std::size_t>(std::abs(level) - 1));
     legend += markup(R"(<span class="heat{}">{}</span>)", level, signed_percent(level < 0 ? -least : least));
   }
   return legend;
+}
+
+// The shape is spelt out, since its square may be scrolled out of view.
+Html badge_key(const std::optional<Shape>& shape, std::string_view kind, std::string_view letter) {
+  return shape
+             ? markup(R"(<span><b class="{0}">{1}</b>{0}, {2}x{3}</span>)", kind, letter, shape->threads, shape->items)
+             : Html();
 }
 
 } // namespace
@@ -88,11 +94,20 @@ HeatMap heat_map_of(const Evidence& evidence) {
       }
     }
   }
+  long best = 0;
+  for (const auto& [shape, square] : map.squares) {
+    best = std::max(best, has_score(*square.best) ? percent_gain(*square.best) : 0);
+  }
+  // Where most shapes are far ahead of stock, the usual steps would give them all one colour.
+  if (best > usual_steps.back()) {
+    map.gain_steps = {usual_steps.front(), best / 2, best * 3 / 4, best * 9 / 10};
+  }
   return map;
 }
 
-int heat_level(long percent) {
-  const auto steps = static_cast<int>(std::ranges::upper_bound(heat_steps, std::abs(percent)) - heat_steps.begin());
+int HeatMap::level_of(long percent) const {
+  const HeatSteps& side = percent < 0 ? usual_steps : gain_steps;
+  const auto steps = static_cast<int>(std::ranges::upper_bound(side, std::abs(percent)) - side.begin());
   return percent < 0 ? -steps : steps;
 }
 
@@ -125,7 +140,9 @@ Html heat_map_figure(const Evidence& evidence) {
     }
     rows += markup("<tr><th scope=\"row\">{}</th>{}</tr>\n", row, cells);
   }
-  return from_template("heat_map.html", {{"ROWS", rows}, {"COLUMNS", columns}, {"LEGEND", heat_legend()}});
+  const Html badges = markup("{}{}", badge_key(map.stock, "stock", "S"), badge_key(map.winner, "winner", "W"));
+  return from_template("heat_map.html",
+                       {{"BADGES", badges}, {"ROWS", rows}, {"COLUMNS", columns}, {"LEGEND", heat_legend(map)}});
 }
 
 } // namespace primtune::page

@@ -4,6 +4,8 @@
 #include "page/evidence.hpp"
 #include "page/html.hpp"
 
+#include <array>
+
 namespace primtune::page {
 
 struct Shape {
@@ -12,6 +14,10 @@ struct Shape {
 
   auto operator<=>(const Shape&) const = default;
 };
+
+// The least gain or loss, in percent, of each step of colour.
+using HeatSteps = std::array<long, 4>;
+inline constexpr HeatSteps usual_steps{2, 5, 10, 20};
 
 struct HeatMap {
   struct Square {
@@ -22,13 +28,14 @@ struct HeatMap {
   std::map<Shape, Square> squares;
   std::optional<Shape> stock;
   std::optional<Shape> winner;
+  HeatSteps gain_steps = usual_steps;
+
+  // The colour of a gain in percent: from -4 to 4, and 0 for about stock's speed.
+  [[nodiscard]] int level_of(long percent) const;
 };
 
 // It points into `evidence`.
 HeatMap heat_map_of(const Evidence& evidence);
-
-// The step of the colour scale for a gain in percent: from -4 to 4, and 0 for about stock's speed.
-int heat_level(long percent);
 
 // Empty if nothing was screened.
 Html heat_map_figure(const Evidence& evidence);

@@ -37,8 +37,10 @@ BarScales bar_scales(const Setup& setup) {
 // Bars are placed in percent, so they follow the width of their column while text keeps its size.
 Html bar_axis(const Scale& scale) {
   Html labels;
-  for (const Tick& tick : scale.ticks) {
-    const bool is_end = &tick == &scale.ticks.front() || &tick == &scale.ticks.back();
+  const std::size_t stride = scale.ticks.size() > 5 ? 2 : 1;
+  for (std::size_t i = 0; i < scale.ticks.size(); i += stride) {
+    const Tick& tick = scale.ticks[i];
+    const bool is_end = i == 0 || i + stride >= scale.ticks.size();
     labels += markup(R"(<text class="{}" x="{:.1f}%" y="13">{}</text>)", is_end ? "end" : "inner",
                      100 * scale.share(tick.value), tick.label);
   }

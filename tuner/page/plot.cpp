@@ -9,7 +9,7 @@
 namespace primtune::page {
 namespace {
 
-constexpr double left_margin = 46;
+constexpr double left_margin = 50;
 constexpr double right_margin = 18;
 constexpr double top_margin = 10;
 constexpr double bottom_margin = 40;

@@ -17,8 +17,24 @@ auto reach_of(const Trial& trial) {
   return std::pair(trial.outcome != Outcome::measured, trial.stage == Stage::sweep ? Stage::stock : trial.stage);
 }
 
+// What the row scored at this stage: a race has another build and other cells than a confirmation.
+std::optional<double> score_of_row(const Evidence& evidence, const Ruling& ruling, Stage stage) {
+  const Decision& row = ruling.decision;
+  if (!row.is_row) {
+    return std::nullopt;
+  }
+  if (stage == Stage::confirm) {
+    return ruling.speedup();
+  }
+  const auto found = std::ranges::find_if(evidence.trials, [&](const Trial& trial) {
+    return trial.stage == stage && trial.form == row.form && trial.policy == row.policy && has_score(trial);
+  });
+  return found == evidence.trials.end() ? std::nullopt : std::optional(found->score);
+}
+
 // Only a decision stores its reason. For other policies it is worked out again, with the default limit on a slow cell.
-std::string why_it_lost(const Trial& trial, const Ruling* ruling) {
+std::string why_it_lost(const Evidence& evidence, const Trial& trial) {
+  const Ruling* ruling = evidence.ruling_on(trial.form);
   if (trial.stage == Stage::duel) {
     return fmt::format("{:.3f}x against the row that it challenged", trial.score);
   }
@@ -37,8 +53,8 @@ std::string why_it_lost(const Trial& trial, const Ruling* ruling) {
   if (ruling == nullptr || trial.time_ms > ruling->decision.time_ms) {
     return fmt::format("{:.3f}x, and not decided yet", trial.score);
   }
-  if (ruling->decision.is_row && trial.score < ruling->speedup()) {
-    return fmt::format("{:.3f}x, behind the row's {:.3f}x", trial.score, ruling->speedup());
+  if (const auto row = score_of_row(evidence, *ruling, trial.stage); row && trial.score < *row) {
+    return fmt::format("{:.3f}x, behind the row's {:.3f}x", trial.score, *row);
   }
   if (trial.stage == Stage::race) {
     return fmt::format("{:.3f}x, and not taken to confirmation", trial.score);
@@ -103,7 +119,7 @@ Rejections rejections_of(const Evidence& evidence) {
     } else if (trial->stage == Stage::screen || trial->stage == Stage::sweep) {
       ++(trial->score > 1 ? rejections.outranked : rejections.no_faster);
     } else {
-      rejections.entries.push_back({trial, why_it_lost(*trial, evidence.ruling_on(trial->form))});
+      rejections.entries.push_back({trial, why_it_lost(evidence, *trial)});
     }
   }
   std::ranges::stable_sort(rejections.entries, std::greater(), [](const Rejections::Entry& entry) {

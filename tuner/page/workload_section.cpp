@@ -29,8 +29,8 @@ Html ruling_row(const Evidence& evidence, const Ruling& ruling) {
     const Comparison& comparison = *ruling.comparison;
     score = markup(R"(<b>{:.3f}×</b> <span class="quiet">{:.3f} to {:.3f}</span>)", comparison.score, comparison.low,
                    comparison.high);
-    worst = markup(R"({:.2f}× <span class="quiet">at {}</span>)", comparison.worst_cell().speedup,
-                   comparison.worst_cell().cell.name());
+    worst = markup(R"(<span class="quiet narrow">worst </span>{:.2f}× <span class="quiet">at {}</span>)",
+                   comparison.worst_cell().speedup, comparison.worst_cell().cell.name());
   }
   Html policies = policy_line(evidence, decision.is_row ? "row" : "tried", decision.policy);
   const Ruling* first = &evidence.rulings.front();
