@@ -49,14 +49,14 @@ hipError_t __hipPopCallConfiguration(dim3* grid, dim3* block, size_t*, hipStream
 }
 
 hipError_t hipLaunchKernel(const void* handle, dim3 grid, dim3 block, void** arguments, size_t, hipStream_t) {
-  using namespace primtune;
-  testing::RecordingHip& hip = testing::recording_hip();
-  testing::RecordedLaunch launch{testing::kernel_names().at(handle), grid.x, static_cast<int>(block.x), {}};
-  const auto kernel = std::ranges::find(hip.kernels, launch.kernel, &KernelMetadata::name);
+  using namespace primtune::testing;
+  RecordingHip& hip = recording_hip();
+  RecordedLaunch launch{kernel_names().at(handle), grid.x, static_cast<int>(block.x), {}};
+  const auto kernel = std::ranges::find(hip.kernels, launch.kernel, &primtune::KernelMetadata::name);
   if (kernel == hip.kernels.end()) {
     return hipErrorInvalidDeviceFunction;
   }
-  for (const KernelMetadata::Parameter& parameter : kernel->parameters) {
+  for (const primtune::KernelMetadata::Parameter& parameter : kernel->parameters) {
     const auto* bytes = static_cast<const std::byte*>(arguments[launch.arguments.size()]);
     launch.arguments.emplace_back(bytes, bytes + parameter.bytes);
   }
