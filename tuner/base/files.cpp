@@ -2,41 +2,94 @@
 
 #include "base/error.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <cstdlib>
-#include <fstream>
-#include <sstream>
+#include <random>
 #include <system_error>
+#include <utility>
 
 namespace primtune {
 namespace {
 
+constexpr std::string_view staged_suffix = ".part";
+
+Error write_error(std::string_view action, const fs::path& path, int error) {
+  const std::string text =
+      fmt::format("cannot {} {}: {}", action, path.string(), std::generic_category().message(error));
+  if (is_lack_of_space(error)) {
+    return missing("{}. Make room there, and run the same command again.", text);
+  }
+  return {error == EIO ? ExitStatus::failed : ExitStatus::bad_input, text};
+}
+
 void make_directories(const fs::path& path) {
   std::error_code error;
   if (!path.empty() && !fs::create_directories(path, error) && error) {
-    throw bad_input("cannot create the directory {}: {}", path.string(), error.message());
+    throw write_error("create the directory", path, error.value());
   }
+}
+
+bool write_all(const Descriptor& file, std::string_view contents) {
+  while (!contents.empty()) {
+    const ssize_t written = write(file.get(), contents.data(), contents.size());
+    if (written < 0) {
+      return false;
+    }
+    contents.remove_prefix(static_cast<std::size_t>(written));
+  }
+  return true;
+}
+
+// Not the process's id, which one in another container or on another machine may have too.
+std::string unique_tag() {
+  static const std::uint64_t process = (std::uint64_t{std::random_device()()} << 32U) | std::random_device()();
+  static std::atomic<int> count = 0;
+  return fmt::format("{:x}-{}", process, count++);
 }
 
 } // namespace
 
 std::string last_system_error() { return std::generic_category().message(errno); }
 
+bool is_lack_of_space(int error) { return error == ENOSPC || error == EDQUOT || error == EFBIG; }
+
+Descriptor::~Descriptor() { static_cast<void>(close()); }
+
+bool Descriptor::close() { return number_ < 0 || ::close(std::exchange(number_, -1)) == 0; }
+
+std::vector<fs::path> entries_of(const fs::path& directory) {
+  std::vector<fs::path> paths;
+  std::error_code error;
+  for (fs::directory_iterator entry(directory, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    paths.push_back(entry->path());
+  }
+  return paths;
+}
+
 std::string read_file(const fs::path& path) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) {
     throw bad_input("cannot read {}: it is a directory", path.string());
   }
-  std::ifstream file(path, std::ios::binary);
-  if (!file) {
-    throw bad_input("cannot read {}: {}", path.string(), last_system_error());
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::string contents;
+  std::array<char, 16384> buffer{};
+  while (true) {
+    const ssize_t size = file.get() < 0 ? -1 : read(file.get(), buffer.data(), buffer.size());
+    if (size < 0) {
+      throw bad_input("cannot read {}: {}", path.string(), last_system_error());
+    }
+    if (size == 0) {
+      return contents;
+    }
+    contents.append(buffer.data(), static_cast<std::size_t>(size));
   }
-  std::ostringstream contents;
-  contents << file.rdbuf();
-  return std::move(contents).str();
 }
 
 std::optional<std::string> read_file_if_present(const fs::path& path) {
@@ -44,34 +97,48 @@ std::optional<std::string> read_file_if_present(const fs::path& path) {
   return fs::exists(path, ignored) ? std::optional(read_file(path)) : std::nullopt;
 }
 
-StagedFile::StagedFile(fs::path path, std::string_view contents) : path_(std::move(path)) {
-  static std::atomic<int> count = 0;
+StagedFile::StagedFile(fs::path path, std::string_view contents, Written written) : path_(std::move(path)) {
   make_directories(path_.parent_path());
-  aside_ = path_.parent_path() / fmt::format(".{}.{}-{}.part", path_.filename().string(), getpid(), count++);
-  std::ofstream file(aside_, std::ios::binary);
-  if (!file) {
-    throw bad_input("cannot write {}: {}", path_.string(), last_system_error());
-  }
-  file << contents;
-  file.close();
-  if (!file) {
-    const std::string cause = last_system_error();
+  aside_ = path_.parent_path() / fmt::format(".{}.{}{}", path_.filename().string(), unique_tag(), staged_suffix);
+  Descriptor file(open(aside_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (file.get() < 0 || !write_all(file, contents) ||
+      (written == Written::on_disk && fdatasync(file.get()) != 0 && errno != EINVAL) || !file.close()) {
+    const int error = errno;
     unlink(aside_.c_str());
-    throw failure("cannot write {}: {}", path_.string(), cause);
+    throw write_error("write", path_, error);
   }
 }
 
 StagedFile::~StagedFile() { unlink(aside_.c_str()); }
 
 void StagedFile::commit() {
-  std::error_code error;
-  fs::rename(aside_, path_, error);
-  if (error) {
-    throw bad_input("cannot write {}: {}", path_.string(), error.message());
+  if (rename(aside_.c_str(), path_.c_str()) != 0) {
+    throw write_error("write", path_, errno);
   }
 }
 
+std::optional<std::string> StagedFile::destination_of(const fs::path& aside) {
+  const std::string name = aside.stem().stem();
+  return aside.extension() == staged_suffix && name.starts_with('.') ? std::optional(name.substr(1)) : std::nullopt;
+}
+
 void write_file(const fs::path& path, std::string_view contents) { StagedFile(path, contents).commit(); }
+
+void write_users_file(const fs::path& path, std::string_view contents) {
+  std::error_code error;
+  if (fs::is_other(path, error)) {
+    Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    if (file.get() < 0 || !write_all(file, contents) || !file.close()) {
+      throw write_error("write", path, errno);
+    }
+    return;
+  }
+  const fs::path target = fs::is_symlink(path, error) ? fs::canonical(path, error) : path;
+  if (target.empty()) {
+    throw write_error("follow the link", path, error.value());
+  }
+  StagedFile(target, contents, StagedFile::Written::on_disk).commit();
+}
 
 void write_tree(const fs::path& root, const FileTree& files) {
   for (const auto& [name, contents] : files) {
@@ -79,9 +146,9 @@ void write_tree(const fs::path& root, const FileTree& files) {
   }
 }
 
-TemporaryDirectory::TemporaryDirectory(const fs::path& parent) {
+TemporaryDirectory::TemporaryDirectory(const fs::path& parent, std::string_view prefix) {
   make_directories(parent);
-  std::string name = (parent / "primtune-XXXXXX").string();
+  std::string name = (parent / prefix).string() + "XXXXXX";
   if (mkdtemp(name.data()) == nullptr) {
     throw missing("cannot create a directory in {}: {}", parent.string(), last_system_error());
   }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace primtune {
 
@@ -13,18 +14,43 @@ namespace fs = std::filesystem;
 // Contents by relative path.
 using FileTree = std::map<std::string, std::string>;
 
+// Owns what open() returned, even if that is -1.
+class Descriptor {
+public:
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor();
+
+  [[nodiscard]] int get() const { return number_; }
+  // A network file system may report only here that a write failed.
+  [[nodiscard]] bool close();
+
+private:
+  int number_;
+};
+
+// As many as can be listed, in no order.
+std::vector<fs::path> entries_of(const fs::path& directory);
+
 std::string read_file(const fs::path& path);
 std::optional<std::string> read_file_if_present(const fs::path& path);
 
 // A file written aside, which takes the place of `path` only on commit(), so that no reader sees half of it.
 class StagedFile {
 public:
-  StagedFile(fs::path path, std::string_view contents);
+  // `on_disk` waits for the contents to get there, so that not even a loss of power leaves half of them.
+  enum class Written { in_memory, on_disk };
+
+  StagedFile(fs::path path, std::string_view contents, Written written = Written::in_memory);
   StagedFile(const StagedFile&) = delete;
   StagedFile& operator=(const StagedFile&) = delete;
   ~StagedFile();
 
   void commit();
+
+  // The name of the file that `aside` was written for, if it is a staged file.
+  static std::optional<std::string> destination_of(const fs::path& aside);
 
 private:
   fs::path path_;
@@ -34,9 +60,13 @@ private:
 void write_file(const fs::path& path, std::string_view contents);
 void write_tree(const fs::path& root, const FileTree& files);
 
+// For a path that a user gave. A link is followed, and a device or a pipe is written to and not replaced.
+void write_users_file(const fs::path& path, std::string_view contents);
+
 class TemporaryDirectory {
 public:
-  explicit TemporaryDirectory(const fs::path& parent = fs::temp_directory_path());
+  explicit TemporaryDirectory(const fs::path& parent = fs::temp_directory_path(),
+                              std::string_view prefix = "primtune-");
   TemporaryDirectory(const TemporaryDirectory&) = delete;
   TemporaryDirectory& operator=(const TemporaryDirectory&) = delete;
   ~TemporaryDirectory();
@@ -48,5 +78,8 @@ private:
 };
 
 std::string last_system_error();
+
+// Whether an errno value means a full disk, a quota or a limit on the size of files.
+bool is_lack_of_space(int error);
 
 } // namespace primtune

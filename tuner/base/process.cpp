@@ -10,12 +10,29 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
 
 namespace primtune {
+namespace {
+
+bool wait_for_event(pollfd watched, Clock::time_point deadline) {
+  constexpr int stop_check_ms = 50;
+  // The last look comes after the deadline, which may have passed while this process was suspended.
+  for (bool is_late = false; !is_late;) {
+    is_late = Clock::now() >= deadline;
+    throw_if_stopping();
+    if (poll(&watched, 1, is_late ? 0 : stop_check_ms) > 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+} // namespace
 
 Process::Process(const Strings& command, Link link) {
   std::array<int, 2> ends{};
@@ -67,6 +84,11 @@ Process::~Process() {
 }
 
 int Process::wait() {
+  // Until it is reaped, its id cannot come to name another group.
+  siginfo_t ended{};
+  if (waitid(P_PID, static_cast<id_t>(id_), &ended, WEXITED | WNOWAIT) == 0) {
+    kill(-id_, SIGKILL);
+  }
   int status = 0;
   while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
   }
@@ -74,17 +96,14 @@ int Process::wait() {
   return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-bool wait_readable(int socket, Clock::time_point deadline) {
-  constexpr int stop_check_ms = 50;
-  pollfd watched{socket, POLLIN, 0};
-  while (Clock::now() < deadline) {
-    throw_if_stopping();
-    if (poll(&watched, 1, stop_check_ms) > 0) {
-      return true;
-    }
-  }
-  return false;
+bool was_ended_from_outside(int status) {
+  return std::ranges::count(std::array{SIGKILL, SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ},
+                            status - 128) != 0;
 }
+
+bool wait_readable(int socket, Clock::time_point deadline) { return wait_for_event({socket, POLLIN, 0}, deadline); }
+
+bool wait_writable(int socket, Clock::time_point deadline) { return wait_for_event({socket, POLLOUT, 0}, deadline); }
 
 Finished run_program(const Strings& command) {
   Process process(command, Process::Link::output);

@@ -27,7 +27,7 @@ public:
 
   [[nodiscard]] int socket() const { return socket_; }
 
-  // The exit status, or 128 plus the signal that ended it.
+  // The exit status, or 128 plus the signal that ended it. What a worker started ends with it.
   int wait();
 
 private:
@@ -35,8 +35,12 @@ private:
   int socket_ = -1;
 };
 
+// Whether a status from wait() means a signal that only another process or the system sends, and never a bug.
+bool was_ended_from_outside(int status);
+
 // Waits until `socket` has data or is closed. False if the deadline passes first.
 bool wait_readable(int socket, Clock::time_point deadline);
+bool wait_writable(int socket, Clock::time_point deadline);
 
 struct Finished {
   int status = 0;

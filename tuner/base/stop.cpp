@@ -23,12 +23,19 @@ void stop_on_signals() {
   action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
+  // Unless under nohup.
+  if (signal(SIGHUP, SIG_IGN) != SIG_IGN) {
+    sigaction(SIGHUP, &action, nullptr);
+  }
+  signal(SIGXFSZ, SIG_IGN);
 }
 
 void request_stop() { stopping = true; }
 
+bool is_stopping() { return signalled || stopping || steady_clock::now() >= stop_time.load(); }
+
 void throw_if_stopping() {
-  if (signalled || stopping || steady_clock::now() >= stop_time.load()) {
+  if (is_stopping()) {
     throw Error(ExitStatus::interrupted, "interrupted");
   }
 }

@@ -5,10 +5,11 @@
 
 namespace primtune {
 
-// Makes SIGINT and SIGTERM request a stop.
+// Makes SIGINT, SIGTERM and SIGHUP request a stop, and a write past the limit on file sizes fail like any other.
 void stop_on_signals();
 
 void request_stop();
+bool is_stopping();
 
 // Throws an Error with the status `interrupted` once a stop is requested.
 void throw_if_stopping();

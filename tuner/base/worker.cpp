@@ -1,6 +1,7 @@
 #include "base/worker.hpp"
 
 #include "base/error.hpp"
+#include "base/stop.hpp"
 
 #include <fcntl.h>
 #include <nlohmann/json.hpp>
@@ -8,6 +9,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
 #include <thread>
 
@@ -18,19 +20,22 @@ using nlohmann::json;
 
 constexpr int worker_socket = 3;
 
-bool send_message(int socket, const json& message) {
+Delivery send_message(int socket, const json& message, Clock::time_point deadline) {
   std::string bytes;
   json::to_msgpack(message, bytes);
   const std::uint64_t size = bytes.size();
   bytes.insert(0, reinterpret_cast<const char*>(&size), sizeof(size));
   for (std::string_view rest = bytes; !rest.empty();) {
-    const ssize_t sent = send(socket, rest.data(), rest.size(), MSG_NOSIGNAL);
-    if (sent <= 0) {
-      return false;
+    if (!wait_writable(socket, deadline)) {
+      return Delivery::timed_out;
     }
-    rest.remove_prefix(static_cast<std::size_t>(sent));
+    const ssize_t sent = send(socket, rest.data(), rest.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+    if (sent < 0 && errno != EAGAIN) {
+      return Delivery::died;
+    }
+    rest.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(sent, 0)));
   }
-  return true;
+  return Delivery::answered;
 }
 
 Delivery receive_bytes(int socket, char* bytes, std::size_t size, Clock::time_point deadline) {
@@ -80,10 +85,14 @@ Delivery Worker::request(const json& question, json& answer, Seconds limit) {
   std::unique_ptr<Process> process = std::move(process_);
   const auto deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(limit);
   json reply;
-  const Delivery delivery =
-      send_message(process->socket(), question) ? receive_message(process->socket(), reply, deadline) : Delivery::died;
+  Delivery delivery = send_message(process->socket(), question, deadline);
+  if (delivery == Delivery::answered) {
+    delivery = receive_message(process->socket(), reply, deadline);
+  }
   if (delivery == Delivery::died) {
     last_exit_status_ = process->wait();
+    // A scheduler signals all of a job's processes together.
+    throw_if_stopping();
   }
   if (delivery != Delivery::answered) {
     return delivery;
@@ -109,7 +118,7 @@ void serve(const std::function<json(const json&)>& answer) {
     } catch (const std::exception& error) {
       reply = {{"error", error.what()}, {"status", ExitStatus::failed}};
     }
-    send_message(worker_socket, reply);
+    send_message(worker_socket, reply, Clock::time_point::max());
   }
 }
 
