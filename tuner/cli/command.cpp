@@ -89,7 +89,7 @@ void write_named_file(const Arguments& arguments, const fs::path& path, const st
       })) {
     throw bad_input("{} is a database or an input, and writing there would overwrite it", path.string());
   }
-  write_file(path, contents);
+  write_users_file(path, contents);
 }
 
 int terminal_columns() {
