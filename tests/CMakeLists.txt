@@ -10,7 +10,9 @@ add_compile_options(-O0)
 set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
-add_executable(primtune_on_fakes fakes/main.cpp fakes/compiler.cpp fakes/bench.cpp)
+file(GLOB sources CONFIGURE_DEPENDS "fakes/*.cpp")
+add_executable(primtune_on_fakes ${sources} support/recorded_landscape.cpp)
+target_include_directories(primtune_on_fakes PRIVATE .)
 target_link_libraries(primtune_on_fakes PRIVATE primtune_core)
 
 file(GLOB sources CONFIGURE_DEPENDS "bench/*.cpp")
