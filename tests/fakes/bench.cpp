@@ -2,10 +2,12 @@
 #include "base/hash.hpp"
 #include "fakes.hpp"
 #include "primitives/registry.hpp"
+#include "support/recorded_landscape.hpp"
 
 #include <unistd.h>
 
 #include <cmath>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <random>
@@ -28,21 +30,38 @@ public:
       std::ofstream(settings_.log, std::ios::app)
           << getpid() << ' ' << job.workload << ' ' << job.form << ' ' << policy << '\n';
     }
-    if (triggers(settings_.worker_crash, policy)) {
+    for (const std::string& file : {job.harness, job.fixture, job.baseline.path, job.challenger.path}) {
+      if (!file.empty() && !fs::exists(file)) {
+        throw missing("cannot load {}", file);
+      }
+    }
+    const std::string text =
+        text_of(job, job.challenger) +
+        (job.cells.empty() || !job.baseline.policy.empty() ? "" : "\n" + text_of(job, job.baseline) + " as baseline");
+    if (strikes(settings_, settings_.worker_crash, text)) {
       std::abort();
     }
-    while (triggers(settings_.hang, policy)) {
-      pause();
+    if (strikes(settings_, settings_.worker_terminated, text)) {
+      raise(SIGTERM);
     }
-    if (triggers(settings_.out_of_memory, policy)) {
+    if (strikes(settings_, settings_.hang, text)) {
+      write_file("hung", std::to_string(getpid()));
+      while (true) {
+        pause();
+      }
+    }
+    if (strikes(settings_, settings_.out_of_memory, text)) {
       throw missing("the GPU has no room: made up");
     }
-    if (triggers(settings_.kernel_fault, policy)) {
+    if (strikes(settings_, settings_.kernel_fault, text)) {
       return {Outcome::crash, "an illegal address, made up", {}};
+    }
+    if (!settings_.landscape.empty() && !policy.empty() && !recorded(job, job.challenger).works) {
+      return {Outcome::pruned, "it was not recorded", {}};
     }
     const bool is_stock_wrong =
         settings_.wrong_stock || triggers(settings_.wrong_stock_in, fmt::format("{} {}", job.workload, job.form));
-    if (triggers(settings_.wrong_output, policy) ||
+    if (strikes(settings_, settings_.wrong_output, text) ||
         (policy.empty() ? is_stock_wrong : job.form == settings_.wrong_form)) {
       return {Outcome::wrong_output, "made up", {}};
     }
@@ -55,6 +74,19 @@ public:
   }
 
 private:
+  static std::string text_of(const Job& job, const Program& program) {
+    return program.policy.empty() ? fmt::format("stock {} {}", program.launches.empty() ? "nvcc" : "JIT", job.form)
+                                  : program.policy;
+  }
+
+  Estimate recorded(const Job& job, const Program& program) {
+    if (!landscape_) {
+      landscape_ = std::make_unique<testing::RecordedLandscape>(settings_.landscape);
+    }
+    const Workload workload = parse_workload(job.workload);
+    return landscape_->measure({workload.primitive->space(workload).parse(program.policy)}, Stage::screen).front();
+  }
+
   Samples sample(const Job& job) {
     // The same question gets the same answer, whenever it is asked.
     std::mt19937_64 random(
@@ -81,7 +113,11 @@ private:
   double next_slowness() { return 1 + (settings_.drift * std::sin(samples_taken_++ / 500.0)); }
 
   // A smooth hill around 256 threads and `best_items`, with a little to gain from the delay.
-  [[nodiscard]] double time_ns(const Job& job, const Program& program, const Cell& cell) const {
+  [[nodiscard]] double time_ns(const Job& job, const Program& program, const Cell& cell) {
+    const double far_from_best = 8000 + (static_cast<double>(cell.items) / 300);
+    if (!settings_.landscape.empty()) {
+      return far_from_best / (program.policy.empty() ? 1 : recorded(job, program).score);
+    }
     const Workload workload = parse_workload(job.workload);
     const Policy policy = program.policy.empty() ? Policy{128, 6, 4, 0, 2, 1, 348, 450}
                                                  : workload.primitive->space(workload).parse(program.policy);
@@ -92,11 +128,12 @@ private:
         !program.policy.empty() && ((settings_.hurts_small_inputs && cell.items < 100000) ||
                                     cell.items == settings_.slow_tile_count * static_cast<std::uint64_t>(program.tile));
     const bool is_slowed = program.launches.empty() && triggers(settings_.slow_in_nvcc, program.policy);
-    return (8000 + (static_cast<double>(cell.items) / 300)) *
-           (1 - (settings_.best_gain * (is_slowed ? 0.5 : 1) * std::exp(-distance))) * (is_hurt ? 1.5 : 1);
+    return far_from_best * (1 - (settings_.best_gain * (is_slowed ? 0.5 : 1) * std::exp(-distance))) *
+           (is_hurt ? 1.5 : 1);
   }
 
   Settings settings_ = read_settings();
+  std::unique_ptr<testing::RecordedLandscape> landscape_;
   int samples_taken_ = 0;
   int looks_ = 0;
 };

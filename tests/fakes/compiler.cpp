@@ -1,9 +1,11 @@
+#include "base/process.hpp"
 #include "fakes.hpp"
 #include "primitives/registry.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
 #include <thread>
 
@@ -19,15 +21,22 @@ std::string between(const std::string& text, std::size_t from, std::string_view 
 class FakeCompiler final : public Compiler {
 public:
   CompileResult compile(const CompileRequest& request) override {
-    if (triggers(settings_.compiler_crash, request.source)) {
+    if (strikes(settings_, settings_.compiler_crash, request.source)) {
       std::abort();
+    }
+    if (strikes(settings_, settings_.compiler_killed, request.source)) {
+      raise(SIGKILL);
+    }
+    if (strikes(settings_, settings_.compiler_hang, request.source)) {
+      run_program({"sh", "-c", "echo $PPID >hung.new && mv hung.new hung && exec sleep 600"});
     }
     if (request.product == CompileRequest::Product::library) {
       std::this_thread::sleep_for(std::chrono::milliseconds(request.headers.empty() ? 0 : settings_.library_ms));
     }
-    const auto is_refused = [&](const auto& file) { return triggers(settings_.library_error, file.second); };
-    if (triggers(settings_.compile_error, request.source) || std::ranges::any_of(request.headers, is_refused)) {
-      return {false, "error: made up", {}};
+    const auto is_refused = [&](const auto& file) { return strikes(settings_, settings_.library_error, file.second); };
+    if (strikes(settings_, settings_.compile_error, request.source) ||
+        std::ranges::any_of(request.headers, is_refused)) {
+      return {false, settings_.error_log, {}};
     }
     return {true, {}, request.product == CompileRequest::Product::module ? module(request) : library(request)};
   }

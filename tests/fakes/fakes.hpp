@@ -23,20 +23,32 @@ struct Settings {
   bool real_compilers = false;
   std::string log; // a file that gets a line for each job
   int idle_processes = 0;
-  int busy_looks = 0; // how many looks, from the first on, find another process at work
+  int busy_looks = 0;           // how many looks, from the first on, find another process at work
+  std::string landscape;        // a file of tests/landscapes, whose recorded scores take the place of the made-up ones
+  std::int64_t file_system = 0; // the type that statfs() gives for every path
+  int kill_at_header = 0;       // SIGKILL comes just before this many files of generated/ have been replaced
 
-  // Each is a piece of a policy's text, or of a source's, that triggers the fault.
+  // Each is a piece of a policy's text, or of a source's, that triggers the fault. Stock's text is "stock
+  // JIT|nvcc FORM-INDEX", and then " as baseline" while a challenger is timed against it.
   std::string wrong_output;
   std::string kernel_fault;
   std::string worker_crash;
+  std::string worker_terminated;
   std::string hang;
   std::string out_of_memory;
   std::string compile_error;
   std::string compiler_crash;
+  std::string compiler_killed;
+  std::string compiler_hang; // in a program that the compiler has started
   std::string library_error; // a piece of the headers that nvcc is given
   int wrong_form = -1;       // every challenger is wrong in this form
   bool wrong_stock = false;
   std::string wrong_stock_in; // a piece of "WORKLOAD FORM-INDEX"
+
+  std::string error_log = "error: made up"; // of a compile error
+  // A fault's strikes are counted across processes and runs, in the working directory.
+  int strikes = -1;     // how often it strikes before it passes; -1 for always
+  bool spreads = false; // once it has struck, it strikes everything
 };
 
 Settings read_settings();
@@ -44,6 +56,9 @@ Settings read_settings();
 inline bool triggers(const std::string& piece, const std::string& text) {
   return !piece.empty() && text.find(piece) != std::string::npos;
 }
+
+// Whether the fault that `piece` triggers strikes this time.
+bool strikes(const Settings& settings, const std::string& piece, const std::string& text);
 
 std::unique_ptr<Compiler> make_compiler();
 std::unique_ptr<Bench> make_bench();

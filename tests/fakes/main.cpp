@@ -11,7 +11,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, arch, card, free_bytes, noise, best
                                    drift, slow_in_nvcc, slow_tile_count, library_ms, real_compilers, log,
                                    idle_processes, busy_looks, wrong_output, kernel_fault, worker_crash, hang,
                                    out_of_memory, compile_error, compiler_crash, library_error, wrong_form, wrong_stock,
-                                   wrong_stock_in)
+                                   wrong_stock_in, landscape, file_system, kill_at_header, worker_terminated,
+                                   compiler_killed, compiler_hang, error_log, strikes, spreads)
 
 Settings read_settings() {
   nlohmann::json settings = Settings{};
@@ -20,6 +21,18 @@ Settings read_settings() {
     settings.at(change.key()) = change.value();
   }
   return settings.get<Settings>();
+}
+
+bool strikes(const Settings& settings, const std::string& piece, const std::string& text) {
+  if (!triggers(piece, text) && (piece.empty() || !settings.spreads || !fs::exists("strike-0"))) {
+    return false;
+  }
+  for (int strike = 0; strike < std::abs(settings.strikes); ++strike) {
+    if (fs::create_directory("strike-" + std::to_string(strike))) {
+      return true;
+    }
+  }
+  return settings.strikes < 0;
 }
 
 } // namespace primtune::fakes
