@@ -1,14 +1,11 @@
 #include "db/exchange.hpp"
 
 #include "base/error.hpp"
+#include "base/stop.hpp"
 #include "base/text.hpp"
-#include "model/json.hpp"
+#include "db/samples.hpp"
 
 namespace primtune {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Decision, workload, form, search, is_row, policy, stock_policy, reason, comparison,
-                                   copy_rate, time_ms)
-
 namespace {
 
 using nlohmann::json;
@@ -34,6 +31,7 @@ Trial trial_from_json(const json& row) {
   if (!row.is_array() || row.size() != trial_columns().size()) {
     throw bad_input("a trial is an array of {} values", trial_columns().size());
   }
+  const auto count = [&](std::size_t column) { return natural_number<int>(row[column], trial_columns()[column]); };
   return {row[0],
           row[1],
           parse_stage(row[2]),
@@ -41,11 +39,32 @@ Trial trial_from_json(const json& row) {
           row[4],
           parse_outcome(row[5]),
           row[6],
-          {row[7], row[8], row[9]},
+          {count(7), count(8), count(9)},
           row[10],
           row[11],
-          row[13],
-          row[12]};
+          samples_from_json(row[13]),
+          natural_number<std::int64_t>(row[12], "time_ms")};
+}
+
+json decision_to_json(const Decision& decision) {
+  return {{"workload", decision.workload},   {"form", decision.form},
+          {"search", decision.search},       {"is_row", decision.is_row},
+          {"policy", decision.policy},       {"stock_policy", decision.stock_policy},
+          {"reason", decision.reason},       {"comparison", decision.comparison},
+          {"copy_rate", decision.copy_rate}, {"time_ms", decision.time_ms}};
+}
+
+Decision decision_from_json(const json& object) {
+  return {object.at("workload"),
+          object.at("form"),
+          object.at("search"),
+          object.at("is_row"),
+          object.at("policy"),
+          object.at("stock_policy"),
+          object.at("reason"),
+          samples_from_json(object.at("comparison")),
+          static_cast<std::uint64_t>(natural_number_at<std::int64_t>(object, "copy_rate")),
+          natural_number_at<std::int64_t>(object, "time_ms")};
 }
 
 json provenance_to_json(const Provenance& provenance) {
@@ -67,24 +86,17 @@ Provenance provenance_from_json(const json& object) {
           parse_library_version(object.at("library").get<std::string>()),
           object.at("library_hash"),
           object.at("kernel_hash"),
-          object.at("protocol"),
+          natural_number_at<int>(object, "protocol"),
           object.at("uuid"),
           object.at("driver")};
-}
-
-const json& array_at(const json& object, const char* key) {
-  if (!object.at(key).is_array()) {
-    throw bad_input("'{}' is not an array", key);
-  }
-  return object.at(key);
 }
 
 std::vector<Results> read_groups(const json& file, std::string& place) {
   if (!file.is_object() || file.value("format", "") != format_name) {
     throw bad_input("it is not a primtune export");
   }
-  if (file.at("version").get<int>() != format_version) {
-    throw bad_input("its format is {}, and this primtune knows up to {}", dump(file.at("version")), format_version);
+  if (const int version = natural_number_at<int>(file, "version"); version != format_version) {
+    throw bad_input("its format is {}, and this primtune knows up to {}", version, format_version);
   }
   if (file.at("trial_columns").get<Strings>() != trial_columns()) {
     throw bad_input("its trial_columns are not those of format {}", format_version);
@@ -96,11 +108,12 @@ std::vector<Results> read_groups(const json& file, std::string& place) {
     Results& read = results.emplace_back(Results{provenance_from_json(group.at("provenance")), {}, {}});
     for (const json& decision : array_at(group, "decisions")) {
       place = fmt::format("{}.decisions[{}]", group_place, read.decisions.size());
-      read.decisions.push_back(decision.get<Decision>());
+      read.decisions.push_back(decision_from_json(decision));
     }
     place = group_place;
     for (const json& trial : array_at(group, "trials")) {
       place = fmt::format("{}.trials[{}]", group_place, read.trials.size());
+      throw_if_stopping();
       read.trials.push_back(trial_from_json(trial));
     }
   }
@@ -114,10 +127,11 @@ std::string write_export(const std::vector<Results>& results, bool compact) {
   for (const Results& group : results) {
     Strings decisions;
     for (const Decision& decision : group.decisions) {
-      decisions.push_back("\n" + dump(decision));
+      decisions.push_back("\n" + dump(decision_to_json(decision)));
     }
     Strings trials;
     for (const Trial& trial : group.trials) {
+      throw_if_stopping();
       trials.push_back("\n" + dump(trial_to_json(trial, compact)));
     }
     groups.push_back(fmt::format("\n{{\"provenance\":{},\n\"decisions\":[{}\n],\n\"trials\":[{}\n]}}",
@@ -131,11 +145,12 @@ std::vector<Results> read_export(const std::string& text, const std::string& fil
   std::string place;
   try {
     return read_groups(json::parse(text), place);
+  } catch (const json::parse_error& error) {
+    throw bad_input("{} is not a primtune database or a whole export: {}", file_name, cause_of(error));
   } catch (const json::exception& error) {
-    // Past the library's own code for the error, which tells a user nothing.
-    const std::string_view cause = error.what();
-    throw bad_input("{}{}: {}", file_name, place, printable(cause.substr(cause.find("] ") + 2, 300)));
+    throw bad_input("{}{}: {}", file_name, place, cause_of(error));
   } catch (const Error& error) {
+    throw_if_stopping();
     throw bad_input("{}{}: {}", file_name, place, error.what());
   }
 }

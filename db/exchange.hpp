@@ -11,7 +11,8 @@ namespace primtune {
 // `compact` leaves out the trials' raw samples. A decision always keeps its comparison.
 std::string write_export(const std::vector<Results>& results, bool compact);
 
-// Checks the form of the file only. Throws an Error that names `file_name` and the place.
+// Checks the form of the file, its numbers and its samples, but not its text. Throws an Error that names `file_name`
+// and the place.
 std::vector<Results> read_export(const std::string& text, const std::string& file_name);
 
 } // namespace primtune

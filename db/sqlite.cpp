@@ -1,21 +1,112 @@
 #include "db/sqlite.hpp"
 
 #include "base/error.hpp"
+#include "base/stop.hpp"
+#include "base/text.hpp"
 
 #include <sqlite3.h>
 
-namespace primtune::sqlite {
+#include <atomic>
+#include <random>
+#include <thread>
+#include <utility>
 
-Connection::Connection(const fs::path& path, bool writable) : path_(path), handle_(nullptr, sqlite3_close) {
-  constexpr int busy_limit_ms = 120'000;
+namespace primtune::sqlite {
+namespace {
+
+using std::chrono::steady_clock;
+
+constexpr std::chrono::seconds lock_limit{120};
+
+// A stop leaves a moment for what was just measured to be stored. All threads share it, since they wait in turn.
+bool must_stop_waiting(steady_clock::time_point now) {
+  constexpr std::chrono::milliseconds grace{500};
+  static std::atomic<steady_clock::time_point> end = steady_clock::time_point::max();
+  end = is_stopping() ? std::min(end.load(), now + grace) : steady_clock::time_point::max();
+  return now >= end.load();
+}
+
+// SQLite's own waiting cannot be interrupted, and backs off, so that whoever has waited longest tries least.
+int wait_for_lock(void* /*context*/, int tries) {
+  thread_local steady_clock::time_point started;
+  thread_local std::minstd_rand random(std::random_device{}());
+  const steady_clock::time_point now = steady_clock::now();
+  started = tries == 0 ? now : started;
+  if (must_stop_waiting(now) || now - started > lock_limit) {
+    return 0;
+  }
+  std::this_thread::sleep_for(std::chrono::milliseconds(1 + (random() % 20)));
+  return 1;
+}
+
+// The connection forgets it by the end of a rollback, but the file does not.
+int last_errno(sqlite3* handle) {
+  int error = sqlite3_system_errno(handle);
+  if (error == 0) {
+    sqlite3_file_control(handle, "main", SQLITE_FCNTL_LAST_ERRNO, &error);
+  }
+  return error;
+}
+
+} // namespace
+
+// An absolute path is never taken for ":memory:" or a URI. A reader opens for writing too where it may, because only
+// then can it roll back what a killed writer left.
+Connection::Connection(const fs::path& path, bool writable)
+    : Connection(path, fs::absolute(path), SQLITE_OPEN_READWRITE | (writable ? SQLITE_OPEN_CREATE : 0)) {}
+
+Connection::Connection(fs::path name, const std::string& file, int flags)
+    : path_(std::move(name)), handle_(nullptr, sqlite3_close) {
   sqlite3* handle = nullptr;
-  // An absolute path is never taken for ":memory:" or a URI. A reader opens for writing too where it may, because
-  // only then can it roll back what a killed writer left.
-  const int status = sqlite3_open_v2(fs::absolute(path).c_str(), &handle,
-                                     SQLITE_OPEN_READWRITE | (writable ? SQLITE_OPEN_CREATE : 0), nullptr);
+  const int status = sqlite3_open_v2(file.c_str(), &handle, flags, nullptr);
   handle_.reset(handle);
   check(status);
-  sqlite3_busy_timeout(handle, busy_limit_ms);
+  sqlite3_busy_handler(handle, wait_for_lock, nullptr);
+  // The file may be anyone's, so no code in its schema is run.
+  sqlite3_db_config(handle, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
+  for (const int option :
+       {SQLITE_DBCONFIG_TRUSTED_SCHEMA, SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_ENABLE_VIEW}) {
+    sqlite3_db_config(handle, option, 0, nullptr);
+  }
+}
+
+Connection Connection::in_memory(const fs::path& name) { return {name, ":memory:", SQLITE_OPEN_READWRITE}; }
+
+Connection Connection::copy() {
+  Connection copy = in_memory(path_);
+  sqlite3_backup* backup = sqlite3_backup_init(copy.handle(), "main", handle(), "main");
+  const int status = backup == nullptr ? SQLITE_ERROR : sqlite3_backup_step(backup, -1);
+  sqlite3_backup_finish(backup);
+  copy.check(status);
+  return copy;
+}
+
+std::optional<Connection> Connection::copy_if_unrecoverable() {
+  const int status = sqlite3_exec(handle(), "PRAGMA schema_version", nullptr, nullptr, nullptr);
+  const int cause = sqlite3_extended_errcode(handle());
+  const char* file = sqlite3_db_filename(handle(), "main");
+  const fs::path journal = sqlite3_filename_journal(file);
+  std::error_code absent;
+  const fs::file_time_type left_at = fs::last_write_time(journal, absent);
+  if (absent || (cause != SQLITE_READONLY_ROLLBACK && cause != SQLITE_CANTOPEN && cause != SQLITE_IOERR_DELETE)) {
+    check(status);
+    return std::nullopt;
+  }
+  const TemporaryDirectory directory;
+  write_file(directory.path() / "copy", read_file(file));
+  write_file(directory.path() / "copy-journal", read_file(journal));
+  if (fs::last_write_time(journal, absent) != left_at) {
+    throw failure("database {}: it changed while it was read; run the same command again", path_.string());
+  }
+  return Connection(path_, directory.path() / "copy", SQLITE_OPEN_READWRITE).copy();
+}
+
+// Through SQLite's own descriptor, because closing another would release every lock of this process on the file.
+std::string Connection::first_bytes(int count) {
+  sqlite3_file* file = nullptr;
+  check(sqlite3_file_control(handle(), "main", SQLITE_FCNTL_FILE_POINTER, &file));
+  std::string bytes(static_cast<std::size_t>(count), '\0');
+  return file->pMethods->xRead(file, bytes.data(), count, 0) == SQLITE_OK ? bytes : std::string();
 }
 
 void Connection::execute(const std::string& statements) {
@@ -28,14 +119,31 @@ std::int64_t Connection::integer(const std::string& query) {
   return statement.integer();
 }
 
+int Connection::changes() const { return sqlite3_changes(handle()); }
+
 void Connection::check(int status) const {
   if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) {
     return;
   }
+  const int cause = sqlite3_extended_errcode(handle());
+  const std::string text = fmt::format("database {}: {}", path_.string(), printable(sqlite3_errmsg(handle())));
+  if (status == SQLITE_BUSY) {
+    throw_if_stopping();
+    throw missing("{}. Another process has held it for {} s, or its file system's locks do not work.", text,
+                  lock_limit.count());
+  }
+  if (cause == SQLITE_IOERR_LOCK || cause == SQLITE_IOERR_RDLOCK) {
+    throw missing("{}. Its file system has no locks; give a --db on a local disk.", text);
+  }
+  if (status == SQLITE_FULL ||
+      ((status == SQLITE_IOERR || status == SQLITE_CANTOPEN) && is_lack_of_space(last_errno(handle())))) {
+    throw missing("database {}: there is no room for it to grow. It keeps what it had; make room there, and run the "
+                  "same command again.",
+                  path_.string());
+  }
   const bool is_bad_file = status == SQLITE_NOTADB || status == SQLITE_CORRUPT || status == SQLITE_CANTOPEN ||
-                           status == SQLITE_READONLY || status == SQLITE_ERROR;
-  throw Error(is_bad_file ? ExitStatus::bad_input : ExitStatus::failed,
-              fmt::format("database {}: {}", path_.string(), sqlite3_errmsg(handle())));
+                           status == SQLITE_READONLY || status == SQLITE_ERROR || status == SQLITE_TOOBIG;
+  throw Error(is_bad_file ? ExitStatus::bad_input : ExitStatus::failed, text);
 }
 
 Statement::Statement(Connection& connection, const std::string& sql)
@@ -58,9 +166,28 @@ std::string Statement::text() {
   return size == 0 ? std::string() : std::string(static_cast<const char*>(bytes), size);
 }
 
-std::int64_t Statement::integer() { return sqlite3_column_int64(handle_.get(), column_++); }
+std::int64_t Statement::integer() {
+  require(sqlite3_column_type(handle_.get(), column_) == SQLITE_INTEGER, column_);
+  return sqlite3_column_int64(handle_.get(), column_++);
+}
 
-double Statement::real() { return sqlite3_column_double(handle_.get(), column_++); }
+int Statement::small_integer() {
+  const std::int64_t value = integer();
+  require(std::in_range<int>(value), column_ - 1);
+  return static_cast<int>(value);
+}
+
+double Statement::real() {
+  require(sqlite3_column_type(handle_.get(), column_) == SQLITE_FLOAT, column_);
+  return sqlite3_column_double(handle_.get(), column_++);
+}
+
+void Statement::require(bool is_valid, int column) const {
+  if (!is_valid) {
+    throw bad_input("database {} is damaged: a value of '{}' is not a number of its kind", connection_.path().string(),
+                    printable(sqlite3_column_name(handle_.get(), column)));
+  }
+}
 
 void Statement::reset() { sqlite3_reset(handle_.get()); }
 
@@ -77,7 +204,9 @@ void Statement::bind_one(int index, double value) {
   connection_.check(sqlite3_bind_double(handle_.get(), index, value));
 }
 
-Transaction::Transaction(Connection& connection) : connection_(connection) { connection.execute("BEGIN IMMEDIATE"); }
+Transaction::Transaction(Connection& connection, Purpose purpose) : connection_(connection) {
+  connection.execute(purpose == Purpose::writing ? "BEGIN IMMEDIATE" : "BEGIN");
+}
 
 Transaction::~Transaction() {
   if (sqlite3_get_autocommit(connection_.handle()) == 0) {

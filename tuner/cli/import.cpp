@@ -18,14 +18,18 @@ ExitStatus run_import(const Arguments& arguments) {
     std::ranges::move(read_results(file), std::back_inserter(results));
   }
   Store store(arguments.database(), Store::Mode::create);
-  const Store::Counts before = store.counts();
-  store.add(results);
-  const Store::Counts after = store.counts();
-  if (after.trials == before.trials && after.decisions == before.decisions) {
+  if (const std::optional<std::string> warning = store.warning()) {
+    std::cerr << *warning << '\n';
+  }
+  const auto [trials, decisions, changed] = store.merge(results);
+  if (trials == 0 && decisions == 0) {
     std::cerr << fmt::format("no record is new to {}\n", arguments.database().string());
   } else {
-    std::cerr << fmt::format("merged {} new trials and {} new decisions into {}\n", after.trials - before.trials,
-                             after.decisions - before.decisions, arguments.database().string());
+    std::cerr << fmt::format("merged {} new trials and {} new decisions into {}\n", trials, decisions,
+                             arguments.database().string());
+  }
+  if (changed > 0) {
+    std::cerr << fmt::format("{} record(s) gained their samples, or gave way to a differing copy\n", changed);
   }
   return ExitStatus::done;
 }

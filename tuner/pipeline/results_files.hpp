@@ -1,19 +1,16 @@
 // Reading results that came from elsewhere. Nothing in them is trusted.
 #pragma once
 
-#include "base/files.hpp"
-#include "model/records.hpp"
+#include "db/store.hpp"
 
 namespace primtune {
 
-// An export or a database, checked whole.
+// An export or a database, with every field checked.
 std::vector<Results> read_results(const fs::path& path);
 
-// The decisions in exports and databases, oldest first, each checked.
+// The decisions in exports and databases, oldest first. Their names and policies are checked; their free text must
+// go through printable().
 std::vector<Sourced<Decision>> read_decisions(const std::vector<fs::path>& paths);
-
-// Ties are broken by contents, so every reader agrees on which is the newest.
-void sort_oldest_first(std::vector<Sourced<Decision>>& decisions);
 
 // Throws an Error that names `source` unless the decision could have come from primtune.
 void validate(const Decision& decision, const fs::path& source);

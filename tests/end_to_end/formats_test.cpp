@@ -1,0 +1,72 @@
+// Every format that primtune has written stays readable.
+#include "db/schema.hpp"
+#include "db/store.hpp"
+#include "support/sandbox.hpp"
+
+namespace primtune::testing {
+namespace {
+
+class Formats : public Sandbox {
+protected:
+  // Copies, so that no fault can change the originals.
+  void SetUp() override { fs::copy(source_path("tests/formats"), path()); }
+
+  // Oldest first.
+  [[nodiscard]] Strings files(const std::string& kind, const std::string& extension) const {
+    Strings names;
+    while (fs::exists(path(kind + std::to_string(names.size() + 1) + extension))) {
+      names.push_back(kind + std::to_string(names.size() + 1) + extension);
+    }
+    return names;
+  }
+
+  [[nodiscard]] Strings databases() const { return files("database-", ".db"); }
+  [[nodiscard]] Strings exports() const { return files("export-", ".json"); }
+  [[nodiscard]] std::string newest_export() const { return read_file(path(exports().at(exports().size() - 1))); }
+};
+
+TEST_F(Formats, ThereIsADatabaseOfEachVersion) {
+  ASSERT_EQ(databases().size(), schema_migrations().size());
+  std::int64_t version = 0;
+  for (const std::string& name : databases()) {
+    EXPECT_EQ(sqlite::Connection(path(name), false).integer("PRAGMA user_version"), ++version);
+  }
+}
+
+TEST_F(Formats, EachIsReadWholeAndLeftAsItIs) {
+  for (const std::string& name : databases() + exports()) {
+    SCOPED_TRACE(name);
+    const std::string before = read_file(path(name));
+    ASSERT_TRUE(exits(primtune({"import", "--db", name + ".imported", name}), 0));
+    EXPECT_EQ(primtune({"export", "--db", name + ".imported"}).out, newest_export());
+    ASSERT_TRUE(exits(primtune({"generate", "--results", name, "--out", name + ".headers"}), 0));
+    EXPECT_THAT(read_file(path(name + ".headers/primtune/tuning_scan.cuh")), HasSubstr("items = 19;"));
+    EXPECT_TRUE(read_file(path(name)) == before);
+  }
+}
+
+TEST_F(Formats, AWriterKeepsEveryFieldOfEachDatabase) {
+  for (const std::string& name : databases()) {
+    SCOPED_TRACE(name);
+    const std::vector<Results> results = Store(path(name), Store::Mode::create).everything();
+    EXPECT_EQ(primtune({"export", "--db", name}).out, newest_export());
+
+    // Spelt out, since a reader and a writer that mixed up the same two fields would agree with each other.
+    ASSERT_EQ(results.size(), 2U);
+    const auto& [provenance, trials, decisions] = results[1];
+    EXPECT_EQ(join({provenance.arch.name(), provenance.card, provenance.compiler, provenance.library.name(),
+                    provenance.library_hash, provenance.kernel_hash, provenance.uuid, provenance.driver},
+                   "|"),
+              "sm_90|Made-up GPU|CUDA 13.0.88|3.0.1|0123456789abcdef|fedcba9876543210|00ff|CUDA 13.0");
+    ASSERT_EQ(trials.size(), 6U);
+    EXPECT_EQ(trials[3].stage, Stage::race);
+    EXPECT_EQ(trials[3].resources, (Resources{40, 1024, 8}));
+    EXPECT_EQ(std::pair(trials[3].score, trials[3].slowdown), std::pair(1.2, 0.001));
+    EXPECT_EQ(trials[3].samples.at(0), (CellSamples{{65536, 0, 1, 2}, 524288, {8160, 8128}, {7904, 7936}}));
+    EXPECT_EQ(decisions.at(0).time_ms, 1'790'000'000'006);
+    EXPECT_EQ(decisions.at(0).copy_rate, 3'000'000'000'000U);
+  }
+}
+
+} // namespace
+} // namespace primtune::testing
