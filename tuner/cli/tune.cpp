@@ -50,6 +50,9 @@ bool measure(const Arguments& arguments, const std::vector<Task>& tasks, Provena
   Builder builder(arguments.build_settings(), device.arch);
   Store store(arguments.database(), Store::Mode::create);
   Progress progress(std::cerr, terminal_columns());
+  if (const std::optional<std::string> warning = store.warning()) {
+    progress.note(*warning);
+  }
   GuardedBench bench = guard_bench(worker, builder, progress, Seconds(arguments.time_limit));
   device = bench.describe(); // again, for a copy rate that no other process disturbed
   provenance = builder.provenance(device);
@@ -59,8 +62,12 @@ bool measure(const Arguments& arguments, const std::vector<Task>& tasks, Provena
 
   progress.note(fmt::format("tuning on {} ({}) with CCCL {} and {}, {} compile jobs", printable(device.card),
                             device.arch.name(), provenance.library.name(), provenance.compiler, builder.jobs()));
+  return tune_all(session, tasks);
+}
+
+bool measure_until_stopped(const Arguments& arguments, const std::vector<Task>& tasks, Provenance& provenance) {
   try {
-    return tune_all(session, tasks);
+    return measure(arguments, tasks, provenance);
   } catch (const Error& error) {
     if (error.status() != ExitStatus::interrupted) {
       throw;
@@ -76,7 +83,7 @@ ExitStatus run_tune(const Arguments& arguments) {
   const std::vector<Workload> workloads = chosen_workloads(arguments);
   const std::vector<Task> tasks = make_tasks(workloads, arguments.set);
   Provenance provenance;
-  const bool all_tuned = measure(arguments, tasks, provenance);
+  const bool all_tuned = measure_until_stopped(arguments, tasks, provenance);
 
   const Decisions decisions = read_decisions({arguments.database()});
   Decisions shown;
