@@ -9,7 +9,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <csignal>
+#include <array>
 #include <sstream>
 #include <thread>
 
@@ -19,7 +19,60 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileRequest, product, source, options, hea
                                    has_spare_core)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileResult, succeeded, log, binary)
 
-CompilerPool::CompilerPool(Settings settings) : settings_(std::move(settings)) {
+namespace {
+
+// nvcc gives one exit status whatever befell the programs that it runs, so only its log can tell of these.
+bool tells_of_machine_fault(const std::string& log) {
+  constexpr std::array signs{"no space left on device",
+                             "disk quota exceeded",
+                             "file too large",
+                             "file size limit exceeded",
+                             "input/output error",
+                             "stale file handle",
+                             "too many open files",
+                             "cannot allocate memory",
+                             "out of memory",
+                             "memory allocation failure",
+                             "resource temporarily unavailable",
+                             "killed signal",
+                             "due to signal 9",
+                             "due to signal 15"};
+  const std::string text = "\n" + lower(log) + "\n";
+  const auto has = [&](const char* sign) { return text.find(sign) != std::string::npos; };
+  return std::ranges::any_of(signs, has) || has("\nkilled\n");
+}
+
+// Not every pass of a compiler says why it could not write, and what it had written is gone by now.
+bool is_nearly_full(const fs::path& directory) {
+  constexpr std::uintmax_t room_for_a_build = std::uintmax_t{128} << 20U;
+  std::error_code error;
+  const fs::space_info space = fs::space(directory, error);
+  rlimit file_size{};
+  return (!error && space.capacity > 0 && space.available < room_for_a_build) ||
+         (getrlimit(RLIMIT_FSIZE, &file_size) == 0 && file_size.rlim_cur < room_for_a_build);
+}
+
+Error machine_fault(const std::string& log, const fs::path& scratch) {
+  return missing("compiling fails for a cause outside the source. {}, and run the same command again:\n{}",
+                 is_nearly_full(scratch) ? fmt::format("Make room in {} or set TMPDIR", scratch.parent_path().string())
+                                         : "Check the toolkit and the disks, or if memory is short lower --jobs",
+                 first_lines(log, 12));
+}
+
+} // namespace
+
+Seconds compile_time_limit() {
+  constexpr std::int64_t longest = std::int64_t{30} * 24 * 3600;
+  const std::string text = environment_variable("PRIMTUNE_COMPILE_TIME_LIMIT").value_or("900");
+  const std::int64_t seconds = parse_integer(text).value_or(0);
+  if (seconds < 1 || seconds > longest) {
+    throw bad_input("PRIMTUNE_COMPILE_TIME_LIMIT={} is not a number of seconds from 1 to {}", printable(text), longest);
+  }
+  return Seconds(seconds);
+}
+
+CompilerPool::CompilerPool(Settings settings)
+    : settings_(std::move(settings)), cache_(fs::absolute(settings_.cache)), fresh_(scratch_.path()) {
   for (int i = 0; i < settings_.jobs; ++i) {
     idle_.push_back(std::make_unique<Worker>(settings_.worker_command));
   }
@@ -34,11 +87,13 @@ CompilerPool::~CompilerPool() {
   }
   freeing.clear();
   std::error_code ignored;
-  for (const fs::directory_entry& entry : fs::directory_iterator(scratch_.path(), ignored)) {
-    freeing.emplace_back([path = entry.path()] {
-      std::error_code left_for_later;
-      fs::remove_all(path, left_for_later);
-    });
+  for (const fs::path& path : entries_of(scratch_.path())) {
+    if (fs::is_directory(path, ignored)) {
+      freeing.emplace_back([path] {
+        std::error_code left_for_later;
+        fs::remove_all(path, left_for_later);
+      });
+    }
   }
 }
 
@@ -47,13 +102,19 @@ Build CompilerPool::compile(const CompileRequest& request, Reuse reuse) {
   const std::string roots = reuse == Reuse::fresh ? join(request.include_roots, "\n") : "";
   const std::string key = BinaryCache::key(request, settings_.toolchain + roots);
   std::packaged_task<Build()> task([&] {
-    const BinaryCache cache(reuse == Reuse::cached ? fs::absolute(settings_.cache) : scratch_.path());
-    if (const std::optional<Build> found = cache.find(key)) {
-      return *found;
+    const BinaryCache& cache = reuse == Reuse::cached ? cache_ : fresh_;
+    std::optional<Build> build = cache.find(key);
+    if (!build) {
+      // A fresh build is a user's own, and nothing is recorded of it.
+      const Attempt attempt = reuse == Reuse::cached ? compile_until_sure(request) : compile_on_sound_machine(request);
+      if (!attempt.result.succeeded) {
+        return Build{attempt.outcome, attempt.result.log};
+      }
+      build = cache.insert(key, attempt.result.binary, read_ptxas_log(attempt.result.log), attempt.seconds);
     }
-    const auto [outcome, result, seconds] = compile_in_worker(request);
-    return result.succeeded ? cache.insert(key, result.binary, read_ptxas_log(result.log), seconds)
-                            : Build{outcome, result.log};
+    const std::scoped_lock lock(mutex_);
+    known_good_[request.product] = request;
+    return *build;
   });
   // Threads that want the same build share the first one's.
   std::unique_lock lock(mutex_);
@@ -68,11 +129,10 @@ Build CompilerPool::compile(const CompileRequest& request, Reuse reuse) {
 
 void CompilerPool::compile_parts(const CompileRequest& request, const std::vector<Part>& parts,
                                  const std::function<void(std::size_t, const Build&)>& use) {
-  const BinaryCache cache(fs::absolute(settings_.cache));
   std::vector<std::size_t> absent;
   std::vector<std::pair<std::size_t, Build>> found;
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    if (const std::optional<Build> build = cache.find(key_of(request, parts[i]))) {
+    if (const std::optional<Build> build = cache_.find(key_of(request, parts[i]))) {
       found.emplace_back(i, *build);
     } else {
       absent.push_back(i);
@@ -105,16 +165,15 @@ std::vector<Build> CompilerPool::compile_together(const CompileRequest& request,
   for (const Part& part : parts) {
     whole.source += part.source;
   }
-  const Attempt joint = compile_in_worker(whole);
-  const BinaryCache cache(fs::absolute(settings_.cache));
+  const Attempt joint = parts.size() == 1 ? compile_until_sure(whole) : compile_in_worker(whole);
   std::vector<Build> builds;
   for (const Part& part : parts) {
     // One bad part fails them all, so each is then tried alone.
     whole.source = request.source + part.source;
-    const auto [outcome, result, seconds] =
-        joint.result.succeeded || parts.size() == 1 ? joint : compile_in_worker(whole);
-    builds.push_back(result.succeeded ? cache.insert(key_of(request, part), result.binary,
-                                                     read_ptxas_log(result.log, part.kernel), seconds)
+    const auto [outcome, result, seconds, is_machines_fault] =
+        joint.result.succeeded || parts.size() == 1 ? joint : compile_until_sure(whole);
+    builds.push_back(result.succeeded ? cache_.insert(key_of(request, part), result.binary,
+                                                      read_ptxas_log(result.log, part.kernel), seconds)
                                       : Build{outcome, result.log});
   }
   return builds;
@@ -137,6 +196,36 @@ std::size_t CompilerPool::idle_workers() {
   return idle_.size() - std::min(idle_.size(), tickets_given_ - tickets_served_);
 }
 
+// A failure is the source's only if it comes back after the compiler has been seen to work, so that one bad spell of
+// the machine cannot cause both.
+CompilerPool::Attempt CompilerPool::compile_until_sure(const CompileRequest& request) {
+  if (Attempt first = compile_on_sound_machine(request); first.result.succeeded) {
+    return first;
+  }
+  std::unique_lock lock(mutex_);
+  const auto control =
+      known_good_.contains(request.product) ? std::optional(known_good_.at(request.product)) : std::nullopt;
+  lock.unlock();
+  if (control) {
+    if (const CompileResult result = compile_on_sound_machine(*control).result; !result.succeeded) {
+      throw machine_fault(result.log, scratch_.path());
+    }
+  }
+  return compile_on_sound_machine(request);
+}
+
+// A fault that is plainly the machine's gets one more try, and is then an Error.
+CompilerPool::Attempt CompilerPool::compile_on_sound_machine(const CompileRequest& request) {
+  Attempt attempt = compile_in_worker(request);
+  if (attempt.is_machines_fault) {
+    attempt = compile_in_worker(request);
+  }
+  if (attempt.is_machines_fault) {
+    throw machine_fault(attempt.result.log, scratch_.path());
+  }
+  return attempt;
+}
+
 CompilerPool::Attempt CompilerPool::compile_in_worker(CompileRequest request) {
   request.scratch = scratch_.path().string();
   const auto give_back = [this](Worker* worker) { return_worker(std::unique_ptr<Worker>(worker)); };
@@ -146,24 +235,24 @@ CompilerPool::Attempt CompilerPool::compile_in_worker(CompileRequest request) {
   const Clock::time_point started = Clock::now();
 
   nlohmann::json answer;
-  Delivery delivery = worker->request(request, answer, settings_.time_limit);
-  if (delivery == Delivery::died) {
-    // Only a crash that repeats in a new process is the variant's doing.
-    delivery = worker->request(request, answer, settings_.time_limit);
+  const Delivery delivery = worker->request(request, answer, settings_.time_limit);
+  Attempt attempt{Outcome::compile_error, {}, Seconds(Clock::now() - started).count()};
+  if (delivery == Delivery::answered) {
+    attempt.result = answer.get<CompileResult>();
+  } else if (delivery == Delivery::timed_out) {
+    attempt.outcome = Outcome::timeout;
+    attempt.result.log = fmt::format("compiling took over {} s", settings_.time_limit.count());
+  } else {
+    attempt.is_machines_fault = was_ended_from_outside(worker->last_exit_status());
+    attempt.result.log = fmt::format("the compiler {} with status {}",
+                                     attempt.is_machines_fault ? "was killed" : "crashed", worker->last_exit_status());
   }
-  if (delivery == Delivery::died && worker->last_exit_status() == 128 + SIGKILL) {
-    throw missing("a compiler process was killed twice, probably for lack of memory; try a lower --jobs");
+  if (attempt.result.succeeded) {
+    attempt.outcome = Outcome::measured;
+  } else if (tells_of_machine_fault(attempt.result.log) || is_nearly_full(scratch_.path())) {
+    attempt.is_machines_fault = true;
   }
-  if (delivery == Delivery::died) {
-    return {Outcome::compile_error,
-            {.log = fmt::format("the compiler crashed with status {}", worker->last_exit_status())}};
-  }
-  if (delivery == Delivery::timed_out) {
-    return {Outcome::timeout, {.log = fmt::format("compiling took over {} s", settings_.time_limit.count())}};
-  }
-  auto result = answer.get<CompileResult>();
-  return {result.succeeded ? Outcome::measured : Outcome::compile_error, std::move(result),
-          Seconds(Clock::now() - started).count()};
+  return attempt;
 }
 
 std::unique_ptr<Worker> CompilerPool::borrow_worker() {

@@ -11,8 +11,12 @@
 
 namespace primtune {
 
+// $PRIMTUNE_COMPILE_TIME_LIMIT, or its default.
+Seconds compile_time_limit();
+
 // Compiles in worker processes: NVRTC does not scale across threads, and a compiler that crashes then costs one
 // variant. Any number of threads may call compile(); they are served in turn.
+// A Build that failed is the fault of its source. A failure of the machine or the compiler is an Error.
 class CompilerPool {
 public:
   struct Settings {
@@ -20,7 +24,7 @@ public:
     int jobs = 1;
     fs::path cache;
     std::string toolchain; // see BinaryCache::key
-    Seconds time_limit{900};
+    Seconds time_limit = compile_time_limit();
   };
 
   // `fresh` is for a request that reads files which the key does not cover.
@@ -55,23 +59,29 @@ private:
     Outcome outcome;
     CompileResult result;
     double seconds = 0;
+    bool is_machines_fault = false;
   };
 
   std::vector<Build> compile_together(const CompileRequest& request, const std::vector<Part>& parts);
   [[nodiscard]] std::string key_of(CompileRequest request, const Part& part) const;
+  Attempt compile_until_sure(const CompileRequest& request);
+  Attempt compile_on_sound_machine(const CompileRequest& request);
   Attempt compile_in_worker(CompileRequest request);
   std::size_t idle_workers();
   std::unique_ptr<Worker> borrow_worker();
   void return_worker(std::unique_ptr<Worker> worker);
 
   Settings settings_;
-  TemporaryDirectory scratch_;
+  RunDirectory scratch_;
+  BinaryCache cache_;
+  BinaryCache fresh_; // for this run only
   std::mutex mutex_;
   std::condition_variable worker_returned_;
   std::vector<std::unique_ptr<Worker>> idle_;
   std::size_t tickets_given_ = 0;
   std::size_t tickets_served_ = 0;
   std::map<std::string, std::shared_future<Build>> builds_;
+  std::map<CompileRequest::Product, CompileRequest> known_good_;
 };
 
 // The worker's side.
