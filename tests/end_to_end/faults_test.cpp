@@ -45,9 +45,9 @@ TEST_P(BadVariant, IsRecordedOnceAndTheSearchGoesOn) {
 
 INSTANTIATE_TEST_SUITE_P(Each, BadVariant,
                          ::testing::Values(Fault{"wrong_output", "items=19", Outcome::wrong_output, 1},
-                                           Fault{"kernel_fault", "items=19", Outcome::crash, 2},
-                                           Fault{"worker_crash", "items=19", Outcome::crash, 2},
-                                           Fault{"hang", "items=19", Outcome::timeout, 2},
+                                           Fault{"kernel_fault", "items=19", Outcome::crash, 3},
+                                           Fault{"worker_crash", "items=19", Outcome::crash, 3},
+                                           Fault{"hang", "items=19", Outcome::timeout, 3},
                                            Fault{"compile_error", "row<0, 256, 19,", Outcome::compile_error, 1},
                                            Fault{"compiler_crash", "row<0, 256, 19,", Outcome::compile_error, 1}),
                          [](const auto& test) { return test.param.name; });

@@ -4,8 +4,6 @@
 #include "base/stop.hpp"
 #include "model/json.hpp"
 
-#include <csignal>
-
 namespace primtune {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Arch, number)
@@ -51,8 +49,10 @@ Measurement BenchProcess::measure(const Job& job) {
   if (delivery == Delivery::timed_out) {
     return {Outcome::timeout, fmt::format("no answer in {} s", time_limit_.count()), {}};
   }
-  if (delivery == Delivery::died && worker_.last_exit_status() == 128 + SIGKILL) {
-    throw missing("the GPU's worker process was killed, probably for lack of memory");
+  if (delivery == Delivery::died && was_ended_from_outside(worker_.last_exit_status())) {
+    throw missing("the GPU's worker process was killed with status {}, perhaps for lack of memory; the same command "
+                  "resumes",
+                  worker_.last_exit_status());
   }
   if (delivery == Delivery::died) {
     return {Outcome::crash, fmt::format("the worker ended with status {}", worker_.last_exit_status()), {}};

@@ -181,6 +181,9 @@ std::map<std::string, std::string> CohortTuner::store_decisions(bool after_searc
   for (const auto& tuner : tuners_) {
     const std::vector<Decision> decisions = tuner->decisions(after_search);
     summaries[tuner->workload().name] = summary_of(decisions);
+    if (tuner->standings().has_undecided_form()) {
+      has_failure_ = true;
+    }
     std::ranges::copy(decisions, std::back_inserter(results.decisions));
   }
   session_.store.add({results});

@@ -1,6 +1,6 @@
 #include "pipeline/confirmation.hpp"
 
-#include "pipeline/close_calls.hpp"
+#include "pipeline/blame.hpp"
 #include "pipeline/gpu_access.hpp"
 #include "pipeline/measured_landscape.hpp"
 
@@ -23,7 +23,17 @@ Journal::Answer contest(Session& session, Job job, const Variant& baseline, cons
   job.baseline = baseline.program;
   job.challenger = challenger.program;
   watch_wave_edges(job, session.device);
-  return {measure_until_clear(session.bench, job, session.search.max_regression), challenger.build.resources};
+  return {measure_challenger(session, job), challenger.build.resources};
+}
+
+// Stock's wrong output in one form is the library's fault only if the GPU still gets the search's form right.
+bool is_librarys_fault(Session& session, const Bid& bid, const StockFailure& failure) {
+  const Workload& workload = bid.contender->task.workload;
+  const Form first = workload.primitive->forms(session.provenance.library.series()).front();
+  Job control = confirming_job(session, {bid.contender, first, bid.policy});
+  control.cells.clear();
+  control.challenger = bid.contender->stock.program;
+  return failure.is_always_wrong() && session.bench.measure(control).outcome == Outcome::measured;
 }
 
 } // namespace
@@ -34,10 +44,11 @@ Verdict judge_against_stock(Session& session, const Bid& bid, const Lineup& chal
   const std::string plan = plan_of(job, session.builder.has_nvcc() ? "nvcc" : "JIT");
   const auto attempt = [&] {
     const Variant challenger = challengers.variant_for(bid);
+    // This throws if nvcc cannot build stock either.
+    const Variant baseline = stock.variant_for(bid);
     if (!challenger.build.succeeded()) {
       return unbuilt(challenger.build);
     }
-    const Variant baseline = stock.variant_for(bid);
     check_stock(session, contender.journal, job, bid.form, baseline.program,
                 contender.task.space.format(baseline.policy));
     return contest(session, job, baseline, challenger);
@@ -49,7 +60,7 @@ Verdict judge_against_stock(Session& session, const Bid& bid, const Lineup& chal
                  bid.policy);
   } catch (const StockFailure& failure) {
     // A fault of CUB's in one form says nothing of the others.
-    return {bid.policy, {}, failure.what()};
+    return {bid.policy, {}, failure.what(), !is_librarys_fault(session, bid, failure)};
   }
 }
 
@@ -59,13 +70,14 @@ bool wins_duel(Session& session, const Bid& bid, const Lineup& challengers, cons
   const Bid& row = *incumbents.entry_for(bid);
   const Journal::Question question{bid.form.name, Stage::duel, space.format(bid.policy),
                                    plan_of(job, space.format(row.policy))};
-  const Trial trial = bid.contender->journal.answer(question, [&] {
+  Journal& journal = bid.contender->journal;
+  if (!journal.knows(question) && !incumbents.variant_for(bid).build.succeeded()) {
+    return true; // it has beaten stock, and the row's fault is not its own
+  }
+  const Trial trial = journal.answer(question, [&] {
     const Variant challenger = challengers.variant_for(bid);
-    const Variant incumbent = incumbents.variant_for(bid);
-    if (!challenger.build.succeeded() || !incumbent.build.succeeded()) {
-      return unbuilt(challenger.build.succeeded() ? incumbent.build : challenger.build);
-    }
-    return contest(session, job, incumbent, challenger);
+    return challenger.build.succeeded() ? contest(session, job, incumbents.variant_for(bid), challenger)
+                                        : unbuilt(challenger.build);
   });
   // Without a margin a retune of the whole suite would often change some row for a gain that is not worth the churn.
   constexpr double margin = 1.005;

@@ -9,6 +9,7 @@ struct Verdict {
   Policy policy;
   Samples samples;
   std::optional<std::string> objection; // none if it may be a row
+  bool is_void = false;                 // the machine may be at fault, so nothing is decided
 };
 
 // `bid` is one of `challengers`.

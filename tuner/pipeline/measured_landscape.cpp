@@ -1,6 +1,6 @@
 #include "pipeline/measured_landscape.hpp"
 
-#include "pipeline/close_calls.hpp"
+#include "pipeline/blame.hpp"
 #include "pipeline/gpu_access.hpp"
 
 #include <fmt/format.h>
@@ -92,7 +92,7 @@ Journal::Answer MeasuredLandscape::attempt(const Variant& variant, Stage stage) 
     watch_wave_edges(job, session_.device);
   }
   const int doublings = stage == Stage::race ? 2 : 0;
-  return {measure_until_clear(session_.bench, job, session_.search.max_regression, doublings), variant.build.resources};
+  return {measure_challenger(session_, job, doublings), variant.build.resources};
 }
 
 void MeasuredLandscape::report(const Trial& trial) const {
@@ -105,11 +105,13 @@ void check_stock(Session& session, Journal& journal, Job job, const Form& form, 
   job.cells.clear();
   job.challenger = stock;
   journal.answer({form.name, Stage::stock, policy, plan_of(job, stock.launches.empty() ? "nvcc" : "JIT")}, [&] {
-    const Measurement measurement = session.bench.measure(job);
+    const Measurement first = session.bench.measure(job);
+    const Measurement measurement = first.outcome == Outcome::measured ? first : session.bench.measure(job);
     // Thrown and not recorded, so that the next run tries again.
     if (measurement.outcome != Outcome::measured) {
       throw StockFailure(fmt::format("CUB's own policy fails the check in the form {}: {}: {}", form.name,
-                                     name_of(measurement.outcome), measurement.detail));
+                                     name_of(measurement.outcome), measurement.detail),
+                         first.outcome == Outcome::wrong_output && measurement.outcome == Outcome::wrong_output);
     }
     return Journal::Answer{measurement, {}};
   });

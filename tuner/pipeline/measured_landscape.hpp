@@ -38,7 +38,14 @@ private:
 // It concerns one workload or one of its forms, and does not end the run.
 class StockFailure : public std::runtime_error {
 public:
-  using std::runtime_error::runtime_error;
+  StockFailure(const std::string& message, bool is_always_wrong)
+      : std::runtime_error(message), is_always_wrong_(is_always_wrong) {}
+
+  // Whether it ran to its end each time, with wrong output. A crash or a hang may as well be the machine's.
+  [[nodiscard]] bool is_always_wrong() const { return is_always_wrong_; }
+
+private:
+  bool is_always_wrong_;
 };
 
 // Checks a stock program as any variant is checked, and throws a StockFailure if nothing can be compared with it.

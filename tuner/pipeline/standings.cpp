@@ -1,17 +1,20 @@
 #include "pipeline/standings.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace primtune {
 
+std::vector<Form> confirmable_forms(const Session& session, const Workload& workload) {
+  std::vector<Form> forms = workload.primitive->forms(session.provenance.library.series());
+  forms.resize(session.builder.has_nvcc() ? forms.size() : 1);
+  return forms;
+}
+
 Standings::Standings(Session& session, Contender& contender)
-    : session_(session), contender_(contender),
-      forms_(contender.task.workload.primitive->forms(session.provenance.library.series())) {
+    : session_(session), contender_(contender), forms_(confirmable_forms(session, contender.task.workload)) {
   const auto& [workload, space] = contender.task;
-  if (!session.builder.has_nvcc()) {
-    // Only the first form has a JIT build. Whatever was decided for the others stands.
-    forms_.resize(1);
-  }
   const std::string name = canonical_name(workload.name);
   std::ranges::copy_if(session.earlier_decisions, std::back_inserter(earlier_),
                        [&](const auto& decision) { return canonical_name(decision.record.workload) == name; });
@@ -78,7 +81,14 @@ std::optional<double> Standings::row_score(const Bid& bid) const {
 }
 
 void Standings::record(const Bid& bid, Verdict verdict) {
-  if (!verdict.objection || !verdicts_.contains(bid.form.name)) {
+  if (verdict.is_void) {
+    session_.progress.note(
+        fmt::format("warning: {}: {}. That form is left undecided, and the same command tries it again.",
+                    contender_.task.workload.name, verdict.objection.value_or("")));
+    has_undecided_form_ = true;
+    std::erase_if(forms_, [&](const Form& form) { return form.name == bid.form.name; });
+    std::erase_if(unconfirmed_, [&](const Bid& row) { return row.is_for_the_row_of(bid); });
+  } else if (!verdict.objection || !verdicts_.contains(bid.form.name)) {
     verdicts_[bid.form.name] = std::move(verdict);
   }
 }
@@ -91,8 +101,8 @@ Verdict Standings::verdict_for(const Form& form) const {
     return {{}, {}, session_.search.kind == SearchKind::none ? "there is no row to confirm" : "no other policy worked"};
   }
   // Only the first form was raced, so the samples are not another's.
-  return {best_raced_->policy, form.name == forms_.front().name ? best_raced_->samples : Samples{},
-          best_raced_->objection};
+  const std::string raced_form = confirmable_forms(session_, contender_.task.workload).front().name;
+  return {best_raced_->policy, form.name == raced_form ? best_raced_->samples : Samples{}, best_raced_->objection};
 }
 
 std::vector<Decision> Standings::decisions(const std::string& search, bool is_final) {

@@ -19,8 +19,9 @@ public:
   // The score of the row for the form that `bid` is for, if it has one.
   [[nodiscard]] std::optional<double> row_score(const Bid& bid) const;
 
-  // A verdict with an objection is kept only where there is no other.
+  // A verdict with an objection is kept only where there is no other. A void one leaves the form to the next run.
   void record(const Bid& bid, Verdict verdict);
+  [[nodiscard]] bool has_undecided_form() const { return has_undecided_form_; }
 
   // Why stock stays in the forms for which nothing is confirmed.
   void explain(Verdict best_raced) { best_raced_ = std::move(best_raced); }
@@ -40,6 +41,10 @@ private:
   std::vector<Bid> unconfirmed_;
   std::optional<Verdict> best_raced_;
   std::int64_t time_ms_ = 0;
+  bool has_undecided_form_ = false;
 };
+
+// Only the first has a JIT build. Without nvcc, whatever was decided for the others stands.
+std::vector<Form> confirmable_forms(const Session& session, const Workload& workload);
 
 } // namespace primtune

@@ -106,9 +106,12 @@ bool is_already_tuned(const Session& session, const Task& task) {
     return false;
   }
   const std::string digest = search_digest(session, task);
-  return std::ranges::any_of(session.earlier_decisions, [&](const Sourced<Decision>& decision) {
-    return decision.record.workload == task.workload.name && decision.provenance.is_current_for(session.provenance) &&
-           (decision.record.search == digest || session.search.kind == SearchKind::none);
+  return std::ranges::all_of(confirmable_forms(session, task.workload), [&](const Form& form) {
+    return std::ranges::any_of(session.earlier_decisions, [&](const Sourced<Decision>& decision) {
+      return decision.record.workload == task.workload.name && decision.record.form == form.name &&
+             decision.provenance.is_current_for(session.provenance) &&
+             (decision.record.search == digest || session.search.kind == SearchKind::none);
+    });
   });
 }
 
