@@ -1,11 +1,13 @@
 #include "codegen/output.hpp"
 
 #include "base/error.hpp"
+#include "base/file_system.hpp"
 #include "base/process.hpp"
 #include "codegen/headers.hpp"
 
 #include <algorithm>
 #include <list>
+#include <set>
 
 namespace primtune {
 namespace {
@@ -24,6 +26,31 @@ std::string markdown_text(const std::string& text) {
                                                                                        : std::string{'\\', letter};
   }
   return escaped;
+}
+
+// What a writer that was killed had put aside.
+void remove_staged_files(const OutputPlan& plan) {
+  std::set<fs::path> folders;
+  for (const auto& [name, contents] : plan.files) {
+    folders.insert(fs::path(name).parent_path());
+  }
+  for (const fs::path& folder : folders) {
+    for (const fs::path& path : entries_of(plan.directory / folder)) {
+      if (const auto name = StagedFile::destination_of(path); name && plan.files.contains(folder / *name)) {
+        std::error_code ignored;
+        fs::remove(path, ignored);
+      }
+    }
+  }
+}
+
+// A writer may be killed between any two files. An adapter comes after what it includes, and the manifest after the
+// headers that it lists; but a first manifest comes before them, since headers without one are refused.
+int place_in_order(const std::string& name, bool has_manifest) {
+  if (name == manifest_name) {
+    return has_manifest ? 3 : 0;
+  }
+  return name.starts_with("primtune/") ? 1 : 2;
 }
 
 } // namespace
@@ -60,6 +87,10 @@ OutputPlan plan_output(const fs::path& directory, Choices choices, bool prune) {
 }
 
 void write_output(const OutputPlan& plan) {
+  std::error_code reported_later;
+  fs::create_directories(plan.directory, reported_later);
+  // Two writers at once would leave some files of each.
+  const FileLock lock(plan.directory, FileLock::Wait::yes);
   std::vector<const FileTree::value_type*> changed;
   for (const auto& file : plan.files) {
     const std::optional<std::string> present = read_file_if_present(plan.directory / file.first);
@@ -71,9 +102,14 @@ void write_output(const OutputPlan& plan) {
       changed.push_back(&file);
     }
   }
+  if (lock.is_held()) {
+    remove_staged_files(plan);
+  }
+  const bool has_manifest = fs::exists(plan.directory / manifest_name, reported_later);
+  std::ranges::stable_sort(changed, {}, [&](const auto* file) { return place_in_order(file->first, has_manifest); });
   std::list<StagedFile> staged;
   for (const auto* file : changed) {
-    staged.emplace_back(plan.directory / file->first, file->second);
+    staged.emplace_back(plan.directory / file->first, file->second, StagedFile::Written::on_disk);
   }
   for (StagedFile& file : staged) {
     file.commit();
