@@ -22,8 +22,9 @@ protected:
     for (const std::string& root : builder_->toolchain().driver_roots) {
       command.push_back("-I" + root);
     }
-    return run(command + flags +
-               Strings{"-Iown", "-c", "-o", "out.o", source_path("tests/amd/programs/selection.hip")});
+    return run(
+        command + flags +
+        Strings{"-Iown", "-iquoteown/rocprim", "-c", "-o", "out.o", source_path("tests/amd/programs/selection.hip")});
   }
 };
 

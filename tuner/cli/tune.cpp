@@ -69,6 +69,9 @@ bool measure(const Arguments& arguments, std::vector<Workload>& workloads, Prove
   Builder builder(arguments.build_settings(), device.arch);
   Store store(arguments.database(), Store::Mode::create);
   Progress progress(std::cerr, terminal_columns());
+  if (const std::optional<std::string> warning = store.warning()) {
+    progress.note(*warning);
+  }
   GuardedBench bench = guard_bench(worker, builder, progress, Seconds(arguments.time_limit));
   device = bench.describe(); // again, for a copy rate that no other process disturbed
   provenance = builder.provenance(device);
@@ -80,8 +83,12 @@ bool measure(const Arguments& arguments, std::vector<Workload>& workloads, Prove
   progress.note(fmt::format("tuning on {} ({}) with {} {} and {}, {} compile jobs", printable(device.card),
                             device.arch.name(), device.arch.library_name(), provenance.library.name(),
                             provenance.compiler, builder.jobs()));
+  return tune_all(session, tasks);
+}
+
+bool measure_until_stopped(const Arguments& arguments, std::vector<Workload>& workloads, Provenance& provenance) {
   try {
-    return tune_all(session, tasks);
+    return measure(arguments, workloads, provenance);
   } catch (const Error& error) {
     if (error.status() != ExitStatus::interrupted) {
       throw;
@@ -96,7 +103,7 @@ ExitStatus run_tune(const Arguments& arguments) {
   const Clock::time_point started = Clock::now();
   std::vector<Workload> workloads;
   Provenance provenance;
-  const bool all_tuned = measure(arguments, workloads, provenance);
+  const bool all_tuned = measure_until_stopped(arguments, workloads, provenance);
 
   const Decisions decisions = read_decisions({arguments.database()});
   Decisions shown;

@@ -1,8 +1,10 @@
 // Found ahead of rocPRIM's header of this name, to which it adds the rows.
 #pragma once
-#pragma clang system_header
 
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wgnu-include-next"
 #include_next <rocprim/device/device_scan.hpp>
+#pragma clang diagnostic pop
 
 #include "../../primtune/rocprim/gate.hpp"
 
