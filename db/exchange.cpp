@@ -47,11 +47,15 @@ Trial trial_from_json(const json& row) {
 }
 
 json decision_to_json(const Decision& decision) {
-  return {{"workload", decision.workload},   {"form", decision.form},
-          {"search", decision.search},       {"is_row", decision.is_row},
-          {"policy", decision.policy},       {"stock_policy", decision.stock_policy},
-          {"reason", decision.reason},       {"comparison", decision.comparison},
-          {"copy_rate", decision.copy_rate}, {"time_ms", decision.time_ms}};
+  json object{{"workload", decision.workload},   {"form", decision.form},
+              {"search", decision.search},       {"is_row", decision.is_row},
+              {"policy", decision.policy},       {"stock_policy", decision.stock_policy},
+              {"reason", decision.reason},       {"comparison", decision.comparison},
+              {"copy_rate", decision.copy_rate}, {"time_ms", decision.time_ms}};
+  if (!decision.definition.empty()) {
+    object["definition"] = decision.definition;
+  }
+  return object;
 }
 
 Decision decision_from_json(const json& object) {
@@ -64,7 +68,8 @@ Decision decision_from_json(const json& object) {
           object.at("reason"),
           samples_from_json(object.at("comparison")),
           static_cast<std::uint64_t>(natural_number_at<std::int64_t>(object, "copy_rate")),
-          natural_number_at<std::int64_t>(object, "time_ms")};
+          natural_number_at<std::int64_t>(object, "time_ms"),
+          object.value("definition", "")};
 }
 
 json provenance_to_json(const Provenance& provenance) {

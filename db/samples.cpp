@@ -20,10 +20,12 @@ std::vector<std::int64_t> times_at(const nlohmann::json& object, const char* key
 CellSamples cell_from_json(const nlohmann::json& object) {
   const nlohmann::json& cell = object.at("cell");
   CellSamples read{{natural_number_at<std::uint64_t>(cell, "items"), natural_number_at<int>(cell, "max_run"),
-                    natural_number_at<int>(cell, "weight"), natural_number_at<int>(cell, "rounds")},
+                    natural_number_at<int>(cell, "weight"), natural_number_at<int>(cell, "rounds"),
+                    cell.value("runs", "")},
                    natural_number_at<std::uint64_t>(object, "bytes"),
                    times_at(object, "baseline"),
                    times_at(object, "challenger")};
+  static_cast<void>(read.cell.distribution());
   if (read.baseline.empty() || read.baseline.size() != read.challenger.size() || std::ranges::min(read.baseline) == 0 ||
       std::ranges::min(read.challenger) == 0) {
     throw bad_input("the samples of cell {} are not pairs of positive times", read.cell.name());

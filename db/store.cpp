@@ -25,15 +25,15 @@ constexpr const char* upsert_trial = R"(
   WHERE (?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15 != '[]', ?15)
         > (outcome, detail, registers, shared_bytes, spill_bytes, score, slowdown, samples != '[]', samples))";
 constexpr const char* upsert_decision = R"(
-  INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+  INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
   ON CONFLICT (workload, provenance, time_ms, form, search, policy) DO UPDATE
-  SET (is_row, stock_policy, reason, copy_rate, comparison) = (?6, ?8, ?9, ?10, ?11)
-  WHERE (NOT ?6, ?8, ?9, ?10, ?11) > (NOT is_row, stock_policy, reason, copy_rate, comparison))";
+  SET (is_row, stock_policy, reason, copy_rate, comparison, definition) = (?6, ?8, ?9, ?10, ?11, ?12)
+  WHERE (NOT ?6, ?8, ?9, ?10, ?11, ?12) > (NOT is_row, stock_policy, reason, copy_rate, comparison, definition))";
 
 // As upsert_decision orders them.
 auto contents_of(const Decision& decision) {
   return std::tuple(!decision.is_row, decision.stock_policy, decision.reason, decision.copy_rate,
-                    dump(decision.comparison));
+                    dump(decision.comparison), decision.definition);
 }
 
 // For a value that is read from its text.
@@ -100,7 +100,8 @@ std::int64_t Store::insert(const std::vector<Results>& results, bool may_stop) {
     for (const Decision& decision : group.decisions) {
       write(add_decision.bind(decision.workload, id, decision.form, decision.search, decision.time_ms,
                               decision.is_row ? 1 : 0, decision.policy, decision.stock_policy, decision.reason,
-                              static_cast<std::int64_t>(decision.copy_rate), dump(decision.comparison)));
+                              static_cast<std::int64_t>(decision.copy_rate), dump(decision.comparison),
+                              decision.definition));
     }
   }
   return written;
@@ -163,13 +164,13 @@ std::vector<Sourced<Trial>> Store::read_trials(sqlite::Statement& query) {
 std::vector<Sourced<Decision>> Store::read_decisions() {
   const std::map<std::int64_t, Provenance> all = provenances();
   sqlite::Statement row(connection_, "SELECT provenance, workload, form, search, is_row, policy, stock_policy, reason, "
-                                     "comparison, copy_rate, time_ms FROM decisions");
+                                     "comparison, copy_rate, time_ms, definition FROM decisions");
   std::vector<Sourced<Decision>> decisions;
   while (row.step()) {
-    decisions.push_back(
-        {provenance_at(all, row.integer(), path_),
-         {row.text(), row.text(), row.text(), row.integer() != 0, row.text(), row.text(), row.text(),
-          parsed(path_, row.text(), parse_samples), static_cast<std::uint64_t>(row.integer()), row.integer()}});
+    decisions.push_back({provenance_at(all, row.integer(), path_),
+                         {row.text(), row.text(), row.text(), row.integer() != 0, row.text(), row.text(), row.text(),
+                          parsed(path_, row.text(), parse_samples), static_cast<std::uint64_t>(row.integer()),
+                          row.integer(), row.text()}});
   }
   sort_oldest_first(decisions);
   return decisions;

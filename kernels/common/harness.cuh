@@ -1,7 +1,7 @@
 // Kernels that checking and timing need for every primitive.
 #pragma once
 
-#include "arguments.hpp"
+#include "members.hpp"
 
 namespace primtune {
 
@@ -29,7 +29,42 @@ __device__ inline unsigned long long first_index() {
 
 __device__ inline unsigned long long stride() { return static_cast<unsigned long long>(gridDim.x) * blockDim.x; }
 
+__device__ inline bool is_poison(const unsigned char* element, const ForgiveCall& call) {
+  bool is_so = true;
+  for (int i = 0; i < call.element_bytes; ++i) {
+    is_so = is_so && element[i] == call.poison;
+  }
+  return is_so;
+}
+
 } // namespace primtune
+
+extern "C" __global__ void primtune_find_scales(primtune::ForgiveCall call) {
+  for (int m = 0; m < call.members.count; ++m) {
+    const primtune::Member member = call.members.list[m];
+    double largest = 0;
+    for (auto i = primtune::first_index(); primtune::is_real(member) && i < call.items; i += primtune::stride()) {
+      const double value = primtune::magnitude(primtune::value_of(call.expected + (i * call.element_bytes), member));
+      largest = primtune::is_finite(value) && value > largest ? value : largest;
+    }
+    // Positive doubles are in the order of their bits.
+    atomicMax(reinterpret_cast<unsigned long long*>(call.scales + m), __builtin_bit_cast(unsigned long long, largest));
+  }
+}
+
+extern "C" __global__ void primtune_forgive(primtune::ForgiveCall call) {
+  for (auto i = primtune::first_index(); i < call.items; i += primtune::stride()) {
+    unsigned char* actual = call.actual + (i * call.element_bytes);
+    const unsigned char* expected = call.expected + (i * call.element_bytes);
+    // As a float, poison is close to zero: an element that was not written, or should not be, is never forgiven.
+    if (!primtune::is_poison(actual, call) && !primtune::is_poison(expected, call) &&
+        primtune::is_close(actual, expected, call.members, call.scales, call.tolerance)) {
+      for (int byte = 0; byte < call.element_bytes; ++byte) {
+        actual[byte] = expected[byte];
+      }
+    }
+  }
+}
 
 extern "C" __global__ void primtune_compare(primtune::CompareCall call) {
   unsigned difference = 0;

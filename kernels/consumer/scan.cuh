@@ -15,7 +15,7 @@ cudaError_t call_scan(const Call& call, void* storage, size_t& bytes, cudaStream
   if constexpr (::cuda::std::is_same_v<Form, inclusive>) {
     return cub::DeviceScan::InclusiveScan(storage, bytes, in, out, Op{}, items, stream);
   } else {
-    const auto initial = static_cast<T>(scan_initial_value<T, Op>);
+    const auto initial = scan_initial_value<T, Op>(call.initial);
     return cub::DeviceScan::ExclusiveScan(storage, bytes, in, out, Op{}, initial, items, stream);
   }
 }

@@ -3,6 +3,7 @@
 #include "db/store.hpp"
 #include "jit/rocm.hpp"
 #include "primitives/registry.hpp"
+#include "workloads/workload_file.hpp"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -82,9 +83,15 @@ Family Arguments::family(std::optional<Arch> of) const {
   return family_of(*of, find_rocprim(build_settings().libraries.rocprim, find_rocm()).version.series());
 }
 
-std::vector<Task> Arguments::tasks(Family of) const {
-  return make_tasks(select_workloads(only, standard_workloads(of)), set);
+std::vector<Workload> Arguments::suite(Family of) const {
+  const WorkloadFile file = read_workload_file(workloads.empty() ? "standard" : workloads, of);
+  if (file.skipped != 0) {
+    std::cerr << fmt::format("{} has {} entries under \"skipped\", which are not tuned\n", workloads, file.skipped);
+  }
+  return file.workloads;
 }
+
+std::vector<Task> Arguments::tasks(Family of) const { return make_tasks(select_workloads(only, suite(of)), set); }
 
 const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands{
@@ -102,6 +109,15 @@ Strings measure_command(std::optional<Arch> arch) {
     command.push_back(arch->name());
   }
   return command;
+}
+
+bool is_left_for_its_file(const Workload& workload, std::string_view verb) {
+  if (!workload.custom->digest.empty()) {
+    std::cerr << fmt::format(
+        "{} was tuned from a workload file, and is left out; to {} it, name that file with --workloads\n",
+        workload.name, verb);
+  }
+  return !workload.custom->digest.empty();
 }
 
 void write_named_file(const Arguments& arguments, const fs::path& path, const std::string& contents) {

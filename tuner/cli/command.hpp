@@ -16,6 +16,7 @@ struct Arguments {
   std::string db;
   Strings results;
   std::string out = "generated";
+  std::string workloads;
   Strings only;
   Strings set;
   std::string cccl;
@@ -49,6 +50,8 @@ struct Arguments {
   [[nodiscard]] BuildSettings build_settings() const;
   // For AMD that takes finding rocPRIM. With no architecture it is CUB.
   [[nodiscard]] Family family(std::optional<Arch> of) const;
+  // Those of --workloads, or the standard ones.
+  [[nodiscard]] std::vector<Workload> suite(Family of) const;
   // The workloads selected, with their narrowed spaces.
   [[nodiscard]] std::vector<Task> tasks(Family of) const;
 };
@@ -82,6 +85,9 @@ inline constexpr std::string_view measure_worker = "--measure-worker";
 Strings worker_command(std::string_view role);
 // For a GPU of the architecture's vendor, or of any.
 Strings measure_command(std::optional<Arch> arch);
+
+// Whether results do not hold enough to measure it again. If so, it says what to run to `verb` it.
+bool is_left_for_its_file(const Workload& workload, std::string_view verb);
 
 // Writes a file that the user named, unless that would destroy results.
 void write_named_file(const Arguments& arguments, const fs::path& path, const std::string& contents);

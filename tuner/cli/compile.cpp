@@ -2,6 +2,7 @@
 #include "gpu/bench_process.hpp"
 #include "model/json.hpp"
 #include "pipeline/precompile.hpp"
+#include "pipeline/user_types.hpp"
 #include "report/table.hpp"
 
 #include <iostream>
@@ -54,8 +55,9 @@ struct Listing {
 
 ExitStatus run_compile(const Arguments& arguments) {
   const Arch arch = target_arch(arguments);
-  const std::vector<Task> tasks = arguments.tasks(arguments.family(arch));
+  std::vector<Task> tasks = arguments.tasks(arguments.family(arch));
   Builder builder(arguments.build_settings(), arch);
+  complete_user_types(builder, tasks);
   Progress progress(std::cerr, terminal_columns());
   Listing listing;
   if (arch.vendor == Vendor::amd) {
@@ -77,7 +79,8 @@ ExitStatus run_compile(const Arguments& arguments) {
 Command compile_command() {
   return {.name = "compile",
           .summary = "compile variants into the cache, with no GPU, and report their resources",
-          .options = {"--arch", "--only", "--set", "--limit", "--cccl", "--rocprim", "--cache", "--jobs", "--json"},
+          .options = {"--arch", "--workloads", "--only", "--set", "--limit", "--cccl", "--rocprim", "--cache", "--jobs",
+                      "--json"},
           .run = run_compile};
 }
 

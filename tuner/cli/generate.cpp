@@ -1,5 +1,6 @@
 #include "cli/generate.hpp"
 
+#include "codegen/user_headers.hpp"
 #include "pipeline/results_files.hpp"
 
 #include <iostream>
@@ -22,6 +23,9 @@ ExitStatus update_headers(const Arguments& arguments, const std::vector<Sourced<
       if (plan.after.contains(slot) && !plan.after.at(slot).policy) {
         std::cerr << fmt::format("{} loses its row: the results decide for stock\n", slot.name());
       }
+    }
+    for (const std::string& line : includes_to_add(rows_among(plan.after))) {
+      std::cerr << line << '\n';
     }
     std::cerr << fmt::format("wrote {} row(s) to {}\n", rows_among(plan.after).size(), arguments.out);
     return ExitStatus::done;

@@ -66,7 +66,7 @@ ExitStatus run_list(const Arguments& arguments) {
 Command list_command() {
   return {.name = "list",
           .summary = "list the workloads selected, with the size of each search space",
-          .options = {"--only", "--set", "--arch", "--rocprim", "--json"},
+          .options = {"--workloads", "--only", "--set", "--arch", "--rocprim", "--json"},
           .run = run_list};
 }
 

@@ -24,6 +24,7 @@ std::vector<Option> all_options(Arguments& into) {
       {"--db", &into.db, "FILE", "results database (primtune.db)"},
       {"--results", &into.results, "FILE", "read this export or database in place of --db; repeatable"},
       {"--out", &into.out, "DIR", "directory of the headers (generated)"},
+      {"--workloads", &into.workloads, "FILE", "a workload file, or pytorch, in place of the standard workloads"},
       {"--only", &into.only, "GLOB", "these workloads only: a glob, or any well-formed name; repeatable"},
       {"--set", &into.set, "AXIS=VALUES", "narrow an axis, as in items=7..24 or load=direct,vectorize; repeatable"},
       {"--cccl", &into.cccl, "DIR", "use this CCCL in place of the toolkit's"},

@@ -51,7 +51,7 @@ ExitStatus run_report(const Arguments& arguments) {
   std::ranges::for_each(records.decisions, note);
   std::ranges::for_each(records.trials, note);
   const std::vector<Workload> selected =
-      select_workloads(arguments.only, select_workloads({names.begin(), names.end()}));
+      select_workloads(arguments.only, recorded_workloads({names.begin(), names.end()}));
   std::erase_if(names, [&](const std::string& name) { return !holds(selected, name); });
   const auto is_unwanted = [&](const auto& sourced) {
     return (arch && sourced.provenance.arch != *arch) ||

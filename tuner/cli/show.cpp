@@ -53,7 +53,7 @@ ExitStatus run_show(const Arguments& arguments) {
     known.push_back(decision.record.workload);
     held.insert(fmt::format("{} with {} {}", slot.arch.name(), slot.arch.library_name(), series_name(slot.series)));
   }
-  const std::vector<Workload> selected = select_workloads(patterns, select_workloads(known));
+  const std::vector<Workload> selected = select_workloads(patterns, recorded_workloads(known));
   std::erase_if(decisions,
                 [&](const Sourced<Decision>& decision) { return !holds(selected, decision.record.workload); });
   if (decisions.empty()) {

@@ -5,6 +5,7 @@
 #include "gpu/bench_process.hpp"
 #include "pipeline/gpu_access.hpp"
 #include "pipeline/results_files.hpp"
+#include "pipeline/user_types.hpp"
 #include "primitives/registry.hpp"
 #include "report/winners.hpp"
 
@@ -25,19 +26,25 @@ SearchSettings search_settings(const Arguments& arguments) {
 
 // Confirming is for the workloads that have been tuned, whether or not they are standard.
 std::vector<Task> chosen_tasks(const Arguments& arguments, Family family) {
-  if (!arguments.confirm_only) {
+  if (!arguments.confirm_only || !arguments.workloads.empty()) {
     return arguments.tasks(family);
   }
   std::vector<Workload> tuned;
   for (const auto& [provenance, decision] : read_decisions({arguments.database()})) {
-    if (provenance.family() == family && std::ranges::count(tuned, decision.workload, &Workload::name) == 0) {
-      tuned.push_back(workload_of(provenance, decision));
+    if (provenance.family() == family) {
+      const auto known = std::ranges::find(tuned, decision.workload, &Workload::name);
+      (known == tuned.end() ? tuned.emplace_back() : *known) = workload_of(provenance, decision);
     }
   }
   if (tuned.empty()) {
     throw bad_input("{} has no rows to confirm; `primtune import` some first", arguments.database().string());
   }
-  return make_tasks(select_workloads(arguments.only, tuned), arguments.set);
+  tuned = select_workloads(arguments.only, tuned);
+  std::erase_if(tuned, [](const Workload& workload) { return is_left_for_its_file(workload, "confirm"); });
+  if (tuned.empty()) {
+    throw bad_input("there is nothing to confirm without --workloads");
+  }
+  return make_tasks(tuned, arguments.set);
 }
 
 // The axes depend on the library, and so on the GPU's vendor. Even so, bad input is named ahead of a missing GPU.
@@ -67,6 +74,7 @@ bool measure(const Arguments& arguments, std::vector<Workload>& workloads, Prove
   auto [device, tasks] = find_gpu_and_tasks(arguments, worker);
   std::ranges::transform(tasks, std::back_inserter(workloads), &Task::workload);
   Builder builder(arguments.build_settings(), device.arch);
+  complete_user_types(builder, tasks);
   Store store(arguments.database(), Store::Mode::create);
   Progress progress(std::cerr, terminal_columns());
   if (const std::optional<std::string> warning = store.warning()) {
@@ -124,9 +132,9 @@ ExitStatus run_tune(const Arguments& arguments) {
 Command tune_command() {
   return {.name = "tune",
           .summary = "search and confirm policies on this GPU, store the results, and write the headers",
-          .options = {"--arch", "--db", "--out", "--only", "--set", "--search", "--confirm-only", "--budget", "--seed",
-                      "--max-regression", "--cccl", "--rocprim", "--cache", "--jobs", "--time-limit", "--prune",
-                      "--json"},
+          .options = {"--arch", "--db", "--out", "--workloads", "--only", "--set", "--search", "--confirm-only",
+                      "--budget", "--seed", "--max-regression", "--cccl", "--rocprim", "--cache", "--jobs",
+                      "--time-limit", "--prune", "--json"},
           .run = run_tune};
 }
 

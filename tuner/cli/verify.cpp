@@ -6,6 +6,7 @@
 #include "model/json.hpp"
 #include "pipeline/gpu_access.hpp"
 #include "pipeline/results_files.hpp"
+#include "pipeline/user_types.hpp"
 #include "primitives/registry.hpp"
 #include "report/table.hpp"
 
@@ -28,7 +29,7 @@ Choices expected_choices(const Arguments& arguments) {
   for (const auto& [slot, choice] : choices) {
     known.push_back(slot.workload);
   }
-  const std::vector<Workload> selected = select_workloads(arguments.only, select_workloads(known));
+  const std::vector<Workload> selected = select_workloads(arguments.only, recorded_workloads(known));
   const std::optional<Arch> arch = arguments.chosen_arch();
   std::erase_if(choices, [&](const auto& entry) { return arch && entry.first.arch != *arch; });
   // The others stay, as stock, because they still tell which versions of CCCL were measured.
@@ -39,6 +40,29 @@ Choices expected_choices(const Arguments& arguments) {
   }
   if (rows_among(choices).empty()) {
     throw bad_input("there is no row to verify in this selection");
+  }
+  return choices;
+}
+
+// A row that was tuned from a workload file is verified with that file's types, cells and data, or not at all.
+Choices with_workload_file(const Arguments& arguments, Builder& builder, Choices choices) {
+  std::vector<Workload> defined =
+      arguments.workloads.empty() ? std::vector<Workload>{} : arguments.suite(builder.family());
+  std::vector<Workload*> pointers;
+  std::ranges::transform(defined, std::back_inserter(pointers), [](Workload& workload) { return &workload; });
+  complete_user_types(builder, pointers);
+  std::map<std::string, bool> is_left;
+  for (auto& [slot, choice] : choices) {
+    const auto own =
+        std::ranges::find(defined, slot.workload, [](const Workload& each) { return canonical_name(each.name); });
+    if (own != defined.end()) {
+      choice.workload = *own;
+    } else if (choice.policy && !is_left.contains(slot.workload)) {
+      is_left[slot.workload] = !arguments.workloads.empty() || is_left_for_its_file(choice.workload, "verify");
+    }
+    if (own == defined.end() && choice.policy && is_left.at(slot.workload)) {
+      choice.policy.reset();
+    }
   }
   return choices;
 }
@@ -93,7 +117,7 @@ ExitStatus run_verify(const Arguments& arguments) {
 
   std::vector<RowReport> reports;
   Strings build_problems;
-  for (const auto& [arch, choices] : by_arch) {
+  for (const auto& [arch, stored] : by_arch) {
     if (device && device->arch != arch) {
       progress.note(fmt::format(
           "the GPU is {}, so the {} rows are checked for selection only{}", device->arch.name(), arch.name(),
@@ -102,6 +126,7 @@ ExitStatus run_verify(const Arguments& arguments) {
               : ""));
     }
     Builder builder(arguments.build_settings(), arch);
+    const Choices choices = with_workload_file(arguments, builder, stored);
     Verification verification;
     if (device && device->arch == arch) {
       GuardedBench guarded = guard_bench(bench, builder, progress, Seconds(arguments.time_limit));
@@ -114,6 +139,9 @@ ExitStatus run_verify(const Arguments& arguments) {
     if (!verification.build_problem.empty()) {
       build_problems.push_back(verification.build_problem);
     }
+  }
+  if (reports.empty() && build_problems.empty()) {
+    throw bad_input("there is no row to verify in this selection");
   }
   print(reports, build_problems, arguments.json);
   for (const std::string& problem : build_problems) {
@@ -129,8 +157,8 @@ ExitStatus run_verify(const Arguments& arguments) {
 Command verify_command() {
   return {.name = "verify",
           .summary = "build a real consumer, prove that it takes each row, and with a GPU check and time them",
-          .options = {"--out", "--db", "--results", "--only", "--arch", "--cccl", "--rocprim", "--no-gpu",
-                      "--max-regression", "--cache", "--jobs", "--time-limit", "--json"},
+          .options = {"--out", "--db", "--results", "--workloads", "--only", "--arch", "--cccl", "--rocprim",
+                      "--no-gpu", "--max-regression", "--cache", "--jobs", "--time-limit", "--json"},
           .operands_name = "NVCC_FLAGS",
           .operands_help = "after --, the flags of your own build, with its architecture",
           .run = run_verify};

@@ -3,6 +3,7 @@
 #include "base/embedded.hpp"
 #include "codegen/rocprim_headers.hpp"
 #include "codegen/tunings.hpp"
+#include "codegen/user_headers.hpp"
 #include "primitives/registry.hpp"
 
 #include <fmt/format.h>
@@ -76,6 +77,7 @@ FileTree render_cub_headers(const Choices& choices) {
 
   FileTree files = embedded_tree("tuner/codegen/templates/");
   std::erase_if(files, [](const auto& file) { return file.first.ends_with(".in"); });
+  files.merge(render_user_headers(rows));
   files["primtune/architectures.cuh"] = render_architectures(coverage, gaps, digest_of(rows));
   for (const Primitive* primitive : all_primitives()) {
     std::string& header = files["primtune/" + primitive->description().header];

@@ -8,12 +8,12 @@ namespace primtune {
 std::string write_manifest(const Manifest& manifest) {
   Strings lines;
   for (const auto& [slot, choice] : manifest.choices) {
-    lines.push_back("\n" + dump({{"arch", slot.arch.name()},
-                                 {"cccl", series_name(slot.series)},
-                                 {"workload", slot.workload},
-                                 {"form", slot.form},
-                                 {"policy", choice.policy_text()},
-                                 {"evidence", choice.evidence}}));
+    nlohmann::json line{{"arch", slot.arch.name()}, {"cccl", series_name(slot.series)}, {"workload", slot.workload},
+                        {"form", slot.form},        {"policy", choice.policy_text()},   {"evidence", choice.evidence}};
+    if (const std::string definition = definition_of(*choice.workload.custom); !definition.empty()) {
+      line["definition"] = definition;
+    }
+    lines.push_back("\n" + dump(line));
   }
   return fmt::format("{{\"version\":1,\n\"files\":{},\n\"choices\":[{}\n]}}\n", dump(manifest.files, 0),
                      join(lines, ","));
@@ -34,7 +34,8 @@ Manifest read_manifest(const fs::path& directory) {
     for (const nlohmann::json& line : file.at("choices")) {
       const Slot slot{parse_arch(line.at("arch").get<std::string>()), line.at("workload"), line.at("form"),
                       parse_series(line.at("cccl"))};
-      manifest.choices.emplace(slot, make_choice(slot, line.at("policy"), line.at("evidence")));
+      manifest.choices.emplace(slot,
+                               make_choice(slot, line.at("policy"), line.at("evidence"), line.value("definition", "")));
     }
     return manifest;
   } catch (const std::exception& error) {

@@ -25,9 +25,11 @@ std::map<Slot, Sourced<Decision>> latest_decisions(const std::vector<Sourced<Dec
   return latest;
 }
 
-Choice make_choice(const Slot& slot, const std::string& policy, const std::string& evidence) {
-  Choice choice{parse_workload(canonical_name(slot.workload), family_of(slot.arch, slot.series)), std::nullopt,
-                printable(evidence)};
+Choice make_choice(const Slot& slot, const std::string& policy, const std::string& evidence,
+                   const std::string& definition) {
+  Choice choice{
+      parse_workload(canonical_name(slot.workload), family_of(slot.arch, slot.series), parse_definition(definition)),
+      std::nullopt, printable(evidence)};
   parse_form(choice.workload, slot.form);
   if (!policy.empty()) {
     choice.policy = choice.workload.primitive->space(choice.workload).parse(policy);
@@ -45,7 +47,8 @@ Choices choices_from(const std::vector<Sourced<Decision>>& decisions) {
                              comparison.worst_cell().speedup, comparison.worst_cell().cell.name());
       evidence += decision.record.reason.empty() ? "" : "; " + decision.record.reason;
     }
-    choices.emplace(slot, make_choice(slot, decision.record.is_row ? decision.record.policy : "", evidence));
+    choices.emplace(slot, make_choice(slot, decision.record.is_row ? decision.record.policy : "", evidence,
+                                      decision.record.definition));
   }
   return choices;
 }

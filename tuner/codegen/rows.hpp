@@ -39,7 +39,8 @@ Slot slot_of(const Sourced<Decision>& decision);
 std::map<Slot, Sourced<Decision>> latest_decisions(const std::vector<Sourced<Decision>>& decisions);
 
 // Every name and value is parsed on the way, so nothing but valid policies can reach a header.
-Choice make_choice(const Slot& slot, const std::string& policy, const std::string& evidence);
+Choice make_choice(const Slot& slot, const std::string& policy, const std::string& evidence,
+                   const std::string& definition = {});
 Choices choices_from(const std::vector<Sourced<Decision>>& decisions);
 
 Choices choices_for(Vendor vendor, Choices choices);

@@ -40,8 +40,11 @@ std::string render_tunings(const Description& primitive, Arch arch, const Choice
       fmt::format("template <class {}> struct {} {{}};\n\n", join(parameters, ", class "), tuning_template(arch));
 
   std::map<std::pair<std::string, Policy>, Specialisation> specialisations;
+  std::set<std::pair<std::string, int>> keys;
   for (const auto& [slot, row] : rows) {
-    if (slot.arch == arch && row.workload.primitive->description().stem == primitive.stem && row.policy) {
+    if (slot.arch == arch && row.workload.primitive->description().stem == primitive.stem && row.policy &&
+        // Two workload files may have called one type by two names.
+        keys.emplace(row_key(row.workload, slot.form), slot.series).second) {
       Specialisation& entry = specialisations[{row_key(row.workload, slot.form), *row.policy}];
       entry.comments.push_back(
           fmt::format("// {} {}, {}\n", arch.library_name(), series_name(slot.series), row.evidence));

@@ -1,8 +1,10 @@
 #include "gpu/bench.hpp"
 
 #include "gpu/check.hpp"
+#include "gpu/sensitivity.hpp"
 #include "gpu/timing.hpp"
 
+#include <map>
 #include <set>
 #include <tuple>
 
@@ -21,8 +23,13 @@ public:
     return info;
   }
 
-  Measurement measure(const Job& job) override {
+  Measurement measure(const Job& asked) override {
     try {
+      Job job = asked;
+      if (!recipes_.contains(job.workload)) {
+        recipes_.emplace(job.workload, choose_recipe(workspace_, job));
+      }
+      job.recipe = recipes_.at(job.workload);
       const Program& program = job.challenger;
       const std::string entry =
           program.launches.empty() ? std::to_string(program.call_index) : program.launches.back().kernel;
@@ -48,6 +55,7 @@ private:
   std::unique_ptr<Device> device_;
   Workspace workspace_;
   Timer timer_;
+  std::map<std::string, Recipe> recipes_;
   std::set<std::tuple<std::string, std::string, std::uint64_t>> checked_;
 };
 

@@ -8,8 +8,10 @@ namespace primtune {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Arch, number, vendor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, card, uuid, driver, arch, free_bytes, copy_rate, multiprocessors)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferLayout, name, role, element_bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, buffers, keyed, may_run_in_place)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Member, offset, bytes, kind)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataFile, path, offset, items)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferLayout, name, role, element_bytes, is_folded, members, file)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, buffers, keyed, may_run_in_place, tolerance, initial_value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, threads, tiles_per_block, min_blocks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, path, policy, tile, launches, runtime_values, call_index, primitive, values,
                                    library_series)

@@ -67,9 +67,13 @@ public:
     const auto& [checked, what] = compared_[static_cast<std::size_t>(found - flags.begin())];
     const int max_run = checked.input.max_run;
     const std::string keys = max_run == 0 ? ", equal keys" : fmt::format(", runs of at most {}", max_run);
-    return fmt::format("wrong bytes in or around the {}, with {} items{}{}{}", what, checked.input.items,
+    return fmt::format("wrong bytes in or around the {}, with {} items{}{}{}{}", what, checked.input.items,
                        job_.layout.keyed ? keys : "", checked.shift == 0 ? "" : ", pointers offset by one",
-                       checked.in_place ? ", in place" : "");
+                       checked.in_place ? ", in place" : "",
+                       job_.layout.initial_value.empty()
+                           ? ""
+                           : fmt::format("; the operator must be associative on the values, to a tolerance of {}",
+                                         job_.layout.tolerance));
   }
 
 private:
@@ -95,11 +99,32 @@ private:
 
     // Inputs must be as they were. Past its last run, an output must still be poison, as the reference's is.
     for (std::size_t i = checked.in_place ? 1 : 0; i < layouts.size(); ++i) {
+      if (!layouts[i].members.empty() && layouts[i].role != BufferLayout::Role::input) {
+        forgive(i, actual.at(i), expected.at(i), checked.input.items);
+      }
       compare(checked, layouts[i].name, actual.at(i) - guard_bytes, expected.at(i) - guard_bytes,
               placement.bytes(i) + (2 * guard_bytes));
     }
     compare(checked, "temporary storage", storage - guard_bytes, nullptr, guard_bytes);
     compare(checked, "temporary storage", storage + storage_bytes, nullptr, guard_bytes);
+  }
+
+  void forgive(std::size_t buffer, std::byte* actual, const std::byte* expected, std::uint64_t items) {
+    const BufferLayout& layout = job_.layout.buffers[buffer];
+    const std::uint64_t scales_bytes = layout.members.size() * sizeof(double);
+    const Workspace::Block scales = workspace_.block("scales", scales_bytes);
+    device_.fill(scales.memory.get(), 0, scales_bytes);
+    const ForgiveCall call{reinterpret_cast<unsigned char*>(actual),
+                           reinterpret_cast<const unsigned char*>(expected),
+                           items,
+                           layout.element_bytes,
+                           fixture_.members(buffer),
+                           reinterpret_cast<double*>(scales.memory.get()),
+                           layout.is_folded ? job_.layout.tolerance : 0,
+                           poison};
+    const Grid grid{std::clamp<std::uint64_t>(items / 4096, 1, 1024), 256};
+    harness_->launch_with("primtune_find_scales", grid, call);
+    harness_->launch_with("primtune_forgive", grid, call);
   }
 
   void compare(const Case& checked, const std::string& what, const std::byte* actual, const std::byte* expected,

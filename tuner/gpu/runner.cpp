@@ -26,6 +26,7 @@ std::uint64_t Runner::storage_bytes(std::uint64_t items) const {
   }
   Call call{};
   call.items = items;
+  call.initial = layout_.initial_value.data();
   std::size_t bytes = 0;
   device_.check_status(library_call_(program_.call_index, &call, nullptr, &bytes, device_.stream()));
   return bytes;
@@ -36,6 +37,7 @@ void Runner::run(const Buffers& buffers, std::uint64_t items, std::byte* storage
     Call call{};
     std::ranges::copy(buffers, std::begin(call.buffers));
     call.items = items;
+    call.initial = layout_.initial_value.data();
     std::size_t bytes = storage_bytes;
     device_.check_status(library_call_(program_.call_index, &call, storage, &bytes, device_.stream()));
     return;

@@ -77,29 +77,29 @@ public:
     const Placement inputs(job.layout, items, Placement::Part::inputs);
     held_.push_back(workspace.block("outputs", outputs.total_bytes()));
     for (const Cell& cell : job.cells) {
-      if (buffers_.contains(cell.max_run)) {
+      if (buffers_.contains(cell.shape())) {
         continue;
       }
-      Buffers& buffers = buffers_[cell.max_run];
+      Buffers& buffers = buffers_[cell.shape()];
       held_.push_back(
-          workspace.block(fmt::format("inputs {} {} {}", job.workload, items, cell.max_run), inputs.total_bytes()));
+          workspace.block(fmt::format("inputs {} {} {}", job.workload, items, cell.shape()), inputs.total_bytes()));
       outputs.point(buffers, held_.front().memory.get());
       inputs.point(buffers, held_.back().memory.get());
       if (held_.back().is_new) {
-        Fixture(workspace, job).fill_inputs(buffers, items, cell.max_run);
+        Fixture(workspace, job).fill_timed_inputs(buffers, items, cell);
       }
     }
   }
 
   void run(std::size_t side, const Cell& cell) const {
-    sides_.at(side).run(buffers_.at(cell.max_run), cell.items, storage_.memory.get(), storage_bytes_);
+    sides_.at(side).run(buffers_.at(cell.shape()), cell.items, storage_.memory.get(), storage_bytes_);
   }
 
   // What the call that ran last had to read and write.
   [[nodiscard]] std::uint64_t bytes_moved(const Cell& cell) const {
     int runs = 0;
     if (job_.layout.keyed) {
-      device_.download(&runs, buffers_.at(cell.max_run).at(job_.layout.buffers.size() - 1), sizeof(runs));
+      device_.download(&runs, buffers_.at(cell.shape()).at(job_.layout.buffers.size() - 1), sizeof(runs));
     }
     std::uint64_t bytes = 0;
     for (const BufferLayout& buffer : job_.layout.buffers) {
@@ -119,7 +119,7 @@ private:
   std::uint64_t storage_bytes_ = 0;
   Workspace::Block storage_;
   std::vector<Workspace::Block> held_;
-  std::map<int, Buffers> buffers_;
+  std::map<std::string, Buffers> buffers_;
 };
 
 struct Round {

@@ -1,3 +1,4 @@
+#include "base/hash.hpp"
 #include "base/shared_library.hpp"
 #include "jit/compiler.hpp"
 
@@ -36,8 +37,11 @@ CompileResult Nvrtc::compile(const CompileRequest& request) {
     options.push_back("-I" + root);
   }
   if (version_ >= 1208) {
-    // A precompiled header holds this process's addresses, so each process keeps its own.
-    const fs::path directory = fs::path(request.scratch) / fmt::format("pch-{}", getpid());
+    // A precompiled header holds this process's addresses, so each process keeps its own. It also serves only one set
+    // of include roots.
+    const fs::path directory =
+        fs::path(request.scratch) /
+        fmt::format("pch-{}-{}", getpid(), Hash().add(join(request.include_roots, "\n")).short_hex());
     fs::create_directories(directory);
     options.insert(options.end(), {"--pch", "--pch-messages=false", "--pch-dir=" + directory.string()});
   }

@@ -35,9 +35,16 @@ FileTree kernel_sources(Vendor vendor) {
   FileTree sources = embedded_tree("kernels/");
   std::erase_if(sources, [&](const auto& file) { return file.first.starts_with(is_amd ? "cub/" : "rocprim/"); });
   const FileTree templates = embedded_tree(is_amd ? "tuner/codegen/templates_rocprim/" : "tuner/codegen/templates/");
-  for (const std::string& name : is_amd ? Strings{"primtune/rocprim/types.hpp", "primtune/rocprim/knobs.hpp"}
-                                        : Strings{"primtune/detail/types.cuh", "primtune/detail/row.cuh"}) {
+  for (const std::string& name :
+       is_amd ? Strings{"primtune/rocprim/types.hpp", "primtune/rocprim/knobs.hpp"}
+              : Strings{"primtune/detail/types.cuh", "primtune/detail/row.cuh", "primtune/detail/user.cuh"}) {
     sources[name] = templates.at(name);
+  }
+  constexpr std::string_view standard_headers =
+      "algorithm array assert.h cassert cfloat climits cmath cstddef cstdint cstdio cstdlib cstring float.h functional "
+      "limits limits.h math.h stddef.h stdint.h stdio.h stdlib.h string.h tuple utility";
+  for (const std::string& name : is_amd ? Strings{} : split(standard_headers, ' ')) {
+    sources[fmt::format("{}/{}", user_stand_ins, name)] = "#include \"../standard_library.cuh\"\n";
   }
   return sources;
 }

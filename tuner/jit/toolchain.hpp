@@ -13,6 +13,9 @@ struct ChosenLibraries {
   std::optional<fs::path> rocprim;
 };
 
+// A folder among the sources that stands in for the standard library where a user's header is compiled by NVRTC.
+inline constexpr const char* user_stand_ins = "cub/user/stand_ins";
+
 struct Toolchain {
   std::string compiler; // with its version, as a record has it
   std::string places;   // of the library and the compilers, for messages

@@ -1,10 +1,12 @@
 #include "model/cell.hpp"
 
-#include <fmt/format.h>
+#include "base/error.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <charconv>
 
 namespace primtune {
 namespace {
@@ -29,19 +31,73 @@ constexpr std::array sizes{
     Size{two_to(23), 0, {0, 6, 6}},     Size{3 * two_to(22), 0, {0, 0, 6}}, Size{two_to(24), 3, {4, 10, 20}},
     Size{two_to(25), 0, {0, 0, 6}},     Size{two_to(26), 0, {2, 0, 6}},     Size{two_to(28), 4, {0, 2, 6}}};
 
+std::vector<Size> sizes_of(const CellPlan& plan) {
+  std::vector<Size> chosen(sizes.begin(), sizes.end());
+  if (plan.sizes.empty()) {
+    return chosen;
+  }
+  std::erase_if(chosen, [&](const Size& size) {
+    return !plan.watches_other_sizes || std::ranges::count(plan.sizes, size.items, &Cell::items) != 0;
+  });
+  std::ranges::for_each(chosen, [](Size& size) { size.weight = 0; });
+  for (const Cell& size : plan.sizes) {
+    // A long call needs fewer samples than a short one.
+    chosen.push_back({size.items, size.weight, size.items > two_to(25) ? std::array{2, 2, 6} : std::array{4, 12, 24}});
+  }
+  std::ranges::sort(chosen, {}, &Size::items);
+  return chosen;
+}
+
+std::vector<Cell> shapes_of(const CellPlan& plan) {
+  std::vector<Cell> shapes = plan.shapes;
+  if (shapes.empty()) {
+    std::ranges::transform(run_limits, std::back_inserter(shapes), [](int limit) { return Cell{0, limit, 1}; });
+  }
+  return shapes;
+}
+
 } // namespace
 
 std::string Cell::name() const {
   const std::string size =
       std::has_single_bit(items) ? fmt::format("2^{}", std::countr_zero(items)) : std::to_string(items);
-  return max_run == 0 ? size : fmt::format("{}/{}", size, max_run);
+  return max_run == 0 ? size : size + "/" + shape();
 }
 
-std::vector<Cell> default_cells(bool keyed, Effort effort, std::uint64_t largest) {
+std::string Cell::shape() const {
+  if (runs == runs_from_file) {
+    return runs;
+  }
+  return runs.empty() ? std::to_string(max_run) : fmt::format("{}:{}", runs, max_run);
+}
+
+std::pair<Distribution, float> Cell::distribution() const {
+  static const std::map<std::string, Distribution> plain{{"", Distribution::uniform},
+                                                         {runs_from_file, Distribution::uniform},
+                                                         {"constant", Distribution::constant},
+                                                         {"geometric", Distribution::geometric}};
+  if (plain.contains(runs)) {
+    return {plain.at(runs), 0};
+  }
+  float exponent = 0;
+  const char* const end = runs.data() + runs.size();
+  if (!runs.starts_with("zipf") || std::from_chars(runs.data() + 4, end, exponent).ptr != end || !(exponent > 0)) {
+    throw bad_input("'{}' is not a distribution of runs", printable(runs.substr(0, 40)));
+  }
+  return {Distribution::zipf, exponent};
+}
+
+std::uint64_t uncut_size(const CellPlan& plan) {
+  return std::max(full_size, std::bit_ceil(sizes_of(plan).back().items));
+}
+
+std::vector<Cell> default_cells(bool keyed, Effort effort, std::uint64_t largest, const CellPlan& plan) {
+  const std::vector<Cell> shapes = keyed ? shapes_of(plan) : std::vector{Cell{0, 0, 1}};
   std::vector<Cell> by_size;
-  for (const Size& size : sizes) {
+  for (const Size& size : sizes_of(plan)) {
     // With one shape in place of three, a weighted size needs more rounds to be as sure.
-    const int rounds = size.rounds.at(static_cast<std::size_t>(effort)) * (keyed || size.weight == 0 ? 1 : 3);
+    const int rounds =
+        size.rounds.at(static_cast<std::size_t>(effort)) * (shapes.size() > 1 || size.weight == 0 ? 1 : 3);
     const Cell cell{size.items, 0, size.weight, rounds};
     if (cell.rounds == 0 || (!by_size.empty() && by_size.back().items == largest)) {
       by_size.back().weight += cell.weight;
@@ -50,30 +106,27 @@ std::vector<Cell> default_cells(bool keyed, Effort effort, std::uint64_t largest
       by_size.back().items = std::min(cell.items, largest);
     }
   }
-  if (!keyed) {
-    return by_size;
-  }
   std::vector<Cell> cells;
-  for (Cell cell : by_size) {
-    for (const int max_run : run_limits) {
-      cell.max_run = max_run;
-      cells.push_back(cell);
+  for (const Cell& size : by_size) {
+    for (const Cell& shape : shapes) {
+      cells.push_back({size.items, shape.max_run, size.weight * shape.weight, size.rounds, shape.runs});
     }
   }
   return cells;
 }
 
 std::uint64_t largest_size_for(std::uint64_t free_bytes, std::uint64_t input_bytes_per_item,
-                               std::uint64_t output_bytes_per_item, bool keyed) {
+                               std::uint64_t output_bytes_per_item, bool keyed, const CellPlan& plan) {
   // Each shape's input and the outputs at full size; as much again covers the checks and the look-back state.
-  const std::uint64_t per_item = 2 * ((input_bytes_per_item * (keyed ? run_limits.size() : 1)) + output_bytes_per_item);
-  const std::uint64_t largest = std::min(full_size, std::bit_floor(free_bytes / per_item));
+  const std::uint64_t per_item =
+      2 * ((input_bytes_per_item * (keyed ? shapes_of(plan).size() : 1)) + output_bytes_per_item);
+  const std::uint64_t largest = std::min(uncut_size(plan), std::bit_floor(free_bytes / per_item));
   return largest >= (std::uint64_t{1} << 20U) ? largest : 0;
 }
 
 std::uint64_t large_check_size(Effort effort, std::uint64_t largest) {
   // CUB's delays act only from 500 tiles on, which confirmation's size reaches with any tile.
-  return (effort == Effort::confirm ? largest / 8 : largest / 64) + 12345;
+  return (std::min(largest, full_size) / (effort == Effort::confirm ? 8 : 64)) + 12345;
 }
 
 } // namespace primtune

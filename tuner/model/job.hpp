@@ -1,6 +1,7 @@
 // One request to the measuring worker, and its answer.
 #pragma once
 
+#include "kernels/common/arguments.hpp"
 #include "model/arch.hpp"
 #include "model/cell.hpp"
 
@@ -10,18 +11,32 @@
 
 namespace primtune {
 
+// Elements as they lie in memory, from some offset in a file.
+struct DataFile {
+  std::string path; // empty for none
+  std::uint64_t offset = 0;
+  std::uint64_t items = 0;
+};
+
 struct BufferLayout {
   enum class Role { input, item_output, run_output, run_count };
 
   std::string name;
   Role role = Role::input;
   int element_bytes = 0;
+  bool is_folded = false; // it holds the operator's operands or results
+  // Where a user's type or operator is involved. Otherwise an element must have exactly the reference's bytes.
+  std::vector<Member> members;
+  DataFile file; // that is timed in place of made-up input
 };
 
 struct Layout {
   std::vector<BufferLayout> buffers;
   bool keyed = false;
   bool may_run_in_place = false; // the second buffer may be the first
+  // Where a user's type or operator is folded.
+  double tolerance = 0;
+  std::vector<unsigned char> initial_value;
 
   [[nodiscard]] std::uint64_t bytes_per_item(bool of_inputs) const {
     std::uint64_t bytes = 0;
@@ -67,6 +82,10 @@ struct Job {
   std::uint64_t check_items = 0;
   std::vector<Cell> cells;
   std::uint64_t input_items = 0; // if longer than any cell, so that another job's inputs serve
+  Recipe recipe = Recipe::units; // the worker chooses it
+  // These two stay in the main process.
+  bool watches_other_sizes = true;
+  std::string custom_digest;
 };
 
 enum class Outcome { measured, pruned, compile_error, wrong_output, crash, timeout };

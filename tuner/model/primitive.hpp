@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.hpp"
+#include "model/custom.hpp"
 #include "model/launch_plan.hpp"
 #include "model/space.hpp"
 #include "model/types.hpp"
@@ -19,6 +20,10 @@ struct Workload {
   const Primitive* primitive = nullptr;
   std::string name;  // "scan.i32.sum"
   Strings arguments; // {"i32", "sum"}
+  CustomPointer custom = nothing_custom();
+
+  // Of a type among its arguments.
+  [[nodiscard]] int bytes(std::size_t argument) const;
 };
 
 // A way of calling a workload that compiles to a kernel of its own, and so needs its own row.
@@ -106,7 +111,15 @@ Strings type_arguments(const Workload& workload);
 // Whether its result depends on the order in which items are folded, as a floating-point sum's does.
 bool rounds_by_order(const Workload& workload);
 
-// A workload's types and a form's tags, as template arguments. A primitive with one form has no tags.
+// A workload's types and a form's tags, as template arguments: those of a call, and those that key its row. They
+// differ only in users' types. A primitive with one form has no tags.
+std::string call_arguments(const Workload& workload, const std::string& form);
 std::string row_key(const Workload& workload, const std::string& form);
+
+// A buffer of one of a workload's types.
+BufferLayout buffer_of(const Workload& workload, std::size_t argument, std::string name, BufferLayout::Role role);
+
+// The primitive's layout, with what the check needs to know of a user's type or operator.
+Layout checked_layout(const Workload& workload);
 
 } // namespace primtune

@@ -84,6 +84,7 @@ struct Decision {
   Samples comparison; // of `policy` with stock
   std::uint64_t copy_rate = 0;
   std::int64_t time_ms = 0;
+  std::string definition; // of what a workload file added; see definition_of()
 
   bool operator==(const Decision&) const = default;
 };

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "base/text.hpp"
+#include "kernels/common/arguments.hpp"
 
+#include <optional>
 #include <string>
 
 namespace primtune {
@@ -11,6 +13,13 @@ enum class ParameterKind { element, length, op };
 
 const Strings& valid_arguments(ParameterKind kind);
 
+// Its name here for what C++, CUDA, NumPy or PyTorch call it, in either case: int32_t, Int and i32 are all i32.
+std::optional<std::string> built_in_argument(const std::string& written, ParameterKind kind);
+
+// Of built-in types. Any other is no integer.
+Member member_of(const std::string& type);
+// Puts it behind the others, at its natural alignment.
+void append_member(std::vector<Member>& members, Member member);
 int bytes_of(const std::string& type);
 bool is_integer(const std::string& type);
 

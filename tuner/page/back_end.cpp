@@ -14,7 +14,7 @@ std::string WorkloadSpace::brief(const std::string& policy) const {
 }
 
 WorkloadSpace space_for(const std::string& workload, const Provenance& provenance) {
-  const Workload parsed = parse_workload(workload, provenance.family());
+  const Workload parsed = recorded_workload(workload, provenance.family());
   return {parsed, parsed.primitive->space(parsed)};
 }
 

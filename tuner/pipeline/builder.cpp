@@ -4,6 +4,8 @@
 #include "pipeline/amd_variant.hpp"
 #include "primitives/registry.hpp"
 
+#include <set>
+
 namespace primtune {
 namespace {
 
@@ -24,6 +26,12 @@ Build pruned_if_too_large(const Build& build, const Workload& workload, const Po
   }
   return {.outcome = Outcome::pruned,
           .log = fmt::format("needs {} bytes of shared memory, over the limit of {}", shared_bytes, max_shared_bytes)};
+}
+
+// Warnings about other things may come ahead of it.
+std::string from_first_error(const std::string& log) {
+  const std::size_t line = log.rfind('\n', log.find("error"));
+  return first_lines(log.substr(line == std::string::npos || log.find("error") == std::string::npos ? 0 : line), 12);
 }
 
 std::string variant_name(const Policy& built, RuntimeAxes runtime) {
@@ -51,11 +59,15 @@ Provenance Builder::provenance(const DeviceInfo& device) const {
           device.driver};
 }
 
-CompileRequest Builder::module_request(const std::string& source) const {
+CompileRequest Builder::module_request(const std::string& source, const Custom& custom) const {
   CompileRequest request = toolchain_.jit;
   request.source = source;
   request.include_roots.insert(request.include_roots.begin(), sources_.path() / toolchain_.stand_ins);
   request.include_roots.push_back(sources_.path());
+  if (!custom.types.empty()) {
+    request.include_roots.push_back(sources_.path() / user_stand_ins);
+    std::ranges::copy(custom.include_paths, std::back_inserter(request.include_roots));
+  }
   return request;
 }
 
@@ -74,8 +86,15 @@ Variant Builder::finished(const Workload& workload, const Build& build, const Po
   return variant;
 }
 
-Build Builder::required_module(const std::string& source, std::string_view what) {
-  Build build = pool_.compile(module_request(source));
+Build Builder::module(const std::string& source, const Custom& custom) {
+  return pool_.compile(module_request(source, custom));
+}
+
+Build Builder::required_module(const std::string& source, std::string_view what, const Custom& custom) {
+  Build build = module(source, custom);
+  if (!build.succeeded() && !custom.types.empty()) {
+    throw bad_input("{} does not compile:\n{}", what, from_first_error(build.log));
+  }
   if (!build.succeeded()) {
     throw missing("{} does not compile for {} with {}:\n{}", what, arch_.name(), toolchain_.places,
                   first_lines(build.log, 12));
@@ -88,15 +107,23 @@ Variant Builder::stock(const Workload& workload) {
   const std::string name = "stock";
   const Build build = required_module(primitive.common_source(workload) +
                                           primitive.variant_source(name, std::nullopt, RuntimeAxes::compiled_in),
-                                      "the stock kernel of " + workload.name);
-  return finished(workload, build, facts_in(build, workload, std::nullopt).policy, RuntimeAxes::compiled_in, name);
+                                      "the stock kernel of " + workload.name, *workload.custom);
+  const auto [policy, shared_bytes] = facts_in(build, workload, std::nullopt);
+  if (shared_bytes > max_shared_bytes) {
+    throw bad_input(
+        "{} cannot be tuned: its types are so large that stock needs {} bytes of shared memory, and past {} "
+        "CUB takes another kernel",
+        workload.name, shared_bytes, max_shared_bytes);
+  }
+  return finished(workload, build, policy, RuntimeAxes::compiled_in, name);
 }
 
 fs::path Builder::fixture(const Workload& workload) {
-  const std::string source = fill_template(
-      toolchain_.sources.at(toolchain_.fixture_template),
-      {{"STEM", workload.primitive->description().stem}, {"ARGUMENTS", join(type_arguments(workload), ", ")}});
-  return required_module(source, "the reference of " + workload.name).path;
+  const std::string source = fill_template(toolchain_.sources.at(toolchain_.fixture_template),
+                                           {{"STEM", workload.primitive->description().stem},
+                                            {"USER", user_preamble(*workload.custom)},
+                                            {"ARGUMENTS", join(type_arguments(workload), ", ")}});
+  return required_module(source, "the reference of " + workload.name, *workload.custom).path;
 }
 
 fs::path Builder::harness() { return required_module("#include \"common/harness.cuh\"\n", "the timing harness").path; }
@@ -122,15 +149,16 @@ void Builder::variants(const Workload& workload, const std::vector<Policy>& poli
     }
     served[as].push_back(i);
   }
-  pool_.compile_parts(
-      module_request(primitive.common_source(workload)), parts, [&](std::size_t part, const Build& made) {
-        const Build build = pruned_if_too_large(made, workload, built[part]);
-        for (const std::size_t i : served.at(built[part])) {
-          Variant variant = finished(workload, build, policies[i], runtime, variant_name(built[part], runtime));
-          variant.program.policy = space.format(policies[i]);
-          use(i, variant);
-        }
-      });
+  pool_.compile_parts(module_request(primitive.common_source(workload), *workload.custom), parts,
+                      [&](std::size_t part, const Build& made) {
+                        const Build build = pruned_if_too_large(made, workload, built[part]);
+                        for (const std::size_t i : served.at(built[part])) {
+                          Variant variant =
+                              finished(workload, build, policies[i], runtime, variant_name(built[part], runtime));
+                          variant.program.policy = space.format(policies[i]);
+                          use(i, variant);
+                        }
+                      });
 }
 
 Variant Builder::variant(const Workload& workload, const Policy& policy, const Policy& stock, RuntimeAxes runtime) {
@@ -140,18 +168,22 @@ Variant Builder::variant(const Workload& workload, const Policy& policy, const P
 }
 
 void Builder::warm_up(const Workload& workload) {
-  pool_.warm_up(module_request(workload.primitive->common_source(workload)));
+  pool_.warm_up(module_request(workload.primitive->common_source(workload), *workload.custom));
 }
 
 Build Builder::consumer(const std::vector<ConsumerCall>& calls, const ConsumerOptions& options) {
   const std::string& stem = calls.front().workload.primitive->description().stem;
   Strings functions;
+  std::set<std::string> preambles;
   for (const ConsumerCall& call : calls) {
-    functions.push_back(fmt::format("call_{}<{}>", stem, row_key(call.workload, call.form.name)));
+    functions.push_back(fmt::format("call_{}<{}>", stem, call_arguments(call.workload, call.form.name)));
+    preambles.insert(user_preamble(*call.workload.custom));
   }
   const std::string source = fill_template(toolchain_.sources.at(toolchain_.consumer_template),
-                                           {{"STEM", stem}, {"CALLS", join(functions, ",\n    ")}});
-  return with_driver(source, toolchain_.shared_library_flags, options);
+                                           {{"STEM", stem},
+                                            {"USER", join({preambles.begin(), preambles.end()}, "")},
+                                            {"CALLS", join(functions, ",\n    ")}});
+  return with_driver(source, toolchain_.shared_library_flags, options, *calls.front().workload.custom);
 }
 
 Build Builder::probe(const ConsumerOptions& options) {
@@ -159,7 +191,8 @@ Build Builder::probe(const ConsumerOptions& options) {
   return with_driver(toolchain_.sources.at(toolchain_.probe), {"-c"}, options);
 }
 
-Build Builder::with_driver(const std::string& source, Strings flags, const ConsumerOptions& options) {
+Build Builder::with_driver(const std::string& source, Strings flags, const ConsumerOptions& options,
+                           const Custom& custom) {
   if (!has_driver()) {
     throw missing("there is no bin/{} beside {}, so no consumer can be built. Tuning still works, and confirms each "
                   "workload's first form on its JIT build.",
@@ -173,6 +206,7 @@ Build Builder::with_driver(const std::string& source, Strings flags, const Consu
     roots.insert(roots.begin(), *options.header_directory);
   }
   roots.push_back(sources_.path());
+  std::ranges::copy(custom.include_paths, std::back_inserter(roots));
   const bool reads_unhashed_files = options.header_directory || !options.user_flags.empty();
   return pool_.compile({.product = CompileRequest::Product::library,
                         .source = source,

@@ -50,7 +50,9 @@ public:
   Variant stock(const Workload& workload);
   fs::path fixture(const Workload& workload);
   fs::path harness();
-  Build required_module(const std::string& source, std::string_view what);
+  Build required_module(const std::string& source, std::string_view what, const Custom& custom = {});
+  // One that may fail.
+  Build module(const std::string& source, const Custom& custom);
 
   // A policy that is pruned, before or after compiling, comes back with that outcome. `use` gets each policy's index
   // and variant as soon as that is ready, on any thread.
@@ -68,10 +70,11 @@ public:
   Build probe(const ConsumerOptions& options);
 
 private:
-  [[nodiscard]] CompileRequest module_request(const std::string& source) const;
+  [[nodiscard]] CompileRequest module_request(const std::string& source, const Custom& custom) const;
   [[nodiscard]] Variant finished(const Workload& workload, const Build& build, const Policy& policy,
                                  RuntimeAxes runtime, const std::string& name) const;
-  Build with_driver(const std::string& source, Strings flags, const ConsumerOptions& options);
+  Build with_driver(const std::string& source, Strings flags, const ConsumerOptions& options,
+                    const Custom& custom = {});
 
   Arch arch_;
   int jobs_;

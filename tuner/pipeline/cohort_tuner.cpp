@@ -60,7 +60,8 @@ void CohortTuner::start() {
   tuners_.resize(cohort_.size());
   parallel_for(cohort_.size(), cohort_.size(), [&](std::size_t i) {
     const Workload& workload = cohort_[i]->workload;
-    if (const std::uint64_t largest = largest_size(workload, session_.device); largest < full_size) {
+    if (const std::uint64_t largest = largest_size(workload, session_.device);
+        largest < uncut_size(workload.custom->cells)) {
       session_.progress.note(fmt::format("{}: cells are cut to 2^{} items to fit the GPU's free memory", workload.name,
                                          std::countr_zero(largest)));
     }

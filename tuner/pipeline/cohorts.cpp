@@ -20,6 +20,8 @@ std::vector<Cohort> make_cohorts(std::vector<const Task*> tasks, int library_ser
     return cohort.size() + joiners.size() <= max_size && std::ranges::all_of(joiners, [&](const Task* joiner) {
              return std::ranges::all_of(cohort, [&](const Task* member) {
                return member->workload.primitive == joiner->workload.primitive &&
+                      // Users' headers need not get along in one source.
+                      member->workload.custom->sources_digest == joiner->workload.custom->sources_digest &&
                       canonical_name(member->workload.name) != canonical_name(joiner->workload.name);
              });
            });

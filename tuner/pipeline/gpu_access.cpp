@@ -39,8 +39,8 @@ GuardedBench guard_bench(Bench& bench, Builder& builder, Progress& progress, Sec
 
 std::uint64_t largest_size(const Workload& workload, const DeviceInfo& device) {
   const Layout layout = workload.primitive->layout(workload);
-  const std::uint64_t largest =
-      largest_size_for(device.free_bytes, layout.bytes_per_item(true), layout.bytes_per_item(false), layout.keyed);
+  const std::uint64_t largest = largest_size_for(device.free_bytes, layout.bytes_per_item(true),
+                                                 layout.bytes_per_item(false), layout.keyed, workload.custom->cells);
   if (largest == 0) {
     throw missing("the GPU has {} MiB free, which is too little for {}", device.free_bytes >> 20U, workload.name);
   }
@@ -48,24 +48,28 @@ std::uint64_t largest_size(const Workload& workload, const DeviceInfo& device) {
 }
 
 Job make_job(Builder& builder, const Workload& workload, const Form& form, Effort effort, std::uint64_t largest) {
-  const Layout layout = workload.primitive->layout(workload);
+  const Layout layout = checked_layout(workload);
   return {.workload = workload.name,
           .layout = layout,
           .form = form.index,
           .harness = builder.harness(),
           .fixture = builder.fixture(workload),
           .check_items = large_check_size(effort, largest),
-          .cells = default_cells(layout.keyed, effort, largest)};
+          .cells = default_cells(layout.keyed, effort, largest, workload.custom->cells),
+          .watches_other_sizes = workload.custom->cells.watches_other_sizes,
+          .custom_digest = workload.custom->digest};
 }
 
 void watch_wave_edges(Job& job, const DeviceInfo& device) {
   constexpr int most_blocks = 8; // with more than this at once, a tile is too small to matter
   constexpr int rounds = 6;
   const Cell largest = job.cells.back();
-  const int middling_runs = job.cells.at(job.layout.keyed ? 1 : 0).max_run;
-  for (int blocks = 2; blocks <= most_blocks; ++blocks) {
+  const Cell middling =
+      job.cells.at(static_cast<std::size_t>(std::ranges::count(job.cells, job.cells.front().items, &Cell::items)) / 2);
+  for (int blocks = 2; job.watches_other_sizes && blocks <= most_blocks; ++blocks) {
     const auto tiles = static_cast<std::uint64_t>(blocks * device.multiprocessors) + 1;
-    if (const Cell edge{tiles * static_cast<std::uint64_t>(job.challenger.tile), middling_runs, 0, rounds};
+    if (const Cell edge{tiles * static_cast<std::uint64_t>(job.challenger.tile), middling.max_run, 0, rounds,
+                        middling.runs};
         edge.items < largest.items) {
       job.cells.insert(std::ranges::upper_bound(job.cells, edge.items, {}, &Cell::items), edge);
     }

@@ -65,6 +65,9 @@ Trial Journal::answer(const Question& question, const std::function<Answer()>& a
 std::string plan_of(const Job& job, std::string_view baseline) {
   Hash hash;
   hash.add(baseline).add(std::to_string(job.check_items));
+  if (!job.custom_digest.empty()) {
+    hash.add(job.custom_digest);
+  }
   for (const Cell& cell : job.cells) {
     hash.add(fmt::format("{} {} {}", cell.name(), cell.weight, cell.rounds));
   }

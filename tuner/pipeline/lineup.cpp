@@ -76,7 +76,8 @@ Build Lineup::library(const std::vector<Bid>& bids) const {
     if (policies_ == Policies::as_bid) {
       const Slot slot{provenance.arch, canonical_name(workload.name), form.name, provenance.library.series()};
       choices[slot] =
-          make_choice(slot, space.format(policy), "a finalist of " + workload.name + ": " + space.format(policy));
+          make_choice(slot, space.format(policy), "a finalist of " + workload.name + ": " + space.format(policy),
+                      definition_of(*workload.custom));
     }
   }
   return session_->builder.consumer(calls, {.headers = choices.empty() ? FileTree{} : render_headers(choices)});

@@ -77,7 +77,7 @@ void check_imported(const Provenance& provenance) {
 }
 
 void check_imported(const Trial& trial, Family family) {
-  check_names(parse_workload(trial.workload, family), trial, trial.stage != Stage::stock);
+  check_names(recorded_workload(trial.workload, family), trial, trial.stage != Stage::stock);
   check_line("policy", trial.policy);
   check_line("plan", trial.plan);
   check_utf8("detail", trial.detail, 100'000);

@@ -11,6 +11,9 @@ std::vector<Task> make_tasks(const std::vector<Workload>& workloads, const Strin
   std::set<std::string> axes;
   for (const Workload& workload : workloads) {
     tasks.push_back({workload, workload.primitive->space(workload)});
+    for (const auto& [axis, values] : workload.custom->axes) {
+      tasks.back().space.narrow(axis, values);
+    }
     for (const Axis& axis : tasks.back().space.axes) {
       axes.insert(axis.name);
     }

@@ -9,7 +9,10 @@ namespace primtune {
 std::vector<Form> confirmable_forms(const Session& session, const Workload& workload) {
   std::vector<Form> forms = workload.primitive->forms(session.provenance.library.series());
   forms.resize(session.builder.has_driver() ? forms.size() : 1);
-  return forms;
+  // The forms of a program that was built with another version of the library may be none of these.
+  std::vector<Form> wanted = forms;
+  std::erase_if(wanted, [&](const Form& form) { return std::ranges::count(workload.custom->forms, form.name) == 0; });
+  return wanted.empty() ? forms : wanted;
 }
 
 Standings::Standings(Session& session, Contender& contender)
@@ -28,6 +31,7 @@ Standings::Standings(Session& session, Contender& contender)
     const Policy policy = space.parse(decision->record.policy);
     const Samples& samples = decision->record.comparison;
     if (decision == own && decision->record.workload == workload.name &&
+        decision->record.definition == definition_of(*workload.custom) &&
         decision->provenance.is_current_for(session.provenance)) {
       verdicts_[form.name] = {policy, samples, objection(compare(samples), session.search.max_regression)};
     } else {
@@ -101,7 +105,8 @@ Verdict Standings::verdict_for(const Form& form) const {
     return {{}, {}, session_.search.kind == SearchKind::none ? "there is no row to confirm" : "no other policy worked"};
   }
   // Only the first form was raced, so the samples are not another's.
-  const std::string raced_form = confirmable_forms(session_, contender_.task.workload).front().name;
+  const std::string raced_form =
+      contender_.task.workload.primitive->forms(session_.provenance.library.series()).front().name;
   return {best_raced_->policy, form.name == raced_form ? best_raced_->samples : Samples{}, best_raced_->objection};
 }
 
@@ -127,7 +132,8 @@ std::vector<Decision> Standings::decisions(const std::string& search, bool is_fi
                          .reason = verdict.objection.value_or(caveat),
                          .comparison = verdict.samples,
                          .copy_rate = session_.device.copy_rate,
-                         .time_ms = time_ms_});
+                         .time_ms = time_ms_,
+                         .definition = definition_of(*contender_.task.workload.custom)});
   }
   return decisions;
 }

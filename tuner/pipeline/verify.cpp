@@ -52,7 +52,8 @@ std::vector<VerifyBatch> batches_for(const std::vector<RowReport>& reports, bool
   std::vector<BatchedRow> rows;
   rows.reserve(reports.size());
   for (const RowReport& report : reports) {
-    rows.push_back({report.row.workload.primitive->description().stem, signature_of(report)});
+    rows.push_back({report.row.workload.primitive->description().stem + report.row.workload.custom->sources_digest,
+                    signature_of(report)});
   }
   return make_verify_batches(rows, with_stock, static_cast<std::size_t>(jobs));
 }

@@ -109,6 +109,7 @@ bool is_already_tuned(const Session& session, const Task& task) {
   return std::ranges::all_of(confirmable_forms(session, task.workload), [&](const Form& form) {
     return std::ranges::any_of(session.earlier_decisions, [&](const Sourced<Decision>& decision) {
       return decision.record.workload == task.workload.name && decision.record.form == form.name &&
+             decision.record.definition == definition_of(*task.workload.custom) &&
              decision.provenance.is_current_for(session.provenance) &&
              (decision.record.search == digest || session.search.kind == SearchKind::none);
     });

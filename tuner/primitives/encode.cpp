@@ -24,10 +24,9 @@ public:
 
   [[nodiscard]] Layout layout(const Workload& workload) const override {
     using Role = BufferLayout::Role;
-    const int key = bytes_of(workload.arguments[0]);
-    return {.buffers = {{"keys", Role::input, key},
-                        {"unique keys", Role::run_output, key},
-                        {"lengths", Role::run_output, bytes_of(workload.arguments[1])},
+    return {.buffers = {buffer_of(workload, 0, "keys", Role::input),
+                        buffer_of(workload, 0, "unique keys", Role::run_output),
+                        {"lengths", Role::run_output, workload.bytes(1)},
                         run_count()},
             .keyed = true};
   }
@@ -36,8 +35,8 @@ public:
 
 private:
   [[nodiscard]] Footprint footprint(const Workload& workload, const Policy& /*policy*/) const override {
-    const int key = bytes_of(workload.arguments[0]);
-    const int length = bytes_of(workload.arguments[1]);
+    const int key = workload.bytes(0);
+    const int length = workload.bytes(1);
     // The whole tile passes through shared memory as key-length pairs, padded to the wider of the two.
     return {key, 2 * std::max(key, length), 2 + ((key + 3) / 4) + (length / 4)};
   }

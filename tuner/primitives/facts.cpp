@@ -20,11 +20,18 @@ std::vector<int> mangled_integers(const std::string& binary, std::size_t at) {
 
 } // namespace
 
-std::vector<VariantFacts> facts_named_in(const std::string& binary, std::size_t axes) {
-  constexpr std::string_view marker = "8primtune5factsIJ";
-  std::vector<VariantFacts> facts;
+std::vector<std::vector<int>> numbers_named_in(const std::string& binary) {
+  constexpr std::string_view marker = "5factsIJ";
+  std::vector<std::vector<int>> lists;
   for (std::size_t at = binary.find(marker); at != std::string::npos; at = binary.find(marker, at + 1)) {
-    const std::vector<int> numbers = mangled_integers(binary, at + marker.size());
+    lists.push_back(mangled_integers(binary, at + marker.size()));
+  }
+  return lists;
+}
+
+std::vector<VariantFacts> facts_named_in(const std::string& binary, std::size_t axes) {
+  std::vector<VariantFacts> facts;
+  for (const std::vector<int>& numbers : numbers_named_in(binary)) {
     if (numbers.size() > axes) {
       facts.push_back({{numbers.begin() + 1, numbers.end()}, numbers.front()});
       facts.back().policy.resize(axes);

@@ -4,6 +4,9 @@
 
 namespace primtune {
 
+// The integer arguments of each `facts` template in a binary's symbols.
+std::vector<std::vector<int>> numbers_named_in(const std::string& binary);
+
 // What each primtune::facts<shared bytes, values...> in a binary's symbols says, for a space of this many axes.
 std::vector<VariantFacts> facts_named_in(const std::string& binary, std::size_t axes);
 

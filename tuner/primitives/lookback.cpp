@@ -46,8 +46,9 @@ Space LookbackPrimitive::common_space(const Limits& limits) {
   return space;
 }
 
-int LookbackPrimitive::accumulator_bytes(const std::string& type, const std::string& op) {
-  return op == "sum" && is_integer(type) ? std::max(bytes_of(type), 4) : bytes_of(type);
+int LookbackPrimitive::accumulator_bytes(const Workload& workload, std::size_t operand) {
+  const bool is_promoted = workload.arguments[operand + 1] == "sum" && is_integer(workload.arguments[operand]);
+  return std::max(workload.bytes(operand), is_promoted ? 4 : 0);
 }
 
 std::vector<Form> LookbackPrimitive::run_length_forms(int library_series) {
@@ -84,7 +85,9 @@ Policy LookbackPrimitive::built_as(const Policy& policy, RuntimeAxes runtime) co
 
 std::string LookbackPrimitive::common_source(const Workload& workload) const {
   return fill_template(embedded_files().at("kernels/cub/variant.cu.in"),
-                       {{"STEM", description().stem}, {"ARGUMENTS", join(type_arguments(workload), ", ")}});
+                       {{"STEM", description().stem},
+                        {"USER", user_preamble(*workload.custom)},
+                        {"ARGUMENTS", join(type_arguments(workload), ", ")}});
 }
 
 std::string LookbackPrimitive::variant_source(const std::string& name, const std::optional<Policy>& policy,
@@ -118,7 +121,8 @@ Program LookbackPrimitive::program(const Policy& policy, RuntimeAxes runtime, co
 LaunchPlan LookbackPrimitive::plan(const Program& program, const Operands& operands) const {
   const std::uint64_t tiles = blocks_for(operands.items, static_cast<std::uint64_t>(program.tile));
   // Room for the widest look-back entry, and for the warp of padding in front of the tiles.
-  const std::uint64_t array_bytes = aligned((tiles + 32) * 32);
+  const int widest = std::ranges::max(operands.layout.buffers, {}, &BufferLayout::element_bytes).element_bytes;
+  const std::uint64_t array_bytes = aligned((tiles + 32) * 2 * static_cast<std::uint64_t>(std::max(16, widest)));
   const std::array state{operands.in_storage(0), operands.in_storage(array_bytes),
                          operands.in_storage(2 * array_bytes)};
   const Call defaults{};

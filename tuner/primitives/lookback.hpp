@@ -66,7 +66,7 @@ protected:
   };
 
   static Space common_space(const Limits& limits);
-  static int accumulator_bytes(const std::string& type, const std::string& op);
+  static int accumulator_bytes(const Workload& workload, std::size_t operand);
   static bool exchanges_whole_tile(int transfer) { return transfer == transpose || transfer == warp_transpose; }
   static BufferLayout run_count() { return {"run count", BufferLayout::Role::run_count, 4}; }
 

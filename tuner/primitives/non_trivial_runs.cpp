@@ -31,8 +31,8 @@ public:
 
   [[nodiscard]] Layout layout(const Workload& workload) const override {
     using Role = BufferLayout::Role;
-    const int length = bytes_of(workload.arguments[1]);
-    return {.buffers = {{"keys", Role::input, bytes_of(workload.arguments[0])},
+    const int length = workload.bytes(1);
+    return {.buffers = {buffer_of(workload, 0, "keys", Role::input),
                         {"offsets", Role::run_output, length},
                         {"lengths", Role::run_output, length},
                         run_count()},
@@ -45,7 +45,7 @@ public:
                                                  const Policy& stock) const override {
     // Each warp passes its offsets and then its lengths through one union, with no barrier between warps. When the two
     // differ in size, one warp's lengths lie on another's offsets. That is a race, so passing the check proves nothing.
-    if (policy[store] == 0 && policy[threads] > 32 && bytes_of(workload.arguments[1]) != 4) {
+    if (policy[store] == 0 && policy[threads] > 32 && workload.bytes(1) != 4) {
       return "without time-slicing, CUB's warps race when lengths have 64 bits";
     }
     return LookbackPrimitive::prune(workload, policy, stock);
@@ -81,8 +81,8 @@ private:
   }
 
   [[nodiscard]] Footprint footprint(const Workload& workload, const Policy& policy) const override {
-    const int key = bytes_of(workload.arguments[0]);
-    const int length = bytes_of(workload.arguments[1]);
+    const int key = workload.bytes(0);
+    const int length = workload.bytes(1);
     const int loading = exchanges_whole_tile(policy[load]) ? key : 0;
     const int storing = policy[store] == 0 ? length : 0;
     return {key, std::max(loading, storing), std::max(2 + (length / 4), 1 + (key / 4))};

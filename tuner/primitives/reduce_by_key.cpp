@@ -22,18 +22,14 @@ public:
 
   [[nodiscard]] Space space(const Workload& workload) const override {
     // A vectorised load cannot widen values to the accumulator.
-    return common_space({.max_items = 40, .may_vectorize = total_bytes(workload) == bytes_of(workload.arguments[1])});
+    return common_space({.max_items = 40, .may_vectorize = total_bytes(workload) == workload.bytes(1)});
   }
 
   [[nodiscard]] Layout layout(const Workload& workload) const override {
     using Role = BufferLayout::Role;
-    const int key = bytes_of(workload.arguments[0]);
-    const int value = bytes_of(workload.arguments[1]);
-    return {.buffers = {{"keys", Role::input, key},
-                        {"values", Role::input, value},
-                        {"unique keys", Role::run_output, key},
-                        {"aggregates", Role::run_output, value},
-                        run_count()},
+    return {.buffers = {buffer_of(workload, 0, "keys", Role::input), buffer_of(workload, 1, "values", Role::input),
+                        buffer_of(workload, 0, "unique keys", Role::run_output),
+                        buffer_of(workload, 1, "aggregates", Role::run_output), run_count()},
             .keyed = true};
   }
 
@@ -42,12 +38,10 @@ public:
   }
 
 private:
-  static int total_bytes(const Workload& workload) {
-    return accumulator_bytes(workload.arguments[1], workload.arguments[2]);
-  }
+  static int total_bytes(const Workload& workload) { return accumulator_bytes(workload, 1); }
 
   [[nodiscard]] Footprint footprint(const Workload& workload, const Policy& /*policy*/) const override {
-    const int key = bytes_of(workload.arguments[0]);
+    const int key = workload.bytes(0);
     const int widest = std::max(key, total_bytes(workload));
     // The whole tile passes through shared memory as key-value pairs, padded to the wider of the two.
     return {widest, 2 * widest, 2 + ((key + 3) / 4) + ((total_bytes(workload) + 3) / 4)};

@@ -50,22 +50,9 @@ Strings names_of(const std::vector<Workload>& workloads) {
 }
 
 // What C++ and NumPy call an argument is often far, in edits, from its name here.
-std::string likely_argument(std::string written, const Strings& valid) {
-  static const std::map<std::string, std::string> other_names{
-      {"char", "i8"},     {"short", "i16"}, {"int", "i32"},  {"long", "i64"},  {"unsigned", "u32"},
-      {"uint", "u32"},    {"size", "u64"},  {"half", "f16"}, {"float", "f32"}, {"double", "f64"},
-      {"bfloat", "bf16"}, {"add", "sum"},   {"plus", "sum"}};
-  if (written.ends_with("_t")) {
-    written.resize(written.size() - 2);
-  }
-  const std::size_t width_at = std::min(written.find_first_of("0123456789"), written.size());
-  const auto other = other_names.find(written.substr(0, width_at));
-  if (other == other_names.end()) {
-    return nearest(written, valid);
-  }
-  const std::string& name = other->second;
-  const bool has_width = width_at < written.size();
-  return nearest(has_width ? name.substr(0, name.find_first_of("0123456789")) + written.substr(width_at) : name, valid);
+std::string likely_argument(const std::string& written, ParameterKind kind, const Strings& valid) {
+  const std::string other = written == "add" || written == "plus" ? "sum" : written;
+  return built_in_argument(other, kind).value_or(nearest(written, valid));
 }
 
 // The start of a name, like scan or rle.i32, was probably meant as a glob.
@@ -97,7 +84,7 @@ LaunchPlan plan_launches(const Program& program, const Operands& operands) {
   return registered().at(static_cast<std::size_t>(program.primitive))->plan(program, operands);
 }
 
-Workload parse_workload(const std::string& name, Family family) {
+Workload parse_workload(const std::string& name, Family family, const CustomPointer& custom) {
   const Strings parts = split(name, '.');
   const Primitive* primitive = with_prefix(parts.front(), family);
   if (primitive == nullptr && with_prefix(parts.front(), Family::cub) != nullptr) {
@@ -110,20 +97,51 @@ Workload parse_workload(const std::string& name, Family family) {
   Strings corrected = parts;
   std::string rule;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    const Strings& valid = valid_arguments(parameters[i].kind);
+    Strings valid = valid_arguments(parameters[i].kind);
+    for (const UserType& type : custom->types) {
+      if (parameters[i].kind == (type.is_operator ? ParameterKind::op : ParameterKind::element)) {
+        valid.push_back(type.name);
+      }
+    }
     if (std::ranges::count(valid, parts[i + 1]) == 0) {
-      corrected[i + 1] = likely_argument(parts[i + 1], valid);
+      corrected[i + 1] = likely_argument(parts[i + 1], parameters[i].kind, valid);
       rule = fmt::format("{} is one of {}.", parameters[i].name, join(valid, ", "));
     }
   }
   if (!rule.empty()) {
     reject(name, join(corrected, "."), rule);
   }
-  return {primitive, name, Strings(parts.begin() + 1, parts.end())};
+  if (family != Family::cub && !custom->types.empty()) {
+    throw bad_input("{} cannot be tuned on AMD: users' own types and operators are for CUB only", name);
+  }
+  return {primitive, name, Strings(parts.begin() + 1, parts.end()), custom};
+}
+
+Workload recorded_workload(const std::string& name, Family family) {
+  const Strings parts = split(name, '.');
+  const Primitive* primitive = with_prefix(parts.front(), family);
+  auto custom = std::make_shared<Custom>();
+  for (std::size_t i = 1; primitive != nullptr && i < parts.size(); ++i) {
+    const std::vector<Parameter>& parameters = primitive->description().parameters;
+    if (i <= parameters.size() && is_user_name(parts[i])) {
+      custom->types.push_back({parts[i], parts[i], parameters[i - 1].kind == ParameterKind::op, 1});
+    }
+  }
+  return parse_workload(name, family, custom);
+}
+
+std::vector<Workload> recorded_workloads(const Strings& names) {
+  std::vector<Workload> workloads;
+  for (const std::string& name : names) {
+    if (std::ranges::count(workloads, name, &Workload::name) == 0) {
+      workloads.push_back(recorded_workload(name));
+    }
+  }
+  return workloads;
 }
 
 Workload workload_of(const Provenance& provenance, const Decision& decision) {
-  return parse_workload(decision.workload, provenance.family());
+  return parse_workload(decision.workload, provenance.family(), parse_definition(decision.definition));
 }
 
 std::vector<Workload> standard_workloads(Family family) {
@@ -145,7 +163,7 @@ std::vector<Workload> select_workloads(const Strings& patterns, const std::vecto
   for (const std::string& written : patterns) {
     const std::string pattern = lower(trim(written));
     std::vector<Workload> matching;
-    if (pattern.find_first_of("*?[") == std::string::npos) {
+    if (pattern.find_first_of("*?[") == std::string::npos && std::ranges::count(among, pattern, &Workload::name) == 0) {
       reject_if_only_a_start(pattern);
       matching.push_back(parse_workload(pattern, family));
     }

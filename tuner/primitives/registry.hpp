@@ -14,7 +14,12 @@ Program make_program(const Primitive& primitive, const Policy& policy, RuntimeAx
                      int library_series);
 LaunchPlan plan_launches(const Program& program, const Operands& operands);
 
-Workload parse_workload(const std::string& name, Family family = Family::cub);
+// The name may use the types and operators in `custom`.
+Workload parse_workload(const std::string& name, Family family = Family::cub,
+                        const CustomPointer& custom = nothing_custom());
+// For a name in results, where any user's name stands for a type or operator that is not known further.
+Workload recorded_workload(const std::string& name, Family family = Family::cub);
+std::vector<Workload> recorded_workloads(const Strings& names);
 Workload workload_of(const Provenance& provenance, const Decision& decision);
 std::vector<Workload> standard_workloads(Family family = Family::cub);
 

@@ -22,8 +22,10 @@ public:
 
   [[nodiscard]] Space space(const Workload& workload) const override {
     // A vectorised load cannot widen items to the accumulator. LOAD_LDG is unsafe for a scan in place.
-    Space space = common_space({.max_items = item_bytes(workload) <= 2 ? 128 : 64,
-                                .may_vectorize = item_bytes(workload) == bytes_of(workload.arguments[0]),
+    // A user's type has one space whatever its size, since trials do not record that.
+    const bool is_narrow = item_bytes(workload) <= 2 && workload.custom->find(workload.arguments[0]) == nullptr;
+    Space space = common_space({.max_items = is_narrow ? 128 : 64,
+                                .may_vectorize = item_bytes(workload) == workload.bytes(0),
                                 .may_use_ldg = false});
     // Vectorised stores are missing because they do not check the output's alignment.
     space.axes.push_back(labelled_axis("store", Axis::Role::detail,
@@ -35,9 +37,9 @@ public:
   }
 
   [[nodiscard]] Layout layout(const Workload& workload) const override {
-    const int bytes = bytes_of(workload.arguments[0]);
+    using Role = BufferLayout::Role;
     return {
-        .buffers = {{"input", BufferLayout::Role::input, bytes}, {"output", BufferLayout::Role::item_output, bytes}},
+        .buffers = {buffer_of(workload, 0, "input", Role::input), buffer_of(workload, 0, "output", Role::item_output)},
         .may_run_in_place = true};
   }
 
@@ -57,9 +59,7 @@ public:
   }
 
 private:
-  static int item_bytes(const Workload& workload) {
-    return accumulator_bytes(workload.arguments[0], workload.arguments[1]);
-  }
+  static int item_bytes(const Workload& workload) { return accumulator_bytes(workload, 0); }
 
   [[nodiscard]] Tendencies tendencies() const override {
     return {.tile = {0.01, -0.018},
@@ -79,7 +79,7 @@ private:
   [[nodiscard]] Footprint footprint(const Workload& workload, const Policy& policy) const override {
     const int bytes = item_bytes(workload);
     const bool exchanges = exchanges_whole_tile(policy[load]) || exchanges_whole_tile(policy[store]);
-    return {bytes_of(workload.arguments[0]), exchanges ? bytes : 0, 1 + ((bytes + 2) / 4)};
+    return {workload.bytes(0), exchanges ? bytes : 0, 1 + ((bytes + 2) / 4)};
   }
 };
 

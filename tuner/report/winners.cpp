@@ -29,7 +29,8 @@ std::optional<double> copy_share(const Decision& decision) {
 }
 
 bool was_cut(const Decision& decision) {
-  return !decision.comparison.empty() && decision.comparison.back().cell.items < full_size;
+  return decision.definition.empty() && !decision.comparison.empty() &&
+         decision.comparison.back().cell.items < full_size;
 }
 
 // Standard workloads in the suite's order, then the others by name; forms in their primitive's order.
@@ -103,6 +104,7 @@ nlohmann::json comparison_json(const Decision& decision) {
   for (const CellComparison& cell : comparison.cells) {
     cells.push_back({{"items", cell.cell.items},
                      {"max_run", cell.cell.max_run},
+                     {"name", cell.cell.name()},
                      {"weight", cell.cell.weight},
                      {"stock_ns", std::round(cell.baseline_ns)},
                      {"policy_ns", std::round(cell.challenger_ns())},

@@ -23,7 +23,7 @@ hipError_t call_scan(const Call& call, void* storage, size_t& bytes, hipStream_t
   if constexpr (detail::is_same<Form, inclusive>) {
     return rocprim::inclusive_scan(storage, bytes, in, out, call.items, detail::functor_t<Op, T>{}, stream);
   } else {
-    const auto initial = static_cast<T>(scan_initial_value<T, Op>);
+    const auto initial = scan_initial_value<T, Op>(call.initial);
     return rocprim::exclusive_scan(storage, bytes, in, out, initial, call.items, detail::functor_t<Op, T>{}, stream);
   }
 }

@@ -1,0 +1,117 @@
+#include "pipeline/user_types.hpp"
+
+#include "base/error.hpp"
+#include "base/parallel.hpp"
+#include "model/type_name.hpp"
+#include "primitives/facts.hpp"
+#include "workloads/workload_data.hpp"
+
+#include <algorithm>
+
+namespace primtune {
+namespace {
+
+// In the order of kernels/cub/user/describe.cuh. A code for each member follows.
+enum Fact : std::size_t { size, alignment, is_own_class, is_copyable, is_stateless, first_member };
+
+std::vector<Member> members_from(const std::vector<int>& facts) {
+  std::vector<Member> members;
+  for (std::size_t i = first_member; i < facts.size(); ++i) {
+    append_member(members, {0, facts[i] % 100, static_cast<Scalar>(facts[i] / 100)});
+  }
+  return members;
+}
+
+void take_facts(UserType& type, const std::vector<int>& facts) {
+  const std::string what = fmt::format("'{}' ({})", type.name, type.spelling);
+  type.bytes = facts.at(size);
+  if (facts.at(is_own_class) == 0) {
+    throw bad_input(
+        "{} is not a struct of your own; a built-in type or operator goes by its name here, such as f32 or max", what);
+  }
+  if (facts.at(is_copyable) == 0) {
+    throw bad_input("{} must be trivially copyable and have a default constructor", what);
+  }
+  if ((facts.at(is_stateless) != 0) != type.is_operator) {
+    throw bad_input("{} {}", what,
+                    type.is_operator ? "has members, and only stateless operators can be tuned"
+                                     : "has no members; an operator goes under \"operators\"");
+  }
+  if (type.bytes > max_element_bytes) {
+    throw bad_input("{} has {} bytes, and at most {} can be tuned: a tile of larger ones hardly fits in shared memory",
+                    what, type.bytes, max_element_bytes);
+  }
+  if (type.is_operator) {
+    return;
+  }
+  const bool are_given = !type.members.empty();
+  type.members = are_given ? type.members : members_from(facts);
+  const int end = type.members.empty() ? 0 : type.members.back().offset + type.members.back().bytes;
+  if (end > type.bytes || end <= type.bytes - facts.at(alignment)) {
+    throw bad_input(
+        "{} has {} bytes, and {} account for {}; list its numbers in order, as in \"members\": [\"f32[3]\", \"i32\"]",
+        what, type.bytes, are_given ? "its \"members\"" : "the members that could be found", end);
+  }
+}
+
+UserType completed(Builder& builder, UserType type, Custom alone) {
+  alone.types = {type};
+  const auto source = [&](const std::string& declaration) {
+    return fill_template(builder.toolchain().sources.at("cub/user/describe.cu.in"),
+                         {{"DECLARATION", declaration}, {"USER", user_preamble(alone)}, {"TYPE", type.alias()}});
+  };
+  // The declaration is right if the header compiles behind it.
+  const std::optional<std::string> declaration = forward_declaration(type.spelling);
+  Build build = declaration ? builder.module(source(*declaration), alone) : Build{Outcome::compile_error};
+  type.is_declarable = build.succeeded();
+  if (!build.succeeded()) {
+    try {
+      build = builder.required_module(source(""), fmt::format("{}, for {},", type.header, type.spelling), alone);
+    } catch (const Error& error) {
+      throw Error(
+          error.status(),
+          fmt::format(
+              "{}{}", error.what(),
+              error.status() != ExitStatus::bad_input
+                  ? ""
+                  : "\nNVRTC compiles it as device code. Put what only the host needs under #ifndef __CUDACC_RTC__."));
+    }
+  }
+  take_facts(type, numbers_named_in(read_file(build.path)).at(0));
+  return type;
+}
+
+} // namespace
+
+void complete_user_types(Builder& builder, const std::vector<Workload*>& workloads) {
+  // A name means one type within a workload file.
+  std::map<std::string, UserType> types;
+  std::vector<std::pair<UserType*, const Custom*>> work;
+  for (const Workload* workload : workloads) {
+    if (!workload->custom->has_sources()) {
+      throw bad_input("{} has types of your own; name the file that defines them with --workloads", workload->name);
+    }
+    for (const UserType& type : workload->custom->types) {
+      if (const auto [entry, is_new] = types.try_emplace(type.name, type); is_new) {
+        work.emplace_back(&entry->second, workload->custom.get());
+      }
+    }
+  }
+  parallel_for(work.size(), static_cast<std::size_t>(builder.jobs()),
+               [&](std::size_t i) { *work[i].first = completed(builder, *work[i].first, *work[i].second); });
+  for (Workload* workload : workloads) {
+    if (!workload->custom->types.empty()) {
+      Custom custom = *workload->custom;
+      std::ranges::for_each(custom.types, [&](UserType& type) { type = types.at(type.name); });
+      *workload = with_data_checked(*workload, std::move(custom));
+    }
+  }
+}
+
+void complete_user_types(Builder& builder, std::vector<Task>& tasks) {
+  std::vector<Workload*> workloads;
+  std::ranges::transform(tasks, std::back_inserter(workloads), [](Task& task) { return &task.workload; });
+  complete_user_types(builder, workloads);
+}
+
+} // namespace primtune

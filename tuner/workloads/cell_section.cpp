@@ -1,0 +1,78 @@
+#include "workloads/cell_section.hpp"
+
+#include <algorithm>
+
+namespace primtune {
+namespace {
+
+int weight_in(const std::map<std::string, Node>& entries) {
+  return entries.contains("weight") ? static_cast<int>(entries.at("weight").count(0, 1000)) : 1;
+}
+
+Cell size_from(const Node& node) {
+  if (!node.value().is_object()) {
+    return {.items = node.count(1, most_items), .weight = 1};
+  }
+  const auto entries = node.members({"items", "weight"}, {"items"});
+  return {.items = entries.at("items").count(1, most_items), .weight = weight_in(entries)};
+}
+
+Cell shape_from(const Node& node) {
+  static const std::map<std::string, Strings> parameters{
+      {"uniform", {"max"}}, {"geometric", {"mean"}}, {"zipf", {"max", "exponent"}}, {"constant", {"length"}}};
+  const Node kind = node.members({"distribution", "max", "mean", "length", "exponent", "weight"}, {"distribution"})
+                        .at("distribution");
+  const std::string name = lower(kind.text());
+  if (!parameters.contains(name)) {
+    throw kind.error("it is one of uniform, geometric, zipf and constant");
+  }
+  const Strings& own = parameters.at(name);
+  Strings known{"distribution", "weight"};
+  known.insert(known.end(), own.begin(), own.end());
+  const auto entries = node.members(known, own);
+  return {.max_run = static_cast<int>(entries.at(own.front()).count(1, 1U << 20U)),
+          .weight = weight_in(entries),
+          .runs = name == "zipf" ? fmt::format("zipf{}", static_cast<float>(entries.at("exponent").number(0.01, 10)))
+                                 : (name == "uniform" ? "" : name)};
+}
+
+std::vector<Cell> cells_from(const Node& node, std::size_t most, Cell (*read)(const Node&)) {
+  std::vector<Cell> cells;
+  for (const Node& entry : node.list(most)) {
+    const Cell cell = read(entry);
+    if (std::ranges::count(cells, cell.name(), &Cell::name) != 0) {
+      throw entry.error("it is in the list twice");
+    }
+    cells.push_back(cell);
+  }
+  if (std::ranges::none_of(cells, &Cell::weight)) {
+    throw node.error("at least one entry with a weight above 0 is wanted");
+  }
+  return cells;
+}
+
+} // namespace
+
+CellPlan read_cells(const std::map<std::string, Node>& entry) {
+  CellPlan plan;
+  if (entry.contains("sizes")) {
+    plan.sizes = cells_from(entry.at("sizes"), 64, size_from);
+  }
+  if (entry.contains("runs")) {
+    if (entry.contains("keys")) {
+      throw entry.at("runs").error("real \"keys\" have runs of their own; give one or the other");
+    }
+    plan.shapes = cells_from(entry.at("runs"), 16, shape_from);
+  } else if (entry.contains("keys")) {
+    plan.shapes = {{.max_run = 1, .weight = 1, .runs = runs_from_file}};
+  }
+  if (entry.contains("only_these_sizes")) {
+    plan.watches_other_sizes = !entry.at("only_these_sizes").flag();
+    if (!plan.watches_other_sizes && plan.sizes.empty() && !entry.contains("keys") && !entry.contains("values")) {
+      throw entry.at("only_these_sizes").error("there are no \"sizes\"");
+    }
+  }
+  return plan;
+}
+
+} // namespace primtune

@@ -1,0 +1,186 @@
+#include "workloads/workload_file.hpp"
+
+#include "base/embedded.hpp"
+#include "primitives/registry.hpp"
+#include "workloads/cell_section.hpp"
+#include "workloads/type_section.hpp"
+#include "workloads/workload_data.hpp"
+
+#include <algorithm>
+#include <fstream>
+
+namespace primtune {
+namespace {
+
+constexpr std::size_t most_file_bytes = 16U << 20U;
+constexpr std::size_t most_workloads = 1000;
+
+using Entry = std::map<std::string, Node>;
+
+// scan.INT32_T.Sum is scan.i32.sum.
+std::string plain_name(const std::string& written) {
+  Strings parts = split(lower(written), '.');
+  for (std::string& part : parts) {
+    part = built_in_argument(part, ParameterKind::element)
+               .value_or(built_in_argument(part, ParameterKind::op).value_or(trim(part)));
+  }
+  return join(parts, ".");
+}
+
+Strings forms_from(const Node& node, const Workload& workload) {
+  Strings forms;
+  for (const Node& entry : node.list(16)) {
+    const std::string name = lower(entry.text());
+    // A file is written with CUB's forms, and rocPRIM has fewer.
+    forms.push_back(entry.within([&] { return parse_form(recorded_workload(workload.name), name).name; }));
+  }
+  if (forms.empty()) {
+    throw node.error("at least one form is wanted; leave the key out for all of them");
+  }
+  return forms;
+}
+
+std::map<std::string, std::string> axes_from(const Node& node, const Workload& workload) {
+  Space space = workload.primitive->space(workload);
+  Strings names;
+  std::ranges::transform(space.axes, std::back_inserter(names), &Axis::name);
+  std::map<std::string, std::string> axes;
+  for (const auto& entry : node.members(names)) {
+    Strings values;
+    for (const Node& value : entry.second.list(4096)) {
+      values.push_back(value.value().is_number() || value.value().is_boolean() ? value.value().dump() : value.text());
+    }
+    axes[entry.first] = join(values, ",");
+    entry.second.within([&] { space.narrow(entry.first, axes[entry.first]); });
+  }
+  return axes;
+}
+
+void reject_what_does_not_apply(const Entry& entry, const Workload& workload) {
+  const std::vector<Parameter>& parameters = workload.primitive->description().parameters;
+  const bool has_values = parameters.back().kind == ParameterKind::op;
+  const bool has_keys = workload.primitive->layout(workload).keyed;
+  const auto reject_unless = [&](bool applies, const std::string& key, std::string_view lack) {
+    if (!applies && entry.contains(key)) {
+      throw entry.at(key).error(fmt::format("{} has no {}", workload.name, lack));
+    }
+  };
+  reject_unless(has_keys, "keys", "keys");
+  reject_unless(has_keys, "runs", "keys, and so no runs");
+  reject_unless(has_values, "values", "values");
+  const auto is_own = [&](std::size_t from_end) {
+    return workload.custom->find(*(workload.arguments.end() - static_cast<std::ptrdiff_t>(from_end))) != nullptr;
+  };
+  reject_unless(has_values && (is_own(1) || is_own(2)), "tolerance",
+                "operator or value of your own, and is checked exactly");
+}
+
+class FileReader {
+public:
+  FileReader(const Entry& top, fs::path directory, Family family)
+      : directory_(std::move(directory)), family_(family),
+        defined_(std::make_shared<Custom>(read_types(top, directory_))) {}
+
+  Workload workload_from(const Node& node) {
+    const Entry entry = node.value().is_string() ? Entry{{"name", node}}
+                                                 : node.members({"name", "forms", "sizes", "only_these_sizes", "runs",
+                                                                 "keys", "values", "tolerance", "axes", "found"},
+                                                                {"name"});
+    const std::string name = plain_name(entry.at("name").text());
+    Workload workload = entry.at("name").within([&] { return parse_workload(name, Family::cub, defined_); });
+    Custom custom = types_of(workload);
+    workload = entry.at("name").within([&] { return parse_workload(name, family_, std::make_shared<Custom>(custom)); });
+    reject_what_does_not_apply(entry, workload);
+
+    custom.forms = entry.contains("forms") ? forms_from(entry.at("forms"), workload) : Strings{};
+    custom.axes = entry.contains("axes") ? axes_from(entry.at("axes"), workload) : custom.axes;
+    custom.cells = read_cells(entry);
+    custom.keys.path = entry.contains("keys") ? path_from(entry.at("keys"), directory_).string() : "";
+    custom.values.path = entry.contains("values") ? path_from(entry.at("values"), directory_).string() : "";
+    custom.tolerance = entry.contains("tolerance") ? entry.at("tolerance").number(0, 0.5) : custom.tolerance;
+    if (custom.types.empty()) {
+      return node.within([&] { return with_data_checked(workload, custom); });
+    }
+    workload.custom = std::make_shared<Custom>(custom);
+    return workload;
+  }
+
+private:
+  // Those that its name uses.
+  Custom types_of(const Workload& workload) {
+    Custom custom;
+    std::ranges::copy_if(defined_->types, std::back_inserter(custom.types),
+                         [&](const UserType& type) { return std::ranges::count(workload.arguments, type.name) != 0; });
+    if (!custom.types.empty()) {
+      custom.include_paths = defined_->include_paths;
+      Strings headers;
+      std::ranges::transform(custom.types, std::back_inserter(headers), &UserType::header);
+      const auto [known, is_new] = digests_.try_emplace(headers);
+      custom.sources_digest = known->second = is_new ? digest_of_sources(custom) : known->second;
+    }
+    return custom;
+  }
+
+  fs::path directory_;
+  Family family_;
+  CustomPointer defined_;
+  std::map<Strings, std::string> digests_;
+};
+
+// It may be a pipe, so its size is not known ahead.
+std::string read_limited(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (std::error_code ignored; !file || fs::is_directory(path, ignored)) {
+    throw bad_input("cannot read it: {}. --workloads takes a file, or standard or pytorch.",
+                    file ? "it is a directory" : last_system_error());
+  }
+  std::string text(most_file_bytes + 1, '\0');
+  text.resize(static_cast<std::size_t>(file.read(text.data(), static_cast<std::streamsize>(text.size())).gcount()));
+  if (text.size() > most_file_bytes) {
+    throw bad_input("it is over {} MiB", most_file_bytes >> 20U);
+  }
+  return text;
+}
+
+} // namespace
+
+WorkloadFile parse_workload_file(std::string_view text, const fs::path& directory, Family family) {
+  const nlohmann::json document = parse_loose_json(text);
+  // Ahead of the keys, of which a later version may have others.
+  if (const Entry any = Node(document).members(); any.contains("version") && any.at("version").count(1, 1000) > 1) {
+    throw any.at("version").error("the file is for a newer primtune; this one knows version 1");
+  }
+  const Entry top = Node(document).members(
+      {"$schema", "version", "include_paths", "types", "operators", "workloads", "skipped"}, {"workloads"});
+  FileReader reader(top, directory, family);
+  WorkloadFile file{.skipped = top.contains("skipped") ? top.at("skipped").value().size() : 0};
+  for (const Node& node : top.at("workloads").list(most_workloads)) {
+    Workload workload = reader.workload_from(node);
+    if (std::ranges::count(file.workloads, workload.name, &Workload::name) != 0) {
+      throw node.error(fmt::format("{} is in the file twice; it gets one row, so give all of its sizes in one entry",
+                                   workload.name));
+    }
+    file.workloads.push_back(std::move(workload));
+  }
+  if (file.workloads.empty()) {
+    throw top.at("workloads")
+        .error(file.skipped == 0 ? "there are none" : "there are none; each entry under \"skipped\" says what to add");
+  }
+  return file;
+}
+
+WorkloadFile read_workload_file(const std::string& name, Family family) {
+  if (lower(name) == "standard") {
+    return {standard_workloads(family)};
+  }
+  const FileTree presets = embedded_tree("tuner/workloads/presets/");
+  try {
+    const auto preset = presets.find(lower(name) + ".json");
+    return parse_workload_file(preset != presets.end() ? preset->second : read_limited(name),
+                               fs::absolute(name).parent_path(), family);
+  } catch (const Error& error) {
+    throw bad_input("{}: {}", name, error.what());
+  }
+}
+
+} // namespace primtune
