@@ -1,0 +1,184 @@
+// nvcc registers each kernel with the runtime by its mangled name. The names are therefore constant data, and they are
+// there with or without symbols, however the device code is compressed.
+#include "base/error.hpp"
+#include "inspect/objects.hpp"
+
+#include <elf.h>
+
+#include <algorithm>
+
+namespace primtune {
+namespace {
+
+constexpr std::uint64_t piece_bytes = 1 << 20;
+constexpr std::size_t most_name_bytes = 64 << 20;
+
+// The start of each fat binary, and of each piece of device code in one.
+struct FatbinHeader {
+  std::uint32_t magic;
+  std::uint16_t version;
+  std::uint16_t header_bytes;
+  std::uint64_t bytes;
+};
+
+struct FatbinEntry {
+  std::uint32_t kind;
+  std::uint32_t header_bytes;
+  std::uint64_t bytes;
+  std::uint32_t compressed_bytes;
+  std::uint32_t reserved;
+  std::uint32_t version;
+  std::uint32_t arch;
+  std::uint64_t name;
+  std::uint64_t flags;
+  std::uint64_t more_reserved;
+  std::uint64_t uncompressed_bytes;
+};
+
+void add_entries(const Extent& entries, std::set<Arch>& architectures) {
+  // The linking nvcc adds a module with no kernels for its own -arch, which is smaller than this.
+  constexpr std::uint64_t least_code_bytes = 4096;
+  for (std::uint64_t at = 0; at + sizeof(FatbinEntry) <= entries.size();) {
+    const auto entry = entries.record<FatbinEntry>(at, "device code");
+    if (entry.header_bytes < sizeof entry || entry.bytes > entries.size()) {
+      return;
+    }
+    if (std::max(entry.bytes, entry.uncompressed_bytes) >= least_code_bytes && entry.arch >= 10 && entry.arch < 1000) {
+      architectures.insert(Arch{static_cast<int>(entry.arch)});
+    }
+    at += entry.header_bytes + entry.bytes;
+  }
+}
+
+// The format is not published, so anything unexpected only ends the search.
+void add_architectures(const Extent& section, std::set<Arch>& architectures) {
+  constexpr std::uint32_t fatbin_magic = 0xBA55ED50;
+  constexpr std::uint64_t most_padding = 256;
+  for (std::uint64_t at = 0; at + sizeof(FatbinHeader) <= section.size();) {
+    const auto header = section.record<FatbinHeader>(at, "device code");
+    if (header.magic != fatbin_magic || header.header_bytes != sizeof header ||
+        header.bytes > section.size() - at - sizeof header) {
+      return;
+    }
+    add_entries(section.part(at + sizeof header, header.bytes, "device code"), architectures);
+    at += sizeof header + header.bytes;
+    at += std::min(section.read(at, most_padding).find_first_not_of('\0'), most_padding);
+  }
+}
+
+class ElfReader {
+public:
+  explicit ElfReader(const Extent& file)
+      : file_(file), header_(file.record<Elf64_Ehdr>(0, "its ELF header")), object_{.label = file.label()} {}
+
+  ObjectFile read() && {
+    if (header_.e_shoff != 0) {
+      read_sections();
+    } else {
+      read_segments();
+    }
+    return std::move(object_);
+  }
+
+private:
+  [[nodiscard]] Elf64_Shdr section(std::uint64_t index) const {
+    return file_.record<Elf64_Shdr>(header_.e_shoff + (index * sizeof(Elf64_Shdr)), "its section table");
+  }
+
+  void read_sections() {
+    // Numbers too large for the header are in the first section's entry.
+    const Elf64_Shdr first = section(0);
+    const std::uint64_t count = header_.e_shnum != 0 ? header_.e_shnum : first.sh_size;
+    const Elf64_Shdr table = section(header_.e_shstrndx != SHN_XINDEX ? header_.e_shstrndx : first.sh_link);
+    const Extent names = file_.part(table.sh_offset, table.sh_size, "its section names");
+    bool has_intermediate_code = false;
+    for (std::uint64_t i = 1; i < count; ++i) {
+      const Elf64_Shdr entry = section(i);
+      // A cubin registers nothing, and has its kernels' names in its symbols.
+      const bool is_symbols = entry.sh_type == SHT_STRTAB && header_.e_machine == EM_CUDA;
+      if ((entry.sh_type != SHT_PROGBITS && !is_symbols) || entry.sh_size == 0) {
+        continue;
+      }
+      const Extent contents = file_.part(entry.sh_offset, entry.sh_size, "a section");
+      const std::string name = names.read(entry.sh_name, 16);
+      has_intermediate_code = has_intermediate_code || name.starts_with(".gnu.lto_");
+      if (name.starts_with(".nv_fatbin") || name.starts_with("__nv_relfatbin")) {
+        add_architectures(counted(contents), object_.embedded_architectures);
+      } else if (is_symbols || (entry.sh_flags & (SHF_ALLOC | SHF_EXECINSTR)) == SHF_ALLOC) {
+        scan(contents);
+      }
+    }
+    object_.awaits_linking = has_intermediate_code && bytes_read_ == 0;
+  }
+
+  void read_segments() {
+    for (std::uint64_t i = 0; i < header_.e_phnum; ++i) {
+      const auto entry = file_.record<Elf64_Phdr>(header_.e_phoff + (i * sizeof(Elf64_Phdr)), "its segment table");
+      if (entry.p_type == PT_LOAD) {
+        scan(file_.part(entry.p_offset, entry.p_filesz, "a segment"));
+      }
+    }
+  }
+
+  // Keeps the work in proportion to the file. Segments may share a page.
+  Extent counted(const Extent& contents) {
+    bytes_read_ += contents.size();
+    if (bytes_read_ > 2 * file_.size()) {
+      throw bad_input("{} is damaged: its sections overlap", printable(file_.label()));
+    }
+    return contents;
+  }
+
+  void scan(const Extent& contents) {
+    NameScanner scanner([this](std::string_view name) { add(name); });
+    const std::uint64_t size = counted(contents).size();
+    for (std::uint64_t at = 0; at < size; at += piece_bytes) {
+      scanner.feed(contents.read(at, piece_bytes));
+    }
+    scanner.finish();
+  }
+
+  void add(std::string_view name) {
+    if (const auto stamp = find_stamp(mangled_scope(name))) {
+      object_.stamped_versions.insert(stamp->version);
+      object_.stamped_architectures.insert(stamp->architectures.begin(), stamp->architectures.end());
+    }
+    if (kernel_scope(name) && object_.kernels.emplace(name).second) {
+      name_bytes_ += name.size() + sizeof(std::string) * 3;
+    }
+    if (name_bytes_ > most_name_bytes) {
+      throw bad_input("{} has over {} MiB of CUB kernel names, which is the limit", printable(file_.label()),
+                      most_name_bytes >> 20);
+    }
+  }
+
+  const Extent& file_;
+  Elf64_Ehdr header_;
+  ObjectFile object_;
+  std::uint64_t bytes_read_ = 0;
+  std::size_t name_bytes_ = 0;
+};
+
+} // namespace
+
+ObjectFile read_elf(const Extent& file) {
+  const std::string identity = file.part(0, EI_NIDENT, "its ELF header").read(0, EI_NIDENT);
+  if (identity[EI_CLASS] != ELFCLASS64 || identity[EI_DATA] != ELFDATA2LSB) {
+    throw bad_input("{} is not 64-bit little-endian ELF, as CUDA programs are", printable(file.label()));
+  }
+  return ElfReader(file).read();
+}
+
+bool visit_if_object(const Extent& file, const ObjectVisitor& visit) {
+  if (file.starts_with(ELFMAG)) {
+    visit(read_elf(file));
+    return true;
+  }
+  if (file.starts_with("BC\xC0\xDE")) {
+    visit({.label = file.label(), .awaits_linking = true});
+    return true;
+  }
+  return false;
+}
+
+} // namespace primtune

@@ -1,0 +1,192 @@
+#include "inspect/inventory.hpp"
+
+#include "base/error.hpp"
+#include "base/stop.hpp"
+#include "inspect/demangle.hpp"
+#include "inspect/type_names.hpp"
+#include "jit/toolkit.hpp"
+
+#include <algorithm>
+
+namespace primtune {
+namespace {
+
+using Kind = SkipCause::Kind;
+
+constexpr std::size_t most_unreadable_names = 32;
+constexpr std::size_t most_demangled_bytes = 64 << 20;
+constexpr std::size_t least_charged_bytes = 4 << 10; // which limits the number of names too
+constexpr std::size_t most_causes = 4096;
+
+std::string series_range(int oldest, int newest) {
+  return series_name(oldest) + (newest == oldest ? "" : " to " + series_name(newest));
+}
+
+SkipCause unsupported_cccl(const std::string& kernel, const std::string& reason) {
+  return {Kind::unreadable, kernel, reason,
+          fmt::format("Build with CCCL {}, and inspect again.", series_range(oldest_cccl, newest_cccl))};
+}
+
+bool is_supported(const LibraryVersion& version) {
+  return version.series() >= oldest_cccl && version.series() <= newest_cccl;
+}
+
+// These only set up another kernel's work.
+bool is_auxiliary(const std::string& kernel) { return kernel == "EmptyKernel" || kernel.ends_with("InitKernel"); }
+
+// Returns the series that the kernel may come from.
+std::set<int> note_cccl(Sighting& sighting, const FoundCall& call, const std::optional<BuildStamp>& stamp,
+                        const ObjectFile& object) {
+  std::set<int> series;
+  for (const LibraryVersion& version : stamp ? std::set{stamp->version} : object.stamped_versions) {
+    if (stamp || call.series.contains(version.series())) {
+      series.insert(version.series());
+      sighting.cccl.insert(version.name());
+    }
+  }
+  if (!series.empty()) {
+    sighting.cccl_evidence.insert(stamp ? "the kernel's name" : "other names in the file");
+    return series;
+  }
+  sighting.cccl.insert(series_range(*call.series.begin(), *call.series.rbegin()));
+  sighting.cccl_evidence.insert("the kernel's parameters");
+  return call.series;
+}
+
+const std::set<Arch>& architectures_of(const std::optional<BuildStamp>& stamp, const ObjectFile& object) {
+  if (stamp && !stamp->architectures.empty()) {
+    return stamp->architectures;
+  }
+  return object.stamped_architectures.empty() ? object.embedded_architectures : object.stamped_architectures;
+}
+
+SkipCause out_of_reach(const FoundCall& call) {
+  Strings reasons;
+  Strings remedies;
+  for (const Obstacle& obstacle : call.obstacles) {
+    reasons.push_back(obstacle.reason);
+    if (std::ranges::count(remedies, obstacle.remedy) == 0) {
+      remedies.push_back(obstacle.remedy);
+    }
+  }
+  return {Kind::out_of_reach, call.signature->api, join(reasons, " "), join(remedies, " ")};
+}
+
+// Templates are named without their arguments, so that the calls of one share an entry.
+SkipCause needs_source(const FoundCall& call) {
+  Strings names;
+  for (const CallArgument& argument : call.arguments) {
+    const std::string name = abridged(split_template(argument.type).name);
+    if (argument.name.empty() && std::ranges::count(names, name) == 0) {
+      names.push_back(name);
+    }
+  }
+  return {Kind::needs_source, call.signature->api,
+          fmt::format("primtune needs the source of {}.", join(names, " and ")),
+          "Copy what is under 'add' to the top level of this file, with your own headers and include paths. A type "
+          "must be trivially copyable, and an operator stateless."};
+}
+
+} // namespace
+
+void Inventory::add(const ObjectFile& object) {
+  if (object.awaits_linking) {
+    skipped_[{Kind::unreadable, "any", "The object was compiled for link-time optimisation, which hides its names.",
+              "Inspect the program or the shared library that it is linked into."}]
+        .files.insert(object.label);
+  }
+  for (const std::string& mangled : object.kernels) {
+    throw_if_stopping();
+    if (const auto scope = kernel_scope(mangled); scope && !is_auxiliary(scope->name)) {
+      add_kernel({object, mangled, *scope});
+    }
+  }
+}
+
+void Inventory::add_kernel(const Kernel& kernel) {
+  const KernelScope& scope = kernel.scope;
+  if (scope.is_thrusts) {
+    for (const KernelSignature& each : kernel_signatures()) {
+      if (!each.thrust_agent.empty() && kernel.mangled.find(each.thrust_agent) != std::string::npos) {
+        skip(kernel,
+             {Kind::out_of_reach, each.thrust_algorithm, "Thrust has a kernel and policies of its own for this.",
+              fmt::format("Call {} in its place, and inspect again.", each.api)});
+      }
+    }
+    return;
+  }
+  if (std::ranges::count(kernel_signatures(), scope.name, &KernelSignature::kernel) == 0) {
+    skip(kernel, {Kind::other_primitive, abridged(scope.family.empty() ? scope.name : scope.family),
+                  "primtune does not tune this primitive.", "None: it keeps CUB's policy."});
+    return;
+  }
+  if (scope.stamp && !is_supported(scope.stamp->version)) {
+    skip(kernel, unsupported_cccl(scope.name, fmt::format("It is from CCCL {}.", scope.stamp->version.name())));
+    return;
+  }
+  const std::optional<std::string> demangled = demangle_within_limits(kernel);
+  if (!demangled) {
+    skip(kernel, {Kind::unreadable, scope.name, "Its name is malformed, too long or too deeply nested to read.",
+                  "If the call passes plain arrays, add its workload by hand."});
+  } else if (const std::optional<FoundCall> call = read_call(*demangled)) {
+    add_call(kernel, *call);
+  } else {
+    skip(kernel, unsupported_cccl(scope.name, "Its parameters are not those of a supported CCCL."));
+  }
+}
+
+std::optional<std::string> Inventory::demangle_within_limits(const Kernel& kernel) {
+  auto text = kernel.mangled.size() <= longest_mangled_name ? demangle(kernel.mangled) : std::nullopt;
+  if (!text && ++unreadable_names_ > most_unreadable_names) {
+    throw bad_input("{} is damaged: over {} kernel names are malformed, too long or too deeply nested",
+                    printable(kernel.object.label), most_unreadable_names);
+  }
+  demangled_bytes_ += std::max(text ? text->size() : 0, least_charged_bytes);
+  if (demangled_bytes_ > most_demangled_bytes) {
+    throw bad_input("{} takes the names to read past the limit of {} kernels or {} MiB; inspect fewer files at once",
+                    printable(kernel.object.label), most_demangled_bytes / least_charged_bytes,
+                    most_demangled_bytes >> 20);
+  }
+  return text;
+}
+
+void Inventory::add_call(const Kernel& kernel, const FoundCall& call) {
+  Strings names{call.signature->prefix};
+  Strings types;
+  for (const CallArgument& argument : call.arguments) {
+    names.push_back(argument.name);
+    types.push_back(argument.type);
+  }
+  const bool is_tunable = call.obstacles.empty() && std::ranges::count(names, "") == 0;
+  Sighting& sighting =
+      is_tunable ? workloads_[join(names, ".")]
+                 : skip(kernel, call.obstacles.empty() ? needs_source(call) : out_of_reach(call)).calls[types];
+  // long and long long are one workload. The lesser spelling stands for both, whatever the order of the files.
+  if (sighting.arguments.empty() ||
+      std::ranges::lexicographical_compare(types, sighting.arguments, {}, {}, &CallArgument::type)) {
+    sighting.arguments = call.arguments;
+  }
+  sighting.signature = call.signature;
+  sighting.forms.insert(call.form);
+  sighting.offset_bits.insert(call.offset_bits);
+  sighting.rows.insert(call.rows.begin(), call.rows.end());
+  sighting.files.insert(kernel.object.label);
+  const std::set<int> series = note_cccl(sighting, call, kernel.scope.stamp, kernel.object);
+  for (const Arch arch : architectures_of(kernel.scope.stamp, kernel.object)) {
+    sighting.stock[arch].insert(stock_policy(call, series, arch));
+  }
+}
+
+SkippedKernels& Inventory::skip(const Kernel& kernel, const SkipCause& cause) {
+  SkippedKernels& group = skipped_[cause];
+  if (skipped_.size() > most_causes) {
+    throw bad_input("{} has over {} kinds of CUB kernel that cannot be tuned, which is the limit",
+                    printable(kernel.object.label), most_causes);
+  }
+  group.names.insert(abridged(kernel.scope.name));
+  group.instantiations.insert(std::hash<std::string>()(kernel.mangled));
+  group.files.insert(kernel.object.label);
+  return group;
+}
+
+} // namespace primtune

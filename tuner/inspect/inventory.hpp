@@ -1,0 +1,69 @@
+// The CUB kernels of any number of binaries, gathered by workload and by what keeps them from being tuned.
+#pragma once
+
+#include "inspect/calls.hpp"
+#include "inspect/objects.hpp"
+
+#include <map>
+#include <tuple>
+
+namespace primtune {
+
+// The kernels of one primitive, types and operator.
+struct Sighting {
+  const KernelSignature* signature = nullptr;
+  std::vector<CallArgument> arguments;
+  std::set<std::string> forms;
+  std::set<int> offset_bits;
+  std::set<std::string> cccl; // "3.0.1", or "3.0 to 3.3" where the binary tells no more
+  std::set<std::string> cccl_evidence;
+  std::map<Arch, std::set<StockPolicy>> stock;
+  std::set<Arch> rows;
+  std::set<std::string> files;
+};
+
+struct SkipCause {
+  // In the order of the listing: what the user can do most about comes first.
+  enum class Kind { needs_source, out_of_reach, unreadable, other_primitive };
+
+  Kind kind = Kind::unreadable;
+  std::string subject; // a kernel, or a family of them
+  std::string reason;
+  std::string remedy;
+
+  auto operator<=>(const SkipCause&) const = default;
+};
+
+struct SkippedKernels {
+  std::set<std::string> names;
+  std::set<std::uint64_t> instantiations; // by hash
+  std::map<Strings, Sighting> calls;      // by their arguments' types
+  std::set<std::string> files;
+};
+
+class Inventory {
+public:
+  void add(const ObjectFile& object);
+
+  [[nodiscard]] const std::map<std::string, Sighting>& workloads() const { return workloads_; }
+  [[nodiscard]] const std::map<SkipCause, SkippedKernels>& skipped() const { return skipped_; }
+
+private:
+  struct Kernel {
+    const ObjectFile& object;
+    const std::string& mangled;
+    KernelScope scope;
+  };
+
+  void add_kernel(const Kernel& kernel);
+  void add_call(const Kernel& kernel, const FoundCall& call);
+  std::optional<std::string> demangle_within_limits(const Kernel& kernel);
+  SkippedKernels& skip(const Kernel& kernel, const SkipCause& cause);
+
+  std::map<std::string, Sighting> workloads_;
+  std::map<SkipCause, SkippedKernels> skipped_;
+  std::size_t demangled_bytes_ = 0;
+  std::size_t unreadable_names_ = 0;
+};
+
+} // namespace primtune

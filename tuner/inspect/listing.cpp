@@ -1,0 +1,229 @@
+#include "inspect/listing.hpp"
+
+#include "inspect/type_names.hpp"
+#include "model/types.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <ranges>
+
+namespace primtune {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// The outer `levels` of `value` get a line for each member. Lists of plain values never do.
+std::string lay_out(const Json& value, int levels, const std::string& indent = "") {
+  if (!value.is_structured() || value.empty()) {
+    return value.dump(-1, ' ', true, Json::error_handler_t::replace);
+  }
+  const bool is_spread = levels > 0 && (value.is_object() || value.front().is_structured());
+  const std::string inner = indent + "  ";
+  Strings members;
+  for (const auto& member : value.items()) {
+    const std::string key = value.is_object() ? lay_out(member.key(), 0) + ": " : "";
+    members.push_back(key + lay_out(member.value(), value.is_object() || levels > 2 ? levels - 1 : 0, inner));
+  }
+  const std::string body =
+      is_spread ? "\n" + inner + join(members, ",\n" + inner) + "\n" + indent : join(members, ", ");
+  return value.is_object() ? "{" + body + "}" : "[" + body + "]";
+}
+
+std::string verdict(const std::set<StockPolicy>& answers) {
+  if (answers.size() > 1) {
+    return "mixed";
+  }
+  if (answers.empty() || answers.contains(StockPolicy::unknown)) {
+    return "unknown";
+  }
+  return answers.contains(StockPolicy::tuned) ? "tuned" : "default";
+}
+
+Strings first_few(const std::set<std::string>& all) {
+  constexpr std::size_t most = 8;
+  Strings few(all.begin(), std::next(all.begin(), static_cast<std::ptrdiff_t>(std::min(all.size(), most))));
+  if (all.size() > most) {
+    few.push_back(fmt::format("and {} more", all.size() - most));
+  }
+  return few;
+}
+
+template <class Architectures> Strings architecture_names(const Architectures& architectures) {
+  Strings names;
+  std::ranges::transform(architectures, std::back_inserter(names), &Arch::name);
+  return names;
+}
+
+void describe_arguments(const Sighting& sighting, Json& into) {
+  for (const CallArgument& argument : sighting.arguments) {
+    if (argument.is_operator) {
+      into["operator"] = abridged(argument.type);
+    } else {
+      into["types"].push_back(abridged(argument.type));
+    }
+  }
+}
+
+void describe_policy(const Sighting& sighting, Json& into) {
+  std::set<StockPolicy> all;
+  std::map<std::string, Strings> architectures;
+  for (const auto& [arch, answers] : sighting.stock) {
+    all.insert(answers.begin(), answers.end());
+    architectures[verdict(answers)].push_back(arch.name());
+  }
+  into["cub_policy"] = verdict(all);
+  if (architectures.size() > 1) {
+    into["cub_policy_on"] = architectures;
+  }
+  if (!sighting.rows.empty()) {
+    into["primtune_rows"] = architecture_names(sighting.rows);
+  }
+}
+
+Json workload_entry(const std::string& name, const Sighting& sighting) {
+  Json found{{"primitive", sighting.signature->api}};
+  describe_arguments(sighting, found);
+  found["offset_bits"] = sighting.offset_bits;
+  describe_policy(sighting, found);
+  found["cccl"] = sighting.cccl;
+  found["cccl_from"] = sighting.cccl_evidence;
+  found["architectures"] = architecture_names(std::views::keys(sighting.stock));
+  found["files"] = first_few(sighting.files);
+  return {{"name", name}, {"forms", sighting.forms}, {"found", found}};
+}
+
+// Gives each of the user's types and operators one name for the whole file, so that any entries can be added together.
+class UserNames {
+public:
+  UserNames() {
+    for (const ParameterKind kind : {ParameterKind::element, ParameterKind::op}) {
+      taken_.insert(valid_arguments(kind).begin(), valid_arguments(kind).end());
+    }
+  }
+
+  const std::string& of(const std::string& type) {
+    const auto [entry, is_new] = names_.try_emplace(type);
+    if (is_new) {
+      const std::string stem = suggested_name(type);
+      entry->second = stem;
+      while (!taken_.insert(entry->second).second) {
+        entry->second = fmt::format("{}_{}", stem, ++repeats_[stem] + 1);
+      }
+    }
+    return entry->second;
+  }
+
+private:
+  std::map<std::string, std::string> names_;
+  std::map<std::string, int> repeats_;
+  std::set<std::string> taken_;
+};
+
+// Where a library's operators are is known. For the rest this is an example, which the user replaces.
+std::string likely_header(const CallArgument& argument) {
+  static const std::map<std::string, std::string> libraries{
+      {"std::", "functional"}, {"cuda::", "cuda/functional"}, {"thrust::", "thrust/functional.h"}};
+  for (const auto& [scope, header] : libraries) {
+    if (argument.is_operator && argument.type.starts_with(scope)) {
+      return header;
+    }
+  }
+  return suggested_name(split_template(argument.type).name) + ".hpp";
+}
+
+Json additions(const SkippedKernels& group, UserNames& user_names) {
+  std::map<std::string, Json> types;
+  std::map<std::string, Json> operators;
+  std::map<std::string, std::set<std::string>> forms;
+  for (const Sighting& sighting : std::views::values(group.calls)) {
+    Strings words{sighting.signature->prefix};
+    for (const CallArgument& argument : sighting.arguments) {
+      words.push_back(argument.name.empty() ? user_names.of(argument.type) : argument.name);
+      if (argument.name.empty()) {
+        (argument.is_operator ? operators : types)[words.back()] = {{"type", argument.type},
+                                                                    {"header", likely_header(argument)}};
+      }
+    }
+    forms[join(words, ".")].insert(sighting.forms.begin(), sighting.forms.end());
+  }
+  Json add;
+  if (!types.empty()) {
+    add["types"] = types;
+  }
+  if (!operators.empty()) {
+    add["operators"] = operators;
+  }
+  add["include_paths"] = {"include"};
+  for (const auto& [name, its_forms] : forms) {
+    add["workloads"].push_back({{"name", name}, {"forms", its_forms}});
+  }
+  return add;
+}
+
+std::string skipped_entry(const SkipCause& cause, const SkippedKernels& group, UserNames& user_names) {
+  Json entry{{"kernel", group.names.empty() ? cause.subject : join(first_few(group.names), ", ")}};
+  if (!group.names.empty() && !group.names.contains(cause.subject)) {
+    entry["primitive"] = cause.subject;
+  }
+  entry["count"] = group.instantiations.size();
+  entry["reason"] = cause.reason;
+  entry["remedy"] = cause.remedy;
+  if (cause.kind == SkipCause::Kind::needs_source) {
+    entry["add"] = additions(group, user_names);
+  }
+  for (const Sighting& sighting : std::views::values(group.calls)) {
+    Json call;
+    describe_arguments(sighting, call);
+    call["forms"] = sighting.forms;
+    describe_policy(sighting, call);
+    entry["calls"].push_back(std::move(call));
+  }
+  entry["files"] = first_few(group.files);
+  return lay_out(entry, group.calls.empty() ? 0 : 3, "    ");
+}
+
+std::string list_of(const Strings& entries) {
+  return entries.empty() ? "[]" : "[\n    " + join(entries, ",\n    ") + "\n  ]";
+}
+
+} // namespace
+
+std::string workload_listing(const Inventory& inventory) {
+  Strings workloads;
+  for (const auto& [name, sighting] : inventory.workloads()) {
+    workloads.push_back(lay_out(workload_entry(name, sighting), 0));
+  }
+  Strings skipped;
+  UserNames user_names;
+  for (const auto& [cause, group] : inventory.skipped()) {
+    skipped.push_back(skipped_entry(cause, group, user_names));
+  }
+  return fmt::format("{{\n  \"version\": 1,\n  \"workloads\": {},\n  \"skipped\": {}\n}}\n", list_of(workloads),
+                     list_of(skipped));
+}
+
+std::string inventory_summary(const Inventory& inventory) {
+  if (inventory.workloads().empty() && inventory.skipped().empty()) {
+    return "found no CUB kernels; if they are in a shared library that the program loads, name that too";
+  }
+  const auto untuned = std::ranges::count_if(std::views::values(inventory.workloads()), [](const Sighting& sighting) {
+    return std::ranges::any_of(std::views::values(sighting.stock),
+                               [](const auto& answers) { return answers.contains(StockPolicy::fallback); });
+  });
+  std::size_t skipped = 0;
+  std::size_t need_source = 0;
+  std::size_t unlinked = 0;
+  for (const auto& [cause, group] : inventory.skipped()) {
+    skipped += group.instantiations.size();
+    need_source += cause.kind == SkipCause::Kind::needs_source ? group.instantiations.size() : 0;
+    unlinked += group.instantiations.empty() ? group.files.size() : 0;
+  }
+  return fmt::format("found {} workload(s), {} with CUB's default policy on some architecture; skipped {} kernel(s), "
+                     "{} only for want of their source{}",
+                     inventory.workloads().size(), untuned, skipped, need_source,
+                     unlinked == 0 ? "" : fmt::format("; {} object(s) cannot be read until they are linked", unlinked));
+}
+
+} // namespace primtune

@@ -1,0 +1,14 @@
+// What `primtune inspect` prints.
+#pragma once
+
+#include "inspect/inventory.hpp"
+
+namespace primtune {
+
+// A workload file, in ASCII whatever the binaries hold.
+std::string workload_listing(const Inventory& inventory);
+
+// One line.
+std::string inventory_summary(const Inventory& inventory);
+
+} // namespace primtune
