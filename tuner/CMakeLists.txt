@@ -13,6 +13,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_library(IBERTY_LIBRARY iberty REQUIRED)
 
 file(GLOB_RECURSE embedded RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS
   "${PROJECT_SOURCE_DIR}/kernels/*" "${PROJECT_SOURCE_DIR}/db/migrations/*.sql" "codegen/templates/*" "cli/*.in")
@@ -48,7 +49,7 @@ target_compile_options(primtune_core PUBLIC -Wall -Wextra -Wshadow -Wconversion 
 target_compile_options(primtune_core PRIVATE "$<$<CONFIG:Release>:-O1>")
 target_link_libraries(primtune_core
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-  PRIVATE CLI11::CLI11 Eigen3::Eigen SQLite::SQLite3 ${CMAKE_DL_LIBS})
+  PRIVATE CLI11::CLI11 Eigen3::Eigen SQLite::SQLite3 "${IBERTY_LIBRARY}" ${CMAKE_DL_LIBS})
 
 add_executable(primtune cli/main.cpp)
 add_executable(primtune::primtune ALIAS primtune)

@@ -70,8 +70,8 @@ BuildSettings Arguments::build_settings() const {
 
 const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands{
-      tune_command(), list_command(),   compile_command(), generate_command(), verify_command(),
-      show_command(), export_command(), import_command(),  doctor_command(),   completion_command()};
+      tune_command(),   list_command(),   compile_command(), generate_command(), verify_command(),    show_command(),
+      export_command(), import_command(), inspect_command(), doctor_command(),   completion_command()};
   return commands;
 }
 

@@ -65,6 +65,7 @@ Command verify_command();
 Command show_command();
 Command export_command();
 Command import_command();
+Command inspect_command();
 Command doctor_command();
 Command completion_command();
 
