@@ -100,7 +100,8 @@ private:
     }
   }
 
-  void object_to_type(const KernelParameter& parameter) {
+  void object_to_type(const KernelParameter& parameter, const std::string& type) {
+    call_.other_types[parameter.name] = type;
     const std::string& other = sources_[parameter.argument];
     object(fmt::format("The {} and the {} differ in type.", other, parameter.name),
            fmt::format("Give the {} the type of the {}.", parameter.name, other));
@@ -111,6 +112,9 @@ private:
     if (cause && parameter.role == Role::op) {
       object(fmt::format("The operator is {}.", *cause),
              "Make it a stateless functor that a header declares in a named namespace, and inspect again.");
+    } else if (type == "bool") {
+      object(fmt::format("The type of the {} is bool, which primtune does not measure.", parameter.name),
+             "Pass the same bytes as unsigned char.");
     } else if (cause) {
       object(fmt::format("The type of the {} is {}.", parameter.name, *cause),
              "Declare the type in a header, in a named namespace, and inspect again.");
@@ -145,7 +149,7 @@ private:
       argument = {*element, element_name(*element).value_or("")};
       require_nameable(parameter, *element);
     } else if (*element != argument.type) {
-      object_to_type(parameter);
+      object_to_type(parameter, *element);
     }
   }
 
@@ -166,7 +170,7 @@ private:
       object("The sum of 8- or 16-bit integers does not accumulate in int, as that of CUB's public API does.",
              fmt::format("Call {} directly, with one type throughout.", call_.signature->api));
     } else {
-      object_to_type(parameter);
+      object_to_type(parameter, type);
     }
   }
 
@@ -178,7 +182,7 @@ private:
       return;
     }
     if (!id.is("cub::detail::InputValue") || id.arguments.size() != 2 || id.arguments[0] != *element) {
-      object_to_type(parameter);
+      object_to_type(parameter, id.arguments.empty() ? type : id.arguments[0]);
     } else if (id.arguments[1] != *element + "*") {
       object("The initial value is a FutureValue that is not read through a plain pointer.",
              "Use cub::FutureValue<T> with its default iterator, T*.");
@@ -196,7 +200,7 @@ private:
              fmt::format("Make the {} int or long.", parameter.name));
     } else if (const auto lengths = element_for(parameter);
                parameter.role == Role::like_lengths && lengths && integer_bits(*lengths) != bits) {
-      object_to_type(parameter);
+      object_to_type(parameter, *element);
     }
   }
 
@@ -214,6 +218,10 @@ private:
     } else if (role == Role::equality && type != "cuda::std::equal_to<void>") {
       object("The keys are not compared by cuda::std::equal_to<>.",
              fmt::format("Give the keys an operator==, and call {}.", call_.signature->api));
+    } else if (role == Role::force_inclusive && type != "false") {
+      call_.form = "inclusive.";
+      object("The scan is inclusive and has an initial value.",
+             "Fold the value into the first item, and call InclusiveScan.");
     } else if (role == Role::unset_flag && type != "false") {
       object(fmt::format("The call asks for {}.", parameter.name), "Do without it, or leave the call to CUB's policy.");
     } else if (role == Role::policy && call_.policy_arguments.empty()) {

@@ -29,6 +29,7 @@ struct FoundCall {
   std::string form;
   int offset_bits = 32;
   std::vector<Obstacle> obstacles;
+  std::map<std::string, std::string> other_types; // by parameter, where they are not the arguments'
 
   std::set<int> series;                         // those of CCCL that have a kernel with such arguments
   std::vector<PolicyArgument> policy_arguments; // empty if the call brings a policy of its own

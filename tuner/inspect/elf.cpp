@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::uint64_t piece_bytes = 1 << 20;
 constexpr std::size_t most_name_bytes = 64 << 20;
+constexpr std::size_t bytes_to_hold_a_name = 96;
 
 // The start of each fat binary, and of each piece of device code in one.
 struct FatbinHeader {
@@ -44,7 +45,7 @@ void add_entries(const Extent& entries, std::set<Arch>& architectures) {
       return;
     }
     if (std::max(entry.bytes, entry.uncompressed_bytes) >= least_code_bytes && entry.arch >= 10 && entry.arch < 1000) {
-      architectures.insert(Arch{static_cast<int>(entry.arch)});
+      add_target(architectures, Arch{static_cast<int>(entry.arch)});
     }
     at += entry.header_bytes + entry.bytes;
   }
@@ -140,11 +141,13 @@ private:
 
   void add(std::string_view name) {
     if (const auto stamp = find_stamp(mangled_scope(name))) {
-      object_.stamped_versions.insert(stamp->version);
-      object_.stamped_architectures.insert(stamp->architectures.begin(), stamp->architectures.end());
+      add_target(object_.stamped_versions, stamp->version);
+      for (const Arch arch : stamp->architectures) {
+        add_target(object_.stamped_architectures, arch);
+      }
     }
     if (kernel_scope(name) && object_.kernels.emplace(name).second) {
-      name_bytes_ += name.size() + sizeof(std::string) * 3;
+      name_bytes_ += name.size() + bytes_to_hold_a_name;
     }
     if (name_bytes_ > most_name_bytes) {
       throw bad_input("{} has over {} MiB of CUB kernel names, which is the limit", printable(file_.label()),

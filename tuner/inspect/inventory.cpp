@@ -7,6 +7,7 @@
 #include "jit/toolkit.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace primtune {
 namespace {
@@ -157,16 +158,19 @@ void Inventory::add_call(const Kernel& kernel, const FoundCall& call) {
     names.push_back(argument.name);
     types.push_back(argument.type);
   }
+  Strings key = types;
+  std::ranges::copy(std::views::values(call.other_types), std::back_inserter(key));
   const bool is_tunable = call.obstacles.empty() && std::ranges::count(names, "") == 0;
-  Sighting& sighting =
-      is_tunable ? workloads_[join(names, ".")]
-                 : skip(kernel, call.obstacles.empty() ? needs_source(call) : out_of_reach(call)).calls[types];
+  Sighting& sighting = is_tunable
+                           ? workloads_[join(names, ".")]
+                           : skip(kernel, call.obstacles.empty() ? needs_source(call) : out_of_reach(call)).calls[key];
   // long and long long are one workload. The lesser spelling stands for both, whatever the order of the files.
   if (sighting.arguments.empty() ||
       std::ranges::lexicographical_compare(types, sighting.arguments, {}, {}, &CallArgument::type)) {
     sighting.arguments = call.arguments;
   }
   sighting.signature = call.signature;
+  sighting.other_types = call.other_types;
   sighting.forms.insert(call.form);
   sighting.offset_bits.insert(call.offset_bits);
   sighting.rows.insert(call.rows.begin(), call.rows.end());

@@ -13,6 +13,7 @@ namespace primtune {
 struct Sighting {
   const KernelSignature* signature = nullptr;
   std::vector<CallArgument> arguments;
+  std::map<std::string, std::string> other_types;
   std::set<std::string> forms;
   std::set<int> offset_bits;
   std::set<std::string> cccl; // "3.0.1", or "3.0 to 3.3" where the binary tells no more
@@ -37,7 +38,7 @@ struct SkipCause {
 struct SkippedKernels {
   std::set<std::string> names;
   std::set<std::uint64_t> instantiations; // by hash
-  std::map<Strings, Sighting> calls;      // by their arguments' types
+  std::map<Strings, Sighting> calls;      // by their types
   std::set<std::string> files;
 };
 

@@ -14,7 +14,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-// The outer `levels` of `value` get a line for each member. Lists of plain values never do.
+// The outer `levels` of `value` get a line for each member, except in lists of plain values and within a list's
+// members.
 std::string lay_out(const Json& value, int levels, const std::string& indent = "") {
   if (!value.is_structured() || value.empty()) {
     return value.dump(-1, ' ', true, Json::error_handler_t::replace);
@@ -24,7 +25,7 @@ std::string lay_out(const Json& value, int levels, const std::string& indent = "
   Strings members;
   for (const auto& member : value.items()) {
     const std::string key = value.is_object() ? lay_out(member.key(), 0) + ": " : "";
-    members.push_back(key + lay_out(member.value(), value.is_object() || levels > 2 ? levels - 1 : 0, inner));
+    members.push_back(key + lay_out(member.value(), value.is_object() ? levels - 1 : 0, inner));
   }
   const std::string body =
       is_spread ? "\n" + inner + join(members, ",\n" + inner) + "\n" + indent : join(members, ", ");
@@ -39,6 +40,14 @@ std::string verdict(const std::set<StockPolicy>& answers) {
     return "unknown";
   }
   return answers.contains(StockPolicy::tuned) ? "tuned" : "default";
+}
+
+std::string overall_verdict(const Sighting& sighting) {
+  std::set<StockPolicy> all;
+  for (const auto& [arch, answers] : sighting.stock) {
+    all.insert(answers.begin(), answers.end());
+  }
+  return verdict(all);
 }
 
 Strings first_few(const std::set<std::string>& all) {
@@ -67,13 +76,11 @@ void describe_arguments(const Sighting& sighting, Json& into) {
 }
 
 void describe_policy(const Sighting& sighting, Json& into) {
-  std::set<StockPolicy> all;
   std::map<std::string, Strings> architectures;
   for (const auto& [arch, answers] : sighting.stock) {
-    all.insert(answers.begin(), answers.end());
     architectures[verdict(answers)].push_back(arch.name());
   }
-  into["cub_policy"] = verdict(all);
+  into["cub_policy"] = overall_verdict(sighting);
   if (architectures.size() > 1) {
     into["cub_policy_on"] = architectures;
   }
@@ -176,6 +183,9 @@ std::string skipped_entry(const SkipCause& cause, const SkippedKernels& group, U
   for (const Sighting& sighting : std::views::values(group.calls)) {
     Json call;
     describe_arguments(sighting, call);
+    for (const auto& [parameter, type] : sighting.other_types) {
+      call[parameter] = abridged(type);
+    }
     call["forms"] = sighting.forms;
     describe_policy(sighting, call);
     entry["calls"].push_back(std::move(call));
@@ -208,10 +218,8 @@ std::string inventory_summary(const Inventory& inventory) {
   if (inventory.workloads().empty() && inventory.skipped().empty()) {
     return "found no CUB kernels; if they are in a shared library that the program loads, name that too";
   }
-  const auto untuned = std::ranges::count_if(std::views::values(inventory.workloads()), [](const Sighting& sighting) {
-    return std::ranges::any_of(std::views::values(sighting.stock),
-                               [](const auto& answers) { return answers.contains(StockPolicy::fallback); });
-  });
+  const auto untuned = std::ranges::count_if(
+      inventory.workloads(), [](const auto& workload) { return overall_verdict(workload.second) == "default"; });
   std::size_t skipped = 0;
   std::size_t need_source = 0;
   std::size_t unlinked = 0;
@@ -220,7 +228,7 @@ std::string inventory_summary(const Inventory& inventory) {
     need_source += cause.kind == SkipCause::Kind::needs_source ? group.instantiations.size() : 0;
     unlinked += group.instantiations.empty() ? group.files.size() : 0;
   }
-  return fmt::format("found {} workload(s), {} with CUB's default policy on some architecture; skipped {} kernel(s), "
+  return fmt::format("found {} workload(s), {} of them on CUB's default policy; skipped {} kernel(s), "
                      "{} only for want of their source{}",
                      inventory.workloads().size(), untuned, skipped, need_source,
                      unlinked == 0 ? "" : fmt::format("; {} object(s) cannot be read until they are linked", unlinked));

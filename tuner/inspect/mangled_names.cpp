@@ -82,7 +82,7 @@ std::optional<BuildStamp> parse_stamp(std::string_view identifier) {
   for (const std::string& word : words) {
     const std::int64_t number = parse_integer(word).value_or(0) / scale;
     if (number >= 10 && number < 1000) {
-      stamp.architectures.insert(Arch{static_cast<int>(number)});
+      add_target(stamp.architectures, Arch{static_cast<int>(number)});
     }
   }
   return stamp;
@@ -101,6 +101,10 @@ std::optional<BuildStamp> find_stamp(const std::vector<std::string_view>& scope)
 std::optional<KernelScope> kernel_scope(std::string_view name) {
   const std::vector<std::string_view> scope = mangled_scope(name);
   if (scope.size() < 2 || lower(scope.back()).find("kernel") == std::string::npos) {
+    return std::nullopt;
+  }
+  // Every kernel is a template. With relocatable device code, nvcc also lists names that have no arguments.
+  if (!std::string_view(scope.back().end(), name.end()).starts_with('I')) {
     return std::nullopt;
   }
   KernelScope kernel{.name = std::string(scope.back()), .stamp = find_stamp(scope)};

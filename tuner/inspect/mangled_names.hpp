@@ -38,6 +38,15 @@ struct BuildStamp {
   bool operator==(const BuildStamp&) const = default;
 };
 
+// Far more versions or architectures than any build has.
+inline constexpr std::size_t most_build_targets = 32;
+
+template <class Target> void add_target(std::set<Target>& targets, const Target& target) {
+  if (targets.size() < most_build_targets) {
+    targets.insert(target);
+  }
+}
+
 // Reads CUB_300001_SM_800_900, THRUST_300001_SM_900_NS or _V_300200_SM_900.
 std::optional<BuildStamp> parse_stamp(std::string_view identifier);
 std::optional<BuildStamp> find_stamp(const std::vector<std::string_view>& scope);

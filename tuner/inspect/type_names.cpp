@@ -173,13 +173,17 @@ std::optional<std::string> why_unnameable(const std::string& type) {
       {"(anonymous namespace)", "in an anonymous namespace"},
       {")::", "local to a function"},
       {") const::", "local to a function"},
-      {"main::", "local to a function"},
+
       {"(*)(", "a function pointer"}};
   for (const auto& [mark, cause] : marks) {
-    // The demangler gives main no parameters, and `domain::` is not it.
-    if (mark == "main::" ? type.starts_with(mark) : type.find(mark) != std::string::npos) {
+    if (type.find(mark) != std::string::npos) {
       return cause;
     }
+  }
+  // The demangler gives main no parameters.
+  if (type.starts_with("main::") || type.find("<main::") != std::string::npos ||
+      type.find(" main::") != std::string::npos) {
+    return "local to a function";
   }
   return type.size() > longest_name ? std::optional<std::string>("too long a name to write out") : std::nullopt;
 }

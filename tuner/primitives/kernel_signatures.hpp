@@ -12,18 +12,19 @@ namespace primtune {
 // A template parameter of a kernel, and what a call must pass for a row to reach it.
 struct KernelParameter {
   enum class Role {
-    policy,        // CUB's own hub or selector
-    elements,      // an array, whose element type is the workload's argument
-    lengths,       // the same, of a type that may be a run length
-    like_lengths,  // an array of integers as wide as the argument
-    run_count,     // a pointer to an integer
-    equality,      // cuda::std::equal_to<>
-    op,            // the argument, which is applied to the one before it
-    accumulator,   // what CUB's public API makes of the argument and the operator after it
-    initial_value, // none, or one of the argument's type; it chooses the form
-    offset,        // its width chooses the form
-    streaming,     // a context, which makes the form offset64
-    unset_flag,    // false
+    policy,          // CUB's own hub or selector
+    elements,        // an array, whose element type is the workload's argument
+    lengths,         // the same, of a type that may be a run length
+    like_lengths,    // an array of integers as wide as the argument
+    run_count,       // a pointer to an integer
+    equality,        // cuda::std::equal_to<>
+    op,              // the argument, which is applied to the one before it
+    accumulator,     // what CUB's public API makes of the argument and the operator after it
+    initial_value,   // none, or one of the argument's type; it chooses the form
+    force_inclusive, // false
+    offset,          // its width chooses the form
+    streaming,       // a context, which makes the form offset64
+    unset_flag,      // false
     ignored
   };
 
