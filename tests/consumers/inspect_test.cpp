@@ -1,0 +1,172 @@
+#include "consumers/consumer.hpp"
+#include "inspect/type_names.hpp"
+#include "jit/toolkit.hpp"
+#include "primitives/kernel_signatures.hpp"
+
+#include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
+
+namespace primtune::testing::inspection {
+namespace {
+
+class InspectBuilds : public Consumer {
+protected:
+  // Without the file's name, which is all that should differ between the ways of packing one object.
+  [[nodiscard]] nlohmann::json workloads_of(const std::string& file, const std::string& label) const {
+    const Ran ran = primtune({"inspect", file});
+    EXPECT_TRUE(exits(ran, 0));
+    EXPECT_THAT(ran.err, HasSubstr("found 2 workload(s), 1 of them on CUB's default policy; skipped 0"));
+    nlohmann::json workloads = nlohmann::json::parse(ran.out).at("workloads");
+    for (nlohmann::json& workload : workloads) {
+      EXPECT_EQ(workload["found"]["files"].get<Strings>(), Strings{label});
+      workload["found"].erase("files");
+    }
+    return workloads;
+  }
+};
+
+// With both libraries wrapped, no name holds a version or an architecture.
+TEST_F(InspectBuilds, AnObjectReadsTheSameInArchivesAndInAStrippedProgram) {
+  generate(on_every_cccl(four_rows()));
+  ASSERT_TRUE(exits(
+      nvcc("two_scans.cu", {"-arch=sm_90", "-c", "-Igenerated", "-DTHRUST_CUB_WRAPPED_NAMESPACE=mine"}, "calls.o"), 0));
+  ASSERT_TRUE(exits(run({"ar", "rcs", "libcalls.a", "calls.o"}), 0));
+  ASSERT_TRUE(exits(run({"ar", "rcT", "thin.a", "calls.o"}), 0));
+  // With no -arch, this adds an empty module for another architecture.
+  ASSERT_TRUE(exits(run({find_toolkit({}).nvcc, "calls.o", "-o", "app"}), 0));
+  ASSERT_TRUE(exits(run({"strip", "app"}), 0));
+
+  const nlohmann::json workloads = workloads_of("calls.o", "calls.o");
+  ASSERT_EQ(workloads.size(), 2);
+  EXPECT_EQ(workloads[0].at("name"), "scan.f32.std_plus");
+  EXPECT_EQ(workloads[0].at("forms").get<Strings>(), Strings{"exclusive.offset64"});
+  EXPECT_EQ(workloads[0].at("found").at("architectures").get<Strings>(), Strings{"sm_90"});
+  EXPECT_FALSE(workloads[0].at("found").contains("primtune_rows"));
+  EXPECT_EQ(workloads[1].at("name"), "scan.i32.sum");
+  EXPECT_EQ(workloads[1].at("found").at("primtune_rows").get<Strings>(), Strings{"sm_90"});
+  EXPECT_EQ(workloads_of("libcalls.a", "libcalls.a(calls.o)"), workloads);
+  EXPECT_EQ(workloads_of("thin.a", "thin.a(calls.o)"), workloads);
+  EXPECT_EQ(workloads_of("app", "app"), workloads);
+}
+
+TEST_F(InspectBuilds, BadInputIsStatus2AndAProgramWithoutCubIsNot) {
+  const std::string program = build_path("primtune");
+  write_file(path("cut"), read_file(program).substr(0, 100'000));
+  ASSERT_TRUE(exits(run({"mkfifo", "pipe"}), 0));
+  for (const auto& [file, cause] : std::map<std::string, std::string>{
+           {"absent", "No such file"}, {".", "a directory"}, {"pipe", "not a regular file"}, {"cut", "truncated"}}) {
+    const Ran ran = primtune({"inspect", program, file});
+    EXPECT_TRUE(exits(ran, 2));
+    EXPECT_THAT(ran.err, HasSubstr(cause));
+    EXPECT_EQ(ran.out, "");
+  }
+  EXPECT_TRUE(exits(primtune({"inspect"}), 2));
+
+  const Ran ran = primtune({"inspect", program});
+  ASSERT_TRUE(exits(ran, 0));
+  EXPECT_EQ(nlohmann::json::parse(ran.out), nlohmann::json::parse(R"({"version": 1, "workloads": [], "skipped": []})"));
+  EXPECT_THAT(ran.err, HasSubstr("found no CUB kernels"));
+}
+
+struct Question {
+  std::string prefix;
+  Strings arguments;     // of the hub
+  bool must_know = true; // for a workload that can be tuned, `unknown` is a wrong answer
+};
+
+std::vector<Question> all_questions() {
+  const std::string sum = "cuda::std::plus<void>";
+  const Strings types{"signed char", "unsigned short", "int",           "unsigned long long",
+                      "__int128",    "__half",         "__nv_bfloat16", "float",
+                      "double",      "Point"};
+  std::vector<Question> questions;
+  for (const std::string& type : types) {
+    const bool is_built_in = type != "Point";
+    const std::string total = type.ends_with("char") || type.ends_with("short") ? "int" : type;
+    for (const char* offset : {"unsigned int", "unsigned long"}) {
+      questions.push_back({"scan", {type, type, total, offset, sum}, is_built_in});
+      questions.push_back({"scan", {type, type, type, offset, "cuda::std::plus<" + type + ">"}, false});
+    }
+    questions.push_back({"scan", {type, type, type, "unsigned long", "cuda::maximum<void>"}, is_built_in});
+    questions.push_back({"scan", {type, type, type, "unsigned int", "std::plus<" + type + ">"}, is_built_in});
+    questions.push_back({"rle", {"int", type}, is_built_in});
+    questions.push_back({"ntr", {"int", type}, is_built_in});
+    questions.push_back({"rbk", {sum, total, type}, is_built_in});
+    questions.push_back({"rbk", {"cuda::minimum<void>", type, "int"}, is_built_in});
+  }
+  questions.push_back({"scan", {"int", "long", "int", "unsigned long", sum}, false});
+  questions.push_back({"rle", {"unsigned int", "char"}});
+  questions.push_back({"rle", {"long", "int"}});
+  questions.push_back({"ntr", {"unsigned long", "Point"}});
+  questions.push_back({"rbk", {"std::plus<float>", "float", "int"}});
+  questions.push_back({"rbk", {"cuda::maximum<int>", "int", "long"}});
+  return questions;
+}
+
+class StockPolicies : public OnEachCccl {
+protected:
+  [[nodiscard]] static const KernelSignature& signature(const Question& question) {
+    return *std::ranges::find(kernel_signatures(), question.prefix, &KernelSignature::prefix);
+  }
+
+  // Scan's selector takes iterators where its hub takes their elements.
+  [[nodiscard]] Strings arguments(const Question& question) const {
+    Strings types = question.arguments;
+    if (has_selectors && question.prefix == "scan") {
+      types[0] += "*";
+      types[1] += "*";
+    }
+    return types;
+  }
+
+  // For each question, a bit for each architecture.
+  [[nodiscard]] std::vector<std::int64_t> ask_cub(const std::vector<Question>& questions) const {
+    std::string source;
+    for (const Question& question : questions) {
+      source += fmt::format("answer<cub::detail::{}::{}<{}>, {}>(),\n", signature(question).policies,
+                            has_selectors ? "policy_selector_from_types" : "policy_hub",
+                            join(arguments(question), ", "), fmt::join(architectures, ", "));
+    }
+    write_file(path("questions.inc"), source);
+    const std::string ptx = compiled("stock_policies.cu", {"-arch=sm_90", "-ptx", "-I.", "-I", cccl()});
+    const std::size_t begin = ptx.find('{', ptx.find(" answers[")) + 1;
+    const Strings bytes = split(ptx.substr(begin, ptx.find('}', begin) - begin), ',');
+    std::vector<std::int64_t> answers;
+    for (std::size_t i = 0; i + 1 < bytes.size(); i += sizeof(std::int64_t)) {
+      answers.push_back(std::stoi(bytes[i]) + (256L * std::stoi(bytes[i + 1])));
+    }
+    return answers;
+  }
+
+  const std::vector<int> architectures{70, 75, 80, 86, 89, 90, 100, 103, 110, 120, 121};
+  const int series = parse_series(GetParam());
+  const bool has_selectors = series >= first_series_with_selectors;
+};
+
+TEST_P(StockPolicies, AreTunedWhereTheHeadersSaySo) {
+  const std::vector<Question> questions = all_questions();
+  const std::vector<std::int64_t> answers = ask_cub(questions);
+  ASSERT_EQ(answers.size(), questions.size());
+  for (std::size_t i = 0; i < questions.size(); ++i) {
+    const Question& question = questions[i];
+    StockQuestion asked{series};
+    for (const std::string& type : arguments(question)) {
+      asked.arguments.push_back({type, contiguous_element(type).value_or("")});
+    }
+    for (std::size_t j = 0; j < architectures.size(); ++j) {
+      asked.arch = Arch{architectures[j]};
+      const StockPolicy said = signature(question).stock_policy(asked);
+      const bool is_tuned = ((answers[i] >> (architectures.size() - 1 - j)) & 1) != 0;
+      const bool turns_on_nvcc = has_selectors && question.prefix == "scan" && asked.arch == Arch{120};
+      if (said != StockPolicy::unknown || (question.must_know && !turns_on_nvcc)) {
+        EXPECT_EQ(said, is_tuned ? StockPolicy::tuned : StockPolicy::fallback)
+            << question.prefix << " of " << join(question.arguments, ", ") << " on " << asked.arch.name();
+      }
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Cccl, StockPolicies, ::testing::ValuesIn(cccl_versions()), version_test_name);
+
+} // namespace
+} // namespace primtune::testing::inspection
