@@ -251,9 +251,10 @@ std::optional<FoundCall> read_call(std::string_view demangled) {
       call.signature = &signature;
     }
   }
-  if (call.signature != nullptr) {
-    call.series = matching_series(*call.signature, chooser, kernel.arguments.size());
+  if (call.signature == nullptr) {
+    return std::nullopt;
   }
+  call.series = matching_series(*call.signature, chooser, kernel.arguments.size());
   if (call.series.empty()) {
     return std::nullopt;
   }

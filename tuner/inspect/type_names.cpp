@@ -90,17 +90,19 @@ TemplateId split_template(std::string_view type) {
     if (others != 0) {
       continue;
     }
-    if (character == '<' && ++angles == 1) {
+    angles += character == '<' ? 1 : 0;
+    if (character == '<' && angles == 1) {
       id.name = type.substr(0, at);
       begin = at + 1;
     } else if (angles == 1 && (character == ',' || character == '>')) {
       id.arguments.push_back(trim(type.substr(begin, at - begin)));
       begin = at + 1;
     }
-    if (character == '>' && angles > 0 && --angles == 0) {
+    if (character == '>' && angles == 1) {
       id.tail = type.substr(at + 1);
       return id;
     }
+    angles -= character == '>' && angles > 0 ? 1 : 0;
   }
   return {.name = std::string(type)};
 }

@@ -103,81 +103,99 @@ StockPolicy reduce_by_key_stock_policy(const StockQuestion& question) {
   return covered_bytes(arguments[1].type) == 0 ? StockPolicy::unknown : tuned_if_covered(arguments[2].type);
 }
 
+KernelSignature scan_signature() {
+  using enum KernelParameter::Role;
+  return {.prefix = "scan",
+          .api = "cub::DeviceScan",
+          .kernel = "DeviceScanKernel",
+          .policies = "scan",
+          .parameters = {{policy},
+                         {elements, "input", 0},
+                         {elements, "output", 0},
+                         {ignored},
+                         {op, "operator", 1},
+                         {initial_value, "initial value", 0},
+                         {offset},
+                         {accumulator, "accumulator", 0},
+                         {force_inclusive},
+                         {unset_flag, "run-to-run determinism", 0, 305},
+                         {ignored, "", 0, 300}},
+          .policy_arguments = 5,
+          .stock_policy = scan_stock_policy};
+}
+
+KernelSignature reduce_by_key_signature() {
+  using enum KernelParameter::Role;
+  return {.prefix = "rbk",
+          .api = "cub::DeviceReduce::ReduceByKey",
+          .kernel = "DeviceReduceByKeyKernel",
+          .policies = "reduce_by_key",
+          .parameters = {{policy},
+                         {elements, "keys", 0},
+                         {elements, "unique keys", 0},
+                         {elements, "values", 1},
+                         {elements, "aggregates", 1},
+                         {run_count, "run count"},
+                         {ignored},
+                         {equality},
+                         {op, "operator", 2},
+                         {offset},
+                         {accumulator, "accumulator", 1},
+                         {streaming, "", 0, 301}},
+          .policy_arguments = 3,
+          .stock_policy = reduce_by_key_stock_policy,
+          .thrust_algorithm = "thrust::reduce_by_key",
+          .thrust_agent = "ReduceByKeyAgent"};
+}
+
+KernelSignature encode_signature() {
+  using enum KernelParameter::Role;
+  return {.prefix = "rle",
+          .api = "cub::DeviceRunLengthEncode::Encode",
+          .kernel = "DeviceReduceByKeyKernel",
+          .policies = "rle::encode",
+          .parameters = {{policy},
+                         {elements, "keys", 0},
+                         {elements, "unique keys", 0},
+                         {ignored},
+                         {lengths, "lengths", 1},
+                         {run_count, "run count"},
+                         {ignored},
+                         {equality},
+                         {ignored},
+                         {offset},
+                         {ignored},
+                         {streaming, "", 0, 301}},
+          .policy_arguments = 2,
+          .stock_policy = run_length_stock_policy};
+}
+
+KernelSignature non_trivial_runs_signature() {
+  using enum KernelParameter::Role;
+  return {.prefix = "ntr",
+          .api = "cub::DeviceRunLengthEncode::NonTrivialRuns",
+          .kernel = "DeviceRleSweepKernel",
+          .policies = "rle::non_trivial_runs",
+          .parameters = {{policy},
+                         {elements, "keys", 0},
+                         {like_lengths, "offsets", 1},
+                         {lengths, "lengths", 1},
+                         {run_count, "run count"},
+                         {ignored},
+                         {equality},
+                         {offset},
+                         {ignored, "", 0, 301},
+                         {streaming, "", 0, 301}},
+          .policy_arguments = 2,
+          .stock_policy = run_length_stock_policy};
+}
+
 } // namespace
 
 const std::vector<KernelSignature>& kernel_signatures() {
-  using enum KernelParameter::Role;
-  static const std::vector<KernelSignature> signatures{{.prefix = "scan",
-                                                        .api = "cub::DeviceScan",
-                                                        .kernel = "DeviceScanKernel",
-                                                        .policies = "scan",
-                                                        .parameters = {{policy},
-                                                                       {elements, "input", 0},
-                                                                       {elements, "output", 0},
-                                                                       {ignored},
-                                                                       {op, "operator", 1},
-                                                                       {initial_value, "initial value", 0},
-                                                                       {offset},
-                                                                       {accumulator, "accumulator", 0},
-                                                                       {force_inclusive},
-                                                                       {unset_flag, "run-to-run determinism", 0, 305},
-                                                                       {ignored, "", 0, 300}},
-                                                        .policy_arguments = 5,
-                                                        .stock_policy = scan_stock_policy},
-                                                       {.prefix = "rbk",
-                                                        .api = "cub::DeviceReduce::ReduceByKey",
-                                                        .kernel = "DeviceReduceByKeyKernel",
-                                                        .policies = "reduce_by_key",
-                                                        .parameters = {{policy},
-                                                                       {elements, "keys", 0},
-                                                                       {elements, "unique keys", 0},
-                                                                       {elements, "values", 1},
-                                                                       {elements, "aggregates", 1},
-                                                                       {run_count, "run count"},
-                                                                       {ignored},
-                                                                       {equality},
-                                                                       {op, "operator", 2},
-                                                                       {offset},
-                                                                       {accumulator, "accumulator", 1},
-                                                                       {streaming, "", 0, 301}},
-                                                        .policy_arguments = 3,
-                                                        .stock_policy = reduce_by_key_stock_policy,
-                                                        .thrust_algorithm = "thrust::reduce_by_key",
-                                                        .thrust_agent = "ReduceByKeyAgent"},
-                                                       {.prefix = "rle",
-                                                        .api = "cub::DeviceRunLengthEncode::Encode",
-                                                        .kernel = "DeviceReduceByKeyKernel",
-                                                        .policies = "rle::encode",
-                                                        .parameters = {{policy},
-                                                                       {elements, "keys", 0},
-                                                                       {elements, "unique keys", 0},
-                                                                       {ignored},
-                                                                       {lengths, "lengths", 1},
-                                                                       {run_count, "run count"},
-                                                                       {ignored},
-                                                                       {equality},
-                                                                       {ignored},
-                                                                       {offset},
-                                                                       {ignored},
-                                                                       {streaming, "", 0, 301}},
-                                                        .policy_arguments = 2,
-                                                        .stock_policy = run_length_stock_policy},
-                                                       {.prefix = "ntr",
-                                                        .api = "cub::DeviceRunLengthEncode::NonTrivialRuns",
-                                                        .kernel = "DeviceRleSweepKernel",
-                                                        .policies = "rle::non_trivial_runs",
-                                                        .parameters = {{policy},
-                                                                       {elements, "keys", 0},
-                                                                       {like_lengths, "offsets", 1},
-                                                                       {lengths, "lengths", 1},
-                                                                       {run_count, "run count"},
-                                                                       {ignored},
-                                                                       {equality},
-                                                                       {offset},
-                                                                       {ignored, "", 0, 301},
-                                                                       {streaming, "", 0, 301}},
-                                                        .policy_arguments = 2,
-                                                        .stock_policy = run_length_stock_policy}};
+  // Of those that share a kernel, the first stands for calls that bring a policy of their own.
+  static const std::vector<KernelSignature> signatures{scan_signature(), reduce_by_key_signature(), encode_signature(),
+                                                       non_trivial_runs_signature()};
   return signatures;
 }
 
