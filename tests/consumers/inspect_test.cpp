@@ -15,7 +15,7 @@ protected:
   [[nodiscard]] nlohmann::json workloads_of(const std::string& file, const std::string& label) const {
     const Ran ran = primtune({"inspect", file});
     EXPECT_TRUE(exits(ran, 0));
-    EXPECT_THAT(ran.err, HasSubstr("found 2 workload(s), 1 of them on CUB's default policy; skipped 0"));
+    EXPECT_THAT(ran.err, HasSubstr("found 4 workload(s), 1 of them on CUB's default policy; skipped 0"));
     nlohmann::json workloads = nlohmann::json::parse(ran.out).at("workloads");
     for (nlohmann::json& workload : workloads) {
       EXPECT_EQ(workload["found"]["files"].get<Strings>(), Strings{label});
@@ -29,21 +29,24 @@ protected:
 TEST_F(InspectBuilds, AnObjectReadsTheSameInArchivesAndInAStrippedProgram) {
   generate(on_every_cccl(four_rows()));
   ASSERT_TRUE(exits(
-      nvcc("two_scans.cu", {"-arch=sm_90", "-c", "-Igenerated", "-DTHRUST_CUB_WRAPPED_NAMESPACE=mine"}, "calls.o"), 0));
+      nvcc("four_calls.cu", {"-arch=sm_90", "-c", "-Igenerated", "-DTHRUST_CUB_WRAPPED_NAMESPACE=mine"}, "calls.o"),
+      0));
   ASSERT_TRUE(exits(run({"ar", "rcs", "libcalls.a", "calls.o"}), 0));
   ASSERT_TRUE(exits(run({"ar", "rcT", "thin.a", "calls.o"}), 0));
+  write_file(path("main.cpp"), "int main() {}\n");
+  ASSERT_TRUE(exits(run({"c++", "-c", "main.cpp"}), 0));
   // With no -arch, this adds an empty module for another architecture.
-  ASSERT_TRUE(exits(run({find_toolkit({}).nvcc, "calls.o", "-o", "app"}), 0));
+  ASSERT_TRUE(exits(run({find_toolkit({}).nvcc, "main.o", "calls.o", "-o", "app"}), 0));
   ASSERT_TRUE(exits(run({"strip", "app"}), 0));
 
   const nlohmann::json workloads = workloads_of("calls.o", "calls.o");
-  ASSERT_EQ(workloads.size(), 2);
-  EXPECT_EQ(workloads[0].at("name"), "scan.f32.std_plus");
-  EXPECT_EQ(workloads[0].at("forms").get<Strings>(), Strings{"exclusive.offset64"});
-  EXPECT_EQ(workloads[0].at("found").at("architectures").get<Strings>(), Strings{"sm_90"});
-  EXPECT_FALSE(workloads[0].at("found").contains("primtune_rows"));
-  EXPECT_EQ(workloads[1].at("name"), "scan.i32.sum");
-  EXPECT_EQ(workloads[1].at("found").at("primtune_rows").get<Strings>(), Strings{"sm_90"});
+  for (const MadeUpRow& row : four_rows()) {
+    const auto entry = std::ranges::find_if(workloads, [&](const auto& each) { return each["name"] == row.workload; });
+    ASSERT_NE(entry, workloads.end()) << row.workload;
+    EXPECT_EQ(entry->at("forms").get<Strings>(), Strings{row.form});
+    EXPECT_EQ(entry->at("found").at("architectures").get<Strings>(), Strings{"sm_90"});
+    EXPECT_EQ(entry->at("found").at("primtune_rows").get<Strings>(), Strings{"sm_90"});
+  }
   EXPECT_EQ(workloads_of("libcalls.a", "libcalls.a(calls.o)"), workloads);
   EXPECT_EQ(workloads_of("thin.a", "thin.a(calls.o)"), workloads);
   EXPECT_EQ(workloads_of("app", "app"), workloads);
@@ -127,8 +130,9 @@ protected:
                             has_selectors ? "policy_selector_from_types" : "policy_hub",
                             join(arguments(question), ", "), fmt::join(architectures, ", "));
     }
-    write_file(path("questions.inc"), source);
-    const std::string ptx = compiled("stock_policies.cu", {"-arch=sm_90", "-ptx", "-I.", "-I", cccl()});
+    const std::string probe = read_file(source_path("tests/consumers/programs/stock_policies.cu.in"));
+    write_file(path("probe.cu"), fill_template(probe, {{"QUESTIONS", source}}));
+    const std::string ptx = compiled(path("probe.cu"), {"-arch=sm_90", "-ptx", "-I", cccl()});
     const std::size_t begin = ptx.find('{', ptx.find(" answers[")) + 1;
     const Strings bytes = split(ptx.substr(begin, ptx.find('}', begin) - begin), ',');
     std::vector<std::int64_t> answers;

@@ -1,4 +1,4 @@
-// Calls for `primtune inspect` to find. tests/kernel_names/ has their kernels' names on each CCCL.
+// Calls for `primtune inspect` to find. The files beside this have their kernels' names on each CCCL.
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_run_length_encode.cuh>
 #include <cub/device/device_scan.cuh>
