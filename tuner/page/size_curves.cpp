@@ -11,7 +11,6 @@ namespace {
 
 struct Panel {
   const Decision* decision;
-  int max_run;
   std::vector<SizePoint> points;
 };
 
@@ -52,7 +51,9 @@ Html draw_panel(const Panel& panel, const Plot& plot) {
                    point.measured.speedup, interval_text(point));
   }
   std::string title = panel.decision->form;
-  title += panel.max_run == 0 ? "" : fmt::format(", runs up to {}", panel.max_run);
+  if (const Cell& cell = panel.points.front().measured.cell; cell.max_run != 0) {
+    title += (cell.runs.empty() ? ", runs up to " : ", runs: ") + cell.shape();
+  }
   title += panel.decision->is_row ? "" : ": rejected";
   const Html marks = markup(R"(<path class="interval" d="{}"/><polyline points="{}"/>{})", intervals, line, dots);
   return markup("<div class=\"{}\"><h5>{}</h5>{}</div>\n", panel.decision->is_row ? "row" : "challenger", title,
@@ -72,17 +73,17 @@ Html cell_rows(const Panel& panel) {
 
 } // namespace
 
-std::map<int, std::vector<SizePoint>> size_curves_of(const Samples& samples) {
-  std::map<int, std::vector<SizePoint>> curves;
+SizeCurves size_curves_of(const Samples& samples) {
+  SizeCurves curves;
   for (const CellSamples& cell : samples) {
     // The interval of a score that has only this cell in it is the cell's own.
     Samples alone{cell};
     alone.front().cell.weight = 1;
     Comparison comparison = compare(alone);
     comparison.cells.front().cell = cell.cell;
-    curves[cell.cell.max_run].push_back({comparison.cells.front(), comparison.low, comparison.high});
+    curves[{cell.cell.runs, cell.cell.max_run}].push_back({comparison.cells.front(), comparison.low, comparison.high});
   }
-  for (auto& [max_run, points] : curves) {
+  for (auto& [shape, points] : curves) {
     std::ranges::stable_sort(points, {}, [](const SizePoint& point) { return point.measured.cell.items; });
   }
   return curves;
@@ -91,8 +92,8 @@ std::map<int, std::vector<SizePoint>> size_curves_of(const Samples& samples) {
 Html size_curves_figure(const Evidence& evidence) {
   std::vector<Panel> panels;
   for (const Ruling& ruling : evidence.rulings) {
-    for (auto& [max_run, points] : size_curves_of(ruling.decision.comparison)) {
-      panels.push_back({&ruling.decision, max_run, std::move(points)});
+    for (auto& [shape, points] : size_curves_of(ruling.decision.comparison)) {
+      panels.push_back({&ruling.decision, std::move(points)});
     }
   }
   if (panels.empty()) {

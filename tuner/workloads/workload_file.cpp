@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <set>
 
 namespace primtune {
 namespace {
@@ -127,6 +128,24 @@ private:
   std::map<Strings, std::string> digests_;
 };
 
+// Signed and unsigned twins share their rows, so one search serves both unless the file says more of them.
+void add_or_merge(std::vector<Workload>& workloads, Workload added) {
+  const auto is_bare = [](const Custom& custom) {
+    return custom.types.empty() && custom.digest.empty() && custom.axes.empty();
+  };
+  const std::string shared_name = canonical_name(added.name);
+  const auto twin =
+      std::ranges::find(workloads, shared_name, [](const Workload& other) { return canonical_name(other.name); });
+  if (twin == workloads.end() || !is_bare(*twin->custom) || !is_bare(*added.custom)) {
+    workloads.push_back(std::move(added));
+    return;
+  }
+  Custom both = *twin->custom;
+  std::ranges::copy(added.custom->forms, std::back_inserter(both.forms));
+  both.forms.resize(twin->custom->forms.empty() || added.custom->forms.empty() ? 0 : both.forms.size());
+  twin->custom = std::make_shared<Custom>(both);
+}
+
 // It may be a pipe, so its size is not known ahead.
 std::string read_limited(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
@@ -152,15 +171,16 @@ WorkloadFile parse_workload_file(std::string_view text, const fs::path& director
   }
   const Entry top = Node(document).members(
       {"$schema", "version", "include_paths", "types", "operators", "workloads", "skipped"}, {"workloads"});
+  std::set<std::string> names;
   FileReader reader(top, directory, family);
   WorkloadFile file{.skipped = top.contains("skipped") ? top.at("skipped").value().size() : 0};
   for (const Node& node : top.at("workloads").list(most_workloads)) {
     Workload workload = reader.workload_from(node);
-    if (std::ranges::count(file.workloads, workload.name, &Workload::name) != 0) {
+    if (!names.insert(workload.name).second) {
       throw node.error(fmt::format("{} is in the file twice; it gets one row, so give all of its sizes in one entry",
                                    workload.name));
     }
-    file.workloads.push_back(std::move(workload));
+    add_or_merge(file.workloads, std::move(workload));
   }
   if (file.workloads.empty()) {
     throw top.at("workloads")
