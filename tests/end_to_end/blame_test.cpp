@@ -64,6 +64,7 @@ std::vector<Mishap> mishaps() {
       {"compile_error_from_then_on", R"("compile_error": )" + variant + from_then_on, 3, outside},
       {"compiler_killed_once", R"("compiler_killed": )" + variant + once, 0, ""},
       {"compiler_killed", R"("compiler_killed": )" + variant, 3, "lower --jobs"},
+      {"nvcc_builds_nothing", R"("compile_error": "call_scan")", 3, "cannot build a plain CUB program"},
       {"nvcc_finds_the_disk_full", in_nvcc + R"("cc1plus: error writing to x.s: No space left on device")", 3, outside},
       {"nvcc_loses_a_pass", in_nvcc + R"("nvcc error   : 'cicc' died due to signal 9")", 3, outside}};
 }
@@ -82,6 +83,17 @@ TEST_F(Blame, ARowOutlastsStockCrashingWhileItIsConfirmedAgain) {
 
   ASSERT_TRUE(exits(fake({"--confirm-only"}, R"({"card": "Other GPU"})"), 0));
   EXPECT_EQ(occurrences(header(), "Other GPU"), 4U);
+}
+
+TEST_F(Blame, ARowThatNoLongerBuildsIsNotHeldAgainstItsChallenger) {
+  ASSERT_TRUE(exits(fake(grid("17")), 0));
+  fs::remove_all(path("fake-cache"));
+  ASSERT_TRUE(exits(fake(grid("19"), R"({"library_error": "threads=256 items=17"})"), 0));
+  ASSERT_TRUE(fs::exists(path("strike-0")));
+  for (const auto& [provenance, trial] : trials()) {
+    EXPECT_EQ(name_of(trial.outcome), "measured") << trial.policy;
+  }
+  EXPECT_EQ(rows_with(19), 4U);
 }
 
 TEST_F(Blame, ARaceInAVariantGetsNoRowByLuck) {

@@ -13,9 +13,10 @@ protected:
 
   // Oldest first.
   [[nodiscard]] Strings files(const std::string& kind, const std::string& extension) const {
+    const auto name_of_version = [&](std::size_t version) { return kind + std::to_string(version) + extension; };
     Strings names;
-    while (fs::exists(path(kind + std::to_string(names.size() + 1) + extension))) {
-      names.push_back(kind + std::to_string(names.size() + 1) + extension);
+    while (fs::exists(path(name_of_version(names.size() + 1)))) {
+      names.push_back(name_of_version(names.size() + 1));
     }
     return names;
   }

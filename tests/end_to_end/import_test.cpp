@@ -68,8 +68,8 @@ protected:
 
 // It goes by the file, so a field that is added later is tried too.
 TEST_F(Import, NoTextBecomesCode) {
-  const std::optional<Strings> honest_code = code_from("honest.json");
-  ASSERT_TRUE(honest_code.has_value());
+  const Strings honest_code = code_from("honest.json").value_or(Strings{});
+  ASSERT_FALSE(honest_code.empty());
   const json honest = fields();
   int tried = 0;
   for (const auto& [field, value] : honest.items()) {
@@ -82,7 +82,7 @@ TEST_F(Import, NoTextBecomesCode) {
       craft(field, value.get<std::string>() + ending);
       expect_refused("crafted.json");
       // Without import in between, it is refused or made harmless.
-      EXPECT_TRUE(code_from("crafted.json").value_or(*honest_code) == honest_code);
+      EXPECT_TRUE(code_from("crafted.json").value_or(honest_code) == honest_code);
     }
     ++tried;
   }

@@ -140,7 +140,7 @@ std::optional<fs::path> BinaryCache::hold(const std::string& digest) const {
     return std::nullopt;
   }
   mark_as_used(entry);
-  const fs::path held = own_name(entry.filename());
+  fs::path held = own_name(entry.filename());
   std::error_code error;
   fs::create_hard_link(entry, held, error);
   if (error && contents_or_nothing(held) != binary) {
