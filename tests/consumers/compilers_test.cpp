@@ -1,6 +1,7 @@
 // The real compilers, driven the quick ways, must give what the plain ways give.
 #include "consumers/consumer.hpp"
 #include "jit/nvcc_passes.hpp"
+#include "jit/toolkit.hpp"
 #include "pipeline/builder.hpp"
 #include "primitives/registry.hpp"
 

@@ -1,5 +1,5 @@
 // Gives the same bytes to each reader behind `primtune inspect`: as a binary, as mangled names, and as a demangled one.
-#include "base/error.hpp"
+#include "fuzz/refusal.hpp"
 #include "inspect/listing.hpp"
 #include "inspect/type_names.hpp"
 
@@ -49,12 +49,6 @@ void fuzz_binary(const std::string& bytes) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string bytes(data, data + size);
   primtune::fuzz_demangled_name(bytes);
-  try {
-    primtune::fuzz_binary(bytes);
-  } catch (const primtune::Error& error) {
-    if (error.status() != primtune::ExitStatus::bad_input) {
-      throw;
-    }
-  }
+  primtune::read_or_refuse([&] { primtune::fuzz_binary(bytes); });
   return 0;
 }

@@ -2,35 +2,15 @@
 #include "base/error.hpp"
 #include "db/store.hpp"
 #include "gpu/bench_process.hpp"
-#include "pipeline/gpu_access.hpp"
-#include "primitives/registry.hpp"
-#include "support/sandbox.hpp"
+#include "gpu/on_a_gpu.hpp"
 #include "unit/error_of.hpp"
 
 namespace primtune::testing {
 namespace {
 
-class GpuFaults : public Sandbox {
+class GpuFaults : public Gpu {
 protected:
-  void SetUp() override {
-    try {
-      device_ = open_cuda_device();
-    } catch (const Error& error) {
-      GTEST_SKIP() << error.what();
-    }
-    builder_ = std::make_unique<Builder>(
-        BuildSettings{{build_path("primtune"), "--compile-worker"}, {}, path("cache"), 2}, device_->info().arch);
-  }
-
   static Strings measuring_worker() { return {build_path("primtune"), "--measure-worker"}; }
-
-  Job stock_against_itself(const std::string& name, Effort effort) {
-    const Workload workload = parse_workload(name);
-    Job job = make_job(*builder_, workload, workload.primitive->forms(0).front(), effort,
-                       largest_size(workload, device_->info()));
-    job.baseline = job.challenger = builder_->stock(workload).program;
-    return job;
-  }
 
   // As another program would.
   std::vector<DeviceMemory> take_all_memory_but(std::uint64_t bytes_left) {
@@ -44,17 +24,14 @@ protected:
     }
     return taken;
   }
-
-  std::unique_ptr<Device> device_;
-  std::unique_ptr<Builder> builder_;
 };
 
 TEST_F(GpuFaults, AKernelThatOutlastsTheTimeLimitCostsOnlyItsWorker) {
   ASSERT_TRUE(
-      exits(run({builder_->toolkit().nvcc, "-arch=" + device_->info().arch.name(), "-shared", "-Xcompiler=-fPIC", "-I",
-                 source_path("kernels"), source_path("tests/gpu/programs/stuck_call.cu"), "-o", "stuck.so"}),
+      exits(run({builder_->toolchain().driver, "-arch=" + device_->info().arch.name(), "-shared", "-Xcompiler=-fPIC",
+                 "-I", source_path("kernels"), source_path("tests/gpu/programs/stuck_call.cu"), "-o", "stuck.so"}),
             0));
-  const Job sound = stock_against_itself("scan.i32.sum", Effort::screen);
+  const Job sound = stock_job("scan.i32.sum", Effort::screen);
   Job stuck = sound;
   stuck.challenger = {.path = path("stuck.so"), .policy = "stuck", .tile = sound.challenger.tile};
 
@@ -72,7 +49,7 @@ TEST_F(GpuFaults, AKernelThatOutlastsTheTimeLimitCostsOnlyItsWorker) {
 }
 
 TEST_F(GpuFaults, MemoryThatRunsOutIsAnErrorOfTheEnvironmentAndPasses) {
-  const Job job = stock_against_itself("rbk.i64.i64.sum", Effort::confirm);
+  const Job job = stock_job("rbk.i64.i64.sum", Effort::confirm);
   BenchProcess bench(measuring_worker(), Seconds(60));
   bench.describe();
   {

@@ -6,8 +6,8 @@
 #include "unit/error_of.hpp"
 #include "unit/made_up_binaries.hpp"
 
+#include "unit/properties.hpp"
 #include <nlohmann/json.hpp>
-#include <rapidcheck.h>
 
 #include <sstream>
 
@@ -377,14 +377,6 @@ TEST_F(Binaries, IntermediateCodeIsReportedAndNotTakenForEmpty) {
   EXPECT_EQ(skipped_for(listing, "link-time optimisation").at("files")[0], "app");
   EXPECT_FALSE(object_of(made_up_elf({{".gnu.lto_.decls", "x", 0}, {".rodata", "x"}})).awaits_linking);
 }
-
-// RapidCheck reads its seed once, from the environment, so every test in this program asks for the same.
-template <class Property> bool always(Property property) {
-  setenv("RC_PARAMS", "seed=1", 0);
-  return rc::check(property);
-}
-
-std::size_t index_below(std::size_t limit) { return *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, limit)); }
 
 std::string text_of(const Strings& pieces) {
   return join(*rc::gen::container<Strings>(rc::gen::elementOf(pieces)), "");

@@ -6,8 +6,7 @@
 #include "primitives/registry.hpp"
 #include "support/made_up.hpp"
 #include "support/sandbox.hpp"
-
-#include <rapidcheck.h>
+#include "unit/properties.hpp"
 
 #include <cstdlib>
 #include <set>
@@ -18,14 +17,7 @@ namespace {
 using Cache = Sandbox;
 using Schema = Sandbox;
 
-// RC_PARAMS in the environment overrides the seed.
-template <class Property> bool holds(Property property) {
-  setenv("RC_PARAMS", "seed=1", 0);
-  return rc::check(property);
-}
-
-// Evenly, where RapidCheck would start with small numbers.
-int any_below(std::size_t limit) { return *rc::gen::resize(100, rc::gen::inRange(0, static_cast<int>(limit))); }
+int any_below(std::size_t limit) { return static_cast<int>(index_below(limit)); }
 
 template <class Value> Value any_of(const std::vector<Value>& values) {
   return values.at(static_cast<std::size_t>(any_below(values.size())));
@@ -45,7 +37,7 @@ std::vector<Results> one_row() {
 }
 
 TEST(RoundTrip, AnyPolicySurvivesFormattingAndParsing) {
-  EXPECT_TRUE(holds([] {
+  EXPECT_TRUE(always([] {
     const Workload workload = any_of(standard_workloads());
     const Space space = workload.primitive->space(workload);
     Policy policy;
@@ -57,7 +49,7 @@ TEST(RoundTrip, AnyPolicySurvivesFormattingAndParsing) {
 }
 
 TEST(RoundTrip, AnyTrialSurvivesAnExportAndTheDatabase) {
-  EXPECT_TRUE(holds([] {
+  EXPECT_TRUE(always([] {
     std::vector<Results> results = one_row();
     results[0].provenance.card = any_ascii();
     results[0].trials.push_back({.workload = "scan.i32.sum",

@@ -1,6 +1,7 @@
 #include "inspect/listing.hpp"
 
 #include "inspect/type_names.hpp"
+#include "model/custom.hpp"
 #include "model/types.hpp"
 
 #include <fmt/format.h>
@@ -115,7 +116,7 @@ public:
     if (is_new) {
       const std::string stem = suggested_name(type);
       entry->second = stem;
-      while (!taken_.insert(entry->second).second) {
+      while (!is_user_name(entry->second) || !taken_.insert(entry->second).second) {
         entry->second = fmt::format("{}_{}", stem, ++repeats_[stem] + 1);
       }
     }

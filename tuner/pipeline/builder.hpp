@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/file_system.hpp"
 #include "jit/pool.hpp"
 #include "jit/toolchain.hpp"
 #include "model/primitive.hpp"
@@ -79,7 +80,7 @@ private:
   Arch arch_;
   int jobs_;
   Toolchain toolchain_;
-  TemporaryDirectory sources_;
+  RunDirectory sources_;
   CompilerPool pool_;
 };
 

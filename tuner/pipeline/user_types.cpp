@@ -1,7 +1,6 @@
 #include "pipeline/user_types.hpp"
 
 #include "base/error.hpp"
-#include "base/parallel.hpp"
 #include "model/type_name.hpp"
 #include "primitives/facts.hpp"
 #include "workloads/workload_data.hpp"
@@ -86,23 +85,18 @@ UserType completed(Builder& builder, UserType type, Custom alone) {
 void complete_user_types(Builder& builder, const std::vector<Workload*>& workloads) {
   // A name means one type within a workload file.
   std::map<std::string, UserType> types;
-  std::vector<std::pair<UserType*, const Custom*>> work;
-  for (const Workload* workload : workloads) {
+  for (Workload* workload : workloads) {
     if (!workload->custom->has_sources()) {
       throw bad_input("{} has types of your own; name the file that defines them with --workloads", workload->name);
     }
-    for (const UserType& type : workload->custom->types) {
-      if (const auto [entry, is_new] = types.try_emplace(type.name, type); is_new) {
-        work.emplace_back(&entry->second, workload->custom.get());
-      }
-    }
-  }
-  parallel_for(work.size(), static_cast<std::size_t>(builder.jobs()),
-               [&](std::size_t i) { *work[i].first = completed(builder, *work[i].first, *work[i].second); });
-  for (Workload* workload : workloads) {
     if (!workload->custom->types.empty()) {
       Custom custom = *workload->custom;
-      std::ranges::for_each(custom.types, [&](UserType& type) { type = types.at(type.name); });
+      for (UserType& type : custom.types) {
+        if (!types.contains(type.name)) {
+          types[type.name] = completed(builder, type, custom);
+        }
+        type = types.at(type.name);
+      }
       *workload = with_data_checked(*workload, std::move(custom));
     }
   }
