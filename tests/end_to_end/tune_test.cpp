@@ -163,6 +163,7 @@ TEST_F(Tuning, ClearlyBetterChallengerReplacesTheRow) {
   ASSERT_EQ(rows_with(19), 4U);
   ASSERT_TRUE(exits(fake(grid("19,23"), R"({"card": "Other GPU", "best_items": 23})"), 0));
   EXPECT_EQ(count_at(trials(), Stage::duel, "Other GPU"), 4U);
+  ASSERT_TRUE(exits(primtune({"generate", "--card", "Other"}), 0));
   EXPECT_EQ(rows_with(23), 4U);
   EXPECT_EQ(rows_with(19), 0U);
 }

@@ -75,12 +75,11 @@ TEST(PageSetups, NeverPoolCardsArchitecturesOrVersions) {
   Strings found;
   for (const page::Setup& setup : setups_of(results)) {
     const page::Totals totals = page::totals_of(setup);
-    found.push_back(fmt::format("{} {} {} {:.2f} {} {}", setup.arch.name(), setup.card, setup.library,
-                                totals.speedup.value_or(0), totals.trials,
-                                setup.workloads.at(0).rulings.at(0).overruled_on.value_or("-")));
+    found.push_back(fmt::format("{} {} {} {:.2f} {}", setup.arch.name(), setup.card, setup.library,
+                                totals.speedup.value_or(0), totals.trials));
   }
-  EXPECT_THAT(found, ElementsAre("sm_80 Made-up GPU CCCL 3.0 1.25 12 -", "sm_90 Made-up GPU CCCL 3.0 1.25 12 Other GPU",
-                                 "sm_90 Made-up GPU CCCL 2.8 1.25 0 -", "sm_90 Other GPU CCCL 3.0 2.00 12 -"));
+  EXPECT_THAT(found, ElementsAre("sm_80 Made-up GPU CCCL 3.0 1.25 12", "sm_90 Made-up GPU CCCL 3.0 1.25 12",
+                                 "sm_90 Made-up GPU CCCL 2.8 1.25 0", "sm_90 Other GPU CCCL 3.0 2.00 12"));
 }
 
 TEST(PageSetups, LeaveOutTrialsThatAreStaleOrOnOtherCells) {

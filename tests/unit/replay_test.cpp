@@ -61,6 +61,37 @@ TEST_P(Replay, AdaptiveEndsNearTheBestAndBeatsRandomSearchAtEqualCost) {
   EXPECT_LT(adaptive, shorter + 0.005);
 }
 
+TEST_P(Replay, ARetuneCostsUnderHalfAndEndsNoWorseThanItsStart) {
+  struct Total {
+    std::size_t builds = 0;
+    std::size_t measurements = 0;
+    double regret = 0;
+  } cold, retune;
+  const auto add = [&](Total& total, const Policy& winner) {
+    total.builds += landscape_.builds.size();
+    total.measurements += landscape_.asked.size();
+    total.regret += landscape_.regret(winner) / replayed_seeds;
+    forget();
+  };
+  for (std::uint64_t seed = 0; seed < replayed_seeds; ++seed) {
+    SearchProblem problem = landscape_.problem(seed);
+    problem.hints = {adaptive_winner(landscape_, seed)};
+    problem.is_retune = true;
+    add(cold, problem.hints[0]);
+    const auto search = make_adaptive_search(problem, landscape_);
+    while (!search->has_run_its_course() && search->run_round()) {
+    }
+    add(retune, search->race().at(0).policy);
+  }
+  std::cout << fmt::format(
+      "{}: a retune takes {} of {} builds and {} of {} measurements; {:.1f}% behind, from {:.1f}%\n", GetParam(),
+      retune.builds, cold.builds, retune.measurements, cold.measurements, 100 * retune.regret, 100 * cold.regret);
+  EXPECT_LT(2 * retune.builds, cold.builds);
+  EXPECT_LT(2 * retune.measurements, cold.measurements);
+  // A recorded score is itself this uncertain.
+  EXPECT_LT(retune.regret, cold.regret + 0.005);
+}
+
 TEST_P(Replay, ASeedFixesTheQuestionsAndTheWinner) {
   const auto outcome = [&](std::uint64_t seed) {
     forget();

@@ -21,6 +21,7 @@ struct Arguments {
   std::string cccl;
   std::string rocprim;
   std::string cccl_version;
+  std::string card;
   std::string cache;
   std::string search = "adaptive";
   bool confirm_only = false;

@@ -1,10 +1,31 @@
 #include "cli/generate.hpp"
 
+#include "cli/at_hand.hpp"
+#include "model/json.hpp"
 #include "pipeline/results_files.hpp"
+#include "report/cards.hpp"
 
 #include <iostream>
 
 namespace primtune {
+namespace {
+
+ExitStatus run_generate(const Arguments& arguments) {
+  if (arguments.json && arguments.changes == "-") {
+    throw bad_input("--json and --changes - would both write to standard output; give --changes a file");
+  }
+  const std::vector<Sourced<Decision>> decisions = of_card(read_decisions(arguments.results_files()), arguments.card);
+  const Panels panels = panels_of(decisions);
+  const SetupsAtHand at_hand = setups_at_hand(arguments, panels);
+  const ExitStatus status = update_headers(arguments, decisions);
+  if (arguments.json) {
+    std::cout << dump({{"rows", rows_json(panels, at_hand)}}, 2) << '\n' << std::flush;
+  }
+  std::cerr << card_notes(panels, panels) << staleness_notes(panels, at_hand);
+  return status;
+}
+
+} // namespace
 
 ExitStatus update_headers(const Arguments& arguments, const std::vector<Sourced<Decision>>& decisions) {
   const OutputPlan plan = plan_output(arguments.out, choices_from(decisions), arguments.prune);
@@ -27,7 +48,7 @@ ExitStatus update_headers(const Arguments& arguments, const std::vector<Sourced<
     return ExitStatus::done;
   }
   const std::string difference = output_difference(plan);
-  std::cout << difference << std::flush;
+  (arguments.json ? std::cerr : std::cout) << difference << std::flush;
   const bool is_current = difference.empty() && plan.unknown_rows.empty();
   std::cerr << arguments.out << (is_current ? " is up to date\n" : " is not what the results give\n");
   return is_current ? ExitStatus::done : ExitStatus::failed;
@@ -36,10 +57,9 @@ ExitStatus update_headers(const Arguments& arguments, const std::vector<Sourced<
 Command generate_command() {
   return {.name = "generate",
           .summary = "write the headers from stored results",
-          .options = {"--db", "--results", "--out", "--check", "--prune", "--changes"},
-          .run = [](const Arguments& arguments) {
-            return update_headers(arguments, read_decisions(arguments.results_files()));
-          }};
+          .options = {"--db", "--results", "--out", "--check", "--prune", "--changes", "--card", "--cccl", "--rocprim",
+                      "--json"},
+          .run = run_generate};
 }
 
 } // namespace primtune

@@ -29,6 +29,7 @@ std::vector<Option> all_options(Arguments& into) {
       {"--cccl", &into.cccl, "DIR", "use this CCCL in place of the toolkit's"},
       {"--rocprim", &into.rocprim, "DIR", "use this rocPRIM in place of the installed one"},
       {"--cccl-version", &into.cccl_version, "X.Y", "only what was decided on this version of CCCL"},
+      {"--card", &into.card, "NAME", "only this model's own best; a part of its name will do, as in H200"},
       {"--cache", &into.cache, "DIR", "directory of compiled variants (~/.cache/primtune)"},
       {"--search", &into.search, "KIND", "adaptive (the default) or grid"},
       {"--confirm-only", &into.confirm_only, "", "do not search: confirm the database's rows on this CCCL and card"},

@@ -1,8 +1,8 @@
-#include "cli/command.hpp"
-#include "codegen/rows.hpp"
+#include "cli/at_hand.hpp"
 #include "db/store.hpp"
 #include "pipeline/results_files.hpp"
 #include "primitives/registry.hpp"
+#include "report/cards.hpp"
 #include "report/winners.hpp"
 
 #include <algorithm>
@@ -43,49 +43,60 @@ ExitStatus run_show(const Arguments& arguments) {
   Strings patterns = arguments.only;
   patterns.insert(patterns.end(), arguments.operands.begin(), arguments.operands.end());
 
-  Decisions decisions;
+  const Decisions decisions = of_card(read_decisions(arguments.results_files()), arguments.card);
+  const Panels all = panels_of(decisions);
   Strings known;
   std::set<std::string> held;
-  for (const auto& [slot, decision] : latest_decisions(read_decisions(arguments.results_files()))) {
-    if (is_selected(decision.provenance)) {
-      decisions.push_back(decision);
+  for (const auto& [slot, panel] : all) {
+    for (const auto& [card, seat] : panel.seats) {
+      known.push_back(seat.own->record.workload);
     }
-    known.push_back(decision.record.workload);
     held.insert(fmt::format("{} with {} {}", slot.arch.name(), slot.arch.library_name(), series_name(slot.series)));
   }
   const std::vector<Workload> selected = select_workloads(patterns, select_workloads(known));
-  std::erase_if(decisions,
-                [&](const Sourced<Decision>& decision) { return !holds(selected, decision.record.workload); });
-  if (decisions.empty()) {
+  Panels panels = all;
+  std::erase_if(panels, [&](const auto& entry) {
+    return !is_selected(entry.second.seats.begin()->second.own->provenance) || !holds(selected, entry.first.workload);
+  });
+  if (panels.empty()) {
     std::cerr << fmt::format("the results hold no decision for this selection; they cover: {}\n",
                              fmt::join(held, ", "));
   }
+  const SetupsAtHand at_hand = setups_at_hand(arguments, panels);
   if (arguments.json) {
-    std::cout << winners_json(decisions);
+    std::cout << winners_json(panels, at_hand);
   } else if (!arguments.operands.empty() && selected.size() == 1) {
     // A decision that is shared with a twin has its trials under the twin's name.
     std::set<std::string> names{selected.front().name};
-    for (const Sourced<Decision>& decision : decisions) {
-      names.insert(decision.record.workload);
+    for (const auto& [slot, panel] : panels) {
+      for (const auto& [card, seat] : panel.seats) {
+        names.insert(seat.own->record.workload);
+      }
     }
     std::vector<Sourced<Trial>> trials = trials_of(names, arguments.results_files());
-    std::erase_if(trials, [&](const Sourced<Trial>& trial) { return !is_selected(trial.provenance); });
-    std::cout << winners_detail(decisions, trials);
+    std::erase_if(trials, [&](const Sourced<Trial>& trial) {
+      return !is_selected(trial.provenance) ||
+             (!arguments.card.empty() && trial.provenance.card != decisions.front().provenance.card);
+    });
+    std::cout << winners_detail(panels, at_hand, trials);
   } else {
-    std::cout << winners_table(decisions);
+    std::cout << winners_table(panels, at_hand);
   }
+  std::cout << std::flush;
+  std::cerr << card_notes(panels, all) << staleness_notes(panels, at_hand);
   return ExitStatus::done;
 }
 
 } // namespace
 
 Command show_command() {
-  return {.name = "show",
-          .summary = "show the winners, with the evidence for each",
-          .options = {"--db", "--results", "--only", "--arch", "--cccl-version", "--json"},
-          .operands_name = "WORKLOAD",
-          .operands_help = "show this workload cell by cell",
-          .run = run_show};
+  return {
+      .name = "show",
+      .summary = "show the winners, with the evidence for each",
+      .options = {"--db", "--results", "--only", "--arch", "--cccl-version", "--card", "--cccl", "--rocprim", "--json"},
+      .operands_name = "WORKLOAD",
+      .operands_help = "show this workload cell by cell",
+      .run = run_show};
 }
 
 } // namespace primtune

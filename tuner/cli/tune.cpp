@@ -6,6 +6,7 @@
 #include "pipeline/gpu_access.hpp"
 #include "pipeline/results_files.hpp"
 #include "primitives/registry.hpp"
+#include "report/cards.hpp"
 #include "report/winners.hpp"
 
 #include <iostream>
@@ -106,15 +107,18 @@ ExitStatus run_tune(const Arguments& arguments) {
   const bool all_tuned = measure_until_stopped(arguments, workloads, provenance);
 
   const Decisions decisions = read_decisions({arguments.database()});
-  Decisions shown;
-  for (const auto& entry : latest_decisions(decisions)) {
+  const Panels all = panels_of(decisions);
+  Panels shown = all;
+  std::erase_if(shown, [&](const auto& entry) {
     const Slot& slot = entry.first;
-    if (slot.arch == provenance.arch && slot.series == provenance.library.series() && holds(workloads, slot.workload)) {
-      shown.push_back(entry.second);
-    }
-  }
-  std::cout << (arguments.json ? winners_json(shown) : winners_table(shown)) << std::flush;
+    return slot.arch != provenance.arch || slot.series != provenance.library.series() ||
+           !holds(workloads, slot.workload);
+  });
+  const SetupAtHand::Tools tools{provenance.compiler, provenance.library, provenance.library_hash};
+  const SetupsAtHand at_hand{{provenance.arch.vendor, {provenance.kernel_hash, tools}}};
+  std::cout << (arguments.json ? winners_json(shown, at_hand) : winners_table(shown, at_hand)) << std::flush;
   update_headers(arguments, decisions);
+  std::cerr << card_notes(shown, all);
   std::cerr << "done in " << format_duration(Clock::now() - started) << '\n';
   return all_tuned ? ExitStatus::done : ExitStatus::failed;
 }

@@ -2,6 +2,7 @@
 
 #include "cli/command.hpp"
 #include "codegen/manifest.hpp"
+#include "codegen/panel.hpp"
 #include "gpu/bench_process.hpp"
 #include "model/json.hpp"
 #include "pipeline/gpu_access.hpp"
@@ -21,8 +22,8 @@ Choices expected_choices(const Arguments& arguments) {
   if (choices.empty()) {
     throw bad_input("{} holds no tunings; run `primtune generate`, or name their directory with --out", arguments.out);
   }
-  if (!arguments.db.empty() || !arguments.results.empty()) {
-    choices = choices_from(read_decisions(arguments.results_files()));
+  if (!arguments.db.empty() || !arguments.results.empty() || !arguments.card.empty()) {
+    choices = choices_from(of_card(read_decisions(arguments.results_files()), arguments.card));
   }
   Strings known;
   for (const auto& [slot, choice] : choices) {
@@ -129,7 +130,7 @@ ExitStatus run_verify(const Arguments& arguments) {
 Command verify_command() {
   return {.name = "verify",
           .summary = "build a real consumer, prove that it takes each row, and with a GPU check and time them",
-          .options = {"--out", "--db", "--results", "--only", "--arch", "--cccl", "--rocprim", "--no-gpu",
+          .options = {"--out", "--db", "--results", "--card", "--only", "--arch", "--cccl", "--rocprim", "--no-gpu",
                       "--max-regression", "--cache", "--jobs", "--time-limit", "--json"},
           .operands_name = "NVCC_FLAGS",
           .operands_help = "after --, the flags of your own build, with its architecture",

@@ -1,10 +1,30 @@
 #include "codegen/rows.hpp"
 
 #include "base/error.hpp"
+#include "codegen/panel.hpp"
 #include "primitives/registry.hpp"
 #include "search/comparison.hpp"
 
 namespace primtune {
+namespace {
+
+std::string evidence_for(const Panel& panel) {
+  Strings parts;
+  for (const auto& [card, seat] : panel.seats) {
+    if (panel.row.empty()) {
+      parts.push_back(card);
+      continue;
+    }
+    const Decision& decision = *seat.on(panel.row);
+    const Comparison comparison = compare(decision.comparison);
+    parts.push_back(fmt::format("{}: {:.3f}x stock, worst cell {:.3f}x at {}{}", card, comparison.score,
+                                comparison.worst_cell().speedup, comparison.worst_cell().cell.name(),
+                                decision.reason.empty() ? "" : "; " + decision.reason));
+  }
+  return panel.row.empty() ? join(parts, ", ") + ": stock stays" : join(parts, "; ");
+}
+
+} // namespace
 
 std::string Slot::name() const {
   return fmt::format("{} {} ({}, {} {})", workload, form, arch.name(), arch.library_name(), series_name(series));
@@ -15,14 +35,6 @@ std::string Choice::policy_text() const { return policy ? workload.primitive->sp
 Slot slot_of(const Sourced<Decision>& decision) {
   return {decision.provenance.arch, canonical_name(decision.record.workload), decision.record.form,
           decision.provenance.library.series()};
-}
-
-std::map<Slot, Sourced<Decision>> latest_decisions(const std::vector<Sourced<Decision>>& decisions) {
-  std::map<Slot, Sourced<Decision>> latest;
-  for (const Sourced<Decision>& decision : decisions) {
-    latest.insert_or_assign(slot_of(decision), decision);
-  }
-  return latest;
 }
 
 Choice make_choice(const Slot& slot, const std::string& policy, const std::string& evidence) {
@@ -37,15 +49,8 @@ Choice make_choice(const Slot& slot, const std::string& policy, const std::strin
 
 Choices choices_from(const std::vector<Sourced<Decision>>& decisions) {
   Choices choices;
-  for (const auto& [slot, decision] : latest_decisions(decisions)) {
-    std::string evidence = decision.provenance.card + ": stock stays";
-    if (decision.record.is_row) {
-      const Comparison comparison = compare(decision.record.comparison);
-      evidence = fmt::format("{}: {:.3f}x stock, worst cell {:.3f}x at {}", decision.provenance.card, comparison.score,
-                             comparison.worst_cell().speedup, comparison.worst_cell().cell.name());
-      evidence += decision.record.reason.empty() ? "" : "; " + decision.record.reason;
-    }
-    choices.emplace(slot, make_choice(slot, decision.record.is_row ? decision.record.policy : "", evidence));
+  for (const auto& [slot, panel] : panels_of(decisions)) {
+    choices.emplace(slot, make_choice(slot, panel.row, evidence_for(panel)));
   }
   return choices;
 }

@@ -35,9 +35,6 @@ using Choices = std::map<Slot, Choice>;
 
 Slot slot_of(const Sourced<Decision>& decision);
 
-// The newest decision for each slot. `decisions` are oldest first.
-std::map<Slot, Sourced<Decision>> latest_decisions(const std::vector<Sourced<Decision>>& decisions);
-
 // Every name and value is parsed on the way, so nothing but valid policies can reach a header.
 Choice make_choice(const Slot& slot, const std::string& policy, const std::string& evidence);
 Choices choices_from(const std::vector<Sourced<Decision>>& decisions);

@@ -1,6 +1,6 @@
 #include "page/evidence.hpp"
 
-#include "codegen/rows.hpp"
+#include "codegen/panel.hpp"
 #include "primitives/registry.hpp"
 
 #include <algorithm>
@@ -34,14 +34,15 @@ void sort_without_repeats(std::vector<Sourced<Trial>>& trials) {
   trials.erase(std::ranges::unique(trials, {}, identity_of).begin(), trials.end());
 }
 
-std::vector<Ruling> rulings_of(const Pile& pile, const std::map<Slot, Sourced<Decision>>& in_headers) {
+std::vector<Ruling> rulings_of(const Pile& pile, const Panels& in_headers) {
   std::vector<Ruling> rulings;
   for (const auto& [form, sourced] : pile.decisions) {
     const Samples& samples = sourced.record.comparison;
-    const std::string& card = in_headers.at(slot_of(sourced)).provenance.card;
+    const std::string& row = in_headers.at(slot_of(sourced)).row;
+    const bool is_followed = row == (sourced.record.is_row ? sourced.record.policy : "");
     rulings.push_back({sourced.provenance, sourced.record,
                        samples.empty() ? std::nullopt : std::optional(compare(samples)),
-                       card == sourced.provenance.card ? std::nullopt : std::optional(card)});
+                       is_followed ? std::nullopt : std::optional(row)});
   }
   std::ranges::stable_sort(rulings, {}, [](const Ruling& ruling) {
     return parse_form(space_for(ruling.decision.workload, ruling.provenance).workload, ruling.decision.form).index;
@@ -68,7 +69,7 @@ void keep_one_plan(Evidence& evidence) {
                 [&](const Trial& trial) { return is_against_stock(trial) && plans.at(question(trial)) != trial.plan; });
 }
 
-Evidence evidence_from(Pile& pile, const std::map<Slot, Sourced<Decision>>& in_headers) {
+Evidence evidence_from(Pile& pile, const Panels& in_headers) {
   sort_without_repeats(pile.trials);
   Evidence evidence{.rulings = rulings_of(pile, in_headers)};
   const Ruling* first = evidence.rulings.empty() ? nullptr : &evidence.rulings.front();
@@ -111,6 +112,9 @@ std::vector<Setup> sort_into_setups(const std::vector<Sourced<Decision>>& decisi
                                     std::vector<Sourced<Trial>> trials) {
   std::map<SetupKey, std::map<std::string, Pile>> piles;
   for (const Sourced<Decision>& decision : decisions) {
+    if (is_rival(decision.record)) {
+      continue;
+    }
     Pile& pile = piles[key_of(decision.provenance)][canonical_name(decision.record.workload)];
     pile.decisions.insert_or_assign(decision.record.form, decision);
   }
@@ -118,7 +122,7 @@ std::vector<Setup> sort_into_setups(const std::vector<Sourced<Decision>>& decisi
     Pile& pile = piles[key_of(trial.provenance)][canonical_name(trial.record.workload)];
     pile.trials.push_back(std::move(trial));
   }
-  const std::map<Slot, Sourced<Decision>> in_headers = latest_decisions(decisions);
+  const Panels in_headers = panels_of(decisions);
   const std::vector<Workload> suite = standard_workloads();
   std::vector<Setup> setups;
   for (auto& [key, by_workload] : piles) {

@@ -14,7 +14,7 @@ struct Ruling {
   Provenance provenance;
   Decision decision;
   std::optional<Comparison> comparison;
-  std::optional<std::string> overruled_on; // the card whose newer decision makes the headers
+  std::optional<std::string> overruled_by; // the policy that the headers hold for other cards' sake; empty for stock
 
   // Of the policy that is in force, so 1 where stock stays.
   [[nodiscard]] double speedup() const { return decision.is_row && comparison ? comparison->score : 1; }

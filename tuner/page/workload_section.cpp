@@ -38,9 +38,12 @@ Html ruling_row(const Evidence& evidence, const Ruling& ruling) {
     policies += policy_line(evidence, "stock", decision.stock_policy);
   }
   policies += decision.reason.empty() ? Html() : markup(R"(<div class="reason">{}</div>)", decision.reason);
-  if (ruling.overruled_on) {
-    policies +=
-        markup(R"(<div class="reason">The headers follow a newer decision, on {}.</div>)", *ruling.overruled_on);
+  if (ruling.overruled_by) {
+    policies += markup(R"(<div class="reason">The headers {}.</div>)",
+                       std::string(ruling.overruled_by->empty()
+                                       ? "keep stock: no policy is known to suit every card of this architecture"
+                                       : "hold the best policy for all cards of this architecture"));
+    policies += policy_line(evidence, "all", *ruling.overruled_by);
   }
   return markup("<tr><th scope=\"row\">{}</th><td>{}</td><td>{}</td><td>{}</td></tr>\n", decision.form, score, worst,
                 policies);

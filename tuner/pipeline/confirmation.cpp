@@ -12,6 +12,11 @@ Job confirming_job(Session& session, const Bid& bid) {
   return make_job(session.builder, workload, bid.form, Effort::confirm, largest_size(workload, session.device));
 }
 
+Journal::Question question_against_stock(const Session& session, const Bid& bid, const Job& job) {
+  return {bid.form.name, Stage::confirm, bid.contender->task.space.format(bid.policy),
+          plan_of(job, session.builder.has_driver() ? "nvcc" : "JIT")};
+}
+
 Verdict judge(const Session& session, const Trial& trial, const Policy& policy) {
   if (trial.outcome != Outcome::measured) {
     return {policy, {}, name_of(trial.outcome) + ": " + first_lines(trial.detail, 1)};
@@ -41,7 +46,6 @@ bool is_librarys_fault(Session& session, const Bid& bid, const StockFailure& fai
 Verdict judge_against_stock(Session& session, const Bid& bid, const Lineup& challengers, const Lineup& stock) {
   Contender& contender = *bid.contender;
   const Job job = confirming_job(session, bid);
-  const std::string plan = plan_of(job, session.builder.has_driver() ? "nvcc" : "JIT");
   const auto attempt = [&] {
     const Variant challenger = challengers.variant_for(bid);
     // This throws if nvcc cannot build stock either.
@@ -54,14 +58,15 @@ Verdict judge_against_stock(Session& session, const Bid& bid, const Lineup& chal
     return contest(session, job, baseline, challenger);
   };
   try {
-    return judge(session,
-                 contender.journal.answer(
-                     {bid.form.name, Stage::confirm, contender.task.space.format(bid.policy), plan}, attempt),
-                 bid.policy);
+    return judge(session, contender.journal.answer(question_against_stock(session, bid, job), attempt), bid.policy);
   } catch (const StockFailure& failure) {
     // A fault of CUB's in one form says nothing of the others.
     return {bid.policy, {}, failure.what(), !is_librarys_fault(session, bid, failure)};
   }
+}
+
+bool was_judged(Session& session, const Bid& bid) {
+  return bid.contender->journal.knows(question_against_stock(session, bid, confirming_job(session, bid)));
 }
 
 bool wins_duel(Session& session, const Bid& bid, const Lineup& challengers, const Lineup& incumbents) {
@@ -79,9 +84,7 @@ bool wins_duel(Session& session, const Bid& bid, const Lineup& challengers, cons
     return challenger.build.succeeded() ? contest(session, job, incumbents.variant_for(bid), challenger)
                                         : unbuilt(challenger.build);
   });
-  // Without a margin a retune of the whole suite would often change some row for a gain that is not worth the churn.
-  constexpr double margin = 1.005;
-  return !judge(session, trial, bid.policy).objection && compare(trial.samples).low > margin;
+  return !judge(session, trial, bid.policy).objection && compare(trial.samples).low > duel_margin;
 }
 
 } // namespace primtune

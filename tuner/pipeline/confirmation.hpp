@@ -15,6 +15,12 @@ struct Verdict {
 // `bid` is one of `challengers`.
 Verdict judge_against_stock(Session& session, const Bid& bid, const Lineup& challengers, const Lineup& stock);
 
+// Whether the database has the answer, so that judging the bid needs no build.
+bool was_judged(Session& session, const Bid& bid);
+
+// Without a margin a retune of the whole suite would often change some row for a gain that is not worth the churn.
+inline constexpr double duel_margin = 1.005;
+
 // Whether the bid beats the incumbent by the rules by which it beat stock, and clearly.
 bool wins_duel(Session& session, const Bid& bid, const Lineup& challengers, const Lineup& incumbents);
 

@@ -49,7 +49,8 @@ private:
       if (row != nullptr && (row->policy == bid.policy || replaced_.contains({bid.contender, bid.form.name}))) {
         return true;
       }
-      return rank > 0 && tuner.standings().row_score(bid).value_or(0) * worthwhile_gain > finalists[rank].score;
+      return (rank > 0 || tuner.retunes()) &&
+             tuner.standings().row_score(bid).value_or(0) * worthwhile_gain > finalists[rank].score;
     });
     return bids;
   }

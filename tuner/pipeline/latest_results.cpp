@@ -1,10 +1,11 @@
 #include "pipeline/latest_results.hpp"
 
-#include "codegen/rows.hpp"
+#include "codegen/panel.hpp"
 #include "pipeline/results_files.hpp"
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace primtune {
 namespace {
@@ -13,7 +14,27 @@ namespace {
 struct History {
   std::vector<Sourced<Decision>> standing;
   std::vector<Sourced<Decision>> replaced;
+  std::vector<Sourced<Decision>> evidence; // on policies that are still in the running, but not this card's own best
 };
+
+void add_evidence(std::map<std::string, History>& histories, const Panels& panels) {
+  std::set<std::pair<Slot, std::string>> winners; // on any version
+  for (const auto& [slot, panel] : panels) {
+    for (const std::string& policy : panel.candidates()) {
+      winners.emplace(slot.on(0), policy);
+    }
+  }
+  for (const auto& [slot, panel] : panels) {
+    const std::set<std::string> candidates = panel.candidates();
+    for (const auto& [card, seat] : panel.seats) {
+      for (const auto& [policy, decision] : seat.measured) {
+        if (candidates.contains(policy) || (is_rival(decision->record) && winners.contains({slot.on(0), policy}))) {
+          histories[slot.workload].evidence.push_back(*decision);
+        }
+      }
+    }
+  }
+}
 
 std::map<std::string, History> histories_of(const std::vector<Results>& results) {
   std::vector<Sourced<Decision>> decisions;
@@ -23,21 +44,29 @@ std::map<std::string, History> histories_of(const std::vector<Results>& results)
     }
   }
   sort_oldest_first(decisions);
-  std::ranges::reverse(decisions);
   std::map<std::string, History> histories;
-  std::set<std::pair<Slot, std::string>> decided;
+  add_evidence(histories, panels_of(decisions));
+  std::erase_if(decisions, [](const Sourced<Decision>& decision) { return is_rival(decision.record); });
+  std::ranges::reverse(decisions);
+  std::map<std::pair<Slot, std::string>, const Decision*> successors;
   for (const Sourced<Decision>& decision : decisions) {
     const Slot slot = slot_of(decision);
-    History& history = histories[slot.workload];
-    (decided.emplace(slot, decision.provenance.card).second ? history.standing : history.replaced).push_back(decision);
+    const Decision* successor = std::exchange(successors[{slot, decision.provenance.card}], &decision.record);
+    // Adopting a winner from elsewhere is no new search, so the trials of the last one stay.
+    if (successor == nullptr) {
+      histories[slot.workload].standing.push_back(decision);
+    } else if (!successor->search.ends_with(adopted_suffix)) {
+      histories[slot.workload].replaced.push_back(decision);
+    }
   }
   return histories;
 }
 
-bool is_standing(const History& history, const Provenance& provenance, const Decision& decision) {
-  return std::ranges::any_of(history.standing, [&](const Sourced<Decision>& standing) {
-    return standing.provenance == provenance && standing.record == decision;
-  });
+bool is_needed(const History& history, const Provenance& provenance, const Decision& decision) {
+  const auto is_it = [&](const Sourced<Decision>& kept) {
+    return kept.provenance == provenance && kept.record == decision;
+  };
+  return std::ranges::any_of(history.standing, is_it) || std::ranges::any_of(history.evidence, is_it);
 }
 
 bool is_worth_keeping(const History& history, const Provenance& provenance, const Trial& trial) {
@@ -60,7 +89,7 @@ std::vector<Results> latest_results(const std::vector<Results>& results) {
   std::vector<Results> latest;
   for (Results group : results) {
     std::erase_if(group.decisions, [&](const Decision& decision) {
-      return !is_standing(histories[canonical_name(decision.workload)], group.provenance, decision);
+      return !is_needed(histories[canonical_name(decision.workload)], group.provenance, decision);
     });
     std::erase_if(group.trials, [&](const Trial& trial) {
       return !is_worth_keeping(histories[canonical_name(trial.workload)], group.provenance, trial);

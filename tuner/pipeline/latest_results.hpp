@@ -5,8 +5,8 @@
 namespace primtune {
 
 // What is worth shipping: it generates the same headers, and does not grow from one search to the next.
-// - For each slot and card model, the newest decision.
-// - The trials that are current for one of those. Of a search whose decision was replaced, only the faults stay.
+// - For each slot and card model, the newest decision, and how the row and the other winners did on that model.
+// - The trials that are current for a newest one. Of a search whose decision was replaced, only the faults stay.
 std::vector<Results> latest_results(const std::vector<Results>& results);
 
 } // namespace primtune

@@ -1,5 +1,7 @@
 #include "pipeline/standings.hpp"
 
+#include "codegen/panel.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,6 +12,12 @@ std::vector<Form> confirmable_forms(const Session& session, const Workload& work
   std::vector<Form> forms = workload.primitive->forms(session.provenance.library.series());
   forms.resize(session.builder.has_driver() ? forms.size() : 1);
   return forms;
+}
+
+std::string build_caveat(const Session& session) {
+  return session.builder.has_driver()
+             ? ""
+             : "confirmed on the JIT build, without " + session.builder.toolchain().driver_name;
 }
 
 Standings::Standings(Session& session, Contender& contender)
@@ -36,18 +44,30 @@ Standings::Standings(Session& session, Contender& contender)
   }
 }
 
-// The newest decision for this version of the library, or else the newest row for any other.
+// This card's newest decision for this version of the library. A card that has none starts from the row in force, so
+// that the row is the first thing it measures; or else from a row for another version, its own if it has one.
 const Sourced<Decision>* Standings::standing_decision(const std::string& form) const {
-  const Sourced<Decision>* here = nullptr;
+  const Provenance& here = session_.provenance;
+  const Panels panels = panels_of(earlier_);
+  const auto panel =
+      panels.find({here.arch, canonical_name(contender_.task.workload.name), form, here.library.series()});
+  if (panel != panels.end() && panel->second.seats.contains(here.card)) {
+    return panel->second.seats.at(here.card).own;
+  }
+  if (panel != panels.end() && !panel->second.row.empty()) {
+    return panel->second.evidence().front();
+  }
+  const Sourced<Decision>* own_elsewhere = nullptr;
   const Sourced<Decision>* elsewhere = nullptr;
   for (const Sourced<Decision>& decision : earlier_) {
-    if (decision.record.form == form && decision.provenance.library.series() == session_.provenance.library.series()) {
-      here = &decision;
-    } else if (decision.record.form == form && decision.record.is_row) {
-      elsewhere = &decision;
+    if (decision.record.form == form && decision.record.is_row && !is_rival(decision.record)) {
+      (decision.provenance.card == here.card ? own_elsewhere : elsewhere) = &decision;
     }
   }
-  return here != nullptr ? here : elsewhere;
+  if (own_elsewhere != nullptr) {
+    return own_elsewhere;
+  }
+  return panel != panels.end() ? panel->second.seats.begin()->second.own : elsewhere;
 }
 
 std::vector<Bid> Standings::bids_for(const Policy& policy) const {
@@ -109,9 +129,7 @@ std::vector<Decision> Standings::decisions(const std::string& search, bool is_fi
   // Newer than all before it, even if this machine's clock is behind another's.
   time_ms_ = std::max({now_ms(), time_ms_ + 1, earlier_.empty() ? 0 : earlier_.back().record.time_ms + 1});
   const Space& space = contender_.task.space;
-  const std::string caveat = session_.builder.has_driver()
-                                 ? ""
-                                 : "confirmed on the JIT build, without " + session_.builder.toolchain().driver_name;
+  const std::string caveat = build_caveat(session_);
   std::vector<Decision> decisions;
   for (const Form& form : forms_) {
     if (!is_final && !verdicts_.contains(form.name)) {

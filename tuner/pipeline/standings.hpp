@@ -47,4 +47,7 @@ private:
 // Only the first has a JIT build. Without nvcc, whatever was decided for the others stands.
 std::vector<Form> confirmable_forms(const Session& session, const Workload& workload);
 
+// What a row that is confirmed in this session must say of its build, if anything.
+std::string build_caveat(const Session& session);
+
 } // namespace primtune

@@ -4,6 +4,7 @@
 #include "base/parallel.hpp"
 #include "base/stop.hpp"
 #include "pipeline/cohort_tuner.hpp"
+#include "pipeline/rivals.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -36,15 +37,21 @@ bool run_cohorts(Session& session, std::deque<CohortTuner>& tuners, std::optiona
   return has_more;
 }
 
-void run_within_budget(Session& session, std::deque<CohortTuner>& tuners, Seconds budget) {
+// False if a winner from elsewhere could not be judged.
+bool run_within_budget(Session& session, const std::vector<Task>& tasks, std::deque<CohortTuner>& tuners,
+                       Seconds budget) {
   // Work may run over by a tenth, less the time that it takes to stop and write the headers.
   const Seconds grace = std::max(Seconds(0), (budget / 10) - Seconds(2));
   const Clock::time_point deadline = after(session.search.started, budget);
   const StopTimer timer(after(deadline, grace));
   session.progress.set_deadline(deadline);
+  bool has_judged_rivals = true;
   try {
+    // First too, since the search may leave no time.
+    has_judged_rivals = measure_rivals(session, tasks);
     while (run_cohorts(session, tuners, deadline) && Clock::now() < deadline) {
     }
+    has_judged_rivals = measure_rivals(session, tasks);
   } catch (const Error& error) {
     if (error.status() != ExitStatus::interrupted || !timer.has_rung()) {
       throw;
@@ -62,6 +69,7 @@ void run_within_budget(Session& session, std::deque<CohortTuner>& tuners, Second
                                       "--only.",
                                       join(undecided, " ")));
   }
+  return has_judged_rivals;
 }
 
 } // namespace
@@ -79,11 +87,20 @@ void check_search_size(const std::vector<Task>& tasks, const SearchSettings& sea
 
 bool tune_all(Session& session, const std::vector<Task>& tasks) {
   std::vector<const Task*> due;
+  int retunes = 0;
   for (const Task& task : tasks) {
     if (!is_already_tuned(session, task)) {
       due.push_back(&task);
-      session.progress.expect(task.workload.name, cost_of(task, session.search.kind));
+      const bool is_short = is_retune(session, task);
+      retunes += is_short ? 1 : 0;
+      session.progress.expect(task.workload.name,
+                              is_short ? adaptive_search_cost(task.space, true) : cost_of(task, session.search.kind));
     }
+  }
+  if (retunes > 0) {
+    session.progress.note(fmt::format(
+        "{} of {} workloads have stale results, and get a short search from those; another --seed searches in full",
+        retunes, tasks.size()));
   }
   if (due.size() < tasks.size()) {
     const bool searches = session.search.kind != SearchKind::none;
@@ -101,12 +118,14 @@ bool tune_all(Session& session, const std::vector<Task>& tasks) {
   for (Cohort& cohort : make_cohorts(due, session.provenance.library.series())) {
     tuners.emplace_back(session, std::move(cohort));
   }
+  bool has_judged_rivals = false;
   if (session.search.budget) {
-    run_within_budget(session, tuners, *session.search.budget);
+    has_judged_rivals = run_within_budget(session, tasks, tuners, *session.search.budget);
   } else {
     run_cohorts(session, tuners, std::nullopt);
+    has_judged_rivals = measure_rivals(session, tasks);
   }
-  return std::ranges::none_of(tuners, &CohortTuner::has_failure);
+  return has_judged_rivals && std::ranges::none_of(tuners, &CohortTuner::has_failure);
 }
 
 } // namespace primtune

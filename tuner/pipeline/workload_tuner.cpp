@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/parallel.hpp"
+#include "codegen/panel.hpp"
 #include "pipeline/cohorts.hpp"
 #include "pipeline/gpu_access.hpp"
 #include "primitives/registry.hpp"
@@ -30,10 +31,26 @@ std::string search_digest(const Session& session, const Task& task) {
   return (search.kind == SearchKind::grid ? "grid-" : "adaptive-") + hash.hex().substr(0, 8);
 }
 
-Variant stock_and_fixture(Builder& builder, const Workload& workload) {
-  Variant stock;
-  side_by_side([&] { stock = builder.stock(workload); }, [&] { builder.fixture(workload); });
-  return stock;
+bool is_from_search(const Decision& decision, const std::string& digest) {
+  return decision.search == digest || decision.search == digest + std::string(adopted_suffix);
+}
+
+bool is_own_decision(const Session& session, const Task& task, const Sourced<Decision>& decision) {
+  return decision.provenance.card == session.provenance.card && !is_rival(decision.record) &&
+         canonical_name(decision.record.workload) == canonical_name(task.workload.name);
+}
+
+// This card's newest policy for each form: the row, or the challenger that came nearest to being one.
+std::vector<Policy> stale_winners(const Session& session, const Task& task) {
+  std::map<std::string, Policy> by_form;
+  for (const Sourced<Decision>& decision : session.earlier_decisions) {
+    if (is_own_decision(session, task, decision) && !decision.record.policy.empty()) {
+      by_form[decision.record.form] = task.space.parse(decision.record.policy);
+    }
+  }
+  std::set<Policy> policies;
+  std::ranges::for_each(by_form, [&](const auto& entry) { policies.insert(entry.second); });
+  return {policies.begin(), policies.end()};
 }
 
 // The workload's own rows, however stale, and the newest row of any related workload.
@@ -57,17 +74,25 @@ std::vector<Policy> earlier_winners(const Session& session, const Task& task) {
 
 } // namespace
 
+Variant stock_and_fixture(Builder& builder, const Workload& workload) {
+  Variant stock;
+  side_by_side([&] { stock = builder.stock(workload); }, [&] { builder.fixture(workload); });
+  return stock;
+}
+
 WorkloadTuner::WorkloadTuner(Session& session, const Task& task)
     : session_(session),
       contender_{task, stock_and_fixture(session.builder, task.workload), {session, task.workload.name}},
       standings_(session, contender_) {
   if (session.search.kind != SearchKind::none) {
+    const bool retunes = is_retune(session, task);
     problem_ = {task.space,
                 stock_policy(),
-                earlier_winners(session, task),
+                retunes ? stale_winners(session, task) : earlier_winners(session, task),
                 Hash().add(task.workload.name).add(std::to_string(session.search.seed)).number(),
                 session.search.max_regression,
-                session.search.budget.has_value()};
+                session.search.budget.has_value(),
+                retunes};
     landscape_ = std::make_unique<MeasuredLandscape>(session, contender_.journal, task, contender_.stock);
     search_ =
         (session.search.kind == SearchKind::grid ? make_grid_search : make_adaptive_search)(problem_, *landscape_);
@@ -107,11 +132,29 @@ bool is_already_tuned(const Session& session, const Task& task) {
   }
   const std::string digest = search_digest(session, task);
   return std::ranges::all_of(confirmable_forms(session, task.workload), [&](const Form& form) {
-    return std::ranges::any_of(session.earlier_decisions, [&](const Sourced<Decision>& decision) {
-      return decision.record.workload == task.workload.name && decision.record.form == form.name &&
-             decision.provenance.is_current_for(session.provenance) &&
-             (decision.record.search == digest || session.search.kind == SearchKind::none);
-    });
+    bool was_decided = false;
+    bool still_stands = false; // and was not replaced under another compiler since
+    for (const Sourced<Decision>& decision : session.earlier_decisions) {
+      if (decision.record.form == form.name &&
+          decision.provenance.library.series() == session.provenance.library.series() &&
+          is_own_decision(session, task, decision)) {
+        still_stands = decision.provenance.is_current_for(session.provenance);
+        was_decided |= still_stands && decision.record.workload == task.workload.name &&
+                       (is_from_search(decision.record, digest) || session.search.kind == SearchKind::none);
+      }
+    }
+    return was_decided && still_stands;
+  });
+}
+
+bool is_retune(const Session& session, const Task& task) {
+  if (session.search.kind != SearchKind::adaptive || session.search.budget) {
+    return false;
+  }
+  const std::string digest = search_digest(session, task);
+  return std::ranges::any_of(session.earlier_decisions, [&](const Sourced<Decision>& decision) {
+    return is_from_search(decision.record, digest) && is_own_decision(session, task, decision) &&
+           !decision.provenance.is_current_for(session.provenance);
   });
 }
 

@@ -15,6 +15,7 @@ public:
   [[nodiscard]] const Policy& stock_policy() const { return contender_.stock.policy; }
   Standings& standings() { return standings_; }
   Search& search() { return *search_; }
+  [[nodiscard]] bool retunes() const { return problem_.is_retune; }
 
   // Races the best so far. The finalists are those with a fair chance, best first, and not all of one shape.
   void choose_finalists();
@@ -38,5 +39,12 @@ inline constexpr std::size_t max_finalists = 3;
 
 // Whether the database already holds the decisions that these settings would reach. A budget can always go further.
 bool is_already_tuned(const Session& session, const Task& task);
+
+// Whether this card has made this very search with another compiler, library, kernel source or protocol. A short one
+// from its winners then takes its place.
+bool is_retune(const Session& session, const Task& task);
+
+// It returns stock, and builds both side by side.
+Variant stock_and_fixture(Builder& builder, const Workload& workload);
 
 } // namespace primtune

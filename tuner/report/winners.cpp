@@ -2,6 +2,7 @@
 
 #include "model/json.hpp"
 #include "primitives/registry.hpp"
+#include "report/cards.hpp"
 #include "report/table.hpp"
 #include "search/comparison.hpp"
 
@@ -32,8 +33,15 @@ bool was_cut(const Decision& decision) {
   return !decision.comparison.empty() && decision.comparison.back().cell.items < full_size;
 }
 
-// Standard workloads in the suite's order, then the others by name; forms in their primitive's order.
-Decisions in_suite_order(Decisions decisions) {
+// Each card's own decisions. Standard workloads in the suite's order, then the others by name; forms in their
+// primitive's order.
+Decisions in_suite_order(const Panels& panels) {
+  Decisions decisions;
+  for (const auto& [slot, panel] : panels) {
+    for (const auto& [card, seat] : panel.seats) {
+      decisions.push_back(*seat.own);
+    }
+  }
   const std::vector<Workload> suite = standard_workloads();
   std::ranges::stable_sort(decisions, {}, [&](const Sourced<Decision>& decision) {
     const std::string& name = decision.record.workload;
@@ -43,7 +51,7 @@ Decisions in_suite_order(Decisions decisions) {
   return decisions;
 }
 
-Strings table_row(const Provenance& provenance, const Decision& decision) {
+Strings table_row(const Provenance& provenance, const Decision& decision, const SetupsAtHand& at_hand) {
   const auto share = copy_share(decision);
   const std::string share_text = share ? fmt::format("{:.0f}%", 100 * *share) : "";
   if (!decision.is_row) {
@@ -59,7 +67,8 @@ Strings table_row(const Provenance& provenance, const Decision& decision) {
           share_text,
           workload.primitive->brief(workload, workload.primitive->space(workload).parse(decision.policy)) +
               (was_cut(decision) ? " (cells cut to fit memory)" : "") +
-              (decision.reason.empty() ? "" : " (" + printable(decision.reason) + ")")};
+              (decision.reason.empty() ? "" : " (" + printable(decision.reason) + ")") +
+              (staleness_of(provenance, at_hand).changes.empty() ? "" : " (stale)")};
 }
 
 std::string cells_table(const Decision& decision) {
@@ -117,22 +126,24 @@ nlohmann::json comparison_json(const Decision& decision) {
 
 } // namespace
 
-std::string winners_table(const Decisions& decisions) {
+std::string winners_table(const Panels& panels, const SetupsAtHand& at_hand) {
   std::map<std::string, std::vector<Strings>> tables;
-  for (const auto& [provenance, decision] : in_suite_order(decisions)) {
+  for (const auto& [provenance, decision] : in_suite_order(panels)) {
     const std::vector<Strings> heading{{"workload", "form", "score", "worst cell", "of copy", "policy"}};
-    tables.try_emplace(heading_of(provenance), heading).first->second.push_back(table_row(provenance, decision));
+    tables.try_emplace(heading_of(provenance), heading)
+        .first->second.push_back(table_row(provenance, decision, at_hand));
   }
   Strings parts;
   for (const auto& [heading, rows] : tables) {
     parts.push_back(heading + "\n" + format_table(rows));
   }
-  return join(parts, "\n");
+  return join(parts, "\n") + shared_rows_table(panels, at_hand);
 }
 
-std::string winners_detail(const Decisions& decisions, const std::vector<Sourced<Trial>>& trials) {
+std::string winners_detail(const Panels& panels, const SetupsAtHand& at_hand,
+                           const std::vector<Sourced<Trial>>& trials) {
   std::string text;
-  for (const auto& [provenance, decision] : in_suite_order(decisions)) {
+  for (const auto& [provenance, decision] : in_suite_order(panels)) {
     text += fmt::format("{} {} on {} ({})\n  stock       {}\n", decision.workload, decision.form,
                         heading_of(provenance), printable(provenance.compiler), printable(decision.stock_policy));
     if (decision.is_row) {
@@ -144,14 +155,17 @@ std::string winners_detail(const Decisions& decisions, const std::vector<Sourced
       text += decision.policy.empty() ? "" : fmt::format("  challenger  {}\n", decision.policy);
       text += fmt::format("  stock stays {}\n", printable(decision.reason));
     }
+    for (const auto& [field, was, now] : staleness_of(provenance, at_hand).changes) {
+      text += fmt::format("  stale       {} was {} and is {}\n", field, printable(was), printable(now));
+    }
     text += (decision.comparison.empty() ? "" : cells_table(decision)) + "\n";
   }
-  return text + trials_summary(trials);
+  return text + candidates_detail(panels) + trials_summary(trials);
 }
 
-std::string winners_json(const Decisions& decisions) {
+std::string winners_json(const Panels& panels, const SetupsAtHand& at_hand) {
   nlohmann::json list = nlohmann::json::array();
-  for (const auto& [provenance, decision] : in_suite_order(decisions)) {
+  for (const auto& [provenance, decision] : in_suite_order(panels)) {
     const auto share = copy_share(decision);
     list.push_back({{"workload", decision.workload},
                     {"form", decision.form},
@@ -165,8 +179,9 @@ std::string winners_json(const Decisions& decisions) {
                     {"reason", decision.reason},
                     {"copy_share", share ? nlohmann::json(*share) : nullptr},
                     {"comparison", comparison_json(decision)}});
+    list.back().update(staleness_json(provenance, at_hand));
   }
-  return dump({{"decisions", list}}, 2) + "\n";
+  return dump({{"decisions", list}, {"rows", rows_json(panels, at_hand)}}, 2) + "\n";
 }
 
 } // namespace primtune

@@ -1,7 +1,7 @@
 // Decisions, for people and for scripts.
 #pragma once
 
-#include "model/records.hpp"
+#include "report/staleness.hpp"
 
 #include <string>
 #include <vector>
@@ -10,12 +10,13 @@ namespace primtune {
 
 using Decisions = std::vector<Sourced<Decision>>;
 
-// A table for each architecture, version of CCCL and card.
-std::string winners_table(const Decisions& decisions);
+// A table for each architecture, version of CCCL and card, and then of the rows that several cards share.
+std::string winners_table(const Panels& panels, const SetupsAtHand& at_hand);
 
 // One workload's decisions cell by cell, and what became of its trials.
-std::string winners_detail(const Decisions& decisions, const std::vector<Sourced<Trial>>& trials);
+std::string winners_detail(const Panels& panels, const SetupsAtHand& at_hand,
+                           const std::vector<Sourced<Trial>>& trials);
 
-std::string winners_json(const Decisions& decisions);
+std::string winners_json(const Panels& panels, const SetupsAtHand& at_hand);
 
 } // namespace primtune

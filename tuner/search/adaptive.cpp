@@ -6,7 +6,6 @@
 #include "search/surrogate.hpp"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <set>
 #include <utility>
@@ -14,13 +13,21 @@
 namespace primtune {
 namespace {
 
-// The usual course. Further rounds are like the last.
-constexpr std::array<std::size_t, 3> builds_by_round{14, 12, 10};
+struct Course {
+  std::vector<std::size_t> builds_by_round; // further rounds are like the last
+  std::size_t sweeps_per_round;
+  std::size_t builds_per_sweep;
+  std::size_t max_heats;
+  bool tries_every_axis; // in its last round
+};
+
+// A retune only has to see whether the best has moved from where it was.
+Course course_of(bool is_retune) {
+  return is_retune ? Course{{6, 5}, 1, 1, 2, false} : Course{{14, 12, 10}, 2, 2, 4, true};
+}
+
 constexpr std::size_t settings_per_sweep = 7;
-constexpr std::size_t sweeps_per_round = 2;
-constexpr std::size_t builds_per_sweep = 2;
 constexpr std::size_t entrants_per_heat = 3;
-constexpr std::size_t max_heats = 4;
 
 class AdaptiveSearch final : public Search {
 public:
@@ -37,22 +44,22 @@ public:
       run_heat(false);
     }
     const std::vector<Policy> swept =
-        has_open_runtime_axes(space_) ? best_shapes(builds_per_sweep) : std::vector<Policy>{};
-    const bool tries_everything = rounds_ + 1 == builds_by_round.size() && !swept.empty();
+        has_open_runtime_axes(space_) ? best_shapes(course_.builds_per_sweep) : std::vector<Policy>{};
+    const bool tries_everything = tries_every_axis_now() && !swept.empty();
     const std::vector<Policy> other_kinds = tries_everything ? untried(Axis::Role::runtime) : std::vector<Policy>{};
     std::vector<Policy> to_build = swept;
     std::ranges::copy(other_kinds, std::back_inserter(to_build));
     landscape_.prepare_sweep(to_build);
     screen_new_builds();
     ask(other_kinds, Stage::sweep);
-    for (std::size_t i = 0; i < sweeps_per_round && !swept.empty(); ++i) {
+    for (std::size_t i = 0; i < course_.sweeps_per_round && !swept.empty(); ++i) {
       sweep(swept);
     }
     ++rounds_;
     return asked_.size() > before;
   }
 
-  [[nodiscard]] bool has_run_its_course() const override { return rounds_ >= builds_by_round.size(); }
+  [[nodiscard]] bool has_run_its_course() const override { return rounds_ >= course_.builds_by_round.size(); }
 
   [[nodiscard]] std::vector<Policy> leaders() const override { return best_shapes(1); }
 
@@ -62,7 +69,7 @@ public:
 
   std::vector<Estimate> race() override {
     run_heat(true);
-    for (std::size_t heat = 1; heat < max_heats && !has_clear_winner(); ++heat) {
+    for (std::size_t heat = 1; heat < course_.max_heats && !has_clear_winner(); ++heat) {
       run_heat(false);
     }
     std::vector<Estimate> in_order;
@@ -76,6 +83,10 @@ public:
   }
 
 private:
+  [[nodiscard]] bool tries_every_axis_now() const {
+    return course_.tries_every_axis && rounds_ + 1 == course_.builds_by_round.size();
+  }
+
   void screen_new_builds() {
     std::vector<Policy> chosen;
     for (const Policy& policy : std::exchange(suggested_, {})) {
@@ -84,7 +95,7 @@ private:
         chosen.push_back(inside);
       }
     }
-    if (rounds_ + 1 == builds_by_round.size()) {
+    if (tries_every_axis_now()) {
       std::ranges::copy(untried(Axis::Role::detail), std::back_inserter(chosen));
     }
     std::set<Policy> builds = built_;
@@ -93,7 +104,7 @@ private:
     std::erase_if(candidates, [&](const Policy& policy) {
       return builds.contains(landscape_.built_as(policy)) || landscape_.prior(policy) == 0;
     });
-    const std::size_t wanted = builds_by_round.at(std::min(rounds_, builds_by_round.size() - 1));
+    const std::size_t wanted = course_.builds_by_round.at(std::min(rounds_, course_.builds_by_round.size() - 1));
     const auto share_a_build = [&](const Policy& first, const Policy& second) {
       return landscape_.built_as(first) == landscape_.built_as(second);
     };
@@ -241,6 +252,7 @@ private:
   const SearchProblem& problem_;
   const Space& space_;
   Landscape& landscape_;
+  Course course_ = course_of(problem_.is_retune);
   Moves moves_;
   std::vector<Policy> suggested_;
   std::size_t rounds_ = 0;
@@ -257,13 +269,16 @@ std::unique_ptr<Search> make_adaptive_search(const SearchProblem& problem, Lands
   return std::make_unique<AdaptiveSearch>(problem, landscape);
 }
 
-double adaptive_search_cost(const Space& space) {
-  const std::size_t settings = has_open_runtime_axes(space) ? sweeps_per_round * settings_per_sweep : 0;
-  std::size_t screens = space.axes.size() + ((builds_by_round.size() - 1) * settings);
-  for (const std::size_t builds : builds_by_round) {
+double adaptive_search_cost(const Space& space, bool is_retune) {
+  const Course course = course_of(is_retune);
+  const std::size_t settings = has_open_runtime_axes(space) ? course.sweeps_per_round * settings_per_sweep : 0;
+  std::size_t screens =
+      (course.tries_every_axis ? space.axes.size() : 0) + ((course.builds_by_round.size() - 1) * settings);
+  for (const std::size_t builds : course.builds_by_round) {
     screens += builds;
   }
-  return std::min(static_cast<double>(screens), space.size()) + ((1 + max_heats) * entrants_per_heat);
+  return std::min(static_cast<double>(screens), space.size()) +
+         static_cast<double>((1 + course.max_heats) * entrants_per_heat);
 }
 
 } // namespace primtune

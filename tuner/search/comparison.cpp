@@ -158,6 +158,14 @@ std::optional<std::string> objection(const Comparison& comparison, double max_re
   return slow ? std::optional(fmt::format("{:.3f}x, but {}", comparison.score, *slow)) : std::nullopt;
 }
 
+std::optional<std::string> regression(const Comparison& comparison, double max_regression) {
+  if (comparison.score <= 1) {
+    return fmt::format("{:.3f}x, which is no faster than stock", comparison.score);
+  }
+  const auto slow = slow_cell(comparison, max_regression, -1);
+  return slow ? std::optional(fmt::format("{:.3f}x, but {}", comparison.score, *slow)) : std::nullopt;
+}
+
 std::optional<std::string> refutation(const Comparison& comparison, double max_regression) {
   if (comparison.score * std::pow(comparison.high / comparison.score, stretch_for_many_tests) < 1) {
     return fmt::format("it is slower than stock: {:.3f}x", comparison.score);

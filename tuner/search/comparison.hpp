@@ -48,6 +48,9 @@ std::vector<std::size_t> close_calls(const Comparison& comparison, double max_re
 // Why the challenger may not replace the baseline, if it may not. Doubt counts against it.
 std::optional<std::string> objection(const Comparison& comparison, double max_regression);
 
+// Why a policy that wins elsewhere would do harm here, if it would. Its gain need not be sure, but its cells must be.
+std::optional<std::string> regression(const Comparison& comparison, double max_regression);
+
 // Why a row that was accepted is clearly no longer sound, if it is not. Doubt counts for it.
 std::optional<std::string> refutation(const Comparison& comparison, double max_regression);
 

@@ -45,6 +45,7 @@ struct SearchProblem {
   std::uint64_t seed = 0;
   double max_regression = default_max_regression;
   bool wants_short_rounds = false; // because time may run out
+  bool is_retune = false;          // the hints won this search on this card, before the compiler or the code changed
 };
 
 // A search goes in rounds, and has a result after any of them. Given the same answers it asks the same questions, which
@@ -75,7 +76,7 @@ std::unique_ptr<Search> make_adaptive_search(const SearchProblem& problem, Lands
 std::unique_ptr<Search> make_grid_search(const SearchProblem& problem, Landscape& landscape);
 
 // About how many policies each measures in its course.
-double adaptive_search_cost(const Space& space);
+double adaptive_search_cost(const Space& space, bool is_retune = false);
 double grid_search_cost(const Space& space);
 
 // Whether a raced policy has a fair chance of passing confirmation.

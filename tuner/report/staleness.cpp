@@ -1,0 +1,91 @@
+#include "report/staleness.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace primtune {
+namespace {
+
+std::string in_words(const Staleness::Change& change, Arch arch) {
+  if (change.field == "kernel_hash") {
+    return "primtune's kernels have changed";
+  }
+  if (change.field == "library_hash") {
+    return arch.library_name() + "'s headers have changed";
+  }
+  return fmt::format("{} was {} and is {}", change.field == "library" ? arch.library_name() : "the " + change.field,
+                     change.was, change.now);
+}
+
+} // namespace
+
+Staleness staleness_of(const Provenance& provenance, const SetupsAtHand& at_hand) {
+  Staleness staleness;
+  const auto found = at_hand.find(provenance.arch.vendor);
+  if (found == at_hand.end()) {
+    return {{}, {"compiler", "library", "kernel_hash", "protocol"}};
+  }
+  const auto check = [&](const char* field, const std::string& was, const std::string& now) {
+    if (was != now) {
+      staleness.changes.push_back({field, was, now});
+    }
+  };
+  const auto& [kernel_hash, tools] = found->second;
+  if (tools) {
+    check("compiler", provenance.compiler, tools->compiler);
+  } else {
+    staleness.unchecked.emplace_back("compiler");
+  }
+  if (!tools || tools->library.series() != provenance.library.series()) {
+    // A row is for its own minor version, and that is not here.
+    staleness.unchecked.emplace_back("library");
+  } else if (tools->library != provenance.library) {
+    check("library", provenance.library.name(), tools->library.name());
+  } else {
+    check("library_hash", provenance.library_hash, tools->library_hash);
+  }
+  check("kernel_hash", provenance.kernel_hash, kernel_hash);
+  check("protocol", std::to_string(provenance.protocol), std::to_string(protocol_version));
+  return staleness;
+}
+
+std::string staleness_notes(const Panels& panels, const SetupsAtHand& at_hand) {
+  std::map<std::pair<std::string, std::string>, std::vector<Slot>> stale; // by place and cause
+  for (const auto& [slot, panel] : panels) {
+    for (const Sourced<Decision>* decision : panel.evidence()) {
+      Strings causes;
+      for (const Staleness::Change& change : staleness_of(decision->provenance, at_hand).changes) {
+        causes.push_back(in_words(change, slot.arch));
+      }
+      if (!causes.empty()) {
+        const std::string place = fmt::format("{}, {} {}, {}", slot.arch.name(), slot.arch.library_name(),
+                                              series_name(slot.series), decision->provenance.card);
+        stale[{place, join(causes, "; ")}].push_back(slot);
+      }
+    }
+  }
+  std::string text;
+  for (const auto& [key, slots] : stale) {
+    text += fmt::format("{}: {} row(s) are stale ({}): {}\n", printable(key.first), slots.size(), some_workloads(slots),
+                        printable(key.second));
+  }
+  return text.empty() ? text
+                      : text + "Stale rows still apply. On that card, `primtune` retunes from them, and "
+                               "`primtune --confirm-only` just measures them again.\n";
+}
+
+std::string some_workloads(const std::vector<Slot>& slots) {
+  constexpr std::size_t most = 3;
+  Strings names;
+  for (const Slot& slot : slots) {
+    if (std::ranges::count(names, slot.workload) == 0) {
+      names.push_back(slot.workload);
+    }
+  }
+  const std::string rest = names.size() > most ? fmt::format(" and {} more workload(s)", names.size() - most) : "";
+  names.resize(std::min(most, names.size()));
+  return join(names, " ") + rest;
+}
+
+} // namespace primtune
