@@ -1,10 +1,12 @@
 #include "end_to_end/tuning.hpp"
+#include "pipeline/journal.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
+#include <array>
 #include <iostream>
+#include <set>
 
 namespace primtune::testing {
 namespace {
@@ -22,13 +24,18 @@ protected:
     sqlite::Statement(connection, "UPDATE provenances SET " + assignment).step();
   }
 
-  // From an empty cache, as after any such change.
+  // A sweep's settings share builds, so its two or so are left out.
   [[nodiscard]] Cost cost_of(const Strings& words, const std::string& more = "") const {
-    fs::remove_all(path("fake-cache"));
+    const std::int64_t started = now_ms();
     fs::remove(path("log"));
     EXPECT_TRUE(exits(fake(words, R"({"log": "log")" + more + "}"), 0));
-    const auto builds = std::ranges::count(entries_of(path("fake-cache/primtune")), ".bin", &fs::path::extension);
-    return {static_cast<std::size_t>(builds), jobs().size()};
+    std::set<std::string> built;
+    for (const auto& [provenance, trial] : trials()) {
+      if (trial.time_ms >= started && trial.stage != Stage::sweep) {
+        built.insert(trial.policy);
+      }
+    }
+    return {built.size(), jobs().size()};
   }
 
   [[nodiscard]] double score() const {

@@ -62,12 +62,12 @@ TEST(ExpectedRows, ThoseThatAVersionLacksAreUnconfirmedOrBorrowedFromTheNearest)
   decide("rle.i32.i32", 302, 9);
   const Slot gap{{90}, "rle.i32.i32", "offset32", 301};
 
-  const ExpectedRows strict = expected_rows({.cccl = {3, 1, 4}}, choices);
+  const ExpectedRows strict = expected_rows({.library = {3, 1, 4}}, choices);
   EXPECT_EQ(strict.taken.size(), 1U);
   EXPECT_EQ(strict.unconfirmed.size(), 1U);
   EXPECT_TRUE(strict.unconfirmed.contains(gap));
 
-  const ExpectedRows lenient = expected_rows({.cccl = {3, 1, 4}, .takes_any_cccl = true}, choices);
+  const ExpectedRows lenient = expected_rows({.library = {3, 1, 4}, .takes_any_cccl = true}, choices);
   EXPECT_EQ(lenient.taken.size(), 2U);
   EXPECT_THAT(lenient.taken.at(gap).policy_text(), HasSubstr("items=8"));
   EXPECT_TRUE(lenient.unconfirmed.empty());
