@@ -166,6 +166,18 @@ TEST_F(Cards, AVersionThatOneCardConfirmedHasItsRowsAndANote) {
   EXPECT_EQ(rows_with(25), 4U);
 }
 
+TEST_F(Cards, WhatWasMeasuredUnderAnotherDefinitionDoesNotCount) {
+  write_file(path("sizes.json"), R"({"workloads": [{"name": "scan.i32.sum", "sizes": [1000000]}]})");
+  const Strings defined = both_winners() + Strings{"--workloads", "sizes.json"};
+  ASSERT_TRUE(exits(on_first(both_winners()), 0));
+  const Ran ran = on_second(defined);
+  ASSERT_TRUE(exits(ran, 0));
+  EXPECT_EQ(rows(), 0U);
+  EXPECT_THAT(ran.err, HasSubstr("keep stock until another card's winner is measured on Made-up X100"));
+  ASSERT_TRUE(exits(on_first(defined), 0));
+  EXPECT_EQ(rows_with(25), 4U);
+}
+
 TEST_F(Cards, ConfirmOnlyTriesANewerRowFromAnotherVersionOnce) {
   const Strings older{"--cccl", build_path("cccl/3.0")};
   const Strings newer{"--confirm-only", "--cccl", build_path("cccl/3.5")};

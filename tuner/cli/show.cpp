@@ -53,7 +53,7 @@ ExitStatus run_show(const Arguments& arguments) {
     }
     held.insert(fmt::format("{} with {} {}", slot.arch.name(), slot.arch.library_name(), series_name(slot.series)));
   }
-  const std::vector<Workload> selected = select_workloads(patterns, select_workloads(known));
+  const std::vector<Workload> selected = select_workloads(patterns, recorded_workloads(known));
   Panels panels = all;
   std::erase_if(panels, [&](const auto& entry) {
     return !is_selected(entry.second.seats.begin()->second.own->provenance) || !holds(selected, entry.first.workload);

@@ -19,14 +19,17 @@ template <class Test> Strings cards_where(const Panel& panel, Test test) {
   return cards;
 }
 
-Seat seat_from(const std::vector<const Sourced<Decision>*>& history) {
+Seat seat_from(const std::vector<const Sourced<Decision>*>& history, const std::string& definition) {
   Seat seat;
   for (const Sourced<Decision>* decision : history) {
     seat.own = is_rival(decision->record) ? seat.own : decision;
   }
+  if (seat.own == nullptr || seat.own->record.definition != definition) {
+    return seat;
+  }
   for (const Sourced<Decision>* decision : history) {
     const Decision& record = decision->record;
-    if (seat.own == nullptr || !decision->provenance.is_current_for(seat.own->provenance)) {
+    if (record.definition != definition || !decision->provenance.is_current_for(seat.own->provenance)) {
       continue;
     }
     if (record.is_row || is_rival(record)) {
@@ -54,7 +57,7 @@ std::string row_of(const Panel& panel) {
   }
   const Seat& first = panel.seats.begin()->second;
   if (panel.seats.size() == 1) {
-    return first.own->record.is_row ? first.own->record.policy : "";
+    return first.on(first.own->record.policy) != nullptr && first.own->record.is_row ? first.own->record.policy : "";
   }
   std::string row;
   for (const auto& [policy, decision] : first.measured) {
@@ -111,7 +114,7 @@ std::set<std::string> Panel::awaited() const {
   std::set<std::string> cards;
   for (const std::string& policy : candidates()) {
     const Strings absent = unmeasured_on(policy);
-    if (absent.empty() || !regresses_on(policy).empty()) {
+    if (absent.empty() || absent.size() == seats.size() || !regresses_on(policy).empty()) {
       continue;
     }
     Panel others = *this;
@@ -142,13 +145,19 @@ Panel Panel::without(const std::string& card) const {
 
 Panels panels_of(const std::vector<Sourced<Decision>>& decisions) {
   std::map<std::pair<Slot, std::string>, std::vector<const Sourced<Decision>*>> histories;
-  for (const Sourced<Decision>& decision : decisions) {
-    histories[{slot_of(decision), decision.provenance.card}].push_back(&decision);
-  }
   Panels panels;
+  for (const Sourced<Decision>& decision : decisions) {
+    const Slot slot = slot_of(decision);
+    histories[{slot, decision.provenance.card}].push_back(&decision);
+    if (!is_rival(decision.record)) {
+      panels[slot].definition = decision.record.definition;
+    }
+  }
   for (const auto& [key, history] : histories) {
-    if (Seat seat = seat_from(history); seat.own != nullptr) {
-      panels[key.first].seats.emplace(key.second, std::move(seat));
+    const auto panel = panels.find(key.first);
+    if (Seat seat = panel == panels.end() ? Seat{} : seat_from(history, panel->second.definition);
+        seat.own != nullptr) {
+      panel->second.seats.emplace(key.second, std::move(seat));
     }
   }
   for (auto& [slot, panel] : panels) {

@@ -29,6 +29,7 @@ struct Seat {
 struct Panel {
   std::map<std::string, Seat> seats; // by card
   std::string row;                   // empty for stock
+  std::string definition;            // of the newest decision; what was measured under another does not count
 
   // The cards' own rows, and the architecture's.
   [[nodiscard]] std::set<std::string> candidates() const;

@@ -37,9 +37,11 @@ Slot slot_of(const Sourced<Decision>& decision) {
           decision.provenance.library.series()};
 }
 
-Choice make_choice(const Slot& slot, const std::string& policy, const std::string& evidence) {
-  Choice choice{parse_workload(canonical_name(slot.workload), family_of(slot.arch, slot.series)), std::nullopt,
-                printable(evidence)};
+Choice make_choice(const Slot& slot, const std::string& policy, const std::string& evidence,
+                   const std::string& definition) {
+  Choice choice{
+      parse_workload(canonical_name(slot.workload), family_of(slot.arch, slot.series), parse_definition(definition)),
+      std::nullopt, printable(evidence)};
   parse_form(choice.workload, slot.form);
   if (!policy.empty()) {
     choice.policy = choice.workload.primitive->space(choice.workload).parse(policy);
@@ -50,7 +52,7 @@ Choice make_choice(const Slot& slot, const std::string& policy, const std::strin
 Choices choices_from(const std::vector<Sourced<Decision>>& decisions) {
   Choices choices;
   for (const auto& [slot, panel] : panels_of(decisions)) {
-    choices.emplace(slot, make_choice(slot, panel.row, evidence_for(panel)));
+    choices.emplace(slot, make_choice(slot, panel.row, evidence_for(panel), panel.definition));
   }
   return choices;
 }

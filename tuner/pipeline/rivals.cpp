@@ -45,10 +45,13 @@ Rivalries find_rivalries(const Session& session, const std::vector<Task>& tasks,
   Rivalries rivalries;
   std::set<Slot> seen; // twins share one
   for (const Task& task : tasks) {
+    const std::string definition = definition_of(*task.workload.custom);
     for (const Form& form : confirmable_forms(session, task.workload)) {
       const Slot slot{here.arch, canonical_name(task.workload.name), form.name, here.library.series()};
       const Seat* seat = seat_in(panels, slot, here.card);
-      if (seat == nullptr || !seat->own->provenance.is_current_for(here) || !seen.insert(slot).second) {
+      if (seat == nullptr || !seat->own->provenance.is_current_for(here) ||
+          seat->own->record.definition != definition || panels.at(slot).definition != definition ||
+          !seen.insert(slot).second) {
         continue;
       }
       std::set<std::string> policies = newer_rows_elsewhere(before, slot, here.card);

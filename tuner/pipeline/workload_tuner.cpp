@@ -133,12 +133,13 @@ bool is_already_tuned(const Session& session, const Task& task) {
   const std::string digest = search_digest(session, task);
   return std::ranges::all_of(confirmable_forms(session, task.workload), [&](const Form& form) {
     bool was_decided = false;
-    bool still_stands = false; // and was not replaced under another compiler since
+    bool still_stands = false; // and was not replaced under another compiler or definition since
     for (const Sourced<Decision>& decision : session.earlier_decisions) {
       if (decision.record.form == form.name &&
           decision.provenance.library.series() == session.provenance.library.series() &&
           is_own_decision(session, task, decision)) {
-        still_stands = decision.provenance.is_current_for(session.provenance);
+        still_stands = decision.provenance.is_current_for(session.provenance) &&
+                       decision.record.definition == definition_of(*task.workload.custom);
         was_decided |= still_stands && decision.record.workload == task.workload.name &&
                        (is_from_search(decision.record, digest) || session.search.kind == SearchKind::none);
       }
@@ -154,6 +155,7 @@ bool is_retune(const Session& session, const Task& task) {
   const std::string digest = search_digest(session, task);
   return std::ranges::any_of(session.earlier_decisions, [&](const Sourced<Decision>& decision) {
     return is_from_search(decision.record, digest) && is_own_decision(session, task, decision) &&
+           decision.record.definition == definition_of(*task.workload.custom) &&
            !decision.provenance.is_current_for(session.provenance);
   });
 }

@@ -165,7 +165,7 @@ std::string card_notes(const Panels& shown, const Panels& all) {
     text += fmt::format("{}: {} {} {} ({}). {}.\n", target, slots.size(), kind, printable(card), some_workloads(slots),
                         command_for(slots.front()));
   }
-  return text;
+  return text.empty() ? text : text + "For one model alone, `primtune generate --card NAME` needs no other card.\n";
 }
 
 nlohmann::json rows_json(const Panels& panels, const SetupsAtHand& at_hand) {
