@@ -94,9 +94,10 @@ std::vector<Workload> Arguments::suite(Family of) const {
 std::vector<Task> Arguments::tasks(Family of) const { return make_tasks(select_workloads(only, suite(of)), set); }
 
 const std::vector<Command>& all_commands() {
-  static const std::vector<Command> commands{
-      tune_command(),   list_command(),   compile_command(), generate_command(), verify_command(),    show_command(),
-      report_command(), export_command(), import_command(),  doctor_command(),   completion_command()};
+  static const std::vector<Command> commands{tune_command(),     list_command(),   compile_command(),
+                                             generate_command(), verify_command(), show_command(),
+                                             report_command(),   export_command(), import_command(),
+                                             inspect_command(),  doctor_command(), completion_command()};
   return commands;
 }
 

@@ -75,6 +75,7 @@ Command show_command();
 Command report_command();
 Command export_command();
 Command import_command();
+Command inspect_command();
 Command doctor_command();
 Command completion_command();
 

@@ -26,8 +26,11 @@ std::optional<fs::path> find_included(const fs::path& name, const fs::path& besi
 }
 
 std::string header_from(const Node& node, const fs::path& directory, const Strings& include_paths) {
-  const std::string written = node.text();
-  // In brackets it is a library's, which the compiler finds.
+  std::string written = node.text();
+  // In brackets, or with no extension, it is a library's, which the compiler finds.
+  if (written.find_first_of(".<") == std::string::npos) {
+    written = "<" + written + ">";
+  }
   const bool is_bracketed = written.starts_with('<') && written.ends_with('>');
   const auto found = is_bracketed ? std::nullopt : find_included(path_from(node, {}), directory, include_paths);
   if (!is_bracketed && !found) {
