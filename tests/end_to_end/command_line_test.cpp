@@ -100,7 +100,7 @@ TEST_F(CommandLine, DoctorGivesARemedyForEachThingThatIsMissing) {
   const Ran ran = run(Strings{"env", "CUDA_HOME=absent"} + on_fakes({"doctor"}, R"({"arch": 0})"));
   EXPECT_TRUE(exits(ran, 3));
   EXPECT_THAT(ran.out, HasSubstr("CUDA_HOME is absent, which has no bin/nvcc and no NVRTC. Install the CUDA Toolkit"));
-  EXPECT_THAT(ran.out, HasSubstr("Tuning needs an NVIDIA GPU"));
+  EXPECT_THAT(ran.out, HasSubstr("Tuning needs a GPU"));
 }
 
 TEST_F(CommandLine, DoctorSucceedsWhenNothingIsMissing) {
