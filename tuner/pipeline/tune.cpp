@@ -51,7 +51,7 @@ bool run_within_budget(Session& session, const std::vector<Task>& tasks, std::de
     has_judged_rivals = measure_rivals(session, tasks);
     while (run_cohorts(session, tuners, deadline) && Clock::now() < deadline) {
     }
-    has_judged_rivals = measure_rivals(session, tasks);
+    has_judged_rivals &= measure_rivals(session, tasks);
   } catch (const Error& error) {
     if (error.status() != ExitStatus::interrupted || !timer.has_rung()) {
       throw;
