@@ -165,6 +165,16 @@ TEST_F(Scripts, AnUnchangedMachineGivesNoChurn) {
   EXPECT_EQ(git({"ls-remote", "origin"}), "");
 }
 
+TEST_F(Scripts, AWinnerThatWaitsForAnotherCardIsKept) {
+  const Strings narrowed = split("--only scan.i32.sum --set threads=256 --set items=19,25 --set delay=none", ' ');
+  ASSERT_TRUE(exits(script("retune", narrowed), 0));
+  ASSERT_TRUE(exits(script("retune", narrowed, R"({"card": "Other GPU", "best_items": 25})"), 0));
+  const std::string changes = read_file(checkout("build/retune/changes.md"));
+  EXPECT_THAT(changes, HasSubstr("is measured on Made-up GPU"));
+  EXPECT_THAT(changes, Not(HasSubstr("| Workload |")));
+  EXPECT_THAT(read_file(checkout("db/results/sm_90.json")), HasSubstr("Other GPU"));
+}
+
 TEST_F(Scripts, AFailedRetuneLeavesNothingToPropose) {
   write_file(checkout("build/retune/changes.md"), "from an earlier run");
   EXPECT_TRUE(exits(script("retune", {}, no_gpu), 3));
