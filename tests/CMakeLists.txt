@@ -27,7 +27,7 @@ target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC primtune_core GTest::gmock GTest::gtest_main)
 
 # Each folder is one program, and its name is the label of its tests.
-foreach(folder IN ITEMS unit end_to_end consumers gpu)
+foreach(folder IN ITEMS unit end_to_end consumers fleet gpu)
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*_test.cpp")
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE test_support)
@@ -43,5 +43,6 @@ gtest_discover_tests(end_to_end_tests ${discovery} TEST_FILTER "Budget.*"
 if(PRIMTUNE_ROCM AND HIP_INCLUDE_DIR)
   include(amd/targets.cmake)
 endif()
+include(fleet/targets.cmake)
 target_link_libraries(unit_tests PRIVATE rapidcheck)
 add_dependencies(end_to_end_tests primtune_bench)

@@ -7,6 +7,7 @@ set(data_directory "${CMAKE_INSTALL_DATADIR}/primtune")
 set(config_directory "${CMAKE_INSTALL_DATADIR}/cmake/primtune")
 
 install(TARGETS primtune)
+install(PROGRAMS scripts/slurm-tune TYPE BIN RENAME primtune-slurm)
 # Not under include/: compilers treat /usr/include as a system directory, which cannot come ahead of the toolkit's.
 install(DIRECTORY generated db/results DESTINATION "${data_directory}")
 install(FILES "${PROJECT_BINARY_DIR}/completion.bash"

@@ -14,6 +14,7 @@ constexpr const char* row_mark = "8primtune";
 
 const Strings& shipped_files() {
   static const Strings files{"bin/primtune",
+                             "bin/primtune-slurm",
                              "share/bash-completion/completions/primtune",
                              "share/cmake/primtune/primtune-config.cmake",
                              "share/cmake/primtune/primtune-config-version.cmake",

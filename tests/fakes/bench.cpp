@@ -1,6 +1,7 @@
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "fakes.hpp"
+#include "gpus.hpp"
 #include "primitives/registry.hpp"
 #include "support/recorded_landscape.hpp"
 
@@ -17,11 +18,14 @@ namespace {
 
 class FakeBench final : public Bench {
 public:
+  explicit FakeBench(int ordinal) : gpu_(ordinal) {}
+
   DeviceInfo describe() override {
     if (settings_.arch == 0) {
       throw missing("no GPU was found: made up");
     }
-    return {settings_.card, "0", "none", settings_.architecture(), settings_.free_bytes, 3'000'000'000'000, 132};
+    return {settings_.card,    gpu_.uuid, "none",       settings_.architecture(), settings_.free_bytes,
+            3'000'000'000'000, 132,       gpu_.ordinal, gpu_.visible_gpus};
   }
 
   Measurement measure(const Job& job) override {
@@ -30,6 +34,7 @@ public:
       std::ofstream(settings_.log, std::ios::app)
           << getpid() << ' ' << job.workload << ' ' << job.form << ' ' << policy << '\n';
     }
+    gpu_.take_time();
     for (const std::string& file : {job.harness, job.fixture, job.baseline.path, job.challenger.path}) {
       if (!file.empty() && !fs::exists(file)) {
         throw missing("cannot load {}", file);
@@ -134,7 +139,8 @@ private:
            (is_hurt ? 1.5 : 1);
   }
 
-  Settings settings_ = read_settings();
+  Gpu gpu_;
+  Settings settings_ = gpu_.settings;
   std::unique_ptr<testing::RecordedLandscape> landscape_;
   int samples_taken_ = 0;
   int looks_ = 0;
@@ -142,6 +148,6 @@ private:
 
 } // namespace
 
-std::unique_ptr<Bench> make_bench() { return std::make_unique<FakeBench>(); }
+std::unique_ptr<Bench> make_bench(int ordinal) { return std::make_unique<FakeBench>(ordinal); }
 
 } // namespace primtune::fakes

@@ -28,6 +28,12 @@ struct Settings {
   std::int64_t file_system = 0; // the type that statfs() gives for every path
   int kill_at_header = 0;       // SIGKILL comes just before this many files of generated/ have been replaced
 
+  // With several GPUs, CUDA_VISIBLE_DEVICES or HIP_VISIBLE_DEVICES chooses among them. A GPU's UUID is its number.
+  int gpus = 1;
+  std::string last_gpu = "{}"; // the settings in which the last one differs, as JSON
+  int gpus_to_meet = 0;        // no job ends until this many GPUs have each begun one
+  int job_ms = 0;
+
   // Each is a piece of a policy's text, or of a source's, that triggers the fault. Stock's text is "stock
   // JIT|nvcc FORM-INDEX", and then " as baseline" while a challenger is timed against it.
   std::string wrong_output;
@@ -53,7 +59,7 @@ struct Settings {
   [[nodiscard]] Arch architecture() const { return {arch, arch < 0x100 ? Vendor::nvidia : Vendor::amd}; }
 };
 
-Settings read_settings();
+Settings read_settings(const std::string& further_changes = "{}");
 
 inline bool triggers(const std::string& piece, const std::string& text) {
   return !piece.empty() && text.find(piece) != std::string::npos;
@@ -63,6 +69,6 @@ inline bool triggers(const std::string& piece, const std::string& text) {
 bool strikes(const Settings& settings, const std::string& piece, const std::string& text);
 
 std::unique_ptr<Compiler> make_compiler();
-std::unique_ptr<Bench> make_bench();
+std::unique_ptr<Bench> make_bench(int ordinal);
 
 } // namespace primtune::fakes

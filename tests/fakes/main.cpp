@@ -12,11 +12,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, arch, card, free_bytes, noise, best
                                    idle_processes, busy_looks, wrong_output, kernel_fault, worker_crash, hang,
                                    out_of_memory, compile_error, compiler_crash, library_error, wrong_form, wrong_stock,
                                    wrong_stock_in, landscape, file_system, kill_at_header, worker_terminated,
-                                   compiler_killed, compiler_hang, error_log, strikes, spreads)
+                                   compiler_killed, compiler_hang, error_log, strikes, spreads, gpus, last_gpu,
+                                   gpus_to_meet, job_ms)
 
-Settings read_settings() {
+Settings read_settings(const std::string& further_changes) {
   nlohmann::json settings = Settings{};
-  const auto changes = nlohmann::json::parse(environment_variable("PRIMTUNE_FAKE").value_or("{}"));
+  auto changes = nlohmann::json::parse(environment_variable("PRIMTUNE_FAKE").value_or("{}"));
+  changes.update(nlohmann::json::parse(further_changes));
   for (const auto& change : changes.items()) {
     settings.at(change.key()) = change.value();
   }
@@ -38,7 +40,7 @@ bool strikes(const Settings& settings, const std::string& piece, const std::stri
 } // namespace primtune::fakes
 
 int main(int count, char** words) {
-  return primtune::run_primtune({words + 1, words + count}, {primtune::fakes::make_compiler, [](auto /*vendor*/) {
-                                                               return primtune::fakes::make_bench();
-                                                             }});
+  return primtune::run_primtune({words + 1, words + count},
+                                {primtune::fakes::make_compiler,
+                                 [](auto /*vendor*/, int ordinal) { return primtune::fakes::make_bench(ordinal); }});
 }

@@ -12,7 +12,7 @@ Error built_without_cuda() {
 
 } // namespace
 
-std::unique_ptr<Device> open_cuda_device() { throw built_without_cuda(); }
+std::unique_ptr<Device> open_cuda_device(int /*ordinal*/) { throw built_without_cuda(); }
 
 std::unique_ptr<Compiler> load_nvrtc(const fs::path& /*library*/) { throw built_without_cuda(); }
 

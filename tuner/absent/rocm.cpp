@@ -13,7 +13,7 @@ Error built_without_rocm() {
 
 } // namespace
 
-std::unique_ptr<Device> open_hip_device() { throw built_without_rocm(); }
+std::unique_ptr<Device> open_hip_device(int /*ordinal*/) { throw built_without_rocm(); }
 
 std::unique_ptr<Compiler> load_hiprtc(const fs::path& /*library*/) { throw built_without_rocm(); }
 

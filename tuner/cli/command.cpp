@@ -96,8 +96,9 @@ const std::vector<Command>& all_commands() {
 // The link stays good even if the program's file is replaced while it runs.
 Strings worker_command(std::string_view role) { return {fmt::format("/proc/{}/exe", getpid()), std::string(role)}; }
 
-Strings measure_command(std::optional<Arch> arch) {
+Strings measure_command(std::optional<Arch> arch, int ordinal) {
   Strings command = worker_command(measure_worker);
+  command.push_back(std::to_string(ordinal));
   if (arch) {
     command.push_back(arch->name());
   }

@@ -25,6 +25,8 @@ struct Arguments {
   std::string search = "adaptive";
   bool confirm_only = false;
   std::string budget;
+  std::string device;
+  std::string shard;
   std::uint64_t seed = 0;
   std::string max_regression = "3%";
   int jobs = 0;
@@ -81,7 +83,7 @@ inline constexpr std::string_view compile_worker = "--compile-worker";
 inline constexpr std::string_view measure_worker = "--measure-worker";
 Strings worker_command(std::string_view role);
 // For a GPU of the architecture's vendor, or of any.
-Strings measure_command(std::optional<Arch> arch);
+Strings measure_command(std::optional<Arch> arch, int ordinal);
 
 // Writes a file that the user named, unless that would destroy results.
 void write_named_file(const Arguments& arguments, const fs::path& path, const std::string& contents);

@@ -3,6 +3,7 @@
 #include "jit/rocm.hpp"
 #include "jit/toolkit.hpp"
 #include "model/json.hpp"
+#include "pipeline/device_list.hpp"
 #include "pipeline/gpu_access.hpp"
 #include "primitives/registry.hpp"
 #include "report/table.hpp"
@@ -79,7 +80,7 @@ std::vector<Finding> examine_rocm(const ChosenLibraries& chosen) {
 std::string examine_neighbours(Bench& bench, Builder& builder) {
   const Neighbours neighbours = bench.look_for_neighbours(builder.harness());
   if (neighbours.is_time_slicing()) {
-    throw missing("{}. End it, or choose another GPU with {}.", neighbours.describe(),
+    throw missing("{}. End it, or choose another GPU with --device or {}.", neighbours.describe(),
                   visibility_variable(builder.arch()));
   }
   return neighbours.listed > 0 ? neighbours.describe() : "no other process was seen on the GPU";
@@ -88,12 +89,14 @@ std::string examine_neighbours(Bench& bench, Builder& builder) {
 ExitStatus run_doctor(const Arguments& arguments) {
   std::optional<Arch> arch = arguments.chosen_arch();
   std::vector<Finding> findings;
-  BenchProcess bench(measure_command(arch), {});
+  BenchProcess bench(measure_command(arch, parse_one_device(arguments.device)), {});
   findings.push_back(examine("GPU", ". Tuning needs a GPU and its driver; the other commands do not.", [&] {
     const DeviceInfo device = bench.describe();
     arch = device.arch;
-    return fmt::format("{} ({}), {} MiB free, driver for {}", device.card, device.arch.name(), device.free_bytes >> 20U,
-                       device.driver);
+    const std::string place =
+        device.visible_gpus > 1 ? fmt::format("; --device {} of 0 to {}", device.ordinal, device.visible_gpus - 1) : "";
+    return fmt::format("{} ({}), {} MiB free, driver for {}{}", device.card, device.arch.name(),
+                       device.free_bytes >> 20U, device.driver, place);
   }));
   const BuildSettings settings = arguments.build_settings();
   const std::vector<Finding> cuda = examine_cuda(settings.libraries);
@@ -131,7 +134,7 @@ ExitStatus run_doctor(const Arguments& arguments) {
 Command doctor_command() {
   return {.name = "doctor",
           .summary = "say what was found, what is missing, and how to get it",
-          .options = {"--arch", "--cccl", "--rocprim", "--cache", "--json"},
+          .options = {"--arch", "--device", "--cccl", "--rocprim", "--cache", "--json"},
           .run = run_doctor};
 }
 

@@ -33,6 +33,8 @@ std::vector<Option> all_options(Arguments& into) {
       {"--search", &into.search, "KIND", "adaptive (the default) or grid"},
       {"--confirm-only", &into.confirm_only, "", "do not search: confirm the database's rows on this CCCL and card"},
       {"--budget", &into.budget, "TIME", "search for this long in all, as in 90s, 5m or 1h, and not for three rounds"},
+      {"--device", &into.device, "LIST", "GPU, counted from 0 among the visible ones (0); tune also takes 0,1 or all"},
+      {"--shard", &into.shard, "I/N", "tune only part I, from 1 to N, of the workloads"},
       {"--seed", &into.seed, "N", "seed of the search (0)"},
       {"--max-regression", &into.max_regression, "SHARE", "how much slower a cell may be, beyond 1 microsecond (3%)"},
       {"--jobs", &into.jobs, "N", "compiler processes (as many as cores and memory allow)"},

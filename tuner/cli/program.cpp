@@ -15,8 +15,9 @@ ExitStatus dispatch(const Strings& words, const Hardware& hardware) {
     return ExitStatus::done;
   }
   if (!words.empty() && words.front() == measure_worker) {
-    const auto vendor = words.size() > 1 ? std::optional(parse_arch(words[1]).vendor) : std::nullopt;
-    serve_measurements([&] { return hardware.make_bench(vendor); });
+    const int ordinal = words.size() > 1 ? std::stoi(words[1]) : 0;
+    const auto vendor = words.size() > 2 ? std::optional(parse_arch(words[2]).vendor) : std::nullopt;
+    serve_measurements([&] { return hardware.make_bench(vendor, ordinal); });
     return ExitStatus::done;
   }
   const Invocation invocation = parse_command_line(words);
@@ -32,7 +33,8 @@ ExitStatus dispatch(const Strings& words, const Hardware& hardware) {
 } // namespace
 
 Hardware real_hardware() {
-  return {make_real_compiler, [](std::optional<Vendor> vendor) { return make_device_bench(open_device(vendor)); }};
+  return {make_real_compiler,
+          [](std::optional<Vendor> vendor, int ordinal) { return make_device_bench(open_device(vendor, ordinal)); }};
 }
 
 int run_primtune(const Strings& words, const Hardware& hardware) {

@@ -10,7 +10,7 @@ namespace primtune {
 // What the worker processes work with. Tests build the same program around fakes.
 struct Hardware {
   std::function<std::unique_ptr<Compiler>()> make_compiler;
-  std::function<std::unique_ptr<Bench>(std::optional<Vendor>)> make_bench;
+  std::function<std::unique_ptr<Bench>(std::optional<Vendor>, int ordinal)> make_bench;
 };
 
 Hardware real_hardware();

@@ -2,9 +2,10 @@
 
 #include "cli/command.hpp"
 #include "cli/generate.hpp"
-#include "gpu/bench_process.hpp"
+#include "pipeline/fleet.hpp"
 #include "pipeline/gpu_access.hpp"
 #include "pipeline/results_files.hpp"
+#include "pipeline/shards.hpp"
 #include "primitives/registry.hpp"
 #include "report/winners.hpp"
 
@@ -60,11 +61,17 @@ std::pair<DeviceInfo, std::vector<Task>> find_gpu_and_tasks(const Arguments& arg
 
 bool measure(const Arguments& arguments, std::vector<Workload>& workloads, Provenance& provenance) {
   const SearchSettings search = search_settings(arguments);
+  const std::optional<Shard> shard = parse_shard(arguments.shard);
+  Fleet fleet(parse_device_list(arguments.device), measure_command, arguments.chosen_arch(),
+              Seconds(arguments.time_limit));
   // Read now, so that a damaged directory is found before the work and not after it.
   read_output_manifest(arguments.out, arguments.prune);
 
-  BenchProcess worker(measure_command(arguments.chosen_arch()), Seconds(arguments.time_limit));
-  auto [device, tasks] = find_gpu_and_tasks(arguments, worker);
+  auto [device, tasks] = find_gpu_and_tasks(arguments, fleet.first());
+  fleet.start_others(device);
+  if (shard) {
+    std::cerr << keep_shard(tasks, *shard, search.kind) << '\n';
+  }
   std::ranges::transform(tasks, std::back_inserter(workloads), &Task::workload);
   Builder builder(arguments.build_settings(), device.arch);
   Store store(arguments.database(), Store::Mode::create);
@@ -72,7 +79,7 @@ bool measure(const Arguments& arguments, std::vector<Workload>& workloads, Prove
   if (const std::optional<std::string> warning = store.warning()) {
     progress.note(*warning);
   }
-  GuardedBench bench = guard_bench(worker, builder, progress, Seconds(arguments.time_limit));
+  GuardedBench bench = fleet.guard_first(builder, progress);
   device = bench.describe(); // again, for a copy rate that no other process disturbed
   provenance = builder.provenance(device);
   Session session{builder, bench, store, progress, device, provenance, search, read_decisions({arguments.database()})};
@@ -83,7 +90,7 @@ bool measure(const Arguments& arguments, std::vector<Workload>& workloads, Prove
   progress.note(fmt::format("tuning on {} ({}) with {} {} and {}, {} compile jobs", printable(device.card),
                             device.arch.name(), device.arch.library_name(), provenance.library.name(),
                             provenance.compiler, builder.jobs()));
-  return tune_all(session, tasks);
+  return fleet.tune(session, tasks);
 }
 
 bool measure_until_stopped(const Arguments& arguments, std::vector<Workload>& workloads, Provenance& provenance) {
@@ -126,7 +133,7 @@ Command tune_command() {
           .summary = "search and confirm policies on this GPU, store the results, and write the headers",
           .options = {"--arch", "--db", "--out", "--only", "--set", "--search", "--confirm-only", "--budget", "--seed",
                       "--max-regression", "--cccl", "--rocprim", "--cache", "--jobs", "--time-limit", "--prune",
-                      "--json"},
+                      "--json", "--device", "--shard"},
           .run = run_tune};
 }
 

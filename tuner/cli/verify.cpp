@@ -4,6 +4,7 @@
 #include "codegen/manifest.hpp"
 #include "gpu/bench_process.hpp"
 #include "model/json.hpp"
+#include "pipeline/device_list.hpp"
 #include "pipeline/gpu_access.hpp"
 #include "pipeline/results_files.hpp"
 #include "primitives/registry.hpp"
@@ -43,11 +44,15 @@ Choices expected_choices(const Arguments& arguments) {
   return choices;
 }
 
-std::optional<DeviceInfo> find_gpu(Bench& bench, Progress& progress) {
+std::optional<DeviceInfo> find_gpu(const Arguments& arguments, Bench& bench, Progress& progress) {
+  if (arguments.no_gpu) {
+    return std::nullopt;
+  }
   try {
     return bench.describe();
   } catch (const Error& error) {
-    if (error.status() != ExitStatus::missing_environment) {
+    // A GPU that was asked for by number is not optional.
+    if (error.status() != ExitStatus::missing_environment || !arguments.device.empty()) {
       throw;
     }
     progress.note(fmt::format("{}; checking selection only", error.what()));
@@ -82,14 +87,18 @@ void print(const std::vector<RowReport>& reports, const Strings& build_problems,
 }
 
 ExitStatus run_verify(const Arguments& arguments) {
+  const int ordinal = parse_one_device(arguments.device);
+  if (arguments.no_gpu && !arguments.device.empty()) {
+    throw bad_input("give --device or --no-gpu, not both");
+  }
   const VerifySettings settings{arguments.out, arguments.operands, arguments.regression_limit()};
   std::map<Arch, Choices> by_arch;
   for (const auto& [slot, choice] : expected_choices(arguments)) {
     by_arch[slot.arch].emplace(slot, choice);
   }
   Progress progress(std::cerr, 0);
-  BenchProcess bench(measure_command(arguments.chosen_arch()), Seconds(arguments.time_limit));
-  const std::optional<DeviceInfo> device = arguments.no_gpu ? std::nullopt : find_gpu(bench, progress);
+  BenchProcess bench(measure_command(arguments.chosen_arch(), ordinal), Seconds(arguments.time_limit));
+  const std::optional<DeviceInfo> device = find_gpu(arguments, bench, progress);
 
   std::vector<RowReport> reports;
   Strings build_problems;
@@ -129,7 +138,7 @@ ExitStatus run_verify(const Arguments& arguments) {
 Command verify_command() {
   return {.name = "verify",
           .summary = "build a real consumer, prove that it takes each row, and with a GPU check and time them",
-          .options = {"--out", "--db", "--results", "--only", "--arch", "--cccl", "--rocprim", "--no-gpu",
+          .options = {"--out", "--db", "--results", "--only", "--arch", "--cccl", "--rocprim", "--no-gpu", "--device",
                       "--max-regression", "--cache", "--jobs", "--time-limit", "--json"},
           .operands_name = "NVCC_FLAGS",
           .operands_help = "after --, the flags of your own build, with its architecture",

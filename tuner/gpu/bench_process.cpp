@@ -7,7 +7,8 @@
 namespace primtune {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Arch, number, vendor)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, card, uuid, driver, arch, free_bytes, copy_rate, multiprocessors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, card, uuid, driver, arch, free_bytes, copy_rate, multiprocessors,
+                                   ordinal, visible_gpus)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferLayout, name, role, element_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, buffers, keyed, may_run_in_place)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, threads, tiles_per_block, min_blocks)

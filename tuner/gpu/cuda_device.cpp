@@ -49,9 +49,11 @@ private:
 // events and the flag, and it lasts as long as the worker process.
 class CudaDevice final : public Device {
 public:
-  CudaDevice() {
+  explicit CudaDevice(int ordinal) : ordinal_(ordinal) {
     PRIMTUNE_CUDA(cuInit, 0);
-    PRIMTUNE_CUDA(cuDeviceGet, &device_, 0);
+    PRIMTUNE_CUDA(cuDeviceGetCount, &visible_gpus_);
+    require_ordinal(ordinal, visible_gpus_, Vendor::nvidia);
+    PRIMTUNE_CUDA(cuDeviceGet, &device_, ordinal);
     CUcontext context = nullptr;
     PRIMTUNE_CUDA(cuDevicePrimaryCtxRetain, &context, device_);
     PRIMTUNE_CUDA(cuCtxSetCurrent, context);
@@ -74,7 +76,9 @@ public:
             .arch = {(attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) * 10) +
                      attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)},
             .free_bytes = free_bytes,
-            .multiprocessors = limits().multiprocessors};
+            .multiprocessors = limits().multiprocessors,
+            .ordinal = ordinal_,
+            .visible_gpus = visible_gpus_};
   }
 
   Limits limits() override {
@@ -153,6 +157,8 @@ private:
     return value;
   }
 
+  int ordinal_;
+  int visible_gpus_ = 0;
   CUdevice device_ = 0;
   CUstream stream_ = nullptr;
   void* host_flag_ = nullptr;
@@ -162,6 +168,6 @@ private:
 
 } // namespace
 
-std::unique_ptr<Device> open_cuda_device() { return std::make_unique<CudaDevice>(); }
+std::unique_ptr<Device> open_cuda_device(int ordinal) { return std::make_unique<CudaDevice>(ordinal); }
 
 } // namespace primtune

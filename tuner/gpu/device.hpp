@@ -96,10 +96,14 @@ public:
 };
 
 // Each throws an Error with the remedy if there is no such GPU, or if the program was built without its platform.
-std::unique_ptr<Device> open_cuda_device();
-std::unique_ptr<Device> open_hip_device();
+// The platform numbers the GPUs, and so has already applied CUDA_VISIBLE_DEVICES and its like.
+std::unique_ptr<Device> open_cuda_device(int ordinal = 0);
+std::unique_ptr<Device> open_hip_device(int ordinal = 0);
 
 // With no vendor, NVIDIA's GPU or else AMD's.
-std::unique_ptr<Device> open_device(std::optional<Vendor> vendor);
+std::unique_ptr<Device> open_device(std::optional<Vendor> vendor, int ordinal = 0);
+
+// Throws unless `ordinal` is among the `count` GPUs that the vendor's platform sees.
+void require_ordinal(int ordinal, int count, Vendor vendor);
 
 } // namespace primtune

@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 #include "gpu/device.hpp"
 #include "gpu/hip_runtime.hpp"
+#include "gpu/sibling_workers.hpp"
 
 #include <algorithm>
 #include <array>
@@ -73,14 +74,14 @@ private:
 // The stream, the events and the flag last as long as the worker process.
 class HipDevice final : public Device {
 public:
-  HipDevice() {
-    int count = 0;
-    if (PRIMTUNE_HIP_FUNCTION(hipGetDeviceCount)(&count) != hipSuccess || count == 0) {
+  explicit HipDevice(int ordinal) : ordinal_(ordinal) {
+    if (PRIMTUNE_HIP_FUNCTION(hipGetDeviceCount)(&visible_gpus_) != hipSuccess || visible_gpus_ == 0) {
       throw missing("no AMD GPU was found: HIP sees none. It needs the amdgpu driver, and access to /dev/kfd, which "
                     "the render group has");
     }
-    PRIMTUNE_HIP(hipSetDevice, 0);
-    PRIMTUNE_HIP(hipGetDeviceProperties, &properties_, 0);
+    require_ordinal(ordinal, visible_gpus_, Vendor::amd);
+    PRIMTUNE_HIP(hipSetDevice, ordinal);
+    PRIMTUNE_HIP(hipGetDeviceProperties, &properties_, ordinal);
     PRIMTUNE_HIP(hipStreamCreateWithFlags, &stream_, hipStreamNonBlocking);
     // Only coherent memory shows the host's write to a kernel that is already running.
     PRIMTUNE_HIP(hipHostMalloc, &host_flag_, sizeof(int), hipHostMallocMapped | hipHostMallocCoherent);
@@ -94,7 +95,7 @@ public:
     std::size_t total_bytes = 0;
     PRIMTUNE_HIP(hipMemGetInfo, &free_bytes, &total_bytes);
     hipUUID uuid{};
-    PRIMTUNE_HIP(hipDeviceGetUuid, &uuid, 0);
+    PRIMTUNE_HIP(hipDeviceGetUuid, &uuid, ordinal_);
     const Arch arch = arch_of(properties_);
     const std::string name = static_cast<const char*>(properties_.name);
     // Without libdrm's table of names there is none, and models then differ by their compute units.
@@ -103,7 +104,9 @@ public:
             .driver = fmt::format("HIP {}", driver),
             .arch = arch,
             .free_bytes = free_bytes,
-            .multiprocessors = properties_.multiProcessorCount};
+            .multiprocessors = properties_.multiProcessorCount,
+            .ordinal = ordinal_,
+            .visible_gpus = visible_gpus_};
   }
 
   Limits limits() override {
@@ -111,11 +114,7 @@ public:
   }
 
   // The kernel driver lists the processes on all of the machine's GPUs together.
-  int other_processes() override {
-    std::error_code absent;
-    const auto listed = std::distance(fs::directory_iterator("/sys/class/kfd/kfd/proc", absent), {});
-    return std::max(0, static_cast<int>(listed) - 1);
-  }
+  int other_processes() override { return count_processes_outside_this_run("/sys/class/kfd/kfd/proc"); }
 
   DeviceMemory allocate(std::uint64_t bytes) override {
     void* memory = nullptr;
@@ -175,6 +174,8 @@ public:
   void check_status(int status) override { check_hip(static_cast<hipError_t>(status), "the call to the library"); }
 
 private:
+  int ordinal_;
+  int visible_gpus_ = 0;
   hipDeviceProp_t properties_{};
   hipStream_t stream_ = nullptr;
   void* host_flag_ = nullptr;
@@ -184,6 +185,6 @@ private:
 
 } // namespace
 
-std::unique_ptr<Device> open_hip_device() { return std::make_unique<HipDevice>(); }
+std::unique_ptr<Device> open_hip_device(int ordinal) { return std::make_unique<HipDevice>(ordinal); }
 
 } // namespace primtune

@@ -97,6 +97,8 @@ struct DeviceInfo {
   std::uint64_t free_bytes = 0;
   std::uint64_t copy_rate = 0; // bytes read plus written per second in a device-to-device copy
   int multiprocessors = 0;
+  int ordinal = 0; // its number among the GPUs that the platform lets this process see
+  int visible_gpus = 1;
 };
 
 } // namespace primtune

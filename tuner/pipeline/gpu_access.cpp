@@ -32,9 +32,10 @@ DeviceInfo require_gpu(Bench& bench, std::optional<Arch> wanted) {
   return device;
 }
 
-GuardedBench guard_bench(Bench& bench, Builder& builder, Progress& progress, Seconds time_limit) {
+GuardedBench guard_bench(Bench& bench, Builder& builder, Progress& progress, Seconds time_limit,
+                         const std::string& label) {
   return {bench, builder.harness(), GuardedBench::Pace::for_time_limit(time_limit),
-          [&progress](const std::string& text) { progress.note(text); }};
+          [&progress, label](const std::string& text) { progress.note(label + text); }};
 }
 
 std::uint64_t largest_size(const Workload& workload, const DeviceInfo& device) {

@@ -14,7 +14,9 @@ std::string visibility_variable(Arch arch);
 DeviceInfo require_gpu(Bench& bench, std::optional<Arch> wanted);
 
 // `bench`, kept from measuring while another process uses the GPU. `bench` and `progress` must outlive it.
-GuardedBench guard_bench(Bench& bench, Builder& builder, Progress& progress, Seconds time_limit);
+// `label` starts each of its notes.
+GuardedBench guard_bench(Bench& bench, Builder& builder, Progress& progress, Seconds time_limit,
+                         const std::string& label = {});
 
 // The largest default size that fits in the GPU's free memory.
 std::uint64_t largest_size(const Workload& workload, const DeviceInfo& device);

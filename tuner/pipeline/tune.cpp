@@ -4,29 +4,26 @@
 #include "base/parallel.hpp"
 #include "base/stop.hpp"
 #include "pipeline/cohort_tuner.hpp"
+#include "pipeline/fleet.hpp"
 
 #include <algorithm>
 #include <atomic>
 #include <deque>
+#include <ranges>
 
 namespace primtune {
 namespace {
 
-double cost_of(const Task& task, SearchKind kind) {
-  if (kind == SearchKind::none) {
-    return 0;
-  }
-  return kind == SearchKind::grid ? grid_search_cost(task.space) : adaptive_search_cost(task.space);
-}
+using Tuners = std::deque<CohortTuner>;
 
 Clock::time_point after(Clock::time_point start, Seconds duration) {
   return start + std::chrono::duration_cast<Clock::duration>(duration);
 }
 
 // False if no cohort has anything left to try.
-bool run_cohorts(Session& session, std::deque<CohortTuner>& tuners, std::optional<Clock::time_point> deadline) {
+bool run_cohorts(int jobs, Tuners& tuners, std::optional<Clock::time_point> deadline) {
   // A cohort keeps some ten compilers busy while it builds, which is about a third of its time.
-  Schedule schedule(tuners.size(), static_cast<std::size_t>(std::max(2, session.builder.jobs() / 3)), deadline);
+  Schedule schedule(tuners.size(), static_cast<std::size_t>(std::max(2, jobs / 3)), deadline);
   std::atomic<bool> has_more = false;
   parallel_for(tuners.size(), tuners.size(), [&](std::size_t i) {
     if (tuners[i].run(schedule, i)) {
@@ -36,22 +33,33 @@ bool run_cohorts(Session& session, std::deque<CohortTuner>& tuners, std::optiona
   return has_more;
 }
 
-void run_within_budget(Session& session, std::deque<CohortTuner>& tuners, Seconds budget) {
+// The GPUs share the compilers, and otherwise do not wait for each other.
+void run_gpus(const std::vector<Session*>& sessions, std::vector<Tuners>& tuners,
+              std::optional<Clock::time_point> deadline) {
+  const auto busy = static_cast<int>(std::ranges::count(tuners, false, &Tuners::empty));
+  const int jobs = sessions.front()->builder.jobs() / std::max(1, busy);
+  on_each_gpu(sessions, [&](std::size_t gpu) {
+    while (run_cohorts(jobs, tuners[gpu], deadline) && deadline && Clock::now() < *deadline) {
+    }
+  });
+}
+
+void run_within_budget(const std::vector<Session*>& sessions, std::vector<Tuners>& tuners, Seconds budget) {
+  Session& session = *sessions.front();
   // Work may run over by a tenth, less the time that it takes to stop and write the headers.
   const Seconds grace = std::max(Seconds(0), (budget / 10) - Seconds(2));
   const Clock::time_point deadline = after(session.search.started, budget);
   const StopTimer timer(after(deadline, grace));
   session.progress.set_deadline(deadline);
   try {
-    while (run_cohorts(session, tuners, deadline) && Clock::now() < deadline) {
-    }
+    run_gpus(sessions, tuners, deadline);
   } catch (const Error& error) {
     if (error.status() != ExitStatus::interrupted || !timer.has_rung()) {
       throw;
     }
   }
   Strings undecided;
-  for (const CohortTuner& tuner : tuners) {
+  for (const CohortTuner& tuner : tuners | std::views::join) {
     for (const Task* task : tuner.is_decided() ? Cohort{} : tuner.cohort()) {
       undecided.push_back(task->workload.name);
     }
@@ -66,6 +74,13 @@ void run_within_budget(Session& session, std::deque<CohortTuner>& tuners, Second
 
 } // namespace
 
+double cost_of(const Task& task, SearchKind kind) {
+  if (kind == SearchKind::none) {
+    return 0;
+  }
+  return kind == SearchKind::grid ? grid_search_cost(task.space) : adaptive_search_cost(task.space);
+}
+
 void check_search_size(const std::vector<Task>& tasks, const SearchSettings& search) {
   constexpr double max_grid = 1e6;
   for (const Task& task : tasks) {
@@ -77,7 +92,8 @@ void check_search_size(const std::vector<Task>& tasks, const SearchSettings& sea
   }
 }
 
-bool tune_all(Session& session, const std::vector<Task>& tasks) {
+bool tune_all(const std::vector<Session*>& sessions, const std::vector<Task>& tasks) {
+  Session& session = *sessions.front();
   std::vector<const Task*> due;
   for (const Task& task : tasks) {
     if (!is_already_tuned(session, task)) {
@@ -97,16 +113,19 @@ bool tune_all(Session& session, const std::vector<Task>& tasks) {
                     "confirmed on its JIT build. `primtune --confirm-only` with {0} completes that.",
                     session.builder.toolchain().driver_name));
   }
-  std::deque<CohortTuner> tuners;
-  for (Cohort& cohort : make_cohorts(due, session.provenance.library.series())) {
-    tuners.emplace_back(session, std::move(cohort));
+  const std::vector<TaskList> shares = share_among_gpus(sessions, due);
+  std::vector<Tuners> tuners(sessions.size());
+  for (std::size_t gpu = 0; gpu < sessions.size(); ++gpu) {
+    for (Cohort& cohort : make_cohorts(shares[gpu], session.provenance.library.series())) {
+      tuners[gpu].emplace_back(*sessions[gpu], std::move(cohort));
+    }
   }
   if (session.search.budget) {
-    run_within_budget(session, tuners, *session.search.budget);
+    run_within_budget(sessions, tuners, *session.search.budget);
   } else {
-    run_cohorts(session, tuners, std::nullopt);
+    run_gpus(sessions, tuners, std::nullopt);
   }
-  return std::ranges::none_of(tuners, &CohortTuner::has_failure);
+  return std::ranges::none_of(tuners | std::views::join, &CohortTuner::has_failure);
 }
 
 } // namespace primtune

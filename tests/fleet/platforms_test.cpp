@@ -1,0 +1,59 @@
+// The real CUDA and HIP devices, on stand-ins for a driver that has three GPUs.
+#include "base/shared_library.hpp"
+#include "end_to_end/forked.hpp"
+#include "gpu/device.hpp"
+#include "gpu/sibling_workers.hpp"
+#include "support/sandbox.hpp"
+
+#include <unistd.h>
+
+namespace primtune::testing {
+namespace {
+
+void expect_three_gpus(std::optional<Vendor> vendor) {
+  for (const int ordinal : {2, 0, 1}) {
+    const DeviceInfo device = open_device(vendor, ordinal)->info();
+    EXPECT_EQ(device.card, fmt::format("card {}", ordinal));
+    EXPECT_EQ(device.uuid, join(Strings(16, fmt::format("0{}", ordinal)), ""));
+    EXPECT_EQ(device.free_bytes >> 30U, static_cast<std::uint64_t>(ordinal));
+    EXPECT_EQ(device.ordinal, ordinal);
+    EXPECT_EQ(device.visible_gpus, 3);
+  }
+  EXPECT_THAT([&] { open_device(vendor, 3); }, ::testing::ThrowsMessage<Error>(HasSubstr("there is no GPU 3")));
+}
+
+TEST(Platforms, CudaOpensTheGpuThatIsAskedFor) {
+  const fs::path driver = build_path("tests/stand_ins/lib/libcuda.so.1");
+  if (!fs::exists(driver)) {
+    GTEST_SKIP() << "built without CUDA";
+  }
+  // A library that is loaded already is found by its name, ahead of any other.
+  const SharedLibrary loaded(driver);
+  expect_three_gpus(std::nullopt);
+}
+
+TEST(Platforms, HipOpensTheGpuThatIsAskedFor) {
+  if (!fs::exists(build_path("tests/stand_ins/lib/libamdhip64.so"))) {
+    GTEST_SKIP() << "built without ROCm";
+  }
+  setenv("ROCM_PATH", build_path("tests/stand_ins").c_str(), 1);
+  expect_three_gpus(Vendor::amd);
+  unsetenv("ROCM_PATH");
+}
+
+TEST(Platforms, TheWorkersOfOneRunAreNotEachOthersNeighbours) {
+  const TemporaryDirectory listing;
+  const auto list = [&](pid_t id) { fs::create_directory(listing.path() / std::to_string(id)); };
+  // Two children of this process stand for the workers, and the process itself for a stranger.
+  const Forked other_worker([] { pause(); });
+  list(other_worker.id());
+  list(getpid());
+  Forked worker([&] {
+    list(getpid());
+    _exit(10 + count_processes_outside_this_run(listing.path()));
+  });
+  EXPECT_EQ(worker.wait(), 11);
+}
+
+} // namespace
+} // namespace primtune::testing
