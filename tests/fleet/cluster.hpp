@@ -64,14 +64,14 @@ public:
     return trim(run_program(environment() + command).output);
   }
 
-  // Waits until no job is left.
+  // It pauses first, so that waiting for jobs does not take their core.
+  [[nodiscard]] bool is_idle() const {
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    return ask({"squeue", "--noheader"}).empty();
+  }
+
   [[nodiscard]] bool drains() const {
-    return eventually(
-        [&] {
-          std::this_thread::sleep_for(std::chrono::milliseconds(200));
-          return ask({"squeue", "--noheader"}).empty();
-        },
-        std::chrono::minutes(5));
+    return eventually([&] { return is_idle(); });
   }
 
   [[nodiscard]] std::string logs() const {

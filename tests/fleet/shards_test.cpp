@@ -45,7 +45,8 @@ TEST(Cutting, KeepsRelationsTogetherAndPartsEvenWhateverTheOrder) {
 }
 
 TEST(Cutting, KeepsWholeCohortsWhenASearchMayRunDry) {
-  const std::vector<Task> tasks = make_tasks(standard_workloads(), {"threads=256", "items=19", "modifier=default"});
+  const std::vector<Task> tasks =
+      make_tasks(standard_workloads(), {"threads=256", "items=19", "modifier=default", "delay=none", "l2_ns=900"});
   const std::vector<Cohort> whole = make_cohorts(addresses_of(tasks), 300);
   std::set<Cohort> cut;
   for (const TaskList& part : cut_into_parts(addresses_of(tasks), 4, SearchKind::adaptive)) {

@@ -13,12 +13,17 @@ protected:
 };
 
 TEST_F(SlurmScript, RefusesBadArgumentsBeforeItSubmits) {
-  const std::map<std::string, std::string> cases{
-      {"--wait", "--shards takes a whole number"},      {"--shards 0", "--shards takes a whole number"},
-      {"--shards", "--shards needs a value"},           {"--shards=2 --at-once x", "--at-once takes"},
-      {"--shards 2 --only x", "go after --"},           {"--shards 2 --sbatch --array=1-9", "sbatch's --array"},
-      {"--shards 2 -- --db=x", "--db goes before --"},  {"--shards 2 -- --shard 1/2", "gives each job its --shard"},
-      {"--shards 2 -- --sed 1", "did you mean --seed"}, {"--merge nowhere", "is not the directory of a run"}};
+  const std::map<std::string, std::string> cases{{"--wait", "--shards takes a whole number"},
+                                                 {"--shards 0", "--shards takes a whole number"},
+                                                 {"--shards", "--shards needs a value"},
+                                                 {"--shards=2 --at-once x", "--at-once takes"},
+                                                 {"--shards 2 --work a\\b", "has a backslash"},
+                                                 {"--shards 2 --only x", "go after --"},
+                                                 {"--shards 2 --sbatch --array=1-9", "sbatch's --array"},
+                                                 {"--shards 2 -- --db=x", "--db goes before --"},
+                                                 {"--shards 2 -- --shard 1/2", "gives each job its --shard"},
+                                                 {"--shards 2 -- --seeed 1", "did you mean --seed"},
+                                                 {"--merge nowhere", "is not the directory of a run"}};
   for (const auto& [words, text] : cases) {
     const Ran ran = run(script() + split(words, ' '));
     EXPECT_TRUE(exits(ran, 2)) << words;
@@ -42,15 +47,20 @@ protected:
 
   [[nodiscard]] fs::path only_run(const fs::path& work) const { return fs::directory_iterator(path(work))->path(); }
 
+  [[nodiscard]] bool a_shard_hangs() const {
+    const auto has_hung = [&] { return !read_file_if_present(path("hung")).value_or("").empty(); };
+    return eventually([&] { return has_hung() || cluster_->is_idle(); }) && has_hung();
+  }
+
   std::unique_ptr<Cluster> cluster_;
 };
 
 TEST_F(Slurm, ShardsGiveTheHeadersOfOneRunThoughOneIsRequeued) {
   ASSERT_NO_FATAL_FAILURE(tune_whole());
-  const std::string odd = R"(it's a "%j" $dir\ é)";
+  const std::string odd = R"(it's a "%j" $dir é)";
   // One shard hangs, once, between its search and its decisions. The third has nothing to do.
   const Ran submitted = submit(Strings{"--shards", "3", "--work", odd + "/runs", "--db", odd + "/all.db", "--out",
-                                       odd + "/out", "--sbatch", "--comment=two words", "--shard-sbatch", "--time=77",
+                                       odd + "/o\\ut", "--sbatch", "--comment=two words", "--shard-sbatch", "--time=77",
                                        "--", "--time-limit", "900", "--cache", odd + "/cache"} +
                                    search(),
                                replayed(R"("hang": "stock nvcc", "strikes": 1)"));
@@ -63,7 +73,7 @@ TEST_F(Slurm, ShardsGiveTheHeadersOfOneRunThoughOneIsRequeued) {
   EXPECT_EQ(trim(options_of(ids[0])), "two words 1:17:00");
   EXPECT_EQ(trim(options_of(ids[1])), "two words UNLIMITED");
 
-  ASSERT_TRUE(eventually([&] { return fs::exists(path("hung")); })) << cluster_->logs();
+  ASSERT_TRUE(a_shard_hangs()) << cluster_->logs();
   std::string hung_shard;
   const std::string variable = "SLURM_ARRAY_TASK_ID=";
   for (const std::string& entry : split(run({"cat", "/proc/" + read_file(path("hung")) + "/environ"}).out, '\0')) {
@@ -78,7 +88,7 @@ TEST_F(Slurm, ShardsGiveTheHeadersOfOneRunThoughOneIsRequeued) {
   EXPECT_THAT(log, HasSubstr("after 0 requeue"));
   EXPECT_THAT(log, HasSubstr("after 1 requeue"));
   ASSERT_THAT(read_file(directory / "merge.log"), HasSubstr("all 3 shard(s) are merged"));
-  EXPECT_TRUE(tree(odd + "/out") == tree("whole"));
+  EXPECT_TRUE(tree(odd + "/o\\ut") == tree("whole"));
   EXPECT_EQ(trials(odd + "/all.db"), trials("whole.db"));
   EXPECT_TRUE(fs::exists(path(odd + "/cache")));
 }
@@ -103,6 +113,18 @@ TEST_F(Slurm, AFailedShardKeepsTheHeadersAndTheSameCommandFinishes) {
   ASSERT_TRUE(exits(submit(words, replayed()), 0));
   EXPECT_TRUE(tree("generated") == tree("whole"));
   EXPECT_EQ(trials("primtune.db"), trials("whole.db"));
+}
+
+TEST_F(Slurm, ACancelledShardIsReportedAndWhatItMeasuredIsKept) {
+  const Ran submitted =
+      submit(split("--shards 1 -- --only rle.i16.i32 --jobs 2 --time-limit 900", ' '), R"({"hang": "threads="})");
+  ASSERT_TRUE(exits(submitted, 0));
+  ASSERT_TRUE(a_shard_hangs()) << cluster_->logs();
+  ASSERT_EQ(cluster_->ask({"scancel", split(submitted.out, ' ').front()}), "");
+  ASSERT_TRUE(cluster_->drains()) << cluster_->logs();
+  EXPECT_THAT(read_file(only_run("primtune-runs") / "merge.log"), HasSubstr("shard 1 did not finish"));
+  EXPECT_FALSE(trials("primtune.db").empty());
+  EXPECT_FALSE(fs::exists(path("generated")));
 }
 
 TEST_F(Slurm, ASubmissionThatIsRefusedLeavesNoJob) {
