@@ -205,10 +205,10 @@ TEST(PageSizes, HaveACurveForEachRunShapeWithStudentsInterval) {
                                             {{12, 1000, 1, 1}, 1, {900}, {1000}},
                                             {{300, 7, 5, 1}, 1, {1500}, {1000}}});
   ASSERT_EQ(curves.size(), 2U);
-  EXPECT_DOUBLE_EQ(curves.at(1000).at(0).measured.speedup, 0.9);
-  EXPECT_EQ(curves.at(7).at(0).measured.cell.name(), "300/7");
+  EXPECT_DOUBLE_EQ(curves.at({"", 1000}).at(0).measured.speedup, 0.9);
+  EXPECT_EQ(curves.at({"", 7}).at(0).measured.cell.name(), "300/7");
   // The log ratios 0 and 2 ln 2 have ln 2 as both their mean and its standard error, with one degree of freedom.
-  const page::SizePoint& point = curves.at(7).at(1);
+  const page::SizePoint& point = curves.at({"", 7}).at(1);
   EXPECT_EQ(point.measured.cell.weight, 0);
   EXPECT_DOUBLE_EQ(point.measured.speedup, 2);
   EXPECT_NEAR(std::log2(point.low), 1 - 12.706, 1e-9);

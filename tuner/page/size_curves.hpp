@@ -13,10 +13,11 @@ struct SizePoint {
   double high = 1;
 };
 
-// A curve for each max_run, smallest size first.
-std::map<int, std::vector<SizePoint>> size_curves_of(const Samples& samples);
+// A curve for each shape, by its cells' runs and max_run, smallest size first.
+using SizeCurves = std::map<std::pair<std::string, int>, std::vector<SizePoint>>;
+SizeCurves size_curves_of(const Samples& samples);
 
-// A panel for each form and max_run, all on the same axes. Empty if no form has a comparison.
+// A panel for each form and shape, all on the same axes. Empty if no form has a comparison.
 Html size_curves_figure(const Evidence& evidence);
 
 } // namespace primtune::page
