@@ -27,6 +27,8 @@ struct Arguments {
   std::string search = "adaptive";
   bool confirm_only = false;
   std::string budget;
+  std::string device;
+  std::string shard;
   std::uint64_t seed = 0;
   std::string max_regression = "3%";
   int jobs = 0;
@@ -86,7 +88,7 @@ inline constexpr std::string_view compile_worker = "--compile-worker";
 inline constexpr std::string_view measure_worker = "--measure-worker";
 Strings worker_command(std::string_view role);
 // For a GPU of the architecture's vendor, or of any.
-Strings measure_command(std::optional<Arch> arch);
+Strings measure_command(std::optional<Arch> arch, int ordinal);
 
 // Whether results do not hold enough to measure it again. If so, it says what to run to `verb` it.
 bool is_left_for_its_file(const Workload& workload, std::string_view verb);

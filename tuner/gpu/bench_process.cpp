@@ -7,7 +7,8 @@
 namespace primtune {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Arch, number, vendor)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, card, uuid, driver, arch, free_bytes, copy_rate, multiprocessors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, card, uuid, driver, arch, free_bytes, copy_rate, multiprocessors,
+                                   ordinal, visible_gpus)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Member, offset, bytes, kind)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataFile, path, offset, items)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferLayout, name, role, element_bytes, is_folded, members, file)
