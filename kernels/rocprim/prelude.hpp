@@ -30,7 +30,7 @@ enum hipMemcpyKind { hipMemcpyDeviceToHost };
 using hipStream_t = struct ihipStream_t*;
 struct hipDeviceProp_t {
   int warpSize, gcnArch, asicRevision;
-  char gcnArchName[256];
+  char gcnArchName[256]; // NOLINT(modernize-avoid-c-arrays): as in HIP
 };
 extern const hipStream_t hipStreamPerThread;
 hipError_t hipGetDevice(int*);
@@ -45,6 +45,7 @@ struct host_dim3 {
   host_dim3(std::size_t = 1);
 };
 #define dim3 host_dim3
+// NOLINTNEXTLINE(bugprone-reserved-identifier): clang looks this name up for each launch
 extern "C" hipError_t __hipPushCallConfiguration(dim3, dim3, std::size_t = 0, hipStream_t = nullptr);
 extern "C" hipError_t hipConfigureCall(dim3, dim3, std::size_t = 0, hipStream_t = nullptr);
 #define hipLaunchKernelGGL(...) static_cast<void>(0)
