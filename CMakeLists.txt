@@ -11,6 +11,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 option(PRIMTUNE_BUILD_TESTS "Build the tests, which need GoogleTest and RapidCheck" ON)
+option(PRIMTUNE_SANITIZE "Run the unit and end-to-end tests under AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(PRIMTUNE_WERROR "Treat compiler warnings as errors" OFF)
 
 enable_language(CXX)

@@ -46,9 +46,7 @@ if(PRIMTUNE_ROCM AND HIP_INCLUDE_DIR)
 else()
   list(FILTER sources EXCLUDE REGEX "${rocm_files}")
 endif()
-add_library(primtune_core STATIC ${sources} embedded_files.cpp)
 # Most compile time goes to the libraries' headers, so each folder is one translation unit, as it is for scripts/lint.
-set_target_properties(primtune_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS sources)
   cmake_path(GET source PARENT_PATH folder)
   cmake_path(GET folder FILENAME folder)
@@ -59,26 +57,47 @@ foreach(source IN LISTS sources)
   endif()
   set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${folder}")
 endforeach()
-if(CUDAToolkit_FOUND)
-  target_include_directories(primtune_core SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
-endif()
-if(PRIMTUNE_ROCM AND HIP_INCLUDE_DIR)
-  target_include_directories(primtune_core SYSTEM PRIVATE "${HIP_INCLUDE_DIR}")
-  target_compile_definitions(primtune_core PRIVATE __HIP_PLATFORM_AMD__)
-endif()
-target_compile_features(primtune_core PUBLIC cxx_std_20)
-target_include_directories(primtune_core PUBLIC . "${PROJECT_SOURCE_DIR}")
-target_include_directories(primtune_core SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
-target_compile_definitions(primtune_core PRIVATE XXH_INLINE_ALL)
 set_source_files_properties(cli/parse.cpp PROPERTIES COMPILE_DEFINITIONS "PRIMTUNE_VERSION=\"${PROJECT_VERSION}\"")
-target_compile_options(primtune_core PUBLIC -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
+
+add_library(primtune_headers INTERFACE)
+target_compile_features(primtune_headers INTERFACE cxx_std_20)
+target_include_directories(primtune_headers INTERFACE . "${PROJECT_SOURCE_DIR}")
+target_compile_options(primtune_headers INTERFACE -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>" # it takes the sources in a unit for headers
   "$<$<BOOL:${PRIMTUNE_WERROR}>:-Werror>")
-# The program spends its time waiting for compilers and the GPU, and more optimisation only lengthens its build.
-target_compile_options(primtune_core PRIVATE "$<$<CONFIG:Release>:-O1>")
-target_link_libraries(primtune_core
-  PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-  PRIVATE CLI11::CLI11 Eigen3::Eigen SQLite::SQLite3 "${IBERTY_LIBRARY}" ${CMAKE_DL_LIBS})
+target_link_libraries(primtune_headers INTERFACE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+
+add_library(primtune_embedded OBJECT embedded_files.cpp)
+target_link_libraries(primtune_embedded PRIVATE primtune_headers)
+
+function(add_core name)
+  add_library(${name} STATIC ${sources} $<TARGET_OBJECTS:primtune_embedded>)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  if(CUDAToolkit_FOUND)
+    target_include_directories(${name} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  endif()
+  if(PRIMTUNE_ROCM AND HIP_INCLUDE_DIR)
+    target_include_directories(${name} SYSTEM PRIVATE "${HIP_INCLUDE_DIR}")
+    target_compile_definitions(${name} PRIVATE __HIP_PLATFORM_AMD__)
+  endif()
+  target_include_directories(${name} SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
+  target_compile_definitions(${name} PRIVATE XXH_INLINE_ALL)
+  # The program spends its time waiting for compilers and the GPU, and more optimisation only lengthens its build.
+  target_compile_options(${name} PRIVATE "$<$<CONFIG:Release>:-O1>")
+  target_link_libraries(${name} PUBLIC primtune_headers
+    PRIVATE CLI11::CLI11 Eigen3::Eigen SQLite::SQLite3 "${IBERTY_LIBRARY}" ${CMAKE_DL_LIBS})
+endfunction()
+
+add_core(primtune_core)
+if(PRIMTUNE_SANITIZE)
+  add_core(sanitized_core)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  target_compile_options(sanitized_core INTERFACE ${sanitizers} -g1)
+  # With -O1 it takes several times as long to build.
+  target_compile_options(sanitized_core PRIVATE ${sanitizers} -g1 -Og -fno-omit-frame-pointer)
+  # As shared libraries, GCC's two runtimes do not agree on where reports go.
+  target_link_options(sanitized_core PUBLIC ${sanitizers} "$<$<CXX_COMPILER_ID:GNU>:-static-libasan;-static-libubsan>")
+endif()
 
 add_executable(primtune cli/main.cpp)
 add_executable(primtune::primtune ALIAS primtune)

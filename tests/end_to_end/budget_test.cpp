@@ -7,6 +7,8 @@ namespace {
 
 class Budget : public Tuning {
 protected:
+  Budget() { use_plain_programs(); }
+
   // In seconds.
   double time_of(const Strings& words, const std::string& settings = "{}") {
     const Clock::time_point started = Clock::now();

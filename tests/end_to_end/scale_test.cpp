@@ -32,7 +32,8 @@ std::string keyed_samples_as_text(Effort effort) {
 class Scale : public Sandbox {
 protected:
   void SetUp() override {
-#if !defined(NDEBUG) || defined(__SANITIZE_ADDRESS__)
+    use_plain_programs();
+#ifndef NDEBUG
     GTEST_SKIP() << "the limits are those of a release build";
 #endif
   }

@@ -6,8 +6,11 @@ namespace primtune::testing {
 
 fs::path source_path(const fs::path& relative) { return fs::current_path() / relative; }
 
-fs::path build_path(const fs::path& relative) {
-  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / relative;
+fs::path build_path(const fs::path& relative, Programs programs) {
+  const fs::path own = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+  const bool is_plain = fs::exists(own / "CMakeCache.txt");
+  const bool has_two_builds = relative == "primtune" || relative == "tests/primtune_on_fakes";
+  return (is_plain || (has_two_builds && programs == Programs::like_the_test) ? own : own.parent_path()) / relative;
 }
 
 Strings Sandbox::in_sandbox(const Strings& command) const {
@@ -21,12 +24,12 @@ Ran Sandbox::run(const Strings& command) const {
   return {finished.status, finished.output, read_file(err)};
 }
 
-Ran Sandbox::primtune(const Strings& words) const { return run(Strings{build_path("primtune")} + words); }
+Ran Sandbox::primtune(const Strings& words) const { return run(Strings{build_path("primtune", programs_)} + words); }
 
 Strings Sandbox::on_fakes(const Strings& words, const std::string& fake) const {
   // Fake binaries must not be found where real ones are looked for.
   const std::string cache = "XDG_CACHE_HOME=" + path("fake-cache").string();
-  return Strings{"env", cache, "PRIMTUNE_FAKE=" + fake, build_path("tests/primtune_on_fakes")} + words;
+  return Strings{"env", cache, "PRIMTUNE_FAKE=" + fake, build_path("tests/primtune_on_fakes", programs_)} + words;
 }
 
 FileTree Sandbox::tree(const fs::path& relative) const {

@@ -13,7 +13,10 @@ using ::testing::Not;
 
 // Tests run from the repository's root.
 fs::path source_path(const fs::path& relative);
-fs::path build_path(const fs::path& relative);
+
+// A sanitized test starts sanitized programs, unless it asks for the plain ones.
+enum class Programs { like_the_test, plain };
+fs::path build_path(const fs::path& relative, Programs programs = Programs::like_the_test);
 
 struct Ran {
   int status = 0;
@@ -24,6 +27,9 @@ struct Ran {
 // A directory of its own for each test, and programs that run in it.
 class Sandbox : public ::testing::Test {
 protected:
+  // For a test of their speed.
+  void use_plain_programs() { programs_ = Programs::plain; }
+
   [[nodiscard]] fs::path path(const fs::path& relative = {}) const { return directory_.path() / relative; }
   [[nodiscard]] Strings in_sandbox(const Strings& command) const;
   [[nodiscard]] Ran run(const Strings& command) const;
@@ -39,6 +45,7 @@ protected:
 
 private:
   TemporaryDirectory directory_;
+  Programs programs_ = Programs::like_the_test;
 };
 
 ::testing::AssertionResult exits(const Ran& ran, int status);
