@@ -12,15 +12,16 @@ template <class Key, class Length> struct encode_kernel {
   using ones = cccl::constant_iterator<Length>;
   using equal = ::cuda::std::equal_to<>;
   using stock = cccl::stock_encode<Key, Length>;
+  using state = cub::ReduceByKeyScanTileState<Length, int>;
+  using one_type = Length;
+
+  __device__ static void reset(const Call& call) { *static_cast<int*>(call.buffers[3]) = 0; }
 
   template <class Policy> struct with {
     using policy = Policy;
-    using one_type = Length;
     using agent = cccl::reduce_by_key_agent<Policy, const Key*, Key*, ones, Length*, int*, equal, sum, int, Length>;
 
-    __device__ static void reset(const Call& call) { *static_cast<int*>(call.buffers[3]) = 0; }
-
-    template <class Storage, class State> __device__ static void run(Storage& shared, State& tiles, const Call& call) {
+    template <class Storage> __device__ static void run(Storage& shared, state& tiles, const Call& call) {
       cccl::make_keyed_agent<agent>(shared, static_cast<const Key*>(call.buffers[0]),
                                     static_cast<Key*>(call.buffers[1]), ones(static_cast<Length>(call.one)),
                                     static_cast<Length*>(call.buffers[2]), static_cast<int*>(call.buffers[3]), equal{},

@@ -14,12 +14,12 @@ __device__ constexpr int* facts_of(detail::row<Arch, Values...> /*row*/) {
   return &facts<sizeof(typename Variant::agent::TempStorage), Values...>;
 }
 
-template <class Variant, class State> __device__ __forceinline__ void initialise(State& state, const Call& call) {
+template <class Kernel, class State> __device__ __forceinline__ void initialise(State& state, const Call& call) {
   // CUB builds the state on the host and passes it by value. It is nothing but its pointers, which the host supplies.
   static_assert(sizeof(State) == sizeof(void*) || sizeof(State) == sizeof(Call::state));
   state.InitializeStatus(call.tiles);
   if (blockIdx.x == 0 && threadIdx.x == 0) {
-    Variant::reset(call);
+    Kernel::reset(call);
   }
 }
 
@@ -37,11 +37,15 @@ template <class Variant, class State> __device__ __forceinline__ void run_if_it_
 
 // Call's fields arrive one by one, as in CUB's kernels. Passed as one struct they are loaded in pairs, which can change
 // the register allocation and with it the occupancy.
-#define PRIMTUNE_PARAMETERS(NAME)                                                                                      \
-  void *b0, void *b1, void *b2, void *b3, void *b4, primtune::NAME::agent::ScanTileStateT state, unsigned items,       \
-      int tiles, int first_tile, primtune::NAME::one_type one
+#define PRIMTUNE_PARAMETERS                                                                                            \
+  void *b0, void *b1, void *b2, void *b3, void *b4, primtune::kernel::state state, unsigned items, int tiles,          \
+      int first_tile, primtune::kernel::one_type one
 #define PRIMTUNE_CALL                                                                                                  \
   primtune::Call { {b0, b1, b2, b3, b4}, {}, items, tiles, first_tile, static_cast<long long>(one) }
+
+// It does not depend on the policy, so a program's variants share it.
+#define PRIMTUNE_INIT                                                                                                  \
+  extern "C" __global__ void init(PRIMTUNE_PARAMETERS) { primtune::initialise<primtune::kernel>(state, PRIMTUNE_CALL); }
 
 // The other arguments are a policy of primtune::kernel.
 #define PRIMTUNE_VARIANT(NAME, ...)                                                                                    \
@@ -49,11 +53,7 @@ template <class Variant, class State> __device__ __forceinline__ void run_if_it_
   using NAME = kernel::with<__VA_ARGS__>;                                                                              \
   __device__ int* facts_##NAME = facts_of<NAME>(NAME::policy{});                                                       \
   }                                                                                                                    \
-  extern "C" __global__ void init_##NAME(PRIMTUNE_PARAMETERS(NAME)) {                                                  \
-    primtune::initialise<primtune::NAME>(state, PRIMTUNE_CALL);                                                        \
-  }                                                                                                                    \
-  extern "C" __global__ void PRIMTUNE_BOUNDS(primtune::NAME::policy::BLOCK_THREADS)                                    \
-      main_##NAME(PRIMTUNE_PARAMETERS(NAME)) {                                                                         \
+  extern "C" __global__ void PRIMTUNE_BOUNDS(primtune::NAME::policy::BLOCK_THREADS) main_##NAME(PRIMTUNE_PARAMETERS) { \
     primtune::run_if_it_fits<primtune::NAME>(state, PRIMTUNE_CALL);                                                    \
   }
 

@@ -11,15 +11,16 @@ namespace primtune {
 template <class Key, class Length> struct non_trivial_runs_kernel {
   using equal = ::cuda::std::equal_to<>;
   using stock = cccl::stock_runs<Key, Length>;
+  using state = cub::ReduceByKeyScanTileState<Length, int>;
+  using one_type = int;
+
+  __device__ static void reset(const Call& call) { *static_cast<int*>(call.buffers[3]) = 0; }
 
   template <class Policy> struct with {
     using policy = Policy;
-    using one_type = int;
     using agent = cccl::runs_agent<Policy, const Key*, Length*, Length*, equal, int>;
 
-    __device__ static void reset(const Call& call) { *static_cast<int*>(call.buffers[3]) = 0; }
-
-    template <class Storage, class State> __device__ static void run(Storage& shared, State& tiles, const Call& call) {
+    template <class Storage> __device__ static void run(Storage& shared, state& tiles, const Call& call) {
       cccl::make_keyed_agent<agent>(shared, static_cast<const Key*>(call.buffers[0]),
                                     static_cast<Length*>(call.buffers[1]), static_cast<Length*>(call.buffers[2]),
                                     equal{}, static_cast<int>(call.items))

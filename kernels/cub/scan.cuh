@@ -11,15 +11,16 @@ namespace primtune {
 template <class T, class Op> struct scan_kernel {
   using accum = detail::accumulator_t<T, Op>;
   using stock = cccl::stock_scan<T, Op, accum, u32>;
+  using state = cub::ScanTileState<accum>;
+  using one_type = int;
+
+  __device__ static void reset(const Call& /*call*/) {}
 
   template <class Policy> struct with {
     using policy = Policy;
-    using one_type = int;
     using agent = cub::detail::scan::AgentScan<Policy, const T*, T*, Op, cub::NullType, u32, accum, false>;
 
-    __device__ static void reset(const Call& /*call*/) {}
-
-    template <class Storage, class State> __device__ static void run(Storage& shared, State& tiles, const Call& call) {
+    template <class Storage> __device__ static void run(Storage& shared, state& tiles, const Call& call) {
       agent(shared, static_cast<const T*>(call.buffers[0]), static_cast<T*>(call.buffers[1]), Op{}, cub::NullType{})
           .ConsumeRange(static_cast<u32>(call.items), tiles, call.first_tile);
     }

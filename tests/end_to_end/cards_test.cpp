@@ -166,6 +166,17 @@ TEST_F(Cards, AVersionThatOneCardConfirmedHasItsRowsAndANote) {
   EXPECT_EQ(rows_with(25), 4U);
 }
 
+TEST_F(Cards, AVersionThatOneCardConfirmsTakesTheRowAndNotABestThatHurtsTheOther) {
+  const Strings older{"--cccl", build_path("cccl/3.0")};
+  ASSERT_TRUE(exits(on_first(both_winners() + older), 0));
+  ASSERT_TRUE(exits(on_second(both_winners() + older, R"(, "wrong_output": "items=19")"), 0));
+  ASSERT_TRUE(exits(on_first(Strings{"--confirm-only"} + older), 0));
+  ASSERT_EQ(own_rows_with("X100", 19), 4U);
+  ASSERT_TRUE(exits(on_first({"--confirm-only", "--cccl", build_path("cccl/3.5")}), 0));
+  EXPECT_EQ(rows_with(19), 0U);
+  EXPECT_EQ(occurrences(header(), "== 300 || PRIMTUNE_SM90_CCCL == 305\n"), 4U);
+}
+
 TEST_F(Cards, WhatWasMeasuredUnderAnotherDefinitionDoesNotCount) {
   write_file(path("sizes.json"), R"({"workloads": [{"name": "scan.i32.sum", "sizes": [1000000]}]})");
   const Strings defined = both_winners() + Strings{"--workloads", "sizes.json"};

@@ -17,6 +17,7 @@ using kernel = scan_kernel<i32, sum>;
 using model = reduce_by_key_model<i32, f32, sum>;
 } // namespace primtune
 
+PRIMTUNE_INIT
 PRIMTUNE_VARIANT(fixed, with_delay<kernel::stock, runtime_fixed_delay>)
 PRIMTUNE_VARIANT(exponential, with_delay<kernel::stock, runtime_exponential_delay>)
 

@@ -25,15 +25,24 @@ const Seat* seat_in(const Panels& panels, const Slot& slot, const std::string& c
   return found == panels.end() || !found->second.seats.contains(card) ? nullptr : &found->second.seats.at(card);
 }
 
+// What a card brings from one version to another. Its own best needs another card there to hold it in check.
+const Decision* carried_from(const Panel& panel, const Seat& seat, bool is_alone) {
+  if (is_alone) {
+    return panel.row.empty() ? nullptr : seat.on(panel.row);
+  }
+  return seat.own->record.is_row ? &seat.own->record : nullptr;
+}
+
 // As things stood before the run, which may have dated this version's decision anew without trying them.
-std::set<std::string> newer_rows_elsewhere(const Panels& before, const Slot& slot, const std::string& card) {
+std::set<std::string> newer_rows_elsewhere(const Panels& before, const Slot& slot, const std::string& card,
+                                           bool is_alone) {
   const Seat* here = seat_in(before, slot, card);
   std::set<std::string> policies;
   for (const auto& [other, panel] : before) {
     const Seat* there = other != slot && other.on(slot.series) == slot ? seat_in(before, other, card) : nullptr;
-    if (there != nullptr && there->own->record.is_row &&
-        (here == nullptr || there->own->record.time_ms > here->own->record.time_ms)) {
-      policies.insert(there->own->record.policy);
+    const Decision* row = there == nullptr ? nullptr : carried_from(panel, *there, is_alone);
+    if (row != nullptr && (here == nullptr || row->time_ms > here->own->record.time_ms)) {
+      policies.insert(row->policy);
     }
   }
   return policies;
@@ -54,7 +63,7 @@ Rivalries find_rivalries(const Session& session, const std::vector<Task>& tasks,
           !seen.insert(slot).second) {
         continue;
       }
-      std::set<std::string> policies = newer_rows_elsewhere(before, slot, here.card);
+      std::set<std::string> policies = newer_rows_elsewhere(before, slot, here.card, panels.at(slot).seats.size() == 1);
       policies.erase(seat->own->record.policy);
       policies.merge(panels.at(slot).candidates());
       // The row that the others agreed on need not be the best of any.

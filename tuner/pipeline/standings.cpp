@@ -49,7 +49,8 @@ Standings::Standings(Session& session, Contender& contender)
 }
 
 // This card's newest decision for this version of the library. A card that has none starts from the row in force, so
-// that the row is the first thing it measures; or else from a row for another version, its own if it has one.
+// that the row is the first thing it measures; or else from the architecture's row for another version, since a
+// card's own best there may hurt a card that will never confirm this one.
 const Sourced<Decision>* Standings::standing_decision(const std::string& form) const {
   const Provenance& here = session_.provenance;
   const Panels panels = panels_of(earlier_);
@@ -64,7 +65,9 @@ const Sourced<Decision>* Standings::standing_decision(const std::string& form) c
   const Sourced<Decision>* own_elsewhere = nullptr;
   const Sourced<Decision>* elsewhere = nullptr;
   for (const Sourced<Decision>& decision : earlier_) {
-    if (decision.record.form == form && decision.record.is_row && !is_rival(decision.record)) {
+    const auto there = panels.find(slot_of(decision));
+    if (decision.record.form == form && decision.record.is_row && there != panels.end() &&
+        there->second.row == decision.record.policy) {
       (decision.provenance.card == here.card ? own_elsewhere : elsewhere) = &decision;
     }
   }

@@ -111,7 +111,7 @@ Program LookbackPrimitive::program(const Policy& policy, RuntimeAxes runtime, co
   constexpr int init_threads = 128;
   Program program;
   program.tile = policy[threads] * policy[items];
-  program.launches = {{"init_" + name, init_threads, init_threads, 1}, {"main_" + name, policy[threads], 1, 0}};
+  program.launches = {{"init", init_threads, init_threads, 1}, {"main_" + name, policy[threads], 1, 0}};
   if (runtime == RuntimeAxes::left_open) {
     program.runtime_values = {policy[delay], policy[delay_ns], policy[l2_ns]};
   }

@@ -1,0 +1,8 @@
+file(GLOB sources CONFIGURE_DEPENDS "*_fuzzer.cpp")
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(${name} "${source}")
+  target_include_directories(${name} PRIVATE ..)
+  target_link_libraries(${name} PRIVATE primtune_core)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
