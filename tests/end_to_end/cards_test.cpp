@@ -149,6 +149,38 @@ TEST_F(Cards, ACardAdoptsAWinnerThatBeatsItsOwnAndKeepsItsSearch) {
   EXPECT_THAT(on_first(grid("12")).err, HasSubstr("already tuned"));
 }
 
+TEST_F(Cards, AWinnerThatFailsOnlyInItsDuelIsNotTheRow) {
+  const std::string flaky = R"(, "wrong_output": "in a duel")";
+  ASSERT_TRUE(exits(on_first(grid("12")), 0));
+  ASSERT_TRUE(exits(on_second(grid("22")), 0));
+  ASSERT_TRUE(exits(on_first({"--confirm-only"}, flaky), 0));
+  EXPECT_EQ(rows_with(12), 4U);
+
+  // Nor is one that failed so as this card's own finalist, before another card chose it.
+  ASSERT_TRUE(exits(on_first(grid("24"), flaky), 0));
+  ASSERT_TRUE(exits(on_second(grid("24")), 0));
+  ASSERT_EQ(own_rows_with("X200", 24), 4U);
+  ASSERT_TRUE(exits(on_first({"--confirm-only"}), 0));
+  EXPECT_EQ(rows_with(12), 4U);
+}
+
+TEST_F(Cards, AFormThatKeepsStockForTheOtherCardDoesSoOnANewVersion) {
+  const Strings older = grid("19") + Strings{"--cccl", build_path("cccl/3.0")};
+  ASSERT_TRUE(exits(on_first(older), 0));
+  ASSERT_TRUE(exits(on_second(older, R"(, "wrong_form": 2)"), 0));
+  ASSERT_EQ(rows(), 3U);
+  ASSERT_TRUE(exits(on_first({"--confirm-only", "--cccl", build_path("cccl/3.5")}), 0));
+  EXPECT_EQ(rows(), 3U);
+}
+
+TEST_F(Cards, ConfirmOnlyKeepsToTheFormsThatAFileChose) {
+  write_file(path("one.json"), R"({"workloads": [{"name": "scan.i32.sum", "forms": ["exclusive.offset32"]}]})");
+  ASSERT_TRUE(exits(on_first(grid("19") + Strings{"--workloads", "one.json"}), 0));
+  ASSERT_TRUE(exits(on_second({"--confirm-only"}), 0));
+  EXPECT_EQ(rows(), 1U);
+  EXPECT_EQ(occurrences(header(), "X200"), 1U);
+}
+
 TEST_F(Cards, AVersionThatOneCardConfirmedHasItsRowsAndANote) {
   const Strings older{"--cccl", build_path("cccl/3.0")};
   const Strings newer{"--confirm-only", "--cccl", build_path("cccl/3.5")};

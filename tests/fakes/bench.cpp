@@ -42,7 +42,8 @@ public:
     }
     const std::string text =
         text_of(job, job.challenger) +
-        (job.cells.empty() || !job.baseline.policy.empty() ? "" : "\n" + text_of(job, job.baseline) + " as baseline");
+        (job.cells.empty() || !job.baseline.policy.empty() ? "" : "\n" + text_of(job, job.baseline) + " as baseline") +
+        (job.cells.empty() || job.baseline.policy.empty() || job.baseline.policy == policy ? "" : " in a duel");
     if (strikes(settings_, settings_.worker_crash, text)) {
       std::abort();
     }

@@ -35,7 +35,8 @@ struct Settings {
   int job_ms = 0;
 
   // Each is a piece of a policy's text, or of a source's, that triggers the fault. Stock's text is "stock
-  // JIT|nvcc FORM-INDEX", and then " as baseline" while a challenger is timed against it.
+  // JIT|nvcc FORM-INDEX", and then " as baseline" while a challenger is timed against it. A challenger's
+  // ends in " in a duel" while it is timed against another policy.
   std::string wrong_output;
   std::string kernel_fault;
   std::string worker_crash;

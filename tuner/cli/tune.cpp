@@ -12,6 +12,7 @@
 #include "report/winners.hpp"
 
 #include <iostream>
+#include <set>
 
 namespace primtune {
 namespace {
@@ -26,13 +27,32 @@ SearchSettings search_settings(const Arguments& arguments) {
           arguments.time_budget()};
 }
 
+// Results do not hold a workload file's `forms`, but they show which forms a run could have decided and did not.
+void keep_to_decided_forms(Workload& workload, const std::vector<Sourced<Decision>>& decisions) {
+  std::set<std::string> offered;
+  Custom narrowed = *workload.custom;
+  for (const auto& [provenance, decision] : decisions) {
+    if (decision.workload == workload.name && provenance.family() == workload.primitive->description().family) {
+      narrowed.forms.push_back(decision.form);
+      for (const Form& form : workload.primitive->forms(provenance.library.series())) {
+        offered.insert(provenance.had_driver() ? form.name : decision.form);
+      }
+    }
+  }
+  if (std::ranges::any_of(offered,
+                          [&](const std::string& form) { return std::ranges::count(narrowed.forms, form) == 0; })) {
+    workload.custom = std::make_shared<const Custom>(std::move(narrowed));
+  }
+}
+
 // Confirming is for the workloads that have been tuned, whether or not they are standard.
 std::vector<Task> chosen_tasks(const Arguments& arguments, Family family) {
   if (!arguments.confirm_only || !arguments.workloads.empty()) {
     return arguments.tasks(family);
   }
   std::vector<Workload> tuned;
-  for (const auto& [provenance, decision] : read_decisions({arguments.database()})) {
+  const std::vector<Sourced<Decision>> decisions = read_decisions({arguments.database()});
+  for (const auto& [provenance, decision] : decisions) {
     if (provenance.family() == family) {
       const auto known = std::ranges::find(tuned, decision.workload, &Workload::name);
       (known == tuned.end() ? tuned.emplace_back() : *known) = workload_of(provenance, decision);
@@ -46,6 +66,7 @@ std::vector<Task> chosen_tasks(const Arguments& arguments, Family family) {
   if (tuned.empty()) {
     throw bad_input("there is nothing to confirm without --workloads");
   }
+  std::ranges::for_each(tuned, [&](Workload& workload) { keep_to_decided_forms(workload, decisions); });
   return make_tasks(tuned, arguments.set);
 }
 

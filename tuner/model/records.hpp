@@ -26,6 +26,8 @@ struct Provenance {
   std::string uuid;
   std::string driver;
 
+  // Whether there was an nvcc or hipcc.
+  [[nodiscard]] bool had_driver() const { return !compiler.starts_with("NVRTC") && !compiler.starts_with("hiprtc"); }
   [[nodiscard]] Family family() const { return family_of(arch, library.series()); }
 
   [[nodiscard]] bool is_current_for(const Provenance& other) const {

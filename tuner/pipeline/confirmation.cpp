@@ -84,6 +84,10 @@ bool wins_duel(Session& session, const Bid& bid, const Lineup& challengers, cons
     return challenger.build.succeeded() ? contest(session, job, incumbents.variant_for(bid), challenger)
                                         : unbuilt(challenger.build);
   });
+  if (trial.outcome != Outcome::measured) {
+    // A race may have passed the check against stock by luck.
+    journal.overrule(question_against_stock(session, bid, job), trial);
+  }
   return !judge(session, trial, bid.policy).objection && compare(trial.samples).low > duel_margin;
 }
 

@@ -21,7 +21,8 @@ bool was_judged(Session& session, const Bid& bid);
 // Without a margin a retune of the whole suite would often change some row for a gain that is not worth the churn.
 inline constexpr double duel_margin = 1.005;
 
-// Whether the bid beats the incumbent by the rules by which it beat stock, and clearly.
+// Whether the bid beats the incumbent by the rules by which it beat stock, and clearly. A fault in the duel
+// becomes its verdict against stock too.
 bool wins_duel(Session& session, const Bid& bid, const Lineup& challengers, const Lineup& incumbents);
 
 } // namespace primtune

@@ -62,6 +62,21 @@ Trial Journal::answer(const Question& question, const std::function<Answer()>& a
   return trial;
 }
 
+void Journal::overrule(const Question& known, const Trial& fault) {
+  Trial trial = recall(known);
+  if (trial.outcome != Outcome::measured) {
+    return;
+  }
+  trial.outcome = fault.outcome;
+  trial.detail = fault.detail;
+  trial.samples.clear();
+  trial.score = trial.slowdown = 0;
+  trial.time_ms = std::max(now_ms(), trial.time_ms + 1);
+  session_.store.add(session_.provenance, trial);
+  const std::scoped_lock lock(mutex_);
+  known_.insert_or_assign(known, std::move(trial));
+}
+
 std::string plan_of(const Job& job, std::string_view baseline) {
   Hash hash;
   hash.add(baseline).add(std::to_string(job.check_items));

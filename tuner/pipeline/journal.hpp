@@ -31,6 +31,9 @@ public:
   Trial recall(const Question& known);
   Trial answer(const Question& question, const std::function<Answer()>& attempt);
 
+  // A fault in another trial takes the place of a question's good answer, from now on and in later runs.
+  void overrule(const Question& known, const Trial& fault);
+
 private:
   Session& session_;
   std::string workload_;

@@ -200,6 +200,12 @@ private:
       Decision& record = found_[entry.best_record];
       if (!own.is_row || wins_duel(session_, entry.bid(record.policy), lineups[*entry.best_rank], incumbents)) {
         record.search = own.search + std::string(own.search.ends_with(adopted_suffix) ? "" : adopted_suffix);
+      } else if (const Verdict verdict =
+                     judge_against_stock(session_, entry.bid(record.policy), lineups[*entry.best_rank], lineups.back());
+                 verdict.objection) {
+        record.is_row = false;
+        record.reason = *verdict.objection;
+        record.comparison = verdict.samples;
       }
     }
   }

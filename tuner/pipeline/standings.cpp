@@ -30,9 +30,13 @@ Standings::Standings(Session& session, Contender& contender)
   std::ranges::copy_if(session.earlier_decisions, std::back_inserter(earlier_),
                        [&](const auto& decision) { return canonical_name(decision.record.workload) == name; });
   for (const Form& form : forms_) {
-    // A form that is new in this version starts from the first form's row.
+    // A form with no row anywhere tries the first form's, unless another card may have turned that down.
+    const bool is_known_to_another = std::ranges::any_of(earlier_, [&](const Sourced<Decision>& earlier) {
+      return earlier.record.form == form.name && earlier.provenance.card != session.provenance.card;
+    });
     const Sourced<Decision>* own = standing_decision(form.name);
-    const Sourced<Decision>* decision = own != nullptr ? own : standing_decision(forms_.front().name);
+    const Sourced<Decision>* decision =
+        own != nullptr || is_known_to_another ? own : standing_decision(forms_.front().name);
     if (decision == nullptr || !decision->record.is_row) {
       continue;
     }

@@ -175,9 +175,10 @@ private:
            (is_same_shape ? same_shape_variance : 0) + (is_same_build ? same_build_variance : 0);
   }
 
-  // A row for each observation, and a column for each of `points`.
+  // A row for each observation, and a column for each of `points`. With none there is a row of zeros, since Eigen
+  // follows a null pointer to the columns of an empty matrix.
   [[nodiscard]] MatrixXd covariances_with(const std::vector<Point>& points) const {
-    MatrixXd matrix(std::ssize(points_), std::ssize(points));
+    MatrixXd matrix = MatrixXd::Zero(std::max<Index>(1, std::ssize(points_)), std::ssize(points));
     for (std::size_t column = 0; column < points.size(); ++column) {
       for (std::size_t row = 0; row < points_.size(); ++row) {
         matrix(static_cast<Index>(row), static_cast<Index>(column)) = covariance(points_[row], points[column]);
@@ -199,7 +200,7 @@ private:
   const Landscape& landscape_;
   std::vector<Point> points_;
   Eigen::LLT<MatrixXd> factors_;
-  VectorXd weights_;
+  VectorXd weights_ = VectorXd::Zero(1);
   double ruggedness_ = 1;
 };
 
