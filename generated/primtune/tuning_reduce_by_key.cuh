@@ -4,6 +4,7 @@
 
 #include "architectures.cuh"
 #include "detail/rows.cuh"
+#include "user_types.cuh"
 
 namespace primtune::reduce_by_key {
 

@@ -36,9 +36,11 @@ TEST_F(UserTypes, TheirMembersAreFoundAndWhatCannotBeTunedIsRefused) {
     }
     return text;
   };
-  const std::vector<Workload> workloads = completed(with_test_types(R"("rle.cell.i32", "rle.nested.i32")"));
+  const std::vector<Workload> workloads =
+      completed(with_test_types(R"("rle.cell.i32", "rle.nested.i32", "rle.spaced.i32")"));
   EXPECT_EQ(members_of(workloads[0]), "0:i2 4:i4 ");
   EXPECT_EQ(members_of(workloads[1]), "0:h2 2:h2 4:b1 5:i1 ");
+  EXPECT_EQ(members_of(workloads[2]), "0:i4 8:f4 12:f4 16:d8 24:i4 32:i2 ");
 
   EXPECT_THAT(refusal_of("rle.huge.i32"), HasSubstr("has 512 bytes, and at most 128 can be tuned"));
   EXPECT_THAT(refusal_of("scan.hidden.sum"), HasSubstr("list its numbers in order"));

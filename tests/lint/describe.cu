@@ -4,4 +4,5 @@
 
 #include "../workloads/types.hpp"
 
-__device__ int* facts = primtune::describe::facts_of<user::Nested>();
+__device__ int* facts = primtune::describe::facts_of<user::Nested>(primtune::describe::numbers_of<user::Nested>{});
+__device__ void* sample = primtune::describe::sample_of<user::Nested>(primtune::describe::numbers_of<user::Nested>{});

@@ -61,7 +61,7 @@ TEST_F(WorkloadFiles, OneAsPeopleSaveItReadsLikeACleanOne) {
        {"2^20", "2**20", "1<<20", "1M", "1Mi", "1024k", "1_048_576", "1,048,576", "1.048576e6"}) {
     EXPECT_EQ(parse_count(size), 1048576U) << size;
   }
-  for (const std::string size : {"", "i", "1,5M", "1.5", "-1", "2^64", "1MB", "nan", "0x10"}) {
+  for (const std::string size : {"", "i", "1,5M", "1.5", "-1", "2^64", "1MB", "nan", "0x10", "100.000"}) {
     EXPECT_EQ(parse_count(size), std::nullopt) << size;
   }
 }
@@ -74,7 +74,10 @@ TEST_F(WorkloadFiles, AnErrorNamesTheFileThePlaceAndTheCause) {
       {R"({"name": "scan.i32.sum", "sizes": ["2^31"]})", "sizes[0]: a whole number from 1 to 1073741824"},
       {R"({"name": "scan.i32.sum", "sizes": ["1k", 1024]})", "sizes[1]: it is in the list twice"},
       {R"({"name": "scan.i32.sum", "sizes": [{"items": 9, "weight": 0}]})", "weight above 0"},
-      {R"({"name": "scan.i32.sum", "Name": "x"})", "the key 'Name' comes twice"},
+      {R"({"name": "scan.i32.sum", "Name": "x"})", "line 1: the key 'Name' comes twice"},
+      {R"("scan.i32.sum", {"name": "scan.u32.sum", "sizes": 9})", "workloads[1]: scan.u32.sum shares its row with"},
+      {R"({"name": "rle.i32.i32", "keys": "data\new.npy"})", "each backslash doubled"},
+      {join(Strings(300'000, "{}"), ","), "it has 300000 entries"},
       {R"({"name": "scan.i33.sum"})", "workloads[0].name: unknown workload"},
       {R"({"name": "scan.i32.sum", "keys": "k.npy"})", "keys: scan.i32.sum has no keys"},
       {R"({"name": "scan.f32.sum", "tolerance": 0.1})", "is checked exactly"},
@@ -138,6 +141,11 @@ TEST_F(WorkloadFiles, EachVersionOfNpyIsReadAndWhatIsWrongIsNamed) {
   EXPECT_THAT(npy_error(npy_of("'<i4'", "(5,)", 20).substr(0, 30)), HasSubstr("truncated within its header"));
   EXPECT_THAT(npy_error(npy_of("'<i4'", "(5,)", 20, 4)), HasSubstr("version is 4"));
   EXPECT_THAT(npy_error("1,2,3\n"), HasSubstr("does not start as a .npy"));
+  write_file(path("in/v.npy.gz"), std::string(64, 'z'));
+  EXPECT_THAT(error_of([&] { return one(R"({"name": "scan.i32.sum", "values": "v.npy.gz"})"); }),
+              HasSubstr("neither .npy nor raw bytes"));
+  EXPECT_THAT(error_of([&] { return read(with_test_types(R"({"name": "scan.best.argmax", "values": "é.npy"})")); }),
+              HasSubstr("there is no file " + path("in/é.npy").string()));
 }
 
 TEST_F(WorkloadFiles, AStructsDataMayBeStructuredOrInRows) {

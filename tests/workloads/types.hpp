@@ -45,6 +45,14 @@ struct Nested {
   std::uint8_t small;
 };
 
+// Its numbers lie further apart than their own alignment asks.
+struct Spaced {
+  std::int32_t count;
+  float2 point;
+  Best best;
+  std::int16_t last;
+};
+
 class Hidden {
   [[maybe_unused]] float value_ = 0;
 };

@@ -13,15 +13,26 @@ namespace {
 // In the order of kernels/cub/user/describe.cuh. A code for each member follows.
 enum Fact : std::size_t { size, alignment, is_own_class, is_copyable, is_stateless, first_member };
 
-std::vector<Member> members_from(const std::vector<int>& facts) {
+// A nested struct or an `alignas` may leave more padding than the numbers' own alignment does.
+std::vector<Member> members_from(const std::vector<int>& facts, std::string_view binary) {
+  const auto bytes = static_cast<std::size_t>(facts.at(size));
+  const std::size_t mark = binary.find("primtune sample");
+  if (mark == std::string_view::npos || mark < bytes) {
+    return {};
+  }
+  const std::string_view sample = binary.substr(mark - bytes, bytes);
   std::vector<Member> members;
   for (std::size_t i = first_member; i < facts.size(); ++i) {
     append_member(members, {0, facts[i] % 100, static_cast<Scalar>(facts[i] / 100)});
+    Member& member = members.back();
+    const auto used = std::min(bytes, sample.find_first_not_of('\0', static_cast<std::size_t>(member.offset)));
+    member.offset = std::max(member.offset, static_cast<int>(used) / member.bytes * member.bytes);
   }
   return members;
 }
 
-void take_facts(UserType& type, const std::vector<int>& facts) {
+void take_facts(UserType& type, const std::string& binary) {
+  const std::vector<int> facts = numbers_named_in(binary).at(0);
   const std::string what = fmt::format("'{}' ({})", type.name, type.spelling);
   type.bytes = facts.at(size);
   if (facts.at(is_own_class) == 0) {
@@ -44,7 +55,7 @@ void take_facts(UserType& type, const std::vector<int>& facts) {
     return;
   }
   const bool are_given = !type.members.empty();
-  type.members = are_given ? type.members : members_from(facts);
+  type.members = are_given ? type.members : members_from(facts, binary);
   const int end = type.members.empty() ? 0 : type.members.back().offset + type.members.back().bytes;
   if (end > type.bytes || end <= type.bytes - facts.at(alignment)) {
     throw bad_input(
@@ -76,7 +87,7 @@ UserType completed(Builder& builder, UserType type, Custom alone) {
                   : "\nNVRTC compiles it as device code. Put what only the host needs under #ifndef __CUDACC_RTC__."));
     }
   }
-  take_facts(type, numbers_named_in(read_file(build.path)).at(0));
+  take_facts(type, read_file(build.path));
   return type;
 }
 

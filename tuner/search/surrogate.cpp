@@ -82,6 +82,9 @@ public:
   }
 
   [[nodiscard]] std::vector<Policy> choose(const std::vector<Policy>& candidates, const Choosing& choosing) const {
+    if (candidates.empty()) {
+      return {}; // Eigen's solver would follow a null pointer
+    }
     std::vector<Point> points = points_at(candidates);
     for (Point& point : points) {
       point.stage = choosing.stage;
@@ -175,10 +178,9 @@ private:
            (is_same_shape ? same_shape_variance : 0) + (is_same_build ? same_build_variance : 0);
   }
 
-  // A row for each observation, and a column for each of `points`. With none there is a row of zeros, since Eigen
-  // follows a null pointer to the columns of an empty matrix.
+  // A row for each observation, and a column for each of `points`.
   [[nodiscard]] MatrixXd covariances_with(const std::vector<Point>& points) const {
-    MatrixXd matrix = MatrixXd::Zero(std::max<Index>(1, std::ssize(points_)), std::ssize(points));
+    MatrixXd matrix(std::ssize(points_), std::ssize(points));
     for (std::size_t column = 0; column < points.size(); ++column) {
       for (std::size_t row = 0; row < points_.size(); ++row) {
         matrix(static_cast<Index>(row), static_cast<Index>(column)) = covariance(points_[row], points[column]);
@@ -200,7 +202,7 @@ private:
   const Landscape& landscape_;
   std::vector<Point> points_;
   Eigen::LLT<MatrixXd> factors_;
-  VectorXd weights_ = VectorXd::Zero(1);
+  VectorXd weights_;
   double ruggedness_ = 1;
 };
 

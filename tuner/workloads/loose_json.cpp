@@ -4,13 +4,14 @@
 #include <charconv>
 #include <cmath>
 #include <set>
+#include <utility>
 
 namespace primtune {
 namespace {
 
 using nlohmann::json;
 
-constexpr int max_nesting = 32;
+constexpr std::size_t max_nesting = 32;
 
 std::string plain_key(std::string_view key) {
   std::string plain = lower(trim(key));
@@ -65,6 +66,37 @@ std::string tightened(std::string_view text) {
   return tight;
 }
 
+// What the library lets pass. Its own callbacks could watch for these, but they make it quadratic.
+void check_structure(std::string_view text) {
+  const auto line_at = [&](std::size_t at) { return 1 + std::ranges::count(text.substr(0, at), '\n'); };
+  // The library would take it for the end of the file.
+  if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
+    throw bad_input("line {} has a zero byte", line_at(zero));
+  }
+  std::vector<std::set<std::string>> keys;
+  std::string_view last_string;
+  for (std::size_t at = 0, end = 0; at < text.size(); at = end) {
+    end = std::max(skip_text(text, at), at + 1);
+    const char letter = text[at];
+    if (letter == '"') {
+      last_string = text.substr(at, end - at);
+    } else if (letter == '{' || letter == '[') {
+      if (keys.size() == max_nesting) {
+        throw bad_input("line {}: it is nested over {} deep", line_at(at), max_nesting);
+      }
+      keys.emplace_back();
+    } else if ((letter == '}' || letter == ']') && !keys.empty()) {
+      keys.pop_back();
+    } else if (letter == ':' && !keys.empty() && !last_string.empty()) {
+      const json key = json::parse(std::exchange(last_string, {}), nullptr, false);
+      if (key.is_string() && !keys.back().insert(plain_key(key.get<std::string>())).second) {
+        throw bad_input("line {}: the key '{}' comes twice in one object", line_at(at),
+                        printable(key.get<std::string>().substr(0, 100)));
+      }
+    }
+  }
+}
+
 std::optional<double> parse_real(std::string_view text) {
   double value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
@@ -99,6 +131,10 @@ std::optional<std::uint64_t> parse_count(std::string_view text) {
     scale = std::exp2(10 * static_cast<double>(unit + 1));
     digits.resize(unit_at);
   }
+  // In 100.000 the point may set off thousands.
+  if (scale == 1 && digits.ends_with(".000")) {
+    return std::nullopt;
+  }
   const double value = parse_real(digits).value_or(-1) * scale;
   return value >= 0 && value < 0x1p53 && value == std::floor(value) ? std::optional(static_cast<std::uint64_t>(value))
                                                                     : std::nullopt;
@@ -108,28 +144,10 @@ json parse_loose_json(std::string_view text) {
   if (text.substr(0, 4).find('\0') != std::string_view::npos) {
     throw bad_input("it is UTF-16 or not text; save it as UTF-8");
   }
-  std::vector<std::set<std::string>> keys;
-  const auto watch = [&](int depth, json::parse_event_t event, const json& value) {
-    if (depth > max_nesting) {
-      throw bad_input("it is nested over {} deep", max_nesting);
-    }
-    if (event == json::parse_event_t::object_start) {
-      keys.emplace_back();
-    } else if (event == json::parse_event_t::object_end) {
-      keys.pop_back();
-    } else if (event == json::parse_event_t::key && !keys.back().insert(plain_key(value.get<std::string>())).second) {
-      throw bad_input("the key '{}' comes twice in one object", printable(value.get<std::string>().substr(0, 100)));
-    }
-    return true;
-  };
   try {
     const std::string tight = tightened(text);
-    // The library would take it for the end of the file.
-    if (const std::size_t zero = tight.find('\0'); zero != std::string::npos) {
-      throw bad_input("line {} has a zero byte",
-                      1 + std::count(tight.begin(), tight.begin() + static_cast<std::ptrdiff_t>(zero), '\n'));
-    }
-    return json::parse(tight, watch, true, true);
+    check_structure(tight);
+    return json::parse(tight, nullptr, true, true);
   } catch (const json::exception& error) {
     const std::string_view cause = error.what();
     throw bad_input("{}", printable(cause.substr(cause.find("] ") + 2, 300)));

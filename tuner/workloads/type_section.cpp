@@ -34,7 +34,7 @@ std::string header_from(const Node& node, const fs::path& directory, const Strin
   const bool is_bracketed = written.starts_with('<') && written.ends_with('>');
   const auto found = is_bracketed ? std::nullopt : find_included(path_from(node, {}), directory, include_paths);
   if (!is_bracketed && !found) {
-    throw node.error(fmt::format("there is no {} beside this file or in its include_paths", printable(written)));
+    throw node.error(fmt::format("there is no {} beside this file or in its include_paths", written));
   }
   const std::string path = found ? found->string() : written.substr(1, written.size() - 2);
   if (path.empty() || std::ranges::any_of(path, [](unsigned char letter) {
@@ -108,8 +108,11 @@ std::optional<std::string> included_by(const std::string& line) {
 
 fs::path path_from(const Node& node, const fs::path& directory) {
   std::string text = node.text();
-  if (text.empty() || text.find('\0') != std::string::npos) {
+  if (text.empty()) {
     throw node.error("a path is wanted");
+  }
+  if (std::ranges::any_of(text, [](unsigned char letter) { return letter < ' '; })) {
+    throw node.error("the path has a control character; JSON needs each backslash doubled");
   }
   std::ranges::replace(text, '\\', '/');
   if (const auto home = environment_variable("HOME"); home && text.starts_with("~/")) {
@@ -123,7 +126,7 @@ Custom read_types(const std::map<std::string, Node>& top, const fs::path& direct
   for (const Node& entry : top.contains("include_paths") ? top.at("include_paths").list(100) : std::vector<Node>{}) {
     all.include_paths.push_back(path_from(entry, directory));
     if (std::error_code absent; !fs::is_directory(all.include_paths.back(), absent)) {
-      throw entry.error(fmt::format("{} is not a directory", printable(all.include_paths.back())));
+      throw entry.error(fmt::format("{} is not a directory", all.include_paths.back()));
     }
   }
   for (const std::string section : {"types", "operators"}) {

@@ -91,7 +91,9 @@ DataFile checked(DataFile file, const Element& element) {
   }
   const std::string start = bytes_at(file.path, 0, longest_npy_header);
   const std::string extension = lower(fs::path(file.path).extension().string());
-  if (extension == ".npz" || extension == ".csv" || extension == ".txt" || extension == ".pt") {
+  static const Strings other_formats =
+      split(".bz2 .csv .gz .h5 .hdf5 .json .mat .npz .parquet .pkl .pt .pth .safetensors .tsv .txt .xz .zip .zst", ' ');
+  if (std::ranges::count(other_formats, extension) != 0) {
     throw bad_input("it is neither .npy nor raw bytes; save the array with numpy.save");
   }
   if (start.starts_with(npy_magic) || extension == ".npy") {

@@ -20,7 +20,9 @@ using Entry = std::map<std::string, Node>;
 
 // scan.INT32_T.Sum is scan.i32.sum.
 std::string plain_name(const std::string& written) {
-  Strings parts = split(lower(written), '.');
+  std::string name = lower(written);
+  std::ranges::replace(name, '-', '_'); // as in keys, and so in the names of types
+  Strings parts = split(name, '.');
   for (std::string& part : parts) {
     part = built_in_argument(part, ParameterKind::element)
                .value_or(built_in_argument(part, ParameterKind::op).value_or(trim(part)));
@@ -102,6 +104,12 @@ public:
     if (custom.types.empty()) {
       return node.within([&] { return with_data_checked(workload, custom); });
     }
+    // What is in them can be checked only once the types are compiled.
+    for (const std::string& path : {custom.keys.path, custom.values.path}) {
+      if (std::error_code absent; !path.empty() && !fs::is_regular_file(path, absent)) {
+        throw node.error(fmt::format("there is no file {}", path));
+      }
+    }
     workload.custom = std::make_shared<Custom>(custom);
     return workload;
   }
@@ -128,7 +136,7 @@ private:
   std::map<Strings, std::string> digests_;
 };
 
-// Signed and unsigned twins share their rows, so one search serves both unless the file says more of them.
+// Signed and unsigned twins share their rows, so one search serves both.
 void add_or_merge(std::vector<Workload>& workloads, Workload added) {
   const auto is_bare = [](const Custom& custom) {
     return custom.types.empty() && custom.digest.empty() && custom.axes.empty();
@@ -136,9 +144,12 @@ void add_or_merge(std::vector<Workload>& workloads, Workload added) {
   const std::string shared_name = canonical_name(added.name);
   const auto twin =
       std::ranges::find(workloads, shared_name, [](const Workload& other) { return canonical_name(other.name); });
-  if (twin == workloads.end() || !is_bare(*twin->custom) || !is_bare(*added.custom)) {
+  if (twin == workloads.end()) {
     workloads.push_back(std::move(added));
     return;
+  }
+  if (!is_bare(*twin->custom) || !is_bare(*added.custom)) {
+    throw bad_input("{} shares its row with {}, so give all of their settings in one entry", added.name, twin->name);
   }
   Custom both = *twin->custom;
   std::ranges::copy(added.custom->forms, std::back_inserter(both.forms));
@@ -180,7 +191,7 @@ WorkloadFile parse_workload_file(std::string_view text, const fs::path& director
       throw node.error(fmt::format("{} is in the file twice; it gets one row, so give all of its sizes in one entry",
                                    workload.name));
     }
-    add_or_merge(file.workloads, std::move(workload));
+    node.within([&] { add_or_merge(file.workloads, std::move(workload)); });
   }
   if (file.workloads.empty()) {
     throw top.at("workloads")

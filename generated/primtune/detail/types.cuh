@@ -2,6 +2,8 @@
 // The names that rows are keyed by.
 #pragma once
 
+#include "user.cuh"
+
 #include <cub/config.cuh>
 
 #include <cuda/functional>
@@ -68,9 +70,7 @@ inline constexpr bool is_integer =
 template <bool Condition, class Then, class Else> using if_t = ::cuda::std::conditional_t<Condition, Then, Else>;
 
 // Signed and unsigned integers of one width share a row.
-template <class T, bool = is_integer<T>> struct canonical {
-  using type = T;
-};
+template <class T, bool = is_integer<T>> struct canonical : user_key<T> {};
 template <class T> struct canonical<T, true> {
   using type =
       if_t<sizeof(T) == 1, i8, if_t<sizeof(T) == 2, i16, if_t<sizeof(T) == 4, i32, if_t<sizeof(T) == 8, i64, i128>>>>;
@@ -78,8 +78,9 @@ template <class T> struct canonical<T, true> {
 template <class T> using canonical_t = typename canonical<T>::type;
 
 template <class Op, class T>
-using canonical_op_t = if_t<::cuda::std::is_same_v<Op, std_plus<T>>, std_plus<canonical_t<T>>,
-                            if_t<::cuda::std::is_same_v<Op, std_plus<canonical_t<T>>>, void, Op>>;
+using canonical_op_t =
+    if_t<::cuda::std::is_same_v<Op, std_plus<T>>, std_plus<canonical_t<T>>,
+         if_t<::cuda::std::is_same_v<Op, std_plus<canonical_t<T>>>, void, typename user_key<Op>::type>>;
 
 template <class Offset> using offset_width_t = if_t<(sizeof(Offset) <= 4), offset32, offset64>;
 

@@ -1,4 +1,4 @@
-// What the host must know of a user's type, in the mangled name of a variable.
+// What the host must know of a user's type, in the mangled name of one variable and the bytes of another.
 #pragma once
 
 #include "../../common/arguments.hpp"
@@ -22,12 +22,20 @@ inline constexpr Scalar kind_of = detail::is_same<S, bool>   ? Scalar::boolean
 
 // It converts to numbers only, so a list of these fills an aggregate's nested structs and arrays number by number.
 struct any_number {
-  int* code; // gets 100 times the number's kind, plus its size
+  int* code; // if any, it gets 100 times the number's kind, plus its size
 
   template <class S, std::enable_if_t<detail::is_built_in<S> || detail::is_same<S, bool> || std::is_enum_v<S>, int> = 0>
   __device__ constexpr operator S() const { // NOLINT(google-explicit-constructor)
-    *code = (100 * static_cast<int>(kind_of<S>)) + static_cast<int>(sizeof(S));
-    return S{};
+    if (code != nullptr) {
+      *code = (100 * static_cast<int>(kind_of<S>)) + static_cast<int>(sizeof(S));
+    }
+    if constexpr (detail::is_same<S, f16>) {
+      return S(__half_raw{1});
+    } else if constexpr (detail::is_same<S, bf16>) {
+      return S(__nv_bfloat16_raw{1});
+    } else {
+      return static_cast<S>(1);
+    }
   }
 };
 
@@ -44,6 +52,8 @@ template <class T, int Most> __device__ constexpr int count_numbers() {
     return count_numbers<T, Most - 1>();
   }
 }
+
+template <class T> using numbers_of = std::make_integer_sequence<int, count_numbers<T, sizeof(T)>()>;
 
 struct codes {
   int of[max_element_bytes]; // NOLINT(modernize-avoid-c-arrays)
@@ -63,8 +73,19 @@ template <class T, int... I> __device__ constexpr int* facts_of(std::integer_seq
          std::is_trivially_copyable_v<T> && std::is_default_constructible_v<T>, std::is_empty_v<T>, found.of[I]... > ;
 }
 
-template <class T> __device__ constexpr int* facts_of() {
-  return facts_of<T>(std::make_integer_sequence<int, count_numbers<T, sizeof(T)>()>{});
+// None of its numbers is zero and all of its padding is, which shows where the numbers lie.
+template <class T> struct marked {
+  T value;
+  char mark[16]; // NOLINT(modernize-avoid-c-arrays)
+};
+template <class T, int... I> __device__ marked<T> sample{T{(void(I), any_number{})...}, "primtune sample"};
+
+template <class T, int... I> __device__ constexpr void* sample_of(std::integer_sequence<int, I...> /*numbers*/) {
+  if constexpr (sizeof...(I) > 0) {
+    return &sample<T, I...>;
+  } else {
+    return nullptr;
+  }
 }
 
 } // namespace primtune::describe
