@@ -64,7 +64,7 @@ std::vector<Mishap> mishaps() {
       {"compile_error_from_then_on", R"("compile_error": )" + variant + from_then_on, 3, outside},
       {"compiler_killed_once", R"("compiler_killed": )" + variant + once, 0, ""},
       {"compiler_killed", R"("compiler_killed": )" + variant, 3, "lower --jobs"},
-      {"nvcc_builds_nothing", R"("compile_error": "call_scan")", 3, "cannot build a plain CUB program"},
+      {"nvcc_builds_nothing", R"("compile_error": "call_scan")", 3, "cannot build a plain program"},
       {"nvcc_finds_the_disk_full", in_nvcc + R"("cc1plus: error writing to x.s: No space left on device")", 3, outside},
       {"nvcc_loses_a_pass", in_nvcc + R"("nvcc error   : 'cicc' died due to signal 9")", 3, outside}};
 }
