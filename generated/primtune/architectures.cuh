@@ -4,13 +4,13 @@
 
 #include "detail/build.cuh"
 
-#define PRIMTUNE_ROWS_DIGEST "6d63a6df379d01d5"
+#define PRIMTUNE_ROWS_DIGEST "e4781f5605e0f7bb"
 
 #if !PRIMTUNE_TARGETS(900)
 #define PRIMTUNE_SM90_CCCL 0
 #elif PRIMTUNE_CCCL == 208 || PRIMTUNE_CCCL == 300 || PRIMTUNE_CCCL == 305
 #define PRIMTUNE_SM90_CCCL PRIMTUNE_CCCL
-#if (0) && !defined(PRIMTUNE_ANY_CCCL)
+#if (0 || PRIMTUNE_CCCL == 208 || PRIMTUNE_CCCL == 305) && !defined(PRIMTUNE_ANY_CCCL)
 #define PRIMTUNE_UNCONFIRMED // some of the rows are not
 #endif
 #elif defined(PRIMTUNE_ANY_CCCL)

@@ -10,9 +10,21 @@ namespace primtune::reduce_by_key {
 
 template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.960x at 786432/16
+template <> struct sm90_tuning<i16, i32, sum, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 22;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 765>;
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.958x at 393216/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.953x at 2^18/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.954x at 393216/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.958x at 1572864/256
 template <> struct sm90_tuning<i16, i32, sum, offset64> {
   static constexpr int threads = 128;
@@ -26,7 +38,7 @@ template <> struct sm90_tuning<i16, i32, sum, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.240x stock, worst cell 0.911x at 2^16/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.242x stock, worst cell 0.921x at 2^16/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.242x stock, worst cell 0.945x at 2^17/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.244x stock, worst cell 0.927x at 2^16/256
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
   static constexpr int threads = 128;
@@ -38,9 +50,45 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.318x stock, worst cell 0.945x at 2^17/256
+template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 20;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<212, 735>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.959x at 2^19/256
+template <> struct sm90_tuning<i32, f32, sum, offset32> {
+  static constexpr int threads = 256;
+  static constexpr int items = 18;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<156, 875>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.978x at 2^20/16
+template <> struct sm90_tuning<i32, f32, sum, offset64> {
+  static constexpr int threads = 256;
+  static constexpr int items = 18;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<156, 875>;
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 0.972x at 393216/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.094x stock, worst cell 0.945x at 2^17/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.097x stock, worst cell 0.963x at 393216/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 0.968x at 393216/2
 template <> struct sm90_tuning<i32, f64, sum, offset32> {
   static constexpr int threads = 128;
@@ -54,7 +102,7 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.116x stock, worst cell 1.000x at 2^17/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.119x stock, worst cell 1.005x at 393216/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.120x stock, worst cell 0.981x at 2^17/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 0.990x at 2^16/2
 template <> struct sm90_tuning<i32, f64, sum, offset64> {
   static constexpr int threads = 128;
@@ -68,7 +116,7 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.948x at 2^17/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.957x at 2^19/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.955x at 2^18/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.955x at 393216/256
 template <> struct sm90_tuning<i32, i32, sum, offset32> {
   static constexpr int threads = 128;
@@ -80,21 +128,9 @@ template <> struct sm90_tuning<i32, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 0.928x at 2^18/16
-template <> struct sm90_tuning<i32, i32, sum, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 28;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<172, 605>;
-};
-#endif
-
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 0.923x at 2^16/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.911x at 2^16/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.929x at 2^16/256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.916x at 2^16/256
 template <> struct sm90_tuning<i32, i64, sum, offset32> {
   static constexpr int threads = 128;
@@ -108,7 +144,7 @@ template <> struct sm90_tuning<i32, i64, sum, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.113x stock, worst cell 0.970x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 0.964x at 2^16/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.115x stock, worst cell 0.977x at 2^16/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.115x stock, worst cell 0.966x at 2^16/256
 template <> struct sm90_tuning<i32, i64, sum, offset64> {
   static constexpr int threads = 128;
@@ -122,7 +158,7 @@ template <> struct sm90_tuning<i32, i64, sum, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 0.973x at 393216/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.961x at 2^17/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.962x at 2^17/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 0.968x at 393216/2
 template <> struct sm90_tuning<i64, f32, sum, offset32> {
   static constexpr int threads = 128;
@@ -134,9 +170,21 @@ template <> struct sm90_tuning<i64, f32, sum, offset32> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.954x at 2^17/2
+template <> struct sm90_tuning<i64, f32, sum, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 22;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 560>;
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.950x at 2^16/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.960x at 2^18/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.970x at 2^16/256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 0.955x at 2^17/2
 template <> struct sm90_tuning<i64, i32, sum, offset32> {
   static constexpr int threads = 128;
@@ -150,7 +198,7 @@ template <> struct sm90_tuning<i64, i32, sum, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.960x at 2^17/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.964x at 393216/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.976x at 393216/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.977x at 2^17/256
 template <> struct sm90_tuning<i64, i32, sum, offset64> {
   static constexpr int threads = 128;
@@ -164,7 +212,7 @@ template <> struct sm90_tuning<i64, i32, sum, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.970x at 393216/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.981x at 2^28/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.976x at 2^28/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.974x at 2^28/2
 template <> struct sm90_tuning<i64, i64, sum, offset32> {
   static constexpr int threads = 128;
@@ -178,7 +226,7 @@ template <> struct sm90_tuning<i64, i64, sum, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.077x stock, worst cell 0.965x at 393216/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.077x stock, worst cell 0.974x at 393216/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.075x stock, worst cell 0.967x at 393216/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.074x stock, worst cell 0.977x at 393216/16
 template <> struct sm90_tuning<i64, i64, sum, offset64> {
   static constexpr int threads = 128;

@@ -10,9 +10,33 @@ namespace primtune::encode {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 0.941x at 2^20/2
+template <> struct sm90_tuning<f32, i64, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 20;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<88, 845>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 0.945x at 2^17/2
+template <> struct sm90_tuning<f64, i64, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 19;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<192, 900>;
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.976x at 393216/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.981x at 2^18/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.981x at 2^16/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.976x at 393216/16
 template <> struct sm90_tuning<i128, i32, offset32> {
   static constexpr int threads = 128;
@@ -38,7 +62,7 @@ template <> struct sm90_tuning<i128, i32, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.398x stock, worst cell 1.021x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.398x stock, worst cell 0.994x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.395x stock, worst cell 0.983x at 2^16/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.397x stock, worst cell 1.012x at 2^16/2
 template <> struct sm90_tuning<i128, i64, offset32> {
   static constexpr int threads = 128;
@@ -63,7 +87,7 @@ template <> struct sm90_tuning<i128, i64, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 0.956x at 2^18/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 0.951x at 393216/256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 0.958x at 2^18/256
 template <> struct sm90_tuning<i16, i32, offset32> {
   static constexpr int threads = 128;
@@ -88,7 +112,7 @@ template <> struct sm90_tuning<i16, i32, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.256x stock, worst cell 0.930x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 0.943x at 2^16/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 0.937x at 2^16/2
 template <> struct sm90_tuning<i16, i64, offset32> {
   static constexpr int threads = 128;
@@ -102,7 +126,7 @@ template <> struct sm90_tuning<i16, i64, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.973x at 2^18/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.961x at 2^20/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.965x at 2^19/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.971x at 2^19/256
 template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 128;
@@ -127,7 +151,7 @@ template <> struct sm90_tuning<i32, i32, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.223x stock, worst cell 0.956x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.218x stock, worst cell 0.946x at 2^16/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.218x stock, worst cell 0.947x at 2^16/2
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 256;
@@ -153,7 +177,7 @@ template <> struct sm90_tuning<i32, i64, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.962x at 1218816/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.957x at 2^18/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 0.970x at 1218816/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.967x at 2^18/256
 template <> struct sm90_tuning<i64, i32, offset32> {
   static constexpr int threads = 128;
@@ -179,7 +203,7 @@ template <> struct sm90_tuning<i64, i32, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 0.927x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 0.921x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.931x at 2^16/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 0.919x at 2^16/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
@@ -192,7 +216,7 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.939x at 786432/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.940x at 393216/256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.936x at 786432/256
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 128;
@@ -205,7 +229,7 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.321x stock, worst cell 0.929x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.316x stock, worst cell 0.934x at 2^16/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.315x stock, worst cell 0.933x at 2^16/2
 template <> struct sm90_tuning<i8, i64, offset32> {
   static constexpr int threads = 128;
@@ -227,7 +251,7 @@ template <class Key, class Length, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 1.003x at 2^17/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.982x at 2^17/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.974x at 2^16/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.977x at 2^16/16
 template <> struct sm90_tuning<i128, i32, offset32> {
   static constexpr int threads = 256;
@@ -241,7 +265,7 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.958x at 2^20/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.960x at 786432/16
 template <> struct sm90_tuning<i16, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 18;
@@ -255,7 +279,7 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.957x at 2283840/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.968x at 2^21/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.950x at 1572864/256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.955x at 1572864/256
 template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 192;
@@ -269,7 +293,7 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 0.995x at 786432/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.077x stock, worst cell 0.980x at 1015296/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 1.014x at 812544/16
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 128;
@@ -284,7 +308,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.951x at 1572864/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.963x at 2^18/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.958x at 2^16/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.951x at 786432/16
 template <> struct sm90_tuning<i64, i32, offset32> {
   static constexpr int threads = 192;
@@ -298,7 +322,7 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.172x stock, worst cell 0.961x at 2^17/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 0.946x at 2^16/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 0.954x at 2^16/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
@@ -313,7 +337,7 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.948x at 2^17/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.925x at 2^19/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.941x at 2^16/256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.964x at 786432/256
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 256;

@@ -11,7 +11,7 @@ namespace primtune::scan {
 template <class T, class Op, class Form, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 0.984x at 6291456
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.122x stock, worst cell 0.972x at 6500352
 template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -24,7 +24,7 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.126x stock, worst cell 0.977x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.109x stock, worst cell 0.973x at 6291456
 template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -37,7 +37,7 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.126x stock, worst cell 0.979x at 2^19
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 0.976x at 6703488
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   static constexpr int threads = 352;
   static constexpr int items = 36;
@@ -50,7 +50,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.999x at 786432
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.075x stock, worst cell 0.965x at 2^18
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 0.923x at 2^16
 template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
   static constexpr int threads = 512;
@@ -64,7 +64,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 0.981x at 2^18
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.077x stock, worst cell 0.955x at 2^18
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.266x stock, worst cell 0.875x at 2^16
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
   static constexpr int threads = 384;
@@ -78,7 +78,7 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.074x stock, worst cell 0.977x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.955x at 786432
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.197x stock, worst cell 0.876x at 2^16
 template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
   static constexpr int threads = 384;
@@ -92,7 +92,7 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 0.981x at 2^21
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.107x stock, worst cell 0.988x at 2^19
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 0.876x at 2^16
 template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
   static constexpr int threads = 384;
@@ -106,7 +106,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 0.970x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 0.963x at 1572864
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
   static constexpr int threads = 384;
   static constexpr int items = 36;
@@ -120,7 +120,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.952x at 2573056
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.964x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.978x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.124x stock, worst cell 0.975x at 2573056
 template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
@@ -135,7 +135,7 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.952x at 2573056
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.964x at 2573056
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.962x at 2573056
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.116x stock, worst cell 0.945x at 2573056
 template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
   static constexpr int threads = 128;
@@ -150,7 +150,7 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.982x at 2^19
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.968x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.960x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.118x stock, worst cell 0.975x at 2573056
 template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
   static constexpr int threads = 128;
@@ -165,7 +165,7 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.951x at 2573056
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.962x at 2573056
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.984x at 393216
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 0.954x at 2573056
 template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
   static constexpr int threads = 128;
@@ -180,7 +180,7 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.175x stock, worst cell 0.966x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 0.952x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.177x stock, worst cell 0.977x at 2^18
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.150x stock, worst cell 0.967x at 2^16
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
   static constexpr int threads = 128;
@@ -195,7 +195,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.972x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.170x stock, worst cell 0.980x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.967x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.958x at 2^16
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
   static constexpr int threads = 128;
@@ -210,7 +210,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.178x stock, worst cell 0.957x at 2^18
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 0.984x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.170x stock, worst cell 0.963x at 2^18
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.950x at 2^16
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
   static constexpr int threads = 128;
@@ -225,7 +225,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 0.965x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.170x stock, worst cell 0.975x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.173x stock, worst cell 0.982x at 393216
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.969x at 2^18
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
   static constexpr int threads = 128;
@@ -240,7 +240,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.947x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 0.965x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.948x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.949x at 2^19
 template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
   static constexpr int threads = 128;
@@ -255,7 +255,7 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.962x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 0.962x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.950x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.106x stock, worst cell 0.963x at 2^16
 template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
   static constexpr int threads = 128;
@@ -270,7 +270,7 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 0.960x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.952x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 0.947x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 0.931x at 2^16
 template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
@@ -285,7 +285,7 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.972x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.969x at 2^18
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.965x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 0.945x at 2^16
 template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
@@ -298,9 +298,35 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.953x at 2^17
+template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 46;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<632, 1290>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.953x at 2^17
+template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 46;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<632, 1290>;
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.922x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.915x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.952x at 2^18
 template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
   static constexpr int threads = 96;
   static constexpr int items = 47;
@@ -314,7 +340,7 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.921x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.939x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.955x at 2^17
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.925x at 2^16
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   static constexpr int threads = 96;
@@ -329,7 +355,7 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.927x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 0.917x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.958x at 2^18
 template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
   static constexpr int threads = 96;
   static constexpr int items = 47;
@@ -343,7 +369,7 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.944x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.932x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.932x at 2^16
 template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
   static constexpr int threads = 96;
   static constexpr int items = 47;
@@ -357,7 +383,7 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.280x stock, worst cell 1.024x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 1.021x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 1.018x at 2^17
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.673x stock, worst cell 1.019x at 2^18
 template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
   static constexpr int threads = 64;
@@ -372,7 +398,7 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.276x stock, worst cell 1.038x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 1.024x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.035x at 2^18
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.665x stock, worst cell 1.004x at 2^16
 template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
   static constexpr int threads = 64;
@@ -387,7 +413,7 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.332x stock, worst cell 1.048x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.334x stock, worst cell 1.056x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.325x stock, worst cell 1.045x at 2^17
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.697x stock, worst cell 1.045x at 2^17
 template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
   static constexpr int threads = 64;
@@ -402,7 +428,7 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.331x stock, worst cell 1.047x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.332x stock, worst cell 1.032x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 1.038x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.698x stock, worst cell 1.045x at 2^18
 template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
   static constexpr int threads = 64;
@@ -415,9 +441,35 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.261x stock, worst cell 0.919x at 2^16
+template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
+  static constexpr int threads = 384;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<616, 1935>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.242x stock, worst cell 0.909x at 2^16
+template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
+  static constexpr int threads = 384;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<616, 1935>;
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 0.973x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.993x at 2^18
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 0.994x at 393216
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 1.000x at 2^16
 template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
   static constexpr int threads = 384;
@@ -432,7 +484,7 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.092x stock, worst cell 0.998x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 1.007x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 0.977x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 1.019x at 786432
 template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
   static constexpr int threads = 384;
@@ -447,7 +499,7 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 0.969x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.986x at 393216
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.103x stock, worst cell 0.983x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 0.984x at 2^16
 template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
   static constexpr int threads = 384;
@@ -462,7 +514,7 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 0.998x at 786432
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 0.971x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 0.978x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 0.998x at 2^16
 template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
   static constexpr int threads = 384;
@@ -477,7 +529,7 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 0.960x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 0.980x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.077x stock, worst cell 0.980x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 0.965x at 2^16
 template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
@@ -492,7 +544,7 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 0.959x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.075x stock, worst cell 0.960x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.938x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 0.931x at 2^16
 template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
   static constexpr int threads = 128;
@@ -507,7 +559,7 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.079x stock, worst cell 0.951x at 393216
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.946x at 393216
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 0.926x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 0.944x at 2^17
 template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
   static constexpr int threads = 128;
@@ -522,7 +574,7 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.075x stock, worst cell 0.947x at 2^18
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 0.942x at 393216
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 0.952x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 0.941x at 2^16
 template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
   static constexpr int threads = 128;
@@ -535,9 +587,47 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 0.944x at 2^17
+template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 57;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.956x at 2^16
+template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 57;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 0.967x at 2^16
+template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 43;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<492, 2245>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.924x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.934x at 2^17
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.092x stock, worst cell 0.941x at 2^16
 template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
   static constexpr int threads = 128;
@@ -550,9 +640,21 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 0.970x at 2^18
+template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 43;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<492, 2245>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.049x stock, worst cell 0.940x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.935x at 2^17
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.921x at 2^16
 template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
   static constexpr int threads = 128;
@@ -567,7 +669,7 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.961x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.956x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.928x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.958x at 2^16
 template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
@@ -582,7 +684,7 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 0.949x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.946x at 393216
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.933x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 0.933x at 2^16
 template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
@@ -597,7 +699,7 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.942x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 0.936x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.946x at 2^17
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 0.975x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
   static constexpr int threads = 64;
@@ -612,7 +714,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.152x stock, worst cell 0.940x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 0.951x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 0.958x at 2^17
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.156x stock, worst cell 0.945x at 2^17
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   static constexpr int threads = 64;
@@ -627,7 +729,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 0.929x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 0.934x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.959x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 0.948x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   static constexpr int threads = 64;
@@ -642,7 +744,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.153x stock, worst cell 0.927x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.156x stock, worst cell 0.944x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.951x at 2^17
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.149x stock, worst cell 0.948x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
   static constexpr int threads = 64;
@@ -657,7 +759,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.945x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.941x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.948x at 2^17
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.978x at 2^18
 template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
   static constexpr int threads = 64;
@@ -672,7 +774,7 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.950x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.941x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.945x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.963x at 2^20
 template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   static constexpr int threads = 64;
@@ -687,7 +789,7 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.942x at 2^18
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 0.946x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.970x at 2^20
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.942x at 2^17
 template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   static constexpr int threads = 64;
@@ -702,7 +804,7 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.937x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.948x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.943x at 2^17
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.970x at 2^20
 template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
   static constexpr int threads = 64;
@@ -715,9 +817,35 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.460x stock, worst cell 0.973x at 2^16
+template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 60;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1220>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.483x stock, worst cell 0.997x at 2035200
+template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 60;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1220>;
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.233x stock, worst cell 0.995x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.238x stock, worst cell 0.985x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.235x stock, worst cell 0.990x at 2^17
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 1.004x at 2^17
 template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   static constexpr int threads = 192;
@@ -732,7 +860,7 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.284x stock, worst cell 0.988x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.275x stock, worst cell 0.993x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.271x stock, worst cell 0.970x at 2^17
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.254x stock, worst cell 0.975x at 2^18
 template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
   static constexpr int threads = 192;
@@ -747,7 +875,7 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.283x stock, worst cell 0.983x at 2^18
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.274x stock, worst cell 0.974x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.280x stock, worst cell 0.985x at 2^18
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 0.945x at 2^18
 template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   static constexpr int threads = 192;
@@ -762,7 +890,7 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.272x stock, worst cell 0.983x at 393216
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.267x stock, worst cell 0.973x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 0.965x at 2^17
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 0.970x at 393216
 template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   static constexpr int threads = 192;
