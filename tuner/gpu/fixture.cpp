@@ -19,7 +19,7 @@ Grid grid_for(const FixtureCall& call) {
 // A run ends where a chunk does. Prime lengths keep that from coinciding with the ends of tiles.
 std::uint64_t chunk_for(std::uint64_t items, const Cell& shape) {
   const std::uint64_t usual = items < 100000 ? 263 : 4099;
-  const auto length = static_cast<std::uint64_t>(shape.max_run);
+  const auto length = static_cast<std::uint64_t>(std::max(1, shape.max_run));
   if (shape.runs.empty() && length <= 256) {
     return usual;
   }

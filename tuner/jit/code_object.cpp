@@ -8,7 +8,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <cstring>
 #include <map>
 
 namespace primtune {
@@ -23,7 +22,7 @@ std::string_view slice(std::string_view bytes, std::uint64_t at, std::uint64_t s
 
 template <class Record> Record record_at(std::string_view bytes, std::uint64_t at) {
   Record record{};
-  std::memcpy(&record, slice(bytes, at, sizeof(Record)).data(), sizeof(Record));
+  slice(bytes, at, sizeof(Record)).copy(reinterpret_cast<char*>(&record), sizeof(Record));
   return record;
 }
 

@@ -59,7 +59,7 @@ void take_facts(UserType& type, const std::string& binary) {
   const int end = type.members.empty() ? 0 : type.members.back().offset + type.members.back().bytes;
   if (end > type.bytes || end <= type.bytes - facts.at(alignment)) {
     throw bad_input(
-        "{} has {} bytes, and {} account for {}; list its numbers in order, as in \"members\": [\"f32[3]\", \"i32\"]",
+        R"({} has {} bytes, and {} account for {}; list its numbers in order, as in "members": ["f32[3]", "i32"])",
         what, type.bytes, are_given ? "its \"members\"" : "the members that could be found", end);
   }
 }

@@ -227,7 +227,7 @@ std::uint64_t Node::count(std::uint64_t least, std::uint64_t most) const {
   const auto read = value_->is_string() ? parse_count(text()) : parse_count(value_->is_number() ? value_->dump() : "");
   if (!read || *read < least || *read > most) {
     throw error(fmt::format("a whole number from {} to {} is wanted{}", least, most,
-                            most > 1'000'000 ? ", written like 1048576, \"2^20\" or \"1M\"" : ""));
+                            most > 1'000'000 ? R"(, written like 1048576, "2^20" or "1M")" : ""));
   }
   return *read;
 }

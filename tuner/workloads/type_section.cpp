@@ -6,6 +6,7 @@
 #include "model/types.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <set>
 
 namespace primtune {
@@ -18,7 +19,7 @@ std::optional<fs::path> find_included(const fs::path& name, const fs::path& besi
   directories.insert(directories.begin(), beside);
   for (const std::string& directory : directories) {
     std::error_code absent;
-    if (const fs::path path = fs::canonical(directory / name, absent); fs::is_regular_file(path, absent)) {
+    if (fs::path path = fs::canonical(directory / name, absent); fs::is_regular_file(path, absent)) {
       return path;
     }
   }
@@ -142,7 +143,7 @@ Custom read_types(const std::map<std::string, Node>& top, const fs::path& direct
 
 std::string digest_of_sources(const Custom& custom) {
   Hash hash;
-  std::vector<fs::path> waiting;
+  std::deque<fs::path> waiting;
   std::set<fs::path> seen;
   const auto visit = [&](const std::string& name, const fs::path& beside) {
     if (const auto found = find_included(name, beside, custom.include_paths); found && seen.insert(*found).second) {
@@ -152,8 +153,9 @@ std::string digest_of_sources(const Custom& custom) {
   for (const UserType& type : custom.types) {
     visit(type.header.substr(1, type.header.size() - 2), "/");
   }
-  for (std::size_t i = 0; i < waiting.size(); ++i) {
-    const fs::path path = waiting[i];
+  while (!waiting.empty()) {
+    const fs::path path = std::move(waiting.front());
+    waiting.pop_front();
     const std::string text = read_file(path);
     hash.add(text);
     for (const std::string& line : split(text, '\n')) {
