@@ -4,7 +4,7 @@
 
 #include "detail/build.cuh"
 
-#define PRIMTUNE_ROWS_DIGEST "e4781f5605e0f7bb"
+#define PRIMTUNE_ROWS_DIGEST "9183b2b647cae91b"
 
 #if !PRIMTUNE_TARGETS(900)
 #define PRIMTUNE_SM90_CCCL 0

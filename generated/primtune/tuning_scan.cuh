@@ -441,32 +441,6 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.261x stock, worst cell 0.919x at 2^16
-template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
-  static constexpr int threads = 384;
-  static constexpr int items = 36;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<616, 1935>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.242x stock, worst cell 0.909x at 2^16
-template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
-  static constexpr int threads = 384;
-  static constexpr int items = 36;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<616, 1935>;
-};
-#endif
-
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 0.973x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 0.994x at 393216
