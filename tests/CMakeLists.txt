@@ -15,11 +15,12 @@ set(fakes ${sources} support/recorded_landscape.cpp)
 add_executable(primtune_on_fakes ${fakes})
 target_include_directories(primtune_on_fakes PRIVATE .)
 target_link_libraries(primtune_on_fakes PRIVATE primtune_core)
+# As primtune_core is: the linker prefers a program's own copies of templates, and slow ones would be used throughout.
+target_compile_options(primtune_on_fakes PRIVATE -O1)
 
 file(GLOB sources CONFIGURE_DEPENDS "bench/*.cpp")
 add_executable(primtune_bench ${sources})
 target_include_directories(primtune_bench PRIVATE .)
-# As primtune_core is: the linker prefers this program's copies of templates, and slow ones would double its costs.
 target_compile_options(primtune_bench PRIVATE -O1)
 target_link_libraries(primtune_bench PRIVATE primtune_core benchmark::benchmark CLI11::CLI11)
 

@@ -12,6 +12,7 @@ using Finals = Tuning;
 
 // Scans are the hardest case, since each has four forms that could pass by luck.
 TEST_F(Finals, OnPureNoiseUnderOneWorkloadInTwentyGetsARow) {
+  use_plain_programs();
   std::set<std::string> lucky;
   std::size_t confirmations = 0;
   for (const std::string seed : {"1", "2", "3"}) {

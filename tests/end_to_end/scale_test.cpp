@@ -1,7 +1,9 @@
-// Ten times the shipped results. It prints the figures in docs/database.md.
+// Ten times the records of a search of the standard suite. It prints the figures in docs/database.md.
 #include "base/process.hpp"
 #include "db/store.hpp"
 #include "model/json.hpp"
+#include "pipeline/results_files.hpp"
+#include "support/made_up.hpp"
 #include "support/sandbox.hpp"
 
 #include <fmt/format.h>
@@ -49,9 +51,24 @@ protected:
     return seconds;
   }
 
+  // The shipped results, which may be those of a short retune, with later trials like theirs up to a full search's.
+  [[nodiscard]] std::string one_copy() const {
+    constexpr std::size_t trials_of_a_search = 3600;
+    std::vector<Results> results = read_results(source_path("db/results/sm_90.json"));
+    std::vector<Trial>& trials =
+        std::ranges::max_element(results, {}, [](const Results& group) { return group.trials.size(); })->trials;
+    for (std::size_t i = 0; trials.size() < trials_of_a_search; ++i) {
+      Trial later = trials.at(i);
+      ++later.time_ms;
+      trials.push_back(later);
+    }
+    write_results(path("one.json"), results);
+    return read_file(path("one.json"));
+  }
+
   // Each copy is of another architecture, so that none replaces any and all make rows.
   [[nodiscard]] Strings ten_copies() const {
-    const std::string shipped = read_file(source_path("db/results/sm_90.json"));
+    const std::string shipped = one_copy();
     Strings files;
     for (const std::string arch : {"70", "75", "80", "86", "87", "89", "90", "100", "103", "120"}) {
       std::string copy = shipped;

@@ -142,6 +142,7 @@ TEST_F(Tuning, ChallengerThatOnlyTiesLeavesTheRow) {
 }
 
 TEST_F(Tuning, NoiseNeverUnseatsTheBestPolicy) {
+  use_plain_programs();
   // Nothing is faster than this row on the fake GPU, but each retune gives its equals another chance.
   ASSERT_TRUE(exits(fake(grid("19")), 0));
   const std::string before = header();

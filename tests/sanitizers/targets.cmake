@@ -9,6 +9,7 @@ function(add_sanitized_program folder name)
 endfunction()
 add_sanitized_program(. primtune ../tuner/cli/main.cpp)
 add_sanitized_program(tests primtune_on_fakes ${fakes})
+target_compile_options(sanitized_primtune_on_fakes PRIVATE -Og)
 add_sanitized_program(tests planted_bug sanitizers/planted_bug.cpp)
 
 function(sanitize_tests target)

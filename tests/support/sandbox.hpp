@@ -27,7 +27,7 @@ struct Ran {
 // A directory of its own for each test, and programs that run in it.
 class Sandbox : public ::testing::Test {
 protected:
-  // For a test of their speed.
+  // For a test of their speed, or one that repeats the same run many times.
   void use_plain_programs() { programs_ = Programs::plain; }
 
   [[nodiscard]] fs::path path(const fs::path& relative = {}) const { return directory_.path() / relative; }

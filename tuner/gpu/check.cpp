@@ -49,7 +49,7 @@ public:
       fixture_.fill_inputs(expected, input.items, input.max_run);
       fixture_.write_reference(expected, input.items);
     }
-    for (std::uint64_t shift = 0; shift <= (depth == Depth::full ? 1 : 0); ++shift) {
+    for (std::uint64_t shift = 0; shift <= (depth == Depth::full ? 1U : 0U); ++shift) {
       queue_case({input, shift, false}, placement, expected);
       if (job_.layout.may_run_in_place && depth == Depth::full) {
         queue_case({input, shift, true}, placement, expected);

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <utility>
 
 namespace primtune {
 namespace {
@@ -36,7 +37,7 @@ bool can_hold(const NpyHeader::Field& field, const Member& member, const Element
                                             {Scalar::boolean, "b"},
                                             {Scalar::bf16, "u"}};
   const std::string wanted = kinds.contains(member.kind) ? kinds.at(member.kind) : "f";
-  return field.bytes == static_cast<std::uint64_t>(member.bytes) && wanted.find(field.kind) != std::string::npos;
+  return std::cmp_equal(field.bytes, member.bytes) && wanted.find(field.kind) != std::string::npos;
 }
 
 // Each member lies on a field of its kind, or within raw bytes.
@@ -46,7 +47,7 @@ bool matches(const std::vector<NpyHeader::Field>& fields, std::uint64_t repeats,
   for (std::uint64_t repeat = 0; repeat < repeats && offset <= element.bytes && !fields.empty(); ++repeat) {
     for (const NpyHeader::Field& field : fields) {
       const std::uint64_t start = std::exchange(offset, offset + (field.bytes * field.count));
-      for (; member != element.members.end() && static_cast<std::uint64_t>(member->offset) < offset; ++member) {
+      for (; member != element.members.end() && std::cmp_less(member->offset, offset); ++member) {
         const bool is_aligned = (static_cast<std::uint64_t>(member->offset) - start) % field.bytes == 0;
         if (field.kind != 'V' && !(is_aligned && can_hold(field, *member, element))) {
           return false;
