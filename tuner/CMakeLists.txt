@@ -64,6 +64,7 @@ target_compile_features(primtune_headers INTERFACE cxx_std_20)
 target_include_directories(primtune_headers INTERFACE . "${PROJECT_SOURCE_DIR}")
 target_compile_options(primtune_headers INTERFACE -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>" # it takes the sources in a unit for headers
+  "$<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>" # libstdc++ 12's stable_sort uses one
   "$<$<BOOL:${PRIMTUNE_WERROR}>:-Werror>")
 target_link_libraries(primtune_headers INTERFACE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 

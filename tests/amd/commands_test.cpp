@@ -58,10 +58,23 @@ TEST_P(Commands, TuneEndsInARowThatVerifyReadsBackFromTheCodeObject) {
   ASSERT_TRUE(exits(primtune({"export", "-o", "all.json"}), 0));
   EXPECT_TRUE(exits(primtune({"import", "--db", "other.db", "all.json"}), 0));
   EXPECT_TRUE(exits(primtune({"generate", "--db", "other.db", "--check"}), 0));
+}
 
-  const Ran elsewhere = primtune(choosing({"verify", "--no-gpu"}) + Strings{"--", "--offload-arch=gfx1030"});
-  EXPECT_TRUE(exits(elsewhere, 1));
-  EXPECT_THAT(elsewhere.err, HasSubstr("the build is for gfx1030, and the rows are for gfx90a"));
+TEST_P(Commands, VerifyJudgesTheUsersFlagsAsTheyAre) {
+  generate({row("scan.i32.sum", "inclusive")});
+  const auto verify = [&](const std::string& flags) {
+    return primtune(choosing({"verify"}) + split("-- " + flags, ' '));
+  };
+  const Ran sound = verify("--offload-arch=gfx90a -std=c++17");
+  EXPECT_TRUE(exits(sound, 0));
+  EXPECT_THAT(sound.err, Not(HasSubstr("NVIDIA")));
+  for (const auto& [flags, cause] :
+       {std::pair("--offload-arch=gfx1030 -std=c++17", "the build is for gfx1030, and the rows are for gfx90a"),
+        std::pair("--offload-arch=gfx90a -std=c++14", "add -std=c++17")}) {
+    const Ran ran = verify(flags);
+    EXPECT_TRUE(exits(ran, 1));
+    EXPECT_THAT(ran.err, HasSubstr(cause));
+  }
 }
 
 TEST_P(Commands, ARowReachesOnlyCallsLikeTheMeasuredOne) {

@@ -21,6 +21,7 @@ protected:
 
 TEST_F(Environment, ATargetThatHiprtcDoesNotKnowIsRefusedWithThoseThatItDoes) {
   expect_refusal(program_ + compile_one("gfx999"), 2, "gfx908, gfx909, gfx90a");
+  expect_refusal(program_ + Strings{"--arch", "gfx999"}, 2, "gfx908, gfx909, gfx90a");
   expect_refusal(program_ + compile_one("gfx90x"), 2, "like gfx90a");
   expect_refusal(program_ + compile_one("MI300X"), 2, "did you mean gfx942?");
 }
@@ -30,7 +31,9 @@ TEST_F(Environment, WhatIsMissingIsNamedWithItsRemedy) {
   expect_refusal(Strings{"env", "HIP_VISIBLE_DEVICES=-1"} + program_ + Strings{"--arch", "gfx90a"}, 3,
                  "no AMD GPU was found");
   expect_refusal(program_ + Strings{"list", "--arch", "gfx90a", "--rocprim", "nowhere"}, 2, "--rocprim nowhere");
-  expect_refusal(program_ + Strings{"list", "--arch", "gfx90a", "--only", "ntr.i32.i32"}, 2, "no kernel of its own");
+  for (const char* name : {"ntr.i32.i32", "ntr", "ntr.*"}) {
+    expect_refusal(program_ + Strings{"list", "--arch", "gfx90a", "--only", name}, 2, "no kernel of its own");
+  }
   expect_refusal(program_ + Strings{"list", "--arch", "gfx90a", "--set", "delay=none"}, 2, "unknown axis 'delay'");
 }
 
@@ -41,6 +44,15 @@ TEST_F(Environment, AnUnknownGenerationIsRefusedByName) {
     expect_refusal(program_ + Strings{"list", "--arch", "gfx90a", "--rocprim", "checkout"}, 3,
                    "holds rocPRIM " + version);
   }
+  write_file(path("checkout/rocprim/include/rocprim/device/device_reduce_by_key.hpp"), "fill_unique_counts_kernel");
+  expect_refusal(program_ + Strings{"list", "--arch", "gfx90a", "--rocprim", "checkout"}, 3, "as in ROCm 5.1");
+}
+
+TEST_F(Environment, ARocprimThatIsOlderThanTheTargetIsNamed) {
+  write_tree(path("checkout"), {{"CMakeLists.txt", "set(VERSION_STRING \"3.0.0\")\n"},
+                                {"rocprim/include/rocprim/device/device_scan.hpp", ""},
+                                {"rocprim/include/rocprim/config.hpp", "#if __gfx1030__\n#endif\n"}});
+  expect_refusal(program_ + compile_one("gfx1032") + Strings{"--rocprim", "checkout"}, 3, "is older than gfx1032");
 }
 
 TEST_F(Environment, EitherPlatformWorksWithoutTheOther) {

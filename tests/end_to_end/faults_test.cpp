@@ -77,7 +77,7 @@ TEST_F(Faults, FormThatFailsKeepsStockWhileTheOthersGetRows) {
 TEST_F(Faults, StockFailingItsCheckFailsTheRunAndIsTriedAgainNextTime) {
   const Ran ran = fake(grid(), R"({"wrong_stock": true})");
   ASSERT_TRUE(exits(ran, 1));
-  EXPECT_THAT(ran.err, HasSubstr("CUB's own policy fails the check"));
+  EXPECT_THAT(ran.err, HasSubstr("the library's own policy fails the check"));
   EXPECT_TRUE(decisions().empty());
   ASSERT_TRUE(exits(fake(grid()), 0));
   EXPECT_EQ(rows(), 4U);
@@ -87,7 +87,7 @@ TEST_F(Faults, StockFailingInOneFormLeavesTheOthersTheirRows) {
   ASSERT_TRUE(exits(fake(grid(), R"({"wrong_stock_in": "scan.i32.sum 3"})"), 0));
   EXPECT_EQ(rows(), 3U);
   EXPECT_THAT(primtune({"show"}).out,
-              HasSubstr("stock: CUB's own policy fails the check in the form exclusive.offset64"));
+              HasSubstr("stock: the library's own policy fails the check in the form exclusive.offset64"));
 }
 
 TEST_F(Faults, StockFailingForOneWorkloadDoesNotStopAnother) {

@@ -170,9 +170,16 @@ TEST_F(Report, ShowsEveryPartOfTheShippedResults) {
   browser.set_window(360, "dark");
   const Strings shipped{"--results", source_path("db/results/sm_90.json")};
   EXPECT_LT(page_of(shipped).size(), 10'000'000U);
-  show(browser, shipped + Strings{"--cccl-version", "3.0"});
+  const Strings searched = shipped + Strings{"--cccl-version", "3.0"};
+  const auto shown = nlohmann::json::parse(primtune(Strings{"show", "--json"} + searched).out);
+  std::set<std::string> workloads;
+  for (const nlohmann::json& decision : shown.at("decisions")) {
+    workloads.insert(decision.at("workload").get<std::string>());
+  }
+  ASSERT_GE(workloads.size(), 40U);
+  show(browser, searched);
   for (const char* part : {".overview tbody tr", ".heat .stock", ".timeline .plot", ".sizes", ".tally", "article"}) {
-    EXPECT_EQ(browser.evaluate(fmt::format("all('#s1 {}').length", part)), 40) << part;
+    EXPECT_EQ(browser.evaluate(fmt::format("all('#s1 {}').length", part)), workloads.size()) << part;
   }
   EXPECT_EQ(browser.evaluate("all('#s1 .heat .winner').length"),
             browser.evaluate("all('#s1 .overview .whisker').length"));

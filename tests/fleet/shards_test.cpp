@@ -74,6 +74,26 @@ TEST_F(Shards, TogetherTheyAreTheWholeRunEvenIfOneIsEmpty) {
   EXPECT_EQ(trials("primtune.db"), trials("whole.db"));
 }
 
+TEST_F(Shards, AndSeveralGpusMeasureAnotherCardsWinnersAsOneGpuDoes) {
+  ASSERT_TRUE(exits(fake(search() + Strings{"--db", "first.db", "--out", "first"}, R"({"card": "First"})"), 0));
+  const auto second_card = [&](const std::string& name, const Strings& more) {
+    fs::copy_file(path("first.db"), path(name + ".db"));
+    EXPECT_TRUE(exits(fake(search() + more + Strings{"--db", name + ".db", "--out", name},
+                           R"({"card": "Second", "best_items": 15, "gpus": 2})"),
+                      0));
+  };
+  second_card("whole", {});
+  ASSERT_EQ(occurrences(read_file(path("whole/primtune/tuning_run_length_encode.cuh")), "; Second: "), 4U);
+
+  second_card("gpus", {"--device", "all"});
+  EXPECT_TRUE(tree("gpus") == tree("whole"));
+
+  second_card("one", {"--shard", "1/2"});
+  second_card("two", {"--shard", "2/2"});
+  ASSERT_TRUE(exits(fake({"generate", "--results", "one.db", "--results", "two.db"}), 0));
+  EXPECT_TRUE(tree("generated") == tree("whole"));
+}
+
 TEST_F(Shards, ABadOneIsRefused) {
   for (const char* shard : {"1", "3/2", "-1/2", "0/0", "1/", "/2", "1/2/3", "a/b", "1/100001"}) {
     const Ran ran = fake({std::string("--shard=") + shard});

@@ -23,6 +23,9 @@ protected:
     return GetParam() == "cuda" ? open_cuda_device() : open_hip_device();
   }
 
+  // Where AMD's kernel driver is loaded, a skip would pass for a check.
+  [[nodiscard]] bool must_open() const override { return GetParam() == "hip" && fs::exists("/dev/kfd"); }
+
   std::unique_ptr<Module> load_test_kernels() {
     return device_->load(
         builder_->required_module(read_file(source_path("tests/gpu/kernels.cuh")), "the test's kernel").path);

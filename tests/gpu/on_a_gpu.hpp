@@ -11,11 +11,13 @@ namespace primtune::testing {
 class Gpu : public Consumer {
 protected:
   [[nodiscard]] virtual std::unique_ptr<Device> open() const { return open_cuda_device(); }
+  [[nodiscard]] virtual bool must_open() const { return false; }
 
   void SetUp() override {
     try {
       device_ = open();
     } catch (const Error& error) {
+      ASSERT_FALSE(must_open()) << error.what();
       GTEST_SKIP() << error.what();
     }
     info_ = device_->info();

@@ -47,6 +47,14 @@ TEST(ProgressLine, OnATerminalNamesWorkloadVariantsBestAndTimeLeft) {
   EXPECT_THAT(out.str(), Not(HasSubstr("\n")));
 }
 
+TEST(ProgressLine, QuickVariantsAreCountedButSayNothingOfTheTimeLeft) {
+  std::ostringstream out;
+  Progress progress(out, 120);
+  progress.expect("scan.i32.sum", 4);
+  progress.count_variant("scan.i32.sum", 1.25, true);
+  EXPECT_THAT(out.str(), EndsWith("1 variants, best 1.250x, time left unknown"));
+}
+
 TEST(ProgressLine, NeverWrapsAndIsErasedBeforeANoteAndAtTheEnd) {
   std::ostringstream out;
   {

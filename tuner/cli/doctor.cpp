@@ -39,7 +39,7 @@ void examine_compilers(Builder& builder, const std::string& jit, std::vector<Fin
     return toolchain.jit.compiler;
   }));
   findings.push_back(examine(toolchain.driver_name, "", [&] {
-    const Build build = builder.probe({.user_flags = {toolchain.arch_flag}});
+    const Build build = builder.probe({.user_flags = toolchain.driver_flags});
     if (!build.succeeded()) {
       throw missing("it cannot compile {}; it needs a host compiler that it supports, such as g++: {}",
                     builder.arch().library_name(), first_lines(build.log, 3));

@@ -83,6 +83,9 @@ std::pair<DeviceInfo, std::vector<Task>> find_gpu_and_tasks(const Arguments& arg
     device = require_gpu(worker, arch);
   } catch (const Error&) {
     checked_tasks(arch);
+    if (arch && arch->vendor == Vendor::amd) {
+      Builder(arguments.build_settings(), *arch).harness(); // only their compiler knows which targets there are
+    }
     throw;
   }
   return {device, checked_tasks(device.arch)};

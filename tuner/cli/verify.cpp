@@ -122,7 +122,12 @@ ExitStatus run_verify(const Arguments& arguments) {
     by_arch[slot.arch].emplace(slot, choice);
   }
   Progress progress(std::cerr, 0);
-  BenchProcess bench(measure_command(arguments.chosen_arch(), ordinal), Seconds(arguments.time_limit));
+  // Left to itself the worker takes NVIDIA's GPU first.
+  const bool is_all_amd = !by_arch.empty() && std::ranges::all_of(by_arch, [](const auto& entry) {
+    return entry.first.vendor == Vendor::amd;
+  });
+  BenchProcess bench(measure_command(is_all_amd ? by_arch.begin()->first : arguments.chosen_arch(), ordinal),
+                     Seconds(arguments.time_limit));
   const std::optional<DeviceInfo> device = find_gpu(arguments, bench, progress);
 
   std::vector<RowReport> reports;

@@ -59,7 +59,7 @@ void GuardedBench::wait_until_alone() {
   do {
     if (held_up_since_ && Clock::now() - *held_up_since_ > pace_.patience) {
       throw missing("another process has kept using the GPU for {:.0f} s, so timings would mean nothing. End it "
-                    "(`nvidia-smi` may name it) or choose another GPU with CUDA_VISIBLE_DEVICES, and run the same "
+                    "(nvidia-smi or rocm-smi may name it) or choose another GPU with --device, and run the same "
                     "command again.",
                     pace_.patience.count());
     }

@@ -68,16 +68,23 @@ std::optional<Rocprim> rocprim_below(const fs::path& directory) {
   return std::nullopt;
 }
 
+bool has_text(const Rocprim& rocprim, const std::string& header, const std::string& text) {
+  return read_file_if_present(rocprim.include / "rocprim" / header).value_or("").find(text) != std::string::npos;
+}
+
 void require_known_generation(const Rocprim& rocprim) {
   const int series = rocprim.version.series();
-  // ROCm 5.4 changed reduce-by-key to a look-back and left the version as it was.
-  const bool has_batches = read_file_if_present(rocprim.include / "rocprim/device/device_reduce_by_key.hpp")
-                               .value_or("")
-                               .find("fill_unique_counts_kernel") != std::string::npos;
-  if ((series != 210 || !has_batches) && (series < 300 || series > 303)) {
-    throw missing("{} holds rocPRIM {}{}, and this primtune knows 2.10 as in ROCm 5.3, and 3.0 to 3.3 (ROCm 6.0 to "
-                  "6.3). Name one of those with --rocprim DIR.",
-                  rocprim.include.string(), rocprim.version.name(), series == 210 ? " as in ROCm 5.4 or 5.5" : "");
+  // ROCm 5.2 changed scan's kernels and 5.4 reduce-by-key's, and both left the version as it was.
+  std::string release;
+  if (series == 210 && !has_text(rocprim, "device/device_reduce_by_key.hpp", "fill_unique_counts_kernel")) {
+    release = " as in ROCm 5.4 or 5.5";
+  } else if (series == 210 && !has_text(rocprim, "device/detail/device_scan_common.hpp", "save_dest")) {
+    release = " as in ROCm 5.1 or earlier";
+  }
+  if (!release.empty() || (series != 210 && (series < 300 || series > 303))) {
+    throw missing("{} holds rocPRIM {}{}, and this primtune knows 2.10 as in ROCm 5.2 and 5.3, and 3.0 to 3.3 (ROCm "
+                  "6.0 to 6.3). Name one of those with --rocprim DIR.",
+                  rocprim.include.string(), rocprim.version.name(), release);
   }
 }
 
@@ -118,6 +125,15 @@ Rocprim find_rocprim(const std::optional<fs::path>& chosen, const Rocm& rocm) {
   }
   require_known_generation(*rocprim);
   return *rocprim;
+}
+
+void require_support_for(Arch arch, const Rocprim& rocprim) {
+  constexpr int first_rdna = 0x1000;
+  if (arch.number >= first_rdna && !has_text(rocprim, "config.hpp", "__" + arch.name() + "__") &&
+      !has_text(rocprim, "config.hpp", fmt::format("__GFX{:x}__", arch.number >> 8))) {
+    throw missing("rocPRIM {} in {} is older than {}. Name a later one with --rocprim DIR.", rocprim.version.name(),
+                  rocprim.include.string(), arch.name());
+  }
 }
 
 } // namespace primtune

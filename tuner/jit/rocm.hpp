@@ -28,4 +28,7 @@ Rocm find_rocm();
 // A generation that primtune does not know is refused.
 Rocprim find_rocprim(const std::optional<fs::path>& chosen, const Rocm& rocm);
 
+// Refuses an RDNA target that this rocPRIM would take for an older one.
+void require_support_for(Arch arch, const Rocprim& rocprim);
+
 } // namespace primtune

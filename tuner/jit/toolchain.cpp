@@ -68,7 +68,7 @@ Toolchain cuda_toolchain(Arch arch, const std::optional<fs::path>& cccl) {
               .include_roots = {toolkit.cccl.include, toolkit.include}},
       .driver_name = "nvcc",
       .driver = toolkit.nvcc,
-      .arch_flag = arch_flag,
+      .driver_flags = {arch_flag},
       // Hidden symbols keep each library's copy of CUB and of the runtime to itself. std::plus needs the relaxation.
       .shared_library_flags = {"-shared", "-Xcompiler=-fPIC,-fvisibility=hidden", "-Xptxas=-v",
                                "--expt-relaxed-constexpr"},
@@ -86,7 +86,9 @@ std::string gcc_include_directory() {
 
 Toolchain rocm_toolchain(Arch arch, const std::optional<fs::path>& chosen) {
   const Rocm rocm = find_rocm();
-  const auto [include, version] = find_rocprim(chosen, rocm);
+  const Rocprim rocprim = find_rocprim(chosen, rocm);
+  require_support_for(arch, rocprim);
+  const auto& [include, version] = rocprim;
   // The C library's own directory must keep its place behind the C++ library's.
   const Strings roots = include == "/usr/include" ? Strings{} : Strings{include};
   Toolchain toolchain{
@@ -106,8 +108,7 @@ Toolchain rocm_toolchain(Arch arch, const std::optional<fs::path>& chosen) {
               .vendor = Vendor::amd},
       .driver_name = "hipcc",
       .driver = rocm.hipcc,
-      .arch_flag = "--offload-arch=" + arch.name(),
-      .driver_flags = {"-std=c++17"},
+      .driver_flags = {"--offload-arch=" + arch.name(), "-std=c++17"},
       .shared_library_flags = {"-shared", "-fPIC", "-fvisibility=hidden", "-O3"},
       .driver_roots = roots};
   // kernels/rocprim/prelude.hpp says why.

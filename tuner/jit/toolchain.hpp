@@ -33,9 +33,8 @@ struct Toolchain {
 
   // What builds a consumer of the library's public API.
   std::string driver_name;
-  fs::path driver; // empty if the installation lacks it
-  std::string arch_flag;
-  Strings driver_flags;
+  fs::path driver;      // empty if the installation lacks it
+  Strings driver_flags; // unless the user gives their own
   Strings shared_library_flags;
   Strings driver_roots;
 };

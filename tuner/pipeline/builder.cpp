@@ -187,8 +187,10 @@ Build Builder::consumer(const std::vector<ConsumerCall>& calls, const ConsumerOp
 }
 
 Build Builder::probe(const ConsumerOptions& options) {
-  // Compiled and not just preprocessed, because nvcc -E refuses several architectures.
-  return with_driver(toolchain_.sources.at(toolchain_.probe), {"-c"}, options);
+  // Compiled and not just preprocessed, because nvcc -E refuses several architectures. With -fgpu-rdc, only linking
+  // makes AMD's code objects.
+  return with_driver(toolchain_.sources.at(toolchain_.probe),
+                     arch_.vendor == Vendor::amd ? toolchain_.shared_library_flags : Strings{"-c"}, options);
 }
 
 Build Builder::with_driver(const std::string& source, Strings flags, const ConsumerOptions& options,
@@ -198,8 +200,8 @@ Build Builder::with_driver(const std::string& source, Strings flags, const Consu
                   "workload's first form on its JIT build.",
                   toolchain_.driver_name, toolchain_.places);
   }
-  std::ranges::copy(toolchain_.driver_flags, std::back_inserter(flags));
-  std::ranges::copy(options.user_flags.empty() ? Strings{toolchain_.arch_flag} : options.user_flags,
+  // A flag of ours beside the user's would hide its lack in their build.
+  std::ranges::copy(options.user_flags.empty() ? toolchain_.driver_flags : options.user_flags,
                     std::back_inserter(flags));
   Strings roots = toolchain_.driver_roots;
   if (options.header_directory) {

@@ -97,7 +97,8 @@ Journal::Answer MeasuredLandscape::attempt(const Variant& variant, Stage stage) 
 
 void MeasuredLandscape::report(const Trial& trial) const {
   const bool may_win = is_promising(estimate_of({}, trial), session_.search.max_regression);
-  session_.progress.count_variant(task_.workload.name, may_win ? trial.score : 0);
+  const bool is_quick = trial.stage == Stage::sweep && session_.search.kind == SearchKind::adaptive;
+  session_.progress.count_variant(task_.workload.name, may_win ? trial.score : 0, is_quick);
 }
 
 void check_stock(Session& session, Journal& journal, Job job, const Form& form, const Program& stock,
@@ -109,7 +110,7 @@ void check_stock(Session& session, Journal& journal, Job job, const Form& form, 
     const Measurement measurement = first.outcome == Outcome::measured ? first : session.bench.measure(job);
     // Thrown and not recorded, so that the next run tries again.
     if (measurement.outcome != Outcome::measured) {
-      throw StockFailure(fmt::format("CUB's own policy fails the check in the form {}: {}: {}", form.name,
+      throw StockFailure(fmt::format("the library's own policy fails the check in the form {}: {}: {}", form.name,
                                      name_of(measurement.outcome), measurement.detail),
                          first.outcome == Outcome::wrong_output && measurement.outcome == Outcome::wrong_output);
     }

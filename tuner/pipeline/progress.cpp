@@ -26,10 +26,11 @@ void Progress::set_deadline(Clock::time_point deadline) {
   deadline_ = deadline;
 }
 
-void Progress::count_variant(const std::string& workload, double score) {
+void Progress::count_variant(const std::string& workload, double score, bool is_quick) {
   const std::scoped_lock lock(mutex_);
   State& state = states_[workload];
   ++state.variants;
+  state.slow_variants += is_quick ? 0 : 1;
   state.best = std::max(state.best, score);
   draw(workload, "");
 }
@@ -85,14 +86,15 @@ std::string Progress::time_left() const {
   if (deadline_) {
     return format_duration(std::max<Seconds>(Seconds(0), *deadline_ - Clock::now())) + " of the budget left";
   }
-  constexpr double searching_share = 0.75; // the rest of a workload's time goes to confirming
+  constexpr double searching_share = 0.8; // the rest of a workload's time goes to confirming
   double done = 0;
   for (const auto& [name, state] : states_) {
-    done += state.is_finished ? 1 : searching_share * std::min(1.0, state.variants / std::max(1.0, state.expected));
+    done +=
+        state.is_finished ? 1 : searching_share * std::min(1.0, state.slow_variants / std::max(1.0, state.expected));
   }
   const double share = done / static_cast<double>(states_.size());
   const Seconds elapsed = Clock::now() - started_;
-  return share < 0.01 ? "time left unknown" : "about " + format_duration(elapsed * (1 - share) / share) + " left";
+  return share < 0.05 ? "time left unknown" : "about " + format_duration(elapsed * (1 - share) / share) + " left";
 }
 
 } // namespace primtune

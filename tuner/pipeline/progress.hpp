@@ -20,8 +20,8 @@ public:
 
   void expect(const std::string& workload, double variants);
   void set_deadline(Clock::time_point deadline);
-  // `score` is 0 for a variant that cannot become a row.
-  void count_variant(const std::string& workload, double score);
+  // `score` is 0 for a variant that cannot become a row. A quick one is not among those expected.
+  void count_variant(const std::string& workload, double score, bool is_quick = false);
   void show_activity(const std::string& workload, const std::string& activity);
   void finish(const std::string& workload, const std::string& summary);
   void note(const std::string& text);
@@ -30,6 +30,7 @@ private:
   struct State {
     double expected = 0;
     int variants = 0;
+    int slow_variants = 0;
     double best = 0;
     bool is_finished = false;
   };

@@ -112,8 +112,9 @@ bool tune_all(const std::vector<Session*>& sessions, const std::vector<Task>& ta
       due.push_back(&task);
       const bool is_short = is_retune(session, task);
       retunes += is_short ? 1 : 0;
-      session.progress.expect(task.workload.name,
-                              is_short ? adaptive_search_cost(task.space, true) : cost_of(task, session.search.kind));
+      session.progress.expect(task.workload.name, session.search.kind == SearchKind::adaptive
+                                                      ? adaptive_search_builds(task.space, is_short)
+                                                      : cost_of(task, session.search.kind));
     }
   }
   if (retunes > 0) {
@@ -124,8 +125,9 @@ bool tune_all(const std::vector<Session*>& sessions, const std::vector<Task>& ta
   if (due.size() < tasks.size()) {
     const bool searches = session.search.kind != SearchKind::none;
     session.progress.note(fmt::format("{} of {} workloads are already {}", tasks.size() - due.size(), tasks.size(),
-                                      searches ? "tuned with these settings; another --seed searches again"
-                                               : "decided on this CCCL and card"));
+                                      searches
+                                          ? "tuned with these settings; another --seed searches again"
+                                          : "decided on this " + session.device.arch.library_name() + " and card"));
   }
   if (!session.builder.has_driver()) {
     session.progress.note(

@@ -161,7 +161,9 @@ Verification verify_rows(Builder& builder, const Choices& choices, const VerifyS
     check_batches(builder, verification.rows, batches, tuned, gpu, settings.max_regression);
   }
   for (const auto& [slot, row] : expected.unconfirmed) {
-    verification.rows.push_back({slot, row, false, std::nullopt, "not confirmed on CCCL " + series_name(slot.series)});
+    verification.rows.push_back(
+        {slot, row, false, std::nullopt,
+         fmt::format("not confirmed on {} {}", slot.arch.library_name(), series_name(slot.series))});
   }
   if (verification.build_problem.empty() && !expected.unconfirmed.empty()) {
     verification.build_problem =

@@ -55,6 +55,13 @@ std::string likely_argument(const std::string& written, ParameterKind kind, cons
   return built_in_argument(other, kind).value_or(nearest(written, valid));
 }
 
+void reject_if_only_cubs(const std::string& name, Family family) {
+  const std::string prefix = name.substr(0, name.find_first_of(".*"));
+  if (with_prefix(prefix, family) == nullptr && with_prefix(prefix, Family::cub) != nullptr) {
+    throw bad_input("{} cannot be tuned on AMD, where rocPRIM has no kernel of its own for it", printable(name));
+  }
+}
+
 // The start of a name, like scan or rle.i32, was probably meant as a glob.
 void reject_if_only_a_start(const std::string& name) {
   if (std::ranges::any_of(standard_workloads(),
@@ -87,9 +94,7 @@ LaunchPlan plan_launches(const Program& program, const Operands& operands) {
 Workload parse_workload(const std::string& name, Family family, const CustomPointer& custom) {
   const Strings parts = split(name, '.');
   const Primitive* primitive = with_prefix(parts.front(), family);
-  if (primitive == nullptr && with_prefix(parts.front(), Family::cub) != nullptr) {
-    throw bad_input("{} cannot be tuned on AMD, where rocPRIM has no kernel of its own for it", printable(name));
-  }
+  reject_if_only_cubs(name, family);
   if (primitive == nullptr || primitive->description().parameters.size() != parts.size() - 1) {
     reject(name, nearest(name, names_of(standard_workloads(family))), "`primtune list` shows the standard ones.");
   }
@@ -162,6 +167,7 @@ std::vector<Workload> select_workloads(const Strings& patterns, const std::vecto
   std::vector<Workload> selected;
   for (const std::string& written : patterns) {
     const std::string pattern = lower(trim(written));
+    reject_if_only_cubs(pattern, family);
     std::vector<Workload> matching;
     if (pattern.find_first_of("*?[") == std::string::npos && std::ranges::count(among, pattern, &Workload::name) == 0) {
       reject_if_only_a_start(pattern);

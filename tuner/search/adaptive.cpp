@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 #include <utility>
 
@@ -19,6 +20,8 @@ struct Course {
   std::size_t builds_per_sweep;
   std::size_t max_heats;
   bool tries_every_axis; // in its last round
+
+  [[nodiscard]] std::size_t screens() const { return std::reduce(builds_by_round.begin(), builds_by_round.end()); }
 };
 
 // A retune only has to see whether the best has moved from where it was.
@@ -269,16 +272,17 @@ std::unique_ptr<Search> make_adaptive_search(const SearchProblem& problem, Lands
   return std::make_unique<AdaptiveSearch>(problem, landscape);
 }
 
-double adaptive_search_cost(const Space& space, bool is_retune) {
-  const Course course = course_of(is_retune);
+double adaptive_search_cost(const Space& space) {
+  const Course course = course_of(false);
   const std::size_t settings = has_open_runtime_axes(space) ? course.sweeps_per_round * settings_per_sweep : 0;
-  std::size_t screens =
-      (course.tries_every_axis ? space.axes.size() : 0) + ((course.builds_by_round.size() - 1) * settings);
-  for (const std::size_t builds : course.builds_by_round) {
-    screens += builds;
-  }
+  const std::size_t screens = course.screens() + space.axes.size() + ((course.builds_by_round.size() - 1) * settings);
   return std::min(static_cast<double>(screens), space.size()) +
          static_cast<double>((1 + course.max_heats) * entrants_per_heat);
+}
+
+double adaptive_search_builds(const Space& space, bool is_retune) {
+  constexpr double usual_races = 2 * entrants_per_heat;
+  return std::min(static_cast<double>(course_of(is_retune).screens()), space.size()) + usual_races;
 }
 
 } // namespace primtune

@@ -76,8 +76,11 @@ std::unique_ptr<Search> make_adaptive_search(const SearchProblem& problem, Lands
 std::unique_ptr<Search> make_grid_search(const SearchProblem& problem, Landscape& landscape);
 
 // About how many policies each measures in its course.
-double adaptive_search_cost(const Space& space, bool is_retune = false);
+double adaptive_search_cost(const Space& space);
 double grid_search_cost(const Space& space);
+
+// About how many of an adaptive search's measurements are not sweeps, and so wait for a build of their own.
+double adaptive_search_builds(const Space& space, bool is_retune);
 
 // Whether a raced policy has a fair chance of passing confirmation.
 bool is_promising(const Estimate& estimate, double max_regression);

@@ -1,4 +1,8 @@
 // Compiled with a user's flags, never run: its text and its code objects say what their build sees.
+#if __cplusplus < 201703L
+#error "the rows need C++17: add -std=c++17"
+#endif
+
 #include <chrono>
 #include <iostream>
 
