@@ -70,9 +70,18 @@ TEST(Objection, LongCellMayLoseThreePercent) {
   EXPECT_EQ(objection_with(steady(1, 100'000, 103'100), 0.05), "");
 }
 
-TEST(Objection, ShortCellMayLoseOneMicrosecond) {
-  EXPECT_EQ(objection_with(steady(1, 5000, 5950)), "");
-  EXPECT_THAT(objection_with(steady(1, 5000, 6050)), HasSubstr("slower"));
+TEST(Objection, ShortCellMustStayWellUnderTheMicrosecondThatItIsLaterHeldTo) {
+  const auto losing = [](std::int64_t ns) {
+    return compare({steady(4, 2'000'000, 1'000'000), steady(1, 5000, 5000 + ns)});
+  };
+  EXPECT_FALSE(objection(losing(750), default_max_regression));
+  EXPECT_TRUE(objection(losing(850), default_max_regression));
+  EXPECT_LT(losing(750).slowdown(), default_max_regression);
+  EXPECT_GT(losing(850).slowdown(), default_max_regression);
+  for (const auto later_check : {regression, refutation}) {
+    EXPECT_FALSE(later_check(losing(950), default_max_regression));
+    EXPECT_TRUE(later_check(losing(1050), default_max_regression));
+  }
 }
 
 TEST(Objection, CellWithoutWeightIsStillWatched) {

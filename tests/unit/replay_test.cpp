@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <random>
 
 namespace primtune::testing {
@@ -40,7 +41,9 @@ protected:
     landscape_.builds.clear();
   }
 
-  RecordedLandscape landscape_{source_path("tests/landscapes/" + GetParam() + ".txt")};
+  static fs::path recording() { return source_path("tests/landscapes/" + GetParam() + ".txt"); }
+
+  RecordedLandscape landscape_{recording()};
 };
 
 TEST_P(Replay, AdaptiveEndsNearTheBestAndBeatsRandomSearchAtEqualCost) {
@@ -76,7 +79,7 @@ TEST_P(Replay, ARetuneCostsUnderHalfAndEndsNoWorseThanItsStart) {
   for (std::uint64_t seed = 0; seed < replayed_seeds; ++seed) {
     SearchProblem problem = landscape_.problem(seed);
     problem.hints = {adaptive_winner(landscape_, seed)};
-    problem.is_retune = true;
+    problem.depth = Depth::retune;
     add(cold, problem.hints[0]);
     const auto search = make_adaptive_search(problem, landscape_);
     while (!search->has_run_its_course() && search->run_round()) {
@@ -90,6 +93,31 @@ TEST_P(Replay, ARetuneCostsUnderHalfAndEndsNoWorseThanItsStart) {
   EXPECT_LT(2 * retune.measurements, cold.measurements);
   // A recorded score is itself this uncertain.
   EXPECT_LT(retune.regret, cold.regret + 0.005);
+}
+
+TEST_P(Replay, TwoThatShareTheirLeadersBuildLessEachAndEndNearTheBest) {
+  double regret = 0;
+  for (std::uint64_t seed = 0; seed < replayed_seeds; ++seed) {
+    forget();
+    adaptive_winner(landscape_, seed);
+    const std::size_t builds_alone = landscape_.builds.size();
+    forget();
+    RecordedLandscape related(recording());
+    std::array problems{landscape_.problem(seed), related.problem(seed + replayed_seeds)};
+    problems[0].depth = problems[1].depth = Depth::shared;
+    const auto search = make_adaptive_search(problems[0], landscape_);
+    const auto helper = make_adaptive_search(problems[1], related);
+    for (int round = 0; round < 2; ++round) {
+      search->run_round();
+      helper->run_round();
+    }
+    search->suggest(helper->leaders());
+    search->run_round();
+    regret += landscape_.regret(search->race().at(0).policy) / replayed_seeds;
+    EXPECT_LT(landscape_.builds.size(), builds_alone);
+  }
+  std::cout << fmt::format("{}: {:.1f}% behind with a related search\n", GetParam(), 100 * regret);
+  EXPECT_LT(regret, 0.02);
 }
 
 TEST_P(Replay, ASeedFixesTheQuestionsAndTheWinner) {

@@ -193,7 +193,7 @@ bool CompilerPool::has_spare_workers() { return 2 * idle_workers() >= static_cas
 
 std::size_t CompilerPool::idle_workers() {
   const std::scoped_lock lock(mutex_);
-  return idle_.size() - std::min(idle_.size(), tickets_given_ - tickets_served_);
+  return idle_.size() - std::min(idle_.size(), waiting_.size());
 }
 
 // A failure is the source's only if it comes back after the compiler has been seen to work, so that one bad spell of
@@ -229,7 +229,7 @@ CompilerPool::Attempt CompilerPool::compile_on_sound_machine(const CompileReques
 CompilerPool::Attempt CompilerPool::compile_in_worker(CompileRequest request) {
   request.scratch = scratch_.path().string();
   const auto give_back = [this](Worker* worker) { return_worker(std::unique_ptr<Worker>(worker)); };
-  const std::unique_ptr<Worker, decltype(give_back)> worker(borrow_worker().release(), give_back);
+  const std::unique_ptr<Worker, decltype(give_back)> worker(borrow_worker(request.product).release(), give_back);
   throw_if_stopping();
   request.has_spare_core = has_spare_workers();
   const Clock::time_point started = Clock::now();
@@ -255,11 +255,12 @@ CompilerPool::Attempt CompilerPool::compile_in_worker(CompileRequest request) {
   return attempt;
 }
 
-std::unique_ptr<Worker> CompilerPool::borrow_worker() {
+// A cohort's decisions wait for up to three of the driver's builds in a row, so those left to queue would end the run.
+std::unique_ptr<Worker> CompilerPool::borrow_worker(CompileRequest::Product product) {
   std::unique_lock lock(mutex_);
-  const std::size_t ticket = tickets_given_++;
-  worker_returned_.wait(lock, [&] { return ticket == tickets_served_ && !idle_.empty(); });
-  ++tickets_served_;
+  const auto place = waiting_.emplace(product == CompileRequest::Product::module, tickets_given_++).first;
+  worker_returned_.wait(lock, [&] { return place == waiting_.begin() && !idle_.empty(); });
+  waiting_.erase(place);
   // The last one returned is the likeliest to have its precompiled header.
   std::unique_ptr<Worker> worker = std::move(idle_.back());
   idle_.pop_back();

@@ -8,6 +8,7 @@
 #include <future>
 #include <map>
 #include <mutex>
+#include <set>
 
 namespace primtune {
 
@@ -15,7 +16,7 @@ namespace primtune {
 Seconds compile_time_limit();
 
 // Compiles in worker processes: NVRTC does not scale across threads, and a compiler that crashes then costs one
-// variant. Any number of threads may call compile(); they are served in turn.
+// variant. Any number of threads may call compile(); they are served in turn, the driver's long builds first.
 // A Build that failed is the fault of its source. A failure of the machine or the compiler is an Error.
 class CompilerPool {
 public:
@@ -68,7 +69,7 @@ private:
   Attempt compile_on_sound_machine(const CompileRequest& request);
   Attempt compile_in_worker(CompileRequest request);
   std::size_t idle_workers();
-  std::unique_ptr<Worker> borrow_worker();
+  std::unique_ptr<Worker> borrow_worker(CompileRequest::Product product);
   void return_worker(std::unique_ptr<Worker> worker);
 
   Settings settings_;
@@ -79,7 +80,7 @@ private:
   std::condition_variable worker_returned_;
   std::vector<std::unique_ptr<Worker>> idle_;
   std::size_t tickets_given_ = 0;
-  std::size_t tickets_served_ = 0;
+  std::set<std::pair<bool, std::size_t>> waiting_; // whether it is for a module, and its ticket
   std::map<std::string, std::shared_future<Build>> builds_;
   std::map<CompileRequest::Product, CompileRequest> known_good_;
 };

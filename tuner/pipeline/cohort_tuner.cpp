@@ -67,7 +67,7 @@ void CohortTuner::start() {
     }
     try {
       session_.progress.show_activity(workload.name, "compiling");
-      tuners_[i] = std::make_unique<WorkloadTuner>(session_, *cohort_[i]);
+      tuners_[i] = std::make_unique<WorkloadTuner>(session_, *cohort_[i], depth_of(session_, *cohort_[i], cohort_));
     } catch (const StockFailure& failure) {
       has_failure_ = true;
       session_.progress.finish(workload.name, std::string("not tuned: ") + failure.what());

@@ -83,6 +83,19 @@ bool run_within_budget(const std::vector<Session*>& sessions, const std::vector<
   return has_judged_rivals;
 }
 
+// Tells the progress display what the cohort will cost, and returns how many of its searches are retunes.
+int announce(Session& session, const Cohort& cohort) {
+  int retunes = 0;
+  for (const Task* task : cohort) {
+    const Depth depth = depth_of(session, *task, cohort);
+    retunes += depth == Depth::retune ? 1 : 0;
+    session.progress.expect(task->workload.name, session.search.kind == SearchKind::adaptive
+                                                     ? adaptive_search_builds(task->space, depth)
+                                                     : cost_of(*task, session.search.kind));
+  }
+  return retunes;
+}
+
 } // namespace
 
 double cost_of(const Task& task, SearchKind kind) {
@@ -106,15 +119,18 @@ void check_search_size(const std::vector<Task>& tasks, const SearchSettings& sea
 bool tune_all(const std::vector<Session*>& sessions, const std::vector<Task>& tasks) {
   Session& session = *sessions.front();
   std::vector<const Task*> due;
-  int retunes = 0;
   for (const Task& task : tasks) {
     if (!is_already_tuned(session, task)) {
       due.push_back(&task);
-      const bool is_short = is_retune(session, task);
-      retunes += is_short ? 1 : 0;
-      session.progress.expect(task.workload.name, session.search.kind == SearchKind::adaptive
-                                                      ? adaptive_search_builds(task.space, is_short)
-                                                      : cost_of(task, session.search.kind));
+    }
+  }
+  const std::vector<TaskList> shares = share_among_gpus(sessions, due);
+  std::vector<Tuners> tuners(sessions.size());
+  int retunes = 0;
+  for (std::size_t gpu = 0; gpu < sessions.size(); ++gpu) {
+    for (Cohort& cohort : make_cohorts(shares[gpu], session.provenance.library.series())) {
+      retunes += announce(session, cohort);
+      tuners[gpu].emplace_back(*sessions[gpu], std::move(cohort));
     }
   }
   if (retunes > 0) {
@@ -134,13 +150,6 @@ bool tune_all(const std::vector<Session*>& sessions, const std::vector<Task>& ta
         fmt::format("warning: there is no {0}, so only each workload's first form is tuned, and it is "
                     "confirmed on its JIT build. `primtune --confirm-only` with {0} completes that.",
                     session.builder.toolchain().driver_name));
-  }
-  const std::vector<TaskList> shares = share_among_gpus(sessions, due);
-  std::vector<Tuners> tuners(sessions.size());
-  for (std::size_t gpu = 0; gpu < sessions.size(); ++gpu) {
-    for (Cohort& cohort : make_cohorts(shares[gpu], session.provenance.library.series())) {
-      tuners[gpu].emplace_back(*sessions[gpu], std::move(cohort));
-    }
   }
   bool has_judged_rivals = false;
   if (session.search.budget) {

@@ -3,7 +3,6 @@
 #include "base/hash.hpp"
 #include "base/parallel.hpp"
 #include "codegen/panel.hpp"
-#include "pipeline/cohorts.hpp"
 #include "pipeline/gpu_access.hpp"
 #include "primitives/registry.hpp"
 
@@ -72,6 +71,19 @@ std::vector<Policy> earlier_winners(const Session& session, const Task& task) {
   return {own.begin(), own.end()};
 }
 
+// Whether this card has made this very search with another compiler, library, kernel source or protocol.
+bool is_retune(const Session& session, const Task& task) {
+  if (session.search.kind != SearchKind::adaptive || session.search.budget) {
+    return false;
+  }
+  const std::string digest = search_digest(session, task);
+  return std::ranges::any_of(session.earlier_decisions, [&](const Sourced<Decision>& decision) {
+    return is_from_search(decision.record, digest) && is_own_decision(session, task, decision) &&
+           decision.record.definition == definition_of(*task.workload.custom) &&
+           !decision.provenance.is_current_for(session.provenance);
+  });
+}
+
 } // namespace
 
 Variant stock_and_fixture(Builder& builder, const Workload& workload) {
@@ -80,19 +92,18 @@ Variant stock_and_fixture(Builder& builder, const Workload& workload) {
   return stock;
 }
 
-WorkloadTuner::WorkloadTuner(Session& session, const Task& task)
+WorkloadTuner::WorkloadTuner(Session& session, const Task& task, Depth depth)
     : session_(session),
       contender_{task, stock_and_fixture(session.builder, task.workload), {session, task.workload.name}},
       standings_(session, contender_) {
   if (session.search.kind != SearchKind::none) {
-    const bool retunes = is_retune(session, task);
     problem_ = {task.space,
                 stock_policy(),
-                retunes ? stale_winners(session, task) : earlier_winners(session, task),
+                depth == Depth::retune ? stale_winners(session, task) : earlier_winners(session, task),
                 Hash().add(task.workload.name).add(std::to_string(session.search.seed)).number(),
                 session.search.max_regression,
                 session.search.budget.has_value(),
-                retunes};
+                depth};
     landscape_ = std::make_unique<MeasuredLandscape>(session, contender_.journal, task, contender_.stock);
     search_ =
         (session.search.kind == SearchKind::grid ? make_grid_search : make_adaptive_search)(problem_, *landscape_);
@@ -148,16 +159,13 @@ bool is_already_tuned(const Session& session, const Task& task) {
   });
 }
 
-bool is_retune(const Session& session, const Task& task) {
-  if (session.search.kind != SearchKind::adaptive || session.search.budget) {
-    return false;
+Depth depth_of(const Session& session, const Task& task, const Cohort& cohort) {
+  if (is_retune(session, task)) {
+    return Depth::retune;
   }
-  const std::string digest = search_digest(session, task);
-  return std::ranges::any_of(session.earlier_decisions, [&](const Sourced<Decision>& decision) {
-    return is_from_search(decision.record, digest) && is_own_decision(session, task, decision) &&
-           decision.record.definition == definition_of(*task.workload.custom) &&
-           !decision.provenance.is_current_for(session.provenance);
-  });
+  const bool has_help = std::ranges::any_of(
+      cohort, [&](const Task* other) { return other != &task && are_related(other->workload, task.workload); });
+  return has_help ? Depth::shared : Depth::alone;
 }
 
 } // namespace primtune

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pipeline/cohorts.hpp"
 #include "pipeline/measured_landscape.hpp"
 #include "pipeline/standings.hpp"
 
@@ -9,13 +10,13 @@ namespace primtune {
 class WorkloadTuner {
 public:
   // It throws a StockFailure if there is to be a search and nothing can be compared with stock.
-  WorkloadTuner(Session& session, const Task& task);
+  WorkloadTuner(Session& session, const Task& task, Depth depth);
 
   [[nodiscard]] const Workload& workload() const { return contender_.task.workload; }
   [[nodiscard]] const Policy& stock_policy() const { return contender_.stock.policy; }
   Standings& standings() { return standings_; }
   Search& search() { return *search_; }
-  [[nodiscard]] bool retunes() const { return problem_.is_retune; }
+  [[nodiscard]] bool retunes() const { return problem_.depth == Depth::retune; }
 
   // Races the best so far. The finalists are those with a fair chance, best first, and not all of one shape.
   void choose_finalists();
@@ -40,9 +41,8 @@ inline constexpr std::size_t max_finalists = 3;
 // Whether the database already holds the decisions that these settings would reach. A budget can always go further.
 bool is_already_tuned(const Session& session, const Task& task);
 
-// Whether this card has made this very search with another compiler, library, kernel source or protocol. A short one
-// from its winners then takes its place.
-bool is_retune(const Session& session, const Task& task);
+// How far a member of that cohort searches.
+Depth depth_of(const Session& session, const Task& task, const Cohort& cohort);
 
 // It returns stock, and builds both side by side.
 Variant stock_and_fixture(Builder& builder, const Workload& workload);

@@ -24,9 +24,12 @@ struct Course {
   [[nodiscard]] std::size_t screens() const { return std::reduce(builds_by_round.begin(), builds_by_round.end()); }
 };
 
-// A retune only has to see whether the best has moved from where it was.
-Course course_of(bool is_retune) {
-  return is_retune ? Course{{6, 5}, 1, 1, 2, false} : Course{{14, 12, 10}, 2, 2, 4, true};
+Course course_of(Depth depth) {
+  if (depth == Depth::retune) {
+    return {{6, 5}, 1, 1, 2, false}; // it only has to see whether the best has moved
+  }
+  return {depth == Depth::shared ? std::vector<std::size_t>{9, 8, 10} : std::vector<std::size_t>{12, 11, 10}, 2, 2, 4,
+          true};
 }
 
 constexpr std::size_t settings_per_sweep = 7;
@@ -255,7 +258,7 @@ private:
   const SearchProblem& problem_;
   const Space& space_;
   Landscape& landscape_;
-  Course course_ = course_of(problem_.is_retune);
+  Course course_ = course_of(problem_.depth);
   Moves moves_;
   std::vector<Policy> suggested_;
   std::size_t rounds_ = 0;
@@ -273,16 +276,16 @@ std::unique_ptr<Search> make_adaptive_search(const SearchProblem& problem, Lands
 }
 
 double adaptive_search_cost(const Space& space) {
-  const Course course = course_of(false);
+  const Course course = course_of(Depth::alone);
   const std::size_t settings = has_open_runtime_axes(space) ? course.sweeps_per_round * settings_per_sweep : 0;
   const std::size_t screens = course.screens() + space.axes.size() + ((course.builds_by_round.size() - 1) * settings);
   return std::min(static_cast<double>(screens), space.size()) +
          static_cast<double>((1 + course.max_heats) * entrants_per_heat);
 }
 
-double adaptive_search_builds(const Space& space, bool is_retune) {
+double adaptive_search_builds(const Space& space, Depth depth) {
   constexpr double usual_races = 2 * entrants_per_heat;
-  return std::min(static_cast<double>(course_of(is_retune).screens()), space.size()) + usual_races;
+  return std::min(static_cast<double>(course_of(depth).screens()), space.size()) + usual_races;
 }
 
 } // namespace primtune

@@ -54,15 +54,24 @@ double t_quantile(double degrees) {
 // miss by chance, but hardly ever by this many times their half-width.
 constexpr double stretch_for_many_tests = 1.5;
 
+// A short call's loss differs by about 0.2 microseconds from run to run, which no run can see in its own samples. So a
+// winner is chosen against a lower floor than the one that it must keep to afterwards.
+constexpr double choosing_floor_ns = regression_floor_ns - 200;
+
+struct Limit {
+  double share;
+  double floor_ns;
+};
+
 // Whether a cell is over the limit once its speed-up is moved by `errors` standard errors.
-bool is_slow(const CellComparison& cell, double max_regression, double errors) {
+bool is_slow(const CellComparison& cell, Limit limit, double errors) {
   const double loss_ns = (cell.challenger_ns() / std::exp(errors * cell.standard_error)) - cell.baseline_ns;
-  return loss_ns > std::max(max_regression * cell.baseline_ns, regression_floor_ns);
+  return loss_ns > std::max(limit.share * cell.baseline_ns, limit.floor_ns);
 }
 
-std::optional<std::string> slow_cell(const Comparison& comparison, double max_regression, double errors) {
+std::optional<std::string> slow_cell(const Comparison& comparison, Limit limit, double errors) {
   for (const CellComparison& cell : comparison.cells) {
-    if (is_slow(cell, max_regression, errors)) {
+    if (is_slow(cell, limit, errors)) {
       return fmt::format("{} is {:.1f}% ({:.1f} us) slower", cell.cell.name(), 100 * ((1 / cell.speedup) - 1),
                          (cell.challenger_ns() - cell.baseline_ns) / 1000);
     }
@@ -79,7 +88,7 @@ const CellComparison& Comparison::worst_cell() const {
 double Comparison::slowdown() const {
   double worst = 0;
   for (const CellComparison& cell : cells) {
-    const double scale = std::max(cell.baseline_ns, regression_floor_ns / default_max_regression);
+    const double scale = std::max(cell.baseline_ns, choosing_floor_ns / default_max_regression);
     worst = std::max(worst, (cell.challenger_ns() - cell.baseline_ns) / scale);
   }
   return worst;
@@ -129,15 +138,16 @@ Comparison compare(const Samples& samples) {
 }
 
 std::vector<std::size_t> close_calls(const Comparison& comparison, double max_regression) {
+  const Limit limit{max_regression, choosing_floor_ns};
   std::vector<std::size_t> close;
   for (std::size_t i = 0; i < comparison.cells.size(); ++i) {
     const CellComparison& cell = comparison.cells[i];
     // An error that is estimated from a few samples can be far too small.
     const bool has_few = cell.cell.rounds <= 8;
-    if (!has_few && is_slow(cell, max_regression, 4)) {
+    if (!has_few && is_slow(cell, limit, 4)) {
       return {};
     }
-    if (is_slow(cell, max_regression, has_few ? -4 : -3)) {
+    if (is_slow(cell, limit, has_few ? -4 : -3)) {
       close.push_back(i);
     }
   }
@@ -154,7 +164,7 @@ std::optional<std::string> objection(const Comparison& comparison, double max_re
                        comparison.low, comparison.high);
   }
   // Of several finalists near the limit, some would pass on a lucky estimate; the margin stops most of those.
-  const auto slow = slow_cell(comparison, max_regression, -1);
+  const auto slow = slow_cell(comparison, {max_regression, choosing_floor_ns}, -1);
   return slow ? std::optional(fmt::format("{:.3f}x, but {}", comparison.score, *slow)) : std::nullopt;
 }
 
@@ -162,7 +172,7 @@ std::optional<std::string> regression(const Comparison& comparison, double max_r
   if (comparison.score <= 1) {
     return fmt::format("{:.3f}x, which is no faster than stock", comparison.score);
   }
-  const auto slow = slow_cell(comparison, max_regression, -1);
+  const auto slow = slow_cell(comparison, {max_regression, regression_floor_ns}, -1);
   return slow ? std::optional(fmt::format("{:.3f}x, but {}", comparison.score, *slow)) : std::nullopt;
 }
 
@@ -171,7 +181,7 @@ std::optional<std::string> refutation(const Comparison& comparison, double max_r
     return fmt::format("it is slower than stock: {:.3f}x", comparison.score);
   }
   // Three standard errors, because a verification looks at some thousand cells.
-  return slow_cell(comparison, max_regression, 3);
+  return slow_cell(comparison, {max_regression, regression_floor_ns}, 3);
 }
 
 } // namespace primtune

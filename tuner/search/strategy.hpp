@@ -38,6 +38,12 @@ public:
   virtual std::vector<Estimate> measure(const std::vector<Policy>& policies, Stage stage) = 0;
 };
 
+enum class Depth {
+  alone,
+  shared, // related workloads search beside it, and pass on their leaders
+  retune, // the hints won this search on this card, before the compiler or the code changed
+};
+
 struct SearchProblem {
   Space space;
   Policy stock;
@@ -45,7 +51,7 @@ struct SearchProblem {
   std::uint64_t seed = 0;
   double max_regression = default_max_regression;
   bool wants_short_rounds = false; // because time may run out
-  bool is_retune = false;          // the hints won this search on this card, before the compiler or the code changed
+  Depth depth = Depth::alone;
 };
 
 // A search goes in rounds, and has a result after any of them. Given the same answers it asks the same questions, which
@@ -80,7 +86,7 @@ double adaptive_search_cost(const Space& space);
 double grid_search_cost(const Space& space);
 
 // About how many of an adaptive search's measurements are not sweeps, and so wait for a build of their own.
-double adaptive_search_builds(const Space& space, bool is_retune);
+double adaptive_search_builds(const Space& space, Depth depth);
 
 // Whether a raced policy has a fair chance of passing confirmation.
 bool is_promising(const Estimate& estimate, double max_regression);
