@@ -1,0 +1,51 @@
+// The instructions that CUDA C++ has no words for. The host's tests put an emulation in this file's place.
+#pragma once
+
+namespace primtune::native {
+
+// Sixteen bytes, both ends aligned. They have arrived after wait_for_copies().
+__device__ inline void start_copy(void* shared, const void* global) {
+  const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address), "l"(global) : "memory");
+}
+
+__device__ inline void wait_for_copies() { asm volatile("cp.async.wait_all;" ::: "memory"); }
+
+// Each word is atomic, and nothing more is promised: a pair may be torn.
+__device__ inline void load_word(const unsigned long long* from, unsigned long long& word) {
+  asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(from) : "memory");
+}
+
+__device__ inline void load_pair(const unsigned long long* from, unsigned long long& low, unsigned long long& high) {
+  asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];" : "=l"(low), "=l"(high) : "l"(from) : "memory");
+}
+
+__device__ inline void store_word(unsigned long long* to, unsigned long long word) {
+  asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(to), "l"(word) : "memory");
+}
+
+__device__ inline void store_pair(unsigned long long* to, unsigned long long low, unsigned long long high) {
+  asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(to), "l"(low), "l"(high) : "memory");
+}
+
+// From sm_90 a kernel may start while the one before it runs. Earlier cards run them in turn, and need neither call.
+__device__ inline void let_next_kernel_start() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+__device__ inline void wait_for_previous_kernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+// What each block of the cluster wrote before it is seen by all after it. Only sm_90 and later have clusters.
+__device__ inline void wait_for_cluster() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("barrier.cluster.arrive;\nbarrier.cluster.wait;" ::: "memory");
+#endif
+}
+
+} // namespace primtune::native

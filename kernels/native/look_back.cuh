@@ -1,0 +1,114 @@
+// Gives each warp the fold of all before it in the grid, in one pass: Merrill and Garland's decoupled look-back.
+// A Carry is a plain value with `static Carry join(earlier, later)`, which must be associative.
+#pragma once
+
+#include "tile_states.cuh"
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no std::array
+namespace primtune::native {
+
+template <class Policy, class Carry> class LookBack {
+  using States = TileStates<Carry, Policy::entry_bytes>;
+  using State = typename States::State;
+  static constexpr int warps = Policy::threads / warp_size;
+
+public:
+  struct Shared {
+    Pieces<Carry> of_warp[warps];
+  };
+
+  __device__ LookBack(Shared& shared, Word* storage) : shared_(shared), states_(storage) {}
+
+  // The whole block calls it, with each warp's total in its last lane. Work that needs no prefix is best done next,
+  // while the earlier tiles catch up.
+  __device__ void announce(const Carry& total) {
+    if (lane() == warp_size - 1) {
+      shared_.of_warp[warp()] = Pieces<Carry>::of(total);
+    }
+    __syncthreads();
+    if (warp() == 0) {
+      through_warp_ = scan_lanes<warps>(lane() < warps ? shared_.of_warp[lane()].value() : Carry{}, Join{});
+      wait_for_previous_kernel(); // which clears the states
+      publish(blockIdx.x == 0 ? States::inclusive : States::own, through_warp_);
+    }
+  }
+
+  // The whole block calls it too. The grid's first warp gets Carry{}.
+  __device__ Carry before_warp() {
+    if (warp() == 0) {
+      const Carry within_tile = from_lane(through_warp_, lane() - 1);
+      Carry prefix = lane() == 0 ? Carry{} : within_tile;
+      if (blockIdx.x > 0) {
+        const Carry before = before_tile();
+        publish(States::inclusive, Carry::join(before, through_warp_));
+        prefix = lane() == 0 ? before : Carry::join(before, within_tile);
+      }
+      __syncwarp(); // all have read the totals
+      if (lane() < warps) {
+        shared_.of_warp[lane()] = Pieces<Carry>::of(prefix);
+      }
+    }
+    __syncthreads();
+    return shared_.of_warp[warp()].value();
+  }
+
+private:
+  struct Join {
+    __device__ Carry operator()(const Carry& earlier, const Carry& later) const { return Carry::join(earlier, later); }
+  };
+
+  // Nothing reads the last tile's, so a grid of one tile needs no storage.
+  __device__ void publish(typename States::Status status, const Carry& through_warp) const {
+    if (lane() == warps - 1 && blockIdx.x + 1 < gridDim.x) {
+      states_.publish(static_cast<int>(blockIdx.x), status, through_warp);
+    }
+  }
+
+  __device__ Carry before_tile() const {
+    if constexpr (Policy::first_pause_ns > 0) {
+      __nanosleep(Policy::first_pause_ns);
+    }
+    int end = static_cast<int>(blockIdx.x);
+    State seen = window(end);
+    while (seen.status != States::inclusive) {
+      end -= warp_size;
+      const State earlier = window(end);
+      seen = {earlier.status, Carry::join(earlier.carry, seen.carry)};
+    }
+    return seen.carry;
+  }
+
+  // The fold of the tiles just before `end`, one to a lane, back to the nearest inclusive one. Tile 0 is never `own`,
+  // so it can stand for those before it.
+  __device__ State window(int end) const {
+    const int tile = max(0, end - 1 - lane());
+    while (true) {
+      const State state = states_.read(tile);
+      const unsigned inclusive = __ballot_sync(all_lanes, state.status == States::inclusive);
+      const unsigned needed = inclusive ^ (inclusive - 1); // up to the first of them, or else all
+      if ((__ballot_sync(all_lanes, state.status == States::empty) & needed) == 0) {
+        return {inclusive == 0 ? States::own : States::inclusive, fold_lanes(state.carry, __popc(needed))};
+      }
+      __nanosleep(Policy::pause_ns);
+    }
+  }
+
+  // Of the first lanes, of which lane 0 has the latest tile.
+  __device__ static Carry fold_lanes(Carry carry, int count) {
+#pragma unroll
+    for (int distance = 1; distance < warp_size; distance *= 2) {
+      const Carry earlier = from_lane(carry, lane() + distance);
+      if (lane() + distance < count) {
+        carry = Carry::join(earlier, carry);
+      }
+    }
+    return from_lane(carry, 0);
+  }
+
+  Shared& shared_;
+  States states_;
+  Carry through_warp_{}; // in the first warp, whose lanes stand for the warps
+};
+
+} // namespace primtune::native
+// NOLINTEND(modernize-avoid-c-arrays)

@@ -1,0 +1,124 @@
+// Run-length encoding and non-trivial runs. A length is a difference of two marked places, so all that passes between
+// tiles is how many marks there have been and where the last one was.
+#pragma once
+
+#include "look_back.cuh"
+#include "runs.cuh"
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no std::array
+namespace primtune::native {
+
+template <class Offset> struct Marks {
+  Offset count;
+  Offset end; // one past the last. With none it means nothing, except that it is 0 before the first tile.
+
+  __device__ static Marks join(const Marks& earlier, const Marks& later) {
+    return {earlier.count + later.count, later.count > 0 ? later.end : earlier.end};
+  }
+};
+
+// Marks each run's last key, which is also the one that CUB reports.
+template <class Key, class Length, class Count> struct EncodedRuns {
+  Key* unique;
+  Length* lengths;
+  Count* runs;
+
+  __device__ static unsigned marks(RunBits bits) { return bits.tails; }
+
+  template <class Keys, class List, class Offset>
+  __device__ void write(const Keys& keys, const List& list, int count, Offset begin, Marks<Offset> before) const {
+    for (int i = lane(); i < count; i += warp_size) {
+      const Offset start = i == 0 ? before.end : begin + list[i - 1] + 1;
+      unique[before.count + i] = keys[list[i]];
+      lengths[before.count + i] = static_cast<Length>(begin + list[i] + 1 - start);
+    }
+  }
+
+  template <class Offset> __device__ void finish(Offset marks) const { *runs = static_cast<Count>(marks); }
+};
+
+// Marks the first and the last key of each run of two or more, so the marks come in pairs.
+template <class Start, class Length, class Count> struct LongRuns {
+  Start* starts;
+  Length* lengths;
+  Count* runs;
+
+  __device__ static unsigned marks(RunBits bits) { return bits.heads ^ bits.tails; }
+
+  template <class Keys, class List, class Offset>
+  __device__ void write(const Keys& /*keys*/, const List& list, int count, Offset begin, Marks<Offset> before) const {
+    for (int i = (2 * lane()) + (before.count % 2 == 0 ? 1 : 0); i < count; i += 2 * warp_size) {
+      const Offset start = i == 0 ? before.end - 1 : begin + list[i - 1];
+      starts[(before.count + i) / 2] = static_cast<Start>(start);
+      lengths[(before.count + i) / 2] = static_cast<Length>(begin + list[i] + 1 - start);
+    }
+  }
+
+  template <class Offset> __device__ void finish(Offset marks) const { *runs = static_cast<Count>(marks / 2); }
+};
+
+// `Output` is one of the two above.
+template <class Key, class Output, class Offset> struct RunLengths {
+  const Key* keys;
+  Output output;
+  Offset items;
+
+  using Carry = Marks<Offset>;
+
+  template <class Policy> struct Shared {
+    StagedKeys<Key, Policy, Offset> keys[Policy::threads / warp_size];
+    MarkList<Policy> lists[Policy::threads / warp_size];
+    typename LookBack<Policy, Carry>::Shared look_back;
+  };
+
+  // A warp goes through its share in steps, and lists as many at once as fit. A list for the worst case would be
+  // larger than narrow keys are.
+  template <class Policy> __device__ void run(Shared<Policy>& shared, Word* storage) const {
+    const Share<Policy, Offset> share(items);
+    auto& staged = shared.keys[warp()];
+    staged.start_load(keys, share);
+    wait_for_staging();
+
+    const auto first_of = [](int step) { return ((step * warp_size) + lane()) * Policy::items; };
+    unsigned marks[Policy::steps];
+    unsigned count = 0;
+    unsigned end = 0;
+#pragma unroll
+    for (int step = 0; step < Policy::steps; ++step) {
+      marks[step] = Output::marks(staged.bits(first_of(step), share));
+      count += __popc(marks[step]);
+      end = marks[step] == 0 ? end : first_of(step) + 32 - __clz(static_cast<int>(marks[step]));
+    }
+    const Carry total{__reduce_add_sync(all_lanes, count), share.begin + __reduce_max_sync(all_lanes, end)};
+    LookBack<Policy, Carry> look_back(shared.look_back, storage);
+    look_back.announce(total);
+
+    auto& list = shared.lists[warp()];
+    Carry before{};
+    for (int steps_listed = 0; steps_listed < Policy::steps;) {
+      const bool is_first_list = steps_listed == 0;
+      int listed = 0;
+#pragma unroll
+      for (int step = 0; step < Policy::steps; ++step) {
+        if (step == steps_listed && listed + count_in_warp(marks[step]) <= list.capacity) {
+          list.add(listed, marks[step], first_of(step));
+          listed += count_in_warp(marks[step]);
+          ++steps_listed;
+        }
+      }
+      __syncwarp();
+      before = is_first_list ? look_back.before_warp() : before;
+      if (listed > 0) {
+        output.write(staged, list, listed, share.begin, before);
+        before = {before.count + listed, share.begin + list[listed - 1] + 1};
+      }
+      __syncwarp();
+    }
+    if (is_last_thread<Policy>()) {
+      output.finish(before.count);
+    }
+  }
+};
+
+} // namespace primtune::native
+// NOLINTEND(modernize-avoid-c-arrays)

@@ -1,0 +1,114 @@
+// Where runs of equal keys begin and end, as one bit for each of a thread's keys, and from those bits to a list.
+#pragma once
+
+#include "staging.cuh"
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no std::array
+namespace primtune::native {
+
+// Several to a word, and equal exactly when their bits are.
+template <class Key> inline constexpr bool compares_by_words = sizeof(Key) <= 2 && !__is_class(Key);
+
+__device__ inline int count_in_warp(unsigned marks) {
+  return static_cast<int>(__reduce_add_sync(all_lanes, static_cast<unsigned>(__popc(marks))));
+}
+
+struct RunBits {
+  unsigned heads;
+  unsigned tails;
+};
+
+template <class Key, class Policy, class Offset> class StagedKeys {
+  using WarpShare = Share<Policy, Offset>;
+  static constexpr int span = Policy::items;
+  static_assert(span <= 32 && span % Chunk<Key>::size == 0 && WarpShare::capacity <= 1 << 16);
+
+public:
+  __device__ void start_load(const Key* keys, const WarpShare& share) {
+    staged_.start_load(keys + share.begin, share.size);
+    if (lane() < 2) {
+      const bool exists = lane() == 0 ? share.begin > 0 : !share.reaches_the_end;
+      const Offset place = lane() == 0 ? share.begin - 1 : share.begin + WarpShare::capacity;
+      neighbours_[lane()] = Pieces<Key>::of(exists ? keys[place] : Key{});
+    }
+  }
+
+  __device__ Key operator[](int i) const { return staged_.items()[i]; }
+
+  // Of the span of keys from `first`.
+  __device__ RunBits bits(int first, const WarpShare& share) const {
+    const Key* own = staged_.items() + first;
+    const Key previous = first == 0 ? neighbours_[0].value() : own[-1];
+    const Key next = first + span == WarpShare::capacity ? neighbours_[1].value() : own[span];
+    unsigned tails = differences(own, next);
+    const bool opens_a_run = (first == 0 && share.begin == 0) || !(previous == own[0]);
+    unsigned present = all_lanes >> (32 - span);
+    if (const int left = share.size - first; share.reaches_the_end && left <= span) {
+      present = left > 0 ? all_lanes >> (32 - left) : 0;
+      tails |= present ^ (present >> 1U);
+    }
+    return {((tails << 1U) | (opens_a_run ? 1 : 0)) & present, tails & present};
+  }
+
+private:
+  // Bit i tells whether key i differs from the one after it.
+  __device__ static unsigned differences(const Key* own, Key next) {
+    unsigned found = 0;
+#pragma unroll
+    for (int first = span - Chunk<Key>::size; first >= 0; first -= Chunk<Key>::size) {
+      const auto chunk = Chunk<Key>::at(own + first);
+      if constexpr (compares_by_words<Key>) {
+        found = shift_in_differences(found, Pieces<Chunk<Key>>::of(chunk), Pieces<Key>::of(next).words[0]);
+      } else {
+#pragma unroll
+        for (int i = 0; i < Chunk<Key>::size; ++i) {
+          found |= chunk.items[i] == (i + 1 == Chunk<Key>::size ? next : chunk.items[i + 1]) ? 0 : 1U << (first + i);
+        }
+      }
+      next = chunk.items[0];
+    }
+    return found;
+  }
+
+  __device__ static unsigned shift_in_differences(unsigned found, const Pieces<Chunk<Key>>& chunk, unsigned next) {
+    constexpr unsigned top_bits = sizeof(Key) == 1 ? 0x80808080U : 0x80008000U;
+    // Multiplying by it lines the keys' top bits up at the top of the word.
+    constexpr unsigned gather = sizeof(Key) == 1 ? 0x00204081U : 0x00008001U;
+#pragma unroll
+    for (int i = 3; i >= 0; --i) {
+      const unsigned changes = chunk.words[i] ^ __funnelshift_r(chunk.words[i], next, 8 * sizeof(Key));
+      const unsigned nonzero = (((changes & ~top_bits) + ~top_bits) | changes) & top_bits;
+      found = __funnelshift_l(nonzero * gather, found, 4 / sizeof(Key));
+      next = chunk.words[i];
+    }
+    return found;
+  }
+
+  Staged<Key, WarpShare::capacity> staged_;
+  Pieces<Key> neighbours_[2]; // just before and just after
+};
+
+// The places of a warp's set bits, in order, so that the results can be written side by side.
+template <class Policy> class MarkList {
+public:
+  static constexpr int capacity = warp_size * Policy::items;
+
+  // Puts them after the first `size`. Bit 0 of this thread's `marks` stands for place `first`. The warp must meet at a
+  // barrier between writing the list and reading it.
+  __device__ void add(int size, unsigned marks, int first) {
+    for (int i = size + scan_lanes(__popc(marks), [](int earlier, int later) { return earlier + later; });
+         marks != 0;) {
+      const int bit = 31 - __clz(static_cast<int>(marks));
+      places_[--i] = static_cast<unsigned short>(first + bit);
+      marks ^= 1U << bit;
+    }
+  }
+
+  __device__ int operator[](int i) const { return places_[i]; }
+
+private:
+  unsigned short places_[capacity];
+};
+
+} // namespace primtune::native
+// NOLINTEND(modernize-avoid-c-arrays)

@@ -1,0 +1,115 @@
+// A warp's items wait in shared memory, and not in registers, so that many tiles can be on their way at once.
+#pragma once
+
+#include "native/hardware.cuh"
+#include "warp.cuh"
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no std::array
+namespace primtune::native {
+
+inline constexpr int chunk_bytes = 16;
+
+// What one instruction moves.
+template <class T> struct Chunk {
+  static constexpr int size = chunk_bytes / sizeof(T);
+  T items[size];
+
+  __device__ static Chunk at(const T* aligned) {
+    const uint4 words = *reinterpret_cast<const uint4*>(aligned);
+    Chunk chunk;
+    memcpy(static_cast<void*>(&chunk), &words, chunk_bytes);
+    return chunk;
+  }
+
+  __device__ void put(T* aligned) const {
+    uint4 words;
+    memcpy(&words, items, chunk_bytes);
+    *reinterpret_cast<uint4*>(aligned) = words;
+  }
+};
+
+// The part of the input that is this warp's. In the last tile it may be short or empty.
+template <class Policy, class Offset> struct Share {
+  static constexpr int capacity = warp_size * Policy::items * Policy::steps;
+
+  Offset begin;
+  int size;
+  bool reaches_the_end;
+
+  __device__ explicit Share(Offset items) {
+    // It can pass the largest Offset.
+    const auto start = ((1ULL * blockIdx.x * (Policy::threads / warp_size)) + warp()) * capacity;
+    begin = start < items ? static_cast<Offset>(start) : items;
+    reaches_the_end = items - begin <= capacity;
+    size = reaches_the_end ? static_cast<int>(items - begin) : capacity;
+  }
+};
+
+__device__ inline bool is_first_warp() { return blockIdx.x == 0 && warp() == 0; }
+
+template <class Policy> __device__ bool is_last_thread() {
+  return blockIdx.x + 1 == gridDim.x && threadIdx.x + 1 == Policy::threads;
+}
+
+template <class T, int Capacity> class Staged {
+  static constexpr int per_chunk = Chunk<T>::size;
+  static constexpr int per_round = warp_size * per_chunk;
+  static_assert(chunk_bytes % sizeof(T) == 0 && Capacity % per_round == 0, "each thread must have whole chunks");
+
+public:
+  __device__ T* items() { return reinterpret_cast<T*>(bytes_); }
+  __device__ const T* items() const { return reinterpret_cast<const T*>(bytes_); }
+
+  // They are there after wait_for_staging(), with zeros past `size`.
+  __device__ void start_load(const T* from, int size) {
+    if (is_aligned(from) && size == Capacity) {
+#pragma unroll
+      for (int round = 0; round < Capacity; round += per_round) {
+        start_copy(items() + round + (lane() * per_chunk), from + round + (lane() * per_chunk));
+      }
+      return;
+    }
+    const int in_chunks = is_aligned(from) ? size / per_chunk * per_chunk : 0;
+    for (int i = lane() * per_chunk; i < Capacity; i += per_round) {
+      if (i < in_chunks) {
+        start_copy(items() + i, from + i);
+      } else {
+        *reinterpret_cast<uint4*>(items() + i) = uint4{};
+      }
+    }
+    __syncwarp();
+#pragma unroll 8
+    for (int i = in_chunks + lane(); i < size; i += warp_size) {
+      items()[i] = from[i];
+    }
+  }
+
+  __device__ void store(T* to, int size) const {
+    __syncwarp();
+    const int in_chunks = is_aligned(to) ? size / per_chunk * per_chunk : 0;
+#pragma unroll
+    for (int round = 0; round < Capacity; round += per_round) {
+      if (const int i = round + (lane() * per_chunk); i < in_chunks) {
+        *reinterpret_cast<uint4*>(to + i) = *reinterpret_cast<const uint4*>(items() + i);
+      }
+    }
+    for (int i = in_chunks + lane(); i < size; i += warp_size) {
+      to[i] = items()[i];
+    }
+  }
+
+private:
+  __device__ static bool is_aligned(const T* global) {
+    return reinterpret_cast<unsigned long long>(global) % chunk_bytes == 0;
+  }
+
+  alignas(chunk_bytes) unsigned char bytes_[Capacity * sizeof(T)];
+};
+
+__device__ inline void wait_for_staging() {
+  wait_for_copies();
+  __syncwarp();
+}
+
+} // namespace primtune::native
+// NOLINTEND(modernize-avoid-c-arrays)

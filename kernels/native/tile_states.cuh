@@ -1,0 +1,79 @@
+// What tiles tell each other through temporary storage.
+#pragma once
+
+#include "native/hardware.cuh"
+#include "warp.cuh"
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no std::array
+namespace primtune::native {
+
+using Word = unsigned long long;
+
+inline constexpr int sector_bytes = 32;
+
+// Each word has the status beside seven bytes of the carry, so a reader needs no fence: words of one status are of one
+// write. Tiles that share a sector of the L2 cache slow each other's polling, so each has at least one to itself.
+template <class Carry, int EntryBytes> class TileStates {
+  static constexpr int bytes_per_word = 7;
+  static constexpr int status_shift = 8 * bytes_per_word;
+  static constexpr int carry_bytes = sizeof(Carry);
+  static constexpr int used_words = (carry_bytes + bytes_per_word - 1) / bytes_per_word;
+  static_assert(used_words * sizeof(Word) <= sector_bytes && EntryBytes % sector_bytes == 0);
+
+public:
+  enum Status : unsigned { empty, own, inclusive };
+
+  struct State {
+    Status status;
+    Carry carry;
+  };
+
+  __device__ explicit TileStates(Word* storage) : storage_(storage) {}
+
+  __device__ void clear(int tile) const {
+    store_pair(at(tile), 0, 0);
+    store_pair(at(tile) + 2, 0, 0);
+  }
+
+  __device__ void publish(int tile, Status status, const Carry& carry) const {
+    const auto pieces = Pieces<Carry>::of(carry);
+    Word made[used_words + 1]{};
+#pragma unroll
+    for (int i = 0; i < carry_bytes; ++i) {
+      made[i / bytes_per_word] |= byte_of(pieces.words[i / 4], i % 4) << (8 * (i % bytes_per_word));
+    }
+    const auto word = [&](int i) { return made[i] | (Word{status} << status_shift); };
+#pragma unroll
+    for (int i = 0; i < used_words; i += 2) {
+      i + 1 == used_words ? store_word(at(tile) + i, word(i)) : store_pair(at(tile) + i, word(i), word(i + 1));
+    }
+  }
+
+  __device__ State read(int tile) const {
+    Word found[used_words + 1];
+#pragma unroll
+    for (int i = 0; i < used_words; i += 2) {
+      i + 1 == used_words ? load_word(at(tile) + i, found[i]) : load_pair(at(tile) + i, found[i], found[i + 1]);
+    }
+    auto status = static_cast<Status>(found[0] >> status_shift);
+    Pieces<Carry> pieces{};
+#pragma unroll
+    for (int i = 0; i < carry_bytes; ++i) {
+      const Word word = found[i / bytes_per_word];
+      pieces.words[i / 4] |= static_cast<unsigned>(byte_of(word, i % bytes_per_word)) << (8 * (i % 4));
+      status = word >> status_shift == status ? status : empty;
+    }
+    return {status, pieces.value()};
+  }
+
+private:
+  // By shifts, since copying bytes would put the words in local memory.
+  __device__ static Word byte_of(Word word, int i) { return (word >> (8 * i)) & 0xffU; }
+
+  __device__ Word* at(int tile) const { return storage_ + (static_cast<Word>(tile) * (EntryBytes / sizeof(Word))); }
+
+  Word* storage_;
+};
+
+} // namespace primtune::native
+// NOLINTEND(modernize-avoid-c-arrays)
