@@ -11,62 +11,22 @@ namespace primtune::reduce_by_key {
 template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.960x at 786432/16
-template <> struct sm90_tuning<i16, i32, sum, offset32> {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.237x stock, worst cell 0.942x at 2^16/16; NVIDIA H200: 1.285x stock, worst cell 0.953x at 2^16/16
+template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 765>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.958x at 393216/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.954x at 393216/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.958x at 1572864/256
-template <> struct sm90_tuning<i16, i32, sum, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 765>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.240x stock, worst cell 0.911x at 2^16/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.242x stock, worst cell 0.945x at 2^17/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.244x stock, worst cell 0.927x at 2^16/256
-template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 21;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<212, 735>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.318x stock, worst cell 0.945x at 2^17/256
-template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 20;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<212, 735>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.959x at 2^19/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.002x stock, worst cell 0.948x at 2^18/256; NVIDIA H200: 1.008x stock, worst cell 0.957x at 2^20/256
 template <> struct sm90_tuning<i32, f32, sum, offset32> {
-  static constexpr int threads = 256;
-  static constexpr int items = 18;
+  static constexpr int threads = 128;
+  static constexpr int items = 36;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
@@ -75,24 +35,22 @@ template <> struct sm90_tuning<i32, f32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.978x at 2^20/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.980x at 2^16/256; NVIDIA H200: 1.017x stock, worst cell 0.961x at 393216/256
 template <> struct sm90_tuning<i32, f32, sum, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<156, 875>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 0.972x at 393216/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.097x stock, worst cell 0.963x at 393216/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 0.968x at 393216/2
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 0.929x at 2^16/2; NVIDIA H200: 1.148x stock, worst cell 0.920x at 2^16/2
 template <> struct sm90_tuning<i32, f64, sum, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 18;
+  static constexpr int items = 19;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
@@ -100,13 +58,11 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.116x stock, worst cell 1.000x at 2^17/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.120x stock, worst cell 0.981x at 2^17/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 0.990x at 2^16/2
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 0.974x at 2^17/256; NVIDIA H200: 1.143x stock, worst cell 0.987x at 2^16/2
 template <> struct sm90_tuning<i32, f64, sum, offset64> {
   static constexpr int threads = 128;
-  static constexpr int items = 18;
+  static constexpr int items = 19;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
@@ -114,10 +70,8 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.948x at 2^17/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.955x at 2^18/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.955x at 393216/256
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.960x at 2^20/256; NVIDIA H200: 1.031x stock, worst cell 0.954x at 2^20/16
 template <> struct sm90_tuning<i32, i32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 28;
@@ -128,41 +82,35 @@ template <> struct sm90_tuning<i32, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 0.923x at 2^16/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.929x at 2^16/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.916x at 2^16/256
-template <> struct sm90_tuning<i32, i64, sum, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 22;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 0.965x at 2^17/16; NVIDIA H200: 1.023x stock, worst cell 0.964x at 2^19/2
+template <> struct sm90_tuning<i32, i32, sum, offset64> {
+  static constexpr int threads = 256;
+  static constexpr int items = 18;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<208, 870>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<156, 875>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.113x stock, worst cell 0.970x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.115x stock, worst cell 0.977x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.115x stock, worst cell 0.966x at 2^16/256
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.222x stock, worst cell 0.968x at 2^16/256; NVIDIA H200: 1.225x stock, worst cell 0.972x at 2^16/2
 template <> struct sm90_tuning<i32, i64, sum, offset64> {
   static constexpr int threads = 128;
-  static constexpr int items = 21;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr int items = 22;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<208, 870>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 0.973x at 393216/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.962x at 2^17/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 0.968x at 393216/2
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.953x at 2^17/2; NVIDIA H200: 1.068x stock, worst cell 0.930x at 2^16/2
 template <> struct sm90_tuning<i64, f32, sum, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 18;
+  static constexpr int items = 22;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
@@ -171,7 +119,7 @@ template <> struct sm90_tuning<i64, f32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.954x at 2^17/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.938x at 2^16/16; NVIDIA H200: 1.050x stock, worst cell 0.917x at 2^16/2
 template <> struct sm90_tuning<i64, f32, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -182,13 +130,23 @@ template <> struct sm90_tuning<i64, f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.950x at 2^16/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.970x at 2^16/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 0.955x at 2^17/2
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.983x at 2^17/16; NVIDIA H200: 1.036x stock, worst cell 0.982x at 2^18/16
+template <> struct sm90_tuning<i64, f64, sum, offset64> {
+  static constexpr int threads = 160;
+  static constexpr int items = 19;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 715>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.957x at 2^17/2; NVIDIA H200: 1.066x stock, worst cell 0.941x at 2^17/2
 template <> struct sm90_tuning<i64, i32, sum, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 18;
+  static constexpr int items = 22;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
@@ -196,42 +154,36 @@ template <> struct sm90_tuning<i64, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.960x at 2^17/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.976x at 393216/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.977x at 2^17/256
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.955x at 2^16/2; NVIDIA H200: 1.061x stock, worst cell 0.948x at 2^17/2
 template <> struct sm90_tuning<i64, i32, sum, offset64> {
   static constexpr int threads = 128;
-  static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr int items = 19;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 560>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.970x at 393216/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.976x at 2^28/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.974x at 2^28/2
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.978x at 393216/2; NVIDIA H200: 1.047x stock, worst cell 0.987x at 2^18/256
 template <> struct sm90_tuning<i64, i64, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<172, 760>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<472, 640>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.077x stock, worst cell 0.965x at 393216/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.075x stock, worst cell 0.967x at 393216/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.074x stock, worst cell 0.977x at 393216/16
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.149x stock, worst cell 0.956x at 393216/16; NVIDIA H200: 1.212x stock, worst cell 0.984x at 393216/16
 template <> struct sm90_tuning<i64, i64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<172, 760>;

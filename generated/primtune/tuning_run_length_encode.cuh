@@ -10,60 +10,44 @@ namespace primtune::encode {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 0.941x at 2^20/2
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.262x stock, worst cell 0.956x at 393216/2; NVIDIA H200: 1.309x stock, worst cell 0.960x at 2^20/2
 template <> struct sm90_tuning<f32, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 20;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto load_modifier = cub::LOAD_CA;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<88, 845>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<1015>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 0.945x at 2^17/2
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.202x stock, worst cell 0.931x at 2^16/2; NVIDIA H200: 1.241x stock, worst cell 0.928x at 2^16/2
 template <> struct sm90_tuning<f64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<192, 900>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 780>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.976x at 393216/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.981x at 2^16/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.976x at 393216/16
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.968x at 2^16/2; NVIDIA H200: 1.020x stock, worst cell 0.980x at 2^16/16
 template <> struct sm90_tuning<i128, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 11;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CG;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<180, 925>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<132, 770>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.962x at 2^18/16
-template <> struct sm90_tuning<i128, i32, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 11;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CG;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<180, 925>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.398x stock, worst cell 1.021x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.395x stock, worst cell 0.983x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.397x stock, worst cell 1.012x at 2^16/2
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.394x stock, worst cell 0.995x at 2^16/2; NVIDIA H200: 1.476x stock, worst cell 0.986x at 2^16/2
 template <> struct sm90_tuning<i128, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 9;
@@ -74,21 +58,8 @@ template <> struct sm90_tuning<i128, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.459x stock, worst cell 1.012x at 2^17/2
-template <> struct sm90_tuning<i128, i64, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 9;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CA;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 685>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 0.951x at 393216/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 0.958x at 2^18/256
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.971x at 2^16/256; NVIDIA H200: 1.100x stock, worst cell 0.986x at 2^18/2
 template <> struct sm90_tuning<i16, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 20;
@@ -99,60 +70,32 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.077x stock, worst cell 0.958x at 393216/256
-template <> struct sm90_tuning<i16, i32, offset64> {
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.304x stock, worst cell 0.973x at 393216/2; NVIDIA H200: 1.320x stock, worst cell 0.967x at 2^16/256
+template <> struct sm90_tuning<i16, i64, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 20;
+  static constexpr int items = 18;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<775>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 0.943x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 0.937x at 2^16/2
-template <> struct sm90_tuning<i16, i64, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 20;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_RAKING_MEMOIZE;
   using delay_constructor = cub::detail::no_delay_constructor_t<760>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.973x at 2^18/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.965x at 2^19/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.971x at 2^19/256
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.970x at 2^16/16; NVIDIA H200: 1.020x stock, worst cell 0.968x at 2^18/2
 template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 660>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<236, 460>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.962x at 2^16/256
-template <> struct sm90_tuning<i32, i32, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 22;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 660>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.218x stock, worst cell 0.946x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.218x stock, worst cell 0.947x at 2^16/2
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.216x stock, worst cell 0.951x at 2^16/2; NVIDIA H200: 1.248x stock, worst cell 0.967x at 2^16/2
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 10;
@@ -163,22 +106,8 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.254x stock, worst cell 0.955x at 2^16/2
-template <> struct sm90_tuning<i32, i64, offset64> {
-  static constexpr int threads = 256;
-  static constexpr int items = 10;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<945>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.962x at 1218816/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 0.970x at 1218816/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.967x at 2^18/256
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.978x at 393216/16; NVIDIA H200: 1.039x stock, worst cell 0.969x at 1218816/16
 template <> struct sm90_tuning<i64, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 18;
@@ -189,35 +118,20 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.977x at 1218816/16
-template <> struct sm90_tuning<i64, i32, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<244, 515>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 0.927x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.931x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 0.919x at 2^16/2
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 0.941x at 2^16/2; NVIDIA H200: 1.226x stock, worst cell 0.935x at 2^16/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_LDG;
+  static constexpr auto load_modifier = cub::LOAD_CG;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 780>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.940x at 393216/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.936x at 786432/256
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.948x at 786432/16; NVIDIA H200: 1.073x stock, worst cell 0.920x at 2^18/256
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 20;
@@ -228,14 +142,13 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.316x stock, worst cell 0.934x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.315x stock, worst cell 0.933x at 2^16/2
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 0.930x at 2^16/2; NVIDIA H200: 1.362x stock, worst cell 0.929x at 2^16/2
 template <> struct sm90_tuning<i8, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::no_delay_constructor_t<890>;
 };
@@ -249,42 +162,25 @@ namespace primtune::non_trivial_runs {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 1.003x at 2^17/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.974x at 2^16/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.977x at 2^16/16
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.982x at 2^16/16; NVIDIA H200: 1.010x stock, worst cell 0.974x at 2^28/256
 template <> struct sm90_tuning<i128, i32, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 10;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto load_modifier = cub::LOAD_LDG;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = false;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<224, 1120>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<500, 1635>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.960x at 786432/16
-template <> struct sm90_tuning<i16, i32, offset32> {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.960x at 786432/16; NVIDIA H200: 1.033x stock, worst cell 0.960x at 393216/256
+template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_RAKING;
-  static constexpr bool store_with_time_slicing = false;
-  using delay_constructor = cub::detail::no_delay_constructor_t<675>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.957x at 2283840/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.950x at 1572864/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.955x at 1572864/256
-template <> struct sm90_tuning<i32, i32, offset32> {
-  static constexpr int threads = 192;
-  static constexpr int items = 15;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = false;
@@ -292,38 +188,34 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.077x stock, worst cell 0.980x at 1015296/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 1.014x at 812544/16
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 0.982x at 2^18/16; NVIDIA H200: 1.067x stock, worst cell 0.994x at 2^18/2
 template <> struct sm90_tuning<i32, i64, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 12;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr int threads = 160;
+  static constexpr int items = 11;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = true;
-  using delay_constructor = cub::detail::no_delay_constructor_t<725>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<860>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.951x at 1572864/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.958x at 2^16/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.951x at 786432/16
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.965x at 1572864/256; NVIDIA H200: 1.016x stock, worst cell 0.965x at 2072896/16
 template <> struct sm90_tuning<i64, i32, offset32> {
-  static constexpr int threads = 192;
+  static constexpr int threads = 224;
   static constexpr int items = 14;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = false;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 840>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 0.946x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 0.954x at 2^16/2
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 0.945x at 2^16/2; NVIDIA H200: 1.175x stock, worst cell 0.980x at 2^17/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 12;
@@ -331,22 +223,20 @@ template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = true;
-  using delay_constructor = cub::detail::no_delay_constructor_t<845>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<920>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.948x at 2^17/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.941x at 2^16/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.964x at 786432/256
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.001x stock, worst cell 0.923x at 2^16/256; NVIDIA H200: 1.005x stock, worst cell 0.929x at 2^16/2
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 18;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_LDG;
+  static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = false;
-  using delay_constructor = cub::detail::no_delay_constructor_t<520>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<405>;
 };
 #endif
 

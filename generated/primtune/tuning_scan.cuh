@@ -11,94 +11,103 @@ namespace primtune::scan {
 template <class T, class Op, class Form, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.122x stock, worst cell 0.972x at 6500352
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.076x stock, worst cell 0.969x at 2^18; NVIDIA H200: 1.076x stock, worst cell 0.973x at 3145728
 template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
-  static constexpr int threads = 512;
-  static constexpr int items = 24;
+  static constexpr int threads = 384;
+  static constexpr int items = 36;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<68, 2090>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.109x stock, worst cell 0.973x at 6291456
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 0.962x at 2^18; NVIDIA H200: 1.087x stock, worst cell 0.971x at 393216
 template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
-  static constexpr int threads = 512;
-  static constexpr int items = 24;
+  static constexpr int threads = 384;
+  static constexpr int items = 36;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<68, 2090>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 0.976x at 6703488
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 0.976x at 2^16; NVIDIA H200: 1.123x stock, worst cell 0.980x at 2^16
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
+  static constexpr int threads = 384;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 0.967x at 2^16; NVIDIA H200: 1.086x stock, worst cell 0.971x at 2^16
+template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
+  static constexpr int threads = 384;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.987x at 393216; NVIDIA H200: 1.077x stock, worst cell 1.004x at 786432
+template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
+  static constexpr int threads = 512;
+  static constexpr int items = 24;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CA;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.981x at 393216; NVIDIA H200: 1.080x stock, worst cell 1.001x at 3145728
+template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
+  static constexpr int threads = 512;
+  static constexpr int items = 24;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CA;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.103x stock, worst cell 0.981x at 2^18; NVIDIA H200: 1.118x stock, worst cell 0.984x at 1572864
+template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
   static constexpr int threads = 352;
   static constexpr int items = 36;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<84, 2150>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.075x stock, worst cell 0.965x at 2^18
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 0.923x at 2^16
-template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
-  static constexpr int threads = 512;
-  static constexpr int items = 24;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.077x stock, worst cell 0.955x at 2^18
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.266x stock, worst cell 0.875x at 2^16
-template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
-  static constexpr int threads = 384;
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.986x at 6291456; NVIDIA H200: 1.083x stock, worst cell 0.977x at 786432
+template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
+  static constexpr int threads = 352;
   static constexpr int items = 36;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.955x at 786432
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.197x stock, worst cell 0.876x at 2^16
-template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
-  static constexpr int threads = 384;
-  static constexpr int items = 36;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.107x stock, worst cell 0.988x at 2^19
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 0.876x at 2^16
-template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
-  static constexpr int threads = 384;
-  static constexpr int items = 36;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
@@ -106,506 +115,114 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 0.963x at 1572864
-template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
-  static constexpr int threads = 384;
-  static constexpr int items = 36;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.952x at 2573056
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.978x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.124x stock, worst cell 0.975x at 2573056
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.964x at 2^16; NVIDIA H200: 1.050x stock, worst cell 0.971x at 2^16
 template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 38;
+  static constexpr int items = 41;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<484, 2155>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.952x at 2573056
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.962x at 2573056
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.116x stock, worst cell 0.945x at 2573056
-template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 38;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<484, 2155>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.982x at 2^19
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.960x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.118x stock, worst cell 0.975x at 2573056
-template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 38;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<484, 2155>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.951x at 2573056
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.984x at 393216
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 0.954x at 2573056
-template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 38;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<484, 2155>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.175x stock, worst cell 0.966x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.177x stock, worst cell 0.977x at 2^18
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.150x stock, worst cell 0.967x at 2^16
-template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 43;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::no_delay_constructor_t<2200>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.972x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.967x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.958x at 2^16
-template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 43;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::no_delay_constructor_t<2200>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.178x stock, worst cell 0.957x at 2^18
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.170x stock, worst cell 0.963x at 2^18
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.950x at 2^16
-template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 43;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::no_delay_constructor_t<2200>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 0.965x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.173x stock, worst cell 0.982x at 393216
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.969x at 2^18
-template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 43;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::no_delay_constructor_t<2200>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.947x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.948x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.949x at 2^19
-template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 53;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.962x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.950x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.106x stock, worst cell 0.963x at 2^16
-template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 53;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 0.960x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 0.947x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 0.931x at 2^16
-template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 53;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.972x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.965x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 0.945x at 2^16
-template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 53;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.953x at 2^17
-template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
-  static constexpr int threads = 64;
-  static constexpr int items = 46;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<632, 1290>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.953x at 2^17
-template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
-  static constexpr int threads = 64;
-  static constexpr int items = 46;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<632, 1290>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.922x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.952x at 2^18
-template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
-  static constexpr int threads = 96;
-  static constexpr int items = 47;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<268, 1310>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.921x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.955x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.925x at 2^16
-template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
-  static constexpr int threads = 96;
-  static constexpr int items = 45;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.927x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.958x at 2^18
-template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
-  static constexpr int threads = 96;
-  static constexpr int items = 47;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<268, 1310>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.944x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.932x at 2^16
-template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
-  static constexpr int threads = 96;
-  static constexpr int items = 47;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<268, 1310>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.280x stock, worst cell 1.024x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 1.018x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.673x stock, worst cell 1.019x at 2^18
-template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
-  static constexpr int threads = 64;
-  static constexpr int items = 47;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CG;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<324, 2295>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.276x stock, worst cell 1.038x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.035x at 2^18
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.665x stock, worst cell 1.004x at 2^16
-template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
-  static constexpr int threads = 64;
-  static constexpr int items = 47;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CG;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<816, 2200>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.332x stock, worst cell 1.048x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.325x stock, worst cell 1.045x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.697x stock, worst cell 1.045x at 2^17
-template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
-  static constexpr int threads = 64;
-  static constexpr int items = 47;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CG;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<324, 2295>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.331x stock, worst cell 1.047x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 1.038x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.698x stock, worst cell 1.045x at 2^18
-template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
-  static constexpr int threads = 64;
-  static constexpr int items = 47;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CG;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<324, 2295>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 0.973x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 0.994x at 393216
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 1.000x at 2^16
-template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
-  static constexpr int threads = 384;
-  static constexpr int items = 20;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1245>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.092x stock, worst cell 0.998x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 0.977x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 1.019x at 786432
-template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
-  static constexpr int threads = 384;
-  static constexpr int items = 20;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1245>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 0.969x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.103x stock, worst cell 0.983x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 0.984x at 2^16
-template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
-  static constexpr int threads = 384;
-  static constexpr int items = 20;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1245>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 0.998x at 786432
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 0.978x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 0.998x at 2^16
-template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
-  static constexpr int threads = 384;
-  static constexpr int items = 20;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1245>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 0.960x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.077x stock, worst cell 0.980x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 0.965x at 2^16
-template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 43;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<944, 2285>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 0.959x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.938x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 0.931x at 2^16
-template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 61;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<800, 2215>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.079x stock, worst cell 0.951x at 393216
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 0.926x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 0.944x at 2^17
-template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 61;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<800, 2215>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.075x stock, worst cell 0.947x at 2^18
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 0.952x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 0.941x at 2^16
-template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 61;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<800, 2215>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 0.944x at 2^17
-template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 57;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.956x at 2^16
-template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 57;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<404, 1500>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 0.967x at 2^16
-template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.053x stock, worst cell 0.978x at 2^16
+template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
   static constexpr int threads = 128;
-  static constexpr int items = 43;
+  static constexpr int items = 41;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<492, 2245>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<404, 1500>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.924x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.092x stock, worst cell 0.941x at 2^16
-template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.971x at 2^16; NVIDIA H200: 1.049x stock, worst cell 0.967x at 2^16
+template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 61;
+  static constexpr int items = 41;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<404, 1500>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.974x at 2^16; NVIDIA H200: 1.050x stock, worst cell 0.968x at 2^16
+template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 41;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<404, 1500>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.180x stock, worst cell 0.964x at 2^17; NVIDIA H200: 1.219x stock, worst cell 0.962x at 2^16
+template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 45;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<336, 2075>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.184x stock, worst cell 0.961x at 2^17; NVIDIA H200: 1.213x stock, worst cell 0.949x at 2^16
+template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 45;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<336, 2075>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.213x stock, worst cell 0.953x at 2^17
+template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 45;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<336, 2075>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.171x stock, worst cell 0.952x at 2^16; NVIDIA H200: 1.216x stock, worst cell 0.960x at 2^16
+template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 45;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<336, 2075>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.964x at 2^16; NVIDIA H200: 1.076x stock, worst cell 0.977x at 2^16
+template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 42;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
@@ -615,70 +232,388 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 0.970x at 2^18
-template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.958x at 2^16; NVIDIA H200: 1.085x stock, worst cell 0.949x at 2^16
+template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
   static constexpr int threads = 128;
-  static constexpr int items = 43;
+  static constexpr int items = 51;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<492, 2245>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<1444, 1410>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.049x stock, worst cell 0.940x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.921x at 2^16
-template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.983x at 786432; NVIDIA H200: 1.073x stock, worst cell 0.973x at 2^16
+template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 61;
+  static constexpr int items = 42;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<120, 1310>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1945>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.961x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.928x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.958x at 2^16
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.977x at 2^16; NVIDIA H200: 1.077x stock, worst cell 0.978x at 2^16
+template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 42;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1945>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.128x stock, worst cell 0.932x at 2^16; NVIDIA H200: 1.172x stock, worst cell 0.935x at 2^16
+template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 46;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 0.943x at 2^16; NVIDIA H200: 1.218x stock, worst cell 0.941x at 2^16
+template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 46;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.966x at 2^18; NVIDIA H200: 1.048x stock, worst cell 0.943x at 2^17
+template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 46;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.936x at 2^16; NVIDIA H200: 1.049x stock, worst cell 0.969x at 2^17
+template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
+  static constexpr int threads = 64;
+  static constexpr int items = 46;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.957x at 2^16; NVIDIA H200: 1.089x stock, worst cell 0.938x at 2^17
+template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 46;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.948x at 2^16; NVIDIA H200: 1.083x stock, worst cell 0.963x at 2^17
+template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
+  static constexpr int threads = 64;
+  static constexpr int items = 46;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 1.022x at 2^17; NVIDIA H200: 1.341x stock, worst cell 1.041x at 2^18
+template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 47;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CA;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<396, 2200>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 1.009x at 2^16; NVIDIA H200: 1.345x stock, worst cell 1.037x at 2^16
+template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
+  static constexpr int threads = 64;
+  static constexpr int items = 47;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<324, 1315>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.329x stock, worst cell 1.047x at 2^17; NVIDIA H200: 1.391x stock, worst cell 1.054x at 2^18
+template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 47;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CA;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<396, 2200>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.319x stock, worst cell 1.062x at 2^19; NVIDIA H200: 1.401x stock, worst cell 1.035x at 2^17
+template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
+  static constexpr int threads = 64;
+  static constexpr int items = 47;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<324, 1315>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.300x stock, worst cell 0.974x at 3145728; NVIDIA H200: 1.286x stock, worst cell 0.960x at 2136960
+template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
+  static constexpr int threads = 224;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<940, 2110>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.248x stock, worst cell 0.987x at 2^21; NVIDIA H200: 1.268x stock, worst cell 0.974x at 2^21
+template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
+  static constexpr int threads = 224;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1135>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.143x stock, worst cell 0.943x at 2^16
+template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
+  static constexpr int threads = 224;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.094x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.139x stock, worst cell 0.956x at 2^16
+template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
+  static constexpr int threads = 224;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.106x stock, worst cell 0.985x at 393216; NVIDIA H200: 1.154x stock, worst cell 0.954x at 2^17
+template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
+  static constexpr int threads = 224;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.958x at 2^16; NVIDIA H200: 1.146x stock, worst cell 0.947x at 2^16
+template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
+  static constexpr int threads = 224;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.966x at 2^16; NVIDIA H200: 1.064x stock, worst cell 0.942x at 2^16
+template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 57;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::no_delay_constructor_t<1915>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.050x stock, worst cell 0.942x at 2^16; NVIDIA H200: 1.063x stock, worst cell 0.923x at 2^16
+template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 57;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::no_delay_constructor_t<1915>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.969x at 2^18; NVIDIA H200: 1.066x stock, worst cell 0.941x at 2^16
+template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 57;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::no_delay_constructor_t<1915>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.072x stock, worst cell 0.939x at 2^16
+template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 57;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::no_delay_constructor_t<1915>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.181x stock, worst cell 0.960x at 2^16; NVIDIA H200: 1.225x stock, worst cell 0.955x at 2^16
+template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 50;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<1392, 2370>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.177x stock, worst cell 0.970x at 2^16; NVIDIA H200: 1.225x stock, worst cell 0.965x at 2^16
+template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 50;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<1392, 2370>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.957x at 2^16; NVIDIA H200: 1.076x stock, worst cell 0.937x at 2^16
+template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 57;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1245>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.953x at 2^16; NVIDIA H200: 1.069x stock, worst cell 0.939x at 2^16
+template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 57;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1245>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.966x at 2^16; NVIDIA H200: 1.082x stock, worst cell 0.950x at 2^16
 template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 61;
+  static constexpr int items = 57;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<120, 1310>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1245>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 0.949x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.933x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 0.933x at 2^16
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.950x at 2^16; NVIDIA H200: 1.081x stock, worst cell 0.950x at 2^16
 template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
-  static constexpr int items = 61;
+  static constexpr int items = 57;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<120, 1310>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1245>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.942x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.946x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 0.975x at 2^16
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.211x stock, worst cell 0.930x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
   static constexpr int threads = 64;
-  static constexpr int items = 45;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr int items = 46;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
@@ -686,88 +621,76 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.152x stock, worst cell 0.940x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 0.958x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.156x stock, worst cell 0.945x at 2^17
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 0.982x at 2^16; NVIDIA H200: 1.197x stock, worst cell 0.938x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   static constexpr int threads = 64;
-  static constexpr int items = 45;
+  static constexpr int items = 34;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<1560, 1810>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 0.929x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.959x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 0.948x at 2^16
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 0.980x at 1151104; NVIDIA H200: 1.201x stock, worst cell 0.955x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   static constexpr int threads = 64;
-  static constexpr int items = 45;
+  static constexpr int items = 34;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<1560, 1810>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.153x stock, worst cell 0.927x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.951x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.149x stock, worst cell 0.948x at 2^16
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 0.986x at 2^16; NVIDIA H200: 1.194x stock, worst cell 0.956x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
   static constexpr int threads = 64;
-  static constexpr int items = 45;
+  static constexpr int items = 34;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<1560, 1810>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.945x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.948x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.978x at 2^18
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.965x at 2^16; NVIDIA H200: 1.054x stock, worst cell 0.959x at 2^16
 template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
   static constexpr int threads = 64;
-  static constexpr int items = 45;
+  static constexpr int items = 46;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<632, 1290>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<336, 1925>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.950x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.945x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.963x at 2^20
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.946x at 2^16; NVIDIA H200: 1.052x stock, worst cell 0.948x at 2^16
 template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   static constexpr int threads = 64;
-  static constexpr int items = 45;
+  static constexpr int items = 46;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<632, 1290>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<336, 1925>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.942x at 2^18
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.970x at 2^20
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.942x at 2^17
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.951x at 2^16; NVIDIA H200: 1.051x stock, worst cell 0.928x at 2^16
 template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   static constexpr int threads = 64;
-  static constexpr int items = 45;
+  static constexpr int items = 54;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
@@ -776,13 +699,11 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.937x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.943x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.970x at 2^20
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.958x at 2^16; NVIDIA H200: 1.050x stock, worst cell 0.936x at 2^17
 template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
   static constexpr int threads = 64;
-  static constexpr int items = 45;
+  static constexpr int items = 54;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
@@ -791,8 +712,8 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.460x stock, worst cell 0.973x at 2^16
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.472x stock, worst cell 1.010x at 2035200; NVIDIA H200: 1.469x stock, worst cell 0.991x at 2^16
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 60;
@@ -804,8 +725,8 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.483x stock, worst cell 0.997x at 2035200
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.490x stock, worst cell 1.005x at 2^17; NVIDIA H200: 1.487x stock, worst cell 0.997x at 2^16
 template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 60;
@@ -817,63 +738,55 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.233x stock, worst cell 0.995x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.235x stock, worst cell 0.990x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 1.004x at 2^17
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.235x stock, worst cell 0.973x at 2^16; NVIDIA H200: 1.269x stock, worst cell 0.971x at 2^16
 template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   static constexpr int threads = 192;
-  static constexpr int items = 38;
+  static constexpr int items = 44;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<424, 1890>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<460, 660>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.284x stock, worst cell 0.988x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.271x stock, worst cell 0.970x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.254x stock, worst cell 0.975x at 2^18
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.272x stock, worst cell 0.970x at 2^16; NVIDIA H200: 1.319x stock, worst cell 0.973x at 2^17
 template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
   static constexpr int threads = 192;
-  static constexpr int items = 38;
+  static constexpr int items = 44;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<424, 1890>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<460, 660>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.283x stock, worst cell 0.983x at 2^18
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.280x stock, worst cell 0.985x at 2^18
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 0.945x at 2^18
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 0.955x at 2^17; NVIDIA H200: 1.318x stock, worst cell 0.959x at 2^16
 template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   static constexpr int threads = 192;
-  static constexpr int items = 38;
+  static constexpr int items = 44;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<424, 1890>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<460, 660>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.272x stock, worst cell 0.983x at 393216
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 0.965x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 0.970x at 393216
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.272x stock, worst cell 0.988x at 2^16; NVIDIA H200: 1.312x stock, worst cell 0.974x at 2^16
 template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   static constexpr int threads = 192;
-  static constexpr int items = 38;
+  static constexpr int items = 44;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<424, 1890>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<460, 660>;
 };
 #endif
 
