@@ -4,7 +4,7 @@
 
 #include "tile_states.cuh"
 
-// NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no std::array
+// NOLINTBEGIN(modernize-avoid-c-arrays,readability-redundant-typename): NVRTC has no std::array, and users have C++17
 namespace primtune::native {
 
 template <class Policy, class Carry> class LookBack {
@@ -111,4 +111,4 @@ private:
 };
 
 } // namespace primtune::native
-// NOLINTEND(modernize-avoid-c-arrays)
+// NOLINTEND(modernize-avoid-c-arrays,readability-redundant-typename)

@@ -5,7 +5,7 @@
 #include "look_back.cuh"
 #include "runs.cuh"
 
-// NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no std::array
+// NOLINTBEGIN(modernize-avoid-c-arrays,readability-redundant-typename): NVRTC has no std::array, and users have C++17
 namespace primtune::native {
 
 template <class Key, class Value, class Op, class Count, class Offset> struct ReduceByKey {
@@ -68,7 +68,8 @@ template <class Key, class Value, class Op, class Count, class Offset> struct Re
       aggregates[written + i] = folds[list[i]];
     }
     if (is_last_thread<Policy>()) {
-      *runs = static_cast<Count>(before.heads + through.heads);
+      const Offset heads = before.heads + through.heads;
+      *runs = static_cast<Count>(heads);
     }
   }
 
@@ -95,4 +96,4 @@ private:
 };
 
 } // namespace primtune::native
-// NOLINTEND(modernize-avoid-c-arrays)
+// NOLINTEND(modernize-avoid-c-arrays,readability-redundant-typename)

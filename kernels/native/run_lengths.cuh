@@ -5,7 +5,7 @@
 #include "look_back.cuh"
 #include "runs.cuh"
 
-// NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no std::array
+// NOLINTBEGIN(modernize-avoid-c-arrays,readability-redundant-typename): NVRTC has no std::array, and users have C++17
 namespace primtune::native {
 
 template <class Offset> struct Marks {
@@ -121,4 +121,4 @@ template <class Key, class Output, class Offset> struct RunLengths {
 };
 
 } // namespace primtune::native
-// NOLINTEND(modernize-avoid-c-arrays)
+// NOLINTEND(modernize-avoid-c-arrays,readability-redundant-typename)

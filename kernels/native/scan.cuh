@@ -4,7 +4,7 @@
 #include "look_back.cuh"
 #include "staging.cuh"
 
-// NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no std::array
+// NOLINTBEGIN(modernize-avoid-c-arrays,readability-redundant-typename): NVRTC has no std::array, and users have C++17
 namespace primtune::native {
 
 // In the place of an exclusive scan's initial value.
@@ -95,4 +95,4 @@ private:
 };
 
 } // namespace primtune::native
-// NOLINTEND(modernize-avoid-c-arrays)
+// NOLINTEND(modernize-avoid-c-arrays,readability-redundant-typename)

@@ -137,7 +137,7 @@ public:
   }
 
 private:
-  template <class T> using Buffer = typename Machine::template Buffer<T>;
+  template <class T> using Buffer = Machine::template Buffer<T>;
 
   template <class Policy, class Check> static std::string for_each_case(Check check) {
     std::string failures;

@@ -14,7 +14,7 @@ struct EmulatedGpu {
   static constexpr std::size_t most_tiles = 6;
 
   template <class Policy, class Job> static void run(const Job& job, std::uint64_t seed) {
-    using Shared = typename Job::template Shared<Policy>;
+    using Shared = Job::template Shared<Policy>;
     const std::size_t tiles = Policy::tiles_for(job.items);
     const Buffer<Word> storage(std::vector<Word>(tiles * Policy::entry_bytes / sizeof(Word)), 1);
     const int resident_blocks = tiles > most_tiles ? static_cast<int>(tiles) : 4;
