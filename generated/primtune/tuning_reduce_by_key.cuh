@@ -10,8 +10,10 @@ namespace primtune::reduce_by_key {
 
 template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.242x stock, worst cell 0.960x at 2^17/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.237x stock, worst cell 0.942x at 2^16/16; NVIDIA H200: 1.285x stock, worst cell 0.953x at 2^16/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.240x stock, worst cell 0.956x at 2^16/2
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -34,8 +36,10 @@ template <> struct sm90_tuning<i32, f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.968x at 2^16/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.980x at 2^16/256; NVIDIA H200: 1.017x stock, worst cell 0.961x at 393216/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.965x at 2^16/16
 template <> struct sm90_tuning<i32, f32, sum, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 18;
@@ -58,8 +62,10 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 0.987x at 2^16/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 0.974x at 2^17/256; NVIDIA H200: 1.143x stock, worst cell 0.987x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 0.995x at 2^16/256
 template <> struct sm90_tuning<i32, f64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -70,8 +76,10 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.949x at 2^17/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.960x at 2^20/256; NVIDIA H200: 1.031x stock, worst cell 0.954x at 2^20/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.957x at 393216/256
 template <> struct sm90_tuning<i32, i32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 28;
@@ -82,8 +90,10 @@ template <> struct sm90_tuning<i32, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 0.972x at 1221120/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 0.965x at 2^17/16; NVIDIA H200: 1.023x stock, worst cell 0.964x at 2^19/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.952x at 2^16/256
 template <> struct sm90_tuning<i32, i32, sum, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 18;
@@ -94,8 +104,10 @@ template <> struct sm90_tuning<i32, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 0.974x at 2^16/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.222x stock, worst cell 0.968x at 2^16/256; NVIDIA H200: 1.225x stock, worst cell 0.972x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.214x stock, worst cell 0.972x at 2^16/2
 template <> struct sm90_tuning<i32, i64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -106,8 +118,10 @@ template <> struct sm90_tuning<i32, i64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.967x at 2^16/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.953x at 2^17/2; NVIDIA H200: 1.068x stock, worst cell 0.930x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 0.962x at 2^16/2
 template <> struct sm90_tuning<i64, f32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -118,8 +132,10 @@ template <> struct sm90_tuning<i64, f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.940x at 2^16/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.938x at 2^16/16; NVIDIA H200: 1.050x stock, worst cell 0.917x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.952x at 2^16/16
 template <> struct sm90_tuning<i64, f32, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -130,8 +146,10 @@ template <> struct sm90_tuning<i64, f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.970x at 2^17/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.983x at 2^17/16; NVIDIA H200: 1.036x stock, worst cell 0.982x at 2^18/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.971x at 393216/16
 template <> struct sm90_tuning<i64, f64, sum, offset64> {
   static constexpr int threads = 160;
   static constexpr int items = 19;
@@ -142,8 +160,10 @@ template <> struct sm90_tuning<i64, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.945x at 2^17/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.957x at 2^17/2; NVIDIA H200: 1.066x stock, worst cell 0.941x at 2^17/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.957x at 2^17/2
 template <> struct sm90_tuning<i64, i32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -154,8 +174,10 @@ template <> struct sm90_tuning<i64, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.943x at 2^17/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.955x at 2^16/2; NVIDIA H200: 1.061x stock, worst cell 0.948x at 2^17/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.948x at 2^17/256
 template <> struct sm90_tuning<i64, i32, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -166,8 +188,10 @@ template <> struct sm90_tuning<i64, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.984x at 2^17/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.978x at 393216/2; NVIDIA H200: 1.047x stock, worst cell 0.987x at 2^18/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.972x at 393216/16
 template <> struct sm90_tuning<i64, i64, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;

@@ -22,8 +22,10 @@ template <> struct sm90_tuning<f32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 0.936x at 2^16/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.202x stock, worst cell 0.931x at 2^16/2; NVIDIA H200: 1.241x stock, worst cell 0.928x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.196x stock, worst cell 0.930x at 2^16/2
 template <> struct sm90_tuning<f64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -34,8 +36,10 @@ template <> struct sm90_tuning<f64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.982x at 393216/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.968x at 2^16/2; NVIDIA H200: 1.020x stock, worst cell 0.980x at 2^16/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.984x at 373120/16
 template <> struct sm90_tuning<i128, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 11;
@@ -46,8 +50,22 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.984x at 2^17/256
+template <> struct sm90_tuning<i128, i32, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 11;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CG;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<132, 770>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.397x stock, worst cell 1.007x at 2^17/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.394x stock, worst cell 0.995x at 2^16/2; NVIDIA H200: 1.476x stock, worst cell 0.986x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.390x stock, worst cell 0.989x at 2^16/16
 template <> struct sm90_tuning<i128, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 9;
@@ -58,8 +76,21 @@ template <> struct sm90_tuning<i128, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.450x stock, worst cell 1.001x at 2^16/2
+template <> struct sm90_tuning<i128, i64, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 9;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CA;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 685>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.971x at 2^16/256; NVIDIA H200: 1.100x stock, worst cell 0.986x at 2^18/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 0.975x at 2^18/16
 template <> struct sm90_tuning<i16, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 20;
@@ -70,8 +101,21 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.075x stock, worst cell 0.964x at 2^17/16
+template <> struct sm90_tuning<i16, i32, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 20;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<775>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.304x stock, worst cell 0.973x at 393216/2; NVIDIA H200: 1.320x stock, worst cell 0.967x at 2^16/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.297x stock, worst cell 0.957x at 2^16/2
 template <> struct sm90_tuning<i16, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 18;
@@ -82,8 +126,22 @@ template <> struct sm90_tuning<i16, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.213x stock, worst cell 0.941x at 2^16/2
+template <> struct sm90_tuning<i16, i64, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 18;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<760>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.954x at 2^17/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.970x at 2^16/16; NVIDIA H200: 1.020x stock, worst cell 0.968x at 2^18/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.968x at 2^19/2
 template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -94,8 +152,9 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.216x stock, worst cell 0.951x at 2^16/2; NVIDIA H200: 1.248x stock, worst cell 0.967x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.216x stock, worst cell 0.933x at 2^16/2
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 10;
@@ -106,9 +165,34 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.259x stock, worst cell 0.967x at 2^17/2
+template <> struct sm90_tuning<i32, i64, offset64> {
+  static constexpr int threads = 256;
+  static constexpr int items = 10;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<945>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.974x at 1218816/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.978x at 393216/16; NVIDIA H200: 1.039x stock, worst cell 0.969x at 1218816/16
 template <> struct sm90_tuning<i64, i32, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 18;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<244, 515>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.977x at 2^19/16
+template <> struct sm90_tuning<i64, i32, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 18;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
@@ -130,8 +214,9 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.948x at 786432/16; NVIDIA H200: 1.073x stock, worst cell 0.920x at 2^18/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.947x at 393216/256
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 20;
@@ -142,9 +227,23 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.338x stock, worst cell 0.950x at 2^16/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 0.930x at 2^16/2; NVIDIA H200: 1.362x stock, worst cell 0.929x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.334x stock, worst cell 0.940x at 2^16/2
 template <> struct sm90_tuning<i8, i64, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 22;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<890>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 0.930x at 2^16/2
+template <> struct sm90_tuning<i8, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
@@ -162,8 +261,10 @@ namespace primtune::non_trivial_runs {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 0.987x at 2^16/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.982x at 2^16/16; NVIDIA H200: 1.010x stock, worst cell 0.974x at 2^28/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 1.003x at 2^17/256
 template <> struct sm90_tuning<i128, i32, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 10;
@@ -175,8 +276,9 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.960x at 786432/16; NVIDIA H200: 1.033x stock, worst cell 0.960x at 393216/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.985x at 2^17/256
 template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 18;
@@ -188,8 +290,10 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 0.992x at 2^19/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 0.982x at 2^18/16; NVIDIA H200: 1.067x stock, worst cell 0.994x at 2^18/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 0.978x at 2^19/2
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 160;
   static constexpr int items = 11;
@@ -201,8 +305,10 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.971x at 1658944/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.965x at 1572864/256; NVIDIA H200: 1.016x stock, worst cell 0.965x at 2072896/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.972x at 1572864/256
 template <> struct sm90_tuning<i64, i32, offset32> {
   static constexpr int threads = 224;
   static constexpr int items = 14;
@@ -214,8 +320,9 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 0.945x at 2^16/2; NVIDIA H200: 1.175x stock, worst cell 0.980x at 2^17/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.171x stock, worst cell 0.961x at 2^16/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 12;

@@ -62,8 +62,9 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.987x at 393216; NVIDIA H200: 1.077x stock, worst cell 1.004x at 786432
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 0.910x at 2^17
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -101,8 +102,9 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.986x at 6291456; NVIDIA H200: 1.083x stock, worst cell 0.977x at 786432
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.228x stock, worst cell 0.916x at 2^16
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
   static constexpr int threads = 352;
   static constexpr int items = 36;
@@ -114,8 +116,10 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.974x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.964x at 2^16; NVIDIA H200: 1.050x stock, worst cell 0.971x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.080x stock, worst cell 0.983x at 2^16
 template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 41;
@@ -127,8 +131,10 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.963x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.053x stock, worst cell 0.978x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 0.981x at 2^16
 template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 41;
@@ -140,8 +146,10 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.958x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.971x at 2^16; NVIDIA H200: 1.049x stock, worst cell 0.967x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.092x stock, worst cell 0.968x at 393216
 template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 41;
@@ -153,8 +161,10 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.953x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.974x at 2^16; NVIDIA H200: 1.050x stock, worst cell 0.968x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 0.972x at 2^18
 template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 41;
@@ -166,8 +176,10 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.951x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.180x stock, worst cell 0.964x at 2^17; NVIDIA H200: 1.219x stock, worst cell 0.962x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 0.970x at 2^17
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -179,8 +191,10 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 0.959x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.184x stock, worst cell 0.961x at 2^17; NVIDIA H200: 1.213x stock, worst cell 0.949x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 0.982x at 2^16
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -192,8 +206,10 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.178x stock, worst cell 0.955x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.213x stock, worst cell 0.953x at 2^17
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 0.984x at 2^19
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -205,8 +221,10 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.179x stock, worst cell 0.963x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.171x stock, worst cell 0.952x at 2^16; NVIDIA H200: 1.216x stock, worst cell 0.960x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.178x stock, worst cell 0.974x at 2^17
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -218,8 +236,10 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 0.964x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.964x at 2^16; NVIDIA H200: 1.076x stock, worst cell 0.977x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.991x at 2^16
 template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 42;
@@ -231,8 +251,10 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.954x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.958x at 2^16; NVIDIA H200: 1.085x stock, worst cell 0.949x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.937x at 2^16
 template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 51;
@@ -244,8 +266,10 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.970x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.983x at 786432; NVIDIA H200: 1.073x stock, worst cell 0.973x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 0.968x at 2^16
 template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 42;
@@ -257,8 +281,10 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.969x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.977x at 2^16; NVIDIA H200: 1.077x stock, worst cell 0.978x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.088x stock, worst cell 0.973x at 2^16
 template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 42;
@@ -270,8 +296,10 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 0.945x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.128x stock, worst cell 0.932x at 2^16; NVIDIA H200: 1.172x stock, worst cell 0.935x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.138x stock, worst cell 0.938x at 2^16
 template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -283,8 +311,10 @@ template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.944x at 2^17
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 0.943x at 2^16; NVIDIA H200: 1.218x stock, worst cell 0.941x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 0.930x at 2^16
 template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -296,8 +326,10 @@ template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.962x at 2^17
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.966x at 2^18; NVIDIA H200: 1.048x stock, worst cell 0.943x at 2^17
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.954x at 2^17
 template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -309,8 +341,10 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.951x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.936x at 2^16; NVIDIA H200: 1.049x stock, worst cell 0.969x at 2^17
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.950x at 2^16
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -322,8 +356,10 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.946x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.957x at 2^16; NVIDIA H200: 1.089x stock, worst cell 0.938x at 2^17
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.949x at 2^16
 template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -335,7 +371,8 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 0.950x at 2^17
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.948x at 2^16; NVIDIA H200: 1.083x stock, worst cell 0.963x at 2^17
 template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
   static constexpr int threads = 64;
@@ -348,8 +385,10 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 0.995x at 2^17
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 1.022x at 2^17; NVIDIA H200: 1.341x stock, worst cell 1.041x at 2^18
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.680x stock, worst cell 1.017x at 2^17
 template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -361,8 +400,10 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 1.021x at 2^17
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 1.009x at 2^16; NVIDIA H200: 1.345x stock, worst cell 1.037x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.671x stock, worst cell 1.040x at 2^17
 template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -374,8 +415,10 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.334x stock, worst cell 1.060x at 2^17
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.329x stock, worst cell 1.047x at 2^17; NVIDIA H200: 1.391x stock, worst cell 1.054x at 2^18
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.696x stock, worst cell 1.055x at 2^16
 template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -387,8 +430,10 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.316x stock, worst cell 1.044x at 2^17
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.319x stock, worst cell 1.062x at 2^19; NVIDIA H200: 1.401x stock, worst cell 1.035x at 2^17
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.686x stock, worst cell 1.061x at 2^18
 template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -400,8 +445,9 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.300x stock, worst cell 0.974x at 3145728; NVIDIA H200: 1.286x stock, worst cell 0.960x at 2136960
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 0.981x at 2^21
 template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
   static constexpr int threads = 224;
   static constexpr int items = 36;
@@ -413,8 +459,9 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.248x stock, worst cell 0.987x at 2^21; NVIDIA H200: 1.268x stock, worst cell 0.974x at 2^21
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.272x stock, worst cell 0.989x at 2136960
 template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
   static constexpr int threads = 224;
   static constexpr int items = 36;
@@ -426,8 +473,10 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.108x stock, worst cell 0.996x at 2^18
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.143x stock, worst cell 0.943x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 0.973x at 393216
 template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
   static constexpr int threads = 224;
   static constexpr int items = 36;
@@ -439,8 +488,10 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 0.967x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.094x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.139x stock, worst cell 0.956x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.107x stock, worst cell 0.946x at 2^16
 template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
   static constexpr int threads = 224;
   static constexpr int items = 36;
@@ -452,8 +503,10 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.107x stock, worst cell 0.965x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.106x stock, worst cell 0.985x at 393216; NVIDIA H200: 1.154x stock, worst cell 0.954x at 2^17
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.108x stock, worst cell 0.946x at 2^16
 template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
   static constexpr int threads = 224;
   static constexpr int items = 36;
@@ -465,8 +518,10 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.109x stock, worst cell 0.965x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.958x at 2^16; NVIDIA H200: 1.146x stock, worst cell 0.947x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 0.967x at 2^17
 template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
   static constexpr int threads = 224;
   static constexpr int items = 36;
@@ -478,8 +533,10 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.969x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.966x at 2^16; NVIDIA H200: 1.064x stock, worst cell 0.942x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.951x at 2^16
 template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 57;
@@ -491,8 +548,10 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.947x at 2^17
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.050x stock, worst cell 0.942x at 2^16; NVIDIA H200: 1.063x stock, worst cell 0.923x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.090x stock, worst cell 0.951x at 2^17
 template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 57;
@@ -504,8 +563,9 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.969x at 2^18; NVIDIA H200: 1.066x stock, worst cell 0.941x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.074x stock, worst cell 0.988x at 2^16
 template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 57;
@@ -517,8 +577,10 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.960x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.072x stock, worst cell 0.939x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.075x stock, worst cell 0.966x at 2^16
 template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 57;
@@ -530,8 +592,10 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.181x stock, worst cell 0.962x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.181x stock, worst cell 0.960x at 2^16; NVIDIA H200: 1.225x stock, worst cell 0.955x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 0.954x at 2^17
 template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 50;
@@ -543,8 +607,10 @@ template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 0.946x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.177x stock, worst cell 0.970x at 2^16; NVIDIA H200: 1.225x stock, worst cell 0.965x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.977x at 2^16
 template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 50;
@@ -556,8 +622,10 @@ template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.952x at 2^18
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.957x at 2^16; NVIDIA H200: 1.076x stock, worst cell 0.937x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 0.949x at 2^16
 template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 57;
@@ -569,8 +637,10 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.049x stock, worst cell 0.943x at 2^17
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.953x at 2^16; NVIDIA H200: 1.069x stock, worst cell 0.939x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.077x stock, worst cell 0.938x at 2^16
 template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 57;
@@ -582,8 +652,10 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 0.976x at 3145728
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.966x at 2^16; NVIDIA H200: 1.082x stock, worst cell 0.950x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 0.984x at 786432
 template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 57;
@@ -595,8 +667,10 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.959x at 2^18
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.950x at 2^16; NVIDIA H200: 1.081x stock, worst cell 0.950x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 0.958x at 2^16
 template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 57;
@@ -608,8 +682,10 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 0.946x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.211x stock, worst cell 0.930x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 0.961x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -621,8 +697,10 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 0.961x at 1151104
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 0.982x at 2^16; NVIDIA H200: 1.197x stock, worst cell 0.938x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 0.976x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 34;
@@ -634,8 +712,10 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 0.972x at 1151104
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 0.980x at 1151104; NVIDIA H200: 1.201x stock, worst cell 0.955x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.136x stock, worst cell 0.964x at 1151104
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 34;
@@ -647,8 +727,10 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.147x stock, worst cell 0.977x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 0.986x at 2^16; NVIDIA H200: 1.194x stock, worst cell 0.956x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 0.949x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 34;
@@ -660,7 +742,8 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.956x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.965x at 2^16; NVIDIA H200: 1.054x stock, worst cell 0.959x at 2^16
 template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
   static constexpr int threads = 64;
@@ -673,7 +756,8 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 0.950x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.946x at 2^16; NVIDIA H200: 1.052x stock, worst cell 0.948x at 2^16
 template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   static constexpr int threads = 64;
@@ -686,8 +770,10 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.936x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.951x at 2^16; NVIDIA H200: 1.051x stock, worst cell 0.928x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.961x at 2^16
 template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 54;
@@ -699,7 +785,8 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.945x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.958x at 2^16; NVIDIA H200: 1.050x stock, worst cell 0.936x at 2^17
 template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
   static constexpr int threads = 64;
@@ -712,8 +799,9 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.472x stock, worst cell 1.010x at 2035200; NVIDIA H200: 1.469x stock, worst cell 0.991x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.442x stock, worst cell 1.003x at 2^16
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 60;
@@ -725,8 +813,9 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.490x stock, worst cell 1.005x at 2^17; NVIDIA H200: 1.487x stock, worst cell 0.997x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.491x stock, worst cell 0.981x at 2^16
 template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 60;
@@ -738,8 +827,10 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.228x stock, worst cell 0.974x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.235x stock, worst cell 0.973x at 2^16; NVIDIA H200: 1.269x stock, worst cell 0.971x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 0.969x at 2^16
 template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -751,8 +842,10 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.271x stock, worst cell 0.970x at 2^16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.272x stock, worst cell 0.970x at 2^16; NVIDIA H200: 1.319x stock, worst cell 0.973x at 2^17
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.215x stock, worst cell 0.962x at 2^16
 template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -764,8 +857,10 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.282x stock, worst cell 0.989x at 2^18
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 0.955x at 2^17; NVIDIA H200: 1.318x stock, worst cell 0.959x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.226x stock, worst cell 0.983x at 2^16
 template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -777,8 +872,10 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.276x stock, worst cell 0.979x at 2^17
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.272x stock, worst cell 0.988x at 2^16; NVIDIA H200: 1.312x stock, worst cell 0.974x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 0.952x at 2^16
 template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
