@@ -51,18 +51,19 @@ protected:
     return seconds;
   }
 
-  // The shipped results, which may be those of a short retune, with later trials like theirs up to a full search's.
+  // One card's shipped results on one CCCL. They may be a short retune's, so later trials like theirs fill them up to a
+  // full search's.
   [[nodiscard]] std::string one_copy() const {
     constexpr std::size_t trials_of_a_search = 3600;
-    std::vector<Results> results = read_results(source_path("db/results/sm_90.json"));
-    std::vector<Trial>& trials =
-        std::ranges::max_element(results, {}, [](const Results& group) { return group.trials.size(); })->trials;
+    Results search = std::ranges::max(read_results(source_path("db/results/sm_90.json")), {},
+                                      [](const Results& group) { return group.trials.size(); });
+    std::vector<Trial>& trials = search.trials;
     for (std::size_t i = 0; trials.size() < trials_of_a_search; ++i) {
       Trial later = trials.at(i);
       ++later.time_ms;
       trials.push_back(later);
     }
-    write_results(path("one.json"), results);
+    write_results(path("one.json"), {search});
     return read_file(path("one.json"));
   }
 
