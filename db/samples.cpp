@@ -1,7 +1,6 @@
 #include "db/samples.hpp"
 
 #include "base/text.hpp"
-#include "db/dumped_samples.hpp"
 
 #include <algorithm>
 
@@ -20,25 +19,18 @@ std::vector<std::int64_t> times_at(const nlohmann::json& object, const char* key
 
 CellSamples cell_from_json(const nlohmann::json& object) {
   const nlohmann::json& cell = object.at("cell");
-  return {{natural_number_at<std::uint64_t>(cell, "items"), natural_number_at<int>(cell, "max_run"),
-           natural_number_at<int>(cell, "weight"), natural_number_at<int>(cell, "rounds"), cell.value("runs", "")},
-          natural_number_at<std::uint64_t>(object, "bytes"),
-          times_at(object, "baseline"),
-          times_at(object, "challenger")};
-}
-
-Samples checked(Samples samples) {
-  for (const CellSamples& read : samples) {
-    static_cast<void>(read.cell.distribution());
-    if (read.baseline.empty() || read.baseline.size() != read.challenger.size() ||
-        std::ranges::min(read.baseline) == 0 || std::ranges::min(read.challenger) == 0) {
-      throw bad_input("the samples of cell {} are not pairs of positive times", read.cell.name());
-    }
+  CellSamples read{{natural_number_at<std::uint64_t>(cell, "items"), natural_number_at<int>(cell, "max_run"),
+                    natural_number_at<int>(cell, "weight"), natural_number_at<int>(cell, "rounds"),
+                    cell.value("runs", "")},
+                   natural_number_at<std::uint64_t>(object, "bytes"),
+                   times_at(object, "baseline"),
+                   times_at(object, "challenger")};
+  static_cast<void>(read.cell.distribution());
+  if (read.baseline.empty() || read.baseline.size() != read.challenger.size() || std::ranges::min(read.baseline) == 0 ||
+      std::ranges::min(read.challenger) == 0) {
+    throw bad_input("the samples of cell {} are not pairs of positive times", read.cell.name());
   }
-  if (!samples.empty() && std::ranges::none_of(samples, [](const CellSamples& cell) { return cell.cell.weight > 0; })) {
-    throw bad_input("no cell has a weight");
-  }
-  return samples;
+  return read;
 }
 
 } // namespace
@@ -60,14 +52,10 @@ Samples samples_from_json(const nlohmann::json& cells) {
   for (const nlohmann::json& cell : cells) {
     samples.push_back(cell_from_json(cell));
   }
-  return checked(std::move(samples));
-}
-
-Samples samples_from_text(std::string_view text) {
-  if (std::optional<Samples> samples = read_as_dumped(text)) {
-    return checked(std::move(*samples));
+  if (!samples.empty() && std::ranges::none_of(samples, [](const CellSamples& cell) { return cell.cell.weight > 0; })) {
+    throw bad_input("no cell has a weight");
   }
-  return samples_from_json(nlohmann::json::parse(text));
+  return samples;
 }
 
 std::string cause_of(const nlohmann::json::exception& error) {

@@ -24,7 +24,6 @@ const nlohmann::json& array_at(const nlohmann::json& object, const char* key);
 
 // Throws unless they are none at all, or can be compared.
 Samples samples_from_json(const nlohmann::json& cells);
-Samples samples_from_text(std::string_view text);
 
 // Without the library's own code for the error, which tells a user nothing.
 std::string cause_of(const nlohmann::json::exception& error);

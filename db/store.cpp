@@ -47,6 +47,8 @@ template <class Parse> auto parsed(const fs::path& path, const std::string& text
   }
 }
 
+Samples parse_samples(const std::string& text) { return samples_from_json(nlohmann::json::parse(text)); }
+
 const Provenance& provenance_at(const std::map<std::int64_t, Provenance>& all, std::int64_t id, const fs::path& path) {
   if (!all.contains(id)) {
     throw bad_input("database {} is damaged: a record has no provenance", path.string());
@@ -149,7 +151,7 @@ std::vector<Sourced<Trial>> Store::read_trials(sqlite::Statement& query) {
                       {query.text(), query.text(), parsed(path_, query.text(), parse_stage), query.text(), query.text(),
                        parsed(path_, query.text(), parse_outcome), query.text(),
                        Resources{query.small_integer(), query.small_integer(), query.small_integer()}, query.real(),
-                       query.real(), parsed(path_, query.text(), samples_from_text), query.integer()}});
+                       query.real(), parsed(path_, query.text(), parse_samples), query.integer()}});
   }
   std::ranges::sort(trials, {}, [](const Sourced<Trial>& trial) {
     const Trial& record = trial.record;
@@ -167,7 +169,7 @@ std::vector<Sourced<Decision>> Store::read_decisions() {
   while (row.step()) {
     decisions.push_back({provenance_at(all, row.integer(), path_),
                          {row.text(), row.text(), row.text(), row.integer() != 0, row.text(), row.text(), row.text(),
-                          parsed(path_, row.text(), samples_from_text), static_cast<std::uint64_t>(row.integer()),
+                          parsed(path_, row.text(), parse_samples), static_cast<std::uint64_t>(row.integer()),
                           row.integer(), row.text()}});
   }
   sort_oldest_first(decisions);

@@ -1,4 +1,5 @@
 #include "cli/at_hand.hpp"
+#include "db/store.hpp"
 #include "pipeline/results_files.hpp"
 #include "primitives/registry.hpp"
 #include "report/cards.hpp"
@@ -11,6 +12,27 @@
 namespace primtune {
 namespace {
 
+std::vector<Sourced<Trial>> trials_of(const std::set<std::string>& workloads, const std::vector<fs::path>& files) {
+  std::vector<Sourced<Trial>> trials;
+  for (const fs::path& file : files) {
+    if (is_sqlite_file(file)) {
+      Store store(file, Store::Mode::existing);
+      for (const std::string& workload : workloads) {
+        std::ranges::move(store.trials(workload), std::back_inserter(trials));
+      }
+      continue;
+    }
+    for (const Results& group : read_results(file)) {
+      for (const Trial& trial : group.trials) {
+        if (workloads.contains(trial.workload)) {
+          trials.push_back({group.provenance, trial});
+        }
+      }
+    }
+  }
+  return trials;
+}
+
 ExitStatus run_show(const Arguments& arguments) {
   const std::optional<Arch> arch = arguments.chosen_arch();
   const std::string& version = arguments.cccl_version;
@@ -21,8 +43,7 @@ ExitStatus run_show(const Arguments& arguments) {
   Strings patterns = arguments.only;
   patterns.insert(patterns.end(), arguments.operands.begin(), arguments.operands.end());
 
-  ResultsFiles files(arguments.results_files());
-  const Decisions decisions = of_card(files.decisions(), arguments.card);
+  const Decisions decisions = of_card(read_decisions(arguments.results_files()), arguments.card);
   const Panels all = panels_of(decisions);
   Strings known;
   std::set<std::string> held;
@@ -52,7 +73,7 @@ ExitStatus run_show(const Arguments& arguments) {
         names.insert(seat.own->record.workload);
       }
     }
-    std::vector<Sourced<Trial>> trials = files.trials(names);
+    std::vector<Sourced<Trial>> trials = trials_of(names, arguments.results_files());
     std::erase_if(trials, [&](const Sourced<Trial>& trial) {
       return !is_selected(trial.provenance) ||
              (!arguments.card.empty() && trial.provenance.card != decisions.front().provenance.card);

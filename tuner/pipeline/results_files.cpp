@@ -141,21 +141,13 @@ std::vector<Results> read_results(const fs::path& path) {
   return results;
 }
 
-Store* ResultsFiles::database_at(const fs::path& path) {
-  std::error_code ignored;
-  if (databases_.contains(path) || is_sqlite_file(path) ||
-      (path.extension() != ".json" && !fs::exists(path, ignored))) {
-    return &databases_.try_emplace(path, path, Store::Mode::existing).first->second;
-  }
-  return nullptr;
-}
-
-std::vector<Sourced<Decision>> ResultsFiles::decisions() {
+std::vector<Sourced<Decision>> read_decisions(const std::vector<fs::path>& paths) {
   std::vector<Sourced<Decision>> decisions;
-  for (const fs::path& path : paths_) {
+  for (const fs::path& path : paths) {
     const std::size_t first = decisions.size();
-    if (Store* database = database_at(path)) {
-      std::ranges::move(database->decisions(), std::back_inserter(decisions));
+    std::error_code ignored;
+    if (is_sqlite_file(path) || (path.extension() != ".json" && !fs::exists(path, ignored))) {
+      std::ranges::move(Store(path, Store::Mode::existing).decisions(), std::back_inserter(decisions));
     } else {
       for (Results& group : read_export_file(path)) {
         for (Decision& decision : group.decisions) {
@@ -170,30 +162,6 @@ std::vector<Sourced<Decision>> ResultsFiles::decisions() {
   }
   sort_oldest_first(decisions);
   return decisions;
-}
-
-std::vector<Sourced<Trial>> ResultsFiles::trials(const std::set<std::string>& workloads) {
-  std::vector<Sourced<Trial>> trials;
-  for (const fs::path& path : paths_) {
-    if (Store* database = database_at(path)) {
-      for (const std::string& workload : workloads) {
-        std::ranges::move(database->trials(workload), std::back_inserter(trials));
-      }
-      continue;
-    }
-    for (const Results& group : read_results(path)) {
-      for (const Trial& trial : group.trials) {
-        if (workloads.contains(trial.workload)) {
-          trials.push_back({group.provenance, trial});
-        }
-      }
-    }
-  }
-  return trials;
-}
-
-std::vector<Sourced<Decision>> read_decisions(const std::vector<fs::path>& paths) {
-  return ResultsFiles(paths).decisions();
 }
 
 } // namespace primtune
