@@ -22,8 +22,6 @@ file(GLOB_RECURSE embedded RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS
   "${PROJECT_SOURCE_DIR}/kernels/*" "${PROJECT_SOURCE_DIR}/db/migrations/*.sql" "codegen/templates/*" "codegen/templates_rocprim/*"
   "page/templates/*" "workloads/presets/*" "cli/*.in")
 list(FILTER embedded EXCLUDE REGEX "/\\.|~$")
-# The tuner does not build these, so a change to them must not make its results stale.
-list(FILTER embedded EXCLUDE REGEX "^kernels/native/")
 list(TRANSFORM embedded PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE embedded_paths)
 add_custom_command(OUTPUT embedded_files.cpp
   COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DFILES=${embedded}" -DOUTPUT=embedded_files.cpp

@@ -1,12 +1,31 @@
-// The instructions that CUDA C++ has no words for. The host's tests put an emulation in this file's place.
+// The instructions that CUDA C++ has no words for, or none on every architecture that a fat binary may hold.
+// The host's tests bring an emulation of them.
 #pragma once
 
+#ifdef __CUDACC__
 namespace primtune::native {
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+// No kernel calls them there.
+__device__ unsigned sum_of_lanes(unsigned word);
+__device__ unsigned max_of_lanes(unsigned word);
+__device__ void sleep_for(unsigned nanoseconds);
+#else
+__device__ inline unsigned sum_of_lanes(unsigned word) { return __reduce_add_sync(~0U, word); }
+__device__ inline unsigned max_of_lanes(unsigned word) { return __reduce_max_sync(~0U, word); }
+__device__ inline void sleep_for(unsigned nanoseconds) { __nanosleep(nanoseconds); }
+#endif
 
 // Sixteen bytes, both ends aligned. They have arrived after wait_for_copies().
 __device__ inline void start_copy(void* shared, const void* global) {
   const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
   asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address), "l"(global) : "memory");
+}
+
+// The same for four.
+__device__ inline void start_word_copy(unsigned* shared, const unsigned* global) {
+  const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
+  asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(address), "l"(global) : "memory");
 }
 
 __device__ inline void wait_for_copies() { asm volatile("cp.async.wait_all;" ::: "memory"); }
@@ -49,3 +68,4 @@ __device__ inline void wait_for_cluster() {
 }
 
 } // namespace primtune::native
+#endif

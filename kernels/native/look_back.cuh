@@ -66,7 +66,7 @@ private:
 
   __device__ Carry before_tile() const {
     if constexpr (Policy::first_pause_ns > 0) {
-      __nanosleep(Policy::first_pause_ns);
+      sleep_for(Policy::first_pause_ns);
     }
     int end = static_cast<int>(blockIdx.x);
     State seen = window(end);
@@ -89,7 +89,7 @@ private:
       if ((__ballot_sync(all_lanes, state.status == States::empty) & needed) == 0) {
         return {inclusive == 0 ? States::own : States::inclusive, fold_lanes(state.carry, __popc(needed))};
       }
-      __nanosleep(Policy::pause_ns);
+      sleep_for(Policy::pause_ns);
     }
   }
 

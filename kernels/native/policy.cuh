@@ -17,11 +17,6 @@ struct Policy {
   static constexpr int first_pause_ns = FirstPauseNs; // before looking back
   static constexpr int pause_ns = PauseNs;            // between looks
   static constexpr unsigned long long tile = 1ULL * Threads * Items * Steps;
-
-  // An empty input has one, which writes the count of runs.
-  static constexpr unsigned long long tiles_for(unsigned long long count) {
-    return count == 0 ? 1 : ((count - 1) / tile) + 1;
-  }
 };
 
 } // namespace primtune::native

@@ -89,7 +89,7 @@ template <class Key, class Output, class Offset> struct RunLengths {
       count += __popc(marks[step]);
       end = marks[step] == 0 ? end : first_of(step) + 32 - __clz(static_cast<int>(marks[step]));
     }
-    const Carry total{__reduce_add_sync(all_lanes, count), share.begin + __reduce_max_sync(all_lanes, end)};
+    const Carry total{sum_of_lanes(count), share.begin + max_of_lanes(end)};
     LookBack<Policy, Carry> look_back(shared.look_back, storage);
     look_back.announce(total);
 

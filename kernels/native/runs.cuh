@@ -10,7 +10,7 @@ namespace primtune::native {
 template <class Key> inline constexpr bool compares_by_words = sizeof(Key) <= 2 && !__is_class(Key);
 
 __device__ inline int count_in_warp(unsigned marks) {
-  return static_cast<int>(__reduce_add_sync(all_lanes, static_cast<unsigned>(__popc(marks))));
+  return static_cast<int>(sum_of_lanes(static_cast<unsigned>(__popc(marks))));
 }
 
 struct RunBits {

@@ -45,7 +45,8 @@ template <class T, class Op, class Initial, class Offset> struct Scan {
     T total = total_of<Policy::items>(own);
     T start{};
     if constexpr (!is_inclusive<Initial>) {
-      start = is_first ? static_cast<T>(initial) : start;
+      Initial given = initial; // CUB's type converts only when it is not const
+      start = is_first ? static_cast<T>(given) : start;
       total = is_first ? fold(start, total) : total;
     }
     const T through = scan_lanes(total, [](const T& earlier, const T& later) { return fold(earlier, later); });

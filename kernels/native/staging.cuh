@@ -1,7 +1,7 @@
 // A warp's items wait in shared memory, and not in registers, so that many tiles can be on their way at once.
 #pragma once
 
-#include "native/hardware.cuh"
+#include "hardware.cuh"
 #include "warp.cuh"
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no std::array
@@ -78,8 +78,8 @@ public:
       }
     }
     __syncwarp();
-#pragma unroll 8
-    for (int i = in_chunks + lane(); i < size; i += warp_size) {
+    const int loaded = is_aligned(from) ? in_chunks : load_by_words(from, size);
+    for (int i = loaded + lane(); i < size; i += warp_size) {
       items()[i] = from[i];
     }
   }
@@ -101,6 +101,33 @@ public:
 private:
   __device__ static bool is_aligned(const T* global) {
     return reinterpret_cast<unsigned long long>(global) % chunk_bytes == 0;
+  }
+
+  // For input that is not aligned, of which it returns how many items it took: all but the last few. Narrow items are
+  // cut from the aligned words around them, except at the two ends, where those reach outside the input.
+  __device__ int load_by_words(const T* from, int size) {
+    constexpr int word_bytes = sizeof(unsigned);
+    const auto offset = static_cast<unsigned>(reinterpret_cast<unsigned long long>(from) % word_bytes);
+    const auto* words = reinterpret_cast<const unsigned*>(reinterpret_cast<const unsigned char*>(from) - offset);
+    auto* staged = reinterpret_cast<unsigned*>(bytes_);
+    const int whole_words = size * static_cast<int>(sizeof(T)) / word_bytes;
+    if (sizeof(T) >= word_bytes || offset == 0) {
+      for (int i = lane(); i < whole_words; i += warp_size) {
+        start_word_copy(staged + i, words + i);
+      }
+      return whole_words * word_bytes / static_cast<int>(sizeof(T));
+    }
+    if (whole_words < 2) {
+      return 0;
+    }
+    if (lane() * sizeof(T) < word_bytes) {
+      items()[lane()] = from[lane()];
+    }
+#pragma unroll 8
+    for (int i = 1 + lane(); i < whole_words - 1; i += warp_size) {
+      staged[i] = __funnelshift_r(words[i], words[i + 1], 8 * offset);
+    }
+    return (whole_words - 1) * word_bytes / static_cast<int>(sizeof(T));
   }
 
   alignas(chunk_bytes) unsigned char bytes_[Capacity * sizeof(T)];

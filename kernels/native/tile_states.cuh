@@ -1,7 +1,7 @@
 // What tiles tell each other through temporary storage.
 #pragma once
 
-#include "native/hardware.cuh"
+#include "hardware.cuh"
 #include "warp.cuh"
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no std::array

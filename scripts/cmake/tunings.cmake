@@ -21,6 +21,9 @@ function(_primtune_define_tunings directory)
   list(TRANSFORM options APPEND ">")
   add_library(primtune::tunings INTERFACE IMPORTED GLOBAL)
   set_target_properties(primtune::tunings PROPERTIES INTERFACE_COMPILE_OPTIONS "${options}")
+  add_library(primtune::native INTERFACE IMPORTED GLOBAL)
+  set_target_properties(primtune::native PROPERTIES
+    INTERFACE_LINK_LIBRARIES primtune::tunings INTERFACE_COMPILE_DEFINITIONS PRIMTUNE_NATIVE)
 endfunction()
 
 # A project of its own, so that the consumer's flags, build type and languages do not reach it.

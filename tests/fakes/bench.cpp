@@ -2,6 +2,7 @@
 #include "base/hash.hpp"
 #include "fakes.hpp"
 #include "gpus.hpp"
+#include "model/size_classes.hpp"
 #include "primitives/registry.hpp"
 #include "support/recorded_landscape.hpp"
 
@@ -12,6 +13,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <random>
+#include <utility>
 
 namespace primtune::fakes {
 namespace {
@@ -118,8 +120,29 @@ private:
 
   double next_slowness() { return 1 + (settings_.drift * std::sin(samples_taken_++ / 500.0)); }
 
+  [[nodiscard]] double time_ns(const Job& job, Program program, const Cell& cell) {
+    if (!is_native_name(job.workload) || program.policy.empty()) {
+      return cubs_time_ns(job, program, cell);
+    }
+    const Workload workload = parse_workload(job.workload);
+    const Space space = workload.primitive->space(workload);
+    SizeClasses classes = classes_of(space.parse(program.policy));
+    std::erase_if(classes, [&](const SizeClass& each) { return std::cmp_greater(each.from, cell.items); });
+    const auto& [from, kernel, values] = classes.back();
+    if (kernel != SizeClass::Kernel::native) {
+      program.policy = kernel == SizeClass::Kernel::cub ? space.cub->format(values) : "";
+      return cubs_time_ns(job, program, cell);
+    }
+    // A larger tile starts later and streams faster.
+    const double tile = workload.primitive->program(values, RuntimeAxes::compiled_in, {}).tile;
+    const bool is_slowed = program.launches.empty() && triggers(settings_.slow_in_nvcc, program.policy);
+    return (settings_.native_start_ns + (tile / 8) +
+            (static_cast<double>(cell.items) / 300 * (1 + (1000 / tile)) / settings_.native_speed)) *
+           (is_slowed ? 2 : 1);
+  }
+
   // A smooth hill around 256 threads and `best_items`, with a little to gain from the delay.
-  [[nodiscard]] double time_ns(const Job& job, const Program& program, const Cell& cell) {
+  [[nodiscard]] double cubs_time_ns(const Job& job, const Program& program, const Cell& cell) {
     const double far_from_best = 8000 + (static_cast<double>(cell.items) / 300);
     if (!settings_.landscape.empty()) {
       return far_from_best / (program.policy.empty() ? 1 : recorded(job, program).score);

@@ -44,13 +44,14 @@ public:
 private:
   static std::string module(const CompileRequest& request) {
     const bool is_scan = triggers("scan_kernel", request.source);
+    const bool is_native = triggers("native/jit", request.source);
     const std::string stock = is_scan ? "128, 6, 4, 0, 2, 1, 348, 450, 4" : "128, 6, 4, 0, 2, 1, 348, 450, 0";
     std::string names = request.source;
     for (const std::string& line : split(request.source, '\n')) {
       if (line.starts_with("PRIMTUNE_VARIANT")) {
         names += "8primtune5factsIJLi1024E";
-        for (const std::string& value :
-             split(triggers("row<0, ", line) ? between(line, 0, "row<0, ", ">") + ", 0" : stock, ',')) {
+        const std::string cubs = triggers("row<0, ", line) ? between(line, 0, "row<0, ", ">") + ", 0" : stock;
+        for (const std::string& value : split(is_native ? between(line, 0, ", ", ")") : cubs, ',')) {
           names += "Li" + trim(value) + "E";
         }
       }
@@ -65,7 +66,9 @@ private:
       for (std::size_t at = text.find(comment); at != std::string::npos; at = text.find(comment, at + 1)) {
         const Workload workload = parse_workload(between(text, at, comment, ":"));
         const Policy policy = workload.primitive->space(workload).parse(between(text, at, ": ", "\n"));
-        names += workload.primitive->row_signature({settings_.arch}, policy);
+        if (!workload.is_native() || std::ranges::count(request.options, "-DPRIMTUNE_NATIVE") != 0) {
+          names += workload.primitive->row_signature({settings_.arch}, policy);
+        }
       }
     }
     return names;

@@ -15,7 +15,9 @@ struct Settings {
   double noise = 0.002;
   double drift = 0; // how far the clock swings, slowly, over the run
   int best_items = 19;
-  double best_gain = 0.2; // over a policy that is far from the best; 0 makes all policies alike
+  double best_gain = 0.2;        // over a policy that is far from the best; 0 makes all policies alike
+  double native_start_ns = 5000; // against stock's 8000
+  double native_speed = 2;       // on large inputs, with an endless tile
   bool hurts_small_inputs = false;
   std::string slow_in_nvcc;          // a piece of the policies whose nvcc build loses most of its gain
   std::uint64_t slow_tile_count = 0; // every challenger is slow on exactly this many tiles

@@ -4,6 +4,11 @@
 // - seeds, the number of cases of each kind, and most_tiles, the size of most of them.
 #pragma once
 
+#ifndef __CUDACC__
+#include "native/hardware.cuh"
+#endif
+
+#include "kernels/native/launch_shape.hpp"
 #include "kernels/native/policy.cuh"
 #include "kernels/native/reduce_by_key.cuh"
 #include "kernels/native/run_lengths.cuh"

@@ -14,7 +14,6 @@ namespace primtune::emulation {
 namespace {
 
 constexpr std::size_t lanes = 32;
-constexpr std::size_t copy_bytes = 16;
 
 struct Barrier {
   std::size_t arrived = 0;
@@ -32,7 +31,7 @@ struct Thread {
 
   ucontext_t context{};
   std::unique_ptr<Stack> stack = std::make_unique_for_overwrite<Stack>();
-  std::vector<std::pair<void*, const void*>> copies;
+  std::vector<std::tuple<void*, const void*, std::size_t>> copies;
   const Barrier* awaited = nullptr;
   unsigned passes_on_arrival = 0;
   bool has_ended = false;
@@ -142,16 +141,16 @@ std::array<unsigned, 32> exchange_in_warp(unsigned word) {
   return words;
 }
 
-void defer_copy(void* to, const void* from) {
-  if ((reinterpret_cast<std::uintptr_t>(to) | reinterpret_cast<std::uintptr_t>(from)) % copy_bytes != 0) {
+void defer_copy(void* to, const void* from, std::size_t bytes) {
+  if ((reinterpret_cast<std::uintptr_t>(to) | reinterpret_cast<std::uintptr_t>(from)) % bytes != 0) {
     throw std::logic_error("a misaligned copy");
   }
-  running_thread().copies.emplace_back(to, from);
+  running_thread().copies.emplace_back(to, from, bytes);
 }
 
 void make_deferred_copies() {
-  for (const auto& [to, from] : std::exchange(running_thread().copies, {})) {
-    std::memcpy(to, from, copy_bytes);
+  for (const auto& [to, from, bytes] : std::exchange(running_thread().copies, {})) {
+    std::memcpy(to, from, bytes);
   }
 }
 

@@ -36,7 +36,7 @@ void wait_for_block();
 std::array<unsigned, 32> exchange_in_warp(unsigned word);
 
 // The copy is made only when the thread waits for it.
-void defer_copy(void* to, const void* from);
+void defer_copy(void* to, const void* from, std::size_t bytes);
 void make_deferred_copies();
 
 } // namespace primtune::emulation

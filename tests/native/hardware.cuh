@@ -1,4 +1,4 @@
-// Takes the place of kernels/native/hardware.cuh, and of CUDA's built-in names, on the emulated GPU.
+// What kernels/native/hardware.cuh and CUDA's built-in names do, on the emulated GPU.
 #pragma once
 
 #include "native/emulated_gpu.hpp"
@@ -33,27 +33,27 @@ inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned by) { retu
 
 inline void __syncthreads() { emulation::wait_for_block(); }
 inline void __syncwarp() { emulation::exchange_in_warp(0); }
-inline void __nanosleep(unsigned /*nanoseconds*/) { emulation::let_others_run(); }
 
 inline unsigned __shfl_sync(unsigned /*lanes*/, unsigned word, int source) {
   return emulation::exchange_in_warp(word).at(static_cast<unsigned>(source) % 32);
 }
 
-inline unsigned __reduce_add_sync(unsigned /*lanes*/, unsigned word) {
+inline unsigned sum_of_lanes(unsigned word) {
   const auto words = emulation::exchange_in_warp(word);
   return std::reduce(words.begin(), words.end());
 }
 
-inline unsigned __reduce_max_sync(unsigned /*lanes*/, unsigned word) {
-  return std::ranges::max(emulation::exchange_in_warp(word));
-}
+inline unsigned max_of_lanes(unsigned word) { return std::ranges::max(emulation::exchange_in_warp(word)); }
 
-inline unsigned __ballot_sync(unsigned lanes, bool vote) {
-  return __reduce_add_sync(lanes, vote ? 1U << (threadIdx.x % 32) : 0);
+inline unsigned __ballot_sync(unsigned /*lanes*/, bool vote) {
+  return sum_of_lanes(vote ? 1U << (threadIdx.x % 32) : 0);
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
-inline void start_copy(void* shared, const void* global) { emulation::defer_copy(shared, global); }
+inline void sleep_for(unsigned /*nanoseconds*/) { emulation::let_others_run(); }
+
+inline void start_copy(void* shared, const void* global) { emulation::defer_copy(shared, global, 16); }
+inline void start_word_copy(unsigned* shared, const unsigned* global) { emulation::defer_copy(shared, global, 4); }
 inline void wait_for_copies() { emulation::make_deferred_copies(); }
 
 inline void load_word(const unsigned long long* from, unsigned long long& word) {

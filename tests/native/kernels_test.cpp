@@ -15,7 +15,7 @@ struct EmulatedGpu {
 
   template <class Policy, class Job> static void run(const Job& job, std::uint64_t seed) {
     using Shared = Job::template Shared<Policy>;
-    const std::size_t tiles = Policy::tiles_for(job.items);
+    const std::size_t tiles = tiles_for(job.items, Policy::tile);
     const Buffer<Word> storage(std::vector<Word>(tiles * Policy::entry_bytes / sizeof(Word)), 1);
     const int resident_blocks = tiles > most_tiles ? static_cast<int>(tiles) : 4;
     emulation::launch({static_cast<int>(tiles), Policy::threads, resident_blocks, sizeof(Shared), seed},

@@ -11,7 +11,7 @@ SetupsAtHand setups_at_hand(const Arguments& arguments, const Panels& panels) {
     if (setups.contains(vendor)) {
       continue;
     }
-    SetupAtHand& setup = setups[vendor] = {kernel_hash(vendor), std::nullopt};
+    SetupAtHand& setup = setups[vendor] = {kernel_hash(vendor), std::nullopt, native_kernel_hash()};
     const std::string& named = vendor == Vendor::amd ? arguments.rocprim : arguments.cccl;
     const std::optional<fs::path> library = named.empty() ? std::nullopt : std::optional<fs::path>(named);
     try {

@@ -93,6 +93,17 @@ std::vector<Workload> Arguments::suite(Family of) const {
 
 std::vector<Task> Arguments::tasks(Family of) const { return make_tasks(select_workloads(only, suite(of)), set); }
 
+void Arguments::add_native(std::vector<Task>& to) const {
+  if (!native) {
+    return;
+  }
+  if (std::ranges::any_of(
+          to, [](const Task& task) { return task.workload.primitive->description().family != Family::cub; })) {
+    throw bad_input("--native is for NVIDIA's GPUs: there are no native kernels for AMD's");
+  }
+  add_native_tasks(to);
+}
+
 const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands{tune_command(),     list_command(),   compile_command(),
                                              generate_command(), verify_command(), show_command(),

@@ -26,6 +26,7 @@ struct Arguments {
   std::string cache;
   std::string search = "adaptive";
   bool confirm_only = false;
+  bool native = false;
   std::string budget;
   std::string device;
   std::string shard;
@@ -57,6 +58,8 @@ struct Arguments {
   [[nodiscard]] std::vector<Workload> suite(Family of) const;
   // The workloads selected, with their narrowed spaces.
   [[nodiscard]] std::vector<Task> tasks(Family of) const;
+  // With --native, it adds their native counterparts.
+  void add_native(std::vector<Task>& to) const;
 };
 
 struct Command {

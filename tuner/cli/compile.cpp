@@ -56,6 +56,7 @@ struct Listing {
 ExitStatus run_compile(const Arguments& arguments) {
   const Arch arch = target_arch(arguments);
   std::vector<Task> tasks = arguments.tasks(arguments.family(arch));
+  arguments.add_native(tasks);
   Builder builder(arguments.build_settings(), arch);
   complete_user_types(builder, tasks);
   Progress progress(std::cerr, terminal_columns());
@@ -79,8 +80,8 @@ ExitStatus run_compile(const Arguments& arguments) {
 Command compile_command() {
   return {.name = "compile",
           .summary = "compile variants into the cache, with no GPU, and report their resources",
-          .options = {"--arch", "--workloads", "--only", "--set", "--limit", "--cccl", "--rocprim", "--cache", "--jobs",
-                      "--json"},
+          .options = {"--arch", "--workloads", "--only", "--set", "--native", "--limit", "--cccl", "--rocprim",
+                      "--cache", "--jobs", "--json"},
           .run = run_compile};
 }
 

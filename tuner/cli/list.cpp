@@ -44,7 +44,8 @@ void print_axes(const Space& space) {
 }
 
 ExitStatus run_list(const Arguments& arguments) {
-  const std::vector<Task> tasks = arguments.tasks(arguments.family(arguments.chosen_arch()));
+  std::vector<Task> tasks = arguments.tasks(arguments.family(arguments.chosen_arch()));
+  arguments.add_native(tasks);
   if (arguments.json) {
     print_json(tasks);
     return ExitStatus::done;
@@ -66,7 +67,7 @@ ExitStatus run_list(const Arguments& arguments) {
 Command list_command() {
   return {.name = "list",
           .summary = "list the workloads selected, with the size of each search space",
-          .options = {"--workloads", "--only", "--set", "--arch", "--rocprim", "--json"},
+          .options = {"--workloads", "--only", "--set", "--native", "--arch", "--rocprim", "--json"},
           .run = run_list};
 }
 

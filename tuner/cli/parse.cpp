@@ -34,6 +34,7 @@ std::vector<Option> all_options(Arguments& into) {
       {"--cache", &into.cache, "DIR", "directory of compiled variants (~/.cache/primtune)"},
       {"--search", &into.search, "KIND", "adaptive (the default) or grid"},
       {"--confirm-only", &into.confirm_only, "", "do not search: confirm the database's rows on this CCCL and card"},
+      {"--native", &into.native, "", "also the native kernels and size classes, for builds with -DPRIMTUNE_NATIVE"},
       {"--budget", &into.budget, "TIME", "search for this long in all, as in 90s, 5m or 1h, and not for three rounds"},
       {"--device", &into.device, "LIST", "GPU, counted from 0 among the visible ones (0); tune also takes 0,1 or all"},
       {"--shard", &into.shard, "I/N", "tune only part I, from 1 to N, of the workloads"},

@@ -91,6 +91,23 @@ std::pair<DeviceInfo, std::vector<Task>> find_gpu_and_tasks(const Arguments& arg
   return {device, checked_tasks(device.arch)};
 }
 
+// Native rows that were not asked for, and are only there to be confirmed, are left as they are.
+void require_native_support(const Arguments& arguments, const Builder& builder, std::vector<Task>& tasks) {
+  const auto is_native = [](const Task& task) { return task.workload.is_native(); };
+  const bool is_too_old = builder.arch() < oldest_native_arch;
+  if ((builder.has_driver() && !is_too_old) || std::ranges::none_of(tasks, is_native)) {
+    return;
+  }
+  const std::string lack = is_too_old ? fmt::format("native kernels need {} or later, and the GPU is {}",
+                                                    oldest_native_arch.name(), builder.arch().name())
+                                      : "size classes are confirmed on nvcc's build, and there is no nvcc";
+  if (arguments.native || !arguments.confirm_only) {
+    throw missing("{}. CUB's policies can be tuned, without --native.", lack);
+  }
+  std::cerr << fmt::format("warning: {}, so the native rows are left as they are\n", lack);
+  std::erase_if(tasks, is_native);
+}
+
 bool measure(const Arguments& arguments, std::vector<Workload>& workloads, Provenance& provenance) {
   const SearchSettings search = search_settings(arguments);
   const std::optional<Shard> shard = parse_shard(arguments.shard);
@@ -106,6 +123,8 @@ bool measure(const Arguments& arguments, std::vector<Workload>& workloads, Prove
   if (shard) {
     std::cerr << keep_shard(tasks, *shard, search.kind) << '\n';
   }
+  arguments.add_native(tasks); // after the cut, so that each is in the shard of its plain workload
+  require_native_support(arguments, builder, tasks);
   std::ranges::transform(tasks, std::back_inserter(workloads), &Task::workload);
   Store store(arguments.database(), Store::Mode::create);
   Progress progress(std::cerr, terminal_columns());
@@ -115,10 +134,8 @@ bool measure(const Arguments& arguments, std::vector<Workload>& workloads, Prove
   GuardedBench bench = fleet.guard_first(builder, progress);
   device = bench.describe(); // again, for a copy rate that no other process disturbed
   provenance = builder.provenance(device);
-  Session session{builder, bench, store, progress, device, provenance, search, read_decisions({arguments.database()})};
-  std::erase_if(session.earlier_decisions, [&](const auto& decision) {
-    return decision.provenance.arch != provenance.arch || decision.provenance.family() != provenance.family();
-  });
+  Session session{builder, bench,      store,  progress,
+                  device,  provenance, search, decisions_for(provenance, read_decisions({arguments.database()}))};
 
   progress.note(fmt::format("tuning on {} ({}) with {} {} and {}, {} compile jobs", printable(device.card),
                             device.arch.name(), device.arch.library_name(), provenance.library.name(),
@@ -154,7 +171,7 @@ ExitStatus run_tune(const Arguments& arguments) {
            !holds(workloads, slot.workload);
   });
   const SetupAtHand::Tools tools{provenance.compiler, provenance.library, provenance.library_hash};
-  const SetupsAtHand at_hand{{provenance.arch.vendor, {provenance.kernel_hash, tools}}};
+  const SetupsAtHand at_hand{{provenance.arch.vendor, {provenance.kernel_hash, tools, native_kernel_hash()}}};
   std::cout << (arguments.json ? winners_json(shown, at_hand) : winners_table(shown, at_hand)) << std::flush;
   update_headers(arguments, decisions);
   std::cerr << card_notes(shown, all);
@@ -170,7 +187,7 @@ Command tune_command() {
           .options = {"--arch",    "--db",           "--out",    "--workloads",  "--only",           "--set",
                       "--search",  "--confirm-only", "--budget", "--seed",       "--max-regression", "--cccl",
                       "--rocprim", "--cache",        "--jobs",   "--time-limit", "--prune",          "--json",
-                      "--device",  "--shard"},
+                      "--device",  "--shard",        "--native"},
           .run = run_tune};
 }
 

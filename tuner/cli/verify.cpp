@@ -55,10 +55,10 @@ Choices with_workload_file(const Arguments& arguments, Builder& builder, Choices
   complete_user_types(builder, pointers);
   std::map<std::string, bool> is_left;
   for (auto& [slot, choice] : choices) {
-    const auto own =
-        std::ranges::find(defined, slot.workload, [](const Workload& each) { return canonical_name(each.name); });
+    const auto own = std::ranges::find(defined, plain_name(slot.workload),
+                                       [](const Workload& each) { return canonical_name(each.name); });
     if (own != defined.end()) {
-      choice.workload = *own;
+      choice.workload = choice.workload.is_native() ? native_counterpart(*own).value_or(choice.workload) : *own;
     } else if (choice.policy && !is_left.contains(slot.workload)) {
       is_left[slot.workload] = !arguments.workloads.empty() || is_left_for_its_file(choice.workload, "verify");
     }
@@ -116,7 +116,7 @@ ExitStatus run_verify(const Arguments& arguments) {
   if (arguments.no_gpu && !arguments.device.empty()) {
     throw bad_input("give --device or --no-gpu, not both");
   }
-  const VerifySettings settings{arguments.out, arguments.operands, arguments.regression_limit()};
+  const VerifySettings settings{arguments.out, arguments.operands, arguments.regression_limit(), arguments.native};
   std::map<Arch, Choices> by_arch;
   for (const auto& [slot, choice] : expected_choices(arguments)) {
     by_arch[slot.arch].emplace(slot, choice);
@@ -173,7 +173,8 @@ Command verify_command() {
   return {.name = "verify",
           .summary = "build a real consumer, prove that it takes each row, and with a GPU check and time them",
           .options = {"--out", "--db", "--results", "--card", "--workloads", "--only", "--arch", "--cccl", "--rocprim",
-                      "--no-gpu", "--device", "--max-regression", "--cache", "--jobs", "--time-limit", "--json"},
+                      "--native", "--no-gpu", "--device", "--max-regression", "--cache", "--jobs", "--time-limit",
+                      "--json"},
           .operands_name = "NVCC_FLAGS",
           .operands_help = "after --, the flags of your own build, with its architecture",
           .run = run_verify};

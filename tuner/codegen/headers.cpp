@@ -37,14 +37,17 @@ std::string render_primitive(const Primitive& primitive, const Coverage& coverag
     tunings += render_tunings(primitive.description(), arch, rows, gaps);
     lookups.push_back(fmt::format("detail::at<{}, {}<Key...>>", arch.macro_value(), tuning_template(arch)));
   }
-  return fill("primitive",
-              {{"NAMESPACE", primitive.description().stem}, {"TUNINGS", tunings}, {"LOOKUPS", join(lookups, ", ")}});
+  const std::string outer = primitive.description().plain == nullptr ? "" : "native::";
+  return fill(
+      "primitive",
+      {{"NAMESPACE", outer + primitive.description().stem}, {"TUNINGS", tunings}, {"LOOKUPS", join(lookups, ", ")}});
 }
 
-std::string render_architectures(const Coverage& coverage, const Gaps& gaps, const std::string& digest) {
+std::string render_architectures(const Coverage& coverage, const Gaps& gaps, const Choices& rows) {
   std::string blocks;
   Strings targeted{"0"};
   Strings with_rows{"0"};
+  Strings with_classes{"0"};
   for (const auto& [arch, versions] : coverage) {
     Strings confirmed;
     for (const int series : versions) {
@@ -53,7 +56,8 @@ std::string render_architectures(const Coverage& coverage, const Gaps& gaps, con
     std::set<std::string> partly{"0"};
     for (const auto& [gap, lender] : gaps) {
       if (gap.arch == arch) {
-        partly.insert(fmt::format("PRIMTUNE_CCCL == {}", gap.series));
+        const std::string condition = fmt::format("PRIMTUNE_CCCL == {}", gap.series);
+        partly.insert(is_native_name(gap.workload) ? "(defined(PRIMTUNE_NATIVE) && " + condition + ")" : condition);
       }
     }
     blocks += fill("architecture", {{"PARTLY", join({partly.begin(), partly.end()}, " || ")},
@@ -63,8 +67,17 @@ std::string render_architectures(const Coverage& coverage, const Gaps& gaps, con
                                     {"CLOSEST", nearest_series_expression(versions)}});
     targeted.push_back(fmt::format("PRIMTUNE_TARGETS({})", arch.macro_value()));
     with_rows.push_back(version_macro(arch) + " != 0");
+    if (std::ranges::any_of(rows, [&, own = arch](const auto& row) {
+          return row.first.arch == own && row.second.workload.is_native();
+        })) {
+      with_classes.push_back(targeted.back());
+    }
   }
-  return fill("architectures", {{"DIGEST", digest},
+  Choices plain_rows = rows;
+  std::erase_if(plain_rows, [](const auto& row) { return row.second.workload.is_native(); });
+  return fill("architectures", {{"DIGEST", digest_of(plain_rows)},
+                                {"NATIVE_DIGEST", digest_of(rows) + std::string(native_digest_suffix)},
+                                {"WITH_CLASSES", join(with_classes, " || ")},
                                 {"ARCHITECTURES", blocks},
                                 {"TARGETED", join(targeted, " || ")},
                                 {"WITH_ROWS", join(with_rows, " || ")}});
@@ -77,8 +90,13 @@ FileTree render_cub_headers(const Choices& choices) {
 
   FileTree files = embedded_tree("tuner/codegen/templates/");
   std::erase_if(files, [](const auto& file) { return file.first.ends_with(".in"); });
+  for (const auto& [name, contents] : embedded_tree("kernels/native/")) {
+    if (!name.starts_with("jit/")) {
+      files["primtune/native/" + name] = contents;
+    }
+  }
   files.merge(render_user_headers(rows));
-  files["primtune/architectures.cuh"] = render_architectures(coverage, gaps, digest_of(rows));
+  files["primtune/architectures.cuh"] = render_architectures(coverage, gaps, rows);
   for (const Primitive* primitive : all_primitives()) {
     std::string& header = files["primtune/" + primitive->description().header];
     header += (header.empty() ? fill("tuning", {}) : "") + render_primitive(*primitive, coverage, rows, gaps);

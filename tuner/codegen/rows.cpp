@@ -8,7 +8,7 @@
 namespace primtune {
 namespace {
 
-std::string evidence_for(const Panel& panel) {
+std::string evidence_for(const Panel& panel, bool is_native) {
   Strings parts;
   for (const auto& [card, seat] : panel.seats) {
     if (panel.row.empty()) {
@@ -21,7 +21,8 @@ std::string evidence_for(const Panel& panel) {
                                 comparison.worst_cell().speedup, comparison.worst_cell().cell.name(),
                                 decision.reason.empty() ? "" : "; " + decision.reason));
   }
-  return panel.row.empty() ? join(parts, ", ") + ": stock stays" : join(parts, "; ");
+  return panel.row.empty() ? join(parts, ", ") + (is_native ? ": no size classes" : ": stock stays")
+                           : join(parts, "; ");
 }
 
 } // namespace
@@ -52,7 +53,8 @@ Choice make_choice(const Slot& slot, const std::string& policy, const std::strin
 Choices choices_from(const std::vector<Sourced<Decision>>& decisions) {
   Choices choices;
   for (const auto& [slot, panel] : panels_of(decisions)) {
-    choices.emplace(slot, make_choice(slot, panel.row, evidence_for(panel), panel.definition));
+    choices.emplace(slot,
+                    make_choice(slot, panel.row, evidence_for(panel, is_native_name(slot.workload)), panel.definition));
   }
   return choices;
 }

@@ -42,7 +42,7 @@ std::string render_tunings(const Description& primitive, Arch arch, const Choice
   std::map<std::pair<std::string, Policy>, Specialisation> specialisations;
   std::set<std::pair<std::string, int>> keys;
   for (const auto& [slot, row] : rows) {
-    if (slot.arch == arch && row.workload.primitive->description().stem == primitive.stem && row.policy &&
+    if (slot.arch == arch && row.workload.primitive->description().prefix == primitive.prefix && row.policy &&
         // Two workload files may have called one type by two names.
         keys.emplace(row_key(row.workload, slot.form), slot.series).second) {
       Specialisation& entry = specialisations[{row_key(row.workload, slot.form), *row.policy}];

@@ -17,4 +17,7 @@ std::string render_tunings(const Description& primitive, Arch arch, const Choice
 
 std::string digest_of(const Choices& rows);
 
+// Ends the digest in a build with PRIMTUNE_NATIVE.
+inline constexpr std::string_view native_digest_suffix = "_native";
+
 } // namespace primtune

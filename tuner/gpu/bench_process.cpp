@@ -14,8 +14,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataFile, path, offset, items)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferLayout, name, role, element_bytes, is_folded, members, file)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, buffers, keyed, may_run_in_place, tolerance, initial_value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, threads, tiles_per_block, min_blocks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SizeRange, from, tile)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, path, policy, tile, launches, runtime_values, call_index, primitive, values,
-                                   library_series)
+                                   library_series, classes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, workload, layout, form, harness, fixture, baseline, challenger, check_items,
                                    cells, input_items)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, detail, samples)

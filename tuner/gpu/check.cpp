@@ -162,7 +162,13 @@ std::optional<std::string> find_wrong_output(Workspace& workspace, const Job& jo
     return check.first_difference();
   }
   const auto tile = static_cast<std::uint64_t>(job.challenger.tile);
-  for (const std::uint64_t items : {std::uint64_t{0}, std::uint64_t{1}, tile - 1, tile, tile + 1, job.check_items}) {
+  std::vector<std::uint64_t> sizes{0, 1, tile - 1, tile, tile + 1, job.check_items};
+  for (const SizeRange& range : job.challenger.classes) {
+    if (range.from > 0) {
+      sizes.insert(sizes.end(), {range.from - 1, range.from + 1});
+    }
+  }
+  for (const std::uint64_t items : sizes) {
     for (const int max_run : max_runs) {
       // With no two keys, all shapes are the same.
       if (items > 1 || max_run == 0) {

@@ -28,8 +28,22 @@ public:
     if (function == nullptr) {
       PRIMTUNE_CUDA(cuModuleGetFunction, &function, module_, kernel.c_str());
     }
-    PRIMTUNE_CUDA(cuLaunchKernel, function, static_cast<unsigned>(grid.blocks), 1, 1,
-                  static_cast<unsigned>(grid.threads), 1, 1, 0, stream_, arguments.data(), nullptr);
+    const auto blocks = static_cast<unsigned>(grid.blocks);
+    const auto threads = static_cast<unsigned>(grid.threads);
+    if (grid.start == Start::after_the_last) {
+      PRIMTUNE_CUDA(cuLaunchKernel, function, blocks, 1, 1, threads, 1, 1, 0, stream_, arguments.data(), nullptr);
+      return;
+    }
+    CUlaunchAttribute attribute{};
+    if (grid.start == Start::as_one_cluster) {
+      attribute.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
+      attribute.value.clusterDim = {blocks, 1, 1};
+    } else {
+      attribute.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+      attribute.value.programmaticStreamSerializationAllowed = 1;
+    }
+    const CUlaunchConfig config{blocks, 1, 1, threads, 1, 1, 0, stream_, &attribute, 1};
+    PRIMTUNE_CUDA(cuLaunchKernelEx, &config, function, arguments.data(), nullptr);
   }
 
   void set_global(const std::string& name, std::span<const int> values) override {
@@ -73,8 +87,7 @@ public:
     return {.card = name.data(),
             .uuid = uuid(),
             .driver = fmt::format("CUDA {}.{}", driver / 1000, driver % 1000 / 10),
-            .arch = {(attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) * 10) +
-                     attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)},
+            .arch = limits().arch,
             .free_bytes = free_bytes,
             .multiprocessors = limits().multiprocessors,
             .ordinal = ordinal_,
@@ -83,7 +96,10 @@ public:
 
   Limits limits() override {
     return {static_cast<std::uint64_t>(attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)),
-            attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT), attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE)};
+            attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+            attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE),
+            {(attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) * 10) +
+             attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)}};
   }
 
   int other_processes() override { return processes_listed_by_nvml(uuid()); }

@@ -1,7 +1,7 @@
 // The narrow seam at the hardware. All work goes to one stream, in order.
 #pragma once
 
-#include "model/job.hpp"
+#include "model/launch_plan.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -27,6 +27,7 @@ private:
 struct Grid {
   std::uint64_t blocks = 1;
   int threads = 1;
+  Start start = Start::after_the_last;
 };
 
 class Module {
@@ -54,6 +55,7 @@ public:
     std::uint64_t cache_bytes = 0; // of the last level
     int multiprocessors = 0;
     int warp_size = 0;
+    Arch arch; // where launches depend on it
   };
 
   // A word of host memory that a running kernel can read.

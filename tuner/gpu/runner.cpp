@@ -8,8 +8,7 @@
 namespace primtune {
 
 Runner::Runner(Workspace& workspace, const Layout& layout, Program program)
-    : device_(workspace.device()), layout_(layout), warp_size_(device_.limits().warp_size),
-      program_(std::move(program)) {
+    : device_(workspace.device()), layout_(layout), limits_(device_.limits()), program_(std::move(program)) {
   if (program_.launches.empty()) {
     library_call_ = SharedLibrary(program_.path).find<LibraryCall>("primtune_call");
     return;
@@ -22,7 +21,7 @@ Runner::Runner(Workspace& workspace, const Layout& layout, Program program)
 
 std::uint64_t Runner::storage_bytes(std::uint64_t items) const {
   if (module_) {
-    return plan_launches(program_, {layout_, warp_size_, items}).storage_bytes;
+    return plan_launches(program_, {layout_, limits_.warp_size, items}).storage_bytes;
   }
   Call call{};
   call.items = items;
@@ -42,7 +41,7 @@ void Runner::run(const Buffers& buffers, std::uint64_t items, std::byte* storage
     device_.check_status(library_call_(program_.call_index, &call, storage, &bytes, device_.stream()));
     return;
   }
-  const LaunchPlan plan = plan_launches(program_, {layout_, warp_size_, items, buffers, storage});
+  const LaunchPlan plan = plan_launches(program_, {layout_, limits_.warp_size, items, buffers, storage, limits_.arch});
   if (!plan.zeroed.empty()) {
     device_.fill(plan.zeroed.data(), 0, plan.zeroed.size());
   }
@@ -52,7 +51,7 @@ void Runner::run(const Buffers& buffers, std::uint64_t items, std::byte* storage
     for (const Argument& argument : step.arguments) {
       addresses.push_back(const_cast<std::byte*>(argument.bytes().data())); // the drivers only read them
     }
-    module_->launch(step.kernel, {step.blocks, step.threads}, addresses);
+    module_->launch(step.kernel, {step.blocks, step.threads, step.start}, addresses);
   }
 }
 

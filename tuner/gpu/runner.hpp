@@ -19,7 +19,7 @@ private:
 
   Device& device_;
   const Layout& layout_;
-  int warp_size_;
+  Device::Limits limits_;
   Program program_;
   std::shared_ptr<Module> module_;
   LibraryCall* library_call_ = nullptr;

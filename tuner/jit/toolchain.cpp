@@ -33,7 +33,9 @@ std::string hash_headers(const fs::path& include, const Strings& libraries) {
 FileTree kernel_sources(Vendor vendor) {
   const bool is_amd = vendor == Vendor::amd;
   FileTree sources = embedded_tree("kernels/");
-  std::erase_if(sources, [&](const auto& file) { return file.first.starts_with(is_amd ? "cub/" : "rocprim/"); });
+  std::erase_if(sources, [&](const auto& file) {
+    return file.first.starts_with(is_amd ? "cub/" : "rocprim/") || file.first.starts_with("native/");
+  });
   const FileTree templates = embedded_tree(is_amd ? "tuner/codegen/templates_rocprim/" : "tuner/codegen/templates/");
   for (const std::string& name :
        is_amd ? Strings{"primtune/rocprim/types.hpp", "primtune/rocprim/knobs.hpp"}
@@ -49,6 +51,23 @@ FileTree kernel_sources(Vendor vendor) {
   return sources;
 }
 
+FileTree with_native_sources(FileTree sources) {
+  for (const auto& [name, contents] : embedded_tree("kernels/native/")) {
+    sources["native/" + name] = contents;
+  }
+  const std::string op = "primtune/detail/native_op.cuh";
+  sources[op] = embedded_files().at("tuner/codegen/templates/" + op);
+  return sources;
+}
+
+std::string hash_sources(const FileTree& sources) {
+  Hash hash;
+  for (const auto& [name, contents] : sources) {
+    hash.add(name).add(contents);
+  }
+  return hash.short_hex();
+}
+
 Toolchain cuda_toolchain(Arch arch, const std::optional<fs::path>& cccl) {
   const Toolkit toolkit = find_toolkit(cccl);
   const std::string arch_flag = "-arch=" + arch.name();
@@ -58,7 +77,7 @@ Toolchain cuda_toolchain(Arch arch, const std::optional<fs::path>& cccl) {
           fmt::format("the CCCL in {} and the toolkit in {}", toolkit.cccl.include.string(), toolkit.root.string()),
       .library = toolkit.cccl.version,
       .library_hash = hash_headers(toolkit.cccl.include, {"cub", "cuda", "nv", "thrust"}),
-      .sources = kernel_sources(Vendor::nvidia),
+      .sources = with_native_sources(kernel_sources(Vendor::nvidia)),
       .stand_ins = "cub/stand_ins",
       .fixture_template = "fixtures/fixture.cu.in",
       .consumer_template = "consumer/consumer.cu.in",
@@ -131,12 +150,8 @@ Toolchain find_toolchain(Arch arch, const ChosenLibraries& chosen) {
   return arch.vendor == Vendor::amd ? rocm_toolchain(arch, chosen.rocprim) : cuda_toolchain(arch, chosen.cccl);
 }
 
-std::string kernel_hash(Vendor vendor) {
-  Hash hash;
-  for (const auto& [name, contents] : kernel_sources(vendor)) {
-    hash.add(name).add(contents);
-  }
-  return hash.short_hex();
-}
+std::string kernel_hash(Vendor vendor) { return hash_sources(kernel_sources(vendor)); }
+
+std::string native_kernel_hash() { return hash_sources(with_native_sources(kernel_sources(Vendor::nvidia))); }
 
 } // namespace primtune

@@ -43,5 +43,7 @@ Toolchain find_toolchain(Arch arch, const ChosenLibraries& chosen);
 
 // A digest of the device code that primtune supplies for a vendor's GPUs.
 std::string kernel_hash(Vendor vendor);
+// The same with the native kernels, which only native workloads' records depend on.
+std::string native_kernel_hash();
 
 } // namespace primtune

@@ -21,6 +21,8 @@ struct Arch {
   auto operator<=>(const Arch&) const = default;
 };
 
+inline constexpr Arch oldest_native_arch{80};
+
 // Takes sm_90, sm90, SM_90, 90, 9.0 and sm_90a alike, and gfx90a with or without its features, as in gfx90a:xnack-.
 // Which AMD targets exist is for their compiler to say.
 Arch parse_arch(std::string_view text);

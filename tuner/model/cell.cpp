@@ -115,6 +115,28 @@ std::vector<Cell> default_cells(bool keyed, Effort effort, std::uint64_t largest
   return cells;
 }
 
+std::vector<Cell> cells_for_classes(bool keyed, Effort effort, std::uint64_t largest, const CellPlan& plan) {
+  if (effort == Effort::screen) {
+    return default_cells(keyed, effort, largest, plan);
+  }
+  std::vector<Cell> cells = default_cells(keyed, Effort::confirm, largest, plan);
+  std::vector<Cell> tiny;
+  for (const std::uint64_t items : {two_to(8), two_to(12), two_to(14)}) {
+    for (const Cell& cell : cells) {
+      if (plan.watches_other_sizes && cell.items == cells.front().items && items < cell.items) {
+        tiny.push_back({items, cell.max_run, 0, 6, cell.runs});
+      }
+    }
+  }
+  cells.insert(cells.begin(), tiny.begin(), tiny.end());
+  for (Cell& cell : cells) {
+    if (effort == Effort::race) {
+      cell.rounds = std::max(cell.items > two_to(24) ? 2 : 4, cell.rounds / 6 * 2);
+    }
+  }
+  return cells;
+}
+
 std::uint64_t largest_size_for(std::uint64_t free_bytes, std::uint64_t input_bytes_per_item,
                                std::uint64_t output_bytes_per_item, bool keyed, const CellPlan& plan) {
   // Each shape's input and the outputs at full size; as much again covers the checks and the look-back state.

@@ -46,6 +46,10 @@ inline constexpr std::uint64_t most_items = std::uint64_t{1} << 30U;
 // Smallest first, and none of them larger than `largest`, which is a power of two.
 std::vector<Cell> default_cells(bool keyed, Effort effort, std::uint64_t largest, const CellPlan& plan = {});
 
+// For a row of size classes. It also watches calls of a tile or two, where it launches in another way, and a race has
+// every size that confirmation has, since any of them may become a crossover.
+std::vector<Cell> cells_for_classes(bool keyed, Effort effort, std::uint64_t largest, const CellPlan& plan = {});
+
 // The power of two that holds the largest of them when memory is no limit.
 std::uint64_t uncut_size(const CellPlan& plan);
 

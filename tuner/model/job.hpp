@@ -56,6 +56,12 @@ struct Launch {
   int min_blocks = 0;
 };
 
+// The item counts from `from` on, and the tile that they run in: 0 where that is stock's.
+struct SizeRange {
+  std::uint64_t from = 0;
+  int tile = 0;
+};
+
 // Something the worker can run: the kernels of a JIT module, or one call in a consumer library.
 struct Program {
   std::string path;
@@ -68,6 +74,7 @@ struct Program {
   int primitive = 0; // its place in the registry
   std::vector<int> values;
   int library_series = 0;
+  std::vector<SizeRange> classes; // if it has size classes; `tile` is then the first that is known
 };
 
 // Check the challenger, then time it against the baseline in each cell.

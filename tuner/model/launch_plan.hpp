@@ -25,6 +25,7 @@ struct Operands {
   std::uint64_t items = 0;
   Buffers buffers{};
   std::byte* storage = nullptr;
+  Arch arch;
 
   [[nodiscard]] std::byte* in_storage(std::uint64_t offset) const {
     return storage == nullptr ? nullptr : storage + offset;
@@ -60,11 +61,15 @@ private:
   bool is_read_ = true;
 };
 
+// How a grid starts. All but the usual way need sm_90.
+enum class Start { after_the_last, beside_the_last, as_one_cluster };
+
 struct Step {
   std::string kernel;
   std::uint64_t blocks = 0;
   int threads = 0;
   std::vector<Argument> arguments;
+  Start start = Start::after_the_last;
 };
 
 struct LaunchPlan {

@@ -65,6 +65,12 @@ int Workload::bytes(std::size_t argument) const {
   return own != nullptr ? own->bytes : bytes_of(arguments[argument]);
 }
 
+bool Workload::is_native() const { return primitive->description().plain != nullptr; }
+
+Workload Workload::plain() const {
+  return is_native() ? Workload{primitive->description().plain, plain_name(name), arguments, custom} : *this;
+}
+
 Strings type_arguments(const Workload& workload) { return spelled(workload, &UserType::alias); }
 
 bool rounds_by_order(const Workload& workload) {

@@ -15,6 +15,17 @@ namespace primtune {
 
 class Primitive;
 
+inline constexpr std::string_view native_prefix = "native_";
+
+// Of workloads' names: native_scan.i8.sum gives scan.i8.sum, and any other stays.
+inline bool is_native_name(std::string_view name) { return name.starts_with(native_prefix); }
+inline std::string plain_name(const std::string& name) {
+  return is_native_name(name) ? name.substr(native_prefix.size()) : name;
+}
+
+// What a call takes where its workload has no row.
+inline std::string without_a_row(std::string_view name) { return is_native_name(name) ? "plain" : "stock"; }
+
 // What a compiler can tell apart: a primitive, its types and its operator.
 struct Workload {
   const Primitive* primitive = nullptr;
@@ -24,6 +35,11 @@ struct Workload {
 
   // Of a type among its arguments.
   [[nodiscard]] int bytes(std::size_t argument) const;
+
+  // A native workload is the same call in a build with PRIMTUNE_NATIVE, and has rows of its own.
+  [[nodiscard]] bool is_native() const;
+  // The same call in a build without it.
+  [[nodiscard]] Workload plain() const;
 };
 
 // A way of calling a workload that compiles to a kernel of its own, and so needs its own row.
@@ -45,6 +61,7 @@ struct Description {
   Strings form_parameters;
   Strings standard_workloads; // without the prefix
   Family family = Family::cub;
+  const Primitive* plain = nullptr; // of a native primitive, the one whose calls it takes
 };
 
 // What a JIT-compiled variant says of itself.
@@ -77,6 +94,11 @@ public:
   // The speed to expect of a policy before it is measured, with a good one near 1. It steers a search and never
   // excludes.
   [[nodiscard]] virtual double prior(const Workload& workload, const Policy& policy) const = 0;
+
+  // The same on inputs that do not fill the GPU, for which a native kernel is searched apart.
+  [[nodiscard]] virtual double prior_when_small(const Workload& workload, const Policy& policy) const {
+    return prior(workload, policy);
+  }
 
   // The policy that stands for all those which one build serves.
   [[nodiscard]] virtual Policy built_as(const Policy& policy, RuntimeAxes runtime) const = 0;

@@ -15,10 +15,11 @@ struct Pile {
   std::vector<Sourced<Trial>> trials;
 };
 
-using SetupKey = std::tuple<Arch, std::string, int>;
+using SetupKey = std::tuple<Arch, std::string, int, bool>;
 
-SetupKey key_of(const Provenance& provenance) {
-  return {provenance.arch, provenance.card, provenance.library.series()};
+template <class Record> SetupKey key_of(const Sourced<Record>& sourced) {
+  const Provenance& provenance = sourced.provenance;
+  return {provenance.arch, provenance.card, provenance.library.series(), is_native_name(sourced.record.workload)};
 }
 
 auto identity_of(const Sourced<Trial>& sourced) {
@@ -115,11 +116,11 @@ std::vector<Setup> sort_into_setups(const std::vector<Sourced<Decision>>& decisi
     if (is_rival(decision.record)) {
       continue;
     }
-    Pile& pile = piles[key_of(decision.provenance)][canonical_name(decision.record.workload)];
+    Pile& pile = piles[key_of(decision)][canonical_name(decision.record.workload)];
     pile.decisions.insert_or_assign(decision.record.form, decision);
   }
   for (Sourced<Trial>& trial : trials) {
-    Pile& pile = piles[key_of(trial.provenance)][canonical_name(trial.record.workload)];
+    Pile& pile = piles[key_of(trial)][canonical_name(trial.record.workload)];
     pile.trials.push_back(std::move(trial));
   }
   const Panels in_headers = panels_of(decisions);
@@ -131,10 +132,11 @@ std::vector<Setup> sort_into_setups(const std::vector<Sourced<Decision>>& decisi
       workloads.push_back(evidence_from(pile, in_headers));
     }
     std::ranges::stable_sort(workloads, {}, [&](const Evidence& evidence) {
-      return std::ranges::find(suite, evidence.name(), &Workload::name);
+      return std::ranges::find(suite, plain_name(evidence.name()), &Workload::name);
     });
-    const auto& [arch, card, series] = key;
-    const std::string library = library_of(*workloads.front().sources.begin()) + " " + series_name(series);
+    const auto& [arch, card, series, is_native] = key;
+    const std::string library =
+        library_of(*workloads.front().sources.begin()) + " " + series_name(series) + (is_native ? ", native" : "");
     setups.push_back({arch, card, library, std::move(workloads)});
   }
   // The version that was searched has the most to show, so it goes before those that only confirmed its rows.

@@ -35,7 +35,7 @@ struct Evidence {
   [[nodiscard]] bool was_searched() const;
 };
 
-// An architecture, a model of card and a minor version of the library.
+// An architecture, a model of card and a minor version of the library, in builds with PRIMTUNE_NATIVE or without.
 struct Setup {
   Arch arch;
   std::string card;

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "codegen/coverage.hpp"
+#include "codegen/tunings.hpp"
 #include "jit/code_object.hpp"
 #include "jit/toolkit.hpp"
 
@@ -46,8 +47,11 @@ BuildProbe probe_build(Builder& builder, const ConsumerOptions& options) {
   const auto cub_version = parse_integer(fields[1]);
   return {cub_version ? LibraryVersion::from_cub_macro(static_cast<int>(*cub_version))
                       : parse_library_version(fields[1]),
-          targets_of(fields[2], object), fields[3] != "absent", fields[4] == "off",
-          fields[4] == "any" && builder.arch().vendor == Vendor::nvidia};
+          targets_of(fields[2], object),
+          fields[3] != "absent",
+          fields[4] == "off",
+          fields[4] == "any" && builder.arch().vendor == Vendor::nvidia,
+          fields[3].ends_with(native_digest_suffix)};
 }
 
 bool names_include_directories(const Strings& nvcc_flags) {
@@ -65,6 +69,18 @@ ExpectedRows expected_rows(const BuildProbe& probe, const Choices& choices) {
     if (gap.series == series) {
       (probe.takes_any_cccl ? expected.taken : expected.unconfirmed).emplace(gap, choices.at(gap.on(lender)));
     }
+  }
+  // A build sees the size classes only with its flag, and then they hide the plain rows.
+  std::set<Slot> hidden;
+  for (const auto& [slot, row] : expected.taken) {
+    if (probe.is_native && row.workload.is_native()) {
+      hidden.insert({slot.arch, plain_name(slot.workload), slot.form, slot.series});
+    }
+  }
+  for (Choices* rows : {&expected.taken, &expected.unconfirmed}) {
+    std::erase_if(*rows, [&](const auto& row) {
+      return hidden.contains(row.first) || (!probe.is_native && row.second.workload.is_native());
+    });
   }
   return expected;
 }

@@ -12,6 +12,7 @@ struct BuildProbe {
   bool reaches_adapters = false;
   bool is_disabled = false;
   bool takes_any_cccl = false;
+  bool is_native = false;
 };
 
 BuildProbe probe_build(Builder& builder, const ConsumerOptions& options);

@@ -1,6 +1,7 @@
 #include "pipeline/builder.hpp"
 
 #include "base/error.hpp"
+#include "model/size_classes.hpp"
 #include "pipeline/amd_variant.hpp"
 #include "primitives/registry.hpp"
 
@@ -43,7 +44,9 @@ std::string variant_name(const Policy& built, RuntimeAxes runtime) {
 Builder::Builder(const BuildSettings& settings, Arch arch)
     : arch_(arch), jobs_(settings.jobs), toolchain_(find_toolchain(arch, settings.libraries)),
       pool_({settings.worker_command, settings.jobs, settings.cache,
-             join({toolchain_.compiler, toolchain_.library_hash, kernel_hash(arch.vendor)}, " ")}) {
+             join({toolchain_.compiler, toolchain_.library_hash,
+                   arch.vendor == Vendor::amd ? kernel_hash(arch.vendor) : native_kernel_hash()},
+                  " ")}) {
   write_tree(sources_.path(), toolchain_.sources);
 }
 
@@ -103,6 +106,14 @@ Build Builder::required_module(const std::string& source, std::string_view what,
 }
 
 Variant Builder::stock(const Workload& workload) {
+  if (workload.is_native()) {
+    if (arch_ < oldest_native_arch) {
+      throw bad_input("{} needs {} or later, and this is {}", workload.name, oldest_native_arch.name(), arch_.name());
+    }
+    Variant plain = stock(workload.plain());
+    plain.policy = as_policy({{0, SizeClass::Kernel::cub, plain.policy}});
+    return plain;
+  }
   const Primitive& primitive = *workload.primitive;
   const std::string name = "stock";
   const Build build = required_module(primitive.common_source(workload) +
@@ -203,6 +214,9 @@ Build Builder::with_driver(const std::string& source, Strings flags, const Consu
   // A flag of ours beside the user's would hide its lack in their build.
   std::ranges::copy(options.user_flags.empty() ? toolchain_.driver_flags : options.user_flags,
                     std::back_inserter(flags));
+  if (options.is_native && options.user_flags.empty()) {
+    flags.emplace_back("-DPRIMTUNE_NATIVE");
+  }
   Strings roots = toolchain_.driver_roots;
   if (options.header_directory) {
     roots.insert(roots.begin(), *options.header_directory);

@@ -24,7 +24,8 @@ struct ConsumerCall {
 struct ConsumerOptions {
   FileTree headers;
   std::optional<fs::path> header_directory;
-  Strings user_flags; // in place of the one for the architecture
+  Strings user_flags; // in place of the one for the architecture, and of the next
+  bool is_native = false;
 };
 
 struct Variant {

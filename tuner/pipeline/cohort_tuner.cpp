@@ -15,7 +15,8 @@ namespace {
 std::string summary_of(const std::vector<Decision>& decisions) {
   Strings scores;
   for (const Decision& decision : decisions) {
-    scores.push_back(decision.is_row ? fmt::format("{:.3f}x", compare(decision.comparison).score) : "stock");
+    scores.push_back(decision.is_row ? fmt::format("{:.3f}x", compare(decision.comparison).score)
+                                     : without_a_row(decision.workload));
   }
   return join(scores, " ");
 }
@@ -42,11 +43,19 @@ bool CohortTuner::run(Schedule& schedule, std::size_t place) {
   bool has_more = false;
   side_by_side(
       [&] {
-        confirm_rows();
-        has_more = search(schedule, *turn, will_confirm);
-        // A cohort that might not get to its decisions must not take the compilers from one that can.
-        if (is_decided_ || schedule.has_time_for(last_round_ + time_to_confirm(schedule))) {
-          turn.reset();
+        const auto take_turn = [&] {
+          has_more = search(schedule, *turn, will_confirm);
+          // A cohort that might not get to its decisions must not take the compilers from one that can.
+          if (is_decided_ || schedule.has_time_for(last_round_ + time_to_confirm(schedule))) {
+            turn.reset();
+          }
+        };
+        if (std::ranges::all_of(tuners_, &WorkloadTuner::retunes)) {
+          // Their search is over before nvcc has built their rows.
+          side_by_side([&] { confirm_rows(); }, take_turn);
+        } else {
+          confirm_rows();
+          take_turn();
         }
         if (will_confirm) {
           confirm_finalists(schedule);

@@ -50,7 +50,8 @@ private:
         return true;
       }
       return (rank > 0 || tuner.retunes()) &&
-             tuner.standings().row_score(bid).value_or(0) * worthwhile_gain > finalists[rank].score;
+             tuner.standings().row_score(bid).value_or(tuner.standings().bar(bid)) * worthwhile_gain >
+                 finalists[rank].score;
     });
     return bids;
   }

@@ -56,7 +56,8 @@ Job make_job(Builder& builder, const Workload& workload, const Form& form, Effor
           .harness = builder.harness(),
           .fixture = builder.fixture(workload),
           .check_items = large_check_size(effort, largest),
-          .cells = default_cells(layout.keyed, effort, largest, workload.custom->cells),
+          .cells = (workload.is_native() ? cells_for_classes : default_cells)(layout.keyed, effort, largest,
+                                                                              workload.custom->cells),
           .watches_other_sizes = workload.custom->cells.watches_other_sizes,
           .custom_digest = workload.custom->digest};
 }
@@ -67,21 +68,36 @@ void watch_wave_edges(Job& job, const DeviceInfo& device) {
   const Cell largest = job.cells.back();
   const Cell middling =
       job.cells.at(static_cast<std::size_t>(std::ranges::count(job.cells, job.cells.front().items, &Cell::items)) / 2);
-  for (int blocks = 2; job.watches_other_sizes && blocks <= most_blocks; ++blocks) {
-    const auto tiles = static_cast<std::uint64_t>(blocks * device.multiprocessors) + 1;
-    if (const Cell edge{tiles * static_cast<std::uint64_t>(job.challenger.tile), middling.max_run, 0, rounds,
-                        middling.runs};
-        edge.items < largest.items) {
-      job.cells.insert(std::ranges::upper_bound(job.cells, edge.items, {}, &Cell::items), edge);
+  const auto watch = [&](std::uint64_t items) {
+    if (job.watches_other_sizes && items < largest.items) {
+      job.cells.insert(std::ranges::upper_bound(job.cells, items, {}, &Cell::items),
+                       {items, middling.max_run, 0, rounds, middling.runs});
+    }
+  };
+  const std::vector<SizeRange> ranges =
+      job.challenger.classes.empty() ? std::vector<SizeRange>{{0, job.challenger.tile}} : job.challenger.classes;
+  for (std::size_t i = 0; i < ranges.size(); ++i) {
+    const std::uint64_t end = i + 1 < ranges.size() ? ranges[i + 1].from : largest.items;
+    for (int blocks = 2; blocks <= most_blocks; ++blocks) {
+      const auto tiles = static_cast<std::uint64_t>(blocks * device.multiprocessors) + 1;
+      if (const std::uint64_t edge = tiles * static_cast<std::uint64_t>(ranges[i].tile);
+          edge > ranges[i].from && edge < end) {
+        watch(edge);
+      }
+    }
+    if (i > 0) {
+      watch(ranges[i].from - 1);
     }
   }
 }
 
 Program library_program(const Build& library, std::size_t call_index, const Workload& workload, const Policy& policy) {
+  const Program shape = workload.primitive->program(policy, RuntimeAxes::compiled_in, {});
   return {.path = library.path,
           .policy = workload.primitive->space(workload).format(policy),
-          .tile = workload.primitive->program(policy, RuntimeAxes::compiled_in, {}).tile,
-          .call_index = static_cast<int>(call_index)};
+          .tile = shape.tile,
+          .call_index = static_cast<int>(call_index),
+          .classes = shape.classes};
 }
 
 } // namespace primtune

@@ -16,8 +16,9 @@ double rounded(double value) { return std::round(value * 1e5) / 1e5; }
 
 Journal::Journal(Session& session, std::string workload) : session_(session), workload_(std::move(workload)) {
   for (auto& [provenance, trial] : session.store.trials(workload_)) {
-    // A verdict is drawn from raw samples, which a compact export leaves out.
-    const bool is_judged = trial.stage == Stage::confirm || trial.stage == Stage::duel;
+    // Verdicts and size classes are drawn from raw samples, which a compact export leaves out.
+    const bool is_judged = trial.stage == Stage::confirm || trial.stage == Stage::duel ||
+                           (trial.stage == Stage::race && is_native_name(workload_));
     const bool lacks_samples = is_judged && trial.outcome == Outcome::measured && trial.samples.empty();
     if (provenance.is_current_for(session.provenance) && !lacks_samples) {
       const Question question{trial.form, trial.stage, trial.policy, trial.plan};

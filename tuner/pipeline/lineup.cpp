@@ -80,7 +80,11 @@ Build Lineup::library(const std::vector<Bid>& bids) const {
                       definition_of(*workload.custom));
     }
   }
-  return session_->builder.consumer(calls, {.headers = choices.empty() ? FileTree{} : render_headers(choices)});
+  if (choices.empty()) {
+    return session_->builder.consumer(calls, {});
+  }
+  return session_->builder.consumer(
+      calls, {.headers = render_headers(choices), .is_native = calls.front().workload.is_native()});
 }
 
 } // namespace primtune

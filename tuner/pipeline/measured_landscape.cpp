@@ -16,19 +16,27 @@ Estimate estimate_of(const Policy& policy, const Trial& trial) {
 
 } // namespace
 
-MeasuredLandscape::MeasuredLandscape(Session& session, Journal& journal, const Task& task, const Variant& stock)
-    : session_(session), journal_(journal), task_(task), stock_(stock),
+MeasuredLandscape::MeasuredLandscape(Session& session, Journal& journal, const Task& task, const Variant& stock,
+                                     std::optional<Band> band)
+    : session_(session), journal_(journal), task_(task), stock_(stock), band_(std::move(band)),
       form_(task.workload.primitive->forms(session.provenance.library.series()).front()),
       screening_(
           make_job(session.builder, task.workload, form_, Effort::screen, largest_size(task.workload, session.device))),
       racing_(
           make_job(session.builder, task.workload, form_, Effort::race, largest_size(task.workload, session.device))) {
+  if (band_) {
+    screening_.cells = band_->screened;
+  }
   check_stock(session, journal, screening_, form_, stock.program, task.space.format(stock.policy));
 }
 
 double MeasuredLandscape::prior(const Policy& policy) const {
   const Primitive& primitive = *task_.workload.primitive;
-  return primitive.prune(task_.workload, policy, stock_.policy) ? 0 : primitive.prior(task_.workload, policy);
+  if (primitive.prune(task_.workload, policy, stock_.policy)) {
+    return 0;
+  }
+  return band_ && band_->is_small ? primitive.prior_when_small(task_.workload, policy)
+                                  : primitive.prior(task_.workload, policy);
 }
 
 Policy MeasuredLandscape::built_as(const Policy& policy) const {
@@ -70,12 +78,32 @@ std::vector<Estimate> MeasuredLandscape::measure(const std::vector<Policy>& poli
   std::vector<Estimate> estimates;
   estimates.reserve(policies.size());
   for (const Policy& policy : policies) {
-    estimates.push_back(estimate_of(policy, trial(policy, stage)));
+    estimates.push_back(estimate(policy, stage));
   }
   return estimates;
 }
 
 Trial MeasuredLandscape::trial(const Policy& policy, Stage stage) { return journal_.recall(question(policy, stage)); }
+
+Trial MeasuredLandscape::race(const Policy& policy, const std::function<Variant()>& build) {
+  return journal_.answer(question(policy, Stage::race), [&] {
+    const Variant variant = build();
+    const std::scoped_lock lock(session_.racing);
+    return attempt(variant, Stage::race);
+  });
+}
+
+Estimate MeasuredLandscape::estimate(const Policy& policy, Stage stage) {
+  Trial found = trial(policy, stage);
+  if (band_ && stage == Stage::race && found.outcome == Outcome::measured) {
+    std::erase_if(found.samples, [&](const CellSamples& each) {
+      return each.cell.items < band_->first || each.cell.items > band_->last;
+    });
+    const Comparison within = compare(found.samples);
+    return {policy, true, within.score, within.slowdown()};
+  }
+  return estimate_of(policy, found);
+}
 
 Journal::Question MeasuredLandscape::question(const Policy& policy, Stage stage) const {
   return {form_.name, stage, task_.space.format(policy), plan_of(stage == Stage::race ? racing_ : screening_, "JIT")};
@@ -91,7 +119,8 @@ Journal::Answer MeasuredLandscape::attempt(const Variant& variant, Stage stage) 
   if (stage == Stage::race) {
     watch_wave_edges(job, session_.device);
   }
-  const int doublings = stage == Stage::race ? 2 : 0;
+  // A kernel for some sizes is bound to be slow at others.
+  const int doublings = stage == Stage::race && !band_ ? 2 : 0;
   return {measure_challenger(session_, job, doublings), variant.build.resources};
 }
 
@@ -99,6 +128,10 @@ void MeasuredLandscape::report(const Trial& trial) const {
   const bool may_win = is_promising(estimate_of({}, trial), session_.search.max_regression);
   const bool is_quick = trial.stage == Stage::sweep && session_.search.kind == SearchKind::adaptive;
   session_.progress.count_variant(task_.workload.name, may_win ? trial.score : 0, is_quick);
+}
+
+std::unique_ptr<Search> make_search(SearchKind kind, const SearchProblem& problem, Landscape& landscape) {
+  return (kind == SearchKind::grid ? make_grid_search : make_adaptive_search)(problem, landscape);
 }
 
 void check_stock(Session& session, Journal& journal, Job job, const Form& form, const Program& stock,

@@ -7,10 +7,20 @@
 
 namespace primtune {
 
+// Some sizes that have a search to themselves.
+struct Band {
+  std::vector<Cell> screened;
+  // A race has every size, and its estimate counts these.
+  std::uint64_t first = 0;
+  std::uint64_t last = 0;
+  bool is_small = false;
+};
+
 // The landscape of a workload's first form, by JIT builds on the GPU.
 class MeasuredLandscape final : public Landscape {
 public:
-  MeasuredLandscape(Session& session, Journal& journal, const Task& task, const Variant& stock);
+  MeasuredLandscape(Session& session, Journal& journal, const Task& task, const Variant& stock,
+                    std::optional<Band> band = std::nullopt);
 
   [[nodiscard]] double prior(const Policy& policy) const override;
   [[nodiscard]] Policy built_as(const Policy& policy) const override;
@@ -20,7 +30,11 @@ public:
   // Of a policy that has been measured.
   Trial trial(const Policy& policy, Stage stage);
 
+  // For a policy that another workload's kernel stands for, which `build` gives.
+  Trial race(const Policy& policy, const std::function<Variant()>& build);
+
 private:
+  [[nodiscard]] Estimate estimate(const Policy& policy, Stage stage);
   [[nodiscard]] Journal::Question question(const Policy& policy, Stage stage) const;
   [[nodiscard]] Journal::Answer attempt(const Variant& variant, Stage stage) const;
   void report(const Trial& trial) const;
@@ -29,11 +43,14 @@ private:
   Journal& journal_;
   const Task& task_;
   const Variant& stock_;
+  std::optional<Band> band_;
   Form form_;
   Job screening_;
   Job racing_;
   std::future<void> preparing_;
 };
+
+std::unique_ptr<Search> make_search(SearchKind kind, const SearchProblem& problem, Landscape& landscape);
 
 // It concerns one workload or one of its forms, and does not end the run.
 class StockFailure : public std::runtime_error {

@@ -1,7 +1,9 @@
 #include "pipeline/session.hpp"
 
 #include "base/error.hpp"
+#include "primitives/registry.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace primtune {
@@ -45,6 +47,22 @@ std::vector<Task> make_tasks(const std::vector<Workload>& workloads, const Strin
     }
   }
   return tasks;
+}
+
+void add_native_tasks(std::vector<Task>& tasks) {
+  for (std::size_t i = 0, named = tasks.size(); i < named; ++i) {
+    const std::optional<Workload> native = native_counterpart(tasks[i].workload);
+    if (native && std::ranges::none_of(tasks, [&](const Task& task) { return task.workload.name == native->name; })) {
+      tasks.push_back({*native, native->primitive->space(*native)});
+    }
+  }
+}
+
+std::vector<Sourced<Decision>> decisions_for(const Provenance& here, std::vector<Sourced<Decision>> decisions) {
+  std::erase_if(decisions, [&](const Sourced<Decision>& decision) {
+    return decision.provenance.arch != here.arch || decision.provenance.family() != here.family();
+  });
+  return decisions;
 }
 
 } // namespace primtune

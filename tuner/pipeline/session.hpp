@@ -27,6 +27,12 @@ struct Task {
 // Each of `narrowings` is AXIS=VALUES, and applies to the workloads that have the axis.
 std::vector<Task> make_tasks(const std::vector<Workload>& workloads, const Strings& narrowings);
 
+// Adds the native counterpart of each that has one, with its whole space.
+void add_native_tasks(std::vector<Task>& tasks);
+
+// Those for the architecture and family of `here`.
+std::vector<Sourced<Decision>> decisions_for(const Provenance& here, std::vector<Sourced<Decision>> decisions);
+
 // What the workloads of one run share.
 struct Session {
   Builder& builder;

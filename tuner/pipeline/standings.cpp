@@ -17,6 +17,18 @@ std::vector<Form> confirmable_forms(const Session& session, const Workload& work
   return wanted.empty() ? forms : wanted;
 }
 
+const Decision* plain_row(const Session& session, const Workload& plain, const Form& form) {
+  const Slot slot{session.provenance.arch, canonical_name(plain.name), form.name, session.provenance.library.series()};
+  const Decision* newest = nullptr;
+  for (const Sourced<Decision>& decision : session.earlier_decisions) {
+    if (decision.provenance.card == session.provenance.card && !is_rival(decision.record) &&
+        slot_of(decision) == slot) {
+      newest = &decision.record;
+    }
+  }
+  return newest != nullptr && newest->is_row ? newest : nullptr;
+}
+
 std::string build_caveat(const Session& session) {
   return session.builder.has_driver()
              ? ""
@@ -111,7 +123,17 @@ std::optional<double> Standings::row_score(const Bid& bid) const {
   return compare(found->second.samples).score;
 }
 
+double Standings::bar(const Bid& bid) const {
+  const Workload& workload = contender_.task.workload;
+  const Decision* row = workload.is_native() ? plain_row(session_, workload.plain(), bid.form) : nullptr;
+  return row != nullptr && row->definition == definition_of(*workload.custom) ? compare(row->comparison).score : 0;
+}
+
 void Standings::record(const Bid& bid, Verdict verdict) {
+  if (const double score = verdict.objection ? 0 : compare(verdict.samples).score;
+      !verdict.objection && score <= bar(bid)) {
+    verdict.objection = fmt::format("{:.3f}x, and the plain row has {:.3f}x", score, bar(bid));
+  }
   if (verdict.is_void) {
     session_.progress.note(
         fmt::format("warning: {}: {}. That form is left undecided, and the same command tries it again.",

@@ -19,6 +19,9 @@ public:
   // The score of the row for the form that `bid` is for, if it has one.
   [[nodiscard]] std::optional<double> row_score(const Bid& bid) const;
 
+  // The score that it must pass to be one: for size classes that of the plain row, which they would hide, and else 0.
+  [[nodiscard]] double bar(const Bid& bid) const;
+
   // A verdict with an objection is kept only where there is no other. A void one leaves the form to the next run.
   void record(const Bid& bid, Verdict verdict);
   [[nodiscard]] bool has_undecided_form() const { return has_undecided_form_; }
@@ -46,6 +49,9 @@ private:
 
 // Only the first has a JIT build. Without nvcc, whatever was decided for the others stands.
 std::vector<Form> confirmable_forms(const Session& session, const Workload& workload);
+
+// This card's newest decision for a plain workload on this version of the library, if that is a row.
+const Decision* plain_row(const Session& session, const Workload& plain, const Form& form);
 
 // What a row that is confirmed in this session must say of its build, if anything.
 std::string build_caveat(const Session& session);

@@ -89,34 +89,16 @@ int announce(Session& session, const Cohort& cohort) {
   for (const Task* task : cohort) {
     const Depth depth = depth_of(session, *task, cohort);
     retunes += depth == Depth::retune ? 1 : 0;
+    const double for_small_inputs = task->workload.is_native() ? adaptive_search_builds(task->space, Depth::brief) : 0;
     session.progress.expect(task->workload.name, session.search.kind == SearchKind::adaptive
-                                                     ? adaptive_search_builds(task->space, depth)
+                                                     ? adaptive_search_builds(task->space, depth) + for_small_inputs
                                                      : cost_of(*task, session.search.kind));
   }
   return retunes;
 }
 
-} // namespace
-
-double cost_of(const Task& task, SearchKind kind) {
-  if (kind == SearchKind::none) {
-    return 0;
-  }
-  return kind == SearchKind::grid ? grid_search_cost(task.space) : adaptive_search_cost(task.space);
-}
-
-void check_search_size(const std::vector<Task>& tasks, const SearchSettings& search) {
-  constexpr double max_grid = 1e6;
-  for (const Task& task : tasks) {
-    if (cost_of(task, search.kind) > max_grid) {
-      throw bad_input("the grid of {} has {:.3g} points, and at most {:.0f} are searched; narrow its axes, as in "
-                      "--set items=7..24 --set delay=none --set l2_ns=450 (`primtune list` shows the result)",
-                      task.workload.name, task.space.size(), max_grid);
-    }
-  }
-}
-
-bool tune_all(const std::vector<Session*>& sessions, const std::vector<Task>& tasks) {
+// The tasks are all plain or all native.
+bool tune_stage(const std::vector<Session*>& sessions, const std::vector<Task>& tasks) {
   Session& session = *sessions.front();
   std::vector<const Task*> due;
   for (const Task& task : tasks) {
@@ -159,6 +141,55 @@ bool tune_all(const std::vector<Session*>& sessions, const std::vector<Task>& ta
     has_judged_rivals = measure_rivals(session, tasks);
   }
   return has_judged_rivals && std::ranges::none_of(tuners | std::views::join, &CohortTuner::has_failure);
+}
+
+} // namespace
+
+double cost_of(const Task& task, SearchKind kind) {
+  if (kind == SearchKind::none) {
+    return 0;
+  }
+  return kind == SearchKind::grid ? grid_search_cost(task.space) : adaptive_search_cost(task.space);
+}
+
+void check_search_size(const std::vector<Task>& tasks, const SearchSettings& search) {
+  constexpr double max_grid = 1e6;
+  for (const Task& task : tasks) {
+    if (cost_of(task, search.kind) > max_grid) {
+      throw bad_input("the grid of {} has {:.3g} points, and at most {:.0f} are searched; narrow its axes, as in "
+                      "--set items=7..24 --set delay=none --set l2_ns=450 (`primtune list` shows the result)",
+                      task.workload.name, task.space.size(), max_grid);
+    }
+  }
+}
+
+bool tune_all(const std::vector<Session*>& sessions, const std::vector<Task>& tasks) {
+  std::vector<Task> plain;
+  std::vector<Task> native;
+  std::ranges::partition_copy(tasks, std::back_inserter(native), std::back_inserter(plain),
+                              [](const Task& task) { return task.workload.is_native(); });
+  if (native.empty()) {
+    return tune_stage(sessions, plain);
+  }
+  // CUB's policies come first, since a size class may take one. Each stage has half of a budget.
+  Session& first = *sessions.front();
+  const std::optional<Seconds> budget = first.search.budget;
+  bool is_all_tuned = true;
+  if (!plain.empty()) {
+    for (Session* session : sessions) {
+      session->search.budget = budget ? std::optional(*budget / 2) : std::nullopt;
+    }
+    is_all_tuned = tune_stage(sessions, plain);
+    first.progress.note(fmt::format("CUB's policies took {}; on to native kernels and size classes",
+                                    format_duration(Clock::now() - first.search.started)));
+  }
+  const std::vector<Sourced<Decision>> decisions = decisions_for(first.provenance, first.store.decisions());
+  for (Session* session : sessions) {
+    session->search.budget = budget;
+    session->provenance.kernel_hash = native_kernel_hash();
+    session->earlier_decisions = decisions;
+  }
+  return tune_stage(sessions, native) && is_all_tuned;
 }
 
 } // namespace primtune

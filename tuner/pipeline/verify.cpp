@@ -42,6 +42,7 @@ Build build_batch(Builder& builder, const std::vector<RowReport>& reports, const
 ConsumerOptions without_rows(ConsumerOptions options) {
   if (options.user_flags.empty()) {
     options.header_directory.reset();
+    options.is_native = false;
   } else {
     options.user_flags.emplace_back("-DPRIMTUNE_DISABLE");
   }
@@ -142,7 +143,7 @@ void check_batches(Builder& builder, std::vector<RowReport>& reports, const std:
 
 Verification verify_rows(Builder& builder, const Choices& choices, const VerifySettings& settings,
                          const VerifyingGpu* gpu, Progress& progress) {
-  ConsumerOptions tuned{.user_flags = settings.user_flags};
+  ConsumerOptions tuned{.user_flags = settings.user_flags, .is_native = settings.is_native};
   // A user who gives include directories is showing their build's, and one added here would hide a fault in it.
   if (!names_include_directories(settings.user_flags)) {
     tuned.header_directory = settings.header_directory;
@@ -151,6 +152,9 @@ Verification verify_rows(Builder& builder, const Choices& choices, const VerifyS
   const ExpectedRows expected = expected_rows(probe, choices);
 
   Verification verification{build_problem(probe, choices, settings.header_directory), {}};
+  if (verification.build_problem.empty() && settings.is_native && !probe.is_native) {
+    verification.build_problem = "the build's flags lack -DPRIMTUNE_NATIVE";
+  }
   for (const auto& [slot, row] : expected.taken) {
     verification.rows.push_back({slot, row, false, std::nullopt, "not selected"});
   }

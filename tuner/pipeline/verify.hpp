@@ -13,6 +13,7 @@ struct VerifySettings {
   fs::path header_directory;
   Strings user_flags;
   double max_regression = default_max_regression;
+  bool is_native = false; // the build is to have PRIMTUNE_NATIVE
 };
 
 struct RowReport {

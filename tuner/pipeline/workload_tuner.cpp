@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 #include "base/parallel.hpp"
 #include "codegen/panel.hpp"
+#include "pipeline/class_search.hpp"
 #include "pipeline/gpu_access.hpp"
 #include "primitives/registry.hpp"
 
@@ -104,9 +105,12 @@ WorkloadTuner::WorkloadTuner(Session& session, const Task& task, Depth depth)
                 session.search.max_regression,
                 session.search.budget.has_value(),
                 depth};
-    landscape_ = std::make_unique<MeasuredLandscape>(session, contender_.journal, task, contender_.stock);
-    search_ =
-        (session.search.kind == SearchKind::grid ? make_grid_search : make_adaptive_search)(problem_, *landscape_);
+    if (task.workload.is_native()) {
+      search_ = std::make_unique<ClassSearch>(session, contender_, problem_);
+    } else {
+      landscape_ = std::make_unique<MeasuredLandscape>(session, contender_.journal, task, contender_.stock);
+      search_ = make_search(session.search.kind, problem_, *landscape_);
+    }
   }
 }
 
@@ -114,7 +118,9 @@ void WorkloadTuner::choose_finalists() {
   const double max_regression = session_.search.max_regression;
   std::vector<Estimate> raced = search_->race();
   std::erase_if(raced, [&](const Estimate& estimate) { return estimate.policy == stock_policy(); });
-  if (!raced.empty()) {
+  if (workload().is_native()) {
+    standings_.explain({{}, {}, "in screening, no kernel gains enough"});
+  } else if (!raced.empty()) {
     const Samples samples = landscape_->trial(raced.front().policy, Stage::race).samples;
     const auto why = samples.empty() ? std::nullopt : objection(compare(samples), max_regression);
     standings_.explain(

@@ -30,7 +30,7 @@ private:
   Contender contender_;
   Standings standings_;
   SearchProblem problem_;
-  std::unique_ptr<MeasuredLandscape> landscape_;
+  std::unique_ptr<MeasuredLandscape> landscape_; // a native workload's search has its own
   std::unique_ptr<Search> search_;
   std::vector<Estimate> finalists_;
 };

@@ -1,5 +1,6 @@
 // cub::DeviceRunLengthEncode::Encode.
 #include "primitives/lookback.hpp"
+#include "primitives/native.hpp"
 
 #include <algorithm>
 
@@ -46,6 +47,11 @@ private:
 
 const Primitive& encode_primitive() {
   static const Encode primitive;
+  return primitive;
+}
+
+const Primitive& native_encode() {
+  static const NativePrimitive primitive(encode_primitive(), NativePrimitive::Steps::several);
   return primitive;
 }
 

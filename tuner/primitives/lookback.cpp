@@ -3,6 +3,7 @@
 #include "base/embedded.hpp"
 #include "base/error.hpp"
 #include "primitives/facts.hpp"
+#include "primitives/pruning.hpp"
 
 #include <algorithm>
 
@@ -64,14 +65,9 @@ std::optional<std::string> LookbackPrimitive::prune(const Workload& workload, co
   const int tile = policy[threads] * policy[items];
   const int bytes = tile * needs.shared_bytes;
   if (bytes > max_shared_bytes) {
-    return fmt::format("needs at least {} bytes of shared memory, over the limit of {}", bytes, max_shared_bytes);
+    return too_much_shared_memory(bytes);
   }
-  // Look-back folds the tiles of a sum in an order that varies from run to run, so a sum repeats exactly only while it
-  // spans few tiles. A smaller tile would end that sooner.
-  if (rounds_by_order(workload) && tile < stock[threads] * stock[items]) {
-    return "a tile smaller than stock's would make floating-point sums less repeatable";
-  }
-  return std::nullopt;
+  return why_less_repeatable(workload, tile, stock[threads] * stock[items]);
 }
 
 Policy LookbackPrimitive::built_as(const Policy& policy, RuntimeAxes runtime) const {

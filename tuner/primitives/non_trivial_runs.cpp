@@ -1,5 +1,6 @@
 // cub::DeviceRunLengthEncode::NonTrivialRuns.
 #include "primitives/lookback.hpp"
+#include "primitives/native.hpp"
 
 #include <fmt/format.h>
 
@@ -93,6 +94,11 @@ private:
 
 const Primitive& non_trivial_runs_primitive() {
   static const NonTrivialRuns primitive;
+  return primitive;
+}
+
+const Primitive& native_non_trivial_runs() {
+  static const NativePrimitive primitive(non_trivial_runs_primitive(), NativePrimitive::Steps::several);
   return primitive;
 }
 

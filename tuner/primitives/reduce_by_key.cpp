@@ -1,5 +1,6 @@
 // cub::DeviceReduce::ReduceByKey.
 #include "primitives/lookback.hpp"
+#include "primitives/native.hpp"
 
 #include <algorithm>
 
@@ -52,6 +53,11 @@ private:
 
 const Primitive& reduce_by_key_primitive() {
   static const ReduceByKey primitive;
+  return primitive;
+}
+
+const Primitive& native_reduce_by_key() {
+  static const NativePrimitive primitive(reduce_by_key_primitive(), NativePrimitive::Steps::one);
   return primitive;
 }
 

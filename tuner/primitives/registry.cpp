@@ -13,6 +13,10 @@ namespace primtune {
   X(encode_primitive)                                                                                                  \
   X(non_trivial_runs_primitive)                                                                                        \
   X(reduce_by_key_primitive)                                                                                           \
+  X(native_scan)                                                                                                       \
+  X(native_encode)                                                                                                     \
+  X(native_non_trivial_runs)                                                                                           \
+  X(native_reduce_by_key)                                                                                              \
   X(rocprim_5_scan)                                                                                                    \
   X(rocprim_5_encode)                                                                                                  \
   X(rocprim_5_reduce_by_key)                                                                                           \
@@ -119,7 +123,19 @@ Workload parse_workload(const std::string& name, Family family, const CustomPoin
   if (family != Family::cub && !custom->types.empty()) {
     throw bad_input("{} cannot be tuned on AMD: users' own types and operators are for CUB only", name);
   }
+  if (is_native_name(name) && !custom->types.empty()) {
+    throw bad_input("there is no {}: the native kernels take built-in types and operators only", name);
+  }
   return {primitive, name, Strings(parts.begin() + 1, parts.end()), custom};
+}
+
+std::optional<Workload> native_counterpart(const Workload& workload) {
+  const Description& description = workload.primitive->description();
+  const Primitive* native = with_prefix(std::string(native_prefix) + description.prefix, description.family);
+  if (native == nullptr || !workload.custom->types.empty()) {
+    return std::nullopt;
+  }
+  return Workload{native, std::string(native_prefix) + workload.name, workload.arguments, workload.custom};
 }
 
 Workload recorded_workload(const std::string& name, Family family) {
@@ -189,8 +205,11 @@ std::vector<Workload> select_workloads(const Strings& patterns, const std::vecto
 }
 
 bool holds(const std::vector<Workload>& selection, const std::string& name) {
-  return std::ranges::any_of(
-      selection, [&](const Workload& workload) { return canonical_name(workload.name) == canonical_name(name); });
+  const std::string wanted = canonical_name(name);
+  return std::ranges::any_of(selection, [&](const Workload& workload) {
+    const std::string selected = canonical_name(workload.name);
+    return selected == wanted || selected == plain_name(wanted);
+  });
 }
 
 Form parse_form(const Workload& workload, const std::string& name) {

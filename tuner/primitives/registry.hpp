@@ -17,6 +17,8 @@ LaunchPlan plan_launches(const Program& program, const Operands& operands);
 // The name may use the types and operators in `custom`.
 Workload parse_workload(const std::string& name, Family family = Family::cub,
                         const CustomPointer& custom = nothing_custom());
+// The same call in a build with PRIMTUNE_NATIVE, if a native kernel can take it.
+std::optional<Workload> native_counterpart(const Workload& workload);
 // For a name in results, where any user's name stands for a type or operator that is not known further.
 Workload recorded_workload(const std::string& name, Family family = Family::cub);
 std::vector<Workload> recorded_workloads(const Strings& names);
@@ -27,7 +29,8 @@ std::vector<Workload> standard_workloads(Family family = Family::cub);
 std::vector<Workload> select_workloads(const Strings& patterns,
                                        const std::vector<Workload>& among = standard_workloads());
 
-// Whether a selection holds the workload of this name, or its signed or unsigned twin.
+// Whether a selection holds the workload of this name, or its signed or unsigned twin. A workload brings its native
+// counterpart.
 bool holds(const std::vector<Workload>& selection, const std::string& name);
 
 // Checks that `name` is a form of the workload in some version of the library.

@@ -1,5 +1,6 @@
 // cub::DeviceScan.
 #include "primitives/lookback.hpp"
+#include "primitives/native.hpp"
 
 #include <fmt/format.h>
 
@@ -87,6 +88,11 @@ private:
 
 const Primitive& scan_primitive() {
   static const Scan primitive;
+  return primitive;
+}
+
+const Primitive& native_scan() {
+  static const NativePrimitive primitive(scan_primitive(), NativePrimitive::Steps::one);
   return primitive;
 }
 

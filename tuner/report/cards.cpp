@@ -24,7 +24,7 @@ std::string brief_policy(const Panel& panel, const std::string& policy) {
 
 bool has_stale_row(const Panel& panel, const SetupsAtHand& at_hand) {
   return std::ranges::any_of(panel.evidence(), [&](const Sourced<Decision>* decision) {
-    return !staleness_of(decision->provenance, at_hand).changes.empty();
+    return !staleness_of(*decision, at_hand).changes.empty();
   });
 }
 
@@ -47,15 +47,15 @@ Strings shared_row(const Slot& slot, const Panel& panel, const std::set<std::str
       cells.emplace_back("not run");
       continue;
     }
-    const auto score = [](const Decision* decision) {
+    const auto score = [&](const Decision* decision) {
       return decision != nullptr && decision->is_row ? fmt::format("{:.3f}x", compare(decision->comparison).score)
-                                                     : "stock";
+                                                     : without_a_row(slot.workload);
     };
     const Decision& own = seat->second.own->record;
     const bool is_own = panel.row == (own.is_row ? own.policy : "");
     cells.push_back(score(seat->second.on(panel.row)) + (is_own ? "" : " (own " + score(&own) + ")"));
   }
-  cells.push_back(panel.row.empty() ? "stock: " + why_no_shared_row(panel)
+  cells.push_back(panel.row.empty() ? without_a_row(slot.workload) + ": " + why_no_shared_row(panel)
                                     : brief_policy(panel, panel.row) + (is_stale ? " (stale)" : ""));
   return cells;
 }
@@ -71,8 +71,8 @@ nlohmann::json result_json(const Seat& seat, const std::string& policy, const Se
   if (seat.on(policy) == nullptr) {
     return nullptr;
   }
-  const auto& [provenance, decision] = *seat.measured.at(policy);
-  nlohmann::json result = staleness_json(provenance, at_hand);
+  const Decision& decision = *seat.on(policy);
+  nlohmann::json result = staleness_json(*seat.measured.at(policy), at_hand);
   result["regresses"] = !decision.is_row;
   result["reason"] = decision.reason;
   result["score"] = result["worst_speedup"] = nullptr;
@@ -124,7 +124,8 @@ std::string candidates_detail(const Panels& panels) {
       continue;
     }
     text += fmt::format("{} {} on {}, all cards\n  row         {}\n", slot.workload, slot.form, target_of(slot),
-                        panel.row.empty() ? "stock: " + printable(why_no_shared_row(panel)) : panel.row);
+                        panel.row.empty() ? without_a_row(slot.workload) + ": " + printable(why_no_shared_row(panel))
+                                          : panel.row);
     for (const std::string& policy : panel.candidates()) {
       text += fmt::format("  candidate   {}\n", policy);
       std::vector<Strings> rows;
@@ -199,8 +200,8 @@ nlohmann::json rows_json(const Panels& panels, const SetupsAtHand& at_hand) {
   return rows;
 }
 
-nlohmann::json staleness_json(const Provenance& provenance, const SetupsAtHand& at_hand) {
-  const Staleness staleness = staleness_of(provenance, at_hand);
+nlohmann::json staleness_json(const Sourced<Decision>& decision, const SetupsAtHand& at_hand) {
+  const Staleness staleness = staleness_of(decision, at_hand);
   nlohmann::json changes = nlohmann::json::array();
   for (const auto& [field, was, now] : staleness.changes) {
     changes.push_back({{"field", field}, {"was", was}, {"now", now}});

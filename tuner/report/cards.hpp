@@ -21,6 +21,6 @@ std::string card_notes(const Panels& shown, const Panels& all);
 nlohmann::json rows_json(const Panels& panels, const SetupsAtHand& at_hand);
 
 // The fields `is_stale`, `stale` and `unchecked`.
-nlohmann::json staleness_json(const Provenance& provenance, const SetupsAtHand& at_hand);
+nlohmann::json staleness_json(const Sourced<Decision>& decision, const SetupsAtHand& at_hand);
 
 } // namespace primtune

@@ -20,7 +20,8 @@ std::string in_words(const Staleness::Change& change, Arch arch) {
 
 } // namespace
 
-Staleness staleness_of(const Provenance& provenance, const SetupsAtHand& at_hand) {
+Staleness staleness_of(const Sourced<Decision>& decision, const SetupsAtHand& at_hand) {
+  const Provenance& provenance = decision.provenance;
   Staleness staleness;
   const auto found = at_hand.find(provenance.arch.vendor);
   if (found == at_hand.end()) {
@@ -31,7 +32,7 @@ Staleness staleness_of(const Provenance& provenance, const SetupsAtHand& at_hand
       staleness.changes.push_back({field, was, now});
     }
   };
-  const auto& [kernel_hash, tools] = found->second;
+  const auto& [kernel_hash, tools, native_hash] = found->second;
   if (tools) {
     check("compiler", provenance.compiler, tools->compiler);
   } else {
@@ -45,7 +46,7 @@ Staleness staleness_of(const Provenance& provenance, const SetupsAtHand& at_hand
   } else {
     check("library_hash", provenance.library_hash, tools->library_hash);
   }
-  check("kernel_hash", provenance.kernel_hash, kernel_hash);
+  check("kernel_hash", provenance.kernel_hash, is_native_name(decision.record.workload) ? native_hash : kernel_hash);
   check("protocol", std::to_string(provenance.protocol), std::to_string(protocol_version));
   return staleness;
 }
@@ -55,7 +56,7 @@ std::string staleness_notes(const Panels& panels, const SetupsAtHand& at_hand) {
   for (const auto& [slot, panel] : panels) {
     for (const Sourced<Decision>* decision : panel.evidence()) {
       Strings causes;
-      for (const Staleness::Change& change : staleness_of(decision->provenance, at_hand).changes) {
+      for (const Staleness::Change& change : staleness_of(*decision, at_hand).changes) {
         causes.push_back(in_words(change, slot.arch));
       }
       if (!causes.empty()) {
@@ -71,7 +72,8 @@ std::string staleness_notes(const Panels& panels, const SetupsAtHand& at_hand) {
                         printable(key.second));
   }
   return text.empty() ? text
-                      : text + "Stale rows still apply. On that card, `primtune` retunes from them, and "
+                      : text + "Stale rows still apply. On that card, `primtune` retunes from them, with --native from "
+                               "native ones too, and "
                                "`primtune --confirm-only` just measures them again.\n";
 }
 

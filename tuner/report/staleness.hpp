@@ -15,6 +15,7 @@ struct SetupAtHand {
 
   std::string kernel_hash;
   std::optional<Tools> tools; // none without a toolkit
+  std::string native_kernel_hash;
 };
 
 using SetupsAtHand = std::map<Vendor, SetupAtHand>;
@@ -31,7 +32,7 @@ struct Staleness {
 };
 
 // Nothing is stale for a vendor that `at_hand` lacks.
-Staleness staleness_of(const Provenance& provenance, const SetupsAtHand& at_hand);
+Staleness staleness_of(const Sourced<Decision>& decision, const SetupsAtHand& at_hand);
 
 // A line for each architecture, version, card and cause, and the remedy; nothing if no row is stale.
 std::string staleness_notes(const Panels& panels, const SetupsAtHand& at_hand);

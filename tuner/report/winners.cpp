@@ -21,9 +21,10 @@ std::string heading_of(const Provenance& provenance) {
                                provenance.library.name(), provenance.card));
 }
 
-// Of the policy that is in force: the row's, or stock's.
+// Of the policy that is in force: the row's, or stock's. Where a plain row may be, this decision does not know.
 std::optional<double> copy_share(const Decision& decision) {
-  if (decision.comparison.empty() || decision.copy_rate == 0) {
+  if (decision.comparison.empty() || decision.copy_rate == 0 ||
+      (!decision.is_row && is_native_name(decision.workload))) {
     return std::nullopt;
   }
   return compare(decision.comparison).top_rate(decision.is_row) / static_cast<double>(decision.copy_rate);
@@ -46,17 +47,23 @@ Decisions in_suite_order(const Panels& panels) {
   const std::vector<Workload> suite = standard_workloads();
   std::ranges::stable_sort(decisions, {}, [&](const Sourced<Decision>& decision) {
     const std::string& name = decision.record.workload;
-    return std::tuple(std::ranges::find(suite, name, &Workload::name), name,
+    return std::tuple(is_native_name(name), std::ranges::find(suite, plain_name(name), &Workload::name), name,
                       parse_form(workload_of(decision.provenance, decision.record), decision.record.form).index);
   });
   return decisions;
 }
 
-Strings table_row(const Provenance& provenance, const Decision& decision, const SetupsAtHand& at_hand) {
+Strings table_row(const Sourced<Decision>& sourced, const SetupsAtHand& at_hand) {
+  const auto& [provenance, decision] = sourced;
   const auto share = copy_share(decision);
   const std::string share_text = share ? fmt::format("{:.0f}%", 100 * *share) : "";
   if (!decision.is_row) {
-    return {decision.workload, decision.form, "", "", share_text, "stock: " + decision.reason};
+    return {decision.workload,
+            decision.form,
+            "",
+            "",
+            share_text,
+            without_a_row(decision.workload) + ": " + decision.reason};
   }
   const Workload workload = workload_of(provenance, decision);
   const Comparison comparison = compare(decision.comparison);
@@ -69,7 +76,7 @@ Strings table_row(const Provenance& provenance, const Decision& decision, const 
           workload.primitive->brief(workload, workload.primitive->space(workload).parse(decision.policy)) +
               (was_cut(decision) ? " (cells cut to fit memory)" : "") +
               (decision.reason.empty() ? "" : " (" + printable(decision.reason) + ")") +
-              (staleness_of(provenance, at_hand).changes.empty() ? "" : " (stale)")};
+              (staleness_of(sourced, at_hand).changes.empty() ? "" : " (stale)")};
 }
 
 std::string cells_table(const Decision& decision) {
@@ -130,10 +137,13 @@ nlohmann::json comparison_json(const Decision& decision) {
 
 std::string winners_table(const Panels& panels, const SetupsAtHand& at_hand) {
   std::map<std::string, std::vector<Strings>> tables;
-  for (const auto& [provenance, decision] : in_suite_order(panels)) {
+  for (const Sourced<Decision>& sourced : in_suite_order(panels)) {
     const std::vector<Strings> heading{{"workload", "form", "score", "worst cell", "of copy", "policy"}};
-    tables.try_emplace(heading_of(provenance), heading)
-        .first->second.push_back(table_row(provenance, decision, at_hand));
+    tables
+        .try_emplace(heading_of(sourced.provenance) +
+                         (is_native_name(sourced.record.workload) ? ", with PRIMTUNE_NATIVE" : ""),
+                     heading)
+        .first->second.push_back(table_row(sourced, at_hand));
   }
   Strings parts;
   for (const auto& [heading, rows] : tables) {
@@ -145,7 +155,8 @@ std::string winners_table(const Panels& panels, const SetupsAtHand& at_hand) {
 std::string winners_detail(const Panels& panels, const SetupsAtHand& at_hand,
                            const std::vector<Sourced<Trial>>& trials) {
   std::string text;
-  for (const auto& [provenance, decision] : in_suite_order(panels)) {
+  for (const Sourced<Decision>& sourced : in_suite_order(panels)) {
+    const auto& [provenance, decision] = sourced;
     text += fmt::format("{} {} on {} ({})\n  stock       {}\n", decision.workload, decision.form,
                         heading_of(provenance), printable(provenance.compiler), printable(decision.stock_policy));
     if (decision.is_row) {
@@ -155,9 +166,9 @@ std::string winners_detail(const Panels& panels, const SetupsAtHand& at_hand,
       text += decision.reason.empty() ? "" : fmt::format("  note        {}\n", printable(decision.reason));
     } else {
       text += decision.policy.empty() ? "" : fmt::format("  challenger  {}\n", decision.policy);
-      text += fmt::format("  stock stays {}\n", printable(decision.reason));
+      text += fmt::format("  {} stays {}\n", without_a_row(decision.workload), printable(decision.reason));
     }
-    for (const auto& [field, was, now] : staleness_of(provenance, at_hand).changes) {
+    for (const auto& [field, was, now] : staleness_of(sourced, at_hand).changes) {
       text += fmt::format("  stale       {} was {} and is {}\n", field, printable(was), printable(now));
     }
     text += (decision.comparison.empty() ? "" : cells_table(decision)) + "\n";
@@ -167,7 +178,8 @@ std::string winners_detail(const Panels& panels, const SetupsAtHand& at_hand,
 
 std::string winners_json(const Panels& panels, const SetupsAtHand& at_hand) {
   nlohmann::json list = nlohmann::json::array();
-  for (const auto& [provenance, decision] : in_suite_order(panels)) {
+  for (const Sourced<Decision>& sourced : in_suite_order(panels)) {
+    const auto& [provenance, decision] = sourced;
     const auto share = copy_share(decision);
     list.push_back({{"workload", decision.workload},
                     {"form", decision.form},
@@ -181,7 +193,7 @@ std::string winners_json(const Panels& panels, const SetupsAtHand& at_hand) {
                     {"reason", decision.reason},
                     {"copy_share", share ? nlohmann::json(*share) : nullptr},
                     {"comparison", comparison_json(decision)}});
-    list.back().update(staleness_json(provenance, at_hand));
+    list.back().update(staleness_json(sourced, at_hand));
   }
   return dump({{"decisions", list}, {"rows", rows_json(panels, at_hand)}}, 2) + "\n";
 }

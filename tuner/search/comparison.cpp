@@ -137,6 +137,10 @@ Comparison compare(const Samples& samples) {
   return comparison;
 }
 
+bool uses_up_the_limit(const CellComparison& cell, double max_regression, double share) {
+  return is_slow(cell, {share * max_regression, share * choosing_floor_ns}, 0);
+}
+
 std::vector<std::size_t> close_calls(const Comparison& comparison, double max_regression) {
   const Limit limit{max_regression, choosing_floor_ns};
   std::vector<std::size_t> close;

@@ -42,6 +42,9 @@ struct Comparison {
 // There is at least one cell, and each has as many samples of one side as of the other, and at least one.
 Comparison compare(const Samples& samples);
 
+// Whether a cell's loss is more than that share of what a winner may lose.
+bool uses_up_the_limit(const CellComparison& cell, double max_regression, double share);
+
 // The cells in which more samples could change the verdict: none, if some cell is clearly too slow.
 std::vector<std::size_t> close_calls(const Comparison& comparison, double max_regression);
 

@@ -42,6 +42,7 @@ enum class Depth {
   alone,
   shared, // related workloads search beside it, and pass on their leaders
   retune, // the hints won this search on this card, before the compiler or the code changed
+  brief,  // there is little to gain
 };
 
 struct SearchProblem {

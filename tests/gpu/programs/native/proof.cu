@@ -13,6 +13,8 @@
 namespace primtune::native::testing {
 namespace {
 
+constexpr int arch = std::array{__CUDA_ARCH_LIST__}.front();
+
 struct RealGpu {
   template <class T> using Buffer = DeviceBuffer<T>;
 
@@ -29,7 +31,8 @@ struct RealGpu {
   }
 
   template <class Policy, class Job> static void run(const Job& job, std::uint64_t seed) {
-    call_twice(seed, [&](void* storage, std::size_t& bytes) { return launch<Policy>(storage, bytes, job, nullptr); });
+    call_twice(seed,
+               [&](void* storage, std::size_t& bytes) { return launch<arch, Policy>(storage, bytes, job, nullptr); });
   }
 };
 
@@ -75,9 +78,9 @@ template <class Offset> class Chain {
 
 public:
   explicit Chain(std::size_t most_items)
-      : bytes_((Tiles::tiles_for(most_items) + 1) * Tiles::entry_bytes), keys_(most_items, 0), ones_(most_items, 0),
-        sums_(most_items, 0), unique_(most_items / 64, 0), starts_(most_items / 64, 0), lengths_(most_items / 64, 0),
-        storage_(bytes_, 0) {
+      : bytes_(storage_for(tiles_for(most_items, Tiles::tile), Tiles::entry_bytes)), keys_(most_items, 0),
+        ones_(most_items, 0), sums_(most_items, 0), unique_(most_items / 64, 0), starts_(most_items / 64, 0),
+        lengths_(most_items / 64, 0), storage_(bytes_, 0) {
     require(cudaStreamCreate(&stream_));
   }
 
@@ -112,7 +115,9 @@ public:
   }
 
 private:
-  template <class Job> void start(const Job& job) { require(launch<Tiles>(storage_.data(), bytes_, job, stream_)); }
+  template <class Job> void start(const Job& job) {
+    require(launch<arch, Tiles>(storage_.data(), bytes_, job, stream_));
+  }
 
   // It then spoils what it checked, so that a later kernel cannot pass on an earlier one's output.
   template <class T> void expect(const DeviceBuffer<T>& out, std::size_t items, std::size_t first, std::size_t step) {

@@ -1,0 +1,133 @@
+// Chooses a call's kernel by its item count: CUB's with its own policy or a row's, or a native one.
+#pragma once
+
+#include "../native/launch.cuh"
+#include "rows.cuh"
+
+#include <cub/util_device.cuh>
+
+namespace primtune::detail {
+
+// A Kernel is a native::Policy, or else the rows that CUB is given: one, or none for stock.
+template <int From, class Kernel> struct size_class {};
+template <int Arch, class... Classes> struct class_table {};
+
+template <int Arch, class Tuning, class = void> struct kernel_of : at<Arch, Tuning> {};
+template <int Arch, class Tuning> struct kernel_of<Arch, Tuning, decltype(void(Tuning::entry_bytes))> {
+  using type = native::Policy<Tuning::threads, Tuning::items, Tuning::steps, Tuning::entry_bytes,
+                              Tuning::first_pause_ns, Tuning::pause_ns>;
+};
+
+template <int Arch, class Classes> struct table_of;
+template <int Arch, class... Tunings> struct table_of<Arch, rows<Tunings...>> {
+  using type = rows<class_table<Arch, size_class<Tunings::from, typename kernel_of<Arch, Tunings>::type>...>>;
+};
+
+template <int Arch, class Tuning>
+struct at<Arch, Tuning, ::cuda::std::void_t<typename Tuning::classes>> : table_of<Arch, typename Tuning::classes> {};
+
+// `primtune verify` reads the classes back from this function's name: the architecture, and for each class its start
+// and its kernel's values.
+template <int... Numbers> __attribute__((used)) void classes_taken() {}
+
+template <int... Numbers> struct numbers {
+  template <int... More> numbers<Numbers..., More...> operator+(numbers<More...>) const;
+  static void mark() { classes_taken<Numbers...>(); }
+};
+template <int From> numbers<From> numbers_of(size_class<From, rows<>>);
+template <int From, int Arch, int... Values>
+numbers<From, Values...> numbers_of(size_class<From, rows<row<Arch, Values...>>>);
+template <int From, int... Values> numbers<From, Values...> numbers_of(size_class<From, native::Policy<Values...>>);
+
+template <class Offset, class Run, int From, class Kernel>
+cudaError_t run_class(Run run, void* storage, size_t& bytes, Offset items, size_class<From, Kernel> /*last*/) {
+  return run(Kernel{}, storage, bytes, items);
+}
+
+// The size for a count must do for every smaller one, so it covers the top of each class below.
+template <class Offset, class Run, int From, class Kernel, int Next, class NextKernel, class... Rest>
+cudaError_t run_class(Run run, void* storage, size_t& bytes, Offset items, size_class<From, Kernel> /*first*/,
+                      size_class<Next, NextKernel> next, Rest... rest) {
+  if (items < Offset{Next}) {
+    return run(Kernel{}, storage, bytes, items);
+  }
+  const cudaError_t error = detail::run_class(run, storage, bytes, items, next, rest...);
+  if (storage != nullptr || error != cudaSuccess) {
+    return error;
+  }
+  size_t below = 0;
+  const cudaError_t error_below = run(Kernel{}, nullptr, below, Offset{Next - 1});
+  bytes = below > bytes ? below : bytes;
+  return error_below;
+}
+
+template <class Kernel> inline constexpr bool is_cubs = false;
+template <class... Rows> inline constexpr bool is_cubs<rows<Rows...>> = true;
+
+template <int... Architectures> struct only_target {
+  template <int Arch> static constexpr bool is = ((Arch == Architectures) && ...);
+};
+
+template <class Rows> struct route;
+
+// The rows of a call that has size classes on some architectures. `Job::of` makes a native job of its arguments.
+template <class Job, class Tables, class Otherwise> struct classed {};
+
+template <class Job, class Tables, class Otherwise>
+using classed_t = if_t<has_rows<Tables>, classed<Job, Tables, Otherwise>, Otherwise>;
+
+template <class Job, class Tables, class Otherwise> struct route<classed<Job, Tables, Otherwise>> {
+  _CCCL_EXEC_CHECK_DISABLE
+  template <class Cub, class Offset, class... Arguments>
+  CUB_RUNTIME_FUNCTION static cudaError_t run(Cub through_cub, void* storage, size_t& bytes, Offset items,
+                                              cudaStream_t stream, Arguments... arguments) {
+#ifdef CUB_RDC_ENABLED
+    // A call from a kernel takes the plain rows. Both passes see both ways, so that they agree on the kernels.
+    bool is_in_a_kernel = false;
+    NV_IF_TARGET(NV_IS_DEVICE, (is_in_a_kernel = true;))
+    if (is_in_a_kernel) {
+      return through_cub(Otherwise{}, storage, bytes, items);
+    }
+#endif
+    return from_host(Tables{}, through_cub, storage, bytes, items, stream, arguments...);
+  }
+
+private:
+  template <class Cub, class Offset, class... Arguments>
+  static cudaError_t from_host(rows<> /*none left*/, Cub through_cub, void* storage, size_t& bytes, Offset items,
+                               cudaStream_t /*stream*/, Arguments... /*arguments*/) {
+    return through_cub(Otherwise{}, storage, bytes, items);
+  }
+
+  template <int Arch, class... Classes, class... Others, class Cub, class Offset, class... Arguments>
+  static cudaError_t from_host(rows<class_table<Arch, Classes...>, Others...> /*tables*/, Cub through_cub,
+                               void* storage, size_t& bytes, Offset items, cudaStream_t stream,
+                               Arguments... arguments) {
+    if constexpr (!only_target<__CUDA_ARCH_LIST__>::is<Arch>) {
+      int running = 0;
+      if (const cudaError_t error = cub::PtxVersion(running); error != cudaSuccess) {
+        return error;
+      }
+      if (running != Arch) {
+        return from_host(rows<Others...>{}, through_cub, storage, bytes, items, stream, arguments...);
+      }
+    }
+    if constexpr (::cuda::std::is_signed_v<Offset>) {
+      if (items < 0) {
+        return cudaErrorInvalidValue;
+      }
+    }
+    decltype((numbers<Arch>{} + ... + detail::numbers_of(Classes{})))::mark();
+    const auto run = [&](auto kernel, void* memory, size_t& size, Offset count) {
+      if constexpr (is_cubs<decltype(kernel)>) {
+        return through_cub(kernel, memory, size, count);
+      } else {
+        const auto job = Job::of(static_cast<::cuda::std::make_unsigned_t<Offset>>(count), arguments...);
+        return native::launch<Arch, decltype(kernel)>(memory, size, job, stream);
+      }
+    };
+    return detail::run_class(run, storage, bytes, items, Classes{}...);
+  }
+};
+
+} // namespace primtune::detail

@@ -1,0 +1,48 @@
+// What to expect of a native kernel, rounded from H100 screenings of the standard suite. A search corrects it as it
+// measures.
+#include "primitives/native.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace primtune {
+namespace {
+
+// How far off `value` is, as a squared logarithm.
+double misfit(double value, double best) { return std::pow(std::log(value / best), 2); }
+
+} // namespace
+
+// A thread reads its span a chunk at a time, so each factor of two in their number halves the banks that a warp uses.
+double NativePrimitive::bank_conflicts(const Workload& workload, const Policy& kernel) const {
+  const Layout buffers = layout(workload);
+  double doublings = 0;
+  for (const BufferLayout& buffer : buffers.buffers) {
+    if (buffer.role == BufferLayout::Role::input) {
+      const int twos = std::min(3, std::countr_zero(static_cast<unsigned>(kernel[items] * buffer.element_bytes / 16)));
+      doublings += (1 << twos) - 1;
+    }
+  }
+  return doublings;
+}
+
+double NativePrimitive::prior(const Workload& workload, const Policy& policy) const {
+  const double bytes = static_cast<double>(layout(workload).bytes_per_item(true)) * tile_of(policy);
+  double effect = (-0.12 * misfit(bytes, 35000)) - (0.012 * bank_conflicts(workload, policy));
+  effect -= 0.03 * misfit(policy[threads], steps_ == Steps::several ? 128 : 180);
+  effect -= steps_ == Steps::several ? 0.04 * misfit(policy[items], 28) : 0;
+  effect -= policy[threads] % 128 == 0 ? 0 : 0.01;
+  effect -= (policy[pause_ns] == 200 ? 0 : 0.002) + (policy[first_pause_ns] == 400 ? 0 : 0.002);
+  return std::exp(effect - (policy[entry_bytes] == 32 ? 0 : 0.001));
+}
+
+double NativePrimitive::prior_when_small(const Workload& workload, const Policy& policy) const {
+  const double bytes = static_cast<double>(layout(workload).bytes_per_item(true)) * tile_of(policy);
+  double effect = (-0.02 * misfit(bytes, 16000)) - (0.02 * misfit(tile_of(policy), 5000));
+  effect -= (0.03 * misfit(policy[threads], 320)) + (0.006 * bank_conflicts(workload, policy));
+  effect -= (0.02 * std::log(policy[steps])) + (policy[first_pause_ns] / 20000.0) + (policy[pause_ns] / 40000.0);
+  return std::exp(effect - (policy[entry_bytes] == 32 ? 0 : 0.001));
+}
+
+} // namespace primtune

@@ -1,0 +1,118 @@
+#include "search/crossovers.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace primtune {
+namespace {
+
+// A watched size has no weight in the score, but a crossover should still lie where the kernels cross.
+constexpr double weight_of_a_watched_size = 0.3;
+// Each class is another kernel in a consumer's build, and must add this much to the logarithm of the score.
+constexpr double cost_of_a_class = 0.004;
+
+std::vector<std::uint64_t> common_sizes(const std::vector<TimedKernel>& kernels) {
+  std::vector<std::uint64_t> sizes;
+  for (const CellComparison& cell : kernels.front().comparison.cells) {
+    const bool all_have_it = std::ranges::all_of(kernels, [&](const TimedKernel& other) {
+      return std::ranges::any_of(other.comparison.cells,
+                                 [&](const CellComparison& own) { return own.cell.items == cell.cell.items; });
+    });
+    if (all_have_it && (sizes.empty() || sizes.back() != cell.cell.items)) {
+      sizes.push_back(cell.cell.items);
+    }
+  }
+  return sizes;
+}
+
+// What a kernel does from one common size up to the next.
+struct Stretch {
+  double weighted_logs = 0;
+  double watched_logs = 0;
+  bool is_slow = false;
+};
+
+struct Ladder {
+  SizeClasses classes;
+  double weighted_logs = 0;
+  double worth = -std::numeric_limits<double>::infinity();
+};
+
+class ClassChooser {
+public:
+  ClassChooser(const std::vector<TimedKernel>& kernels, const ClassRules& rules)
+      : sizes_(common_sizes(kernels)), last_crossover_(rules.last_crossover), kernels_{SizeClass{}},
+        stretches_{std::vector<Stretch>(sizes_.size())} {
+    for (const auto& [kernel, comparison] : kernels) {
+      kernels_.push_back(kernel);
+      stretches_.push_back(stretches_of(comparison, rules));
+    }
+    for (const CellComparison& cell : kernels.front().comparison.cells) {
+      total_weight_ += cell.cell.weight;
+    }
+  }
+
+  [[nodiscard]] ScoredClasses choose() const {
+    // The best for the sizes from each one on, with one more class allowed each time.
+    std::vector<Ladder> best(sizes_.size() + 1);
+    best.back().worth = 0;
+    for (std::size_t classes = 0; classes < max_size_classes; ++classes) {
+      for (std::size_t first = 0; first < sizes_.size() && (first == 0 || sizes_[first] <= last_crossover_); ++first) {
+        best[first] = best_from(first, best);
+      }
+    }
+    return {best.front().classes, std::exp(best.front().weighted_logs / total_weight_)};
+  }
+
+private:
+  [[nodiscard]] std::vector<Stretch> stretches_of(const Comparison& comparison, const ClassRules& rules) const {
+    std::vector<Stretch> stretches(sizes_.size());
+    for (const CellComparison& cell : comparison.cells) {
+      const auto after = static_cast<std::size_t>(std::ranges::upper_bound(sizes_, cell.cell.items) - sizes_.begin());
+      const std::size_t place = std::max<std::size_t>(after, 1) - 1;
+      const bool is_common = sizes_[place] == cell.cell.items;
+      stretches[place].weighted_logs += cell.cell.weight * std::log(cell.speedup);
+      stretches[place].watched_logs += is_common && cell.cell.weight == 0 ? std::log(cell.speedup) : 0;
+      if (uses_up_the_limit(cell, rules.max_regression, rules.share_of_limit)) {
+        stretches[place].is_slow = true;
+        stretches[place - (is_common && place > 0 ? 1 : 0)].is_slow = true;
+      }
+    }
+    return stretches;
+  }
+
+  // One class from `first`, and then the best of `later`.
+  [[nodiscard]] Ladder best_from(std::size_t first, const std::vector<Ladder>& later) const {
+    Ladder best;
+    for (std::size_t k = 0; k < kernels_.size(); ++k) {
+      Stretch sum;
+      for (std::size_t end = first + 1; end <= sizes_.size() && !stretches_[k][end - 1].is_slow; ++end) {
+        sum.weighted_logs += stretches_[k][end - 1].weighted_logs;
+        sum.watched_logs += stretches_[k][end - 1].watched_logs;
+        const double worth = sum.weighted_logs + (weight_of_a_watched_size * sum.watched_logs) -
+                             (cost_of_a_class * total_weight_) + later[end].worth;
+        if (worth > best.worth) {
+          best = {later[end].classes, sum.weighted_logs + later[end].weighted_logs, worth};
+          best.classes.insert(best.classes.begin(), kernels_[k])->from =
+              first == 0 ? 0 : static_cast<int>(sizes_[first]);
+        }
+      }
+    }
+    return best;
+  }
+
+  std::vector<std::uint64_t> sizes_;
+  std::uint64_t last_crossover_;
+  std::vector<SizeClass> kernels_; // stock first
+  std::vector<std::vector<Stretch>> stretches_;
+  double total_weight_ = 0;
+};
+
+} // namespace
+
+ScoredClasses choose_classes(const std::vector<TimedKernel>& kernels, const ClassRules& rules) {
+  return kernels.empty() ? ScoredClasses{{SizeClass{}}} : ClassChooser(kernels, rules).choose();
+}
+
+} // namespace primtune
