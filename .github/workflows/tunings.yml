@@ -33,7 +33,7 @@ jobs:
       pull-requests: write
     steps:
       - uses: actions/checkout@v5
-      - run: scripts/retune
+      - run: scripts/retune --native
       - run: scripts/propose-tunings
         env:
           GH_TOKEN: ${{ github.token }}

@@ -4,7 +4,11 @@
 
 #include "detail/build.cuh"
 
+#ifdef PRIMTUNE_NATIVE
+#define PRIMTUNE_ROWS_DIGEST "293f0f45e4c0d602_native"
+#else
 #define PRIMTUNE_ROWS_DIGEST "293f0f45e4c0d602"
+#endif
 
 #if !PRIMTUNE_TARGETS(900)
 #define PRIMTUNE_SM90_CCCL 0
@@ -22,3 +26,4 @@
 
 #define PRIMTUNE_TARGETS_TUNED (0 || PRIMTUNE_TARGETS(900))
 #define PRIMTUNE_HAS_ROWS (0 || PRIMTUNE_SM90_CCCL != 0)
+#define PRIMTUNE_TARGETS_NATIVE (0)

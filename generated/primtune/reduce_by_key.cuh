@@ -10,10 +10,12 @@
 
 namespace primtune::reduce_by_key {
 
+template <template <class...> class Tunings, class Key, class Value, class Op, class Offset>
+using lookup = Tunings<detail::canonical_t<Key>, detail::canonical_t<Value>, detail::canonical_op_t<Op, Value>,
+                       detail::offset_width_t<Offset>>;
+
 // Offset is the type of the item count.
-template <class Key, class Value, class Op, class Offset>
-using rows = tunings<detail::canonical_t<Key>, detail::canonical_t<Value>, detail::canonical_op_t<Op, Value>,
-                     detail::offset_width_t<Offset>>;
+template <class Key, class Value, class Op, class Offset> using rows = lookup<tunings, Key, Value, Op, Offset>;
 
 template <class Key, class Value, class Op, class Offset>
 using policy_hub = detail::hub<cub::detail::reduce_by_key::policy_hub<Op, detail::accumulator_t<Value, Op>, Key>,

@@ -18,8 +18,10 @@ template <class Offset> using run_offset_t = if_t<::cuda::std::is_same_v<Offset,
 
 namespace primtune::encode {
 
-template <class Key, class Length, class Offset>
-using rows = tunings<detail::canonical_t<Key>, detail::canonical_t<Length>, detail::run_offset_t<Offset>>;
+template <template <class...> class Tunings, class Key, class Length, class Offset>
+using lookup = Tunings<detail::canonical_t<Key>, detail::canonical_t<Length>, detail::run_offset_t<Offset>>;
+
+template <class Key, class Length, class Offset> using rows = lookup<tunings, Key, Length, Offset>;
 
 template <class Key, class Length, class Offset = int>
 using policy_hub = detail::hub<cub::detail::rle::encode::policy_hub<Length, Key>, rows<Key, Length, Offset>>;
@@ -34,8 +36,10 @@ using selector =
 
 namespace primtune::non_trivial_runs {
 
-template <class Key, class Length, class Offset>
-using rows = tunings<detail::canonical_t<Key>, detail::canonical_t<Length>, detail::run_offset_t<Offset>>;
+template <template <class...> class Tunings, class Key, class Length, class Offset>
+using lookup = Tunings<detail::canonical_t<Key>, detail::canonical_t<Length>, detail::run_offset_t<Offset>>;
+
+template <class Key, class Length, class Offset> using rows = lookup<tunings, Key, Length, Offset>;
 
 template <class Key, class Length, class Offset = int>
 using policy_hub = detail::hub<cub::detail::rle::non_trivial_runs::policy_hub<Length, Key>, rows<Key, Length, Offset>>;

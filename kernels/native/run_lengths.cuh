@@ -23,6 +23,11 @@ template <class Key, class Length, class Count> struct EncodedRuns {
   Length* lengths;
   Count* runs;
 
+  template <class Keys, class List> struct Memory {
+    Keys keys;
+    List list;
+  };
+
   __device__ static unsigned marks(RunBits bits) { return bits.tails; }
 
   template <class Keys, class List, class Offset>
@@ -42,6 +47,12 @@ template <class Start, class Length, class Count> struct LongRuns {
   Start* starts;
   Length* lengths;
   Count* runs;
+
+  // The keys are not needed once they are marked, and more of them fit this way.
+  template <class Keys, class List> union Memory {
+    Keys keys;
+    List list;
+  };
 
   __device__ static unsigned marks(RunBits bits) { return bits.heads ^ bits.tails; }
 
@@ -66,8 +77,8 @@ template <class Key, class Output, class Offset> struct RunLengths {
   using Carry = Marks<Offset>;
 
   template <class Policy> struct Shared {
-    StagedKeys<Key, Policy, Offset> keys[Policy::threads / warp_size];
-    MarkList<Policy> lists[Policy::threads / warp_size];
+    typename Output::template Memory<StagedKeys<Key, Policy, Offset>, MarkList<Policy>>
+        of_warp[Policy::threads / warp_size];
     typename LookBack<Policy, Carry>::Shared look_back;
   };
 
@@ -75,7 +86,7 @@ template <class Key, class Output, class Offset> struct RunLengths {
   // larger than narrow keys are.
   template <class Policy> __device__ void run(Shared<Policy>& shared, Word* storage) const {
     const Share<Policy, Offset> share(items);
-    auto& staged = shared.keys[warp()];
+    auto& staged = shared.of_warp[warp()].keys;
     staged.start_load(keys, share);
     wait_for_staging();
 
@@ -93,7 +104,7 @@ template <class Key, class Output, class Offset> struct RunLengths {
     LookBack<Policy, Carry> look_back(shared.look_back, storage);
     look_back.announce(total);
 
-    auto& list = shared.lists[warp()];
+    auto& list = shared.of_warp[warp()].list;
     Carry before{};
     for (int steps_listed = 0; steps_listed < Policy::steps;) {
       const bool is_first_list = steps_listed == 0;

@@ -2,6 +2,7 @@
 
 #include "bench/api_summary.hpp"
 #include "bench/cells.hpp"
+#include "bench/native_summary.hpp"
 #include "pipeline/gpu_access.hpp"
 
 #include <fmt/format.h>
@@ -13,8 +14,9 @@ namespace {
 
 class ApiSuite final : public Suite {
 public:
-  ApiSuite(const Machine& machine, const Winners& winners, const std::vector<Workload>& workloads)
-      : arena_(machine), copy_rate_(static_cast<double>(machine.device.copy_rate)), workloads_(workloads),
+  ApiSuite(const Machine& machine, const Winners& winners, const std::vector<Workload>& workloads, std::string chart)
+      : arena_(machine), card_(machine.device.card), chart_(std::move(chart)),
+        copy_rate_(static_cast<double>(machine.device.copy_rate)), workloads_(workloads),
         title_(fmt::format("{} on {} with CCCL {}; a copy moves {:.0f} GB/s", winners.file(),
                            printable(machine.device.card), machine.builder.toolchain().library.name(),
                            copy_rate_ / 1e9)) {
@@ -24,9 +26,18 @@ public:
       for (const Form& form : forms) {
         const std::optional<Entrant> tuned = winners.find(machine, workload, form);
         if (tuned && tuned->policy) {
-          rows_.push_back({.first = {{workload, form, std::nullopt}, *tuned, cells_of(workload, machine.device)},
-                           .is_first_form = &form == &forms.front()});
+          rows_.push_back(
+              {.first = {{workload.plain(), form, std::nullopt}, *tuned, cells_of(workload, machine.device)},
+               .is_first_form = &form == &forms.front()});
         }
+      }
+      const std::optional<Entrant> native =
+          workload.is_native() ? winners.find(machine, workload, forms.front()) : std::nullopt;
+      const std::optional<Entrant> plain = winners.find(machine, workload.plain(), forms.front());
+      if (native && !native->policy && plain && !plain->policy) {
+        std::vector<Cell> cells = cells_of(workload, machine.device);
+        std::erase_if(cells, is_unseen);
+        rows_.push_back({.first = {*plain, *plain, cells}, .is_first_form = true});
       }
     }
     for (RowTiming& row : rows_) {
@@ -36,12 +47,17 @@ public:
   }
 
   [[nodiscard]] std::string summary() const override {
-    const auto timed = std::ranges::count_if(rows_, [](const RowTiming& row) { return row.first.is_timed(); });
+    const auto timed =
+        std::ranges::count_if(rows_, [](const RowTiming& row) { return row.is_row() && row.first.is_timed(); });
     if (timed == 0 && !rows_.empty()) {
       return "";
     }
-    return fmt::format("{}; {} of {} rows timed\n", title_, timed, rows_.size()) +
-           describe_speedups(workloads_, rows_) + describe_slow_cells(rows_);
+    const std::vector<GroupFigures> builds = compare_builds(rows_, copy_rate_);
+    if (!chart_.empty() && !builds.empty()) {
+      write_file(chart_, chart_builds(builds, card_));
+    }
+    return fmt::format("{}; {} of {} rows timed\n", title_, timed, std::ranges::count_if(rows_, &RowTiming::is_row)) +
+           describe_speedups(workloads_, rows_) + describe_builds(builds) + describe_slow_cells(rows_);
   }
 
   [[nodiscard]] Strings problems() const override {
@@ -121,6 +137,8 @@ private:
   }
 
   Arena arena_;
+  std::string card_;
+  std::string chart_;
   double copy_rate_;
   std::vector<Workload> workloads_;
   std::string title_;
@@ -130,8 +148,8 @@ private:
 } // namespace
 
 std::unique_ptr<Suite> make_api_suite(const Machine& machine, const Winners& winners,
-                                      const std::vector<Workload>& workloads) {
-  return std::make_unique<ApiSuite>(machine, winners, workloads);
+                                      const std::vector<Workload>& workloads, const std::string& chart) {
+  return std::make_unique<ApiSuite>(machine, winners, workloads, chart);
 }
 
 } // namespace primtune::benchmarks

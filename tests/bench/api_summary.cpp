@@ -42,11 +42,11 @@ std::string describe_group(bool without_policy, const std::vector<Workload>& wor
   int untimed = 0;
   int shrunk = 0;
   for (const Workload& workload : workloads) {
-    if (!holds(standard, workload.name) || lacks_cub_policy(workload) != without_policy) {
+    if (workload.is_native() || !holds(standard, workload.name) || lacks_cub_policy(workload) != without_policy) {
       continue;
     }
     const auto row = std::ranges::find_if(rows, [&](const RowTiming& timing) {
-      return timing.is_first_form && timing.first.challenger.workload.name == workload.name;
+      return timing.is_row() && timing.is_first_form && timing.first.challenger.workload.name == workload.name;
     });
     if (row == rows.end()) {
       ++counted;
@@ -83,13 +83,14 @@ std::string list_slow_cells(std::vector<SlowCell> slow) {
   return slow.empty() ? "" : format_table(table);
 }
 
-std::string describe_sizes(bool weighted, const std::vector<RowTiming>& rows) {
+std::string describe_sizes(bool weighted, bool native, const std::vector<RowTiming>& rows) {
   const auto is_wanted = [&](const Cell& cell) { return is_unseen(cell) != weighted; };
   std::ptrdiff_t timed = 0;
   std::ptrdiff_t rechecked = 0;
   std::vector<SlowCell> slow;
   for (const RowTiming& row : rows) {
-    if (!row.first.is_timed() || (!row.recheck.cells.empty() && !row.recheck.is_timed())) {
+    if (!row.is_row() || row.first.challenger.workload.is_native() != native || !row.first.is_timed() ||
+        (!row.recheck.cells.empty() && !row.recheck.is_timed())) {
       continue;
     }
     timed += std::ranges::count_if(row.first.cells, is_wanted);
@@ -100,7 +101,11 @@ std::string describe_sizes(bool weighted, const std::vector<RowTiming>& rows) {
       }
     }
   }
-  return fmt::format("Over the limit at {}: {} of {} cells ({} were measured again)\n",
+  if (native && timed == 0) {
+    return "";
+  }
+  return fmt::format("{} the limit at {}: {} of {} cells ({} were measured again)\n",
+                     native ? "With PRIMTUNE_NATIVE, over" : "Over",
                      weighted ? "the weighted sizes" : "sizes that tuning never timed", slow.size(), timed, rechecked) +
          list_slow_cells(slow);
 }
@@ -120,7 +125,8 @@ std::string describe_speedups(const std::vector<Workload>& workloads, const std:
 std::string describe_slow_cells(const std::vector<RowTiming>& rows) {
   return fmt::format("A cell may be slower than stock by the larger of {:g}% and {:g} us.\n",
                      100 * default_max_regression, regression_floor_ns / 1000) +
-         describe_sizes(true, rows) + describe_sizes(false, rows);
+         describe_sizes(true, false, rows) + describe_sizes(false, false, rows) + describe_sizes(true, true, rows) +
+         describe_sizes(false, true, rows);
 }
 
 } // namespace primtune::benchmarks

@@ -9,6 +9,9 @@ struct RowTiming {
   Contest first;
   Contest recheck; // of the cells that looked over the limit in `first`; it has no cells if none did
   bool is_first_form = false;
+
+  // Otherwise it has stock on both sides, and is there for stock's share of the copy rate.
+  [[nodiscard]] bool is_row() const { return first.challenger.policy.has_value(); }
 };
 
 bool is_over_limit(const CellComparison& cell);

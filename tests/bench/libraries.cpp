@@ -71,7 +71,8 @@ Build build_library(Builder& builder, Arch arch, const Batch& batch) {
       rows[slot] = make_choice(slot, text, fmt::format("a finalist of {}: {}", workload.name, text));
     }
   }
-  Build build = builder.consumer(calls, {.headers = rows.empty() ? FileTree{} : render_headers(rows)});
+  Build build = builder.consumer(calls, {.headers = rows.empty() ? FileTree{} : render_headers(rows),
+                                         .is_native = batch.front().workload.is_native()});
   if (!build.succeeded()) {
     return build;
   }

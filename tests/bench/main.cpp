@@ -64,7 +64,7 @@ ExitStatus run_benchmarks(const Options& options, std::ostream& summary_stream) 
       add_benchmark(name + "/all", [reason](benchmark::State& state) { state.SkipWithError(reason.c_str()); });
     }
   };
-  add_suite("api", [&] { return make_api_suite(machine, winners, workloads); });
+  add_suite("api", [&] { return make_api_suite(machine, winners, workloads, options.chart); });
   if (!pairs.empty()) {
     add_suite("versus", [&] { return make_versus_suite(machine, pairs, workloads); });
   }

@@ -26,6 +26,7 @@ std::optional<Options> parse_options(Strings words) {
       ->type_name("FILE");
   app.add_option("--versus", pairs, "time the winners of two databases or exports side by side; repeatable")
       ->option_text("FILE FILE");
+  app.add_option("--chart", options.chart, "draw the native rows beside the plain ones, as SVG")->type_name("FILE");
   app.add_option("--only", options.only, "these workloads only; repeatable")->type_name("GLOB");
   app.add_option("--cccl", common.cccl, "use this CCCL in place of the toolkit's")->type_name("DIR");
   CLI::Option* cache =

@@ -12,6 +12,7 @@ inline constexpr std::string_view shipped_results = "db/results/sm_90.json";
 struct Options {
   std::string results{shipped_results};
   std::vector<std::pair<std::string, std::string>> versus;
+  std::string chart;
   Strings only;
   BuildSettings build;
   Strings measure_command;

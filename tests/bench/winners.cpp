@@ -44,6 +44,11 @@ std::vector<Workload> select_among(const Strings& patterns, const std::vector<co
   for (const Workload& workload : select_workloads(patterns, known)) {
     add_once(selected, canonical_name(workload.name));
   }
+  for (const Workload& workload : known) {
+    if (holds(selected, workload.name)) {
+      add_once(selected, canonical_name(workload.name));
+    }
+  }
   return selected;
 }
 

@@ -22,6 +22,13 @@ const std::vector<MadeUpRow>& taken_rows() {
 
 std::vector<MadeUpRow> four_rows() { return {taken_rows()[0], taken_rows()[4], taken_rows()[5], taken_rows()[6]}; }
 
+std::vector<MadeUpRow> rows_with_classes() {
+  return {made_up_classes("scan.i32.sum", "exclusive.offset32", 1000, true),
+          made_up_classes("rle.i32.i64", "offset32", 1100, false),
+          made_up_classes("ntr.i32.i32", "offset32", 1200, true),
+          made_up_classes("rbk.i32.i32.sum", "offset32", 1300, true)};
+}
+
 const Strings& cccl_versions() {
   static const Strings versions{"2.8", "3.0", "3.1", "3.2", "3.3", "3.4", "3.5"};
   return versions;

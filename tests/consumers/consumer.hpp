@@ -12,6 +12,9 @@ const std::vector<MadeUpRow>& taken_rows();
 // Those that programs/four_calls.cu and programs/explicit_use.cu take.
 std::vector<MadeUpRow> four_rows();
 
+// Those that programs/size_classes.cu takes with PRIMTUNE_NATIVE.
+std::vector<MadeUpRow> rows_with_classes();
+
 // The versions that scripts/install-cccl-versions supplies.
 const Strings& cccl_versions();
 

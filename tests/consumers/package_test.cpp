@@ -117,6 +117,14 @@ TEST_F(Package, TheExampleTakesAShippedRow) {
   EXPECT_TRUE(built_with(row_mark, "running_total"));
 }
 
+TEST_F(Package, TheNativeTargetTakesAShippedNativeRow) {
+  ASSERT_NO_FATAL_FAILURE(install());
+  write_cuda_project("find_package(primtune REQUIRED)\ntarget_link_libraries(app PRIVATE primtune::native)");
+  ASSERT_TRUE(exits(configure(), 0));
+  ASSERT_TRUE(exits(build(), 0));
+  EXPECT_TRUE(built_with("8primtune6native9run_tiles"));
+}
+
 TEST_F(Package, FetchedHeadersComeAheadOfACcclThatIsLinkedFirst) {
   write_cuda_project(fetch_lines() + "add_library(cccl INTERFACE)\n"
                                      "target_include_directories(cccl INTERFACE \"${CCCL}\")\n"

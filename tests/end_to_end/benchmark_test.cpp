@@ -69,6 +69,26 @@ TEST_F(Benchmarks, ReportBothSidesAndTheMeanOfEachGroup) {
   EXPECT_NEAR(tuned.at("share_of_copy"), tuned_rate / 3e12, 0.001);
 }
 
+TEST_F(Benchmarks, PutNativeRowsBesideThePlainOnes) {
+  const std::string kernel = "threads=128 items=32 steps=1 entry_bytes=32 first_pause_ns=0 pause_ns=200";
+  write("a.json",
+        {made_up_winner("rle.i8.i32"),
+         {"native_rle.i8.i32", "offset32", kernel},
+         made_up_winner("rle.i16.i32"),
+         made_up_winner("rle.i32.i32"),
+         {"native_rle.i32.i32", "offset32", kernel}},
+        {"rle.i32.i32", "native_rle.i32.i32"});
+  const Ran ran = bench("--benchmark_filter=^api/ --chart chart.svg", R"({"noise": 0})");
+  ASSERT_TRUE(exits(ran, 0));
+  // The fake's native kernel streams at 2 / (1 + 1000 / 4096) times the rate of stock.
+  EXPECT_THAT(ran.out, ContainsRegex("rle, 8-bit +1 .* 1.25x 1.61x +79% 99% 127%"));
+  EXPECT_THAT(ran.out, ContainsRegex("rle, 16-bit +1 .* 1.25x 1.25x +79% 99% 99%"));
+  EXPECT_THAT(ran.out, ContainsRegex("rle, 32-bit +1 .* 1.00x 1.00x +79% 79% 79%"));
+  EXPECT_THAT(ran.out, HasSubstr("3 of 3 rows timed"));
+  EXPECT_THAT(ran.out, HasSubstr("PRIMTUNE_NATIVE, over the limit at the weighted sizes: 0 of 12 cells"));
+  EXPECT_THAT(read_file(path("chart.svg")), HasSubstr(">1.61×</text>"));
+}
+
 TEST_F(Benchmarks, ListAPolicyThatHurtsSmallInputs) {
   write("a.json", {made_up_winner("scan.i32.sum")});
   const Ran ran = bench("--benchmark_filter=^api/", R"({"hurts_small_inputs": true, "noise": 0})");

@@ -30,6 +30,11 @@ TEST_F(Budget, IsSpentToWithinATenthAndEveryWorkloadIsDecided) {
   EXPECT_THAT(ran_.err, HasSubstr("wrote 11 row(s)"));
 }
 
+TEST_F(Budget, CoversCubsPoliciesAndTheNativeKernelsTogether) {
+  EXPECT_NEAR(time_of({"--only", "rle.i8.i32", "--native", "--jobs", "2", "--budget", "10s"}), 10, 1);
+  EXPECT_THAT(ran_.err, HasSubstr("wrote 2 row(s)"));
+}
+
 // The best policy is far from where the prior looks, so that the usual three rounds do not get there.
 TEST_F(Budget, GoesOnFromAFinishedSearchAndImprovesIt) {
   const std::string far_away = R"({"best_items": 4, "best_gain": 0.3})";

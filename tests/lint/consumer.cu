@@ -1,4 +1,6 @@
 // What primtune hands to nvcc, put together so that clang-tidy can read it and the adapters.
+#define PRIMTUNE_NATIVE
+
 #include "consumer/encode.cuh"
 #include "consumer/non_trivial_runs.cuh"
 #include "consumer/reduce_by_key.cuh"

@@ -2,6 +2,7 @@
 
 #include "db/exchange.hpp"
 #include "jit/toolkit.hpp"
+#include "model/size_classes.hpp"
 #include "primitives/registry.hpp"
 
 #include <cmath>
@@ -10,6 +11,9 @@ namespace primtune::testing {
 
 std::string MadeUpRow::policy() const {
   const Workload parsed = parse_workload(workload, family);
+  if (parsed.is_native()) {
+    return values;
+  }
   const Space space = parsed.primitive->space(parsed);
   Strings parts = split(values, ' ');
   for (std::size_t i = 0; i < parts.size(); ++i) {
@@ -21,6 +25,24 @@ std::string MadeUpRow::policy() const {
 std::string MadeUpRow::signature(Arch arch) const {
   const Workload parsed = parse_workload(workload, family);
   return parsed.primitive->row_signature(arch, parsed.primitive->space(parsed).parse(policy()));
+}
+
+MadeUpRow made_up_classes(const std::string& plain_workload, const std::string& form, int from, bool ends_in_native) {
+  const Workload workload = parse_workload(std::string(native_prefix) + plain_workload);
+  const Space space = workload.primitive->space(workload);
+  Policy cubs{96, 3, 4, 0, 2, 0, 0, 450};
+  if (space.cub->axes.size() > cubs.size()) {
+    cubs.push_back(space.cub->axes.back().values.at(1));
+  }
+  SizeClasses classes{
+      {0, SizeClass::Kernel::native, {64, space.axes[1].min, std::min(3, space.axes[2].max), 32, 0, 50}},
+      {from, SizeClass::Kernel::stock, {}},
+      {2 * from, SizeClass::Kernel::cub, cubs}};
+  if (ends_in_native) {
+    std::swap(classes.front().kernel, classes.back().kernel);
+    std::swap(classes.front().policy, classes.back().policy);
+  }
+  return {workload.name, form, space.format(as_policy(classes))};
 }
 
 Samples made_up_samples(double speedup) {

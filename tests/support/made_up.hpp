@@ -9,12 +9,16 @@ namespace primtune::testing {
 struct MadeUpRow {
   std::string workload;
   std::string form;
-  std::string values; // "128 7 direct ...": the policy without its axes' names
+  std::string values; // "128 7 direct ...": the policy without its axes' names; size classes in full
   Family family = Family::cub;
 
   [[nodiscard]] std::string policy() const;
   [[nodiscard]] std::string signature(Arch arch = {90}) const;
 };
+
+// Size classes of every kind with small tiles: a native kernel, stock from `from` items, and CUB's kernel with a policy
+// from twice that. With `ends_in_native` they come in the opposite order.
+MadeUpRow made_up_classes(const std::string& plain_workload, const std::string& form, int from, bool ends_in_native);
 
 // Each default cell, with the challenger `speedup` times as fast.
 Samples made_up_samples(double speedup);

@@ -51,7 +51,7 @@ const Primitive& encode_primitive() {
 }
 
 const Primitive& native_encode() {
-  static const NativePrimitive primitive(encode_primitive(), NativePrimitive::Steps::several);
+  static const NativePrimitive primitive(encode_primitive(), {.takes_steps = true, .lists_beside_keys = true});
   return primitive;
 }
 

@@ -31,8 +31,8 @@ Axis searching(Axis axis, std::vector<int> values) {
 
 } // namespace
 
-NativePrimitive::NativePrimitive(const Primitive& plain, Steps takes)
-    : plain_(plain), steps_(takes), description_(plain.description()) {
+NativePrimitive::NativePrimitive(const Primitive& plain, Traits traits)
+    : plain_(plain), traits_(traits), description_(plain.description()) {
   description_.prefix.insert(0, native_prefix);
   description_.header = "tuning_native.cuh";
   description_.standard_workloads.clear();
@@ -48,9 +48,9 @@ Space NativePrimitive::space(const Workload& workload) const {
   Space space;
   space.axes = {searching(numeric_axis("threads", Role::shape, 32, 1024, 32), {64, 96, 128, 192, 256, 384, 512}),
                 numeric_axis("items", Role::shape, per_chunk, max_items, per_chunk),
-                numeric_axis("steps", Role::shape, 1, steps_ == Steps::several ? 12 : 1, 1),
+                numeric_axis("steps", Role::shape, 1, traits_.takes_steps ? 12 : 1, 1),
                 searching(numeric_axis("entry_bytes", Role::detail, 32, 256, 32), {32, 128}),
-                searching(numeric_axis("first_pause_ns", Role::detail, 0, 4000, 1), {0, 400, 800, 1500}),
+                searching(numeric_axis("first_pause_ns", Role::detail, 0, 4000, 1), {0, 400, 800, 1500, 3000}),
                 searching(numeric_axis("pause_ns", Role::detail, 0, 4000, 1), {50, 200, 600})};
   space.cub = std::make_shared<const Space>(plain_.space(workload.plain()));
   return space;
@@ -73,10 +73,9 @@ std::optional<std::string> NativePrimitive::prune(const Workload& workload, cons
 
 std::optional<std::string> NativePrimitive::prune_kernel(const Workload& workload, const Policy& kernel,
                                                          int stock_tile) const {
-  const Layout buffers = layout(workload);
-  // The tile's inputs, and for keys a list of the places of one step.
-  const int bytes = (tile_of(kernel) * static_cast<int>(buffers.bytes_per_item(true))) +
-                    (buffers.keyed ? 2 * kernel[threads] * kernel[items] : 0);
+  // The tile's inputs, and a list of the places of one step.
+  const int bytes = (tile_of(kernel) * static_cast<int>(layout(workload).bytes_per_item(true))) +
+                    (traits_.lists_beside_keys ? 2 * kernel[threads] * kernel[items] : 0);
   if (bytes >= max_shared_bytes) {
     return too_much_shared_memory(bytes + 1);
   }

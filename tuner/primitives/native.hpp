@@ -8,10 +8,12 @@ namespace primtune {
 
 class NativePrimitive final : public Primitive {
 public:
-  // A kernel that takes steps goes over several spans of items in each thread.
-  enum class Steps { one, several };
+  struct Traits {
+    bool takes_steps = false;       // over several spans of items in each thread
+    bool lists_beside_keys = false; // the ends of runs, in shared memory of their own
+  };
 
-  NativePrimitive(const Primitive& plain, Steps steps);
+  NativePrimitive(const Primitive& plain, Traits traits);
 
   [[nodiscard]] const Description& description() const override { return description_; }
   [[nodiscard]] Space space(const Workload& workload) const override;
@@ -44,7 +46,7 @@ private:
   [[nodiscard]] double bank_conflicts(const Workload& workload, const Policy& kernel) const;
 
   const Primitive& plain_;
-  Steps steps_;
+  Traits traits_;
   Description description_;
 };
 

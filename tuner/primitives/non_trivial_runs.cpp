@@ -98,7 +98,7 @@ const Primitive& non_trivial_runs_primitive() {
 }
 
 const Primitive& native_non_trivial_runs() {
-  static const NativePrimitive primitive(non_trivial_runs_primitive(), NativePrimitive::Steps::several);
+  static const NativePrimitive primitive(non_trivial_runs_primitive(), {.takes_steps = true});
   return primitive;
 }
 

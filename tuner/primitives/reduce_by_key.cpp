@@ -57,7 +57,7 @@ const Primitive& reduce_by_key_primitive() {
 }
 
 const Primitive& native_reduce_by_key() {
-  static const NativePrimitive primitive(reduce_by_key_primitive(), NativePrimitive::Steps::one);
+  static const NativePrimitive primitive(reduce_by_key_primitive(), {.lists_beside_keys = true});
   return primitive;
 }
 

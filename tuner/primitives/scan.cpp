@@ -92,7 +92,7 @@ const Primitive& scan_primitive() {
 }
 
 const Primitive& native_scan() {
-  static const NativePrimitive primitive(scan_primitive(), NativePrimitive::Steps::one);
+  static const NativePrimitive primitive(scan_primitive(), {});
   return primitive;
 }
 

@@ -32,6 +32,12 @@
 #define PRIMTUNE_SCAN_HUB_ARGUMENTS(...) CUB_NS_QUALIFIER::ForceInclusive::No, __VA_ARGS__
 #endif
 
+#if PRIMTUNE_CCCL < 300
+#define PRIMTUNE_THRUST_FUNCTIONAL THRUST_NS_QUALIFIER
+#else
+#define PRIMTUNE_THRUST_FUNCTIONAL ::cuda::std
+#endif
+
 #if PRIMTUNE_CCCL < 301
 #define PRIMTUNE_ENCODE_DISPATCH_HEADER <cub/device/dispatch/dispatch_reduce_by_key.cuh>
 #define PRIMTUNE_ENCODE_DISPATCH DispatchReduceByKey

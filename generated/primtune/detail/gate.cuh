@@ -21,6 +21,8 @@
 #pragma message("primtune: rows were not confirmed on this CCCL version, so CUB keeps its stock policies for those. "  \
                 "Run `primtune --confirm-only --cccl DIR`, or take them as they are with -DPRIMTUNE_ANY_CCCL.")
 #endif
+#elif defined(PRIMTUNE_NATIVE) && PRIMTUNE_TARGETS_TUNED && !PRIMTUNE_TARGETS_NATIVE && !defined(__CUDA_ARCH__)
+#pragma message("primtune: PRIMTUNE_NATIVE is defined, but these headers have no native rows. Run `primtune --native`.")
 #endif
 
 // A tuned and a stock translation unit instantiate cub::DeviceScan's functions under the same names, and the linker

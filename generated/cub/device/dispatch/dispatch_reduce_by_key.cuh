@@ -17,7 +17,7 @@ template <class Keys, class Unique, class Values, class Totals, class Count, cla
           class Accum, class Value = detail::shared_element_t<Values, Totals>>
 using call_rows = detail::rows_if<
     detail::counts_equal_runs<Count, Equality>&& ::cuda::std::is_same_v<Accum, detail::accumulator_t<Value, Op>>,
-    rows<detail::shared_element_t<Keys, Unique>, Value, Op, Offset>>;
+    PRIMTUNE_ROWS(reduce_by_key, detail::shared_element_t<Keys, Unique>, Value, Op, Offset)>;
 
 } // namespace primtune::reduce_by_key
 
@@ -41,8 +41,12 @@ CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, Keys key
                                           Totals totals, Count count, ::cuda::std::equal_to<> equality, Op op,
                                           Offset items, cudaStream_t stream, Selector /*stock*/ = {}) {
   using ::primtune::detail::raw;
-  return dispatch(storage, bytes, raw(keys), raw(unique), raw(values), raw(totals), raw(count), equality, op, items,
-                  stream, ::primtune::detail::selector<Stock, Rows>{});
+  const auto through_cub = [&](auto taken, void* memory, size_t& size, Offset some) {
+    return dispatch(memory, size, raw(keys), raw(unique), raw(values), raw(totals), raw(count), equality, op, some,
+                    stream, ::primtune::detail::selector<Stock, decltype(taken)>{});
+  };
+  return ::primtune::detail::route<Rows>::run(through_cub, storage, bytes, items, stream, raw(keys), raw(unique),
+                                              raw(values), raw(totals), raw(count), equality, op);
 }
 
 } // namespace detail::reduce_by_key

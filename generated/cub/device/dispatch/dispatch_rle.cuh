@@ -17,9 +17,10 @@ namespace primtune::encode {
 
 // Encode is reduce-by-key over a constant iterator; its own hub or selector is what tells the two apart.
 template <class Keys, class Unique, class Ones, class Lengths, class Count, class Equality, class Op, class Offset>
-using call_rows = detail::rows_if<detail::counts_equal_runs<Count, Equality>&& ::cuda::std::is_same_v<
-                                      Op, sum>&& ::cuda::std::is_same_v<detail::element_t<Ones>, detail::unmeasured>,
-                                  rows<detail::shared_element_t<Keys, Unique>, detail::element_t<Lengths>, Offset>>;
+using call_rows =
+    detail::rows_if<detail::counts_equal_runs<Count, Equality>&& ::cuda::std::is_same_v<
+                        Op, sum>&& ::cuda::std::is_same_v<detail::element_t<Ones>, detail::unmeasured>,
+                    PRIMTUNE_ROWS(encode, detail::shared_element_t<Keys, Unique>, detail::element_t<Lengths>, Offset)>;
 
 } // namespace primtune::encode
 
@@ -29,7 +30,7 @@ template <class Keys, class Offsets, class Lengths, class Count, class Equality,
           class Length = detail::canonical_t<detail::element_t<Lengths>>>
 using call_rows = detail::rows_if<detail::counts_equal_runs<Count, Equality>&& ::cuda::std::is_same_v<
                                       detail::canonical_t<detail::element_t<Offsets>>, Length>,
-                                  rows<detail::element_t<Keys>, Length, Offset>>;
+                                  PRIMTUNE_ROWS(non_trivial_runs, detail::element_t<Keys>, Length, Offset)>;
 
 } // namespace primtune::non_trivial_runs
 
@@ -55,8 +56,12 @@ CUB_RUNTIME_FUNCTION cudaError_t dispatch_streaming(void* storage, size_t& bytes
                                                     ::cuda::std::plus<> op, Offset items, cudaStream_t stream,
                                                     Selector /*stock*/) {
   using ::primtune::detail::raw;
-  return dispatch_streaming(storage, bytes, raw(keys), raw(unique), ones, raw(lengths), raw(count), equality, op, items,
-                            stream, ::primtune::detail::selector<Selector, Rows>{});
+  const auto through_cub = [&](auto taken, void* memory, size_t& size, Offset some) {
+    return dispatch_streaming(memory, size, raw(keys), raw(unique), ones, raw(lengths), raw(count), equality, op, some,
+                              stream, ::primtune::detail::selector<Selector, decltype(taken)>{});
+  };
+  return ::primtune::detail::route<Rows>::run(through_cub, storage, bytes, items, stream, raw(keys), raw(unique), ones,
+                                              raw(lengths), raw(count), equality, op);
 }
 
 } // namespace detail::reduce_by_key
@@ -74,8 +79,12 @@ CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, Keys key
                                           Count count, ::cuda::std::equal_to<> equality, Offset items,
                                           cudaStream_t stream, Selector /*stock*/ = {}) {
   using ::primtune::detail::raw;
-  return dispatch(storage, bytes, raw(keys), raw(offsets), raw(lengths), raw(count), equality, items, stream,
-                  ::primtune::detail::selector<Stock, Rows>{});
+  const auto through_cub = [&](auto taken, void* memory, size_t& size, Offset some) {
+    return dispatch(memory, size, raw(keys), raw(offsets), raw(lengths), raw(count), equality, some, stream,
+                    ::primtune::detail::selector<Stock, decltype(taken)>{});
+  };
+  return ::primtune::detail::route<Rows>::run(through_cub, storage, bytes, items, stream, raw(keys), raw(offsets),
+                                              raw(lengths), raw(count), equality);
 }
 
 } // namespace detail::rle
@@ -95,10 +104,10 @@ template <class Hub, class Keys, class Offsets, class Lengths, class Count, clas
           class Rows = ::primtune::non_trivial_runs::call_rows<Keys, Offsets, Lengths, Count, Equality, Offset>>
 using primtune_runs_t = ::primtune::detail::dispatch_t<
     Rows, DeviceRleDispatch<Keys, Offsets, Lengths, Count, Equality, Offset, ::primtune::detail::hub<Hub>>,
-    DeviceRleDispatch<::primtune::detail::raw_t<Keys>, ::primtune::detail::raw_t<Offsets>,
-                      ::primtune::detail::raw_t<Lengths>, ::primtune::detail::raw_t<Count>, Equality, Offset,
-                      ::primtune::detail::hub<Hub, Rows>>,
-    Keys, Offsets, Lengths, Count, Equality, Offset>;
+    ::primtune::detail::tuned_dispatch<DeviceRleDispatch, Hub, ::primtune::detail::raw_t<Keys>,
+                                       ::primtune::detail::raw_t<Offsets>, ::primtune::detail::raw_t<Lengths>,
+                                       ::primtune::detail::raw_t<Count>, Equality, Offset>,
+    Offset, Keys, Offsets, Lengths, Count, Equality>;
 
 } // namespace detail
 

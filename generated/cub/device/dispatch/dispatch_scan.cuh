@@ -20,8 +20,8 @@ using form_t =
 
 template <class In, class Out, class Op, class Init, class Offset, class Accum,
           class T = detail::shared_element_t<In, Out>>
-using call_rows =
-    detail::rows_if<::cuda::std::is_same_v<Accum, detail::accumulator_t<T, Op>>, rows<T, Op, form_t<Init, T>, Offset>>;
+using call_rows = detail::rows_if<::cuda::std::is_same_v<Accum, detail::accumulator_t<T, Op>>,
+                                  PRIMTUNE_ROWS(scan, T, Op, form_t<Init, T>, Offset)>;
 
 } // namespace primtune::scan
 
@@ -45,8 +45,13 @@ namespace detail::scan {
                 Force == ForceInclusive::No && !Stable && ::cuda::std::is_same_v<Selector, Stock>, int> = 0>           \
   CUB_RUNTIME_FUNCTION cudaError_t NAME(void* storage, size_t& bytes, In in, Out out, Op op, INIT init, Offset items,  \
                                         cudaStream_t stream, Selector = {}) {                                          \
-    return dispatch(storage, bytes, ::primtune::detail::raw(in), ::primtune::detail::raw(out), op, init, items,        \
-                    stream, ::primtune::detail::selector<Stock, Rows>{});                                              \
+    using ::primtune::detail::raw;                                                                                     \
+    const auto through_cub = [&](auto taken, void* memory, size_t& size, Offset count) {                               \
+      return dispatch(memory, size, raw(in), raw(out), op, init, count, stream,                                        \
+                      ::primtune::detail::selector<Stock, decltype(taken)>{});                                         \
+    };                                                                                                                 \
+    return ::primtune::detail::route<Rows>::run(through_cub, storage, bytes, items, stream, raw(in), raw(out), op,     \
+                                                init);                                                                 \
   }
 #define PRIMTUNE_SCAN_FLAGS ForceInclusive Force = ForceInclusive::No, bool Stable = false
 
@@ -68,13 +73,18 @@ PRIMTUNE_SCAN_OVERLOAD(dispatch_with_accum, InputValue<Init>, Accum, class Accum
 
 namespace detail {
 
-template <class In, class Out, class Op, class Init, class Offset, class Accum, class Hub,
-          class Rows = ::primtune::scan::call_rows<In, Out, Op, Init, Offset, Accum>>
+template <class In, class Out, class Op, class Init, class Offset, class Accum, class Hub> struct primtune_scan {
+  template <class Rows>
+  using with =
+      DispatchScan<In, Out, Op, Init, Offset, Accum, PRIMTUNE_SCAN_HUB_ARGUMENTS(::primtune::detail::hub<Hub, Rows>)>;
+};
+
+template <class In, class Out, class Op, class Init, class Offset, class Accum, class Hub>
 using primtune_scan_t = ::primtune::detail::dispatch_t<
-    Rows, DispatchScan<In, Out, Op, Init, Offset, Accum, PRIMTUNE_SCAN_HUB_ARGUMENTS(::primtune::detail::hub<Hub>)>,
-    DispatchScan<::primtune::detail::raw_t<In>, ::primtune::detail::raw_t<Out>, Op, Init, Offset, Accum,
-                 PRIMTUNE_SCAN_HUB_ARGUMENTS(::primtune::detail::hub<Hub, Rows>)>,
-    In, Out, Op, Init, Offset>;
+    ::primtune::scan::call_rows<In, Out, Op, Init, Offset, Accum>,
+    DispatchScan<In, Out, Op, Init, Offset, Accum, PRIMTUNE_SCAN_HUB_ARGUMENTS(::primtune::detail::hub<Hub>)>,
+    primtune_scan<::primtune::detail::raw_t<In>, ::primtune::detail::raw_t<Out>, Op, Init, Offset, Accum, Hub>, Offset,
+    In, Out, Op, Init>;
 
 } // namespace detail
 

@@ -1,4 +1,5 @@
 // The native kernels on a real GPU. Its argument names a part, and it prints the cases of that part that fail.
+// With WITH_CUB every call goes through CUB's public API, and so to whatever rows the build has.
 #include "device_buffer.cuh"
 #include "kernels/native/launch.cuh"
 #include "native/cases.hpp"
@@ -7,13 +8,28 @@
 #endif
 
 #include <functional>
+#include <limits>
 #include <map>
 #include <memory>
 
 namespace primtune::native::testing {
 namespace {
 
-constexpr int arch = std::array{__CUDA_ARCH_LIST__}.front();
+#ifdef WITH_CUB
+template <class Policy, class Job>
+cudaError_t call(void* storage, std::size_t& bytes, const Job& job, cudaStream_t stream) {
+  return call_cub(storage, bytes, job, stream);
+}
+
+template <class Offset> constexpr Offset most_run_items = std::numeric_limits<RunItems<Offset>>::max();
+#else
+template <class Policy, class Job>
+cudaError_t call(void* storage, std::size_t& bytes, const Job& job, cudaStream_t stream) {
+  return launch<std::array{__CUDA_ARCH_LIST__}.front(), Policy>(storage, bytes, job, stream);
+}
+
+template <class Offset> constexpr Offset most_run_items = std::numeric_limits<Offset>::max();
+#endif
 
 struct RealGpu {
   template <class T> using Buffer = DeviceBuffer<T>;
@@ -21,31 +37,21 @@ struct RealGpu {
   static inline unsigned seeds = 200;
   static constexpr std::size_t most_tiles = 24;
 
-  // The storage is the size asked for, at any alignment, and full of what looks like finished tiles.
-  template <class Call> static void call_twice(std::uint64_t seed, const Call& call) {
+  // The storage is at any alignment, and full of what looks like finished tiles. Its size is the one that was asked
+  // for, half of the time for more items.
+  template <class Policy, class Job> static void run(const Job& job, std::uint64_t seed) {
+    Job asked = job;
+    asked.items += (seed >> 32U) % 2 == 0 ? 0 : (seed >> 33U) % (job.items + 1);
     std::size_t bytes = 0;
-    require(call(nullptr, bytes));
+    require(call<Policy>(nullptr, bytes, asked, nullptr));
     const DeviceBuffer<char> storage(std::vector<char>(bytes, 2), static_cast<unsigned>(seed));
-    require(call(storage.data(), bytes));
+    require(call<Policy>(storage.data(), bytes, job, nullptr));
     require(cudaDeviceSynchronize());
   }
-
-  template <class Policy, class Job> static void run(const Job& job, std::uint64_t seed) {
-    call_twice(seed,
-               [&](void* storage, std::size_t& bytes) { return launch<arch, Policy>(storage, bytes, job, nullptr); });
-  }
 };
 
-#ifdef WITH_CUB
-struct Cub : RealGpu {
-  template <class Policy, class Job> static void run(const Job& job, std::uint64_t seed) {
-    call_twice(seed, [&](void* storage, std::size_t& bytes) { return call_cub(storage, bytes, job); });
-  }
-};
-#endif
-
-template <class Machine> std::string all_cases() {
-  using Each = Cases<Machine>;
+std::string all_cases() {
+  using Each = Cases<RealGpu>;
   return Each::scans_of_every_width() + Each::scans_that_do_not_commute() + Each::encodings() + Each::long_runs() +
          Each::reductions_by_key();
 }
@@ -78,9 +84,8 @@ template <class Offset> class Chain {
 
 public:
   explicit Chain(std::size_t most_items)
-      : bytes_(storage_for(tiles_for(most_items, Tiles::tile), Tiles::entry_bytes)), keys_(most_items, 0),
-        ones_(most_items, 0), sums_(most_items, 0), unique_(most_items / 64, 0), starts_(most_items / 64, 0),
-        lengths_(most_items / 64, 0), storage_(bytes_, 0) {
+      : bytes_(4096 + (most_items / 2)), keys_(most_items, 0), ones_(most_items, 0), sums_(most_items, 0),
+        unique_(most_items / 64, 0), starts_(most_items / 64, 0), lengths_(most_items / 64, 0), storage_(bytes_, 0) {
     require(cudaStreamCreate(&stream_));
   }
 
@@ -97,16 +102,18 @@ public:
     fill<<<fill_blocks, 256, 0, stream_>>>(keys_.data(), ones_.data(), items, run);
     start(Scan<Byte, Sum, Inclusive, Offset>{ones_.data(), sums_.data(), {}, items});
     expect(sums_, items, 1, 1);
-    start(RunLengths<Byte, EncodedRuns<Byte, long, long>, Offset>{
-        keys_.data(), {unique_.data(), lengths_.data(), runs_.data()}, items});
-    expect(runs_, 1, runs, 0);
-    expect(unique_, runs, 0, 1);
-    expect(lengths_, runs, run, 0);
-    start(RunLengths<Byte, LongRuns<long, long, long>, Offset>{
-        keys_.data(), {starts_.data(), lengths_.data(), runs_.data()}, items});
-    expect(runs_, 1, runs, 0);
-    expect(starts_, runs, 0, run);
-    expect(lengths_, runs, run, 0);
+    if (items <= most_run_items<Offset>) {
+      start(RunLengths<Byte, EncodedRuns<Byte, long, long>, Offset>{
+          keys_.data(), {unique_.data(), lengths_.data(), runs_.data()}, items});
+      expect(runs_, 1, runs, 0);
+      expect(unique_, runs, 0, 1);
+      expect(lengths_, runs, run, 0);
+      start(RunLengths<Byte, LongRuns<long, long, long>, Offset>{
+          keys_.data(), {starts_.data(), lengths_.data(), runs_.data()}, items});
+      expect(runs_, 1, runs, 0);
+      expect(starts_, runs, 0, run);
+      expect(lengths_, runs, run, 0);
+    }
     start(ReduceByKey<Byte, Byte, Sum, long, Offset>{keys_.data(), ones_.data(), unique_.data(), sums_.data(),
                                                      runs_.data(), items});
     expect(runs_, 1, runs, 0);
@@ -115,9 +122,7 @@ public:
   }
 
 private:
-  template <class Job> void start(const Job& job) {
-    require(launch<arch, Tiles>(storage_.data(), bytes_, job, stream_));
-  }
+  template <class Job> void start(const Job& job) { require(call<Tiles>(storage_.data(), bytes_, job, stream_)); }
 
   // It then spoils what it checked, so that a later kernel cannot pass on an earlier one's output.
   template <class T> void expect(const DeviceBuffer<T>& out, std::size_t items, std::size_t first, std::size_t step) {
@@ -180,16 +185,13 @@ template <class Offset> std::string huge(std::size_t runs, std::size_t run) {
 int main(int count, char** words) {
   using namespace primtune::native::testing;
   const std::map<std::string, std::function<std::string()>> parts{
-      {"cases", all_cases<RealGpu>},
-#ifdef WITH_CUB
-      {"cub", all_cases<Cub>},
-#endif
+      {"cases", all_cases},
       {"graphs", replayed_graphs},
       {"soak", soak},
       // The first is the most that 32 bits can count.
       {"huge", [] { return huge<unsigned>(65535, 65537) + huge<unsigned long>(5'000'000, 1001); }}};
   if (count < 2 || !parts.contains(words[1])) {
-    std::puts("usage: proof cases|cub|graphs|soak|huge [SEEDS]");
+    std::puts("usage: proof cases|graphs|soak|huge [SEEDS]");
     return 2;
   }
   RealGpu::seeds = count > 2 ? static_cast<unsigned>(std::stoul(words[2])) : RealGpu::seeds;

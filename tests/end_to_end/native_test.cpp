@@ -1,0 +1,117 @@
+// --native on the fakes, where a native kernel with a larger tile starts later and streams faster.
+#include "codegen/manifest.hpp"
+#include "end_to_end/tuning.hpp"
+#include "model/size_classes.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace primtune::testing {
+namespace {
+
+using ::testing::ElementsAre;
+
+class Native : public Tuning {
+protected:
+  static Strings search() { return {"--only", "rle.i8.i32", "--native", "--jobs", "2"}; }
+
+  // Empty if there is no native row.
+  [[nodiscard]] SizeClasses classes() const {
+    const Choices choices = read_manifest(path("generated")).choices;
+    const auto native =
+        std::ranges::find_if(choices, [](const auto& entry) { return entry.second.workload.is_native(); });
+    const std::optional<Policy> row = native == choices.end() ? std::nullopt : native->second.policy;
+    return row ? classes_of(*row) : SizeClasses{};
+  }
+
+  [[nodiscard]] std::vector<SizeClass::Kernel> kernels() const {
+    std::vector<SizeClass::Kernel> kinds;
+    std::ranges::transform(classes(), std::back_inserter(kinds), &SizeClass::kernel);
+    return kinds;
+  }
+};
+
+TEST_F(Native, GivesLargerInputsLargerTilesAndLeavesThePlainRowsAlone) {
+  ASSERT_TRUE(exits(fake({"--only", "rle.i8.i32"}), 0));
+  EXPECT_THAT(classes(), ElementsAre());
+  const std::string plain = read_file(path("generated/primtune/tuning_run_length_encode.cuh"));
+
+  const Ran ran = fake(search());
+  ASSERT_TRUE(exits(ran, 0));
+  EXPECT_THAT(ran.out, HasSubstr("with PRIMTUNE_NATIVE"));
+  EXPECT_EQ(read_file(path("generated/primtune/tuning_run_length_encode.cuh")), plain);
+  const SizeClasses found = classes();
+  ASSERT_GE(found.size(), 2);
+  const auto tile = [](const SizeClass& each) { return each.policy.at(0) * each.policy.at(1) * each.policy.at(2); };
+  EXPECT_LT(4 * tile(found.front()), tile(found.back()));
+  EXPECT_THAT(read_file(path("generated/primtune/tuning_native.cuh")),
+              HasSubstr(fmt::format("int from = {};", found.back().from)));
+
+  ASSERT_TRUE(exits(fake(search(), R"({"log": "log"})"), 0));
+  EXPECT_THAT(jobs(), ElementsAre());
+}
+
+TEST_F(Native, TakesCubsPolicyWhereThatIsFaster) {
+  ASSERT_TRUE(exits(fake(search(), R"({"native_speed": 1})"), 0));
+  EXPECT_THAT(kernels(), ElementsAre(SizeClass::Kernel::native, SizeClass::Kernel::cub));
+}
+
+TEST_F(Native, PutsAPolicyThatHurtsSmallInputsBehindStock) {
+  ASSERT_TRUE(
+      exits(fake(search(), R"({"hurts_small_inputs": true, "native_speed": 0.5, "native_start_ns": 20000})"), 0));
+  EXPECT_THAT(read_file(path("generated/primtune/tuning_run_length_encode.cuh")), Not(HasSubstr("int threads")));
+  EXPECT_THAT(kernels(), ElementsAre(SizeClass::Kernel::stock, SizeClass::Kernel::cub));
+  EXPECT_GE(classes().back().from, 100000);
+}
+
+TEST_F(Native, MakesNoRowOfWrongKernelsOrOfOnesThatLoseToThePlainRow) {
+  ASSERT_TRUE(exits(fake(search(), R"({"wrong_output": "entry_bytes"})"), 0));
+  EXPECT_EQ(std::ranges::count(kernels(), SizeClass::Kernel::native), 0);
+
+  // Their nvcc builds take twice as long as their JIT builds.
+  const Strings elsewhere{"--db", "slow.db", "--prune"};
+  const Ran ran =
+      fake(search() + elsewhere, R"({"slow_in_nvcc": "entry_bytes", "native_speed": 2.3, "native_start_ns": 2000})");
+  ASSERT_TRUE(exits(ran, 0));
+  EXPECT_THAT(classes(), ElementsAre());
+  EXPECT_THAT(ran.out, HasSubstr("and the plain row has"));
+}
+
+TEST_F(Native, RowsTravelByExportAndAreConfirmedOnAnotherCardAndVersion) {
+  ASSERT_TRUE(exits(fake(search()), 0));
+  const SizeClasses found = classes();
+  ASSERT_TRUE(exits(primtune({"export", "--compact", "--latest", "-o", "a.json"}), 0));
+  fs::remove(path("primtune.db"));
+  ASSERT_TRUE(exits(primtune({"import", "a.json"}), 0));
+  ASSERT_TRUE(exits(fake({"--confirm-only"}, R"({"card": "Other GPU"})"), 0));
+  ASSERT_TRUE(exits(fake({"--confirm-only", "--cccl", build_path("cccl/3.5")}), 0));
+  const auto shown = nlohmann::json::parse(primtune({"show", "native_*", "--json"}).out);
+  ASSERT_EQ(shown.at("rows").size(), 3); // 3.5 has a second form
+  EXPECT_EQ(shown.at("rows")[0].at("cards").size(), 2);
+  for (const auto& row : shown.at("rows")) {
+    EXPECT_EQ(row.at("policy"), shown.at("rows")[0].at("policy"));
+    EXPECT_FALSE(row.at("is_stale"));
+  }
+  EXPECT_EQ(classes(), found);
+
+  // The export has no samples of the races, which another search needs.
+  EXPECT_TRUE(exits(fake(search() + Strings{"--seed", "1"}), 0));
+  EXPECT_THAT(primtune({"report"}).out, HasSubstr("CCCL 3.0, native"));
+}
+
+TEST_F(Native, KernelsHaveAHashOfTheirOwn) {
+  ASSERT_TRUE(exits(fake(search()), 0));
+  const std::vector<Sourced<Decision>> both = decisions();
+  ASSERT_EQ(both.size(), 2);
+  EXPECT_NE(both[0].provenance.kernel_hash, both[1].provenance.kernel_hash);
+}
+
+TEST_F(Native, SaysWhereItCannotRun) {
+  const Ran old = fake(search(), R"({"arch": 75})");
+  EXPECT_TRUE(exits(old, 3));
+  EXPECT_THAT(old.err, HasSubstr("need sm_80 or later"));
+  EXPECT_THAT(primtune({"list", "--only", "native_scan.i32.product"}).err, HasSubstr("unknown workload"));
+  EXPECT_THAT(primtune({"list", "--only", "native_ntr.u8.i32"}).out, HasSubstr("steps"));
+}
+
+} // namespace
+} // namespace primtune::testing

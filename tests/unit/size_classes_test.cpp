@@ -1,0 +1,144 @@
+#include "model/size_classes.hpp"
+#include "pipeline/gpu_access.hpp"
+#include "primitives/registry.hpp"
+#include "search/crossovers.hpp"
+#include "support/made_up.hpp"
+#include "support/sandbox.hpp"
+#include "unit/error_of.hpp"
+
+#include <cmath>
+
+namespace primtune::testing {
+namespace {
+
+using ::testing::ElementsAre;
+
+Space space_named(const std::string& name) {
+  const Workload workload = parse_workload(name);
+  return workload.primitive->space(workload);
+}
+
+constexpr std::string_view small_kernel = "threads=64 items=16 steps=1 entry_bytes=32 first_pause_ns=0 pause_ns=50";
+
+TEST(SizeClasses, ComeBackFromTheirText) {
+  const Space space = space_named("native_rle.i8.i32");
+  const std::string text = made_up_classes("rle.i8.i32", "offset32", 1000, false).values;
+  EXPECT_THAT(text, HasSubstr("; from=1000 stock; from=2000 cub threads=96 items=3"));
+  EXPECT_EQ(space.format(space.parse(text)), text);
+  EXPECT_EQ(classes_of(space.parse(text)).size(), 3);
+  EXPECT_EQ(space.format(space.parse(fmt::format("native {}", small_kernel))), small_kernel);
+}
+
+TEST(SizeClasses, AreRefusedUnlessWellFormed) {
+  const Space space = space_named("native_rle.i8.i32");
+  const std::string native = fmt::format("native {}", small_kernel);
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"", "is not stock"},
+      {"stock; stock", "does not begin with from="},
+      {"stock; from=0 " + native, "does not begin with from="},
+      {"stock; from=4294967297 " + native, "does not begin with from="},
+      {"stock; from=5", "is not stock"},
+      {"from=5 stock", "is not stock"},
+      {"stock threads=64", "is not stock"},
+      {"stock; from=9 " + native + "; from=9 stock", "ascending"},
+      {"stock; from=1 stock; from=2 stock; from=3 stock", "up to 3"},
+      {fmt::format("cub {}", small_kernel), "does not give each axis"},
+      {"native " + native, "does not give each axis"},
+      {"native threads=64 items=24 steps=1 entry_bytes=32 first_pause_ns=0 pause_ns=50", "a multiple of 16"},
+      {native + "};int x{", "pause_ns=50}"}};
+  for (const auto& each : cases) {
+    EXPECT_THAT(error_of([&] { static_cast<void>(space.parse(each.first)); }), HasSubstr(each.second)) << each.first;
+  }
+  EXPECT_THAT(error_of([] { static_cast<void>(space_named("rle.i8.i32").parse("stock")); }), HasSubstr("each axis"));
+}
+
+TEST(SizeClasses, EachIsHeldToTheRulesOfPruning) {
+  const Workload workload = parse_workload("native_scan.f32.sum");
+  const Policy stock = as_policy({{0, SizeClass::Kernel::cub, {128, 24, 4, 0, 2, 0, 0, 450, 4}}});
+  const auto reason = [&](SizeClass::Kernel kernel, const Policy& policy) {
+    return workload.primitive->prune(workload, as_policy({{}, {1000, kernel, policy}}), stock).value_or("");
+  };
+  EXPECT_EQ(reason(SizeClass::Kernel::native, {128, 24, 1, 32, 0, 50}), "");
+  EXPECT_THAT(reason(SizeClass::Kernel::native, {128, 20, 1, 32, 0, 50}), HasSubstr("repeatable"));
+  EXPECT_THAT(reason(SizeClass::Kernel::native, {512, 24, 1, 32, 0, 50}), HasSubstr("shared memory"));
+  EXPECT_THAT(reason(SizeClass::Kernel::cub, {128, 20, 4, 0, 2, 0, 0, 450, 4}), HasSubstr("repeatable"));
+}
+
+TEST(SizeClasses, AreWatchedAtTheirEndsAndAtTheirOwnWaveEdges) {
+  Job job{.challenger = {.tile = 100, .classes = {{0, 100}, {3000, 0}, {50000, 10000}}}, .cells = {{100}, {200000}}};
+  watch_wave_edges(job, {.multiprocessors = 4});
+  std::vector<std::uint64_t> sizes;
+  std::ranges::transform(job.cells, std::back_inserter(sizes), &Cell::items);
+  EXPECT_THAT(sizes, ElementsAre(100, 900, 1300, 1700, 2100, 2500, 2900, 2999, 49999, 90000, 130000, 170000, 200000));
+}
+
+TEST(NativeLaunches, AreOneForFewTilesAndTwoForMore) {
+  const Workload workload = parse_workload("native_rle.i8.i32");
+  const Layout layout = workload.primitive->layout(workload);
+  const Program program = make_program(*workload.primitive, {64, 16, 1, 32, 0, 50}, RuntimeAxes::compiled_in, "x", 300);
+  const auto starts = [&](std::uint64_t tiles, int arch) {
+    std::vector<Start> found;
+    const LaunchPlan plan = plan_launches(program, {.layout = layout, .items = 1024 * tiles, .arch = {arch}});
+    std::ranges::transform(plan.steps, std::back_inserter(found), &Step::start);
+    return found;
+  };
+  EXPECT_THAT(starts(0, 90), ElementsAre(Start::after_the_last));
+  EXPECT_THAT(starts(8, 90), ElementsAre(Start::as_one_cluster));
+  EXPECT_THAT(starts(9, 90), ElementsAre(Start::after_the_last, Start::beside_the_last));
+  EXPECT_THAT(starts(8, 80), ElementsAre(Start::after_the_last, Start::after_the_last));
+}
+
+// At 1000, 2000 and so on items, where stock takes a millisecond. Its policy is just its number.
+TimedKernel timed(int number, const std::vector<double>& speedups) {
+  TimedKernel kernel{{0, SizeClass::Kernel::native, {number}}, {}};
+  for (const double speedup : speedups) {
+    kernel.comparison.cells.push_back({{1000 * (kernel.comparison.cells.size() + 1), 0, 1}, 1e6, speedup});
+  }
+  return kernel;
+}
+
+// "1 from 0, stock from 2000"
+std::string chosen(const std::vector<TimedKernel>& kernels, ClassRules rules = {.last_crossover = 100000}) {
+  Strings parts;
+  for (const auto& [from, kernel, policy] : choose_classes(kernels, rules).classes) {
+    parts.push_back(fmt::format("{} from {}", policy.empty() ? "stock" : std::to_string(policy[0]), from));
+  }
+  return join(parts, ", ");
+}
+
+TEST(Crossovers, LieWhereTheKernelsCross) {
+  const std::vector kernels{timed(1, {1.4, 1.3, 1.1, 1, 1}), timed(2, {0.5, 1, 1.2, 1.5, 2})};
+  EXPECT_EQ(chosen(kernels), "1 from 0, 2 from 3000");
+  EXPECT_NEAR(choose_classes(kernels, {.last_crossover = 100000}).score, std::pow(1.4 * 1.3 * 1.2 * 1.5 * 2, 0.2),
+              1e-9);
+  EXPECT_EQ(chosen(kernels, {.last_crossover = 2000}), "1 from 0, 2 from 2000");
+}
+
+TEST(Crossovers, GiveStockTheSizesAtWhichAllElseIsSlow) {
+  // Nothing is known of the sizes between 2000 and 3000, so the kernel must end at 2000.
+  EXPECT_EQ(chosen({timed(1, {1.4, 1.3, 0.9, 1.2, 1.2})}), "1 from 0, stock from 2000, 1 from 4000");
+  EXPECT_EQ(chosen({timed(1, {0.9, 0.9})}), "stock from 0");
+  EXPECT_EQ(chosen({}), "stock from 0");
+}
+
+TEST(Crossovers, HeedACellThatOnlyOneKernelHas) {
+  TimedKernel edgy = timed(1, {1.5, 1.5, 1.5});
+  edgy.comparison.cells.insert(edgy.comparison.cells.begin() + 1, {{1500}, 1e6, 0.9});
+  EXPECT_EQ(chosen({edgy, timed(2, {1.1, 1.1, 1.1})}), "2 from 0, 1 from 2000");
+}
+
+TEST(Crossovers, MakeNoMoreThanThreeClassesAndNoneForNextToNothing) {
+  EXPECT_EQ(
+      chosen({timed(1, {2, 1, 1, 1}), timed(2, {1, 1.1, 1, 1}), timed(3, {1, 1.05, 2, 1}), timed(4, {1, 1, 1, 2})}),
+      "1 from 0, 3 from 2000, 4 from 4000");
+  EXPECT_EQ(chosen({timed(1, {1.2, 1.2}), timed(2, {1.1, 1.201})}), "1 from 0");
+}
+
+TEST(Crossovers, KeepClearOfTheLimitIfAsked) {
+  const std::vector kernels{timed(1, {0.99, 1.3, 1.3})};
+  EXPECT_EQ(chosen(kernels), "1 from 0");
+  EXPECT_EQ(chosen(kernels, {.share_of_limit = 0, .last_crossover = 100000}), "stock from 0, 1 from 2000");
+}
+
+} // namespace
+} // namespace primtune::testing
