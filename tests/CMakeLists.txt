@@ -52,7 +52,7 @@ endforeach()
 gtest_discover_tests(end_to_end_tests ${discovery} TEST_FILTER "Budget.*"
   PROPERTIES LABELS end_to_end TIMEOUT 900 RUN_SERIAL TRUE)
 add_executable(native_tests native/emulated_gpu.cpp native/kernels_test.cpp)
-target_include_directories(native_tests PRIVATE .)
+target_include_directories(native_tests PRIVATE . "${PROJECT_SOURCE_DIR}/kernels")
 # Device code has nvcc's pragmas, and reads shared memory as words and as items.
 target_compile_options(native_tests PRIVATE -O1 -Wno-unknown-pragmas -fno-strict-aliasing)
 target_link_libraries(native_tests PRIVATE primtune_headers GTest::gtest_main)

@@ -10,17 +10,8 @@ namespace primtune::testing {
 namespace {
 
 Strings proof_build(const std::string& nvcc, const Strings& flags) {
-  return Strings{nvcc,
-                 "-std=c++20",
-                 "--Werror=all-warnings",
-                 source_path("tests/gpu/programs/native/proof.cu"),
-                 "-I",
-                 source_path("."),
-                 "-I",
-                 source_path("kernels"),
-                 "-I",
-                 source_path("tests")} +
-         flags;
+  return Strings{nvcc, "-std=c++20", "--Werror=all-warnings", source_path("tests/gpu/programs/native/proof.cu")} +
+         flags + Strings{"-I", source_path("kernels"), "-I", source_path("tests")};
 }
 
 class NativeOnAGpu : public Gpu {
@@ -58,7 +49,8 @@ protected:
     }
     write_results(path("results.json"), on_every_cccl(rows, info_.arch));
     EXPECT_TRUE(exits(primtune({"generate", "--results", "results.json"}), 0));
-    return own_arch() + Strings{"-DWITH_CUB", "-DPRIMTUNE_NATIVE", "-Igenerated"};
+    // The cases must see the headers' copy of the kernels, and no second one.
+    return own_arch() + Strings{"-DWITH_CUB", "-DPRIMTUNE_NATIVE", "-Igenerated", "-Igenerated/primtune"};
   }
 
   void expect_to_hold(const std::string& program) const {

@@ -5,14 +5,14 @@
 #pragma once
 
 #ifndef __CUDACC__
-#include "native/hardware.cuh"
+#include "native/emulated_hardware.hpp"
 #endif
 
-#include "kernels/native/launch_shape.hpp"
-#include "kernels/native/policy.cuh"
-#include "kernels/native/reduce_by_key.cuh"
-#include "kernels/native/run_lengths.cuh"
-#include "kernels/native/scan.cuh"
+#include "native/launch_shape.hpp"
+#include "native/policy.cuh"
+#include "native/reduce_by_key.cuh"
+#include "native/run_lengths.cuh"
+#include "native/scan.cuh"
 
 #include <algorithm>
 #include <array>

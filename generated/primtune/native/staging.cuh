@@ -104,7 +104,7 @@ private:
     return reinterpret_cast<unsigned long long>(global) % chunk_bytes == 0;
   }
 
-  // For input that is not aligned, of which it returns how many items it took: all but the last few. Narrow items are
+  // For input that is not aligned, of which it returns how many items it took. Narrow items are
   // cut from the aligned words around them, except at the two ends, where those reach outside the input.
   __device__ int load_by_words(const T* from, int size) {
     constexpr int word_bytes = sizeof(unsigned);
@@ -118,17 +118,28 @@ private:
       }
       return whole_words * word_bytes / static_cast<int>(sizeof(T));
     }
-    if (whole_words < 2) {
-      return 0;
+    constexpr int per_word = sizeof(T) >= word_bytes ? 1 : word_bytes / sizeof(T);
+    constexpr int batch = 8; // of loads that are on their way at once
+    const int edge = lane() < per_word ? lane() : (max(whole_words - 2, 0) * per_word) + lane();
+    const T at_edge = edge < size ? from[edge] : T{};
+    for (int first = 1 + lane(); first < whole_words - 1; first += batch * warp_size) {
+      unsigned cut[batch];
+#pragma unroll
+      for (int i = 0; i < batch; ++i) {
+        const int word = min(first + (i * warp_size), whole_words - 2);
+        cut[i] = __funnelshift_r(words[word], words[word + 1], 8 * offset);
+      }
+#pragma unroll
+      for (int i = 0; i < batch; ++i) {
+        if (const int word = first + (i * warp_size); word < whole_words - 1) {
+          staged[word] = cut[i];
+        }
+      }
     }
-    if (lane() * sizeof(T) < word_bytes) {
-      items()[lane()] = from[lane()];
+    if (edge < size) {
+      items()[edge] = at_edge;
     }
-#pragma unroll 8
-    for (int i = 1 + lane(); i < whole_words - 1; i += warp_size) {
-      staged[i] = __funnelshift_r(words[i], words[i + 1], 8 * offset);
-    }
-    return (whole_words - 1) * word_bytes / static_cast<int>(sizeof(T));
+    return size;
   }
 
   alignas(chunk_bytes) unsigned char bytes_[Capacity * sizeof(T)];

@@ -1,8 +1,8 @@
 // The native kernels on a real GPU. Its argument names a part, and it prints the cases of that part that fail.
 // With WITH_CUB every call goes through CUB's public API, and so to whatever rows the build has.
 #include "device_buffer.cuh"
-#include "kernels/native/launch.cuh"
 #include "native/cases.hpp"
+#include "native/launch.cuh"
 #ifdef WITH_CUB
 #include "through_cub.cuh"
 #endif

@@ -15,6 +15,7 @@ namespace primtune::native {
 
 using std::max;
 using std::memcpy;
+using std::min;
 
 inline const emulation::Index& threadIdx = emulation::thread_index;
 inline const emulation::Index& blockIdx = emulation::block_index;
