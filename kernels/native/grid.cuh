@@ -4,6 +4,7 @@
 #include "launch_shape.hpp"
 #include "policy.cuh"
 
+// NOLINTBEGIN(readability-redundant-typename): users have C++17
 namespace primtune::native {
 
 template <class Policy, class Job> using StatesOf = TileStates<typename Job::Carry, Policy::entry_bytes>;
@@ -37,3 +38,4 @@ template <class Policy, class Job> __device__ void run_tile(const Job& job, Word
 }
 
 } // namespace primtune::native
+// NOLINTEND(readability-redundant-typename)

@@ -17,23 +17,28 @@ template <int Arch> inline constexpr bool is_compiling_for = Arch == __CUDA_ARCH
 template <int Arch> inline constexpr bool is_compiling_for = true;
 #endif
 
-// In a fat binary, both are empty for the other architectures.
-template <int Arch, class States> __global__ void clear_states(Word* storage, unsigned tiles) {
+// In every name below, so that the linker never gives one translation unit another's kernels, which may lack its code.
+template <int... Architectures> struct Targets {};
+
+// In a fat binary, neither is launched on the other architectures.
+template <int Arch, class States, class Built> __global__ void clear_states(Word* storage, unsigned tiles) {
   if constexpr (is_compiling_for<Arch>) {
     clear_tiles<States>(storage, tiles);
   }
 }
 
-template <int Arch, class Policy, class Job>
+template <int Arch, class Policy, class Job, class Built>
 __global__ void __launch_bounds__(Policy::threads, Residency<Policy, Job>::blocks)
     run_tiles(Job job, Word* storage, bool is_one_cluster) {
   if constexpr (is_compiling_for<Arch>) {
     run_tile<Policy>(job, storage, is_one_cluster);
+  } else {
+    __trap();
   }
 }
 
 // The current device must be one that runs this translation unit's code for `Arch`.
-template <int Arch, class Policy, class Job>
+template <int Arch, class Policy, class Job, class Built = Targets<__CUDA_ARCH_LIST__>>
 cudaError_t launch(void* storage, std::size_t& storage_bytes, const Job& job, cudaStream_t stream) {
   static_assert(Arch >= 800, "the native kernels need sm_80 or later");
   const unsigned long long tiles = tiles_for(job.items, Policy::tile);
@@ -51,7 +56,7 @@ cudaError_t launch(void* storage, std::size_t& storage_bytes, const Job& job, cu
   if (shape.clearing_blocks > 0) {
     const cudaLaunchConfig_t clearing{shape.clearing_blocks, clearing_threads, 0, stream, nullptr, 0};
     if (const cudaError_t error =
-            cudaLaunchKernelEx(&clearing, clear_states<Arch, StatesOf<Policy, Job>>, entries, blocks);
+            cudaLaunchKernelEx(&clearing, clear_states<Arch, StatesOf<Policy, Job>, Built>, entries, blocks);
         error != cudaSuccess) {
       return error;
     }
@@ -66,7 +71,7 @@ cudaError_t launch(void* storage, std::size_t& storage_bytes, const Job& job, cu
   }
   const unsigned attributes = shape.is_one_cluster || shape.overlaps_clearing ? 1 : 0;
   const cudaLaunchConfig_t config{blocks, Policy::threads, 0, stream, &attribute, attributes};
-  return cudaLaunchKernelEx(&config, run_tiles<Arch, Policy, Job>, job, entries, shape.is_one_cluster);
+  return cudaLaunchKernelEx(&config, run_tiles<Arch, Policy, Job, Built>, job, entries, shape.is_one_cluster);
 }
 
 } // namespace primtune::native

@@ -62,6 +62,9 @@ TEST_F(Classes, AFatBinaryWithRelocatableCodeAndAWrappedNamespaceHasBothWays) {
       0));
   const std::string ptx = read_file(path("size_classes.compute_90.ptx"));
   EXPECT_GE(kernels_with(ptx, "run_tiles"), 4);
+  // An object for sm_90 alone must not be linked to these.
+  EXPECT_EQ(kernels_with(ptx, "TargetsIJLi750ELi900E"),
+            kernels_with(ptx, "run_tiles") + kernels_with(ptx, "clear_states"));
   EXPECT_EQ(kernels_with(ptx, four_rows()[2].signature()), 1);
   EXPECT_THAT(ptx, HasSubstr("cp.async"));
   EXPECT_THAT(read_file(path("size_classes.compute_75.ptx")), Not(HasSubstr("cp.async")));

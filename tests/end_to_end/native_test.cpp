@@ -2,6 +2,7 @@
 #include "codegen/manifest.hpp"
 #include "end_to_end/tuning.hpp"
 #include "model/size_classes.hpp"
+#include "support/made_up.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -98,6 +99,53 @@ TEST_F(Native, RowsTravelByExportAndAreConfirmedOnAnotherCardAndVersion) {
   EXPECT_THAT(primtune({"report"}).out, HasSubstr("CCCL 3.0, native"));
 }
 
+constexpr const char* slow_native = R"({"native_speed": 1.1, "native_start_ns": 7500})";
+
+TEST_F(Native, RowsGiveWayToAFasterPlainRowAndAreChosenAgain) {
+  ASSERT_TRUE(exits(fake({"--only", "native_rle.i8.i32"}, slow_native), 0));
+  EXPECT_FALSE(classes().empty());
+  const Ran plain = fake({"--only", "rle.i8.i32"});
+  ASSERT_TRUE(exits(plain, 0));
+  EXPECT_THAT(plain.err, HasSubstr("1 native row(s) are left out"));
+  EXPECT_THAT(classes(), ElementsAre());
+
+  const Ran again = fake(search(), slow_native);
+  ASSERT_TRUE(exits(again, 0));
+  EXPECT_THAT(again.err, HasSubstr("] native_rle.i8.i32: "));
+  EXPECT_THAT(again.err, Not(HasSubstr("left out")));
+}
+
+TEST_F(Native, AnotherCardsRowIsNotAdoptedOverAFasterPlainRow) {
+  ASSERT_TRUE(exits(fake({"--only", "native_rle.i8.i32"}, slow_native), 0));
+  const std::string other = R"({"card": "Other GPU", "native_speed": 1.1, "native_start_ns": 7500})";
+  ASSERT_TRUE(exits(fake({"--only", "rle.i8.i32"}, other), 0));
+  ASSERT_TRUE(exits(fake({"--confirm-only"}, other), 0));
+  EXPECT_THAT(primtune({"show", "--card", "other"}).out, HasSubstr("and the plain row has"));
+  EXPECT_THAT(classes(), ElementsAre());
+}
+
+TEST_F(Native, AClassThatACardHasNoRoomToTimeIsLeftUndecided) {
+  ASSERT_TRUE(exits(fake(search()), 0));
+  ASSERT_GT(classes().back().from, 1 << 20);
+  const Ran ran = fake({"--confirm-only"}, R"({"card": "Small GPU", "free_bytes": 100000000})");
+  EXPECT_TRUE(exits(ran, 1));
+  EXPECT_THAT(ran.err, HasSubstr("too little free memory for the size class"));
+}
+
+TEST_F(Native, ANamedOneHasTheCellsOfItsPlainWorkloadButNotItsAxes) {
+  write_file(path("w.json"), R"({"workloads": [{"name": "rle.i8.i32", "sizes": ["5M"], "only_these_sizes": true,
+                                               "axes": {"items": "7..9"}}]})");
+  ASSERT_TRUE(exits(fake({"--workloads", "w.json", "--only", "native_rle.i8.i32"}), 0));
+  const Samples cells = decisions().back().record.comparison;
+  ASSERT_EQ(cells.size(), 3);
+  EXPECT_EQ(cells.front().cell.items, cells.back().cell.items);
+}
+
+TEST_F(Native, AShardConfirmsItWithItsPlainWorkload) {
+  ASSERT_TRUE(exits(fake(search()), 0));
+  EXPECT_THAT(fake({"--confirm-only", "--shard", "1/2"}).err, HasSubstr("has 2 of the 2 workloads"));
+}
+
 TEST_F(Native, KernelsHaveAHashOfTheirOwn) {
   ASSERT_TRUE(exits(fake(search()), 0));
   const std::vector<Sourced<Decision>> both = decisions();
@@ -109,6 +157,8 @@ TEST_F(Native, SaysWhereItCannotRun) {
   const Ran old = fake(search(), R"({"arch": 75})");
   EXPECT_TRUE(exits(old, 3));
   EXPECT_THAT(old.err, HasSubstr("need sm_80 or later"));
+  write_results(path("old.json"), {made_up_results({made_up_classes("rle.i8.i32", "offset32", 1000, true)}, {75})});
+  EXPECT_THAT(primtune({"import", "old.json"}).err, HasSubstr("no native kernels for sm_75"));
   EXPECT_THAT(primtune({"list", "--only", "native_scan.i32.product"}).err, HasSubstr("unknown workload"));
   EXPECT_THAT(primtune({"list", "--only", "native_ntr.u8.i32"}).out, HasSubstr("steps"));
 }

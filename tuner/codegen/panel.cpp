@@ -69,6 +69,21 @@ std::string row_of(const Panel& panel) {
   return row;
 }
 
+// By the cards that have timed both, on the same cells.
+bool is_outdone(const Panel& native, const Panel& plain) {
+  if (native.row.empty() || plain.row.empty() || native.definition != plain.definition) {
+    return false;
+  }
+  double lead = 0;
+  for (const auto& [card, seat] : native.seats) {
+    if (plain.seats.contains(card)) {
+      lead += std::log(compare(plain.seats.at(card).on(plain.row)->comparison).score /
+                       compare(seat.on(native.row)->comparison).score);
+    }
+  }
+  return lead > 0;
+}
+
 } // namespace
 
 const Decision* Seat::on(const std::string& policy) const {
@@ -162,6 +177,13 @@ Panels panels_of(const std::vector<Sourced<Decision>>& decisions) {
   }
   for (auto& [slot, panel] : panels) {
     panel.row = row_of(panel);
+  }
+  for (auto& [slot, panel] : panels) {
+    const auto plain = is_native_name(slot.workload) ? panels.find(slot.plain()) : panels.end();
+    if (plain != panels.end() && is_outdone(panel, plain->second)) {
+      panel.row.clear();
+      panel.is_outdone = true;
+    }
   }
   return panels;
 }

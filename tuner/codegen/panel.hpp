@@ -30,6 +30,7 @@ struct Panel {
   std::map<std::string, Seat> seats; // by card
   std::string row;                   // empty for stock
   std::string definition;            // of the newest decision; what was measured under another does not count
+  bool is_outdone = false;           // it has no row only because size classes would hide a plain row that is faster
 
   // The cards' own rows, and the architecture's.
   [[nodiscard]] std::set<std::string> candidates() const;

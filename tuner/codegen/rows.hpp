@@ -18,6 +18,7 @@ struct Slot {
 
   [[nodiscard]] std::string name() const;
   [[nodiscard]] Slot on(int other_series) const { return {arch, workload, form, other_series}; }
+  [[nodiscard]] Slot plain() const { return {arch, plain_name(workload), form, series}; }
 
   auto operator<=>(const Slot&) const = default;
 };

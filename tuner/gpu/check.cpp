@@ -164,7 +164,8 @@ std::optional<std::string> find_wrong_output(Workspace& workspace, const Job& jo
   const auto tile = static_cast<std::uint64_t>(job.challenger.tile);
   std::vector<std::uint64_t> sizes{0, 1, tile - 1, tile, tile + 1, job.check_items};
   for (const SizeRange& range : job.challenger.classes) {
-    if (range.from > 0) {
+    // Any that a search here can choose. One from a card with more memory may not fit.
+    if (range.from > 0 && range.from <= 2 * job.check_items) {
       sizes.insert(sizes.end(), {range.from - 1, range.from + 1});
     }
   }

@@ -146,6 +146,8 @@ std::uint64_t largest_size_for(std::uint64_t free_bytes, std::uint64_t input_byt
   return largest >= (std::uint64_t{1} << 20U) ? largest : 0;
 }
 
+std::uint64_t last_crossover(std::uint64_t largest) { return std::min(largest, full_size) / 4; }
+
 std::uint64_t large_check_size(Effort effort, std::uint64_t largest) {
   // CUB's delays act only from 500 tiles on, which confirmation's size reaches with any tile.
   return (std::min(largest, full_size) / (effort == Effort::confirm ? 8 : 64)) + 12345;

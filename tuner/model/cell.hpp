@@ -57,6 +57,9 @@ std::uint64_t uncut_size(const CellPlan& plan);
 std::uint64_t largest_size_for(std::uint64_t free_bytes, std::uint64_t input_bytes_per_item,
                                std::uint64_t output_bytes_per_item, bool keyed, const CellPlan& plan = {});
 
+// The largest start of a size class that can be timed past, and checked on both sides.
+std::uint64_t last_crossover(std::uint64_t largest);
+
 // The large odd size at which a policy's output is checked.
 std::uint64_t large_check_size(Effort effort, std::uint64_t largest);
 

@@ -4,6 +4,7 @@
 #include "model/cell.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace primtune {
 namespace {
@@ -23,7 +24,7 @@ SizeClass parse_class(const std::string& text, bool is_first, const Space& nativ
   if (!is_first) {
     const auto from =
         words.front().starts_with(start_key) ? parse_integer(words.front().substr(start_key.size())) : std::nullopt;
-    if (!from || *from < 1 || *from > static_cast<std::int64_t>(most_items)) {
+    if (!from || *from < 1 || std::cmp_greater(*from, most_items)) {
       throw bad_input("the size class '{}' does not begin with {}ITEMS, from 1 to {}", printable(text), start_key,
                       most_items);
     }

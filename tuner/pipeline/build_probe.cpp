@@ -74,7 +74,7 @@ ExpectedRows expected_rows(const BuildProbe& probe, const Choices& choices) {
   std::set<Slot> hidden;
   for (const auto& [slot, row] : expected.taken) {
     if (probe.is_native && row.workload.is_native()) {
-      hidden.insert({slot.arch, plain_name(slot.workload), slot.form, slot.series});
+      hidden.insert(slot.plain());
     }
   }
   for (Choices* rows : {&expected.taken, &expected.unconfirmed}) {

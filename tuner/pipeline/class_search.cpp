@@ -26,7 +26,7 @@ std::vector<Band> bands_of(const Workload& workload, std::uint64_t largest) {
     if (cell.items <= small.last) {
       small.screened.push_back(cell);
     } else if (cell.items == top) {
-      cell.items = std::min(top, std::bit_ceil(enough_bytes / layout.bytes_per_item(true)));
+      cell.items = std::min(top, std::bit_ceil(enough_bytes / std::max<std::uint64_t>(1, layout.bytes_per_item(true))));
       cell.rounds = std::max(4, cell.rounds);
       large.screened.push_back(cell);
     }
@@ -133,9 +133,8 @@ std::vector<Estimate> ClassSearch::race() {
   std::vector<TimedKernel> kernels = race_kernels();
   std::vector<Estimate> estimates;
   const auto choose = [&](double share_of_limit) {
-    // The check runs on both sides of a crossover, and needs room for two copies.
     const auto [classes, score] =
-        choose_classes(kernels, {session_.search.max_regression, share_of_limit, largest_ / 4});
+        choose_classes(kernels, {session_.search.max_regression, share_of_limit, last_crossover(largest_)});
     if (classes != SizeClasses{SizeClass{}} &&
         std::ranges::count(estimates, as_policy(classes), &Estimate::policy) == 0) {
       estimates.push_back({as_policy(classes), true, score, 0});

@@ -45,6 +45,14 @@ bool is_librarys_fault(Session& session, const Bid& bid, const StockFailure& fai
 
 Verdict judge_against_stock(Session& session, const Bid& bid, const Lineup& challengers, const Lineup& stock) {
   Contender& contender = *bid.contender;
+  const Workload& workload = contender.task.workload;
+  const std::vector<SizeRange> classes = workload.primitive->program(bid.policy, RuntimeAxes::compiled_in, {}).classes;
+  if (!classes.empty() && classes.back().from > last_crossover(largest_size(workload, session.device))) {
+    return {bid.policy,
+            {},
+            fmt::format("the GPU has too little free memory for the size class from {} items", classes.back().from),
+            true};
+  }
   const Job job = confirming_job(session, bid);
   const auto attempt = [&] {
     const Variant challenger = challengers.variant_for(bid);

@@ -116,6 +116,9 @@ std::vector<Results> read_export_file(const fs::path& path) {
 void validate(const Provenance& provenance, const Decision& decision, const fs::path& source) {
   check_in(source, "a record of " + decision.workload, [&] {
     check_names(workload_of(provenance, decision), decision, decision.is_row || !decision.policy.empty());
+    if (is_native_name(decision.workload) && provenance.arch < oldest_native_arch) {
+      throw bad_input("there are no native kernels for {}", provenance.arch.name());
+    }
     // A new decision is dated after every other, so there must be later dates than any that can be imported.
     check_range("time_ms", decision.time_ms, 2 * end_of_year_9999_ms);
   });

@@ -176,7 +176,8 @@ private:
     record.copy_rate = session_.device.copy_rate;
 
     // A duel costs a build, and is not worth one unless the rival may win it.
-    const double to_beat = std::max(entry.best_score, own.is_row ? compare(own.comparison).score * duel_margin : 0);
+    const double to_beat = std::max({entry.best_score, own.is_row ? compare(own.comparison).score * duel_margin : 0,
+                                     bar_for(session_, entry.contender->task.workload, entry.rivalry->form)});
     if (!verdict.objection && own.workload == name && compare(verdict.samples).score > to_beat) {
       entry.best_rank = rank;
       entry.best_record = found_.size() - 1;

@@ -32,7 +32,7 @@ std::vector<Group> inseparable_groups(const TaskList& tasks, SearchKind kind) {
     std::ranges::transform(tasks, std::back_inserter(start), [](const Task* task) { return Cohort{task}; });
   }
   const auto related = [](const Task* first, const Task* second) {
-    return are_related(first->workload, second->workload);
+    return are_related(first->workload.plain(), second->workload.plain());
   };
   std::vector<Group> groups;
   for (TaskList& members : start) {

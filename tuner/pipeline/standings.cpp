@@ -29,6 +29,11 @@ const Decision* plain_row(const Session& session, const Workload& plain, const F
   return newest != nullptr && newest->is_row ? newest : nullptr;
 }
 
+double bar_for(const Session& session, const Workload& workload, const Form& form) {
+  const Decision* row = workload.is_native() ? plain_row(session, workload.plain(), form) : nullptr;
+  return row != nullptr && row->definition == definition_of(*workload.custom) ? compare(row->comparison).score : 0;
+}
+
 std::string build_caveat(const Session& session) {
   return session.builder.has_driver()
              ? ""
@@ -57,7 +62,8 @@ Standings::Standings(Session& session, Contender& contender)
     if (decision == own && decision->record.workload == workload.name &&
         decision->record.definition == definition_of(*workload.custom) &&
         decision->provenance.is_current_for(session.provenance)) {
-      verdicts_[form.name] = {policy, samples, objection(compare(samples), session.search.max_regression)};
+      verdicts_[form.name] =
+          held_to_the_bar(form, {policy, samples, objection(compare(samples), session.search.max_regression)});
     } else {
       unconfirmed_.push_back({&contender, form, policy});
     }
@@ -123,17 +129,18 @@ std::optional<double> Standings::row_score(const Bid& bid) const {
   return compare(found->second.samples).score;
 }
 
-double Standings::bar(const Bid& bid) const {
-  const Workload& workload = contender_.task.workload;
-  const Decision* row = workload.is_native() ? plain_row(session_, workload.plain(), bid.form) : nullptr;
-  return row != nullptr && row->definition == definition_of(*workload.custom) ? compare(row->comparison).score : 0;
+double Standings::bar(const Bid& bid) const { return bar_for(session_, contender_.task.workload, bid.form); }
+
+Verdict Standings::held_to_the_bar(const Form& form, Verdict verdict) const {
+  const double bar = bar_for(session_, contender_.task.workload, form);
+  if (!verdict.objection && compare(verdict.samples).score <= bar) {
+    verdict.objection = fmt::format("{:.3f}x, and the plain row has {:.3f}x", compare(verdict.samples).score, bar);
+  }
+  return verdict;
 }
 
 void Standings::record(const Bid& bid, Verdict verdict) {
-  if (const double score = verdict.objection ? 0 : compare(verdict.samples).score;
-      !verdict.objection && score <= bar(bid)) {
-    verdict.objection = fmt::format("{:.3f}x, and the plain row has {:.3f}x", score, bar(bid));
-  }
+  verdict = held_to_the_bar(bid.form, std::move(verdict));
   if (verdict.is_void) {
     session_.progress.note(
         fmt::format("warning: {}: {}. That form is left undecided, and the same command tries it again.",

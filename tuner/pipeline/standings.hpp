@@ -19,7 +19,6 @@ public:
   // The score of the row for the form that `bid` is for, if it has one.
   [[nodiscard]] std::optional<double> row_score(const Bid& bid) const;
 
-  // The score that it must pass to be one: for size classes that of the plain row, which they would hide, and else 0.
   [[nodiscard]] double bar(const Bid& bid) const;
 
   // A verdict with an objection is kept only where there is no other. A void one leaves the form to the next run.
@@ -34,6 +33,7 @@ public:
 
 private:
   [[nodiscard]] const Sourced<Decision>* standing_decision(const std::string& form) const;
+  [[nodiscard]] Verdict held_to_the_bar(const Form& form, Verdict verdict) const;
   [[nodiscard]] Verdict verdict_for(const Form& form) const;
 
   Session& session_;
@@ -52,6 +52,9 @@ std::vector<Form> confirmable_forms(const Session& session, const Workload& work
 
 // This card's newest decision for a plain workload on this version of the library, if that is a row.
 const Decision* plain_row(const Session& session, const Workload& plain, const Form& form);
+
+// The score that a row must pass: for size classes that of the plain row, which they would hide, and else 0.
+double bar_for(const Session& session, const Workload& workload, const Form& form);
 
 // What a row that is confirmed in this session must say of its build, if anything.
 std::string build_caveat(const Session& session);

@@ -72,6 +72,11 @@ std::vector<Policy> earlier_winners(const Session& session, const Task& task) {
   return {own.begin(), own.end()};
 }
 
+bool is_under_the_bar(const Session& session, const Task& task, const Form& form, const Decision& decision) {
+  return task.workload.is_native() && decision.is_row &&
+         compare(decision.comparison).score <= bar_for(session, task.workload, form);
+}
+
 // Whether this card has made this very search with another compiler, library, kernel source or protocol.
 bool is_retune(const Session& session, const Task& task) {
   if (session.search.kind != SearchKind::adaptive || session.search.budget) {
@@ -156,7 +161,8 @@ bool is_already_tuned(const Session& session, const Task& task) {
           decision.provenance.library.series() == session.provenance.library.series() &&
           is_own_decision(session, task, decision)) {
         still_stands = decision.provenance.is_current_for(session.provenance) &&
-                       decision.record.definition == definition_of(*task.workload.custom);
+                       decision.record.definition == definition_of(*task.workload.custom) &&
+                       !is_under_the_bar(session, task, form, decision.record);
         was_decided |= still_stands && decision.record.workload == task.workload.name &&
                        (is_from_search(decision.record, digest) || session.search.kind == SearchKind::none);
       }

@@ -135,7 +135,9 @@ std::optional<Workload> native_counterpart(const Workload& workload) {
   if (native == nullptr || !workload.custom->types.empty()) {
     return std::nullopt;
   }
-  return Workload{native, std::string(native_prefix) + workload.name, workload.arguments, workload.custom};
+  auto custom = std::make_shared<Custom>(*workload.custom);
+  custom->axes.clear(); // they are CUB's
+  return Workload{native, std::string(native_prefix) + workload.name, workload.arguments, custom};
 }
 
 Workload recorded_workload(const std::string& name, Family family) {
@@ -187,7 +189,9 @@ std::vector<Workload> select_workloads(const Strings& patterns, const std::vecto
     std::vector<Workload> matching;
     if (pattern.find_first_of("*?[") == std::string::npos && std::ranges::count(among, pattern, &Workload::name) == 0) {
       reject_if_only_a_start(pattern);
-      matching.push_back(parse_workload(pattern, family));
+      const Workload named = parse_workload(pattern, family);
+      const auto plain = std::ranges::find(among, plain_name(pattern), &Workload::name);
+      matching.push_back(plain == among.end() ? named : native_counterpart(*plain).value_or(named));
     }
     std::ranges::copy_if(among, std::back_inserter(matching),
                          [&](const Workload& workload) { return matches_glob(pattern, workload.name); });

@@ -29,6 +29,9 @@ bool has_stale_row(const Panel& panel, const SetupsAtHand& at_hand) {
 }
 
 std::string why_no_shared_row(const Panel& panel) {
+  if (panel.is_outdone) {
+    return "the plain row is faster";
+  }
   Strings reasons;
   for (const std::string& policy : panel.candidates()) {
     const Strings hurt = panel.regresses_on(policy);
@@ -87,6 +90,20 @@ nlohmann::json result_json(const Seat& seat, const std::string& policy, const Se
 std::string command_for(const Slot& slot) {
   return fmt::format("On that card, import these results and run `primtune --confirm-only` with {} {} (--{} DIR)",
                      slot.arch.library_name(), series_name(slot.series), lower(slot.arch.library_name()));
+}
+
+std::string outdone_note(const Panels& panels) {
+  std::vector<Slot> slots;
+  for (const auto& [slot, panel] : panels) {
+    if (panel.is_outdone) {
+      slots.push_back(slot);
+    }
+  }
+  return slots.empty()
+             ? ""
+             : fmt::format("{} native row(s) are left out of the headers, since the plain row is faster ({}). "
+                           "`primtune --native` chooses their classes again.\n",
+                           slots.size(), some_workloads(slots));
 }
 
 } // namespace
@@ -166,7 +183,8 @@ std::string card_notes(const Panels& shown, const Panels& all) {
     text += fmt::format("{}: {} {} {} ({}). {}.\n", target, slots.size(), kind, printable(card), some_workloads(slots),
                         command_for(slots.front()));
   }
-  return text.empty() ? text : text + "For one model alone, `primtune generate --card NAME` needs no other card.\n";
+  text += text.empty() ? "" : "For one model alone, `primtune generate --card NAME` needs no other card.\n";
+  return text + outdone_note(shown);
 }
 
 nlohmann::json rows_json(const Panels& panels, const SetupsAtHand& at_hand) {
