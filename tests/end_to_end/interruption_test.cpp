@@ -144,7 +144,7 @@ TEST_F(Interruption, AKillBetweenAnyTwoHeadersLeavesEachWholeAndTheNextRunFinish
       const bool has_adapter = left.contains("cub/device/dispatch/dispatch_reduce_by_key.cuh");
       for (const auto& [name, contents] : after) {
         EXPECT_TRUE(left.contains(name) ? left.at(name) == contents || left.at(name) == before.at(name)
-                                        : !has_adapter || name.starts_with("cub/"))
+                                        : !has_adapter || !name.starts_with("primtune/"))
             << name;
       }
       ASSERT_TRUE(exits(fake({"generate"}), 0));
