@@ -40,6 +40,15 @@ template <int From, int Arch, int... Values>
 numbers<From, Values...> numbers_of(size_class<From, rows<row<Arch, Values...>>>);
 template <int From, int... Values> numbers<From, Values...> numbers_of(size_class<From, native::Policy<Values...>>);
 
+// Raises `bytes` to what another kernel needs for `items`.
+template <class Run, class Kernel, class Offset>
+cudaError_t make_room(Run run, Kernel kernel, size_t& bytes, Offset items) {
+  size_t needed = 0;
+  const cudaError_t error = run(kernel, nullptr, needed, items);
+  bytes = needed > bytes ? needed : bytes;
+  return error;
+}
+
 template <class Offset, class Run, int From, class Kernel>
 cudaError_t run_class(Run run, void* storage, size_t& bytes, Offset items, size_class<From, Kernel> /*last*/) {
   return run(Kernel{}, storage, bytes, items);
@@ -53,13 +62,7 @@ cudaError_t run_class(Run run, void* storage, size_t& bytes, Offset items, size_
     return run(Kernel{}, storage, bytes, items);
   }
   const cudaError_t error = detail::run_class(run, storage, bytes, items, next, rest...);
-  if (storage != nullptr || error != cudaSuccess) {
-    return error;
-  }
-  size_t below = 0;
-  const cudaError_t error_below = run(Kernel{}, nullptr, below, Offset{Next - 1});
-  bytes = below > bytes ? below : bytes;
-  return error_below;
+  return storage != nullptr || error != cudaSuccess ? error : detail::make_room(run, Kernel{}, bytes, Offset{Next - 1});
 }
 
 template <class Kernel> inline constexpr bool is_cubs = false;
@@ -88,6 +91,11 @@ template <class Job, class Tables, class Otherwise> struct route<classed<Job, Ta
     NV_IF_TARGET(NV_IS_DEVICE, (is_in_a_kernel = true;))
     if (is_in_a_kernel) {
       return through_cub(Otherwise{}, storage, bytes, items);
+    }
+    // The host may ask for the size on a kernel's behalf.
+    if (storage == nullptr) {
+      const cudaError_t error = from_host(Tables{}, through_cub, storage, bytes, items, stream, arguments...);
+      return error != cudaSuccess ? error : detail::make_room(through_cub, Otherwise{}, bytes, items);
     }
 #endif
     return from_host(Tables{}, through_cub, storage, bytes, items, stream, arguments...);

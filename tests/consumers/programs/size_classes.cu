@@ -86,9 +86,10 @@ bool holds_for(int runs) {
           });
   holds = holds && count.rises(1, runs, 0) && first.rises(runs, 0, run) && second.rises(runs, run, 0);
 #ifdef FROM_A_KERNEL
-  constexpr size_t plenty = 1 << 20;
-  const Managed<char> storage(plenty);
-  scan_from_a_kernel<<<1, 1>>>(storage.data(), plenty, ones.data(), first.data(), items);
+  size_t bytes = 0;
+  cub::DeviceScan::ExclusiveScan(nullptr, bytes, ones.data(), first.data(), sum, 7, items);
+  const Managed<char> storage(bytes);
+  scan_from_a_kernel<<<1, 1>>>(storage.data(), bytes, ones.data(), first.data(), items);
   holds = holds && first.rises(items, 7, 1);
 #endif
   const auto on_device = [](const Managed<int>& memory) { return thrust::device_pointer_cast(memory.data()); };
