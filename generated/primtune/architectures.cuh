@@ -5,7 +5,7 @@
 #include "detail/build.cuh"
 
 #ifdef PRIMTUNE_NATIVE
-#define PRIMTUNE_ROWS_DIGEST "293f0f45e4c0d602_native"
+#define PRIMTUNE_ROWS_DIGEST "b5ecea60d6f887ce_native"
 #else
 #define PRIMTUNE_ROWS_DIGEST "293f0f45e4c0d602"
 #endif
@@ -14,7 +14,7 @@
 #define PRIMTUNE_SM90_CCCL 0
 #elif PRIMTUNE_CCCL == 208 || PRIMTUNE_CCCL == 300 || PRIMTUNE_CCCL == 305
 #define PRIMTUNE_SM90_CCCL PRIMTUNE_CCCL
-#if (0) && !defined(PRIMTUNE_ANY_CCCL)
+#if ((defined(PRIMTUNE_NATIVE) && PRIMTUNE_CCCL == 208) || (defined(PRIMTUNE_NATIVE) && PRIMTUNE_CCCL == 305) || 0) && !defined(PRIMTUNE_ANY_CCCL)
 #define PRIMTUNE_UNCONFIRMED // some of the rows are not
 #endif
 #elif defined(PRIMTUNE_ANY_CCCL)
@@ -26,4 +26,4 @@
 
 #define PRIMTUNE_TARGETS_TUNED (0 || PRIMTUNE_TARGETS(900))
 #define PRIMTUNE_HAS_ROWS (0 || PRIMTUNE_SM90_CCCL != 0)
-#define PRIMTUNE_TARGETS_NATIVE (0)
+#define PRIMTUNE_TARGETS_NATIVE (0 || PRIMTUNE_TARGETS(900))

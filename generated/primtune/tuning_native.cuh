@@ -10,6 +10,1740 @@ namespace primtune::native::scan {
 
 template <class T, class Op, class Form, class Offset> struct sm90_tuning {};
 
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.374x stock, worst cell 1.201x at 786432
+template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 384;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 48;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.366x stock, worst cell 1.186x at 2^18
+template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 384;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 48;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.436x stock, worst cell 1.226x at 2^20
+template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 384;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 48;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.377x stock, worst cell 1.183x at 786432
+template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 384;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 48;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.395x stock, worst cell 1.247x at 786432
+template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 384;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 48;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.377x stock, worst cell 1.239x at 2^21
+template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 384;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 48;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 1.215x at 2^21
+template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 384;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 48;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.382x stock, worst cell 1.164x at 6291455
+template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 384;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 48;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.083x at 814080
+template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 128;
+    static constexpr int items = 68;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.033x at 3145727
+template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 128;
+    static constexpr int items = 68;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.179x stock, worst cell 1.098x at 2^22
+template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 128;
+    static constexpr int items = 68;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.171x stock, worst cell 1.034x at 3145727
+template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 128;
+    static constexpr int items = 68;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.312x stock, worst cell 1.121x at 1829376
+template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 36;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 128;
+    static constexpr int items = 84;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.312x stock, worst cell 1.123x at 1221120
+template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 36;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 128;
+    static constexpr int items = 84;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.318x stock, worst cell 1.120x at 2^21
+template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 36;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 128;
+    static constexpr int items = 84;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.323x stock, worst cell 1.124x at 1829376
+template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 36;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 128;
+    static constexpr int items = 84;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 1.142x at 3145728
+template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 128;
+    static constexpr int items = 36;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 128;
+    static constexpr int items = 84;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.195x stock, worst cell 1.118x at 3045888
+template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 128;
+    static constexpr int items = 36;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 128;
+    static constexpr int items = 84;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.200x stock, worst cell 1.113x at 3045888
+template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 128;
+    static constexpr int items = 36;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 128;
+    static constexpr int items = 84;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.201x stock, worst cell 1.106x at 3145728
+template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 128;
+    static constexpr int items = 36;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 128;
+    static constexpr int items = 84;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 1.111x at 1572864
+template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 384;
+    static constexpr int items = 6;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1572864;
+    static constexpr int threads = 96;
+    static constexpr int items = 46;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.139x at 2^17
+template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 128;
+    static constexpr int items = 38;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.068x at 786432
+template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 22;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 128;
+    static constexpr int items = 38;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.062x at 786432
+template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 22;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 128;
+    static constexpr int items = 38;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 1.083x at 2^18
+template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 22;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 128;
+    static constexpr int items = 42;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 1.100x at 2^20
+template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 22;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 128;
+    static constexpr int items = 42;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.533x stock, worst cell 1.355x at 712320
+template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 21;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 128;
+    static constexpr int items = 23;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.529x stock, worst cell 1.402x at 393216
+template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 21;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 128;
+    static constexpr int items = 23;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.598x stock, worst cell 1.404x at 393216
+template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 21;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 128;
+    static constexpr int items = 23;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.605x stock, worst cell 1.405x at 393216
+template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 21;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 128;
+    static constexpr int items = 23;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.693x stock, worst cell 1.196x at 2^21
+template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 128;
+    static constexpr int items = 136;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 128;
+    static constexpr int items = 168;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.690x stock, worst cell 1.127x at 3048960
+template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 128;
+    static constexpr int items = 136;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 128;
+    static constexpr int items = 168;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.459x stock, worst cell 1.224x at 2^16
+template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 192;
+    static constexpr int items = 104;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.479x stock, worst cell 1.199x at 2^17
+template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 192;
+    static constexpr int items = 104;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.477x stock, worst cell 1.233x at 1572864
+template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 192;
+    static constexpr int items = 104;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.491x stock, worst cell 1.236x at 2^14
+template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 192;
+    static constexpr int items = 104;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.118x at 1676928
+template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 96;
+    static constexpr int items = 44;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 128;
+    static constexpr int items = 84;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 1.141x at 1119360
+template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 96;
+    static constexpr int items = 44;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 128;
+    static constexpr int items = 84;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.124x at 2792064
+template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 96;
+    static constexpr int items = 44;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 128;
+    static constexpr int items = 84;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.203x stock, worst cell 1.143x at 3145728
+template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 96;
+    static constexpr int items = 44;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 128;
+    static constexpr int items = 84;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.340x stock, worst cell 1.111x at 1676928
+template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 96;
+    static constexpr int items = 44;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 128;
+    static constexpr int items = 84;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.325x stock, worst cell 1.114x at 1572864
+template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 96;
+    static constexpr int items = 44;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 128;
+    static constexpr int items = 84;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.201x stock, worst cell 1.099x at 2^21
+template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 96;
+    static constexpr int items = 92;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.197x stock, worst cell 1.110x at 2^21
+template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 96;
+    static constexpr int items = 92;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.102x at 3145727
+template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 96;
+    static constexpr int items = 92;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.195x stock, worst cell 1.110x at 3145727
+template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 96;
+    static constexpr int items = 92;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.237x stock, worst cell 1.117x at 2^20
+template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 18;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 128;
+    static constexpr int items = 42;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.236x stock, worst cell 1.113x at 2^19
+template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 18;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 128;
+    static constexpr int items = 42;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.237x stock, worst cell 1.116x at 2^19
+template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 18;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 128;
+    static constexpr int items = 42;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.238x stock, worst cell 1.128x at 2^17
+template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 18;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 128;
+    static constexpr int items = 42;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.108x stock, worst cell 1.074x at 1776768
+template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 18;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 192;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 128;
+    static constexpr int items = 42;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 1.055x at 1776768
+template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 18;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 192;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 128;
+    static constexpr int items = 42;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.109x stock, worst cell 1.065x at 1421952
+template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 18;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 192;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 128;
+    static constexpr int items = 42;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.113x stock, worst cell 1.083x at 1572864
+template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 18;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 192;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 128;
+    static constexpr int items = 42;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.222x stock, worst cell 1.230x at 2^18
+template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 384;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 192;
+    static constexpr int items = 176;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.258x stock, worst cell 1.285x at 786432
+template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 384;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 192;
+    static constexpr int items = 176;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.017x stock, worst cell 1.203x at 2^17
+template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1572864;
+    static constexpr int threads = 192;
+    static constexpr int items = 48;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 192;
+    static constexpr int items = 176;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.089x stock, worst cell 1.248x at 2^17
+template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1572864;
+    static constexpr int threads = 192;
+    static constexpr int items = 48;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 192;
+    static constexpr int items = 176;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.096x stock, worst cell 1.263x at 2^17
+template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1572864;
+    static constexpr int threads = 192;
+    static constexpr int items = 48;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 192;
+    static constexpr int items = 176;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.088x stock, worst cell 1.227x at 786432
+template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1572864;
+    static constexpr int threads = 192;
+    static constexpr int items = 48;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 192;
+    static constexpr int items = 176;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
 template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
 
 } // namespace primtune::native::scan
@@ -17,6 +1751,369 @@ template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuni
 namespace primtune::native::encode {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.882x stock, worst cell 1.087x at 2^14/2
+template <> struct sm90_tuning<f32, i64, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 384;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 96;
+    static constexpr int items = 28;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 96;
+    static constexpr int items = 28;
+    static constexpr int steps = 4;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.515x stock, worst cell 1.108x at 2^14/2
+template <> struct sm90_tuning<f64, i64, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 22;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 96;
+    static constexpr int items = 26;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.133x at 12582912/256
+template <> struct sm90_tuning<i128, i32, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 11;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 192;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 64;
+    static constexpr int items = 19;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.710x stock, worst cell 1.089x at 2^14/2
+template <> struct sm90_tuning<i128, i64, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 9;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 96;
+    static constexpr int items = 15;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.755x stock, worst cell 1.192x at 12582912/2
+template <> struct sm90_tuning<i16, i32, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 393216;
+    static constexpr int threads = 512;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 128;
+    static constexpr int items = 16;
+    static constexpr int steps = 7;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.395x stock, worst cell 1.132x at 2^14/2
+template <> struct sm90_tuning<i16, i64, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 524288;
+    static constexpr int threads = 512;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 96;
+    static constexpr int items = 16;
+    static constexpr int steps = 8;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 600;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.354x stock, worst cell 1.130x at 2^16/2
+template <> struct sm90_tuning<i32, i32, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 20;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 96;
+    static constexpr int items = 28;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.881x stock, worst cell 1.122x at 2^14/2
+template <> struct sm90_tuning<i32, i64, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 384;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 256;
+    static constexpr int items = 20;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 96;
+    static constexpr int items = 28;
+    static constexpr int steps = 4;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.256x stock, worst cell 1.086x at 3145727/16
+template <> struct sm90_tuning<i64, i32, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 18;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 96;
+    static constexpr int items = 26;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.510x stock, worst cell 1.080x at 2^14/2
+template <> struct sm90_tuning<i64, i64, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 384;
+    static constexpr int items = 10;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 96;
+    static constexpr int items = 26;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 600;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.233x stock, worst cell 1.167x at 2^18/2
+template <> struct sm90_tuning<i8, i32, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 384;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 128;
+    static constexpr int items = 32;
+    static constexpr int steps = 7;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.040x stock, worst cell 1.052x at 2^14/2
+template <> struct sm90_tuning<i8, i64, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 384;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 128;
+    static constexpr int items = 32;
+    static constexpr int steps = 9;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
 
 template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
 
@@ -26,6 +2123,226 @@ namespace primtune::native::non_trivial_runs {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.151x stock, worst cell 1.092x at 2^28/256
+template <> struct sm90_tuning<i128, i32, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 13;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 96;
+    static constexpr int items = 29;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.648x stock, worst cell 1.172x at 1572864/2
+template <> struct sm90_tuning<i16, i32, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 384;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 786432;
+    static constexpr int threads = 384;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_3 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 96;
+    static constexpr int items = 24;
+    static constexpr int steps = 5;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.385x stock, worst cell 1.151x at 2^23/2
+template <> struct sm90_tuning<i32, i32, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 384;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 192;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 96;
+    static constexpr int items = 28;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.745x stock, worst cell 1.209x at 2^14/2
+template <> struct sm90_tuning<i32, i64, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 384;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 96;
+    static constexpr int items = 28;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 67108864;
+    static constexpr int threads = 96;
+    static constexpr int items = 28;
+    static constexpr int steps = 4;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 1.007x at 2^22/2
+template <> struct sm90_tuning<i64, i32, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 96;
+    static constexpr int items = 26;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.564x stock, worst cell 1.194x at 2^14/2
+template <> struct sm90_tuning<i64, i64, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 131072;
+    static constexpr int threads = 256;
+    static constexpr int items = 18;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 96;
+    static constexpr int items = 28;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.054x stock, worst cell 1.185x at 2^14/2
+template <> struct sm90_tuning<i8, i32, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_2 {
+    static constexpr int from = 1572864;
+    static constexpr int threads = 256;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 96;
+    static constexpr int items = 32;
+    static constexpr int steps = 8;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
 template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
 
 } // namespace primtune::native::non_trivial_runs
@@ -33,6 +2350,550 @@ template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuni
 namespace primtune::native::reduce_by_key {
 
 template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.212x stock, worst cell 1.006x at 1572864/16
+template <> struct sm90_tuning<i16, i32, sum, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_2 {
+    static constexpr int from = 131072;
+    static constexpr int threads = 512;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 192;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.280x stock, worst cell 1.056x at 1572864/16
+template <> struct sm90_tuning<i16, i32, sum, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_2 {
+    static constexpr int from = 131072;
+    static constexpr int threads = 512;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 192;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.381x stock, worst cell 1.115x at 2^14/2
+template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 128;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 1.057x at 2^14/2
+template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 128;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.113x stock, worst cell 1.018x at 4870655/16
+template <> struct sm90_tuning<i32, f32, sum, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 384;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_2 {
+    static constexpr int from = 4870656;
+    static constexpr int threads = 192;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.242x stock, worst cell 1.014x at 2^20/2
+template <> struct sm90_tuning<i32, f32, sum, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 384;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_2 {
+    static constexpr int from = 4870656;
+    static constexpr int threads = 192;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.153x stock, worst cell 1.019x at 393216/2
+template <> struct sm90_tuning<i32, f64, sum, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct cub_2 {
+    static constexpr int from = 1572864;
+    static constexpr int threads = 128;
+    static constexpr int items = 19;
+    static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+    static constexpr auto load_modifier = cub::LOAD_CS;
+    static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+    using delay_constructor = cub::detail::fixed_delay_constructor_t<148, 560>;
+  };
+  struct native_3 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 128;
+    static constexpr int items = 20;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, cub_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.547x stock, worst cell 1.087x at 1572864/256
+template <> struct sm90_tuning<i32, f64, sum, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct cub_2 {
+    static constexpr int from = 1572864;
+    static constexpr int threads = 128;
+    static constexpr int items = 19;
+    static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+    static constexpr auto load_modifier = cub::LOAD_CS;
+    static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+    using delay_constructor = cub::detail::fixed_delay_constructor_t<148, 560>;
+  };
+  struct native_3 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 128;
+    static constexpr int items = 20;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, cub_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.125x stock, worst cell 1.007x at 3788288/16
+template <> struct sm90_tuning<i32, i32, sum, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 393216;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_3 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 128;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.252x stock, worst cell 1.002x at 2^20/2
+template <> struct sm90_tuning<i32, i32, sum, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 393216;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_3 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 128;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.097x stock, worst cell 1.003x at 3145728/256
+template <> struct sm90_tuning<i32, i64, sum, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 393216;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_3 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 128;
+    static constexpr int items = 20;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.740x stock, worst cell 1.226x at 2^8/2
+template <> struct sm90_tuning<i32, i64, sum, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 393216;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_3 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 128;
+    static constexpr int items = 20;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.121x stock, worst cell 1.019x at 3145728/256
+template <> struct sm90_tuning<i64, f32, sum, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1572864;
+    static constexpr int threads = 128;
+    static constexpr int items = 20;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 0.991x at 2705920/16
+template <> struct sm90_tuning<i64, f32, sum, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1572864;
+    static constexpr int threads = 128;
+    static constexpr int items = 20;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.970x at 2^12/256
+template <> struct sm90_tuning<i64, f64, sum, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct cub_2 {
+    static constexpr int from = 780160;
+    static constexpr int threads = 128;
+    static constexpr int items = 23;
+    static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+    static constexpr auto load_modifier = cub::LOAD_CS;
+    static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+    using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 715>;
+  };
+  struct stock_3 {
+    static constexpr int from = 3145728;
+  };
+  using classes = detail::rows<stock_1, cub_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.121x stock, worst cell 1.030x at 2^22/16
+template <> struct sm90_tuning<i64, i32, sum, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 128;
+    static constexpr int items = 20;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.125x stock, worst cell 1.025x at 3247104/16
+template <> struct sm90_tuning<i64, i32, sum, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 128;
+    static constexpr int items = 20;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 1.002x at 2^28/256
+template <> struct sm90_tuning<i64, i64, sum, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 10;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 256;
+    static constexpr int items = 10;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.540x stock, worst cell 1.266x at 678400/16
+template <> struct sm90_tuning<i64, i64, sum, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 10;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 256;
+    static constexpr int items = 10;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
 
 template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
 
