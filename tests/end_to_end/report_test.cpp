@@ -173,14 +173,18 @@ TEST_F(Report, ShowsEveryPartOfTheShippedResults) {
   const Strings searched = shipped + Strings{"--cccl-version", "3.0"};
   const auto shown = nlohmann::json::parse(primtune(Strings{"show", "--json"} + searched).out);
   std::set<std::string> workloads;
+  std::set<std::string> native;
   for (const nlohmann::json& decision : shown.at("decisions")) {
-    workloads.insert(decision.at("workload").get<std::string>());
+    const std::string name = decision.at("workload");
+    (name.starts_with("native_") ? native : workloads).insert(name);
   }
   ASSERT_GE(workloads.size(), 40U);
+  ASSERT_GE(native.size(), 40U);
   show(browser, searched);
   for (const char* part : {".overview tbody tr", ".heat .stock", ".timeline .plot", ".sizes", ".tally", "article"}) {
     EXPECT_EQ(browser.evaluate(fmt::format("all('#s1 {}').length", part)), workloads.size()) << part;
   }
+  EXPECT_EQ(browser.evaluate("all('#s2 .sizes').length"), native.size());
   EXPECT_EQ(browser.evaluate("all('#s1 .heat .winner').length"),
             browser.evaluate("all('#s1 .overview .whisker').length"));
   EXPECT_EQ(browser.evaluate("all('article:not(:has(.provenance))').length"), 0);
