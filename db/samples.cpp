@@ -1,6 +1,7 @@
 #include "db/samples.hpp"
 
 #include "base/text.hpp"
+#include "model/segments.hpp"
 
 #include <algorithm>
 
@@ -25,7 +26,9 @@ CellSamples cell_from_json(const nlohmann::json& object) {
                    natural_number_at<std::uint64_t>(object, "bytes"),
                    times_at(object, "baseline"),
                    times_at(object, "challenger")};
-  static_cast<void>(read.cell.distribution());
+  if (!is_only_for_segments(read.cell)) {
+    static_cast<void>(read.cell.distribution());
+  }
   if (read.baseline.empty() || read.baseline.size() != read.challenger.size() || std::ranges::min(read.baseline) == 0 ||
       std::ranges::min(read.challenger) == 0) {
     throw bad_input("the samples of cell {} are not pairs of positive times", read.cell.name());

@@ -56,8 +56,8 @@ template <class T> struct unique_kernel {
 
   template <class Policy> struct with {
     using policy = Policy;
-    using agent = cub::detail::select::AgentSelectIf<without_prefetch<Policy>, const T*, none*, T*, none, equal, int, only_part,
-                                                     PRIMTUNE_SELECTION>;
+    using agent = cub::detail::select::AgentSelectIf<without_prefetch<Policy>, const T*, none*, T*, none, equal, int,
+                                                     only_part, PRIMTUNE_SELECTION>;
 
     template <class Storage> __device__ static void run(Storage& shared, state& tiles, const Call& call) {
       const only_part part{call.first_tile, static_cast<i64>(call.items)};

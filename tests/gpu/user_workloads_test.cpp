@@ -30,11 +30,12 @@ protected:
   std::vector<int> timed_keys(const std::string& entry, std::size_t items) {
     const Job job = job_for(entry);
     Workspace workspace(*device_);
-    const Placement placement(job.layout, items);
+    const Cell& cell = job.cells.front();
+    const Placement placement(job.layout, {items});
     const Workspace::Block block = workspace.block("test", placement.total_bytes());
     Buffers buffers{};
     placement.point(buffers, block.memory.get());
-    Fixture(workspace, job).fill_timed_inputs(buffers, items, job.cells.front());
+    Fixture(workspace, job).fill_timed_inputs(buffers, {.items = items, .max_run = cell.max_run, .runs = cell.runs});
     return download<int>(buffers[0], items);
   }
 

@@ -104,7 +104,7 @@ TEST_F(WorkloadFiles, ItsSizesAreScoredAndTheOthersWatched) {
     const Workload workload = one(R"({"name": "rle.i32.i32", "sizes": [1000, {"items": "2^30", "weight": 3}], "runs": [
       {"distribution": "constant", "length": 4, "weight": 2}, {"distribution": "uniform", "max": 4}])" +
                                   more + "}");
-    for (const Cell& cell : default_cells(true, Effort::confirm, most_items, workload.custom->cells)) {
+    for (const Cell& cell : default_cells(CellKind::runs, Effort::confirm, most_items, workload.custom->cells)) {
       by_name[cell.name()] = cell.weight;
     }
     return by_name;

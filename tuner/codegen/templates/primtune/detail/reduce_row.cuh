@@ -20,8 +20,7 @@ template <class Op>
 inline constexpr bool finds_index = ::cuda::std::is_same_v<Op, argmin> || ::cuda::std::is_same_v<Op, argmax>;
 
 // What CUB's public API reduces in, and what it writes.
-template <class T, class Op>
-using reduced_t = if_t<finds_index<Op>, cub::KeyValuePair<int, T>, accumulator_t<T, Op>>;
+template <class T, class Op> using reduced_t = if_t<finds_index<Op>, cub::KeyValuePair<int, T>, accumulator_t<T, Op>>;
 template <class T, class Op> using total_t = if_t<finds_index<Op>, cub::KeyValuePair<int, T>, T>;
 
 template <int Arch, int Threads, int Items, int Vector, int Modifier, int Algorithm> struct reduce_row {
