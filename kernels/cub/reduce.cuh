@@ -6,6 +6,12 @@
 
 namespace primtune {
 
+// In a struct as CUB's kernel gets them, since two plain parameters compile to other code.
+struct work_share {
+  u32 items;
+  int blocks;
+};
+
 template <class T, class Op> struct reduce_kernel {
   using accum = detail::reduced_t<T, Op>;
   using policies = cccl::stock_reduction<accum, u32, Op>;
@@ -17,10 +23,10 @@ template <class T, class Op> struct reduce_kernel {
     static constexpr int threads = Policy::BLOCK_THREADS;
     static constexpr int shared_bytes = sizeof(storage);
 
-    __device__ static void run(storage& shared, const void* input, void* totals, u32 items) {
+    __device__ static void run(storage& shared, const void* input, void* totals, const work_share& work) {
       cub::GridEvenShare<u32> share;
-      share.num_items = items;
-      share.grid_size = static_cast<int>(gridDim.x);
+      share.num_items = work.items;
+      share.grid_size = work.blocks;
       const accum total = agent(shared, static_cast<const T*>(input), Op{}).ConsumeTiles(share);
       if (threadIdx.x == 0) {
         static_cast<accum*>(totals)[blockIdx.x] = total;
@@ -56,7 +62,7 @@ template <class T, class Op> struct reduce_kernel {
 
 #define PRIMTUNE_KERNELS(NAME)                                                                                         \
   extern "C" __global__ void __launch_bounds__(primtune::NAME::threads)                                                \
-      main_##NAME(const void* input, void* totals, unsigned items) {                                                   \
-    primtune::run_pass<primtune::NAME>(input, totals, items);                                                          \
+      main_##NAME(const void* input, void* totals, primtune::work_share work) {                                        \
+    primtune::run_pass<primtune::NAME>(input, totals, work);                                                           \
   }
 // NOLINTEND(bugprone-macro-parentheses)

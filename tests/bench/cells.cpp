@@ -25,7 +25,10 @@ std::vector<std::uint64_t> unseen_sizes() {
   return sizes;
 }
 
-bool is_cheap(std::uint64_t items) { return items <= (std::uint64_t{1} << last_cheap_power); }
+bool is_cheap(CellKind kind, std::uint64_t items) {
+  // A block for each short segment costs far more than its items do.
+  return items <= (std::uint64_t{1} << (has_segments(kind) ? 18 : last_cheap_power));
+}
 
 } // namespace
 
@@ -35,7 +38,7 @@ std::vector<Cell> weighted_cells(CellKind kind, std::uint64_t largest) {
   std::erase_if(cells, [](const Cell& cell) { return cell.weight == 0; });
   std::ranges::stable_sort(cells, {}, &Cell::items);
   for (Cell& cell : cells) {
-    cell.rounds = is_cheap(cell.items) ? 30 : 10;
+    cell.rounds = is_cheap(kind, cell.items) ? 30 : 10;
   }
   return cells;
 }
@@ -50,7 +53,7 @@ std::vector<Cell> unseen_cells(CellKind kind, std::uint64_t largest) {
     for (const auto& [max_run, runs] : shapes) {
       if (items <= largest) {
         cells.push_back(
-            {.items = items, .max_run = max_run, .weight = 0, .rounds = is_cheap(items) ? 20 : 6, .runs = runs});
+            {.items = items, .max_run = max_run, .weight = 0, .rounds = is_cheap(kind, items) ? 20 : 6, .runs = runs});
       }
     }
   }

@@ -30,6 +30,10 @@ std::string shape_in_words(const Layout& layout, const Cell& input) {
   return {};
 }
 
+bool folds_in_any_order(const Layout& layout) {
+  return layout.find(BufferLayout::Role::total) || layout.find(BufferLayout::Role::segment_output);
+}
+
 // Queues every case and reads the verdicts once, so that the GPU never waits for the host.
 class Check {
 public:
@@ -75,7 +79,8 @@ public:
                        checked.in_place ? ", in place" : "",
                        job_.layout.initial_value.empty()
                            ? ""
-                           : fmt::format("; the operator must be associative on the values, to a tolerance of {}",
+                           : fmt::format("; the operator must be associative{} on the values, to a tolerance of {}",
+                                         folds_in_any_order(job_.layout) ? " and commutative" : "",
                                          job_.layout.tolerance));
   }
 

@@ -43,10 +43,8 @@ public:
     const auto total_bytes = static_cast<std::uint64_t>(std::max(4, operands.layout.buffers[0].element_bytes));
     LaunchPlan plan{.storage_bytes = aligned(std::max<std::uint64_t>(1, blocks) * total_bytes)};
     if (blocks > 0) {
-      plan.steps.push_back({first.kernel,
-                            blocks,
-                            first.threads,
-                            {operands.buffers[0], operands.storage, static_cast<unsigned>(operands.items)}});
+      const std::array work{static_cast<unsigned>(operands.items), static_cast<unsigned>(blocks)};
+      plan.steps.push_back({first.kernel, blocks, first.threads, {operands.buffers[0], operands.storage, work}});
     }
     plan.steps.push_back(
         {"last_pass",
