@@ -13,6 +13,8 @@ template <class Argument> __host__ __device__ raw_t<Argument> raw(Argument argum
   return THRUST_NS_QUALIFIER::try_unwrap_contiguous_iterator(argument);
 }
 
+template <class First, class Second> inline constexpr bool are_same = ::cuda::std::is_same_v<First, Second>;
+
 // Stands for the element of an iterator that is not contiguous; no row is keyed by it.
 struct unmeasured {};
 
@@ -29,9 +31,11 @@ template <class First, class Second>
 using shared_element_t =
     if_t<::cuda::std::is_same_v<element_t<First>, element_t<Second>>, element_t<First>, unmeasured>;
 
+// Segments were measured with offsets of these widths.
+template <class T> inline constexpr bool is_offset = are_same<canonical_t<T>, i32> || are_same<canonical_t<T>, i64>;
+
 // A template argument of CUB's dispatch functions, which take Unset for "work it out".
-template <class Given, class Unset, class Otherwise>
-using given_or_t = if_t<::cuda::std::is_same_v<Given, Unset>, Otherwise, Given>;
+template <class Given, class Unset, class Otherwise> using given_or_t = if_t<are_same<Given, Unset>, Otherwise, Given>;
 
 template <bool Condition, class Rows> using rows_if = if_t<Condition, Rows, rows<>>;
 

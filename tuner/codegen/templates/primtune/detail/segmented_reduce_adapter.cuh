@@ -17,13 +17,13 @@ template <class In, class T> struct item<cub::ArgIndexInputIterator<In, int, T>,
 };
 template <class In, class Op> using item_t = typename item<In, detail::finds_index<Op>>::type;
 
-// Their initial value is CUB's own, and its type differs between versions.
+// The initial value of ArgMin and ArgMax is CUB's own, and its type differs between versions.
 template <class In, class Out, class Offsets, class Index, class Op, class Init, class Accum, class T = item_t<In, Op>,
           class Offset = detail::element_t<Offsets>>
-using call_rows = detail::rows_if<detail::is_integer<Offset>&& ::cuda::std::is_same_v<Index, index_t<Op, Offset>>&& ::
-                                          cuda::std::is_same_v<detail::element_t<Out>, detail::total_t<T, Op>> &&
-                                      (detail::finds_index<Op> || ::cuda::std::is_same_v<Init, T>) &&
-                                      ::cuda::std::is_same_v<Accum, detail::reduced_t<T, Op>>,
+using call_rows = detail::rows_if<detail::is_offset<Offset> && detail::are_same<Index, index_t<Op, Offset>> &&
+                                      detail::are_same<detail::element_t<Out>, detail::total_t<T, Op>> &&
+                                      (detail::finds_index<Op> || detail::are_same<Init, T>) &&
+                                      detail::are_same<Accum, detail::reduced_t<T, Op>>,
                                   rows<T, Op, Offset>>;
 
 } // namespace primtune::segmented_reduce

@@ -12,8 +12,8 @@ template <order_flag Order> using order_t = detail::if_t<Order == PRIMTUNE_DESCE
 
 template <order_flag Order, class Key, class Value, class Offsets, class Size,
           class Offset = detail::element_t<Offsets>>
-using call_rows = detail::rows_if<detail::is_integer<Offset>&& ::cuda::std::is_same_v<Size, int>,
-                                  rows<Key, Value, order_t<Order>, Offset>>;
+using call_rows =
+    detail::rows_if<detail::is_offset<Offset> && detail::are_same<Size, int>, rows<Key, Value, order_t<Order>, Offset>>;
 
 // A row's digits were chosen for the whole key. The storage that a sort needs does not depend on its policy, so a size
 // query and its call may differ in this.

@@ -18,9 +18,8 @@ namespace primtune::reduce {
 
 // The output plays no part. A row's pass never sees it, and Thrust asks for the size of the storage with another.
 template <class In, class Offset, class Op, class Init, class Accum, class T = detail::element_t<In>>
-using call_rows =
-    detail::rows_if<::cuda::std::is_same_v<Init, T>&& ::cuda::std::is_same_v<Accum, detail::accumulator_t<T, Op>>,
-                    rows<T, Op, Offset>>;
+using call_rows = detail::rows_if<detail::are_same<Init, T> && detail::are_same<Accum, detail::accumulator_t<T, Op>>,
+                                  rows<T, Op, Offset>>;
 
 } // namespace primtune::reduce
 
@@ -40,7 +39,7 @@ namespace detail::reduce {
                 ::primtune::detail::given_or_t<Given, use_default, ::primtune::detail::accumulator_t<T, Op>>,          \
             ::primtune::detail::enable_for_rows<::primtune::reduce::call_rows<In, OFFSET, Op, T, Accum>> = 0,          \
             class Stock = policy_selector_from_types<Accum, OFFSET, Op>, class Selector = Stock,                       \
-            ::cuda::std::enable_if_t<Stable&& ::cuda::std::is_same_v<Selector, Stock>, int> = 0>                       \
+            ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock> && Stable, int> = 0>                      \
   CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, In in, Out out, OFFSET items, Op op, T init, \
                                             cudaStream_t stream, ::cuda::std::identity transform = {},                 \
                                             Selector = {}) {                                                           \

@@ -13,13 +13,13 @@
 namespace primtune::scan_by_key {
 
 template <class Init, class Value>
-using form_t = detail::if_t<::cuda::std::is_same_v<Init, cub::NullType>, inclusive,
-                            detail::if_t<::cuda::std::is_same_v<Init, Value>, exclusive, detail::unmeasured>>;
+using form_t = detail::if_t<detail::are_same<Init, cub::NullType>, inclusive,
+                            detail::if_t<detail::are_same<Init, Value>, exclusive, detail::unmeasured>>;
 
 template <class Keys, class In, class Out, class Equality, class Op, class Init, class Offset, class Accum,
           class Value = detail::shared_element_t<In, Out>>
-using call_rows = detail::rows_if<::cuda::std::is_same_v<Equality, ::cuda::std::equal_to<>>&& ::cuda::std::is_same_v<
-                                      Accum, detail::accumulator_t<Value, Op>>,
+using call_rows = detail::rows_if<detail::are_same<Equality, ::cuda::std::equal_to<>> &&
+                                      detail::are_same<Accum, detail::accumulator_t<Value, Op>>,
                                   rows<detail::element_t<Keys>, Value, Op, form_t<Init, Value>, Offset>>;
 
 } // namespace primtune::scan_by_key

@@ -14,7 +14,7 @@ namespace primtune::unique {
 
 template <class In, class Out, class Count, class Equality, class Offset>
 using call_rows =
-    detail::rows_if<detail::counts_equal_runs<Count, Equality>&& ::cuda::std::is_same_v<Offset, ::cuda::std::int64_t>,
+    detail::rows_if<detail::counts_equal_runs<Count, Equality> && detail::are_same<Offset, ::cuda::std::int64_t>,
                     rows<detail::shared_element_t<In, Out>>>;
 
 } // namespace primtune::unique
@@ -33,7 +33,7 @@ template <SelectImpl Kind, class In, class Out, class Count, class Offset,
           ::primtune::detail::enable_for_rows<
               ::primtune::unique::call_rows<In, Out, Count, ::cuda::std::equal_to<>, Offset>> = 0,
           class Stock = policy_selector_from_types<In, NullType*, Out, Offset, Kind>, class Selector = Stock,
-          ::cuda::std::enable_if_t<Kind == SelectImpl::Select&& ::cuda::std::is_same_v<Selector, Stock>, int> = 0>
+          ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock> && Kind == SelectImpl::Select, int> = 0>
 CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, In in, NullType* no_flags, Out out, Count count,
                                           NullType no_predicate, ::cuda::std::equal_to<> equality, Offset items,
                                           cudaStream_t stream, Selector /*stock*/ = {}) {
