@@ -98,6 +98,15 @@ TEST_P(ExtendedSelection, RowsReachTheCallsThatWereMeasuredAndNoOthers) {
 
 INSTANTIATE_TEST_SUITE_P(Cccl, ExtendedSelection, ::testing::ValuesIn(cccl_versions()), version_test_name);
 
+using ExtendedVerify = Consumer;
+
+TEST_F(ExtendedVerify, ARowOfEachPrimitiveIsFoundInThePublicCallsCode) {
+  generate(on_every_cccl(named_rows()));
+  const Ran ran = primtune({"verify", "--no-gpu", "--jobs", "1", "--cccl", build_path("cccl/3.0")});
+  EXPECT_TRUE(exits(ran, 0));
+  EXPECT_EQ(occurrences(ran.out, " yes "), named_rows().size());
+}
+
 // The host's half: which kernel a call launches, and with what block.
 class ExtendedLaunches : public OnEachCccl {
 protected:
