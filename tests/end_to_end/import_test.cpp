@@ -34,9 +34,9 @@ protected:
   [[nodiscard]] json fields() const { return json::parse(read_file(path("honest.json"))).flatten(); }
 
   void craft(const std::string& field, const json& value) const {
-    json crafted = fields();
-    crafted.at(field) = value;
-    write_file(path("crafted.json"), crafted.unflatten().dump());
+    json crafted = json::parse(read_file(path("honest.json")));
+    crafted.at(json::json_pointer(field)) = value;
+    write_file(path("crafted.json"), crafted.dump());
   }
 
   void expect_refused(const std::string& file, const std::string& message = "") const {
