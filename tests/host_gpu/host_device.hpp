@@ -19,7 +19,7 @@ template <class... Parameters, class Function> HostKernel on_whole_grid(Function
     std::tuple<Parameters...> values;
     std::size_t next = 0;
     std::apply(
-        [&](auto&... value) { (std::memcpy(static_cast<void*>(&value), arguments[next++], sizeof(value)), ...); },
+        [&](auto&... value) { (std::memcpy(static_cast<void*>(&value), arguments[next++], sizeof(Parameters)), ...); },
         values);
     std::apply([&](auto... value) { whole(grid, value...); }, values);
   };

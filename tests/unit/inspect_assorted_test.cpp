@@ -88,8 +88,8 @@ TEST_P(Assorted, SaysWhyTheOtherCallsAreOutOfReach) {
       "cub::DeviceReduce::ArgMin or ArgMax x1: primtune tunes ArgMin and ArgMax only for segments.",
       segmented + "The iterator of the begin offsets is thrust::counting_iterator, not a pointer.",
       segmented + "The segments' begin and end offsets differ in their iterator's type.",
-      "cub::DeviceSegmentedRadixSort::SortPairs x1: The type of the values is not built in, as this call's rows "
-      "require.",
+      std::string("cub::DeviceSegmentedRadixSort::SortPairs x1: ") +
+          "The type of the values is not built in, as this call's rows require.",
       "cub::DeviceSegmentedRadixSort::SortKeys x1: " + sorts,
       "cub::DeviceRadixSort x4: " + sorts};
   if (series >= 302) {

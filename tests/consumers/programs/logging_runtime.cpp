@@ -58,7 +58,8 @@ cudaError_t cudaGetLastError() { return cudaSuccess; }
 cudaError_t cudaPeekAtLastError() { return cudaSuccess; }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* /*kernel*/) {
-  return answer(&attributes->ptxVersion, std::stoi(std::getenv("ARCHITECTURE")));
+  const char* architecture = std::getenv("ARCHITECTURE");
+  return architecture == nullptr ? cudaErrorNoDevice : answer(&attributes->ptxVersion, std::stoi(architecture));
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int /*device*/) {
