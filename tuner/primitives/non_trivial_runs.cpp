@@ -37,7 +37,7 @@ public:
                         {"offsets", Role::run_output, length},
                         {"lengths", Role::run_output, length},
                         run_count()},
-            .cells = CellKind::runs};
+            .keyed = true};
   }
 
   [[nodiscard]] std::vector<Form> forms(int library_series) const override { return run_length_forms(library_series); }

@@ -31,7 +31,11 @@ public:
     return {.buffers = {buffer_of(workload, 0, "keys", Role::input), buffer_of(workload, 1, "values", Role::input),
                         buffer_of(workload, 0, "unique keys", Role::run_output),
                         buffer_of(workload, 1, "aggregates", Role::run_output), run_count()},
-            .cells = CellKind::runs};
+            .keyed = true};
+  }
+
+  [[nodiscard]] std::vector<Form> forms(int /*library_series*/) const override {
+    return {{"offset32", 0}, {"offset64", 1}};
   }
 
 private:
