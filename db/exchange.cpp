@@ -11,7 +11,7 @@ namespace {
 using nlohmann::json;
 
 constexpr std::string_view format_name = "primtune-results";
-constexpr int format_version = 1;
+constexpr int format_version = 2;
 
 // There are thousands of trials, so each is an array and these are named once.
 const Strings& trial_columns() {
@@ -20,14 +20,40 @@ const Strings& trial_columns() {
   return columns;
 }
 
+// The same for each cell's samples, from format 2. In format 1 they are objects, as in a database.
+const Strings& cell_columns() {
+  static const Strings columns{"items", "max_run", "runs", "weight", "rounds", "bytes", "baseline", "challenger"};
+  return columns;
+}
+
+json samples_to_rows(const Samples& samples) {
+  json rows = json::array();
+  for (const auto& [cell, bytes, baseline, challenger] : samples) {
+    rows.push_back(
+        json::array({cell.items, cell.max_run, cell.runs, cell.weight, cell.rounds, bytes, baseline, challenger}));
+  }
+  return rows;
+}
+
+CellSamples cell_from_row(const json& row) {
+  if (!row.is_array() || row.size() != cell_columns().size()) {
+    throw bad_input("a cell's samples are an array of {} values", cell_columns().size());
+  }
+  const auto count = [&](std::size_t column) { return natural_number<int>(row[column], cell_columns()[column]); };
+  return {{natural_number<std::uint64_t>(row[0], "items"), count(1), count(3), count(4), row[2]},
+          natural_number<std::uint64_t>(row[5], "bytes"),
+          times_from_json(row[6], "baseline"),
+          times_from_json(row[7], "challenger")};
+}
+
 json trial_to_json(const Trial& trial, bool compact) {
   return json::array({trial.workload, trial.form, name_of(trial.stage), trial.policy, trial.plan,
                       name_of(trial.outcome), trial.detail, trial.resources.registers, trial.resources.shared_bytes,
                       trial.resources.spill_bytes, trial.score, trial.slowdown, trial.time_ms,
-                      compact ? Samples{} : trial.samples});
+                      compact ? json::array() : samples_to_rows(trial.samples)});
 }
 
-Trial trial_from_json(const json& row) {
+Trial trial_from_json(const json& row, ReadCell read_cell) {
   if (!row.is_array() || row.size() != trial_columns().size()) {
     throw bad_input("a trial is an array of {} values", trial_columns().size());
   }
@@ -42,7 +68,7 @@ Trial trial_from_json(const json& row) {
           {count(7), count(8), count(9)},
           row[10],
           row[11],
-          samples_from_json(row[13]),
+          samples_from_json(row[13], read_cell),
           natural_number<std::int64_t>(row[12], "time_ms")};
 }
 
@@ -50,7 +76,7 @@ json decision_to_json(const Decision& decision) {
   json object{{"workload", decision.workload},   {"form", decision.form},
               {"search", decision.search},       {"is_row", decision.is_row},
               {"policy", decision.policy},       {"stock_policy", decision.stock_policy},
-              {"reason", decision.reason},       {"comparison", decision.comparison},
+              {"reason", decision.reason},       {"comparison", samples_to_rows(decision.comparison)},
               {"copy_rate", decision.copy_rate}, {"time_ms", decision.time_ms}};
   if (!decision.definition.empty()) {
     object["definition"] = decision.definition;
@@ -58,7 +84,7 @@ json decision_to_json(const Decision& decision) {
   return object;
 }
 
-Decision decision_from_json(const json& object) {
+Decision decision_from_json(const json& object, ReadCell read_cell) {
   return {object.at("workload"),
           object.at("form"),
           object.at("search"),
@@ -66,7 +92,7 @@ Decision decision_from_json(const json& object) {
           object.at("policy"),
           object.at("stock_policy"),
           object.at("reason"),
-          samples_from_json(object.at("comparison")),
+          samples_from_json(object.at("comparison"), read_cell),
           static_cast<std::uint64_t>(natural_number_at<std::int64_t>(object, "copy_rate")),
           natural_number_at<std::int64_t>(object, "time_ms"),
           object.value("definition", "")};
@@ -100,12 +126,17 @@ std::vector<Results> read_groups(const json& file, std::string& place) {
   if (!file.is_object() || file.value("format", "") != format_name) {
     throw bad_input("it is not a primtune export");
   }
-  if (const int version = natural_number_at<int>(file, "version"); version != format_version) {
+  const int version = natural_number_at<int>(file, "version");
+  if (version < 1 || version > format_version) {
     throw bad_input("its format is {}, and this primtune knows up to {}", version, format_version);
   }
   if (file.at("trial_columns").get<Strings>() != trial_columns()) {
-    throw bad_input("its trial_columns are not those of format {}", format_version);
+    throw bad_input("its trial_columns are not those of format {}", version);
   }
+  if (version > 1 && file.at("cell_columns").get<Strings>() != cell_columns()) {
+    throw bad_input("its cell_columns are not those of format {}", version);
+  }
+  const ReadCell read_cell = version == 1 ? cell_from_object : cell_from_row;
   std::vector<Results> results;
   for (const json& group : array_at(file, "results")) {
     const std::string group_place = fmt::format(", results[{}]", results.size());
@@ -113,13 +144,13 @@ std::vector<Results> read_groups(const json& file, std::string& place) {
     Results& read = results.emplace_back(Results{provenance_from_json(group.at("provenance")), {}, {}});
     for (const json& decision : array_at(group, "decisions")) {
       place = fmt::format("{}.decisions[{}]", group_place, read.decisions.size());
-      read.decisions.push_back(decision_from_json(decision));
+      read.decisions.push_back(decision_from_json(decision, read_cell));
     }
     place = group_place;
     for (const json& trial : array_at(group, "trials")) {
       place = fmt::format("{}.trials[{}]", group_place, read.trials.size());
       throw_if_stopping();
-      read.trials.push_back(trial_from_json(trial));
+      read.trials.push_back(trial_from_json(trial, read_cell));
     }
   }
   return results;
@@ -142,8 +173,9 @@ std::string write_export(const std::vector<Results>& results, bool compact) {
     groups.push_back(fmt::format("\n{{\"provenance\":{},\n\"decisions\":[{}\n],\n\"trials\":[{}\n]}}",
                                  dump(provenance_to_json(group.provenance)), join(decisions, ","), join(trials, ",")));
   }
-  return fmt::format("{{\"format\":\"{}\",\"version\":{},\n\"trial_columns\":{},\n\"results\":[{}\n]}}\n", format_name,
-                     format_version, dump(trial_columns()), join(groups, ","));
+  return fmt::format("{{\"format\":\"{}\",\"version\":{},\n\"trial_columns\":{},\n\"cell_columns\":{},\n"
+                     "\"results\":[{}\n]}}\n",
+                     format_name, format_version, dump(trial_columns()), dump(cell_columns()), join(groups, ","));
 }
 
 std::vector<Results> read_export(const std::string& text, const std::string& file_name) {

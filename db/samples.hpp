@@ -22,8 +22,13 @@ template <class Number> Number natural_number_at(const nlohmann::json& object, c
 
 const nlohmann::json& array_at(const nlohmann::json& object, const char* key);
 
+std::vector<std::int64_t> times_from_json(const nlohmann::json& values, const char* what);
+
+using ReadCell = CellSamples (*)(const nlohmann::json&);
+CellSamples cell_from_object(const nlohmann::json& object);
+
 // Throws unless they are none at all, or can be compared.
-Samples samples_from_json(const nlohmann::json& cells);
+Samples samples_from_json(const nlohmann::json& cells, ReadCell read_cell = cell_from_object);
 
 // Without the library's own code for the error, which tells a user nothing.
 std::string cause_of(const nlohmann::json::exception& error);

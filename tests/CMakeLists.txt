@@ -57,6 +57,16 @@ target_include_directories(native_tests PRIVATE . "${PROJECT_SOURCE_DIR}/kernels
 target_compile_options(native_tests PRIVATE -O1 -Wno-unknown-pragmas -fno-strict-aliasing)
 target_link_libraries(native_tests PRIVATE primtune_headers GTest::gtest_main)
 gtest_discover_tests(native_tests ${discovery} PROPERTIES LABELS native TIMEOUT 900)
+add_executable(host_gpu_tests host_gpu/measuring_test.cpp)
+find_package(CUDAToolkit REQUIRED)
+target_include_directories(host_gpu_tests PRIVATE .)
+# Device code is not held to the host's warnings. From CUDA 13, CCCL has a folder of its own.
+list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit_headers)
+target_include_directories(host_gpu_tests SYSTEM PRIVATE host_gpu/stand_ins "${PROJECT_SOURCE_DIR}/kernels"
+  "${PROJECT_SOURCE_DIR}/generated" "${toolkit_headers}/cccl" "${toolkit_headers}")
+target_compile_options(host_gpu_tests PRIVATE -O1 -Wno-unknown-pragmas -fno-strict-aliasing)
+target_link_libraries(host_gpu_tests PRIVATE primtune_core GTest::gmock GTest::gtest_main)
+gtest_discover_tests(host_gpu_tests ${discovery} PROPERTIES LABELS host_gpu TIMEOUT 900)
 if(PRIMTUNE_ROCM AND HIP_INCLUDE_DIR)
   include(amd/targets.cmake)
 endif()

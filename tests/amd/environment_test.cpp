@@ -32,7 +32,7 @@ TEST_F(Environment, WhatIsMissingIsNamedWithItsRemedy) {
                  "no AMD GPU was found");
   expect_refusal(program_ + Strings{"list", "--arch", "gfx90a", "--rocprim", "nowhere"}, 2, "--rocprim nowhere");
   for (const char* name : {"ntr.i32.i32", "ntr", "ntr.*"}) {
-    expect_refusal(program_ + Strings{"list", "--arch", "gfx90a", "--only", name}, 2, "no kernel of its own");
+    expect_refusal(program_ + Strings{"list", "--arch", "gfx90a", "--only", name}, 2, "has only scan, rle, rbk");
   }
   expect_refusal(program_ + Strings{"list", "--arch", "gfx90a", "--set", "delay=none"}, 2, "unknown axis 'delay'");
 }

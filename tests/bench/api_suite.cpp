@@ -75,10 +75,10 @@ public:
 private:
   // The weighted cells come first.
   static std::vector<Cell> cells_of(const Workload& workload, const DeviceInfo& device) {
-    const bool keyed = workload.primitive->layout(workload).keyed;
+    const CellKind kind = workload.primitive->layout(workload).cells;
     const std::uint64_t largest = largest_size(workload, device);
-    std::vector<Cell> cells = weighted_cells(keyed, largest);
-    std::ranges::copy(unseen_cells(keyed, largest), std::back_inserter(cells));
+    std::vector<Cell> cells = weighted_cells(kind, largest);
+    std::ranges::copy(unseen_cells(kind, largest), std::back_inserter(cells));
     return cells;
   }
 

@@ -25,31 +25,35 @@ std::vector<std::uint64_t> unseen_sizes() {
   return sizes;
 }
 
-bool is_cheap(std::uint64_t items) { return items <= (std::uint64_t{1} << last_cheap_power); }
+bool is_cheap(CellKind kind, std::uint64_t items) {
+  // A block for each short segment costs far more than its items do.
+  return items <= (std::uint64_t{1} << (has_segments(kind) ? 18 : last_cheap_power));
+}
 
 } // namespace
 
 // Rounds are even, so that each side goes first as often as the other.
-std::vector<Cell> weighted_cells(bool keyed, std::uint64_t largest) {
-  std::vector<Cell> cells = default_cells(keyed, Effort::confirm, largest);
+std::vector<Cell> weighted_cells(CellKind kind, std::uint64_t largest) {
+  std::vector<Cell> cells = default_cells(kind, Effort::confirm, largest);
   std::erase_if(cells, [](const Cell& cell) { return cell.weight == 0; });
   std::ranges::stable_sort(cells, {}, &Cell::items);
   for (Cell& cell : cells) {
-    cell.rounds = is_cheap(cell.items) ? 30 : 10;
+    cell.rounds = is_cheap(kind, cell.items) ? 30 : 10;
   }
   return cells;
 }
 
-std::vector<Cell> unseen_cells(bool keyed, std::uint64_t largest) {
-  std::set<int> max_runs;
-  for (const Cell& cell : weighted_cells(keyed, largest)) {
-    max_runs.insert(cell.max_run);
+std::vector<Cell> unseen_cells(CellKind kind, std::uint64_t largest) {
+  std::set<std::pair<int, std::string>> shapes;
+  for (const Cell& cell : weighted_cells(kind, largest)) {
+    shapes.emplace(cell.max_run, cell.runs);
   }
   std::vector<Cell> cells;
   for (const std::uint64_t items : unseen_sizes()) {
-    for (const int max_run : max_runs) {
+    for (const auto& [max_run, runs] : shapes) {
       if (items <= largest) {
-        cells.push_back({.items = items, .max_run = max_run, .weight = 0, .rounds = is_cheap(items) ? 20 : 6});
+        cells.push_back(
+            {.items = items, .max_run = max_run, .weight = 0, .rounds = is_cheap(kind, items) ? 20 : 6, .runs = runs});
       }
     }
   }

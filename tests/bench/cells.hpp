@@ -6,10 +6,10 @@
 namespace primtune::benchmarks {
 
 // The default cells that count in a score, smallest first.
-std::vector<Cell> weighted_cells(bool keyed, std::uint64_t largest);
+std::vector<Cell> weighted_cells(CellKind kind, std::uint64_t largest);
 
 // Odd sizes near 1.25 and 1.75 times a power of two, which no tuning times. They have no weight.
-std::vector<Cell> unseen_cells(bool keyed, std::uint64_t largest);
+std::vector<Cell> unseen_cells(CellKind kind, std::uint64_t largest);
 
 inline bool is_unseen(const Cell& cell) { return cell.items % 2 == 1; }
 

@@ -19,7 +19,7 @@ struct Match {
 };
 
 std::vector<Cell> match_cells(const Workload& workload, const DeviceInfo& device) {
-  std::vector<Cell> cells = weighted_cells(workload.primitive->layout(workload).keyed, largest_size(workload, device));
+  std::vector<Cell> cells = weighted_cells(workload.primitive->layout(workload).cells, largest_size(workload, device));
   // Two winners lie closer together than a winner and stock.
   for (Cell& cell : cells) {
     cell.rounds *= 2;

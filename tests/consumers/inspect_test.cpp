@@ -52,6 +52,34 @@ TEST_F(InspectBuilds, AnObjectReadsTheSameInArchivesAndInAStrippedProgram) {
   EXPECT_EQ(workloads_of("app", "app"), workloads);
 }
 
+TEST_F(InspectBuilds, TheOtherPrimitivesShowTheirRowsInAFileThatTheProgramReads) {
+  const std::string lookback = "64 2 direct default raking none 0 10";
+  const std::string reduction = "64 2 1 default raking";
+  const std::vector<MadeUpRow> rows{{"reduce.i32.sum", "offset32", reduction},
+                                    {"sbk.i32.i32.sum", "inclusive.offset32", lookback + " direct"},
+                                    {"segreduce.i32.argmax", "offset32", reduction},
+                                    {"segsort.i8.i32", "descending.offset32", "64 2 4 basic direct default raking 0 0"},
+                                    {"ubk.i32.i32", "offset32", lookback},
+                                    {"unique.i32", "offset64", lookback}};
+  generate(on_every_cccl(rows));
+  // With PTX alone the object has the same names, and takes less time.
+  const Strings flags{"-gencode=arch=compute_90,code=compute_90", "-c", "-Igenerated"};
+  ASSERT_TRUE(exits(nvcc(source_path("tests/kernel_names/six_calls.cu"), flags, "calls.o"), 0));
+  const Ran ran = primtune({"inspect", "calls.o"});
+  EXPECT_THAT(ran.err, HasSubstr("found 6 workload(s), 3 of them on CUB's default policy; skipped 0"));
+  write_file(path("workloads.json"), ran.out);
+  const Ran listed = primtune({"list", "--workloads", "workloads.json"});
+  ASSERT_TRUE(exits(listed, 0));
+
+  const nlohmann::json workloads = nlohmann::json::parse(ran.out).at("workloads");
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    EXPECT_EQ(workloads.at(i).at("name"), rows[i].workload);
+    EXPECT_EQ(workloads.at(i).at("forms").get<Strings>(), Strings{rows[i].form});
+    EXPECT_EQ(workloads.at(i).at("found").value("primtune_rows", Strings()), Strings{"sm_90"}) << rows[i].workload;
+    EXPECT_THAT(listed.out, HasSubstr(rows[i].workload));
+  }
+}
+
 TEST_F(InspectBuilds, BadInputIsStatus2AndAProgramWithoutCubIsNot) {
   const std::string program = build_path("primtune");
   write_file(path("cut"), read_file(program).substr(0, 100'000));
@@ -96,6 +124,14 @@ std::vector<Question> all_questions() {
     questions.push_back({"ntr", {"int", type}, is_built_in});
     questions.push_back({"rbk", {sum, total, type}, is_built_in});
     questions.push_back({"rbk", {"cuda::minimum<void>", type, "int"}, is_built_in});
+    questions.push_back({"sbk", {type, "int", "int", sum}, is_built_in});
+    // With 4-byte keys, one tuning has the default's tile, so the probe cannot see it.
+    questions.push_back({"sbk", {"long", total, type, sum}, is_built_in});
+    questions.push_back({"unique", {type}, is_built_in});
+    questions.push_back({"ubk", {type, "int"}, is_built_in});
+    questions.push_back({"ubk", {"int", type}, is_built_in});
+    questions.push_back({"reduce", {total, "unsigned int", sum}, is_built_in});
+    questions.push_back({"segreduce", {total, "long", sum}, is_built_in});
   }
   questions.push_back({"scan", {"int", "long", "int", "unsigned long", sum}, false});
   questions.push_back({"rle", {"unsigned int", "char"}});
@@ -103,6 +139,19 @@ std::vector<Question> all_questions() {
   questions.push_back({"ntr", {"unsigned long", "Point"}});
   questions.push_back({"rbk", {"std::plus<float>", "float", "int"}});
   questions.push_back({"rbk", {"cuda::maximum<int>", "int", "long"}});
+  for (const char* key : {"char", "short", "long", "__int128"}) {
+    questions.push_back({"sbk", {key, "__int128", "__int128", "cuda::maximum<void>"}});
+    questions.push_back({"sbk", {key, "__half", "__half", sum}});
+    questions.push_back({"ubk", {key, "__int128"}});
+  }
+  questions.push_back({"sbk", {"int", "float", "float", "std::plus<float>"}});
+  questions.push_back({"reduce", {"long", "unsigned long long", "cuda::std::plus<long>"}});
+  questions.push_back({"reduce", {"long", "unsigned int", "std::plus<long>"}});
+  questions.push_back({"reduce", {"double", "unsigned int", "cuda::maximum<void>"}});
+  questions.push_back({"segreduce", {"long", "short", sum}});
+  questions.push_back({"segreduce", {"cub::KeyValuePair<int, float>", "int", "cub::ArgMax"}});
+  questions.push_back({"segsort", {"float", "long", "int"}});
+  questions.push_back({"segsort", {"char", "int", "int"}});
   return questions;
 }
 
@@ -112,12 +161,18 @@ protected:
     return *std::ranges::find(kernel_signatures(), question.prefix, &KernelSignature::prefix);
   }
 
-  // Scan's selector takes iterators where its hub takes their elements.
+  // Some hubs and selectors take iterators where the others take their elements.
   [[nodiscard]] Strings arguments(const Question& question) const {
     Strings types = question.arguments;
     if (has_selectors && question.prefix == "scan") {
       types[0] += "*";
       types[1] += "*";
+    } else if (!has_selectors && question.prefix == "sbk") {
+      types[0] += "*";
+    } else if (question.prefix == "unique") {
+      const std::string kind = series < 300 ? "false, false" : "cub::SelectImpl::Select";
+      return has_selectors ? Strings{types[0] + "*", "cub::NullType*", types[0] + "*", "long", kind}
+                           : Strings{types[0], "cub::NullType", "int", "false", kind};
     }
     return types;
   }
@@ -126,8 +181,7 @@ protected:
   [[nodiscard]] std::vector<std::int64_t> ask_cub(const std::vector<Question>& questions) const {
     std::string source;
     for (const Question& question : questions) {
-      source += fmt::format("answer<cub::detail::{}::{}<{}>, {}>(),\n", signature(question).policies,
-                            has_selectors ? "policy_selector_from_types" : "policy_hub",
+      source += fmt::format("answer<cub::detail::{}<{}>, {}>(),\n", signature(question).chooser_in(series),
                             join(arguments(question), ", "), fmt::join(architectures, ", "));
     }
     const std::string probe = read_file(source_path("tests/consumers/programs/stock_policies.cu.in"));

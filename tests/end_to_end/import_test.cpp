@@ -34,9 +34,9 @@ protected:
   [[nodiscard]] json fields() const { return json::parse(read_file(path("honest.json"))).flatten(); }
 
   void craft(const std::string& field, const json& value) const {
-    json crafted = fields();
-    crafted.at(field) = value;
-    write_file(path("crafted.json"), crafted.unflatten().dump());
+    json crafted = json::parse(read_file(path("honest.json")));
+    crafted.at(json::json_pointer(field)) = value;
+    write_file(path("crafted.json"), crafted.dump());
   }
 
   void expect_refused(const std::string& file, const std::string& message = "") const {
@@ -115,9 +115,13 @@ TEST_F(Import, ValuesThatWouldMisleadAreRefused) {
       {"/results/0/trials/0/10", -1.0, "score or slowdown"},
       {decision + "workload", "rbk.i32.f32>{};int x<.sum", "unknown workload"},
       {decision + "time_ms", std::numeric_limits<std::int64_t>::max(), "'time_ms'"},
-      {decision + "comparison/0/cell/weight", 0, "no cell has a weight"},
-      {decision + "comparison/0/baseline/0", 0, "positive times"},
-      {decision + "comparison/0/challenger/0", 80000, "no faster than stock"}};
+      {"/cell_columns/0", "size", "cell_columns are not those of format 2"},
+      {decision + "comparison/0/2", "bell", "not a distribution"},
+      {decision + "comparison/0/7", json::array(), "pairs of positive times"},
+      {decision + "comparison/0/6", 1, "'baseline' is not an array"},
+      {decision + "comparison/0/3", 0, "no cell has a weight"},
+      {decision + "comparison/0/6/0", 0, "positive times"},
+      {decision + "comparison/0/7/0", 80000, "no faster than stock"}};
   for (const auto& [field, value, message] : cases) {
     SCOPED_TRACE(field);
     craft(field, value);

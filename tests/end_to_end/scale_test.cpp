@@ -23,7 +23,7 @@ double seconds_used_by_children() {
 
 std::string keyed_samples_as_text(Effort effort) {
   Samples samples;
-  for (const Cell& cell : default_cells(true, effort, full_size)) {
+  for (const Cell& cell : default_cells(CellKind::runs, effort, full_size)) {
     const std::vector<std::int64_t> times(static_cast<std::size_t>(cell.rounds),
                                           8000 + static_cast<std::int64_t>(cell.items / 300));
     samples.push_back({cell, 8 * cell.items, times, times});

@@ -40,7 +40,7 @@ TEST_F(TuningFromAFile, ShapesOfRunsSurviveTheWorkerAndTheDatabase) {
   ASSERT_TRUE(exits(fake({"--workloads", "w.json"}), 0));
   EXPECT_THAT(primtune({"show", "rle.i32.i32"}).out,
               ::testing::AllOf(HasSubstr("2^28/geometric:8"), HasSubstr("2^28/zipf1.2:8")));
-  EXPECT_THAT(primtune({"report"}).out, HasSubstr("runs: zipf1.2:8"));
+  EXPECT_THAT(primtune({"report"}).out, HasSubstr("lengths: zipf1.2:8"));
 }
 
 } // namespace

@@ -17,6 +17,17 @@ std::string between(const std::string& text, std::size_t from, std::string_view 
   return text.substr(begin, text.find(closing, begin) - begin);
 }
 
+std::string stock_policy(const std::string& source) {
+  if (triggers("sort_kernel", source)) {
+    return "128, 6, 5, 1, 3, 0, 2, 384, 5";
+  }
+  if (triggers("reduce_kernel", source)) {
+    return "128, 6, 2, 5, 2";
+  }
+  const bool stores = triggers("scan_kernel", source) || triggers("scan_by_key_kernel", source);
+  return fmt::format("128, 6, 4, 0, 2, 1, 348, 450, {}", stores ? 4 : 0);
+}
+
 // Its binaries hold only the mangled names that primtune reads from real ones.
 class FakeCompiler final : public Compiler {
 public:
@@ -43,12 +54,11 @@ public:
 
 private:
   static std::string module(const CompileRequest& request) {
-    const bool is_scan = triggers("scan_kernel", request.source);
     const bool is_native = triggers("native/jit", request.source);
-    const std::string stock = is_scan ? "128, 6, 4, 0, 2, 1, 348, 450, 4" : "128, 6, 4, 0, 2, 1, 348, 450, 0";
+    const std::string stock = stock_policy(request.source);
     std::string names = request.source;
     for (const std::string& line : split(request.source, '\n')) {
-      if (line.starts_with("PRIMTUNE_VARIANT")) {
+      if (line.starts_with("PRIMTUNE_VARIANT") || line.starts_with("PRIMTUNE_PASSES")) {
         names += "8primtune5factsIJLi1024E";
         const std::string cubs = triggers("row<0, ", line) ? between(line, 0, "row<0, ", ">") + ", 0" : stock;
         for (const std::string& value : split(is_native ? between(line, 0, ", ", ")") : cubs, ',')) {

@@ -111,15 +111,15 @@ TEST_P(Conformance, TheReferenceEqualsAPlainLoopOnTheHost) {
   constexpr std::size_t items = 300'007;
   const Job job = stock_job("rbk.i32.i64.sum", Effort::screen);
   Workspace workspace(*device_);
-  const Placement placement(job.layout, items);
+  const Placement placement(job.layout, {items});
   const Workspace::Block block = workspace.block("test", placement.total_bytes());
   Buffers buffers{};
   placement.point(buffers, block.memory.get());
   const Fixture fixture(workspace, job);
 
   for (const int max_run : {0, 1, 16}) {
-    fixture.fill_inputs(buffers, items, max_run);
-    fixture.write_reference(buffers, items);
+    fixture.fill_inputs(buffers, {items, max_run});
+    fixture.write_reference(buffers, {items});
     const auto keys = download<int>(buffers[0], items);
     const auto values = download<std::uint64_t>(buffers[1], items);
     std::vector<int> unique;

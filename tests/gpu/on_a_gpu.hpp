@@ -23,7 +23,8 @@ protected:
     info_ = device_->info();
     // The tests share a cache, or each would spend most of its time on the same harness and references.
     builder_ = std::make_unique<Builder>(
-        BuildSettings{{build_path("primtune"), "--compile-worker"}, {}, build_path("tests/cache"), 2}, info_.arch);
+        BuildSettings{{build_path("primtune"), "--compile-worker"}, {}, build_path("tests/cache"), default_jobs()},
+        info_.arch);
   }
 
   // Stock against itself.

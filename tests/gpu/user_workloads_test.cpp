@@ -30,11 +30,12 @@ protected:
   std::vector<int> timed_keys(const std::string& entry, std::size_t items) {
     const Job job = job_for(entry);
     Workspace workspace(*device_);
-    const Placement placement(job.layout, items);
+    const Cell& cell = job.cells.front();
+    const Placement placement(job.layout, {items});
     const Workspace::Block block = workspace.block("test", placement.total_bytes());
     Buffers buffers{};
     placement.point(buffers, block.memory.get());
-    Fixture(workspace, job).fill_timed_inputs(buffers, items, job.cells.front());
+    Fixture(workspace, job).fill_timed_inputs(buffers, {.items = items, .max_run = cell.max_run, .runs = cell.runs});
     return download<int>(buffers[0], items);
   }
 
@@ -74,13 +75,20 @@ TEST_F(UserWorkloads, RealKeysAreTimedAndRepeated) {
 }
 
 TEST_F(UserWorkloads, StockPassesAndADroppedTileFailsWithEachKindOfType) {
-  for (const std::string name : {"scan.best.argmax", "scan.vector.sum", "rbk.cell.best.argmax", "rle.cell.i32",
-                                 "ntr.cell.i32", "scan.f32.add"}) {
+  for (const std::string name :
+       {"scan.best.argmax", "scan.vector.sum", "rbk.cell.best.argmax", "rle.cell.i32", "ntr.cell.i32", "scan.f32.add",
+        "sbk.cell.vector.sum", "unique.cell", "ubk.cell.best"}) {
     Job job = job_for('"' + name + '"');
     const Measurement sound = make_device_bench(open())->measure(job);
     EXPECT_EQ(sound.outcome, Outcome::measured) << name << ": " << sound.detail;
     job.challenger.tile += 1;
     EXPECT_EQ(check(job).outcome, Outcome::wrong_output) << name;
+  }
+}
+
+TEST_F(UserWorkloads, StockPassesInTheReductions) {
+  for (const std::string name : {"reduce.vector.sum", "reduce.f32.add", "segreduce.vector.sum"}) {
+    EXPECT_EQ(check(job_for('"' + name + '"')).detail, "") << name;
   }
 }
 

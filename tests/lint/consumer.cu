@@ -3,8 +3,14 @@
 
 #include "consumer/encode.cuh"
 #include "consumer/non_trivial_runs.cuh"
+#include "consumer/reduce.cuh"
 #include "consumer/reduce_by_key.cuh"
 #include "consumer/scan.cuh"
+#include "consumer/scan_by_key.cuh"
+#include "consumer/segmented_reduce.cuh"
+#include "consumer/segmented_sort.cuh"
+#include "consumer/unique.cuh"
+#include "consumer/unique_by_key.cuh"
 
 namespace primtune {
 constexpr std::array calls{call_scan<i32, sum, exclusive, offset32>, call_encode<i32, i64, offset32>};

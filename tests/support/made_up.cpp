@@ -47,7 +47,7 @@ MadeUpRow made_up_classes(const std::string& plain_workload, const std::string& 
 
 Samples made_up_samples(double speedup) {
   Samples samples;
-  for (const Cell& cell : default_cells(false, Effort::confirm, full_size)) {
+  for (const Cell& cell : default_cells(CellKind::sizes, Effort::confirm, full_size)) {
     const auto rounds = static_cast<std::size_t>(cell.rounds);
     const double baseline = 8000 + (static_cast<double>(cell.items) / 300);
     samples.push_back({cell, 8 * cell.items, std::vector<std::int64_t>(rounds, std::llround(baseline)),

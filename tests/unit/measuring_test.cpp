@@ -199,7 +199,7 @@ Layout keyed_layout() {
 TEST(GuardZones, EachBufferHasItsOwnOnBothSidesEvenWhenShifted) {
   const Layout layout = keyed_layout();
   for (const std::uint64_t items : {0U, 1U, 255U, 256U, 12345U}) {
-    const Placement placement(layout, items);
+    const Placement placement(layout, {items});
     std::vector<std::byte> block(placement.total_bytes());
     for (const std::uint64_t shift : {0U, 1U}) {
       Buffers buffers{};
@@ -219,7 +219,7 @@ TEST(GuardZones, EachBufferHasItsOwnOnBothSidesEvenWhenShifted) {
 }
 
 TEST(GuardZones, PlacingTheOutputsLeavesTheInputsPointer) {
-  const Placement outputs(keyed_layout(), 100, Placement::Part::outputs);
+  const Placement outputs(keyed_layout(), {100}, Placement::Part::outputs);
   std::vector<std::byte> block(outputs.total_bytes());
   Buffers buffers{};
   outputs.point(buffers, block.data());

@@ -136,25 +136,25 @@ TEST(Spaces, EnumerationVisitsEachDistinctPolicyOnceAndStopsWhenTold) {
 }
 
 TEST(Cells, AreWeightedOneToFourBySize) {
-  EXPECT_EQ(weights_of(default_cells(false, Effort::confirm, full_size)), "2^16:1 2^20:2 2^24:3 2^28:4");
+  EXPECT_EQ(weights_of(default_cells(CellKind::sizes, Effort::confirm, full_size)), "2^16:1 2^20:2 2^24:3 2^28:4");
 }
 
 TEST(Cells, KeyedOnesHaveThreeRunLengthsAtEachSize) {
-  EXPECT_EQ(weights_of(default_cells(true, Effort::confirm, full_size)),
+  EXPECT_EQ(weights_of(default_cells(CellKind::runs, Effort::confirm, full_size)),
             "2^16/2:1 2^16/16:1 2^16/256:1 2^20/2:2 2^20/16:2 2^20/256:2 "
             "2^24/2:3 2^24/16:3 2^24/256:3 2^28/2:4 2^28/16:4 2^28/256:4");
 }
 
 TEST(Cells, TheLargestThatFitsTakesTheWeightOfThoseThatDoNot) {
-  EXPECT_EQ(weights_of(default_cells(false, Effort::confirm, 1U << 27U)), "2^16:1 2^20:2 2^24:3 2^27:4");
-  EXPECT_EQ(weights_of(default_cells(false, Effort::confirm, 1U << 23U)), "2^16:1 2^20:2 2^23:7");
+  EXPECT_EQ(weights_of(default_cells(CellKind::sizes, Effort::confirm, 1U << 27U)), "2^16:1 2^20:2 2^24:3 2^27:4");
+  EXPECT_EQ(weights_of(default_cells(CellKind::sizes, Effort::confirm, 1U << 23U)), "2^16:1 2^20:2 2^23:7");
 }
 
 TEST(Cells, SizeFollowsFreeMemory) {
-  EXPECT_EQ(largest_size_for(std::uint64_t{80} << 30U, 4, 4, false), full_size);
-  EXPECT_EQ(largest_size_for(1U << 30U, 4, 4, false), 1U << 26U);
-  EXPECT_EQ(largest_size_for(1U << 30U, 4, 4, true), 1U << 25U);
-  EXPECT_EQ(largest_size_for(1U << 20U, 4, 4, false), 0U);
+  EXPECT_EQ(largest_size_for(std::uint64_t{80} << 30U, 4, 4, CellKind::sizes), full_size);
+  EXPECT_EQ(largest_size_for(1U << 30U, 4, 4, CellKind::sizes), 1U << 26U);
+  EXPECT_EQ(largest_size_for(1U << 30U, 4, 4, CellKind::runs), 1U << 25U);
+  EXPECT_EQ(largest_size_for(1U << 20U, 4, 4, CellKind::sizes), 0U);
 }
 
 TEST(Pruning, TileOverFortyEightKibibytesGoesOnlyIfItPassesThroughSharedMemory) {

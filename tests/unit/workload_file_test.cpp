@@ -104,7 +104,7 @@ TEST_F(WorkloadFiles, ItsSizesAreScoredAndTheOthersWatched) {
     const Workload workload = one(R"({"name": "rle.i32.i32", "sizes": [1000, {"items": "2^30", "weight": 3}], "runs": [
       {"distribution": "constant", "length": 4, "weight": 2}, {"distribution": "uniform", "max": 4}])" +
                                   more + "}");
-    for (const Cell& cell : default_cells(true, Effort::confirm, most_items, workload.custom->cells)) {
+    for (const Cell& cell : default_cells(CellKind::runs, Effort::confirm, most_items, workload.custom->cells)) {
       by_name[cell.name()] = cell.weight;
     }
     return by_name;
@@ -181,6 +181,46 @@ TEST_F(WorkloadFiles, ChangedDataOrAChangedHeaderIsMeasuredAgain) {
         .custom->sources_digest;
   };
   EXPECT_NE(header_digest("struct A { int x; };"), header_digest("struct A { long x; };"));
+}
+
+TEST_F(WorkloadFiles, ASuitesNameStandsForThoseOfItsWorkloadsThatHaveNoEntry) {
+  const std::vector<Workload> workloads = read(R"({"workloads": ["Extended", {"name": "unique.u8", "sizes": 5}]})");
+  EXPECT_EQ(workloads.size(), extended_workloads().size());
+  EXPECT_EQ(workloads.at(0).custom->cells.sizes.size(), 1);
+  EXPECT_TRUE(holds(read_workload_file("pytorch", Family::cub).workloads, "segsort.bf16.i64"));
+  EXPECT_EQ(read_workload_file("pytorch", Family::rocprim_6).workloads.size(), 12);
+  EXPECT_THAT(error_of([] { return read_workload_file("extended", Family::rocprim_6); }),
+              HasSubstr("NVIDIA's GPUs only"));
+}
+
+TEST_F(WorkloadFiles, SegmentsAndRunsEachGoWithTheirOwnPrimitives) {
+  const auto with = [&](const std::string& name, const std::string& key, const std::string& kind) {
+    return one(fmt::format(R"({{"name": "{}", "{}": {{"distribution": "{}", "length": "1K"}}}})", name, key, kind));
+  };
+  EXPECT_EQ(with("segsort.i32.i32", "segments", "Sparse").custom->cells.shapes.at(0).shape(), "sparse:1024");
+  EXPECT_NE(with("segreduce.f32.sum", "segments", "about").custom->digest,
+            with("segreduce.f32.sum", "segments", "constant").custom->digest);
+  EXPECT_THAT(error_of([&] { return with("segreduce.f32.sum", "runs", "constant"); }), HasSubstr("is \"segments\""));
+  EXPECT_THAT(error_of([&] { return with("unique.i32", "segments", "constant"); }), HasSubstr("has no segments"));
+  EXPECT_THAT(error_of([&] { return with("unique.i32", "runs", "about"); }), HasSubstr("one of uniform,"));
+}
+
+TEST_F(WorkloadFiles, RealKeysAreOnlyEverTheFirstInput) {
+  write_file(path("in/k.bin"), std::string(64, 'k'));
+  for (const std::string name : {"ubk.i32.i64", "segsort.i32.i64"}) {
+    const Workload workload = one(R"({"keys": "k.bin", "name": ")" + name + "\"}");
+    const Layout layout = workload.primitive->layout(workload);
+    EXPECT_EQ(layout.buffers[0].file.items, 16);
+    EXPECT_EQ(layout.buffers[1].file.path, "");
+    EXPECT_EQ(workload.custom->cells.shapes.size(), has_segments(layout.cells) ? 0 : 1);
+  }
+}
+
+TEST_F(WorkloadFiles, SortsAndIndicesTakeNoTypesOfTheUsers) {
+  EXPECT_THAT(error_of([&] { return read(with_test_types(R"("segsort.i32.best")")); }),
+              HasSubstr("built-in types only"));
+  EXPECT_THAT(error_of([&] { return read(with_test_types(R"("segreduce.best.argmax")")); }), HasSubstr("another name"));
+  EXPECT_EQ(read(with_test_types(R"("reduce.best.argmax")")).at(0).custom->types.size(), 2);
 }
 
 TEST_F(WorkloadFiles, TheSchemaHasTheKeysThatAreRead) {

@@ -83,6 +83,10 @@ bool matches_glob(const std::string& pattern, const std::string& text) {
   return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
 }
 
+bool matches_any_glob(const Strings& patterns, const std::string& text) {
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches_glob(pattern, text); });
+}
+
 std::string nearest(std::string_view word, const Strings& candidates) {
   const std::string wanted = lower(word.substr(0, 256));
   // Of equally near candidates, one that holds the word or is held by it is likelier meant.

@@ -22,6 +22,7 @@ std::string first_lines(std::string_view text, std::size_t count);
 std::optional<std::int64_t> parse_integer(std::string_view text);
 
 bool matches_glob(const std::string& pattern, const std::string& text);
+bool matches_any_glob(const Strings& patterns, const std::string& text);
 
 // The candidate that the fewest edits turn `word` into. `candidates` is not empty.
 std::string nearest(std::string_view word, const Strings& candidates);

@@ -11,18 +11,18 @@ SetupsAtHand setups_at_hand(const Arguments& arguments, const Panels& panels) {
     if (setups.contains(vendor)) {
       continue;
     }
-    SetupAtHand& setup = setups[vendor] = {kernel_hash(vendor), std::nullopt, native_kernel_hash()};
+    std::optional<ToolsAtHand>& tools = setups[vendor];
     const std::string& named = vendor == Vendor::amd ? arguments.rocprim : arguments.cccl;
     const std::optional<fs::path> library = named.empty() ? std::nullopt : std::optional<fs::path>(named);
     try {
       const Toolchain toolchain = find_toolchain(slot.arch, {library, library});
-      setup.tools = {toolchain.compiler, toolchain.library, toolchain.library_hash};
+      tools = {toolchain.compiler, toolchain.library, toolchain.library_hash};
     } catch (const Error& error) {
       if (error.status() == ExitStatus::interrupted || (library && error.status() == ExitStatus::bad_input)) {
         throw;
       }
     } catch (const fs::filesystem_error&) {
-      setup.tools.reset();
+      tools.reset();
     }
   }
   return setups;

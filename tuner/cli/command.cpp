@@ -91,7 +91,10 @@ std::vector<Workload> Arguments::suite(Family of) const {
   return file.workloads;
 }
 
-std::vector<Task> Arguments::tasks(Family of) const { return make_tasks(select_workloads(only, suite(of)), set); }
+std::vector<Task> Arguments::tasks(Family of) const {
+  return make_tasks(
+      select_workloads(only, suite(of), workloads.empty() ? extended_workloads(of) : std::vector<Workload>{}), set);
+}
 
 void Arguments::add_native(std::vector<Task>& to) const {
   if (!native) {

@@ -16,7 +16,7 @@ ExitStatus run_completion(const Arguments& /*arguments*/) {
   }
   cases += fmt::format("    *) words='{} --help --version' ;;\n", join(tune_command().options, " "));
   Strings workloads;
-  for (const Workload& workload : standard_workloads()) {
+  for (const Workload& workload : suites_workloads()) {
     workloads.push_back(workload.name);
   }
   std::cout << fill_template(

@@ -170,8 +170,8 @@ ExitStatus run_tune(const Arguments& arguments) {
     return slot.arch != provenance.arch || slot.series != provenance.library.series() ||
            !holds(workloads, slot.workload);
   });
-  const SetupAtHand::Tools tools{provenance.compiler, provenance.library, provenance.library_hash};
-  const SetupsAtHand at_hand{{provenance.arch.vendor, {provenance.kernel_hash, tools, native_kernel_hash()}}};
+  const ToolsAtHand tools{provenance.compiler, provenance.library, provenance.library_hash};
+  const SetupsAtHand at_hand{{provenance.arch.vendor, tools}};
   std::cout << (arguments.json ? winners_json(shown, at_hand) : winners_table(shown, at_hand)) << std::flush;
   update_headers(arguments, decisions);
   std::cerr << card_notes(shown, all);

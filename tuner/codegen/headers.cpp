@@ -99,7 +99,8 @@ FileTree render_cub_headers(const Choices& choices) {
   files["primtune/architectures.cuh"] = render_architectures(coverage, gaps, rows);
   for (const Primitive* primitive : all_primitives()) {
     std::string& header = files["primtune/" + primitive->description().header];
-    header += (header.empty() ? fill("tuning", {}) : "") + render_primitive(*primitive, coverage, rows, gaps);
+    header += (header.empty() ? fill("tuning", {{"LOOKUP", primitive->description().row_lookup}}) : "") +
+              render_primitive(*primitive, coverage, rows, gaps);
   }
   return files;
 }

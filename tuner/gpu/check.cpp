@@ -1,5 +1,6 @@
 #include "gpu/check.hpp"
 
+#include "gpu/checked_inputs.hpp"
 #include "gpu/fixture.hpp"
 #include "gpu/runner.hpp"
 
@@ -13,16 +14,25 @@ namespace {
 constexpr unsigned char poison = 0xA5;
 constexpr std::size_t max_comparisons = 1024;
 
-struct Input {
-  std::uint64_t items;
-  int max_run;
-};
-
 struct Case {
-  Input input;
+  Cell input;
   std::uint64_t shift;
   bool in_place;
 };
+
+std::string shape_in_words(const Layout& layout, const Cell& input) {
+  if (has_segments(layout.cells)) {
+    return input.max_run == 0 ? ", one segment" : ", segments " + input.shape();
+  }
+  if (layout.cells == CellKind::runs) {
+    return input.max_run == 0 ? ", equal keys" : fmt::format(", runs of at most {}", input.max_run);
+  }
+  return {};
+}
+
+bool folds_in_any_order(const Layout& layout) {
+  return layout.find(BufferLayout::Role::total) || layout.find(BufferLayout::Role::segment_output);
+}
 
 // Queues every case and reads the verdicts once, so that the GPU never waits for the host.
 class Check {
@@ -34,20 +44,19 @@ public:
     device_.fill(flags_.memory.get(), 0, max_comparisons * sizeof(unsigned));
   }
 
-  void queue(Input input, Depth depth) {
-    const Placement placement(job_.layout, input.items);
+  void queue(const Cell& input, Depth depth) {
+    const Placement placement(job_.layout, counts_of(job_.layout, input));
     // The large references are worth keeping; the small ones depend on the tile.
     const bool is_kept = input.items == job_.check_items;
     const Workspace::Block block = workspace_.block(
-        is_kept ? fmt::format("expected {} {} {} {}", job_.workload, job_.form, input.items, input.max_run)
-                : "expected",
+        is_kept ? fmt::format("expected {} {} {}", job_.workload, job_.form, input.name()) : "expected",
         placement.total_bytes());
     Buffers expected{};
     placement.point(expected, block.memory.get());
     if (block.is_new || !is_kept) {
       device_.fill(block.memory.get(), poison, placement.total_bytes());
-      fixture_.fill_inputs(expected, input.items, input.max_run);
-      fixture_.write_reference(expected, input.items);
+      fixture_.fill_inputs(expected, input);
+      fixture_.write_reference(expected, input);
     }
     for (std::uint64_t shift = 0; shift <= (depth == Depth::full ? 1U : 0U); ++shift) {
       queue_case({input, shift, false}, placement, expected);
@@ -65,20 +74,20 @@ public:
       return std::nullopt;
     }
     const auto& [checked, what] = compared_[static_cast<std::size_t>(found - flags.begin())];
-    const int max_run = checked.input.max_run;
-    const std::string keys = max_run == 0 ? ", equal keys" : fmt::format(", runs of at most {}", max_run);
     return fmt::format("wrong bytes in or around the {}, with {} items{}{}{}{}", what, checked.input.items,
-                       job_.layout.keyed ? keys : "", checked.shift == 0 ? "" : ", pointers offset by one",
+                       shape_in_words(job_.layout, checked.input), checked.shift == 0 ? "" : ", pointers offset by one",
                        checked.in_place ? ", in place" : "",
                        job_.layout.initial_value.empty()
                            ? ""
-                           : fmt::format("; the operator must be associative on the values, to a tolerance of {}",
+                           : fmt::format("; the operator must be associative{} on the values, to a tolerance of {}",
+                                         folds_in_any_order(job_.layout) ? " and commutative" : "",
                                          job_.layout.tolerance));
   }
 
 private:
   void queue_case(const Case& checked, const Placement& placement, const Buffers& expected) {
-    const std::uint64_t storage_bytes = runner_.storage_bytes(checked.input.items);
+    const Counts counts = counts_of(job_.layout, checked.input);
+    const std::uint64_t storage_bytes = runner_.storage_bytes(counts);
     const std::uint64_t total_bytes = placement.total_bytes() + storage_bytes + (2 * guard_bytes);
     const Workspace::Block block = workspace_.block("actual", total_bytes);
     device_.fill(block.memory.get(), poison, total_bytes);
@@ -88,19 +97,23 @@ private:
     Buffers actual{};
     placement.point(actual, block.memory.get(), checked.shift);
     for (std::size_t i = 0; i < layouts.size(); ++i) {
-      if (layouts[i].role == BufferLayout::Role::input) {
+      if (layouts[i].is_input()) {
         device_.copy(actual.at(i), expected.at(i), placement.bytes(i));
       }
     }
+    const std::size_t last = layouts.size() - 1;
     if (checked.in_place) {
-      actual[1] = actual[0];
+      actual.at(last) = actual.at(last - 1);
     }
-    runner_.run(actual, checked.input.items, storage, storage_bytes);
+    runner_.run(actual, counts, storage, storage_bytes);
 
     // Inputs must be as they were. Past its last run, an output must still be poison, as the reference's is.
-    for (std::size_t i = checked.in_place ? 1 : 0; i < layouts.size(); ++i) {
-      if (!layouts[i].members.empty() && layouts[i].role != BufferLayout::Role::input) {
-        forgive(i, actual.at(i), expected.at(i), checked.input.items);
+    for (std::size_t i = 0; i < layouts.size(); ++i) {
+      if (checked.in_place && i == last - 1) {
+        continue;
+      }
+      if (!layouts[i].members.empty() && !layouts[i].is_input()) {
+        forgive(i, actual.at(i), expected.at(i), layouts[i].elements(counts));
       }
       compare(checked, layouts[i].name, actual.at(i) - guard_bytes, expected.at(i) - guard_bytes,
               placement.bytes(i) + (2 * guard_bytes));
@@ -154,28 +167,8 @@ private:
 
 std::optional<std::string> find_wrong_output(Workspace& workspace, const Job& job, Depth depth) {
   Check check(workspace, job);
-  // All equal, all distinct, and random runs on either side of where CUB changes how it scatters.
-  constexpr int dense_runs = 4;
-  const std::vector<int> max_runs = job.layout.keyed ? std::vector{0, 1, dense_runs, 200} : std::vector{0};
-  if (depth == Depth::quick) {
-    check.queue({job.check_items, job.layout.keyed ? dense_runs : 0}, depth);
-    return check.first_difference();
-  }
-  const auto tile = static_cast<std::uint64_t>(job.challenger.tile);
-  std::vector<std::uint64_t> sizes{0, 1, tile - 1, tile, tile + 1, job.check_items};
-  for (const SizeRange& range : job.challenger.classes) {
-    // Any that a search here can choose. One from a card with more memory may not fit.
-    if (range.from > 0 && range.from <= 2 * job.check_items) {
-      sizes.insert(sizes.end(), {range.from - 1, range.from + 1});
-    }
-  }
-  for (const std::uint64_t items : sizes) {
-    for (const int max_run : max_runs) {
-      // With no two keys, all shapes are the same.
-      if (items > 1 || max_run == 0) {
-        check.queue({items, max_run}, depth);
-      }
-    }
+  for (const Cell& input : checked_inputs(job, depth)) {
+    check.queue(input, depth);
   }
   return check.first_difference();
 }

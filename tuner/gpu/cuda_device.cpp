@@ -24,10 +24,7 @@ public:
   ~CudaModule() override { unload_(module_); }
 
   void launch(const std::string& kernel, Grid grid, std::span<void*> arguments) override {
-    CUfunction& function = functions_[kernel];
-    if (function == nullptr) {
-      PRIMTUNE_CUDA(cuModuleGetFunction, &function, module_, kernel.c_str());
-    }
+    CUfunction function = function_named(kernel);
     const auto blocks = static_cast<unsigned>(grid.blocks);
     const auto threads = static_cast<unsigned>(grid.threads);
     if (grid.start == Start::after_the_last) {
@@ -52,7 +49,21 @@ public:
     PRIMTUNE_CUDA(cuMemcpyHtoDAsync, global, values.data(), values.size_bytes(), stream_);
   }
 
+  int resident_blocks(const std::string& kernel, int threads) override {
+    int blocks = 0;
+    PRIMTUNE_CUDA(cuOccupancyMaxActiveBlocksPerMultiprocessor, &blocks, function_named(kernel), threads, 0);
+    return blocks;
+  }
+
 private:
+  CUfunction function_named(const std::string& kernel) {
+    CUfunction& function = functions_[kernel];
+    if (function == nullptr) {
+      PRIMTUNE_CUDA(cuModuleGetFunction, &function, module_, kernel.c_str());
+    }
+    return function;
+  }
+
   decltype(&cuModuleUnload) unload_ = PRIMTUNE_DRIVER(cuModuleUnload);
   CUstream stream_;
   CUmodule module_ = nullptr;

@@ -40,10 +40,12 @@ public:
   // One pointer for each of the kernel's parameters.
   virtual void launch(const std::string& kernel, Grid grid, std::span<void*> arguments) = 0;
   virtual void set_global(const std::string& name, std::span<const int> values) = 0;
+  // How many of a kernel's blocks one multiprocessor holds at once.
+  virtual int resident_blocks(const std::string& kernel, int threads) = 0;
 
-  template <class Argument> void launch_with(const std::string& kernel, Grid grid, Argument argument) {
-    void* address = &argument;
-    launch(kernel, grid, {&address, 1});
+  template <class... Arguments> void launch_with(const std::string& kernel, Grid grid, Arguments... arguments) {
+    std::array<void*, sizeof...(Arguments)> addresses{&arguments...};
+    launch(kernel, grid, addresses);
   }
 };
 

@@ -1,10 +1,13 @@
 #include "gpu/fixture.hpp"
 
 #include "base/error.hpp"
+#include "kernels/common/segments.hpp"
+#include "model/segments.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <fstream>
+#include <map>
 
 namespace primtune {
 namespace {
@@ -17,10 +20,10 @@ Grid grid_for(const FixtureCall& call) {
 }
 
 // A run ends where a chunk does. Prime lengths keep that from coinciding with the ends of tiles.
-std::uint64_t chunk_for(std::uint64_t items, const Cell& shape) {
-  const std::uint64_t usual = items < 100000 ? 263 : 4099;
-  const auto length = static_cast<std::uint64_t>(std::max(1, shape.max_run));
-  if (shape.runs.empty() && length <= 256) {
+std::uint64_t chunk_for(const Cell& cell) {
+  const std::uint64_t usual = cell.items < 100000 ? 263 : 4099;
+  const auto length = static_cast<std::uint64_t>(std::max(1, cell.max_run));
+  if (cell.runs.empty() && length <= 256) {
     return usual;
   }
   // Whole constant runs, and so many of any other kind that the cut hardly changes their lengths.
@@ -48,6 +51,17 @@ void upload_file(Device& device, std::byte* to, const BufferLayout& buffer, std:
 }
 
 } // namespace
+
+Counts counts_of(const Layout& layout, const Cell& cell) {
+  if (!has_segments(layout.cells)) {
+    return {cell.items};
+  }
+  // Millions of segments take longer to draw than to time.
+  thread_local std::map<std::string, std::uint64_t> known;
+  std::uint64_t& segments = known[cell.name()];
+  segments = segments == 0 ? segment_offsets(cell).size() - 1 : segments;
+  return {cell.items, segments};
+}
 
 Fixture::Fixture(Workspace& workspace, const Job& job)
     : workspace_(workspace), job_(job), module_(workspace.module(job.fixture)) {
@@ -81,31 +95,59 @@ FixtureCall Fixture::call_for(const Buffers& buffers, std::uint64_t items, std::
   return call;
 }
 
-void Fixture::fill(const Buffers& buffers, std::uint64_t items, const Cell& shape, bool is_timed) const {
-  FixtureCall call = call_for(buffers, items, chunk_for(items, shape));
-  call.max_run = static_cast<unsigned>(shape.max_run);
-  std::tie(call.distribution, call.exponent) = shape.distribution();
-  module_->launch_with("primtune_fill", grid_for(call), call);
+void Fixture::launch_on_segments(const std::string& kernel, const Buffers& buffers, const Cell& cell) const {
+  constexpr int block = 256;
+  const std::size_t offsets = job_.layout.find(BufferLayout::Role::offsets).value_or(0);
+  const Counts counts = counts_of(job_.layout, cell);
+  const std::uint64_t blocks = blocks_for(std::max(counts.items, counts.segments), block);
+  module_->launch_with(
+      kernel, {std::min<std::uint64_t>(blocks, 4096), block}, call_for(buffers, cell.items, 1),
+      Segments{buffers.at(offsets), job_.layout.buffers[offsets].element_bytes, static_cast<int>(counts.segments)});
+}
+
+void Fixture::fill_offsets(const Buffers& buffers, const Cell& cell) const {
+  const std::size_t place = job_.layout.find(BufferLayout::Role::offsets).value_or(0);
+  const auto upload = [&](const auto& offsets) {
+    workspace_.device().upload(buffers.at(place), offsets.data(), std::span(offsets).size_bytes());
+  };
+  const std::vector<std::uint64_t> offsets = segment_offsets(cell);
+  if (job_.layout.buffers[place].element_bytes == sizeof(std::uint64_t)) {
+    upload(offsets);
+  } else {
+    upload(std::vector<std::uint32_t>(offsets.begin(), offsets.end()));
+  }
+}
+
+void Fixture::fill(const Buffers& buffers, const Cell& cell, bool is_timed) const {
+  if (has_segments(job_.layout.cells)) {
+    fill_offsets(buffers, cell);
+    launch_on_segments("primtune_fill_segments", buffers, cell);
+  } else {
+    FixtureCall call = call_for(buffers, cell.items, chunk_for(cell));
+    call.max_run = static_cast<unsigned>(cell.max_run);
+    std::tie(call.distribution, call.exponent) = cell.distribution();
+    module_->launch_with("primtune_fill", grid_for(call), call);
+  }
   for (std::size_t i = 0; i < job_.layout.buffers.size(); ++i) {
     // Made-up inputs check better, being exact. But only the user knows on which values their operator is defined.
     const BufferLayout& buffer = job_.layout.buffers[i];
     if (!buffer.file.path.empty() && (is_timed || (buffer.is_folded && !buffer.members.empty()))) {
-      upload_file(workspace_.device(), buffers.at(i), buffer, items);
+      upload_file(workspace_.device(), buffers.at(i), buffer, cell.items);
     }
   }
 }
 
-void Fixture::fill_inputs(const Buffers& buffers, std::uint64_t items, int max_run) const {
-  fill(buffers, items, {.max_run = max_run}, false);
-}
+void Fixture::fill_inputs(const Buffers& buffers, const Cell& cell) const { fill(buffers, cell, false); }
 
-void Fixture::fill_timed_inputs(const Buffers& buffers, std::uint64_t items, const Cell& cell) const {
-  fill(buffers, items, cell, true);
-}
+void Fixture::fill_timed_inputs(const Buffers& buffers, const Cell& cell) const { fill(buffers, cell, true); }
 
-void Fixture::write_reference(const Buffers& buffers, std::uint64_t items) const {
+void Fixture::write_reference(const Buffers& buffers, const Cell& cell) const {
+  if (has_segments(job_.layout.cells)) {
+    launch_on_segments("primtune_write_segments", buffers, cell);
+    return;
+  }
   // A thread loops over its own chunk and over the carries of all chunks; the square root balances the two.
-  FixtureCall call = call_for(buffers, items, 1 + static_cast<std::uint64_t>(std::sqrt(items)));
+  FixtureCall call = call_for(buffers, cell.items, 1 + static_cast<std::uint64_t>(std::sqrt(cell.items)));
   const Workspace::Block carries = workspace_.block("carries", (call.chunk + 1) * max_carry_bytes);
   call.carries = carries.memory.get();
   module_->launch_with("primtune_fold", grid_for(call), call);

@@ -45,11 +45,7 @@ public:
   }
 
   void launch(const std::string& kernel, Grid grid, std::span<void*> arguments) override {
-    hipFunction_t& function = functions_[kernel];
-    if (function == nullptr) {
-      PRIMTUNE_HIP(hipModuleGetFunction, &function, module_, kernel.c_str());
-    }
-    PRIMTUNE_HIP(hipModuleLaunchKernel, function, static_cast<unsigned>(grid.blocks), 1, 1,
+    PRIMTUNE_HIP(hipModuleLaunchKernel, function_named(kernel), static_cast<unsigned>(grid.blocks), 1, 1,
                  static_cast<unsigned>(grid.threads), 1, 1, 0, stream_, arguments.data(), nullptr);
   }
 
@@ -62,7 +58,21 @@ public:
     PRIMTUNE_HIP(hipStreamSynchronize, stream_);
   }
 
+  int resident_blocks(const std::string& kernel, int threads) override {
+    int blocks = 0;
+    PRIMTUNE_HIP(hipModuleOccupancyMaxActiveBlocksPerMultiprocessor, &blocks, function_named(kernel), threads, 0);
+    return blocks;
+  }
+
 private:
+  hipFunction_t function_named(const std::string& kernel) {
+    hipFunction_t& function = functions_[kernel];
+    if (function == nullptr) {
+      PRIMTUNE_HIP(hipModuleGetFunction, &function, module_, kernel.c_str());
+    }
+    return function;
+  }
+
   decltype(&hipStreamSynchronize) wait_ = PRIMTUNE_HIP_FUNCTION(hipStreamSynchronize);
   decltype(&hipModuleUnload) unload_ = PRIMTUNE_HIP_FUNCTION(hipModuleUnload);
   std::string image_; // HIP may read it until the first launch

@@ -15,12 +15,12 @@ class Placement {
 public:
   enum class Part { inputs, outputs, all };
 
-  Placement(const Layout& layout, std::uint64_t items, Part part = Part::all) {
+  Placement(const Layout& layout, Counts counts, Part part = Part::all) {
     for (std::size_t i = 0; i < layout.buffers.size(); ++i) {
       const BufferLayout& buffer = layout.buffers[i];
-      if (part == Part::all || (part == Part::inputs) == (buffer.role == BufferLayout::Role::input)) {
+      if (part == Part::all || (part == Part::inputs) == buffer.is_input()) {
         element_bytes_.at(i) = static_cast<std::uint64_t>(buffer.element_bytes);
-        bytes_.at(i) = element_bytes_.at(i) * (buffer.role == BufferLayout::Role::run_count ? 1 : items);
+        bytes_.at(i) = element_bytes_.at(i) * buffer.elements(counts);
         offsets_.at(i) = total_ + guard_bytes;
         total_ += aligned(bytes_.at(i) + element_bytes_.at(i)) + (2 * guard_bytes);
       }

@@ -17,31 +17,39 @@ Runner::Runner(Workspace& workspace, const Layout& layout, Program program)
   if (!program_.runtime_values.empty()) {
     module_->set_global("primtune_runtime_values", program_.runtime_values);
   }
+  if (const Launch& last = program_.launches.back(); last.most_waves > 0) {
+    const int waves_on_each = last.most_waves * module_->resident_blocks(last.kernel, last.threads);
+    most_blocks_ = static_cast<std::uint64_t>(waves_on_each) * static_cast<std::uint64_t>(limits_.multiprocessors);
+  }
 }
 
-std::uint64_t Runner::storage_bytes(std::uint64_t items) const {
+LaunchPlan Runner::plan_for(const Buffers& buffers, Counts counts, std::byte* storage) const {
+  return plan_launches(program_, {layout_, limits_.warp_size, counts.items, buffers, storage, limits_.arch,
+                                  counts.segments, most_blocks_});
+}
+
+void Runner::call_library(const Buffers& buffers, Counts counts, std::byte* storage, std::size_t& bytes) const {
+  Call call{.items = counts.items, .tiles = static_cast<int>(counts.segments), .initial = layout_.initial_value.data()};
+  std::ranges::copy(buffers, std::begin(call.buffers));
+  device_.check_status(library_call_(program_.call_index, &call, storage, &bytes, device_.stream()));
+}
+
+std::uint64_t Runner::storage_bytes(Counts counts) const {
   if (module_) {
-    return plan_launches(program_, {layout_, limits_.warp_size, items}).storage_bytes;
+    return plan_for({}, counts, nullptr).storage_bytes;
   }
-  Call call{};
-  call.items = items;
-  call.initial = layout_.initial_value.data();
   std::size_t bytes = 0;
-  device_.check_status(library_call_(program_.call_index, &call, nullptr, &bytes, device_.stream()));
+  call_library({}, counts, nullptr, bytes);
   return bytes;
 }
 
-void Runner::run(const Buffers& buffers, std::uint64_t items, std::byte* storage, std::uint64_t storage_bytes) const {
+void Runner::run(const Buffers& buffers, Counts counts, std::byte* storage, std::uint64_t storage_bytes) const {
   if (!module_) {
-    Call call{};
-    std::ranges::copy(buffers, std::begin(call.buffers));
-    call.items = items;
-    call.initial = layout_.initial_value.data();
     std::size_t bytes = storage_bytes;
-    device_.check_status(library_call_(program_.call_index, &call, storage, &bytes, device_.stream()));
+    call_library(buffers, counts, storage, bytes);
     return;
   }
-  const LaunchPlan plan = plan_launches(program_, {layout_, limits_.warp_size, items, buffers, storage, limits_.arch});
+  const LaunchPlan plan = plan_for(buffers, counts, storage);
   if (!plan.zeroed.empty()) {
     device_.fill(plan.zeroed.data(), 0, plan.zeroed.size());
   }

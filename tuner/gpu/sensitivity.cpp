@@ -16,14 +16,14 @@ Sensitivity measure_sensitivity(Workspace& workspace, const Job& job, std::size_
   constexpr std::uint64_t items = dropped_tile * dropped_tiles;
   const BufferLayout& values = job.layout.buffers[buffer];
   const auto element = static_cast<std::uint64_t>(values.element_bytes);
-  const Placement placement(job.layout, items, Placement::Part::inputs);
+  const Placement placement(job.layout, counts_of(job.layout, {items}), Placement::Part::inputs);
   const Workspace::Block inputs = workspace.block("expected", placement.total_bytes());
   const Workspace::Block totals = workspace.block("actual", 2 * dropped_tiles * element);
   Buffers buffers{};
   placement.point(buffers, inputs.memory.get());
 
   const Fixture fixture(workspace, job);
-  fixture.fill_inputs(buffers, items, 0);
+  fixture.fill_inputs(buffers, {items});
   fixture.drop_chunks(buffers.at(buffer), items, dropped_tile, totals.memory.get(),
                       totals.memory.get() + (dropped_tiles * element));
   std::vector<unsigned char> both(2 * dropped_tiles * element);

@@ -1,13 +1,9 @@
 #include "gpu/timing.hpp"
 
-#include "gpu/fixture.hpp"
-#include "gpu/runner.hpp"
-
-#include <fmt/format.h>
+#include "gpu/contest.hpp"
 
 #include <algorithm>
 #include <limits>
-#include <map>
 #include <utility>
 
 namespace primtune {
@@ -64,64 +60,6 @@ private:
   Device::Flag flag_;
 };
 
-// A job's two sides with their buffers. A smaller cell reads the start of the largest one's input.
-class Contest {
-public:
-  Contest(Workspace& workspace, const Job& job)
-      : job_(job), device_(workspace.device()),
-        sides_{Runner(workspace, job.layout, job.baseline), Runner(workspace, job.layout, job.challenger)} {
-    const std::uint64_t items = std::max(job.input_items, std::ranges::max(job.cells, {}, &Cell::items).items);
-    storage_bytes_ = std::max(sides_[0].storage_bytes(items), sides_[1].storage_bytes(items));
-    storage_ = workspace.block("storage", storage_bytes_);
-    const Placement outputs(job.layout, items, Placement::Part::outputs);
-    const Placement inputs(job.layout, items, Placement::Part::inputs);
-    held_.push_back(workspace.block("outputs", outputs.total_bytes()));
-    for (const Cell& cell : job.cells) {
-      if (buffers_.contains(cell.shape())) {
-        continue;
-      }
-      Buffers& buffers = buffers_[cell.shape()];
-      held_.push_back(
-          workspace.block(fmt::format("inputs {} {} {}", job.workload, items, cell.shape()), inputs.total_bytes()));
-      outputs.point(buffers, held_.front().memory.get());
-      inputs.point(buffers, held_.back().memory.get());
-      if (held_.back().is_new) {
-        Fixture(workspace, job).fill_timed_inputs(buffers, items, cell);
-      }
-    }
-  }
-
-  void run(std::size_t side, const Cell& cell) const {
-    sides_.at(side).run(buffers_.at(cell.shape()), cell.items, storage_.memory.get(), storage_bytes_);
-  }
-
-  // What the call that ran last had to read and write.
-  [[nodiscard]] std::uint64_t bytes_moved(const Cell& cell) const {
-    int runs = 0;
-    if (job_.layout.keyed) {
-      device_.download(&runs, buffers_.at(cell.shape()).at(job_.layout.buffers.size() - 1), sizeof(runs));
-    }
-    std::uint64_t bytes = 0;
-    for (const BufferLayout& buffer : job_.layout.buffers) {
-      const bool is_per_run = buffer.role == BufferLayout::Role::run_output;
-      if (buffer.role != BufferLayout::Role::run_count) {
-        bytes +=
-            static_cast<std::uint64_t>(buffer.element_bytes) * (is_per_run ? static_cast<unsigned>(runs) : cell.items);
-      }
-    }
-    return bytes;
-  }
-
-private:
-  const Job& job_;
-  Device& device_;
-  std::array<Runner, 2> sides_;
-  std::uint64_t storage_bytes_ = 0;
-  Workspace::Block storage_;
-  std::vector<Workspace::Block> held_;
-  std::map<std::string, Buffers> buffers_;
-};
-
 struct Round {
   std::array<std::int64_t, 2> nanoseconds; // by side
   float lowest_megahertz;
@@ -159,6 +97,9 @@ Samples Timer::time(const Job& job) {
   }
   // A kernel is loaded on its first launch, which must not happen behind a held stream.
   contest.run(0, job.cells.front());
+  if (job.cells.front().items <= job.layout.untuned_items) {
+    contest.run(0, job.cells.back());
+  }
 
   Samples samples;
   for (const Cell& cell : job.cells) {

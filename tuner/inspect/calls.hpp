@@ -25,6 +25,8 @@ struct CallArgument {
 
 struct FoundCall {
   const KernelSignature* signature = nullptr;
+  bool is_helper = false;           // another kernel stands for the call
+  const OtherCall* other = nullptr; // what it is, if it only shares the signature's kernel
   std::vector<CallArgument> arguments;
   std::string form;
   int offset_bits = 32;
@@ -36,8 +38,9 @@ struct FoundCall {
   std::set<Arch> rows;                          // where it already takes a row of primtune's
 };
 
-// Nothing, unless a supported CCCL has a kernel of this name with so many arguments.
-std::optional<FoundCall> read_call(std::string_view demangled);
+// Nothing, unless a supported CCCL has a kernel of this name with so many arguments. `witnessed` is the argument that
+// the signature's witness adds.
+std::optional<FoundCall> read_call(std::string_view demangled, const std::string& witnessed = "");
 
 // What CUB does with the call on each of these CCCL series, if they agree.
 StockPolicy stock_policy(const FoundCall& call, const std::set<int>& series, Arch arch);

@@ -32,8 +32,32 @@ bool is_supported(const LibraryVersion& version) {
   return version.series() >= oldest_cccl && version.series() <= newest_cccl;
 }
 
-// These only set up another kernel's work.
-bool is_auxiliary(const std::string& kernel) { return kernel == "EmptyKernel" || kernel.ends_with("InitKernel"); }
+// These only set up or finish another kernel's work.
+bool is_auxiliary(const std::string& kernel) {
+  const auto has_helper = [&](const KernelSignature& each) { return std::ranges::count(each.helpers, kernel) != 0; };
+  return kernel == "EmptyKernel" || kernel.ends_with("InitKernel") ||
+         std::ranges::any_of(kernel_signatures(), has_helper);
+}
+
+SkipCause cause_of(const OtherCall& call) {
+  if (call.remedy.empty()) {
+    return {Kind::other_primitive, call.api, call.reason, "None: it keeps CUB's policy."};
+  }
+  return {Kind::out_of_reach, call.api, call.reason, call.remedy};
+}
+
+// For a kernel that is no signature's.
+SkipCause untuned_primitive(const KernelScope& scope) {
+  for (const KernelSignature& signature : kernel_signatures()) {
+    for (const RelatedKernels& relatives : signature.relatives) {
+      if (scope.name.starts_with(relatives.prefix)) {
+        return cause_of(relatives.call);
+      }
+    }
+  }
+  return cause_of(
+      {abridged(scope.family.empty() ? scope.name : scope.family), "primtune does not tune this primitive."});
+}
 
 // Returns the series that the kernel may come from.
 std::set<int> note_cccl(Sighting& sighting, const FoundCall& call, const std::optional<BuildStamp>& stamp,
@@ -96,15 +120,33 @@ void Inventory::add(const ObjectFile& object) {
               "Inspect the program or the shared library that it is linked into."}]
         .files.insert(object.label);
   }
+  const Witnesses witnesses = read_witnesses(object);
   for (const std::string& mangled : object.kernels) {
     throw_if_stopping();
     if (const auto scope = kernel_scope(mangled); scope && !is_auxiliary(scope->name)) {
-      add_kernel({object, mangled, *scope});
+      add_kernel({object, mangled, *scope}, witnesses);
     }
   }
 }
 
-void Inventory::add_kernel(const Kernel& kernel) {
+Witnesses Inventory::read_witnesses(const ObjectFile& object) {
+  Witnesses witnesses;
+  for (const std::string& mangled : object.kernels) {
+    throw_if_stopping();
+    const std::optional<KernelScope> scope = kernel_scope(mangled);
+    if (!scope || (scope->stamp && !is_supported(scope->stamp->version))) {
+      continue;
+    }
+    for (const KernelSignature& signature : kernel_signatures()) {
+      if (scope->name == signature.witness.kernel) {
+        witnesses.add(signature, demangle_within_limits({object, mangled, *scope}).value_or(""));
+      }
+    }
+  }
+  return witnesses;
+}
+
+void Inventory::add_kernel(const Kernel& kernel, const Witnesses& witnesses) {
   const KernelScope& scope = kernel.scope;
   if (scope.is_thrusts) {
     for (const KernelSignature& each : kernel_signatures()) {
@@ -117,8 +159,7 @@ void Inventory::add_kernel(const Kernel& kernel) {
     return;
   }
   if (std::ranges::count(kernel_signatures(), scope.name, &KernelSignature::kernel) == 0) {
-    skip(kernel, {Kind::other_primitive, abridged(scope.family.empty() ? scope.name : scope.family),
-                  "primtune does not tune this primitive.", "None: it keeps CUB's policy."});
+    skip(kernel, untuned_primitive(scope));
     return;
   }
   if (scope.stamp && !is_supported(scope.stamp->version)) {
@@ -129,10 +170,14 @@ void Inventory::add_kernel(const Kernel& kernel) {
   if (!demangled) {
     skip(kernel, {Kind::unreadable, scope.name, "Its name is malformed, too long or too deeply nested to read.",
                   "If the call passes plain arrays, add its workload by hand."});
-  } else if (const std::optional<FoundCall> call = read_call(*demangled)) {
-    add_call(kernel, *call);
-  } else {
-    skip(kernel, unsupported_cccl(scope.name, "Its parameters are not those of a supported CCCL."));
+    return;
+  }
+  for (const std::string& witnessed : witnesses.of(scope.name, *demangled)) {
+    if (const std::optional<FoundCall> call = read_call(*demangled, witnessed)) {
+      add_call(kernel, *call);
+    } else {
+      skip(kernel, unsupported_cccl(scope.name, "Its parameters are not those of a supported CCCL."));
+    }
   }
 }
 
@@ -152,6 +197,13 @@ std::optional<std::string> Inventory::demangle_within_limits(const Kernel& kerne
 }
 
 void Inventory::add_call(const Kernel& kernel, const FoundCall& call) {
+  if (call.is_helper) {
+    return;
+  }
+  if (call.other != nullptr) {
+    skip(kernel, cause_of(*call.other));
+    return;
+  }
   Strings names{call.signature->prefix};
   Strings types;
   for (const CallArgument& argument : call.arguments) {

@@ -3,6 +3,7 @@
 
 #include "inspect/calls.hpp"
 #include "inspect/objects.hpp"
+#include "inspect/witnesses.hpp"
 
 #include <map>
 #include <tuple>
@@ -56,7 +57,8 @@ private:
     KernelScope scope;
   };
 
-  void add_kernel(const Kernel& kernel);
+  Witnesses read_witnesses(const ObjectFile& object);
+  void add_kernel(const Kernel& kernel, const Witnesses& witnesses);
   void add_call(const Kernel& kernel, const FoundCall& call);
   std::optional<std::string> demangle_within_limits(const Kernel& kernel);
   SkippedKernels& skip(const Kernel& kernel, const SkipCause& cause);

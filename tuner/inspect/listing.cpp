@@ -105,9 +105,13 @@ Json workload_entry(const std::string& name, const Sighting& sighting) {
 // Gives each of the user's types and operators one name for the whole file, so that any entries can be added together.
 class UserNames {
 public:
-  UserNames() {
+  explicit UserNames(const Inventory& inventory) {
     for (const ParameterKind kind : {ParameterKind::element, ParameterKind::op}) {
       taken_.insert(valid_arguments(kind).begin(), valid_arguments(kind).end());
+    }
+    avoid_operators_of(inventory.workloads());
+    for (const SkippedKernels& group : std::views::values(inventory.skipped())) {
+      avoid_operators_of(group.calls);
     }
   }
 
@@ -124,6 +128,15 @@ public:
   }
 
 private:
+  // Some names are built in for one primitive only, and free in a file that does not have it.
+  template <class Sightings> void avoid_operators_of(const Sightings& sightings) {
+    for (const Sighting& sighting : std::views::values(sightings)) {
+      for (const std::string& name : std::views::values(sighting.signature->index_operators)) {
+        taken_.insert(name);
+      }
+    }
+  }
+
   std::map<std::string, std::string> names_;
   std::map<std::string, int> repeats_;
   std::set<std::string> taken_;
@@ -207,7 +220,7 @@ std::string workload_listing(const Inventory& inventory) {
     workloads.push_back(lay_out(workload_entry(name, sighting), 0));
   }
   Strings skipped;
-  UserNames user_names;
+  UserNames user_names(inventory);
   for (const auto& [cause, group] : inventory.skipped()) {
     skipped.push_back(skipped_entry(cause, group, user_names));
   }

@@ -107,6 +107,18 @@ TemplateId split_template(std::string_view type) {
   return {.name = std::string(type)};
 }
 
+bool is_spelt(const std::string& argument, std::string_view spelling) {
+  if (argument == "false" || argument == "true") {
+    return spelling == (argument == "true" ? "1" : "0");
+  }
+  // An enumerator is printed as a cast.
+  if (argument.starts_with('(') && argument.substr(argument.rfind(')') + 1) == spelling) {
+    return true;
+  }
+  const TemplateId id = split_template(argument);
+  return TemplateId{argument}.is(spelling) || (id.tail.empty() && id.is(spelling));
+}
+
 std::optional<std::string> contiguous_element(const std::string& iterator) {
   constexpr int most_wrappers = 4;
   std::string type = iterator;

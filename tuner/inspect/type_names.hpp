@@ -22,6 +22,9 @@ struct TemplateId {
 
 TemplateId split_template(std::string_view type);
 
+// Whether a template argument is this type, an instance of this template, or a flag or enumerator with this number.
+bool is_spelt(const std::string& argument, std::string_view spelling);
+
 // The element type of a pointer, or of one of the iterators that Thrust unwraps to a pointer.
 std::optional<std::string> contiguous_element(const std::string& iterator);
 

@@ -1,6 +1,5 @@
 #include "jit/toolchain.hpp"
 
-#include "base/embedded.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/process.hpp"
@@ -29,45 +28,6 @@ std::string hash_headers(const fs::path& include, const Strings& libraries) {
   return hash.short_hex();
 }
 
-// The kernels share their type names and their policy types with the generated headers.
-FileTree kernel_sources(Vendor vendor) {
-  const bool is_amd = vendor == Vendor::amd;
-  FileTree sources = embedded_tree("kernels/");
-  std::erase_if(sources, [&](const auto& file) {
-    return file.first.starts_with(is_amd ? "cub/" : "rocprim/") || file.first.starts_with("native/");
-  });
-  const FileTree templates = embedded_tree(is_amd ? "tuner/codegen/templates_rocprim/" : "tuner/codegen/templates/");
-  for (const std::string& name :
-       is_amd ? Strings{"primtune/rocprim/types.hpp", "primtune/rocprim/knobs.hpp"}
-              : Strings{"primtune/detail/types.cuh", "primtune/detail/row.cuh", "primtune/detail/user.cuh"}) {
-    sources[name] = templates.at(name);
-  }
-  constexpr std::string_view standard_headers =
-      "algorithm array assert.h cassert cfloat climits cmath cstddef cstdint cstdio cstdlib cstring float.h functional "
-      "limits limits.h math.h stddef.h stdint.h stdio.h stdlib.h string.h tuple utility";
-  for (const std::string& name : is_amd ? Strings{} : split(standard_headers, ' ')) {
-    sources[fmt::format("{}/{}", user_stand_ins, name)] = "#include \"../standard_library.cuh\"\n";
-  }
-  return sources;
-}
-
-FileTree with_native_sources(FileTree sources) {
-  for (const auto& [name, contents] : embedded_tree("kernels/native/")) {
-    sources["native/" + name] = contents;
-  }
-  const std::string op = "primtune/detail/native_op.cuh";
-  sources[op] = embedded_files().at("tuner/codegen/templates/" + op);
-  return sources;
-}
-
-std::string hash_sources(const FileTree& sources) {
-  Hash hash;
-  for (const auto& [name, contents] : sources) {
-    hash.add(name).add(contents);
-  }
-  return hash.short_hex();
-}
-
 Toolchain cuda_toolchain(Arch arch, const std::optional<fs::path>& cccl) {
   const Toolkit toolkit = find_toolkit(cccl);
   const std::string arch_flag = "-arch=" + arch.name();
@@ -77,9 +37,10 @@ Toolchain cuda_toolchain(Arch arch, const std::optional<fs::path>& cccl) {
           fmt::format("the CCCL in {} and the toolkit in {}", toolkit.cccl.include.string(), toolkit.root.string()),
       .library = toolkit.cccl.version,
       .library_hash = hash_headers(toolkit.cccl.include, {"cub", "cuda", "nv", "thrust"}),
-      .sources = with_native_sources(kernel_sources(Vendor::nvidia)),
+      .sources = kernel_sources(Vendor::nvidia),
       .stand_ins = "cub/stand_ins",
       .fixture_template = "fixtures/fixture.cu.in",
+      .segmented_fixture_template = "fixtures/segmented.cu.in",
       .consumer_template = "consumer/consumer.cu.in",
       .probe = "consumer/probe.cu",
       .jit = {.options = {arch_flag, "-std=c++17", "-default-device", "-device-int128", "--ptxas-options=-v"},
@@ -149,9 +110,5 @@ Toolchain rocm_toolchain(Arch arch, const std::optional<fs::path>& chosen) {
 Toolchain find_toolchain(Arch arch, const ChosenLibraries& chosen) {
   return arch.vendor == Vendor::amd ? rocm_toolchain(arch, chosen.rocprim) : cuda_toolchain(arch, chosen.cccl);
 }
-
-std::string kernel_hash(Vendor vendor) { return hash_sources(kernel_sources(vendor)); }
-
-std::string native_kernel_hash() { return hash_sources(with_native_sources(kernel_sources(Vendor::nvidia))); }
 
 } // namespace primtune

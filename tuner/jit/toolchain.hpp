@@ -2,6 +2,7 @@
 #pragma once
 
 #include "jit/compiler.hpp"
+#include "model/kernel_sources.hpp"
 
 #include <optional>
 
@@ -13,23 +14,20 @@ struct ChosenLibraries {
   std::optional<fs::path> rocprim;
 };
 
-// A folder among the sources that stands in for the standard library where a user's header is compiled by NVRTC.
-inline constexpr const char* user_stand_ins = "cub/user/stand_ins";
-
 struct Toolchain {
   std::string compiler; // with its version, as a record has it
   std::string places;   // of the library and the compilers, for messages
   LibraryVersion library;
   std::string library_hash;
 
-  // The device code that primtune supplies, by its path in an include root.
   FileTree sources;
-  std::string stand_ins; // a folder in that root which JIT builds search first
+  std::string stand_ins; // a folder among them which JIT builds search first
   std::string fixture_template;
+  std::string segmented_fixture_template;
   std::string consumer_template;
   std::string probe;
 
-  CompileRequest jit; // without its source and that root
+  CompileRequest jit; // without its source, and the root that holds these
 
   // What builds a consumer of the library's public API.
   std::string driver_name;
@@ -40,10 +38,5 @@ struct Toolchain {
 };
 
 Toolchain find_toolchain(Arch arch, const ChosenLibraries& chosen);
-
-// A digest of the device code that primtune supplies for a vendor's GPUs.
-std::string kernel_hash(Vendor vendor);
-// The same with the native kernels, which only native workloads' records depend on.
-std::string native_kernel_hash();
 
 } // namespace primtune

@@ -2,16 +2,16 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "model/segments.hpp"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <charconv>
+#include <span>
 
 namespace primtune {
 namespace {
-
-constexpr std::array run_limits{2, 16, 256};
 
 struct Size {
   std::uint64_t items;
@@ -31,8 +31,25 @@ constexpr std::array sizes{
     Size{two_to(23), 0, {0, 6, 6}},     Size{3 * two_to(22), 0, {0, 0, 6}}, Size{two_to(24), 3, {4, 10, 20}},
     Size{two_to(25), 0, {0, 0, 6}},     Size{two_to(26), 0, {2, 0, 6}},     Size{two_to(28), 4, {0, 2, 6}}};
 
-std::vector<Size> sizes_of(const CellPlan& plan) {
-  std::vector<Size> chosen(sizes.begin(), sizes.end());
+// Segments come in five shapes, and their blocks do not wait for each other, so there is less to watch between sizes.
+constexpr std::array segmented_sizes{Size{two_to(16), 1, {2, 6, 16}}, Size{two_to(18), 0, {0, 4, 6}},
+                                     Size{two_to(20), 2, {2, 6, 16}}, Size{two_to(22), 0, {0, 4, 6}},
+                                     Size{two_to(24), 3, {2, 4, 10}}, Size{two_to(26), 0, {0, 2, 4}},
+                                     Size{two_to(28), 4, {0, 0, 4}}};
+
+constexpr std::array sorted_sizes{Size{two_to(16), 1, {2, 4, 10}}, Size{two_to(18), 0, {0, 2, 6}},
+                                  Size{two_to(20), 2, {2, 2, 6}}, Size{two_to(22), 0, {0, 2, 4}},
+                                  Size{two_to(24), 3, {0, 0, 4}}};
+
+std::span<const Size> usual_sizes(CellKind kind) {
+  if (!has_segments(kind)) {
+    return sizes;
+  }
+  return kind == CellKind::segments ? std::span<const Size>(segmented_sizes) : sorted_sizes;
+}
+
+std::vector<Size> sizes_of(CellKind kind, const CellPlan& plan) {
+  std::vector<Size> chosen(usual_sizes(kind).begin(), usual_sizes(kind).end());
   if (plan.sizes.empty()) {
     return chosen;
   }
@@ -42,18 +59,28 @@ std::vector<Size> sizes_of(const CellPlan& plan) {
   std::ranges::for_each(chosen, [](Size& size) { size.weight = 0; });
   for (const Cell& size : plan.sizes) {
     // A long call needs fewer samples than a short one.
-    chosen.push_back({size.items, size.weight, size.items > two_to(25) ? std::array{2, 2, 6} : std::array{4, 12, 24}});
+    const bool is_long = size.items > usual_sizes(kind).back().items / (has_segments(kind) ? 64 : 8);
+    chosen.push_back({size.items, size.weight, is_long ? std::array{2, 2, 6} : std::array{4, 12, 24}});
   }
   std::ranges::sort(chosen, {}, &Size::items);
   return chosen;
 }
 
-std::vector<Cell> shapes_of(const CellPlan& plan) {
-  std::vector<Cell> shapes = plan.shapes;
-  if (shapes.empty()) {
-    std::ranges::transform(run_limits, std::back_inserter(shapes), [](int limit) { return Cell{0, limit, 1}; });
+std::vector<Cell> shapes_of(CellKind kind, const CellPlan& plan) {
+  if (kind == CellKind::sizes) {
+    return {{0, 0, 1}};
   }
-  return shapes;
+  if (!plan.shapes.empty()) {
+    return plan.shapes;
+  }
+  if (kind == CellKind::runs) {
+    return {{0, 2, 1}, {0, 16, 1}, {0, 256, 1}};
+  }
+  return {{0, 16, 1, 0, segments_of_about},
+          {0, 1024, 1, 0, segments_of_about},
+          {0, 65536, 1, 0, segments_of_about},
+          {0, 65536, 1, 0, "zipf1.5"},
+          {0, 256, 1, 0, sparse_segments}};
 }
 
 } // namespace
@@ -87,14 +114,14 @@ std::pair<Distribution, float> Cell::distribution() const {
   return {Distribution::zipf, exponent};
 }
 
-std::uint64_t uncut_size(const CellPlan& plan) {
-  return std::max(full_size, std::bit_ceil(sizes_of(plan).back().items));
+std::uint64_t uncut_size(CellKind kind, const CellPlan& plan) {
+  return std::max(usual_sizes(kind).back().items, std::bit_ceil(sizes_of(kind, plan).back().items));
 }
 
-std::vector<Cell> default_cells(bool keyed, Effort effort, std::uint64_t largest, const CellPlan& plan) {
-  const std::vector<Cell> shapes = keyed ? shapes_of(plan) : std::vector{Cell{0, 0, 1}};
+std::vector<Cell> default_cells(CellKind kind, Effort effort, std::uint64_t largest, const CellPlan& plan) {
+  const std::vector<Cell> shapes = shapes_of(kind, plan);
   std::vector<Cell> by_size;
-  for (const Size& size : sizes_of(plan)) {
+  for (const Size& size : sizes_of(kind, plan)) {
     // With one shape in place of three, a weighted size needs more rounds to be as sure.
     const int rounds =
         size.rounds.at(static_cast<std::size_t>(effort)) * (shapes.size() > 1 || size.weight == 0 ? 1 : 3);
@@ -115,11 +142,11 @@ std::vector<Cell> default_cells(bool keyed, Effort effort, std::uint64_t largest
   return cells;
 }
 
-std::vector<Cell> cells_for_classes(bool keyed, Effort effort, std::uint64_t largest, const CellPlan& plan) {
+std::vector<Cell> cells_for_classes(CellKind kind, Effort effort, std::uint64_t largest, const CellPlan& plan) {
   if (effort == Effort::screen) {
-    return default_cells(keyed, effort, largest, plan);
+    return default_cells(kind, effort, largest, plan);
   }
-  std::vector<Cell> cells = default_cells(keyed, Effort::confirm, largest, plan);
+  std::vector<Cell> cells = default_cells(kind, Effort::confirm, largest, plan);
   std::vector<Cell> tiny;
   for (const std::uint64_t items : {two_to(8), two_to(12), two_to(14)}) {
     for (const Cell& cell : cells) {
@@ -138,11 +165,12 @@ std::vector<Cell> cells_for_classes(bool keyed, Effort effort, std::uint64_t lar
 }
 
 std::uint64_t largest_size_for(std::uint64_t free_bytes, std::uint64_t input_bytes_per_item,
-                               std::uint64_t output_bytes_per_item, bool keyed, const CellPlan& plan) {
+                               std::uint64_t output_bytes_per_item, CellKind kind, const CellPlan& plan) {
   // Each shape's input and the outputs at full size; as much again covers the checks and the look-back state.
-  const std::uint64_t per_item =
-      2 * ((input_bytes_per_item * (keyed ? shapes_of(plan).size() : 1)) + output_bytes_per_item);
-  const std::uint64_t largest = std::min(uncut_size(plan), std::bit_floor(free_bytes / per_item));
+  // Segments of all shapes divide one input.
+  const std::uint64_t inputs = has_segments(kind) ? 1 : shapes_of(kind, plan).size();
+  const std::uint64_t per_item = 2 * ((input_bytes_per_item * inputs) + output_bytes_per_item);
+  const std::uint64_t largest = std::min(uncut_size(kind, plan), std::bit_floor(free_bytes / per_item));
   return largest >= (std::uint64_t{1} << 20U) ? largest : 0;
 }
 

@@ -11,11 +11,11 @@ namespace primtune {
 // What a compiler cannot tell apart: an item count and an input shape.
 struct Cell {
   std::uint64_t items = 0;
-  int max_run = 0; // runs hold 1 to max_run items; 0 for a primitive without keys
+  int max_run = 0; // runs or segments hold 1 to max_run items; 0 for a primitive that has neither
   int weight = 0;  // in the score; a cell of weight 0 is only watched for a slowdown
   int rounds = 0;  // samples wanted of each side
   // Empty for runs of uniform length. Else "constant", "geometric" (max_run is then the mean), "zipf" with its
-  // exponent, or "file" for real keys.
+  // exponent, or "file" for real keys. Segments have two more, in segments.hpp.
   std::string runs;
 
   [[nodiscard]] std::string name() const;
@@ -28,6 +28,12 @@ struct Cell {
 };
 
 inline constexpr const char* runs_from_file = "file";
+
+// What a primitive's cells differ in besides their size. A sort passes over its items many times, and so has fewer and
+// smaller cells than other primitives with segments.
+enum class CellKind { sizes, runs, segments, sorted_segments };
+
+inline bool has_segments(CellKind kind) { return kind == CellKind::segments || kind == CellKind::sorted_segments; }
 
 // A user's own cells: each size with each shape, weighted by the product. What is empty takes the defaults.
 struct CellPlan {
@@ -44,18 +50,18 @@ inline constexpr std::uint64_t full_size = std::uint64_t{1} << 28U;
 inline constexpr std::uint64_t most_items = std::uint64_t{1} << 30U;
 
 // Smallest first, and none of them larger than `largest`, which is a power of two.
-std::vector<Cell> default_cells(bool keyed, Effort effort, std::uint64_t largest, const CellPlan& plan = {});
+std::vector<Cell> default_cells(CellKind kind, Effort effort, std::uint64_t largest, const CellPlan& plan = {});
 
 // For a row of size classes. It also watches calls of a tile or two, where it launches in another way, and a race has
 // every size that confirmation has, since any of them may become a crossover.
-std::vector<Cell> cells_for_classes(bool keyed, Effort effort, std::uint64_t largest, const CellPlan& plan = {});
+std::vector<Cell> cells_for_classes(CellKind kind, Effort effort, std::uint64_t largest, const CellPlan& plan = {});
 
 // The power of two that holds the largest of them when memory is no limit.
-std::uint64_t uncut_size(const CellPlan& plan);
+std::uint64_t uncut_size(CellKind kind, const CellPlan& plan = {});
 
 // The largest size whose buffers fit in `free_bytes`, beside what checking needs. 0 if not even a small one does.
 std::uint64_t largest_size_for(std::uint64_t free_bytes, std::uint64_t input_bytes_per_item,
-                               std::uint64_t output_bytes_per_item, bool keyed, const CellPlan& plan = {});
+                               std::uint64_t output_bytes_per_item, CellKind kind, const CellPlan& plan = {});
 
 // The largest start of a size class that can be timed past, and checked on both sides.
 std::uint64_t last_crossover(std::uint64_t largest);

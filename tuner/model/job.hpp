@@ -5,7 +5,9 @@
 #include "model/arch.hpp"
 #include "model/cell.hpp"
 
+#include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,30 +20,56 @@ struct DataFile {
   std::uint64_t items = 0;
 };
 
+// How large a call is.
+struct Counts {
+  std::uint64_t items = 0;
+  std::uint64_t segments = 0;
+};
+
 struct BufferLayout {
-  enum class Role { input, item_output, run_output, run_count };
+  // Offsets are an input too. A total is the one result of a whole input.
+  enum class Role { input, item_output, run_output, run_count, offsets, segment_output, total };
 
   std::string name;
   Role role = Role::input;
   int element_bytes = 0;
   bool is_folded = false; // it holds the operator's operands or results
-  // Where a user's type or operator is involved. Otherwise an element must have exactly the reference's bytes.
+  // Where a user's type or operator is involved, or an element has padding. Otherwise it must have exactly the
+  // reference's bytes.
   std::vector<Member> members;
   DataFile file; // that is timed in place of made-up input
+
+  [[nodiscard]] bool is_input() const { return role == Role::input || role == Role::offsets; }
+  [[nodiscard]] bool is_single() const { return role == Role::run_count || role == Role::total; }
+
+  // The most that it may hold.
+  [[nodiscard]] std::uint64_t elements(Counts counts) const {
+    if (role == Role::offsets || role == Role::segment_output) {
+      return counts.segments + (role == Role::offsets ? 1 : 0);
+    }
+    return is_single() ? 1 : counts.items;
+  }
 };
 
 struct Layout {
-  std::vector<BufferLayout> buffers;
-  bool keyed = false;
-  bool may_run_in_place = false; // the second buffer may be the first
+  std::vector<BufferLayout> buffers; // the inputs first
+  CellKind cells = CellKind::sizes;
+  bool may_run_in_place = false;   // the last buffer may be the one before it
+  std::uint64_t untuned_items = 0; // up to this many, the library may launch a kernel that takes no row
   // Where a user's type or operator is folded.
   double tolerance = 0;
   std::vector<unsigned char> initial_value;
 
+  // The place of the first such buffer.
+  [[nodiscard]] std::optional<std::size_t> find(BufferLayout::Role role) const {
+    const auto found = std::ranges::find(buffers, role, &BufferLayout::role);
+    return found == buffers.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - buffers.begin()));
+  }
+
   [[nodiscard]] std::uint64_t bytes_per_item(bool of_inputs) const {
     std::uint64_t bytes = 0;
     for (const BufferLayout& buffer : buffers) {
-      if (buffer.role != BufferLayout::Role::run_count && (buffer.role == BufferLayout::Role::input) == of_inputs) {
+      if (!buffer.is_single() && buffer.is_input() == of_inputs) {
         bytes += static_cast<std::uint64_t>(buffer.element_bytes);
       }
     }
@@ -54,6 +82,7 @@ struct Launch {
   int threads = 0;
   int tiles_per_block = 1;
   int min_blocks = 0;
+  int most_waves = 0; // if not 0, the grid is at most this many times the blocks that the GPU holds at once
 };
 
 // The item counts from `from` on, and the tile that they run in: 0 where that is stock's.

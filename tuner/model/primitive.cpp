@@ -101,15 +101,18 @@ BufferLayout buffer_of(const Workload& workload, std::size_t argument, std::stri
   } else if (buffer.is_folded && custom.find(workload.arguments[argument + 1]) != nullptr) {
     buffer.members = {member_of(workload.arguments[argument])};
   }
-  if (role == BufferLayout::Role::input) {
+  if (role == BufferLayout::Role::input && (buffer.is_folded || argument == 0)) {
     buffer.file = buffer.is_folded ? custom.values : custom.keys;
   }
   return buffer;
 }
 
-Layout checked_layout(const Workload& workload) {
+Layout checked_layout(const Workload& workload, const Form& form) {
   const Custom& custom = *workload.custom;
   Layout layout = workload.primitive->layout(workload);
+  if (const auto offsets = layout.find(BufferLayout::Role::offsets)) {
+    layout.buffers[*offsets].element_bytes = form.offset_bytes();
+  }
   const auto values = std::ranges::find(layout.buffers, true, &BufferLayout::is_folded);
   if (values != layout.buffers.end() && !values->members.empty()) {
     layout.tolerance = custom.tolerance < 0 ? default_tolerance(values->members) : custom.tolerance;

@@ -46,6 +46,8 @@ struct Workload {
 struct Form {
   std::string name; // "inclusive.offset32": the C++ tags that key its row, joined by dots
   int index = 0;    // tells the fixture which reference to compute
+
+  [[nodiscard]] int offset_bytes() const { return name.ends_with("offset64") ? 8 : 4; }
 };
 
 struct Parameter {
@@ -59,7 +61,13 @@ struct Description {
   std::string header; // the data header that holds its rows
   std::vector<Parameter> parameters;
   Strings form_parameters;
-  Strings standard_workloads; // without the prefix
+  // Its part of each suite, without the prefix.
+  Strings standard_workloads;
+  Strings extended_workloads;
+  Strings more_operators;              // than every primitive takes
+  std::string row_lookup = "rows.cuh"; // the header in primtune/detail/ that makes rows of its tunings
+  // Globs of the device code that only some primitives use. A change to it leaves the others' results current.
+  Strings sources;
   Family family = Family::cub;
   const Primitive* plain = nullptr; // of a native primitive, the one whose calls it takes
 };
@@ -83,6 +91,11 @@ public:
   [[nodiscard]] virtual const Description& description() const = 0;
   [[nodiscard]] virtual Space space(const Workload& workload) const = 0;
   [[nodiscard]] virtual Layout layout(const Workload& workload) const = 0;
+
+  // Why a well-formed name is still no workload.
+  [[nodiscard]] virtual std::optional<std::string> why_unsupported(const Workload& /*workload*/) const {
+    return std::nullopt;
+  }
 
   // The forms that this version of the library has. The first is the one that is searched.
   [[nodiscard]] virtual std::vector<Form> forms(int library_series) const = 0;
@@ -141,7 +154,7 @@ std::string row_key(const Workload& workload, const std::string& form);
 // A buffer of one of a workload's types.
 BufferLayout buffer_of(const Workload& workload, std::size_t argument, std::string name, BufferLayout::Role role);
 
-// The primitive's layout, with what the check needs to know of a user's type or operator.
-Layout checked_layout(const Workload& workload);
+// The primitive's layout in one form, with what the check needs to know of a user's type or operator.
+Layout checked_layout(const Workload& workload, const Form& form);
 
 } // namespace primtune

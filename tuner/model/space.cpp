@@ -95,6 +95,11 @@ Axis labelled_axis(std::string name, Axis::Role role, std::vector<Axis::Label> l
   return axis;
 }
 
+Axis searching(Axis axis, std::vector<int> values) {
+  axis.values = std::move(values);
+  return axis;
+}
+
 std::size_t Space::index_of(const std::string& axis) const {
   return static_cast<std::size_t>(std::ranges::find(axes, axis, &Axis::name) - axes.begin());
 }

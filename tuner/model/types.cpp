@@ -80,7 +80,7 @@ std::string operator_type(const std::string& op, const std::string& type) {
   if (op == "std_plus") {
     return "std_plus<" + type + ">";
   }
-  return op == "sum" ? op : op + "imum";
+  return op == "max" || op == "min" ? op + "imum" : op;
 }
 
 } // namespace primtune

@@ -124,7 +124,7 @@ std::vector<Setup> sort_into_setups(const std::vector<Sourced<Decision>>& decisi
     pile.trials.push_back(std::move(trial));
   }
   const Panels in_headers = panels_of(decisions);
-  const std::vector<Workload> suite = standard_workloads();
+  const std::vector<Workload> suite = suites_workloads();
   std::vector<Setup> setups;
   for (auto& [key, by_workload] : piles) {
     std::vector<Evidence> workloads;

@@ -44,22 +44,13 @@ std::string variant_name(const Policy& built, RuntimeAxes runtime) {
 Builder::Builder(const BuildSettings& settings, Arch arch)
     : arch_(arch), jobs_(settings.jobs), toolchain_(find_toolchain(arch, settings.libraries)),
       pool_({settings.worker_command, settings.jobs, settings.cache,
-             join({toolchain_.compiler, toolchain_.library_hash,
-                   arch.vendor == Vendor::amd ? kernel_hash(arch.vendor) : native_kernel_hash()},
-                  " ")}) {
+             join({toolchain_.compiler, toolchain_.library_hash, hash_sources(toolchain_.sources)}, " ")}) {
   write_tree(sources_.path(), toolchain_.sources);
 }
 
 Provenance Builder::provenance(const DeviceInfo& device) const {
-  return {arch_,
-          device.card,
-          toolchain_.compiler,
-          toolchain_.library,
-          toolchain_.library_hash,
-          kernel_hash(arch_.vendor),
-          protocol_version,
-          device.uuid,
-          device.driver};
+  return {arch_, device.card,      toolchain_.compiler, toolchain_.library, toolchain_.library_hash,
+          {},    protocol_version, device.uuid,         device.driver};
 }
 
 CompileRequest Builder::module_request(const std::string& source, const Custom& custom) const {
@@ -130,10 +121,12 @@ Variant Builder::stock(const Workload& workload) {
 }
 
 fs::path Builder::fixture(const Workload& workload) {
-  const std::string source = fill_template(toolchain_.sources.at(toolchain_.fixture_template),
-                                           {{"STEM", workload.primitive->description().stem},
-                                            {"USER", user_preamble(*workload.custom)},
-                                            {"ARGUMENTS", join(type_arguments(workload), ", ")}});
+  const bool is_segmented = has_segments(workload.primitive->layout(workload).cells);
+  const std::string& name = is_segmented ? toolchain_.segmented_fixture_template : toolchain_.fixture_template;
+  const std::string source =
+      fill_template(toolchain_.sources.at(name), {{"STEM", workload.primitive->description().stem},
+                                                  {"USER", user_preamble(*workload.custom)},
+                                                  {"ARGUMENTS", join(type_arguments(workload), ", ")}});
   return required_module(source, "the reference of " + workload.name, *workload.custom).path;
 }
 

@@ -46,6 +46,7 @@ public:
   [[nodiscard]] int jobs() const { return jobs_; }
   [[nodiscard]] bool has_driver() const { return !toolchain_.driver.empty(); }
   bool has_spare_workers() { return pool_.has_spare_workers(); }
+  // Without the kernel hash, which is each primitive's own.
   [[nodiscard]] Provenance provenance(const DeviceInfo& device) const;
 
   // These must compile, so a failure is the set-up's, and is thrown.

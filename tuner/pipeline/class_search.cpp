@@ -17,7 +17,7 @@ std::vector<Band> bands_of(const Workload& workload, std::uint64_t largest) {
   // On this much input a kernel runs as it does on more.
   constexpr std::uint64_t enough_bytes = std::uint64_t{1} << 29U;
   const Layout layout = workload.primitive->layout(workload);
-  std::vector<Cell> cells = cells_for_classes(layout.keyed, Effort::race, largest, workload.custom->cells);
+  std::vector<Cell> cells = cells_for_classes(layout.cells, Effort::race, largest, workload.custom->cells);
   std::erase_if(cells, [](const Cell& cell) { return cell.weight == 0; });
   const std::uint64_t top = cells.back().items;
   Band small{.last = std::min(fills_the_gpu, top) - 1, .is_small = true};

@@ -70,7 +70,7 @@ void CohortTuner::start() {
   parallel_for(cohort_.size(), cohort_.size(), [&](std::size_t i) {
     const Workload& workload = cohort_[i]->workload;
     if (const std::uint64_t largest = largest_size(workload, session_.device);
-        largest < uncut_size(workload.custom->cells)) {
+        largest < uncut_size(workload.primitive->layout(workload).cells, workload.custom->cells)) {
       session_.progress.note(fmt::format("{}: cells are cut to 2^{} items to fit the GPU's free memory", workload.name,
                                          std::countr_zero(largest)));
     }
@@ -109,7 +109,7 @@ void CohortTuner::confirm_rows() {
           return &bid.contender->task.workload == &tuner->workload();
         })) {
       // These rows hold now, even if the search is cut short.
-      session_.store.add({{session_.provenance, {}, tuner->decisions(false)}});
+      session_.store.add({{session_.provenance_of(tuner->workload()), {}, tuner->decisions(false)}});
     }
   }
   if (session_.search.kind == SearchKind::none) {
@@ -186,7 +186,7 @@ Seconds CohortTuner::time_to_confirm(const Schedule& schedule) const {
 
 // In one transaction, so that a run which resumes finds the same cohort, and asks the same questions.
 std::map<std::string, std::string> CohortTuner::store_decisions(bool after_search) {
-  Results results{session_.provenance, {}, {}};
+  Results results{session_.provenance_of(cohort_.front()->workload), {}, {}};
   std::map<std::string, std::string> summaries;
   for (const auto& tuner : tuners_) {
     const std::vector<Decision> decisions = tuner->decisions(after_search);

@@ -39,15 +39,16 @@ void require_same_model(const DeviceInfo& first, const DeviceInfo& other) {
 
 // The UUID of the GPU that has measured the workload since it was last decided.
 std::optional<std::string> interrupted_on(Session& session, const Workload& workload) {
+  const Provenance here = session.provenance_of(workload);
   std::int64_t decided_ms = -1;
   for (const auto& [provenance, decision] : session.earlier_decisions) {
-    if (decision.workload == workload.name && provenance.is_current_for(session.provenance)) {
+    if (decision.workload == workload.name && provenance.is_current_for(here)) {
       decided_ms = decision.time_ms;
     }
   }
   std::optional<std::string> uuid;
   for (const auto& [provenance, trial] : session.store.trials(workload.name)) {
-    if (trial.time_ms > decided_ms && provenance.is_current_for(session.provenance)) {
+    if (trial.time_ms > decided_ms && provenance.is_current_for(here)) {
       uuid = provenance.uuid;
     }
   }

@@ -41,7 +41,7 @@ GuardedBench guard_bench(Bench& bench, Builder& builder, Progress& progress, Sec
 std::uint64_t largest_size(const Workload& workload, const DeviceInfo& device) {
   const Layout layout = workload.primitive->layout(workload);
   const std::uint64_t largest = largest_size_for(device.free_bytes, layout.bytes_per_item(true),
-                                                 layout.bytes_per_item(false), layout.keyed, workload.custom->cells);
+                                                 layout.bytes_per_item(false), layout.cells, workload.custom->cells);
   if (largest == 0) {
     throw missing("the GPU has {} MiB free, which is too little for {}", device.free_bytes >> 20U, workload.name);
   }
@@ -49,14 +49,14 @@ std::uint64_t largest_size(const Workload& workload, const DeviceInfo& device) {
 }
 
 Job make_job(Builder& builder, const Workload& workload, const Form& form, Effort effort, std::uint64_t largest) {
-  const Layout layout = checked_layout(workload);
+  const Layout layout = checked_layout(workload, form);
   return {.workload = workload.name,
           .layout = layout,
           .form = form.index,
           .harness = builder.harness(),
           .fixture = builder.fixture(workload),
           .check_items = large_check_size(effort, largest),
-          .cells = (workload.is_native() ? cells_for_classes : default_cells)(layout.keyed, effort, largest,
+          .cells = (workload.is_native() ? cells_for_classes : default_cells)(layout.cells, effort, largest,
                                                                               workload.custom->cells),
           .watches_other_sizes = workload.custom->cells.watches_other_sizes,
           .custom_digest = workload.custom->digest};
@@ -65,6 +65,9 @@ Job make_job(Builder& builder, const Workload& workload, const Form& form, Effor
 void watch_wave_edges(Job& job, const DeviceInfo& device) {
   constexpr int most_blocks = 8; // with more than this at once, a tile is too small to matter
   constexpr int rounds = 6;
+  if (has_segments(job.layout.cells)) {
+    return; // their grid does not depend on the tile
+  }
   const Cell largest = job.cells.back();
   const Cell middling =
       job.cells.at(static_cast<std::size_t>(std::ranges::count(job.cells, job.cells.front().items, &Cell::items)) / 2);

@@ -14,13 +14,14 @@ double rounded(double value) { return std::round(value * 1e5) / 1e5; }
 
 } // namespace
 
-Journal::Journal(Session& session, std::string workload) : session_(session), workload_(std::move(workload)) {
+Journal::Journal(Session& session, const Workload& workload)
+    : session_(session), workload_(workload.name), provenance_(session.provenance_of(workload)) {
   for (auto& [provenance, trial] : session.store.trials(workload_)) {
     // Verdicts and size classes are drawn from raw samples, which a compact export leaves out.
     const bool is_judged = trial.stage == Stage::confirm || trial.stage == Stage::duel ||
                            (trial.stage == Stage::race && is_native_name(workload_));
     const bool lacks_samples = is_judged && trial.outcome == Outcome::measured && trial.samples.empty();
-    if (provenance.is_current_for(session.provenance) && !lacks_samples) {
+    if (provenance.is_current_for(provenance_) && !lacks_samples) {
       const Question question{trial.form, trial.stage, trial.policy, trial.plan};
       known_.insert_or_assign(question, std::move(trial));
     }
@@ -57,7 +58,7 @@ Trial Journal::answer(const Question& question, const std::function<Answer()>& a
     trial.score = rounded(comparison.score);
     trial.slowdown = rounded(comparison.slowdown());
   }
-  session_.store.add(session_.provenance, trial);
+  session_.store.add(provenance_, trial);
   const std::scoped_lock lock(mutex_);
   known_.emplace(question, trial);
   return trial;
@@ -73,7 +74,7 @@ void Journal::overrule(const Question& known, const Trial& fault) {
   trial.samples.clear();
   trial.score = trial.slowdown = 0;
   trial.time_ms = std::max(now_ms(), trial.time_ms + 1);
-  session_.store.add(session_.provenance, trial);
+  session_.store.add(provenance_, trial);
   const std::scoped_lock lock(mutex_);
   known_.insert_or_assign(known, std::move(trial));
 }

@@ -25,7 +25,7 @@ public:
     Resources resources;
   };
 
-  Journal(Session& session, std::string workload);
+  Journal(Session& session, const Workload& workload);
 
   [[nodiscard]] bool knows(const Question& question);
   Trial recall(const Question& known);
@@ -37,6 +37,7 @@ public:
 private:
   Session& session_;
   std::string workload_;
+  Provenance provenance_;
   std::mutex mutex_;
   std::map<Question, Trial> known_;
 };

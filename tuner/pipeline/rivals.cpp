@@ -58,7 +58,7 @@ Rivalries find_rivalries(const Session& session, const std::vector<Task>& tasks,
     for (const Form& form : confirmable_forms(session, task.workload)) {
       const Slot slot{here.arch, canonical_name(task.workload.name), form.name, here.library.series()};
       const Seat* seat = seat_in(panels, slot, here.card);
-      if (seat == nullptr || !seat->own->provenance.is_current_for(here) ||
+      if (seat == nullptr || !seat->own->provenance.is_current_for(session.provenance_of(task.workload)) ||
           seat->own->record.definition != definition || panels.at(slot).definition != definition ||
           !seen.insert(slot).second) {
         continue;
@@ -86,7 +86,7 @@ public:
       const Workload& workload = cohort[i]->workload;
       // NOLINTNEXTLINE(modernize-make-unique): a journal cannot be moved
       contenders_[i].reset(
-          new Contender{*cohort[i], stock_and_fixture(session.builder, workload), {session, workload.name}});
+          new Contender{*cohort[i], stock_and_fixture(session.builder, workload), {session, workload}});
     });
     for (const auto& contender : contenders_) {
       for (const Rivalry& rivalry : rivalries.at(&contender->task)) {
@@ -246,11 +246,12 @@ bool measure_rivals(Session& session, const std::vector<Task>& tasks) {
     const std::scoped_lock lock(mutex);
     // Newer than all before it, even if this machine's clock is behind another's.
     time_ms = std::max(now_ms(), time_ms + 1);
+    const Provenance own = session.provenance_of(cohorts[i].front()->workload);
     for (Decision& decision : found) {
       decision.time_ms = time_ms;
-      session.earlier_decisions.push_back({here, decision}); // a search may follow
+      session.earlier_decisions.push_back({own, decision}); // a search may follow
     }
-    session.store.add({{here, {}, found}});
+    session.store.add({{own, {}, found}});
     has_failure = has_failure || trials.has_failure();
   });
   return !has_failure;

@@ -1,6 +1,7 @@
 #include "pipeline/session.hpp"
 
 #include "base/error.hpp"
+#include "primitives/kernel_hash.hpp"
 #include "primitives/registry.hpp"
 
 #include <algorithm>
@@ -56,6 +57,12 @@ void add_native_tasks(std::vector<Task>& tasks) {
       tasks.push_back({*native, native->primitive->space(*native)});
     }
   }
+}
+
+Provenance Session::provenance_of(const Workload& workload) const {
+  Provenance own = provenance;
+  own.kernel_hash = kernel_hash(*workload.primitive);
+  return own;
 }
 
 std::vector<Sourced<Decision>> decisions_for(const Provenance& here, std::vector<Sourced<Decision>> decisions) {

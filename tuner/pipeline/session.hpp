@@ -40,10 +40,13 @@ struct Session {
   Store& store;
   Progress& progress;
   DeviceInfo device;
-  Provenance provenance;
+  Provenance provenance; // without a kernel hash
   SearchSettings search;
   std::vector<Sourced<Decision>> earlier_decisions; // for this architecture, oldest first
   std::mutex racing; // the full-size inputs of many workloads do not fit on a GPU together
+
+  // That of the records which this run makes for the workload.
+  [[nodiscard]] Provenance provenance_of(const Workload& workload) const;
 };
 
 } // namespace primtune

@@ -61,7 +61,7 @@ Standings::Standings(Session& session, Contender& contender)
     const Samples& samples = decision->record.comparison;
     if (decision == own && decision->record.workload == workload.name &&
         decision->record.definition == definition_of(*workload.custom) &&
-        decision->provenance.is_current_for(session.provenance)) {
+        decision->provenance.is_current_for(session.provenance_of(workload))) {
       verdicts_[form.name] =
           held_to_the_bar(form, {policy, samples, objection(compare(samples), session.search.max_regression)});
     } else {

@@ -186,7 +186,6 @@ bool tune_all(const std::vector<Session*>& sessions, const std::vector<Task>& ta
   const std::vector<Sourced<Decision>> decisions = decisions_for(first.provenance, first.store.decisions());
   for (Session* session : sessions) {
     session->search.budget = budget;
-    session->provenance.kernel_hash = native_kernel_hash();
     session->earlier_decisions = decisions;
   }
   return tune_stage(sessions, native) && is_all_tuned;

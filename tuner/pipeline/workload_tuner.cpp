@@ -86,7 +86,7 @@ bool is_retune(const Session& session, const Task& task) {
   return std::ranges::any_of(session.earlier_decisions, [&](const Sourced<Decision>& decision) {
     return is_from_search(decision.record, digest) && is_own_decision(session, task, decision) &&
            decision.record.definition == definition_of(*task.workload.custom) &&
-           !decision.provenance.is_current_for(session.provenance);
+           !decision.provenance.is_current_for(session.provenance_of(task.workload));
   });
 }
 
@@ -99,8 +99,7 @@ Variant stock_and_fixture(Builder& builder, const Workload& workload) {
 }
 
 WorkloadTuner::WorkloadTuner(Session& session, const Task& task, Depth depth)
-    : session_(session),
-      contender_{task, stock_and_fixture(session.builder, task.workload), {session, task.workload.name}},
+    : session_(session), contender_{task, stock_and_fixture(session.builder, task.workload), {session, task.workload}},
       standings_(session, contender_) {
   if (session.search.kind != SearchKind::none) {
     problem_ = {task.space,
@@ -160,7 +159,7 @@ bool is_already_tuned(const Session& session, const Task& task) {
       if (decision.record.form == form.name &&
           decision.provenance.library.series() == session.provenance.library.series() &&
           is_own_decision(session, task, decision)) {
-        still_stands = decision.provenance.is_current_for(session.provenance) &&
+        still_stands = decision.provenance.is_current_for(session.provenance_of(task.workload)) &&
                        decision.record.definition == definition_of(*task.workload.custom) &&
                        !is_under_the_bar(session, task, form, decision.record);
         was_decided |= still_stands && decision.record.workload == task.workload.name &&

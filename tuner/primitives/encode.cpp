@@ -29,7 +29,7 @@ public:
                         buffer_of(workload, 0, "unique keys", Role::run_output),
                         {"lengths", Role::run_output, workload.bytes(1)},
                         run_count()},
-            .keyed = true};
+            .cells = CellKind::runs};
   }
 
   [[nodiscard]] std::vector<Form> forms(int library_series) const override { return run_length_forms(library_series); }

@@ -1,8 +1,6 @@
 #include "primitives/lookback.hpp"
 
-#include "base/embedded.hpp"
 #include "base/error.hpp"
-#include "primitives/facts.hpp"
 #include "primitives/pruning.hpp"
 
 #include <algorithm>
@@ -12,22 +10,16 @@ namespace primtune {
 Space LookbackPrimitive::common_space(const Limits& limits) {
   using Role = Axis::Role;
   // Striped loads are missing because these agents expect blocked items, and give wrong results with them.
-  std::vector<Axis::Label> loads{{direct, "direct"},
-                                 {vectorize, "vectorize"},
-                                 {transpose, "transpose"},
-                                 {warp_transpose, "warp_transpose"},
-                                 {timesliced, "warp_transpose_timesliced"}};
-  std::erase_if(loads, [&](const Axis::Label& label) { return label.value == vectorize && !limits.may_vectorize; });
-  std::vector<Axis::Label> modifiers{{0, "default"}, {1, "ca"}, {2, "cg"}, {streaming, "cs"}};
-  if (limits.may_use_ldg) {
-    modifiers.push_back({5, "ldg"});
+  std::vector<int> loads{direct, transpose, warp_transpose, timesliced};
+  if (limits.may_vectorize) {
+    loads.push_back(vectorize);
   }
   Space space;
   space.axes = {numeric_axis("threads", Role::shape, 32, 1024, 32),
                 numeric_axis("items", Role::shape, 1, limits.max_items, 1),
-                labelled_axis("load", Role::shape, loads),
-                labelled_axis("modifier", Role::detail, modifiers),
-                labelled_axis("scan", Role::detail, {{0, "raking"}, {1, "raking_memoize"}, {warp_scans, "warp_scans"}}),
+                transfer_axis("load", Role::shape, loads),
+                modifier_axis(limits.may_use_ldg),
+                scan_axis(),
                 labelled_axis("delay", Role::runtime,
                               {{no_delay, "none"},
                                {fixed_delay, "fixed"},
@@ -45,11 +37,6 @@ Space LookbackPrimitive::common_space(const Limits& limits) {
     }
   };
   return space;
-}
-
-int LookbackPrimitive::accumulator_bytes(const Workload& workload, std::size_t operand) {
-  const bool is_promoted = workload.arguments[operand + 1] == "sum" && is_integer(workload.arguments[operand]);
-  return std::max(workload.bytes(operand), is_promoted ? 4 : 0);
 }
 
 std::vector<Form> LookbackPrimitive::run_length_forms(int library_series) {
@@ -80,10 +67,7 @@ Policy LookbackPrimitive::built_as(const Policy& policy, RuntimeAxes runtime) co
 }
 
 std::string LookbackPrimitive::common_source(const Workload& workload) const {
-  return fill_template(embedded_files().at("kernels/cub/variant.cu.in"),
-                       {{"STEM", description().stem},
-                        {"USER", user_preamble(*workload.custom)},
-                        {"ARGUMENTS", join(type_arguments(workload), ", ")}});
+  return source_from("variant.cu.in", workload);
 }
 
 std::string LookbackPrimitive::variant_source(const std::string& name, const std::optional<Policy>& policy,
@@ -97,10 +81,6 @@ std::string LookbackPrimitive::variant_source(const std::string& name, const std
     }
   }
   return fmt::format("PRIMTUNE_VARIANT({}, {})\n", name, row);
-}
-
-std::vector<VariantFacts> LookbackPrimitive::read_facts(const Workload& workload, const std::string& binary) const {
-  return facts_named_in(binary, space(workload).axes.size());
 }
 
 Program LookbackPrimitive::program(const Policy& policy, RuntimeAxes runtime, const std::string& name) const {
@@ -149,11 +129,6 @@ std::string LookbackPrimitive::brief(const Workload& workload, const Policy& pol
   return text + fmt::format(" {}({},{})", label(delay), policy[delay_ns], policy[l2_ns]);
 }
 
-std::string LookbackPrimitive::row_signature(Arch arch, const Policy& policy) const {
-  // The mangled arguments of primtune::detail::row.
-  return fmt::format("ILi{}ELi{}E", arch.macro_value(), fmt::join(policy, "ELi"));
-}
-
 Strings LookbackPrimitive::row_members(const Workload& workload, const Policy& policy) const {
   const Space axes = space(workload);
   const auto label = [&](std::size_t axis) { return axes.axes[axis].format(policy[axis]); };
@@ -163,11 +138,11 @@ Strings LookbackPrimitive::row_members(const Workload& workload, const Policy& p
                               policy[delay] == fixed_delay ? "fixed_delay" : "exponential_" + label(delay),
                               policy[delay_ns], policy[l2_ns]);
   }
-  return {fmt::format("static constexpr int threads = {};", policy[threads]),
-          fmt::format("static constexpr int items = {};", policy[items]),
-          fmt::format("static constexpr auto load_algorithm = cub::BLOCK_LOAD_{};", upper(label(load))),
-          fmt::format("static constexpr auto load_modifier = cub::LOAD_{};", upper(label(modifier))),
-          fmt::format("static constexpr auto scan_algorithm = cub::BLOCK_SCAN_{};", upper(label(scan))),
+  return {number_member("threads", policy[threads]),
+          number_member("items", policy[items]),
+          enumerator_member("load_algorithm", "BLOCK_LOAD", label(load)),
+          enumerator_member("load_modifier", "LOAD", label(modifier)),
+          enumerator_member("scan_algorithm", "BLOCK_SCAN", label(scan)),
           fmt::format("using delay_constructor = cub::detail::{};", constructor)};
 }
 

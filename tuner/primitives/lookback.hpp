@@ -1,13 +1,13 @@
 // What CUB's single-pass primitives have in common: their axes, their two launches and their rows.
 #pragma once
 
-#include "model/primitive.hpp"
+#include "primitives/cub.hpp"
 
 #include <array>
 
 namespace primtune {
 
-class LookbackPrimitive : public Primitive {
+class LookbackPrimitive : public CubPrimitive {
 public:
   [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy,
                                                  const Policy& stock) const override;
@@ -16,25 +16,17 @@ public:
   [[nodiscard]] std::string common_source(const Workload& workload) const override;
   [[nodiscard]] std::string variant_source(const std::string& name, const std::optional<Policy>& policy,
                                            RuntimeAxes runtime) const override;
-  [[nodiscard]] std::vector<VariantFacts> read_facts(const Workload& workload,
-                                                     const std::string& binary) const override;
   [[nodiscard]] Program program(const Policy& policy, RuntimeAxes runtime, const std::string& name) const override;
   [[nodiscard]] LaunchPlan plan(const Program& program, const Operands& operands) const override;
   [[nodiscard]] std::string brief(const Workload& workload, const Policy& policy) const override;
-  [[nodiscard]] std::string row_signature(Arch arch, const Policy& policy) const override;
   [[nodiscard]] Strings row_members(const Workload& workload, const Policy& policy) const override;
 
 protected:
   // The order of primtune::detail::row's parameters. A primitive may add one axis for how it stores.
   enum AxisIndex : std::size_t { threads, items, load, modifier, scan, delay, delay_ns, l2_ns, store };
 
-  // CUB's values, for loads and stores alike.
-  enum Transfer : int { direct = 0, vectorize = 2, transpose = 3, warp_transpose = 4, timesliced = 5 };
-
   static constexpr int no_delay = 0;
   static constexpr int fixed_delay = 1;
-  static constexpr int streaming = 3;
-  static constexpr int warp_scans = 2;
 
   struct Limits {
     int max_items = 0;
@@ -66,7 +58,6 @@ protected:
   };
 
   static Space common_space(const Limits& limits);
-  static int accumulator_bytes(const Workload& workload, std::size_t operand);
   static bool exchanges_whole_tile(int transfer) { return transfer == transpose || transfer == warp_transpose; }
   static BufferLayout run_count() { return {"run count", BufferLayout::Role::run_count, 4}; }
 

@@ -24,11 +24,6 @@ int narrowest_input(const Layout& layout) {
   return bytes;
 }
 
-Axis searching(Axis axis, std::vector<int> values) {
-  axis.values = std::move(values);
-  return axis;
-}
-
 } // namespace
 
 NativePrimitive::NativePrimitive(const Primitive& plain, Traits traits)
@@ -36,6 +31,7 @@ NativePrimitive::NativePrimitive(const Primitive& plain, Traits traits)
   description_.prefix.insert(0, native_prefix);
   description_.header = "tuning_native.cuh";
   description_.standard_workloads.clear();
+  description_.sources = {"native/*", "*/native_op.cuh"};
   description_.plain = &plain;
 }
 
@@ -44,7 +40,7 @@ Space NativePrimitive::space(const Workload& workload) const {
   const Layout buffers = layout(workload);
   // A thread's items are whole chunks of each input, and its keys are the bits of a word.
   const int per_chunk = native_chunk_bytes / narrowest_input(buffers);
-  const int max_items = buffers.keyed ? 32 : 23 * per_chunk;
+  const int max_items = buffers.cells == CellKind::runs ? 32 : 23 * per_chunk;
   Space space;
   space.axes = {searching(numeric_axis("threads", Role::shape, 32, 1024, 32), {64, 96, 128, 192, 256, 384, 512}),
                 numeric_axis("items", Role::shape, per_chunk, max_items, per_chunk),

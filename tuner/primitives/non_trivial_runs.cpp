@@ -37,7 +37,7 @@ public:
                         {"offsets", Role::run_output, length},
                         {"lengths", Role::run_output, length},
                         run_count()},
-            .keyed = true};
+            .cells = CellKind::runs};
   }
 
   [[nodiscard]] std::vector<Form> forms(int library_series) const override { return run_length_forms(library_series); }

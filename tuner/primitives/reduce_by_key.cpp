@@ -31,11 +31,7 @@ public:
     return {.buffers = {buffer_of(workload, 0, "keys", Role::input), buffer_of(workload, 1, "values", Role::input),
                         buffer_of(workload, 0, "unique keys", Role::run_output),
                         buffer_of(workload, 1, "aggregates", Role::run_output), run_count()},
-            .keyed = true};
-  }
-
-  [[nodiscard]] std::vector<Form> forms(int /*library_series*/) const override {
-    return {{"offset32", 0}, {"offset64", 1}};
+            .cells = CellKind::runs};
   }
 
 private:

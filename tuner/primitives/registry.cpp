@@ -13,6 +13,12 @@ namespace primtune {
   X(encode_primitive)                                                                                                  \
   X(non_trivial_runs_primitive)                                                                                        \
   X(reduce_by_key_primitive)                                                                                           \
+  X(scan_by_key_primitive)                                                                                             \
+  X(unique_primitive)                                                                                                  \
+  X(unique_by_key_primitive)                                                                                           \
+  X(reduce_primitive)                                                                                                  \
+  X(segmented_reduce_primitive)                                                                                        \
+  X(segmented_sort_primitive)                                                                                          \
   X(native_scan)                                                                                                       \
   X(native_encode)                                                                                                     \
   X(native_non_trivial_runs)                                                                                           \
@@ -29,18 +35,30 @@ namespace primtune {
 
 PRIMTUNE_PRIMITIVES(PRIMTUNE_DECLARE)
 
-namespace {
-
-const std::vector<const Primitive*>& registered() {
+const std::vector<const Primitive*>& registered_primitives() {
   static const std::vector<const Primitive*> primitives{PRIMTUNE_PRIMITIVES(PRIMTUNE_ADDRESS)};
   return primitives;
 }
 
+namespace {
+
 const Primitive* with_prefix(const std::string& prefix, Family family) {
-  const auto found = std::ranges::find_if(registered(), [&](const Primitive* primitive) {
+  const auto found = std::ranges::find_if(registered_primitives(), [&](const Primitive* primitive) {
     return primitive->description().family == family && primitive->description().prefix == prefix;
   });
-  return found == registered().end() ? nullptr : *found;
+  return found == registered_primitives().end() ? nullptr : *found;
+}
+
+constexpr const char* where_to_look = "`primtune list` shows the standard ones, and --workloads extended more.";
+
+std::vector<Workload> suite_from(Strings Description::* part, Family family) {
+  std::vector<Workload> workloads;
+  for (const Primitive* primitive : all_primitives(family)) {
+    for (const std::string& arguments : primitive->description().*part) {
+      workloads.push_back({primitive, primitive->description().prefix + "." + arguments, split(arguments, '.')});
+    }
+  }
+  return workloads;
 }
 
 Strings names_of(const std::vector<Workload>& workloads) {
@@ -62,22 +80,26 @@ std::string likely_argument(const std::string& written, ParameterKind kind, cons
 void reject_if_only_cubs(const std::string& name, Family family) {
   const std::string prefix = name.substr(0, name.find_first_of(".*"));
   if (with_prefix(prefix, family) == nullptr && with_prefix(prefix, Family::cub) != nullptr) {
-    throw bad_input("{} cannot be tuned on AMD, where rocPRIM has no kernel of its own for it", printable(name));
+    Strings prefixes;
+    for (const Primitive* primitive : all_primitives(family)) {
+      prefixes.push_back(primitive->description().prefix);
+    }
+    throw bad_input("{} cannot be tuned on AMD, where primtune has only {}", printable(name), join(prefixes, ", "));
   }
 }
 
 // The start of a name, like scan or rle.i32, was probably meant as a glob.
 void reject_if_only_a_start(const std::string& name) {
-  if (std::ranges::any_of(standard_workloads(),
+  if (std::ranges::any_of(suites_workloads(),
                           [&](const Workload& workload) { return workload.name.starts_with(name + "."); })) {
-    reject(name, "'" + name + ".*'", "`primtune list` shows the standard ones.");
+    reject(name, "'" + name + ".*'", where_to_look);
   }
 }
 
 } // namespace
 
 std::vector<const Primitive*> all_primitives(Family family) {
-  std::vector<const Primitive*> primitives = registered();
+  std::vector<const Primitive*> primitives = registered_primitives();
   std::erase_if(primitives, [&](const Primitive* primitive) { return primitive->description().family != family; });
   return primitives;
 }
@@ -85,14 +107,15 @@ std::vector<const Primitive*> all_primitives(Family family) {
 Program make_program(const Primitive& primitive, const Policy& policy, RuntimeAxes runtime, const std::string& name,
                      int library_series) {
   Program program = primitive.program(policy, runtime, name);
-  program.primitive = static_cast<int>(std::ranges::find(registered(), &primitive) - registered().begin());
+  program.primitive =
+      static_cast<int>(std::ranges::find(registered_primitives(), &primitive) - registered_primitives().begin());
   program.values = policy;
   program.library_series = library_series;
   return program;
 }
 
 LaunchPlan plan_launches(const Program& program, const Operands& operands) {
-  return registered().at(static_cast<std::size_t>(program.primitive))->plan(program, operands);
+  return registered_primitives().at(static_cast<std::size_t>(program.primitive))->plan(program, operands);
 }
 
 Workload parse_workload(const std::string& name, Family family, const CustomPointer& custom) {
@@ -100,13 +123,16 @@ Workload parse_workload(const std::string& name, Family family, const CustomPoin
   const Primitive* primitive = with_prefix(parts.front(), family);
   reject_if_only_cubs(name, family);
   if (primitive == nullptr || primitive->description().parameters.size() != parts.size() - 1) {
-    reject(name, nearest(name, names_of(standard_workloads(family))), "`primtune list` shows the standard ones.");
+    reject(name, nearest(name, names_of(suites_workloads(family))), where_to_look);
   }
   const std::vector<Parameter>& parameters = primitive->description().parameters;
   Strings corrected = parts;
   std::string rule;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     Strings valid = valid_arguments(parameters[i].kind);
+    if (parameters[i].kind == ParameterKind::op) {
+      std::ranges::copy(primitive->description().more_operators, std::back_inserter(valid));
+    }
     for (const UserType& type : custom->types) {
       if (parameters[i].kind == (type.is_operator ? ParameterKind::op : ParameterKind::element)) {
         valid.push_back(type.name);
@@ -126,7 +152,11 @@ Workload parse_workload(const std::string& name, Family family, const CustomPoin
   if (is_native_name(name) && !custom->types.empty()) {
     throw bad_input("there is no {}: the native kernels take built-in types and operators only", name);
   }
-  return {primitive, name, Strings(parts.begin() + 1, parts.end()), custom};
+  Workload workload{primitive, name, Strings(parts.begin() + 1, parts.end()), custom};
+  if (const std::optional<std::string> reason = primitive->why_unsupported(workload)) {
+    throw bad_input("{} cannot be tuned: {}", name, *reason);
+  }
+  return workload;
 }
 
 std::optional<Workload> native_counterpart(const Workload& workload) {
@@ -146,7 +176,8 @@ Workload recorded_workload(const std::string& name, Family family) {
   auto custom = std::make_shared<Custom>();
   for (std::size_t i = 1; primitive != nullptr && i < parts.size(); ++i) {
     const std::vector<Parameter>& parameters = primitive->description().parameters;
-    if (i <= parameters.size() && is_user_name(parts[i])) {
+    if (i <= parameters.size() && is_user_name(parts[i]) &&
+        std::ranges::count(primitive->description().more_operators, parts[i]) == 0) {
       custom->types.push_back({parts[i], parts[i], parameters[i - 1].kind == ParameterKind::op, 1});
     }
   }
@@ -167,17 +198,18 @@ Workload workload_of(const Provenance& provenance, const Decision& decision) {
   return parse_workload(decision.workload, provenance.family(), parse_definition(decision.definition));
 }
 
-std::vector<Workload> standard_workloads(Family family) {
-  std::vector<Workload> workloads;
-  for (const Primitive* primitive : all_primitives(family)) {
-    for (const std::string& arguments : primitive->description().standard_workloads) {
-      workloads.push_back({primitive, primitive->description().prefix + "." + arguments, split(arguments, '.')});
-    }
-  }
+std::vector<Workload> standard_workloads(Family family) { return suite_from(&Description::standard_workloads, family); }
+
+std::vector<Workload> extended_workloads(Family family) { return suite_from(&Description::extended_workloads, family); }
+
+std::vector<Workload> suites_workloads(Family family) {
+  std::vector<Workload> workloads = standard_workloads(family);
+  std::ranges::copy(extended_workloads(family), std::back_inserter(workloads));
   return workloads;
 }
 
-std::vector<Workload> select_workloads(const Strings& patterns, const std::vector<Workload>& among) {
+std::vector<Workload> select_workloads(const Strings& patterns, const std::vector<Workload>& among,
+                                       const std::vector<Workload>& otherwise) {
   if (patterns.empty()) {
     return among;
   }
@@ -193,8 +225,11 @@ std::vector<Workload> select_workloads(const Strings& patterns, const std::vecto
       const auto plain = std::ranges::find(among, plain_name(pattern), &Workload::name);
       matching.push_back(plain == among.end() ? named : native_counterpart(*plain).value_or(named));
     }
-    std::ranges::copy_if(among, std::back_inserter(matching),
-                         [&](const Workload& workload) { return matches_glob(pattern, workload.name); });
+    const auto matches = [&](const Workload& workload) { return matches_glob(pattern, workload.name); };
+    std::ranges::copy_if(among, std::back_inserter(matching), matches);
+    if (matching.empty()) {
+      std::ranges::copy_if(otherwise, std::back_inserter(matching), matches);
+    }
     if (matching.empty()) {
       throw bad_input("no workload matches '{}'; the nearest is {}", written,
                       nearest(pattern, names_of(among.empty() ? standard_workloads() : among)));

@@ -7,6 +7,8 @@
 
 namespace primtune {
 
+// Of every family.
+const std::vector<const Primitive*>& registered_primitives();
 std::vector<const Primitive*> all_primitives(Family family = Family::cub);
 
 // A policy's Program, lacking its path, for this version of the library.
@@ -24,10 +26,15 @@ Workload recorded_workload(const std::string& name, Family family = Family::cub)
 std::vector<Workload> recorded_workloads(const Strings& names);
 Workload workload_of(const Provenance& provenance, const Decision& decision);
 std::vector<Workload> standard_workloads(Family family = Family::cub);
+std::vector<Workload> extended_workloads(Family family = Family::cub);
+// Those two suites, one after the other.
+std::vector<Workload> suites_workloads(Family family = Family::cub);
 
 // Each pattern is a glob over `among`, or any well-formed name in their family. No patterns select all of `among`.
+// A glob that matches none of them is tried on `otherwise`.
 std::vector<Workload> select_workloads(const Strings& patterns,
-                                       const std::vector<Workload>& among = standard_workloads());
+                                       const std::vector<Workload>& among = standard_workloads(),
+                                       const std::vector<Workload>& otherwise = {});
 
 // Whether a selection holds the workload of this name, or its signed or unsigned twin. A workload brings its native
 // counterpart.

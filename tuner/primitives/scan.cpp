@@ -1,13 +1,11 @@
 // cub::DeviceScan.
-#include "primitives/lookback.hpp"
 #include "primitives/native.hpp"
-
-#include <fmt/format.h>
+#include "primitives/scanning.hpp"
 
 namespace primtune {
 namespace {
 
-class Scan final : public LookbackPrimitive {
+class Scan final : public ScanningPrimitive {
 public:
   [[nodiscard]] const Description& description() const override {
     static const Description description{.prefix = "scan",
@@ -22,19 +20,9 @@ public:
   }
 
   [[nodiscard]] Space space(const Workload& workload) const override {
-    // A vectorised load cannot widen items to the accumulator. LOAD_LDG is unsafe for a scan in place.
     // A user's type has one space whatever its size, since trials do not record that.
     const bool is_narrow = item_bytes(workload) <= 2 && workload.custom->find(workload.arguments[0]) == nullptr;
-    Space space = common_space({.max_items = is_narrow ? 128 : 64,
-                                .may_vectorize = item_bytes(workload) == workload.bytes(0),
-                                .may_use_ldg = false});
-    // Vectorised stores are missing because they do not check the output's alignment.
-    space.axes.push_back(labelled_axis("store", Axis::Role::detail,
-                                       {{direct, "direct"},
-                                        {transpose, "transpose"},
-                                        {warp_transpose, "warp_transpose"},
-                                        {timesliced, "warp_transpose_timesliced"}}));
-    return space;
+    return scanning_space(workload, 0, is_narrow ? 128 : 64);
   }
 
   [[nodiscard]] Layout layout(const Workload& workload) const override {
@@ -42,21 +30,6 @@ public:
     return {
         .buffers = {buffer_of(workload, 0, "input", Role::input), buffer_of(workload, 0, "output", Role::item_output)},
         .may_run_in_place = true};
-  }
-
-  [[nodiscard]] std::vector<Form> forms(int /*library_series*/) const override {
-    return {{"inclusive.offset32", 0}, {"exclusive.offset32", 1}, {"inclusive.offset64", 2}, {"exclusive.offset64", 3}};
-  }
-
-  [[nodiscard]] double prior(const Workload& workload, const Policy& policy) const override {
-    return LookbackPrimitive::prior(workload, policy) * (policy[store] == warp_transpose ? 1 : 0.97);
-  }
-
-  [[nodiscard]] Strings row_members(const Workload& workload, const Policy& policy) const override {
-    Strings members = LookbackPrimitive::row_members(workload, policy);
-    members.insert(members.end() - 1, fmt::format("static constexpr auto store_algorithm = cub::BLOCK_STORE_{};",
-                                                  upper(space(workload).axes[store].format(policy[store]))));
-    return members;
   }
 
 private:
@@ -79,8 +52,7 @@ private:
 
   [[nodiscard]] Footprint footprint(const Workload& workload, const Policy& policy) const override {
     const int bytes = item_bytes(workload);
-    const bool exchanges = exchanges_whole_tile(policy[load]) || exchanges_whole_tile(policy[store]);
-    return {workload.bytes(0), exchanges ? bytes : 0, 1 + ((bytes + 2) / 4)};
+    return {workload.bytes(0), exchanges_items(policy) ? bytes : 0, 1 + ((bytes + 2) / 4)};
   }
 };
 

@@ -1,5 +1,8 @@
 #include "report/staleness.hpp"
 
+#include "primitives/kernel_hash.hpp"
+#include "primitives/registry.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -32,7 +35,7 @@ Staleness staleness_of(const Sourced<Decision>& decision, const SetupsAtHand& at
       staleness.changes.push_back({field, was, now});
     }
   };
-  const auto& [kernel_hash, tools, native_hash] = found->second;
+  const std::optional<ToolsAtHand>& tools = found->second;
   if (tools) {
     check("compiler", provenance.compiler, tools->compiler);
   } else {
@@ -46,7 +49,8 @@ Staleness staleness_of(const Sourced<Decision>& decision, const SetupsAtHand& at
   } else {
     check("library_hash", provenance.library_hash, tools->library_hash);
   }
-  check("kernel_hash", provenance.kernel_hash, is_native_name(decision.record.workload) ? native_hash : kernel_hash);
+  check("kernel_hash", provenance.kernel_hash,
+        kernel_hash(*recorded_workload(decision.record.workload, provenance.family()).primitive));
   check("protocol", std::to_string(provenance.protocol), std::to_string(protocol_version));
   return staleness;
 }

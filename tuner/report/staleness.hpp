@@ -5,20 +5,15 @@
 
 namespace primtune {
 
-// What a run on this machine would record, as far as that is known.
-struct SetupAtHand {
-  struct Tools {
-    std::string compiler;
-    LibraryVersion library;
-    std::string library_hash;
-  };
-
-  std::string kernel_hash;
-  std::optional<Tools> tools; // none without a toolkit
-  std::string native_kernel_hash;
+// What a run on this machine would record of its tools.
+struct ToolsAtHand {
+  std::string compiler;
+  LibraryVersion library;
+  std::string library_hash;
 };
 
-using SetupsAtHand = std::map<Vendor, SetupAtHand>;
+// With none for a vendor whose toolkit is not here.
+using SetupsAtHand = std::map<Vendor, std::optional<ToolsAtHand>>;
 
 struct Staleness {
   struct Change {

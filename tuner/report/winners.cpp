@@ -30,12 +30,12 @@ std::optional<double> copy_share(const Decision& decision) {
   return compare(decision.comparison).top_rate(decision.is_row) / static_cast<double>(decision.copy_rate);
 }
 
-bool was_cut(const Decision& decision) {
+bool was_cut(const Workload& workload, const Decision& decision) {
   return decision.definition.empty() && !decision.comparison.empty() &&
-         decision.comparison.back().cell.items < full_size;
+         decision.comparison.back().cell.items < uncut_size(workload.primitive->layout(workload).cells);
 }
 
-// Each card's own decisions. Standard workloads in the suite's order, then the others by name; forms in their
+// Each card's own decisions. The suites' workloads in their order, then the others by name; forms in their
 // primitive's order.
 Decisions in_suite_order(const Panels& panels) {
   Decisions decisions;
@@ -44,7 +44,7 @@ Decisions in_suite_order(const Panels& panels) {
       decisions.push_back(*seat.own);
     }
   }
-  const std::vector<Workload> suite = standard_workloads();
+  const std::vector<Workload> suite = suites_workloads();
   std::ranges::stable_sort(decisions, {}, [&](const Sourced<Decision>& decision) {
     const std::string& name = decision.record.workload;
     return std::tuple(is_native_name(name), std::ranges::find(suite, plain_name(name), &Workload::name), name,
@@ -74,7 +74,7 @@ Strings table_row(const Sourced<Decision>& sourced, const SetupsAtHand& at_hand)
           fmt::format("{:.2f}x {}", worst.speedup, worst.cell.name()),
           share_text,
           workload.primitive->brief(workload, workload.primitive->space(workload).parse(decision.policy)) +
-              (was_cut(decision) ? " (cells cut to fit memory)" : "") +
+              (was_cut(workload, decision) ? " (cells cut to fit memory)" : "") +
               (decision.reason.empty() ? "" : " (" + printable(decision.reason) + ")") +
               (staleness_of(sourced, at_hand).changes.empty() ? "" : " (stale)")};
 }

@@ -1,5 +1,7 @@
 #include "workloads/cell_section.hpp"
 
+#include "model/segments.hpp"
+
 #include <algorithm>
 
 namespace primtune {
@@ -17,14 +19,18 @@ Cell size_from(const Node& node) {
   return {.items = entries.at("items").count(1, most_items), .weight = weight_in(entries)};
 }
 
-Cell shape_from(const Node& node) {
-  static const std::map<std::string, Strings> parameters{
+Cell shape_from(const Node& node, bool is_of_segments) {
+  std::map<std::string, Strings> parameters{
       {"uniform", {"max"}}, {"geometric", {"mean"}}, {"zipf", {"max", "exponent"}}, {"constant", {"length"}}};
+  if (is_of_segments) {
+    parameters[segments_of_about] = parameters[sparse_segments] = {"length"};
+  }
   const Node kind = node.members({"distribution", "max", "mean", "length", "exponent", "weight"}, {"distribution"})
                         .at("distribution");
   const std::string name = lower(kind.text());
   if (!parameters.contains(name)) {
-    throw kind.error("it is one of uniform, geometric, zipf and constant");
+    throw kind.error(
+        fmt::format("it is one of {}uniform, geometric, zipf and constant", is_of_segments ? "about, sparse, " : ""));
   }
   const Strings& own = parameters.at(name);
   Strings known{"distribution", "weight"};
@@ -53,7 +59,7 @@ std::vector<Cell> cells_from(const Node& node, std::size_t most, Cell (*read)(co
 
 } // namespace
 
-CellPlan read_cells(const std::map<std::string, Node>& entry) {
+CellPlan read_cells(const std::map<std::string, Node>& entry, CellKind kind) {
   CellPlan plan;
   if (entry.contains("sizes")) {
     plan.sizes = cells_from(entry.at("sizes"), 64, size_from);
@@ -62,8 +68,10 @@ CellPlan read_cells(const std::map<std::string, Node>& entry) {
     if (entry.contains("keys")) {
       throw entry.at("runs").error("real \"keys\" have runs of their own; give one or the other");
     }
-    plan.shapes = cells_from(entry.at("runs"), 16, shape_from);
-  } else if (entry.contains("keys")) {
+    plan.shapes = cells_from(entry.at("runs"), 16, [](const Node& node) { return shape_from(node, false); });
+  } else if (entry.contains("segments")) {
+    plan.shapes = cells_from(entry.at("segments"), 16, [](const Node& node) { return shape_from(node, true); });
+  } else if (entry.contains("keys") && kind == CellKind::runs) {
     plan.shapes = {{.max_run = 1, .weight = 1, .runs = runs_from_file}};
   }
   if (entry.contains("only_these_sizes")) {

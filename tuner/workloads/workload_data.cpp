@@ -123,7 +123,7 @@ std::string setup_digest(const Custom& custom, Hash data) {
     return {};
   }
   data.add(fmt::format("{} {} {}", custom.sources_digest, custom.tolerance, plan.watches_other_sizes));
-  for (const Cell& cell : default_cells(true, Effort::confirm, most_items, plan)) {
+  for (const Cell& cell : default_cells(CellKind::runs, Effort::confirm, most_items, plan)) {
     data.add(fmt::format("{} {}", cell.name(), cell.weight));
   }
   for (const UserType& type : custom.types) {

@@ -62,15 +62,19 @@ std::map<std::string, std::string> axes_from(const Node& node, const Workload& w
 void reject_what_does_not_apply(const Entry& entry, const Workload& workload) {
   const std::vector<Parameter>& parameters = workload.primitive->description().parameters;
   const bool has_values = parameters.back().kind == ParameterKind::op;
-  const bool has_keys = workload.primitive->layout(workload).keyed;
+  const Layout layout = workload.primitive->layout(workload);
+  const bool has_keys = !layout.buffers.front().is_folded;
   const auto reject_unless = [&](bool applies, const std::string& key, std::string_view lack) {
     if (!applies && entry.contains(key)) {
       throw entry.at(key).error(fmt::format("{} has no {}", workload.name, lack));
     }
   };
   reject_unless(has_keys, "keys", "keys");
-  reject_unless(has_keys, "runs", "keys, and so no runs");
-  reject_unless(has_values, "values", "values");
+  reject_unless(layout.cells == CellKind::runs, "runs",
+                has_segments(layout.cells) ? "runs; its key for lengths is \"segments\"" : "keys, and so no runs");
+  reject_unless(has_segments(layout.cells), "segments", "segments");
+  reject_unless(has_values, "values",
+                layout.buffers[1].role == BufferLayout::Role::input ? "values that matter to its speed" : "values");
   const auto is_own = [&](std::size_t from_end) {
     return workload.custom->find(*(workload.arguments.end() - static_cast<std::ptrdiff_t>(from_end))) != nullptr;
   };
@@ -85,10 +89,11 @@ public:
         defined_(std::make_shared<Custom>(read_types(top, directory_))) {}
 
   Workload workload_from(const Node& node) {
-    const Entry entry = node.value().is_string() ? Entry{{"name", node}}
-                                                 : node.members({"name", "forms", "sizes", "only_these_sizes", "runs",
-                                                                 "keys", "values", "tolerance", "axes", "found"},
-                                                                {"name"});
+    const Entry entry = node.value().is_string()
+                            ? Entry{{"name", node}}
+                            : node.members({"name", "forms", "sizes", "only_these_sizes", "runs", "segments", "keys",
+                                            "values", "tolerance", "axes", "found"},
+                                           {"name"});
     const std::string name = plain_name(entry.at("name").text());
     Workload workload = entry.at("name").within([&] { return parse_workload(name, Family::cub, defined_); });
     Custom custom = types_of(workload);
@@ -97,7 +102,7 @@ public:
 
     custom.forms = entry.contains("forms") ? forms_from(entry.at("forms"), workload) : Strings{};
     custom.axes = entry.contains("axes") ? axes_from(entry.at("axes"), workload) : custom.axes;
-    custom.cells = read_cells(entry);
+    custom.cells = read_cells(entry, workload.primitive->layout(workload).cells);
     custom.keys.path = entry.contains("keys") ? path_from(entry.at("keys"), directory_).string() : "";
     custom.values.path = entry.contains("values") ? path_from(entry.at("values"), directory_).string() : "";
     custom.tolerance = entry.contains("tolerance") ? entry.at("tolerance").number(0, 0.5) : custom.tolerance;
@@ -157,11 +162,18 @@ void add_or_merge(std::vector<Workload>& workloads, Workload added) {
   twin->custom = std::make_shared<Custom>(both);
 }
 
+std::optional<std::vector<Workload>> suite_named(const std::string& name, Family family) {
+  if (lower(name) != "standard" && lower(name) != "extended") {
+    return std::nullopt;
+  }
+  return lower(name) == "standard" ? standard_workloads(family) : extended_workloads(family);
+}
+
 // It may be a pipe, so its size is not known ahead.
 std::string read_limited(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   if (std::error_code ignored; !file || fs::is_directory(path, ignored)) {
-    throw bad_input("cannot read it: {}. --workloads takes a file, or standard or pytorch.",
+    throw bad_input("cannot read it: {}. --workloads takes a file, or standard, extended or pytorch.",
                     file ? "it is a directory" : last_system_error());
   }
   std::string text(most_file_bytes + 1, '\0');
@@ -185,13 +197,24 @@ WorkloadFile parse_workload_file(std::string_view text, const fs::path& director
   std::set<std::string> names;
   FileReader reader(top, directory, family);
   WorkloadFile file{.skipped = top.contains("skipped") ? top.at("skipped").value().size() : 0};
+  std::vector<Workload> of_suites;
   for (const Node& node : top.at("workloads").list(most_workloads)) {
+    if (const auto suite = node.value().is_string() ? suite_named(trim(node.text()), family) : std::nullopt) {
+      std::ranges::copy(*suite, std::back_inserter(of_suites));
+      continue;
+    }
     Workload workload = reader.workload_from(node);
     if (!names.insert(workload.name).second) {
       throw node.error(fmt::format("{} is in the file twice; it gets one row, so give all of its sizes in one entry",
                                    workload.name));
     }
     node.within([&] { add_or_merge(file.workloads, std::move(workload)); });
+  }
+  // An entry of its own takes the place of a suite's.
+  for (const Workload& workload : of_suites) {
+    if (!holds(file.workloads, workload.name)) {
+      file.workloads.push_back(workload);
+    }
   }
   if (file.workloads.empty()) {
     throw top.at("workloads")
@@ -201,8 +224,11 @@ WorkloadFile parse_workload_file(std::string_view text, const fs::path& director
 }
 
 WorkloadFile read_workload_file(const std::string& name, Family family) {
-  if (lower(name) == "standard") {
-    return {standard_workloads(family)};
+  if (const std::optional<std::vector<Workload>> suite = suite_named(name, family)) {
+    if (suite->empty()) {
+      throw bad_input("the {} suite is for NVIDIA's GPUs only", lower(name));
+    }
+    return {*suite};
   }
   const FileTree presets = embedded_tree("tuner/workloads/presets/");
   try {

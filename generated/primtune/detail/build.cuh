@@ -9,6 +9,9 @@
 // Whether the adapters in cccl.cuh know this version's dispatch layer.
 #define PRIMTUNE_KNOWN_CCCL (PRIMTUNE_CCCL == 208 || (PRIMTUNE_CCCL >= 300 && PRIMTUNE_CCCL <= 305))
 
+// Before 3.2, the segmented reduction and sort are in the dispatch headers of the plain ones.
+#define PRIMTUNE_CCCL_HAS_SEGMENTED_HEADERS (PRIMTUNE_CCCL >= 302)
+
 #if defined(__CUDA_ARCH_LIST__) && !defined(PRIMTUNE_DISABLE)
 // The preprocessor cannot loop, so the list is padded and its first 24 entries are compared.
 #define PRIMTUNE_AMONG_8(X, A, B, C, D, E, F, G, H, ...)                                                               \

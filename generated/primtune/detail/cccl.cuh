@@ -17,6 +17,8 @@
 
 // From 3.4 the public API calls dispatch functions that take a policy selector; before, Dispatch* classes with a hub.
 #define PRIMTUNE_CCCL_HAS_SELECTORS (PRIMTUNE_CCCL >= 304)
+// The reductions changed one version earlier.
+#define PRIMTUNE_CCCL_HAS_REDUCE_SELECTORS (PRIMTUNE_CCCL >= 303)
 
 #if PRIMTUNE_CCCL_HAS_SELECTORS
 #define PRIMTUNE_ENCODE_TUNING_HEADER <cub/device/dispatch/tuning/tuning_rle_encode.cuh>
@@ -46,8 +48,76 @@
 #define PRIMTUNE_ENCODE_DISPATCH detail::reduce::DispatchStreamingReduceByKey
 #endif
 
+#if PRIMTUNE_CCCL < 300
+#define PRIMTUNE_PLAIN_SELECTION false, false
+#define PRIMTUNE_REDUCE_HUB_ARGUMENTS(...) __VA_ARGS__
+#define PRIMTUNE_DESCENDING true
+#else
+#define PRIMTUNE_PLAIN_SELECTION CUB_NS_QUALIFIER::SelectImpl::Select
+#define PRIMTUNE_REDUCE_HUB_ARGUMENTS(...) ::primtune::detail::no_transform, __VA_ARGS__
+#define PRIMTUNE_DESCENDING CUB_NS_QUALIFIER::SortOrder::Descending
+#endif
+
+#if PRIMTUNE_CCCL_HAS_SELECTORS
+#define PRIMTUNE_SORT_TUNING_HEADER <cub/device/dispatch/tuning/tuning_segmented_radix_sort.cuh>
+#else
+#define PRIMTUNE_SORT_TUNING_HEADER <cub/device/dispatch/tuning/tuning_radix_sort.cuh>
+#endif
+
+#if PRIMTUNE_CCCL < 303
+#define PRIMTUNE_SORT_HUB CUB_NS_QUALIFIER::detail::radix::policy_hub
+#else
+#define PRIMTUNE_SORT_HUB CUB_NS_QUALIFIER::detail::radix_sort::policy_hub
+#endif
+
+// Scan by key's callers spell out all of these in 3.4, with the equality's type, and the accumulator alone from 3.5.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
+#if PRIMTUNE_CCCL < 305
+#define PRIMTUNE_SCAN_BY_KEY_PARAMETERS(KEYS, IN, OUT, OP, INIT, OFFSET, ACCUM)                                        \
+  class KEYS, class IN, class OUT, class, class OP, class INIT, class OFFSET, class ACCUM
+#else
+#define PRIMTUNE_SCAN_BY_KEY_PARAMETERS(KEYS, IN, OUT, OP, INIT, OFFSET, ACCUM)                                        \
+  class ACCUM = use_default, class KEYS, class IN, class OUT, class OP, class INIT, class OFFSET
+#endif
+// NOLINTEND(bugprone-macro-parentheses)
+
+// From 3.4 a segmented reduction is told its longest segment, in an argument before the stream.
+#if PRIMTUNE_CCCL < 304
+#define PRIMTUNE_LONGEST_SEGMENT(...)
+#else
+#define PRIMTUNE_LONGEST_SEGMENT(...) __VA_ARGS__,
+#endif
+
+#if PRIMTUNE_CCCL_HAS_REDUCE_SELECTORS
+#include <cuda/__device/arch_id.h>
+#endif
+
+namespace primtune::detail {
+
+#if PRIMTUNE_CCCL < 301
+using no_transform = ::cuda::std::__identity;
+using sort_count = int;
+#else
+using no_transform = ::cuda::std::identity;
+using sort_count = ::cuda::std::int64_t;
+#endif
+
+using segment_count = if_t<(PRIMTUNE_CCCL < 300), int, ::cuda::std::int64_t>;
+
+// What a selector is asked with, and its value of __CUDA_ARCH__.
+#if PRIMTUNE_CCCL_HAS_SELECTORS
+using architecture = ::cuda::compute_capability;
+__host__ __device__ constexpr int number_of(architecture target) { return target.get() * 10; }
+#elif PRIMTUNE_CCCL_HAS_REDUCE_SELECTORS
+using architecture = ::cuda::arch_id;
+__host__ __device__ constexpr int number_of(architecture target) { return static_cast<int>(target) * 10; }
+#endif
+
+} // namespace primtune::detail
+
 #if PRIMTUNE_CCCL_HAS_SELECTORS
 #include <cub/detail/delay_constructor.cuh>
+#include <cuda/std/__execution/env.h>
 
 namespace primtune::detail {
 
@@ -72,6 +142,15 @@ template <class Constructor, class Lookback> __host__ __device__ constexpr void 
 // Encode passes its selector as it is in 3.4, and inside a converting template from 3.5.
 template <class Selector, class Stock> inline constexpr bool wraps = ::cuda::std::is_same_v<Selector, Stock>;
 template <template <class> class Wrapper, class Stock> inline constexpr bool wraps<Wrapper<Stock>, Stock> = true;
+
+// The segmented sort takes a selector as it is in 3.4, and from 3.5 in an environment, which is empty for stock.
+#if PRIMTUNE_CCCL < 305
+template <class Stock> using stock_sort_tuning = Stock;
+template <class Selector> using sort_tuning = Selector;
+#else
+template <class Stock> using stock_sort_tuning = ::cuda::std::execution::env<>;
+template <class Selector> using sort_tuning = ::cuda::std::execution::prop<typename Selector::policy_type, Selector>;
+#endif
 
 } // namespace primtune::detail
 #endif

@@ -4,9 +4,10 @@
 
 #include "cccl.cuh"
 
-#if PRIMTUNE_CCCL_HAS_SELECTORS
+#if PRIMTUNE_CCCL_HAS_REDUCE_SELECTORS
 namespace primtune::detail {
 
+#if PRIMTUNE_CCCL_HAS_SELECTORS
 template <class Row, class Lookback>
 __host__ __device__ constexpr auto set_store(Lookback& lookback) -> decltype(void(lookback.store_algorithm)) {
   lookback.store_algorithm = Row::STORE_ALGORITHM;
@@ -17,7 +18,17 @@ __host__ __device__ constexpr auto set_store(Lookback& lookback) -> decltype(voi
 }
 template <class Row, class... Lookback> __host__ __device__ constexpr void set_store(Lookback&... /*no store*/) {}
 
-template <class Row, class Policy> __host__ __device__ constexpr void apply_row(Policy& policy) {
+// Rows are measured without it.
+template <class Lookback>
+__host__ __device__ constexpr auto drop_prefetch(Lookback& lookback) -> decltype(void(lookback._load_prefetch)) {
+  lookback._load_prefetch = decltype(lookback._load_prefetch)::none;
+}
+template <class... Lookback> __host__ __device__ constexpr void drop_prefetch(Lookback&... /*no prefetch*/) {}
+
+// The other kinds of row have overloads of their own.
+template <int... Values, class Policy>
+__host__ __device__ constexpr void apply_row(row<Values...> /*row*/, Policy& policy) {
+  using Row = row<Values...>;
   auto& lookback = select_lookback(policy, 0);
   lookback.threads_per_block = Row::BLOCK_THREADS;
   lookback.items_per_thread = Row::ITEMS_PER_THREAD;
@@ -26,16 +37,18 @@ template <class Row, class Policy> __host__ __device__ constexpr void apply_row(
   lookback.scan_algorithm = Row::SCAN_ALGORITHM;
   set_store<Row>(lookback);
   set_delay<typename Row::detail::delay_constructor_t>(lookback);
+  drop_prefetch(lookback);
 }
+#endif
 
 template <class StockSelector, class Rows> struct selector;
 
 template <class StockSelector, class... Rows> struct selector<StockSelector, rows<Rows...>> {
-  using policy_type = decltype(StockSelector{}(::cuda::compute_capability{}));
+  using policy_type = decltype(StockSelector{}(architecture{}));
 
-  __host__ __device__ constexpr policy_type operator()(::cuda::compute_capability capability) const {
-    policy_type policy = StockSelector{}(capability);
-    ((capability.get() * 10 == Rows::arch ? apply_row<Rows>(policy) : void()), ...);
+  __host__ __device__ constexpr policy_type operator()(architecture target) const {
+    policy_type policy = StockSelector{}(target);
+    ((number_of(target) == Rows::arch ? apply_row(Rows{}, policy) : void()), ...);
     return policy;
   }
 };

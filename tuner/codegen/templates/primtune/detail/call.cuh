@@ -1,42 +1,10 @@
-// What the adapters need to tell whether a call is like the one that was measured, and to redirect it.
+// Redirects the calls of the primitives that may have size classes.
 #pragma once
 
+#include "arguments.cuh"
 #include "hub.cuh"
 
 namespace primtune::detail {
-
-// Thrust's contiguous iterators become pointers. CUB applies load modifiers and vector loads to pointers only, so
-// without this a row would run a kernel other than the one that was measured.
-template <class Iterator> using raw_t = THRUST_NS_QUALIFIER::try_unwrap_contiguous_iterator_t<Iterator>;
-
-template <class Argument> __host__ __device__ raw_t<Argument> raw(Argument argument) {
-  return THRUST_NS_QUALIFIER::try_unwrap_contiguous_iterator(argument);
-}
-
-// Stands for the element of an iterator that is not contiguous; no row is keyed by it.
-struct unmeasured {};
-
-template <class Pointer> struct pointee {
-  using type = unmeasured;
-};
-template <class T> struct pointee<T*> {
-  using type = ::cuda::std::remove_const_t<T>;
-};
-template <class Iterator> using element_t = typename pointee<raw_t<Iterator>>::type;
-
-// The element of two iterators, if it is the same.
-template <class First, class Second>
-using shared_element_t =
-    if_t<::cuda::std::is_same_v<element_t<First>, element_t<Second>>, element_t<First>, unmeasured>;
-
-template <bool Condition, class Rows> using rows_if = if_t<Condition, Rows, rows<>>;
-
-// What every primitive that finds runs requires of a call.
-template <class RunCount, class Equality>
-inline constexpr bool counts_equal_runs =
-    is_integer<element_t<RunCount>> && ::cuda::std::is_same_v<Equality, ::cuda::std::equal_to<>>;
-
-template <class Rows> using enable_for_rows = ::cuda::std::enable_if_t<has_rows<Rows>, int>;
 
 // Runs a call by its rows. `through_cub` is CUB's dispatch, given rows, the storage and an item count; the arguments
 // are the call's others. Size classes specialise it.

@@ -9,6 +9,9 @@ template <class Row> struct active_row {
   using ScanPolicyT = Row;
   using ReduceByKeyPolicyT = Row;
   using RleSweepPolicyT = Row;
+  using ScanByKeyPolicyT = Row;
+  using SelectIfPolicyT = Row;
+  using UniqueByKeyPolicyT = Row;
 };
 
 template <class StockChain, class... Rows> struct chain;

@@ -22,7 +22,8 @@ inline constexpr int time_slicing<Tuning, decltype(void(Tuning::store_with_time_
 template <int Arch, class Tuning, class = void> struct at {
   using type = rows<>;
 };
-template <int Arch, class Tuning> struct at<Arch, Tuning, decltype(void(Tuning::threads))> {
+// Not void_t: Clang takes two specialisations that differ only inside it for one.
+template <int Arch, class Tuning> struct at<Arch, Tuning, decltype(void(sizeof(typename Tuning::delay_constructor*)))> {
   using delay = delay_fields<typename Tuning::delay_constructor>;
   using type = rows<
       row<Arch, Tuning::threads, Tuning::items, Tuning::load_algorithm, Tuning::load_modifier, Tuning::scan_algorithm,

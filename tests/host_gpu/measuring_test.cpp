@@ -1,0 +1,136 @@
+// The real check, timer, launch plans and references, around kernels that the host can run.
+#include "gpu/bench.hpp"
+#include "host_gpu/device_code.hpp"
+#include "host_gpu/plain_kernels.hpp"
+#include "model/segments.hpp"
+#include "primitives/registry.hpp"
+
+#include <gmock/gmock.h>
+
+namespace primtune::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+struct OnTheHost {
+  HostKernels fixture;
+  std::function<HostKernels(Planted)> kernels;
+};
+
+const std::map<std::string, OnTheHost>& on_the_host() {
+  static constexpr auto larger = [](auto left, auto right) { return std::max(left, right); };
+  // Through float, which is exact where the inputs are.
+  static constexpr auto add_halves = [](bf16 left, bf16 right) {
+    return static_cast<bf16>(static_cast<float>(left) + static_cast<float>(right));
+  };
+  static const std::map<std::string, OnTheHost> workloads{
+      {"sbk.i64.u32.sum", {host_fixture<scan_by_key_model<i64, u32, sum>>(), plain_scan_by_key<i64, u32>}},
+      {"sbk.i32.f32.sum", {host_fixture<scan_by_key_model<i32, f32, sum>>(), plain_scan_by_key<i32, f32>}},
+      {"unique.f32", {host_fixture<unique_model<f32>>(), plain_unique<f32>}},
+      {"ubk.i8.i64", {host_fixture<unique_by_key_model<i8, i64>>(), plain_unique_by_key<i8, i64>}},
+      {"reduce.f32.sum",
+       {host_fixture<reduce_model<f32, sum>>(), [](Planted how) { return plain_reduce<f32>(how, std::plus()); }}},
+      {"reduce.i32.max",
+       {host_fixture<reduce_model<i32, maximum>>(), [](Planted how) { return plain_reduce<i32>(how, larger); }}},
+      {"segreduce.bf16.sum",
+       {host_fixture<segmented_reduce_model<bf16, sum>>(),
+        [](Planted how) { return plain_segmented_reduce<bf16>(how, add_halves); }}},
+      {"segreduce.f32.max",
+       {host_fixture<segmented_reduce_model<f32, maximum>>(),
+        [](Planted how) { return plain_segmented_reduce<f32>(how, larger); }}},
+      {"segreduce.f64.argmin", {host_fixture<segmented_reduce_model<f64, argmin>>(), plain_argmin<f64>}},
+      {"segsort.f32.i64", {host_fixture<segmented_sort_model<f32, i64>>(), plain_sort<f32, i64>}},
+      {"segsort.i8.i32", {host_fixture<segmented_sort_model<i8, i32>>(), plain_sort<i8, i32>}}};
+  return workloads;
+}
+
+Measurement measure(const std::string& name, const Form& form, Fault fault, const std::vector<Cell>& cells = {},
+                    const std::map<std::string, int>& values = {}) {
+  const Workload workload = parse_workload(name);
+  const Space space = workload.primitive->space(workload);
+  Policy policy = space.clamp(Policy(space.axes.size()));
+  policy[space.index_of("threads")] = 128;
+  policy[space.index_of("items")] = 2;
+  for (const auto& [axis, value] : values) {
+    policy[space.index_of(axis)] = value;
+  }
+  Program program = make_program(*workload.primitive, policy, RuntimeAxes::compiled_in, "v", 300);
+  program.path = "variant";
+  const auto& [fixture, kernels] = on_the_host().at(name);
+  auto device = std::make_unique<HostDevice>(
+      std::map<std::string, HostKernels>{{"harness", host_harness()},
+                                         {"fixture", fixture},
+                                         {"variant", kernels({fault, form.index, form.offset_bytes()})}});
+  return make_device_bench(std::move(device))
+      ->measure({name, checked_layout(workload, form), form.index, "harness", "fixture", program, program,
+                 name.starts_with("segsort") ? 2'345U : 32'345U, cells});
+}
+
+Form first_form(const std::string& name) { return parse_workload(name).primitive->forms(300).front(); }
+
+TEST(OnTheHost, EachReferenceEqualsTheStandardLibraryInEveryForm) {
+  for (const auto& [name, code] : on_the_host()) {
+    for (const Form& form : parse_workload(name).primitive->forms(300)) {
+      const Measurement measurement = measure(name, form, Fault::none);
+      EXPECT_EQ(measurement.outcome, Outcome::measured) << name << ' ' << form.name << ": " << measurement.detail;
+    }
+  }
+}
+
+TEST(OnTheHost, TheCheckCatchesEachPlantedFault) {
+  const std::vector<std::tuple<std::string, Fault, std::string>> faults{
+      {"sbk.i32.f32.sum", Fault::splits_runs_at_tiles, "output, with 257 items, equal keys"},
+      {"sbk.i64.u32.sum", Fault::rereads_its_input, "in place"},
+      {"unique.f32", Fault::drops_last_item, "unique keys"},
+      {"ubk.i8.i64", Fault::takes_last_of_equals, "kept values"},
+      {"reduce.f32.sum", Fault::drops_first_item, "total"},
+      {"reduce.f32.sum", Fault::drops_last_item, "total"},
+      {"reduce.f32.sum", Fault::drops_a_block, "total"},
+      {"reduce.i32.max", Fault::drops_first_item, "total"},
+      {"reduce.i32.max", Fault::drops_last_item, "total"},
+      {"segreduce.bf16.sum", Fault::drops_last_item, "totals"},
+      {"segreduce.f32.max", Fault::drops_first_item, "totals"},
+      {"segreduce.f32.max", Fault::skips_empty_segments, "segments sparse:16"},
+      {"segreduce.f64.argmin", Fault::skips_empty_segments, "indices and values"},
+      {"segreduce.f64.argmin", Fault::takes_last_of_equals, "indices and values"},
+      {"segsort.f32.i64", Fault::takes_last_of_equals, "sorted values"},
+      {"segsort.f32.i64", Fault::skips_last_pass, "sorted keys"}};
+  for (const auto& [name, fault, where] : faults) {
+    const Measurement measurement = measure(name, first_form(name), fault);
+    EXPECT_EQ(measurement.outcome, Outcome::wrong_output) << name << ' ' << static_cast<int>(fault);
+    EXPECT_THAT(measurement.detail, HasSubstr(where)) << name;
+  }
+}
+
+TEST(OnTheHost, ASortsPassesCoverTheKeyAndEndInTheOutputsWithAnyDigit) {
+  for (const std::string name : {"segsort.i8.i32", "segsort.f32.i64"}) {
+    for (const int bits : {5, 6, 7}) {
+      EXPECT_EQ(measure(name, first_form(name), Fault::none, {}, {{"bits", bits}}).detail, "") << name << ' ' << bits;
+    }
+  }
+}
+
+TEST(OnTheHost, TimedCellsCountTheBytesOfTheirOwnSegments) {
+  const std::vector<Cell> cells{
+      {1000, 10, 1, 2, "constant"}, {4000, 10, 1, 2, "constant"}, {4000, 400, 1, 2, "constant"}};
+  const Samples samples = measure("segreduce.f32.max", {"offset64", 1}, Fault::none, cells).samples;
+  ASSERT_EQ(samples.size(), 3);
+  EXPECT_EQ(samples[0].bytes, (4 * 1000) + (8 * 101) + (4 * 100));
+  EXPECT_EQ(samples[1].bytes, (4 * 4000) + (8 * 401) + (4 * 400));
+  EXPECT_EQ(samples[2].bytes, (4 * 4000) + (8 * 11) + (4 * 10));
+  EXPECT_EQ(samples[2].challenger.size(), 2);
+}
+
+TEST(OnTheHost, TimedCellsCountTheBytesOfTheirOwnRuns) {
+  const std::vector<Cell> cells{{1000, 1, 1, 2}, {1000, 10, 1, 2, "constant"}, {4000, 10, 1, 2, "constant"}};
+  const Samples unique = measure("unique.f32", first_form("unique.f32"), Fault::none, cells).samples;
+  ASSERT_EQ(unique.size(), 3);
+  EXPECT_EQ(unique[0].bytes, 4 * (1000 + 1000));
+  EXPECT_EQ(unique[1].bytes, 4 * (1000 + 100));
+  EXPECT_EQ(unique[2].bytes, 4 * (4000 + 400));
+  EXPECT_EQ(measure("sbk.i32.f32.sum", first_form("sbk.i32.f32.sum"), Fault::none, cells).samples.at(2).bytes,
+            12 * 4000);
+}
+
+} // namespace
+} // namespace primtune::testing

@@ -1,0 +1,79 @@
+#include "model/segments.hpp"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+namespace primtune::testing {
+namespace {
+
+// Without the last, which is cut short.
+std::vector<std::uint64_t> segment_lengths(int number, const std::string& shape) {
+  std::vector<std::uint64_t> lengths = segment_offsets({.items = 4'000'000, .max_run = number, .runs = shape});
+  std::adjacent_difference(lengths.begin(), lengths.end(), lengths.begin());
+  return {lengths.begin() + 1, lengths.end() - 1};
+}
+
+double share_of(const std::vector<std::uint64_t>& lengths, std::uint64_t length) {
+  return static_cast<double>(std::ranges::count(lengths, length)) / static_cast<double>(lengths.size());
+}
+
+TEST(SegmentOffsets, TheyHoldEveryItemOnceInEachUsualCell) {
+  const std::vector<Cell> cells = default_cells(CellKind::segments, Effort::confirm, 1U << 20U);
+  ASSERT_EQ(cells.size(), 15);
+  for (const Cell& cell : cells) {
+    const std::vector<std::uint64_t> offsets = segment_offsets(cell);
+    EXPECT_EQ(offsets.front(), 0) << cell.name();
+    EXPECT_EQ(offsets.back(), cell.items) << cell.name();
+    EXPECT_TRUE(std::ranges::is_sorted(offsets)) << cell.name();
+  }
+  EXPECT_THAT(segment_offsets({77}), ::testing::ElementsAre(0, 77));
+  EXPECT_THAT(segment_offsets({0, 16}), ::testing::ElementsAre(0, 0));
+}
+
+TEST(SegmentOffsets, LengthsFollowTheirShapes) {
+  const std::vector<std::uint64_t> about = segment_lengths(16, segments_of_about);
+  EXPECT_EQ(std::ranges::min(about), 8);
+  EXPECT_EQ(std::ranges::max(about), 24);
+  EXPECT_NEAR(share_of(segment_lengths(16, sparse_segments), 0), 0.75, 0.005);
+  EXPECT_EQ(share_of(segment_lengths(1, segments_of_about), 1), 1);
+  EXPECT_EQ(share_of(segment_lengths(5000, "constant"), 5000), 1);
+  EXPECT_NEAR(share_of(segment_lengths(5, ""), 4), 0.2, 0.005);
+  EXPECT_NEAR(share_of(segment_lengths(4, "geometric"), 2), 0.25 * 0.75, 0.005);
+  const std::vector<std::uint64_t> skewed = segment_lengths(100, "zipf2");
+  EXPECT_NEAR(share_of(skewed, 1) / share_of(skewed, 2), 4, 0.1);
+  EXPECT_EQ(std::ranges::max(skewed), 100);
+}
+
+// Stored results name a cell, and are only comparable while the name means the same segments.
+TEST(SegmentOffsets, ACellsNameAlwaysMeansTheSameOnes) {
+  EXPECT_THAT(segment_offsets({.items = 60, .max_run = 16, .runs = segments_of_about}),
+              ::testing::ElementsAre(0, 15, 37, 52, 60));
+}
+
+TEST(SegmentedCells, ASortStopsAtTwoToThe24UnlessAFileAsksForMore) {
+  EXPECT_EQ(largest_size_for(std::uint64_t{80} << 30U, 16, 16, CellKind::sorted_segments), 1U << 24U);
+  EXPECT_EQ(largest_size_for(std::uint64_t{80} << 30U, 12, 8, CellKind::segments), full_size);
+  EXPECT_EQ(uncut_size(CellKind::sorted_segments, {.sizes = {{.items = 50'000'000, .weight = 1}}}), 1U << 26U);
+}
+
+TEST(SegmentedCells, EveryEffortKeepsTheWholeWeightAndTheFiveShapes) {
+  for (const auto& [kind, weight] : {std::pair{CellKind::segments, 50}, {CellKind::sorted_segments, 30}}) {
+    for (const Effort effort : {Effort::screen, Effort::race, Effort::confirm}) {
+      std::set<std::string> shapes;
+      int total = 0;
+      for (const Cell& cell : default_cells(kind, effort, uncut_size(kind))) {
+        shapes.insert(cell.shape());
+        total += cell.weight;
+      }
+      EXPECT_EQ(total, weight);
+      EXPECT_THAT(shapes,
+                  ::testing::ElementsAre("about:1024", "about:16", "about:65536", "sparse:256", "zipf1.5:65536"));
+    }
+  }
+}
+
+} // namespace
+} // namespace primtune::testing

@@ -1,0 +1,11 @@
+// CUB includes this in place of its own header. It sends the segmented sorts that have a row to that row.
+#pragma once
+#pragma GCC system_header // #include_next is an extension, and consumers may build with -pedantic
+
+#include_next <cub/device/dispatch/dispatch_segmented_radix_sort.cuh>
+
+#include "../../../primtune/detail/gate.cuh"
+
+#if PRIMTUNE_ACTIVE
+#include "../../../primtune/detail/segmented_sort_adapter.cuh"
+#endif

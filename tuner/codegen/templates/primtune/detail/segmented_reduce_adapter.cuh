@@ -1,0 +1,89 @@
+// Sends the segmented reductions that have a row to that row. It follows whichever header has CUB's dispatch for them.
+#pragma once
+
+#include "../reduce.cuh"
+#include "handover.cuh"
+
+#include <cub/iterator/arg_index_input_iterator.cuh>
+
+namespace primtune::segmented_reduce {
+
+// ArgMin and ArgMax read their items through an iterator that adds the index.
+template <class In, bool FindsIndex> struct item {
+  using type = detail::if_t<FindsIndex, detail::unmeasured, detail::element_t<In>>;
+};
+template <class In, class T> struct item<cub::ArgIndexInputIterator<In, int, T>, true> {
+  using type = detail::shared_element_t<In, T*>;
+};
+template <class In, class Op> using item_t = typename item<In, detail::finds_index<Op>>::type;
+
+// The initial value of ArgMin and ArgMax is CUB's own, and its type differs between versions.
+template <class In, class Out, class Offsets, class Index, class Op, class Init, class Accum, class T = item_t<In, Op>,
+          class Offset = detail::element_t<Offsets>>
+using call_rows = detail::rows_if<detail::is_offset<Offset> && detail::are_same<Index, index_t<Op, Offset>> &&
+                                      detail::are_same<detail::element_t<Out>, detail::total_t<T, Op>> &&
+                                      (detail::finds_index<Op> || detail::are_same<Init, T>) &&
+                                      detail::are_same<Accum, detail::reduced_t<T, Op>>,
+                                  rows<T, Op, Offset>>;
+
+} // namespace primtune::segmented_reduce
+
+CUB_NAMESPACE_BEGIN
+
+PRIMTUNE_TAG_SYMBOLS(DeviceSegmentedReduce);
+
+#if PRIMTUNE_CCCL_HAS_REDUCE_SELECTORS
+
+namespace detail::segmented_reduce {
+
+// More specialised than CUB's overload, and exists only for calls that have a row and the default selector.
+template <
+    class GivenAccum = use_default, class GivenIndex = use_default, class In, class Out, class Offsets, class Op,
+    class Init, class T = ::primtune::segmented_reduce::item_t<In, Op>,
+    class Offset = ::primtune::detail::element_t<Offsets>,
+    class Accum = ::primtune::detail::given_or_t<GivenAccum, use_default, ::primtune::detail::accumulator_t<T, Op>>,
+    class Index = ::primtune::detail::given_or_t<GivenIndex, use_default, Offset>,
+    ::primtune::detail::enable_for_rows<
+        ::primtune::segmented_reduce::call_rows<In, Out, Offsets, Index, Op, Init, Accum>> = 0,
+    class Stock = policy_selector_from_types<Accum, Index, Op>, class Selector = Stock,
+    ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock>, int> = 0>
+CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, In in, Out out, ::cuda::std::int64_t segments,
+                                          Offsets begins, Offsets ends, Op op, Init init,
+                                          PRIMTUNE_LONGEST_SEGMENT(size_t longest) cudaStream_t stream,
+                                          Selector /*stock*/ = {}) {
+  using ::primtune::detail::raw;
+  return dispatch<Accum, Index>(storage, bytes, raw(in), raw(out), segments, raw(begins), raw(ends), op, init,
+                                PRIMTUNE_LONGEST_SEGMENT(longest) stream,
+                                ::primtune::segmented_reduce::selector<T, Op, Offset>{});
+}
+
+} // namespace detail::segmented_reduce
+
+#else
+
+namespace detail {
+
+template <class Hub, class In, class Out, class Offsets, class Index, class Op, class Init, class Accum,
+          class Rows = ::primtune::segmented_reduce::call_rows<In, Out, Offsets, Index, Op, Init, Accum>>
+using primtune_segmented_reduce_t = ::primtune::detail::handover_t<
+    Rows, DispatchSegmentedReduce<In, Out, Offsets, Offsets, Index, Op, Init, Accum, ::primtune::detail::hub<Hub>>,
+    DispatchSegmentedReduce<::primtune::detail::raw_t<In>, ::primtune::detail::raw_t<Out>,
+                            ::primtune::detail::raw_t<Offsets>, ::primtune::detail::raw_t<Offsets>, Index, Op, Init,
+                            Accum, ::primtune::detail::overlay_hub<Hub, Rows>>,
+    In, Out, ::primtune::detail::segment_count, Offsets, Offsets, Op, Init, cudaStream_t>;
+
+} // namespace detail
+
+// Matches only CUB's default hub: a caller that passes its own keeps it.
+template <class In, class Out, class Offsets, class Index, class Op, class Init, class Accum, class... Hub>
+struct DispatchSegmentedReduce<In, Out, Offsets, Offsets, Index, Op, Init, Accum, detail::reduce::policy_hub<Hub...>>
+    : detail::primtune_segmented_reduce_t<detail::reduce::policy_hub<Hub...>, In, Out, Offsets, Index, Op, Init,
+                                          Accum> {
+  using base =
+      detail::primtune_segmented_reduce_t<detail::reduce::policy_hub<Hub...>, In, Out, Offsets, Index, Op, Init, Accum>;
+  using base::base;
+};
+
+#endif
+
+CUB_NAMESPACE_END

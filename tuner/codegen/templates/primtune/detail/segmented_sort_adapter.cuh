@@ -1,0 +1,106 @@
+// Sends the segmented radix sorts that have a row to that row. It follows whichever header has CUB's dispatch for them.
+#pragma once
+
+#include "../segmented_sort.cuh"
+#include "arguments.cuh"
+
+namespace primtune::segmented_sort {
+
+using order_flag = decltype(PRIMTUNE_DESCENDING);
+
+template <order_flag Order> using order_t = detail::if_t<Order == PRIMTUNE_DESCENDING, descending, ascending>;
+
+template <order_flag Order, class Key, class Value, class Offsets, class Size,
+          class Offset = detail::element_t<Offsets>>
+using call_rows =
+    detail::rows_if<detail::is_offset<Offset> && detail::are_same<Size, int>, rows<Key, Value, order_t<Order>, Offset>>;
+
+// A row's digits were chosen for the whole key. The storage that a sort needs does not depend on its policy, so a size
+// query and its call may differ in this.
+template <class Key> __host__ __device__ constexpr bool is_whole_key(int begin_bit, int end_bit) {
+  return begin_bit == 0 && end_bit == 8 * static_cast<int>(sizeof(Key));
+}
+
+// A stock class whose Dispatch() is Tuned's for the whole key.
+template <class Stock, class Tuned, class Key, class Value, class Offsets> struct handover : Stock {
+  using Stock::Dispatch;
+  using Stock::Stock;
+
+  CUB_RUNTIME_FUNCTION static cudaError_t Dispatch(void* storage, size_t& bytes, cub::DoubleBuffer<Key>& keys,
+                                                   cub::DoubleBuffer<Value>& values, detail::sort_count items,
+                                                   detail::sort_count segments, Offsets begins, Offsets ends,
+                                                   int begin_bit, int end_bit, bool may_overwrite,
+                                                   cudaStream_t stream) {
+    if (is_whole_key<Key>(begin_bit, end_bit)) {
+      return Tuned::Dispatch(storage, bytes, keys, values, items, segments, detail::raw(begins), detail::raw(ends),
+                             begin_bit, end_bit, may_overwrite, stream);
+    }
+    return Stock::Dispatch(storage, bytes, keys, values, items, segments, begins, ends, begin_bit, end_bit,
+                           may_overwrite, stream);
+  }
+};
+
+} // namespace primtune::segmented_sort
+
+CUB_NAMESPACE_BEGIN
+
+PRIMTUNE_TAG_SYMBOLS(DeviceSegmentedRadixSort);
+
+#if PRIMTUNE_CCCL_HAS_SELECTORS
+
+namespace detail::segmented_radix_sort {
+
+// More specialised than CUB's overload, and exists only for calls that have a row and the default selector.
+template <
+    SortOrder Order, class Size, class Key, class Value, class Offsets,
+    ::primtune::detail::enable_for_rows<::primtune::segmented_sort::call_rows<Order, Key, Value, Offsets, Size>> = 0,
+    class Stock = ::primtune::detail::stock_sort_tuning<policy_selector_from_types<Key, Value, Size>>,
+    class Tuning = Stock, ::cuda::std::enable_if_t<::cuda::std::is_same_v<Tuning, Stock>, int> = 0>
+CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, DoubleBuffer<Key>& keys,
+                                          DoubleBuffer<Value>& values, ::cuda::std::int64_t items,
+                                          ::cuda::std::int64_t segments, Offsets begins, Offsets ends, int begin_bit,
+                                          int end_bit, bool may_overwrite, cudaStream_t stream,
+                                          identity_decomposer_t decomposer = {}, Tuning /*stock*/ = {}) {
+  using ::primtune::detail::raw;
+  using Selector = ::primtune::segmented_sort::selector<Key, Value, ::primtune::segmented_sort::order_t<Order>,
+                                                        ::primtune::detail::element_t<Offsets>>;
+  if (::primtune::segmented_sort::is_whole_key<Key>(begin_bit, end_bit)) {
+    return dispatch<Order, Size>(storage, bytes, keys, values, items, segments, raw(begins), raw(ends), begin_bit,
+                                 end_bit, may_overwrite, stream, decomposer,
+                                 ::primtune::detail::sort_tuning<Selector>{});
+  }
+  // Only CUB's overload takes a type as its sixth template argument.
+  return dispatch<Order, Size, Key, Value, Offsets, Offsets>(storage, bytes, keys, values, items, segments, begins,
+                                                             ends, begin_bit, end_bit, may_overwrite, stream);
+}
+
+} // namespace detail::segmented_radix_sort
+
+#else
+
+namespace detail {
+
+template <class Hub, ::primtune::segmented_sort::order_flag Order, class Key, class Value, class Offsets, class Size,
+          class Rows = ::primtune::segmented_sort::call_rows<Order, Key, Value, Offsets, Size>,
+          class Stock =
+              DispatchSegmentedRadixSort<Order, Key, Value, Offsets, Offsets, Size, ::primtune::detail::hub<Hub>>,
+          class Raw = ::primtune::detail::raw_t<Offsets>,
+          class Tuned =
+              DispatchSegmentedRadixSort<Order, Key, Value, Raw, Raw, Size, ::primtune::detail::overlay_hub<Hub, Rows>>>
+using primtune_segmented_sort_t =
+    ::primtune::detail::if_t<::primtune::detail::has_rows<Rows>,
+                             ::primtune::segmented_sort::handover<Stock, Tuned, Key, Value, Offsets>, Stock>;
+
+} // namespace detail
+
+// Matches only CUB's default hub: a caller that passes its own keeps it.
+template <::primtune::segmented_sort::order_flag Order, class Key, class Value, class Offsets, class Size, class... Hub>
+struct DispatchSegmentedRadixSort<Order, Key, Value, Offsets, Offsets, Size, PRIMTUNE_SORT_HUB<Hub...>>
+    : detail::primtune_segmented_sort_t<PRIMTUNE_SORT_HUB<Hub...>, Order, Key, Value, Offsets, Size> {
+  using base = detail::primtune_segmented_sort_t<PRIMTUNE_SORT_HUB<Hub...>, Order, Key, Value, Offsets, Size>;
+  using base::base;
+};
+
+#endif
+
+CUB_NAMESPACE_END

@@ -1,0 +1,28 @@
+// The scan-by-key rows, for callers that pass them to CUB themselves.
+#pragma once
+
+#include "detail/hub.cuh"
+#include "detail/selector.cuh"
+#include "tuning_scan_by_key.cuh"
+
+#include <cub/device/dispatch/tuning/tuning_scan_by_key.cuh>
+
+namespace primtune::scan_by_key {
+
+// Form is primtune::inclusive or primtune::exclusive; Offset is the type of the item count.
+template <class Key, class Value, class Op, class Form, class Offset>
+using rows = tunings<detail::canonical_t<Key>, detail::canonical_t<Value>, detail::canonical_op_t<Op, Value>, Form,
+                     detail::offset_width_t<Offset>>;
+
+template <class Key, class Value, class Op, class Form, class Offset>
+using policy_hub = detail::hub<cub::detail::scan_by_key::policy_hub<Key*, detail::accumulator_t<Value, Op>, Value, Op>,
+                               rows<Key, Value, Op, Form, Offset>>;
+
+#if PRIMTUNE_CCCL_HAS_SELECTORS
+template <class Key, class Value, class Op, class Form, class Offset>
+using selector = detail::selector<
+    cub::detail::scan_by_key::policy_selector_from_types<Key, detail::accumulator_t<Value, Op>, Value, Op>,
+    rows<Key, Value, Op, Form, Offset>>;
+#endif
+
+} // namespace primtune::scan_by_key

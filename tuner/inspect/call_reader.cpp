@@ -1,0 +1,228 @@
+// The conditions here are those of the adapters in codegen/templates: a call is tunable if a row would reach it.
+#include "inspect/call_reader.hpp"
+
+#include "inspect/index_operators.hpp"
+#include "inspect/type_names.hpp"
+#include "model/types.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace primtune {
+namespace {
+
+using Role = KernelParameter::Role;
+
+// 0 for any other type.
+int integer_bits(const std::string& type) {
+  const std::optional<std::string> name = element_name(type);
+  return name && is_integer(*name) ? 8 * bytes_of(*name) : 0;
+}
+
+class CallReader {
+public:
+  CallReader(FoundCall& call, const std::vector<GivenParameter>& given)
+      : call_(call), index_operator_(index_operator(*call.signature, given)),
+        given_(index_operator_.empty() ? given : without_indices(given)) {}
+
+  // The workload's arguments come first, since the other parameters are compared with them.
+  void read() {
+    for (const auto& [parameter, type] : given_) {
+      read_argument(parameter, type);
+    }
+    for (const auto& [parameter, type] : given_) {
+      check(parameter, type);
+    }
+    call_.form += fmt::format("offset{}", call_.offset_bits);
+  }
+
+private:
+  void object(std::string reason, std::string remedy) {
+    Obstacle obstacle{std::move(reason), std::move(remedy)};
+    if (std::ranges::count(call_.obstacles, obstacle) == 0) {
+      call_.obstacles.push_back(std::move(obstacle));
+    }
+  }
+
+  void object_to_type(const KernelParameter& parameter, const std::string& type) {
+    call_.other_types[parameter.name] = type;
+    const std::string& other = sources_[parameter.argument];
+    object(fmt::format("The {} and the {} differ in type.", other, parameter.name),
+           trim(fmt::format("Give the {} the type of the {}. {}", parameter.name, other, parameter.advice)));
+  }
+
+  [[nodiscard]] bool takes_user_types() const { return call_.signature->takes_user_types && index_operator_.empty(); }
+
+  void require_nameable(const KernelParameter& parameter, const std::string& type) {
+    const std::optional<std::string> cause = why_unnameable(type);
+    if (cause && parameter.role == Role::op) {
+      object(fmt::format("The operator is {}.", *cause),
+             "Make it a stateless functor that a header declares in a named namespace, and inspect again.");
+    } else if (type == "bool") {
+      object(fmt::format("The type of the {} is bool, which primtune does not measure.", parameter.name),
+             "Pass the same bytes as unsigned char.");
+    } else if (parameter.role != Role::op && !takes_user_types() && !element_name(type)) {
+      object(fmt::format("The type of the {} is not built in, as this call's rows require.", parameter.name),
+             "Pass the same bytes as a built-in type, if that gives the same result.");
+    } else if (cause) {
+      object(fmt::format("The type of the {} is {}.", parameter.name, *cause),
+             "Declare the type in a header, in a named namespace, and inspect again.");
+    }
+  }
+
+  std::optional<std::string> array_element(const KernelParameter& parameter, const std::string& iterator) {
+    std::optional<std::string> element = contiguous_element(iterator);
+    if (!element) {
+      object(fmt::format("The iterator of the {} is {}, not a pointer.", parameter.name,
+                         abridged(split_template(iterator).name)),
+             "Pass arrays, by pointers or Thrust's contiguous iterators, if the extra traffic is worth it.");
+    }
+    return element;
+  }
+
+  void read_argument(const KernelParameter& parameter, const std::string& type) {
+    const bool is_array = parameter.role == Role::elements || parameter.role == Role::lengths;
+    if (!is_array && parameter.role != Role::element && parameter.role != Role::op) {
+      return;
+    }
+    call_.arguments.resize(std::max(call_.arguments.size(), parameter.argument + 1));
+    CallArgument& argument = call_.arguments[parameter.argument];
+    if (parameter.role == Role::op) {
+      argument = {type, operator_name(type, call_.arguments[parameter.argument - 1].type).value_or(index_operator_),
+                  true};
+      require_nameable(parameter, argument.name.empty() ? type : "");
+      return;
+    }
+    const std::optional<std::string> element = is_array ? array_element(parameter, type) : type;
+    if (!element) {
+      argument.type = argument.type.empty() ? type : argument.type;
+    } else if (sources_.emplace(parameter.argument, parameter.name).second) {
+      argument = {*element, element_name(*element).value_or("")};
+      require_nameable(parameter, *element);
+    } else if (*element != argument.type) {
+      object_to_type(parameter, *element);
+    }
+  }
+
+  // The type that the arrays give a parameter's argument, if there are any.
+  [[nodiscard]] std::optional<std::string> element_for(const KernelParameter& parameter) const {
+    return sources_.contains(parameter.argument) ? std::optional(call_.arguments[parameter.argument].type)
+                                                 : std::nullopt;
+  }
+
+  void check_accumulator(const KernelParameter& parameter, const std::string& type) {
+    const std::optional<std::string> element = element_for(parameter);
+    const int bits = integer_bits(element.value_or(""));
+    const bool widens = call_.arguments[parameter.argument + 1].name == "sum" && (bits == 8 || bits == 16);
+    if (!element || type == (widens ? "int" : *element)) {
+      return;
+    }
+    if (widens) {
+      object("The sum of 8- or 16-bit integers does not accumulate in int, as that of CUB's public API does.",
+             fmt::format("Call {} directly, with one type throughout.", call_.signature->api));
+    } else {
+      object_to_type(parameter, type);
+    }
+  }
+
+  void check_initial_value(const KernelParameter& parameter, const std::string& type) {
+    const TemplateId id = split_template(type);
+    call_.form = id.is("cub::NullType") ? "inclusive." : "exclusive.";
+    const std::optional<std::string> element = element_for(parameter);
+    if (id.is("cub::NullType") || !element) {
+      return;
+    }
+    if (parameter.role == Role::plain_initial_value) {
+      if (type != *element) {
+        object_to_type(parameter, type);
+      }
+    } else if (!id.is("cub::detail::InputValue") || id.arguments.size() != 2 || id.arguments[0] != *element) {
+      object_to_type(parameter, id.arguments.empty() ? type : id.arguments[0]);
+    } else if (id.arguments[1] != *element + "*") {
+      object("The initial value is a FutureValue that is not read through a plain pointer.",
+             "Use cub::FutureValue<T> with its default iterator, T*.");
+    }
+  }
+
+  void check_integers(const KernelParameter& parameter, const std::string& iterator) {
+    const std::optional<std::string> element = array_element(parameter, iterator);
+    const int bits = integer_bits(element.value_or(""));
+    if (!element) {
+      return;
+    }
+    const bool has_measured_widths = parameter.role == Role::lengths || parameter.role == Role::segment_bounds;
+    if (bits == 0 || (has_measured_widths && bits != 32 && bits != 64)) {
+      object(fmt::format("The type of the {} is not an integer of 32 or 64 bits.", parameter.name),
+             fmt::format("Make the {} int or long.", parameter.name));
+    } else if (const auto lengths = element_for(parameter);
+               parameter.role == Role::like_lengths && lengths && integer_bits(*lengths) != bits) {
+      object_to_type(parameter, *element);
+    }
+  }
+
+  void check_bounds(const KernelParameter& parameter, const std::string& iterator) {
+    if (bounds_.empty()) {
+      bounds_ = iterator;
+      check_integers(parameter, iterator);
+      call_.offset_bits = integer_bits(contiguous_element(iterator).value_or("")) > 32 ? 64 : 32;
+    } else if (iterator != bounds_) {
+      call_.other_types[parameter.name] = iterator;
+      object("The segments' begin and end offsets differ in their iterator's type.",
+             "Pass both as pointers of one type, const included.");
+    }
+  }
+
+  void check_index(const std::string& type) {
+    const std::optional<std::string> offset = contiguous_element(bounds_);
+    // With any other obstacle, the public API may have chosen this type.
+    if (call_.obstacles.empty() && type != (index_operator_.empty() ? offset : "int")) {
+      object("The segments are not indexed in the type that CUB's public API gives them.",
+             fmt::format("Call {} directly.", call_.signature->api));
+    }
+  }
+
+  void check(const KernelParameter& parameter, const std::string& type) {
+    const Role role = parameter.role;
+    if (role == Role::lengths || role == Role::like_lengths || role == Role::run_count) {
+      check_integers(parameter, type);
+    } else if (role == Role::accumulator) {
+      check_accumulator(parameter, type);
+    } else if (role == Role::initial_value || role == Role::plain_initial_value) {
+      check_initial_value(parameter, type);
+    } else if (role == Role::segment_bounds) {
+      check_bounds(parameter, type);
+    } else if (role == Role::segment_index) {
+      check_index(type);
+    } else if (role == Role::order) {
+      call_.form = is_spelt(type, "0") ? "ascending." : "descending.";
+    } else if ((role == Role::offset && integer_bits(type) > 32) ||
+               (role == Role::streaming && !split_template(type).is("cub::NullType"))) {
+      call_.offset_bits = 64;
+    } else if (role == Role::equality && type != "cuda::std::equal_to<void>") {
+      object("The keys are not compared by cuda::std::equal_to<>.",
+             fmt::format("Give the keys an operator==, and call {}.", call_.signature->api));
+    } else if (role == Role::force_inclusive && type != "false") {
+      call_.form = "inclusive.";
+      object("The scan is inclusive and has an initial value.",
+             "Fold the value into the first item, and call InclusiveScan.");
+    } else if (role == Role::unset_flag && type != "false") {
+      object(fmt::format("The call asks for {}.", parameter.name), "Do without it, or leave the call to CUB's policy.");
+    } else if (role == Role::policy && call_.policy_arguments.empty()) {
+      object("The call brings a policy of its own, or one from a CCCL that is not supported.",
+             "Leave the policy to CUB, so that a row can take its place.");
+    }
+  }
+
+  FoundCall& call_;
+  std::string index_operator_;
+  std::vector<GivenParameter> given_;
+  std::string bounds_;                         // the iterator of the segments' offsets
+  std::map<std::size_t, std::string> sources_; // the array that gave each argument its type
+};
+
+} // namespace
+
+void read_parameters(FoundCall& call, const std::vector<GivenParameter>& given) { CallReader(call, given).read(); }
+
+} // namespace primtune

@@ -1,0 +1,68 @@
+// cub::DeviceReduce::Reduce, Sum, Min and Max.
+#include "primitives/reduction.hpp"
+
+#include <algorithm>
+
+namespace primtune {
+namespace {
+
+class Reduce final : public ReductionPrimitive {
+public:
+  [[nodiscard]] const Description& description() const override {
+    static const Description description{
+        .prefix = "reduce",
+        .stem = "reduce",
+        .header = "tuning_reduce.cuh",
+        .parameters = {{"T", ParameterKind::element}, {"Op", ParameterKind::op}},
+        .form_parameters = {"Offset"},
+        .extended_workloads = {"i32.sum", "i64.sum", "f32.sum", "f64.sum", "f32.max"},
+        .row_lookup = "reduce_rows.cuh",
+        .sources = {"*/reduce.cuh", "*/reduction*", "*/reduce_row.cuh", "cub/passes.*"}};
+    return description;
+  }
+
+  [[nodiscard]] Layout layout(const Workload& workload) const override {
+    using Role = BufferLayout::Role;
+    // One block reduces whatever fits in a tile of CUB's last pass.
+    return {.buffers = {buffer_of(workload, 0, "input", Role::input), buffer_of(workload, 0, "total", Role::total)},
+            .untuned_items = 16384};
+  }
+
+  [[nodiscard]] Program program(const Policy& policy, RuntimeAxes runtime, const std::string& name) const override {
+    Program program = ReductionPrimitive::program(policy, runtime, name);
+    program.launches.back().most_waves = 5; // CUB's subscription factor
+    return program;
+  }
+
+  [[nodiscard]] LaunchPlan plan(const Program& program, const Operands& operands) const override {
+    constexpr int last_pass_threads = 256;
+    const Launch& first = program.launches.back();
+    const std::uint64_t blocks =
+        std::min(blocks_for(operands.items, static_cast<std::uint64_t>(program.tile)), operands.most_blocks);
+    // Narrow integers are summed as ints.
+    const auto total_bytes = static_cast<std::uint64_t>(std::max(4, operands.layout.buffers[0].element_bytes));
+    LaunchPlan plan{.storage_bytes = aligned(std::max<std::uint64_t>(1, blocks) * total_bytes)};
+    if (blocks > 0) {
+      const std::array work{static_cast<unsigned>(operands.items), static_cast<unsigned>(blocks)};
+      plan.steps.push_back({first.kernel, blocks, first.threads, {operands.buffers[0], operands.storage, work}});
+    }
+    plan.steps.push_back(
+        {"last_pass",
+         1,
+         last_pass_threads,
+         {operands.storage, operands.buffers[1], static_cast<int>(blocks), initial_value(operands.layout)}});
+    return plan;
+  }
+
+private:
+  [[nodiscard]] int likely_threads() const override { return 384; }
+};
+
+} // namespace
+
+const Primitive& reduce_primitive() {
+  static const Reduce primitive;
+  return primitive;
+}
+
+} // namespace primtune

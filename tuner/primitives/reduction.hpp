@@ -1,0 +1,34 @@
+// What reducing a whole input and reducing segments have in common: CUB's agent, and so the axes and the rows.
+#pragma once
+
+#include "primitives/cub.hpp"
+
+namespace primtune {
+
+class ReductionPrimitive : public PassesPrimitive {
+public:
+  [[nodiscard]] Space space(const Workload& workload) const override;
+  [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy,
+                                                 const Policy& stock) const override;
+  [[nodiscard]] double prior(const Workload& workload, const Policy& policy) const override;
+  [[nodiscard]] Program program(const Policy& policy, RuntimeAxes runtime, const std::string& name) const override;
+  [[nodiscard]] std::string brief(const Workload& workload, const Policy& policy) const override;
+  [[nodiscard]] Strings row_members(const Workload& workload, const Policy& policy) const override;
+
+protected:
+  // The order of primtune::detail::reduce_row's parameters.
+  enum AxisIndex : std::size_t { threads, items, vector, modifier, algorithm };
+
+  static constexpr int warp_reductions = 2;
+
+  // Where a search starts.
+  [[nodiscard]] virtual int likely_threads() const = 0;
+
+  // What a reduction with a user's type or operator starts from.
+  static Argument initial_value(const Layout& layout);
+
+private:
+  [[nodiscard]] std::string row_template() const override { return "reduce_row"; }
+};
+
+} // namespace primtune

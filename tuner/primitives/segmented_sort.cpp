@@ -1,0 +1,180 @@
+// cub::DeviceSegmentedRadixSort::SortPairs and SortPairsDescending.
+#include "primitives/cub.hpp"
+#include "primitives/pruning.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace primtune {
+namespace {
+
+class SegmentedSort final : public PassesPrimitive {
+public:
+  [[nodiscard]] const Description& description() const override {
+    static const Description description{
+        .prefix = "segsort",
+        .stem = "segmented_sort",
+        .header = "tuning_segmented_sort.cuh",
+        .parameters = {{"Key", ParameterKind::element}, {"Value", ParameterKind::element}},
+        .form_parameters = {"Order", "Offset"},
+        .extended_workloads = {"bf16.i64", "f32.i64", "i64.i64"},
+        .row_lookup = "sort_rows.cuh",
+        .sources = {"*/segmented_sort.cuh", "*/sort_row.cuh", "cub/passes.*", "cub/stand_ins/stdint.h",
+                    "*/reduction_inputs.cuh", "*/segments.*", "*/segmented.cu.in", "*/segmented_entry.cuh"}};
+    return description;
+  }
+
+  [[nodiscard]] std::optional<std::string> why_unsupported(const Workload& workload) const override {
+    if (!workload.custom->types.empty()) {
+      return "a sort takes built-in types only";
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Space space(const Workload& /*workload*/) const override {
+    using Role = Axis::Role;
+    Space space;
+    space.axes = {numeric_axis("threads", Role::shape, 32, 1024, 32),
+                  numeric_axis("items", Role::shape, 1, max_items, 1),
+                  numeric_axis("bits", Role::shape, 4, 7, 1),
+                  labelled_axis("rank", Role::shape, {{0, "basic"}, {memoize, "memoize"}, {match, "match"}}),
+                  transfer_axis("load", Role::detail, {direct, transpose, warp_transpose}),
+                  modifier_axis(true),
+                  scan_axis(),
+                  searching(numeric_axis("alternate_threads", Role::detail, 0, 1024, 32), {0}),
+                  searching(numeric_axis("alternate_items", Role::detail, 0, max_items, 1), {0})};
+    space.normalise = [](Policy& policy) {
+      if (policy[rank] == match) {
+        policy[load] = direct; // it loads by warps whatever this says
+      }
+    };
+    return space;
+  }
+
+  [[nodiscard]] Layout layout(const Workload& workload) const override {
+    using Role = BufferLayout::Role;
+    return {.buffers = {buffer_of(workload, 0, "keys", Role::input),
+                        buffer_of(workload, 1, "values", Role::input),
+                        {"offsets", Role::offsets, 4},
+                        buffer_of(workload, 0, "sorted keys", Role::item_output),
+                        buffer_of(workload, 1, "sorted values", Role::item_output)},
+            .cells = CellKind::sorted_segments};
+  }
+
+  [[nodiscard]] std::vector<Form> forms(int /*library_series*/) const override {
+    return forms_of_either("ascending", "descending");
+  }
+
+  [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy,
+                                                 const Policy& /*stock*/) const override {
+    const int digits = 1 << policy[bits];
+    if (policy[threads] < digits || alternate(policy).threads < digits / 2) {
+      return "a block needs a thread for each digit";
+    }
+    // Each thread counts each digit in a byte of its own, and except by matching, ranks it in two.
+    const int counters = policy[threads] * digits * (policy[rank] == match ? 1 : 2);
+    const int bytes = std::max(counters, policy[threads] * policy[items] * widest(workload));
+    return bytes > max_shared_bytes ? std::optional(too_much_shared_memory(bytes)) : std::nullopt;
+  }
+
+  // These are guesses from CUB's own policies, and no fit to measurements.
+  [[nodiscard]] double prior(const Workload& workload, const Policy& policy) const override {
+    const double block = std::log(policy[threads] / 256.0);
+    const double held = std::log(policy[items] * widest(workload) / 96.0);
+    const int passes = ((8 * workload.bytes(0)) + policy[bits] - 1) / policy[bits];
+    const double effort = passes * (1 + ((1 << policy[bits]) / 256.0)) / (1.6 * workload.bytes(0));
+    return std::exp(-(0.08 * block * block) - (0.06 * held * held) - (policy[items] % 2 == 1 ? 0 : 0.02) -
+                    (policy[rank] == memoize ? 0 : 0.02) - (policy[load] == transpose ? 0 : 0.01) -
+                    (policy[modifier] == 0 ? 0 : 0.01) - (policy[scan] == warp_scans ? 0 : 0.02)) /
+           std::sqrt(effort);
+  }
+
+  [[nodiscard]] Program program(const Policy& policy, RuntimeAxes /*runtime*/, const std::string& name) const override {
+    return {.tile = policy[threads] * policy[items],
+            .launches = {{"alternate_" + name, alternate(policy).threads}, {"main_" + name, policy[threads]}}};
+  }
+
+  // Passes go back and forth between the outputs and a second pair of buffers, and the last ends in the outputs.
+  [[nodiscard]] LaunchPlan plan(const Program& program, const Operands& operands) const override {
+    using Pair = std::array<std::byte*, 2>;
+    const auto bytes = [&](std::size_t buffer) {
+      return aligned(1 + (operands.items * static_cast<std::uint64_t>(operands.layout.buffers[buffer].element_bytes)));
+    };
+    const std::array targets{Pair{operands.buffers[3], operands.buffers[4]},
+                             Pair{operands.in_storage(0), operands.in_storage(bytes(0))}};
+    const int key_bits = 8 * operands.layout.buffers[0].element_bytes;
+    const int digit_bits = program.values[bits];
+    const int passes = (key_bits + digit_bits - 1) / digit_bits;
+    LaunchPlan plan{.storage_bytes = bytes(0) + bytes(1)};
+    Pair from{operands.buffers[0], operands.buffers[1]};
+    for (int pass = 0, first_bit = 0; pass < passes && operands.items > 0; ++pass) {
+      const bool is_alternate = pass < (passes * digit_bits) - key_bits;
+      const int pass_bits = std::min(digit_bits - (is_alternate ? 1 : 0), key_bits - first_bit);
+      const Pair to = targets.at(static_cast<std::size_t>(passes - 1 - pass) % 2);
+      std::vector<Argument> arguments{from[0], to[0], from[1], to[1]};
+      std::ranges::copy(segment_bounds(operands), std::back_inserter(arguments));
+      arguments.insert(arguments.end(), {first_bit, pass_bits});
+      const Launch& launch = program.launches.at(is_alternate ? 0 : 1);
+      plan.steps.push_back({launch.kernel, operands.segments, launch.threads, arguments});
+      from = to;
+      first_bit += pass_bits;
+    }
+    return plan;
+  }
+
+  [[nodiscard]] std::string brief(const Workload& workload, const Policy& policy) const override {
+    const auto label = [&](std::size_t axis) { return label_of(workload, policy, axis); };
+    std::string text = fmt::format("{}x{} {} bits {}", policy[threads], policy[items], policy[bits], label(rank));
+    text += policy[rank] == match ? "" : " " + label(load);
+    text += policy[modifier] == 0 ? "" : "/" + label(modifier);
+    text += policy[scan] == warp_scans ? "" : " " + label(scan);
+    if (policy[alternate_threads] != 0 || policy[alternate_items] != 0) {
+      text += fmt::format(" alternate={}x{}", alternate(policy).threads, alternate(policy).items);
+    }
+    return text;
+  }
+
+  [[nodiscard]] Strings row_members(const Workload& workload, const Policy& policy) const override {
+    const auto label = [&](std::size_t axis) { return label_of(workload, policy, axis); };
+    return {number_member("threads", policy[threads]),
+            number_member("items", policy[items]),
+            number_member("radix_bits", policy[bits]),
+            enumerator_member("rank_algorithm", "RADIX_RANK", label(rank)),
+            enumerator_member("load_algorithm", "BLOCK_LOAD", label(load)),
+            enumerator_member("load_modifier", "LOAD", label(modifier)),
+            enumerator_member("scan_algorithm", "BLOCK_SCAN", label(scan)),
+            number_member("alternate_threads", policy[alternate_threads]),
+            number_member("alternate_items", policy[alternate_items])};
+  }
+
+private:
+  // The order of primtune::detail::sort_row's parameters.
+  enum AxisIndex : std::size_t { threads, items, bits, rank, load, modifier, scan, alternate_threads, alternate_items };
+
+  struct Shape {
+    int threads;
+    int items;
+  };
+
+  static constexpr int memoize = 1;
+  static constexpr int match = 2;
+  static constexpr int max_items = 48;
+
+  [[nodiscard]] std::string row_template() const override { return "sort_row"; }
+
+  static int widest(const Workload& workload) { return std::max(workload.bytes(0), workload.bytes(1)); }
+
+  static Shape alternate(const Policy& policy) {
+    return {policy[policy[alternate_threads] == 0 ? threads : alternate_threads],
+            policy[policy[alternate_items] == 0 ? items : alternate_items]};
+  }
+};
+
+} // namespace
+
+const Primitive& segmented_sort_primitive() {
+  static const SegmentedSort primitive;
+  return primitive;
+}
+
+} // namespace primtune
