@@ -75,6 +75,19 @@ public:
   }
 };
 
+TEST(AdaptiveSearch, NeverAsksForOneBuildUnderTwoNames) {
+  Hill hill;
+  hill.problem.space.normalise = [usual = hill.problem.space.normalise](Policy& policy) {
+    usual(policy);
+    policy[4] = policy[0] >= 256 ? 2 : policy[4]; // as if large blocks had one way to scan
+  };
+  hill.adaptive(0);
+  ASSERT_FALSE(hill.asked.empty());
+  for (const auto& [stage, policy] : hill.asked) {
+    EXPECT_TRUE(policy[0] < 256 || policy[4] == 2) << hill.problem.space.format(policy);
+  }
+}
+
 TEST(GridSearch, MeasuresEveryPolicyOnceAndFindsTheTop) {
   Hill hill;
   const std::vector<Estimate> raced = hill.grid();

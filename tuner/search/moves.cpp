@@ -40,8 +40,12 @@ std::vector<Policy> Moves::neighbours(const Policy& policy) const {
   for (std::size_t i = 0; i < space_.axes.size(); ++i) {
     for (const int value : space_.axes[i].values) {
       if (space_.axes[i].role != Axis::Role::runtime && value != policy[i]) {
-        policies.push_back(policy);
-        policies.back()[i] = value;
+        Policy moved = policy;
+        moved[i] = value;
+        space_.normalise(moved);
+        if (moved != policy) {
+          policies.push_back(moved);
+        }
       }
     }
   }
@@ -63,6 +67,7 @@ Policy Moves::with_axes_of(Policy policy, const Policy& donor, Axis::Role role) 
   for (std::size_t i = 0; i < policy.size(); ++i) {
     policy[i] = space_.axes[i].role == role ? donor[i] : policy[i];
   }
+  space_.normalise(policy);
   return policy;
 }
 
