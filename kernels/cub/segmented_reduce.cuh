@@ -50,12 +50,16 @@ template <class T, class Op> struct segmented_reduce_kernel {
                                const void* given) {
       const int begin = begins[blockIdx.x];
       const int end = ends[blockIdx.x];
-      const total result =
-          begin == end ? of_nothing(given)
-                       : finished(agent(shared, input(static_cast<const T*>(values)), Op{}).ConsumeRange(begin, end),
-                                  begin, given);
+      // One store for both cases would get other registers than CUB's kernel does.
+      if (begin == end) {
+        if (threadIdx.x == 0) {
+          static_cast<total*>(totals)[blockIdx.x] = of_nothing(given);
+        }
+        return;
+      }
+      const accum folded = agent(shared, input(static_cast<const T*>(values)), Op{}).ConsumeRange(begin, end);
       if (threadIdx.x == 0) {
-        static_cast<total*>(totals)[blockIdx.x] = result;
+        static_cast<total*>(totals)[blockIdx.x] = finished(folded, begin, given);
       }
     }
   };

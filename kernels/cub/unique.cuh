@@ -1,13 +1,11 @@
 // CUB's selection agent as DeviceSelect::Unique instantiates it.
 #pragma once
 
-#include "../common/arguments.hpp"
-#include "cccl.cuh"
+#include "../common/selection_part.hpp"
+#include "entry.cuh"
 
 #include <cub/agent/agent_select_if.cuh>
 #include <cub/device/dispatch/tuning/tuning_select_if.cuh>
-
-#define PRIMTUNE_BOUNDS(THREADS) __launch_bounds__(THREADS)
 
 #if CUB_VERSION < 300000
 #define PRIMTUNE_SELECTION false, false
@@ -17,30 +15,22 @@
 
 namespace primtune {
 
-// CUB selects in parts of 2^31 items, and its own class for that is host code. This is the only part of a call, which
-// the kernel learns at run time as CUB's does: knowing it would change the register allocation.
-struct only_part {
+// CUB selects in parts of 2^31 items, and its own class for that is host code. This one is always a call's only part,
+// which the kernel learns at run time as CUB's does: knowing it would change the register allocation.
+struct part : selection_part {
   using total_num_items_t = i64;
 
-  bool is_first;
-  bool is_last;
-  i64 items;
-  i64 items_before;
-  i64* selected_before;
-  i64* selected_after;
-
   __device__ i64 input_offset() const { return is_first ? 0 : items_before; }
-  __device__ bool is_first_partition() const { return is_first; }
+  __device__ i64 is_first_partition() const { return is_first ? 1 : 0; }
   __device__ i64 num_previously_selected() const { return is_first ? 0 : *selected_before; }
   __device__ i64 num_previously_rejected() const { return input_offset() - num_previously_selected(); }
   __device__ i64 num_total_items(int /*in this part*/) const { return items; }
 
   __device__ void update_num_selected(int* count, int selected) const {
-    const i64 total = num_previously_selected() + selected;
     if (is_last) {
-      *count = static_cast<int>(total);
+      *count = static_cast<int>(num_previously_selected() + selected);
     } else {
-      *selected_after = total;
+      *selected_after = num_previously_selected() + selected;
     }
   }
 };
@@ -69,21 +59,32 @@ template <class T> struct unique_kernel {
   template <class Policy> struct with {
     using policy = Policy;
     using agent = cub::detail::select::AgentSelectIf<without_prefetch<Policy>, const T*, none*, T*, none, equal, int,
-                                                     only_part, PRIMTUNE_SELECTION>;
+                                                     part, PRIMTUNE_SELECTION>;
 
-    template <class Storage> __device__ static void run(Storage& shared, state& tiles, const Call& call) {
-      // The last two buffers are null, and never reached.
-      const only_part part{call.first_tile == 0,
-                           call.first_tile <= 0,
-                           static_cast<i64>(call.items),
-                           call.one,
-                           static_cast<i64*>(call.buffers[3]),
-                           static_cast<i64*>(call.buffers[4])};
-      agent(shared, static_cast<const T*>(call.buffers[0]), nullptr, static_cast<T*>(call.buffers[1]), none{}, equal{},
-            static_cast<int>(call.items), part)
-          .ConsumeRange(call.tiles, tiles, static_cast<int*>(call.buffers[2]));
+    __device__ static void run(const void* keys, void* unique_keys, void* count, state& tiles, int items,
+                               int tile_count, const part& whole) {
+      if constexpr (sizeof(typename agent::TempStorage) <= max_shared_bytes) {
+        __shared__ typename agent::TempStorage shared;
+        agent(shared, static_cast<const T*>(keys), nullptr, static_cast<T*>(unique_keys), none{}, equal{}, items, whole)
+            .ConsumeRange(tile_count, tiles, static_cast<int*>(count));
+      }
     }
   };
 };
 
 } // namespace primtune
+
+// The agent reads its part from the kernel's parameters at each use. A copy would take other registers than CUB's does.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types
+#undef PRIMTUNE_VARIANT
+#define PRIMTUNE_VARIANT(NAME, ...)                                                                                    \
+  namespace primtune {                                                                                                 \
+  using NAME = kernel::with<__VA_ARGS__>;                                                                              \
+  __device__ int* facts_##NAME = facts_of<NAME>(NAME::policy{});                                                       \
+  }                                                                                                                    \
+  extern "C" __global__ void __launch_bounds__(primtune::NAME::policy::BLOCK_THREADS)                                  \
+      main_##NAME(const void* keys, void* unique_keys, void* count, primtune::kernel::state state, int items,          \
+                  int tiles, __grid_constant__ const primtune::part whole) {                                           \
+    primtune::NAME::run(keys, unique_keys, count, state, items, tiles, whole);                                         \
+  }
+// NOLINTEND(bugprone-macro-parentheses)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host_gpu/host_device.hpp"
+#include "kernels/common/selection_part.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -164,14 +165,17 @@ template <class Key, class Value> HostKernels plain_scan_by_key(Planted planted)
 }
 
 template <class Key> HostKernels plain_unique(Planted planted) {
-  const auto run = [=](const Key* keys, Key* kept, int* count, void* /*unused*/, void* /*unused*/, unsigned items,
-                       unsigned /*one*/) {
+  const auto reset = [](Grid /*grid*/, const Key* /*keys*/, Key* /*kept*/, int* count) { *count = 0; };
+  const auto run = [=](Grid /*grid*/, const Key* keys, Key* kept, int* count, void* /*state*/, unsigned items,
+                       int /*tiles*/, selection_part whole) {
+    if (!whole.is_first || !whole.is_last || whole.items != items) {
+      throw std::invalid_argument("the part is not the whole input");
+    }
     const std::span<const Key> all = planted.without_dropped(std::span(keys, items));
     *count = static_cast<int>(std::unique_copy(all.begin(), all.end(), kept) - kept);
   };
-  // With no items, the first is all that is launched.
-  const HostKernel kernel = looking_back<const Key*, Key*, int*, void*, void*>(run);
-  return {{"init", kernel}, {"main_v", kernel}};
+  return {{"init", on_whole_grid<const Key*, Key*, int*>(reset)},
+          {"main_v", on_whole_grid<const Key*, Key*, int*, void*, unsigned, int, selection_part>(run)}};
 }
 
 template <class Key, class Value> HostKernels plain_unique_by_key(Planted planted) {

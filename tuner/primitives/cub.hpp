@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/primitive.hpp"
+#include "primitives/kernel_signatures.hpp"
 
 namespace primtune {
 
@@ -12,6 +13,9 @@ public:
   [[nodiscard]] std::string row_signature(Arch arch, const Policy& policy) const override;
   // By default, one for each width of the item count.
   [[nodiscard]] std::vector<Form> forms(int library_series) const override;
+
+  // How `inspect` finds its calls in a binary.
+  [[nodiscard]] virtual KernelSignature signature() const = 0;
 
 protected:
   // CUB's values. The first are for loads and stores alike.

@@ -1,6 +1,7 @@
 // cub::DeviceRunLengthEncode::Encode.
 #include "primitives/lookback.hpp"
 #include "primitives/native.hpp"
+#include "primitives/stock_tunings.hpp"
 
 #include <algorithm>
 
@@ -33,6 +34,29 @@ public:
   }
 
   [[nodiscard]] std::vector<Form> forms(int library_series) const override { return run_length_forms(library_series); }
+
+  [[nodiscard]] KernelSignature signature() const override {
+    using enum KernelParameter::Role;
+    return {.prefix = description().prefix,
+            .api = "cub::DeviceRunLengthEncode::Encode",
+            .kernel = "DeviceReduceByKeyKernel",
+            .choosers = choosers_in("rle::encode"),
+            .parameters = {{policy},
+                           {elements, "keys", 0},
+                           {elements, "unique keys", 0},
+                           {ignored},
+                           {lengths, "lengths", 1},
+                           {run_count, "run count"},
+                           {ignored},
+                           {equality},
+                           {ignored},
+                           {offset},
+                           {ignored},
+                           {streaming, "", 0, 301}},
+            .policy_arguments = 2,
+            .stock_policy = run_length_stock_policy,
+            .borrows_kernel = true};
+  }
 
 private:
   [[nodiscard]] Footprint footprint(const Workload& workload, const Policy& /*policy*/) const override {

@@ -1,5 +1,8 @@
 #include "primitives/kernel_signatures.hpp"
 
+#include "primitives/cub.hpp"
+#include "primitives/registry.hpp"
+
 #include <algorithm>
 #include <iterator>
 
@@ -21,8 +24,13 @@ std::map<int, std::string> choosers_in(const std::string& scope, int selectors_s
 
 const std::vector<KernelSignature>& kernel_signatures() {
   static const std::vector<KernelSignature> signatures = [] {
-    std::vector<KernelSignature> all = lookback_signatures();
-    std::ranges::move(passes_signatures(), std::back_inserter(all));
+    std::vector<KernelSignature> all;
+    for (const Primitive* primitive : registered_primitives()) {
+      if (const auto* cub = dynamic_cast<const CubPrimitive*>(primitive)) {
+        all.push_back(cub->signature());
+      }
+    }
+    std::ranges::stable_sort(all, {}, &KernelSignature::borrows_kernel);
     return all;
   }();
   return signatures;

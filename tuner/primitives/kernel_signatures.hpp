@@ -98,6 +98,8 @@ struct KernelSignature {
   std::size_t policy_arguments = 0; // the fewest that its hub or selector has
   StockPolicy (*stock_policy)(const StockQuestion& question) = nullptr;
 
+  // Its kernel is another primitive's, which stands for the calls that bring a policy of their own.
+  bool borrows_kernel = false;
   bool takes_user_types = true;
   // CUB's operators on pairs of an index and a built-in item, with their names in workloads.
   std::map<std::string, std::string> index_operators;
@@ -115,10 +117,8 @@ struct KernelSignature {
   [[nodiscard]] std::vector<KernelParameter> parameters_in(int series) const;
 };
 
+// Of those that share a kernel, its owner comes first.
 const std::vector<KernelSignature>& kernel_signatures();
-// Its two parts.
-std::vector<KernelSignature> lookback_signatures();
-std::vector<KernelSignature> passes_signatures();
 
 // From this series on, most primitives choose policies with selectors and not with hubs.
 inline constexpr int first_series_with_selectors = 304;

@@ -1,6 +1,7 @@
 // cub::DeviceRunLengthEncode::NonTrivialRuns.
 #include "primitives/lookback.hpp"
 #include "primitives/native.hpp"
+#include "primitives/stock_tunings.hpp"
 
 #include <fmt/format.h>
 
@@ -65,6 +66,26 @@ public:
     members.insert(members.end() - 1,
                    fmt::format("static constexpr bool store_with_time_slicing = {};", policy[store] != 0));
     return members;
+  }
+
+  [[nodiscard]] KernelSignature signature() const override {
+    using enum KernelParameter::Role;
+    return {.prefix = description().prefix,
+            .api = "cub::DeviceRunLengthEncode::NonTrivialRuns",
+            .kernel = "DeviceRleSweepKernel",
+            .choosers = choosers_in("rle::non_trivial_runs"),
+            .parameters = {{policy},
+                           {elements, "keys", 0},
+                           {like_lengths, "offsets", 1},
+                           {lengths, "lengths", 1},
+                           {run_count, "run count"},
+                           {ignored},
+                           {equality},
+                           {offset},
+                           {ignored, "", 0, 301},
+                           {streaming, "", 0, 301}},
+            .policy_arguments = 2,
+            .stock_policy = run_length_stock_policy};
   }
 
 private:

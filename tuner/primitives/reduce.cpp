@@ -54,6 +54,50 @@ public:
     return plan;
   }
 
+  [[nodiscard]] KernelSignature signature() const override {
+    using enum KernelParameter::Role;
+    const std::string api = "cub::DeviceReduce::Reduce";
+    const OtherCall other_determinism{api, "The call asks for a determinism other than run-to-run.",
+                                      "Leave the determinism at its default, if the program allows."};
+    const OtherCall arg_extreme{"cub::DeviceReduce::ArgMin or ArgMax",
+                                "primtune tunes ArgMin and ArgMax only for segments."};
+    const OtherCall transforming{"cub::DeviceReduce::TransformReduce", "The call transforms its items.",
+                                 "Reduce an array of the transformed items, if the extra traffic is worth it."};
+    const OtherCall deferred{api, "The item count is read on the device.", "Pass it by value."};
+    return {.prefix = description().prefix,
+            .api = api,
+            .kernel = "DeviceReduceKernel",
+            .choosers = choosers_in("reduce", first_series_with_reduce_selectors),
+            .parameters = {{policy},
+                           {.name = "stable order", .since = 305},
+                           {elements, "input", 0},
+                           {.since = 305},
+                           {offset},
+                           {.name = "item count", .since = 305},
+                           {op, "operator", 1},
+                           {accumulator, "accumulator", 0},
+                           initial_total(305),
+                           {ignored, "transform"}},
+            .policy_arguments = 3,
+            .stock_policy = reduction_stock_policy,
+            .sharers = {{other_determinism, "stable order", {"0"}},
+                        {arg_extreme, "input", {"cub::ArgIndexInputIterator"}},
+                        {transforming, "transform", {}, {"cuda::std::identity", "cuda::std::__identity"}},
+                        {deferred,
+                         "item count",
+                         {},
+                         {"int", "unsigned int", "long", "unsigned long", "long long", "unsigned long long"}}},
+            .relatives = {{other_determinism, "DeterministicDeviceReduce"},
+                          {other_determinism, "NondeterministicDeviceReduce"}},
+            .helpers = {"DeviceReduceSingleTileKernel", "DeviceReduceDeferredSingleTileKernel",
+                        "DeterministicDeviceReduceSingleTileKernel",
+                        "DeterministicDeviceReduceDeferredSingleTileKernel"},
+            .witness = {.kernel = "DeviceReduceSingleTileKernel",
+                        .shared = {0, 1, 3, 4, 6, 7},
+                        .position = 5,
+                        .parameter = initial_total()}};
+  }
+
 private:
   [[nodiscard]] int likely_threads() const override { return 384; }
 };

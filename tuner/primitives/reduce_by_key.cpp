@@ -1,11 +1,21 @@
 // cub::DeviceReduce::ReduceByKey.
 #include "primitives/lookback.hpp"
 #include "primitives/native.hpp"
+#include "primitives/stock_tunings.hpp"
 
 #include <algorithm>
 
 namespace primtune {
 namespace {
+
+// The arguments are the operator, the accumulator and the key.
+StockPolicy reduce_by_key_stock_policy(const StockQuestion& question) {
+  const auto& [series, arch, arguments] = question;
+  if (!has_tunings(arch) || !is_cub_operator(arguments[0].type, series)) {
+    return StockPolicy::fallback;
+  }
+  return covered_bytes(arguments[1].type) == 0 ? StockPolicy::unknown : tuned_if_covered(arguments[2].type);
+}
 
 class ReduceByKey final : public LookbackPrimitive {
 public:
@@ -32,6 +42,30 @@ public:
                         buffer_of(workload, 0, "unique keys", Role::run_output),
                         buffer_of(workload, 1, "aggregates", Role::run_output), run_count()},
             .cells = CellKind::runs};
+  }
+
+  [[nodiscard]] KernelSignature signature() const override {
+    using enum KernelParameter::Role;
+    return {.prefix = description().prefix,
+            .api = "cub::DeviceReduce::ReduceByKey",
+            .kernel = "DeviceReduceByKeyKernel",
+            .choosers = choosers_in("reduce_by_key"),
+            .parameters = {{policy},
+                           {elements, "keys", 0},
+                           {elements, "unique keys", 0},
+                           {elements, "values", 1},
+                           {elements, "aggregates", 1},
+                           {run_count, "run count"},
+                           {ignored},
+                           {equality},
+                           {op, "operator", 2},
+                           {offset},
+                           {accumulator, "accumulator", 1},
+                           {streaming, "", 0, 301}},
+            .policy_arguments = 3,
+            .stock_policy = reduce_by_key_stock_policy,
+            .thrust_algorithm = "thrust::reduce_by_key",
+            .thrust_agent = "ReduceByKeyAgent"};
   }
 
 private:

@@ -1,5 +1,7 @@
 #include "primitives/reduction.hpp"
 
+#include "primitives/stock_tunings.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -36,6 +38,27 @@ double ReductionPrimitive::prior(const Workload& workload, const Policy& policy)
 
 Program ReductionPrimitive::program(const Policy& policy, RuntimeAxes /*runtime*/, const std::string& name) const {
   return {.tile = policy[threads] * policy[items], .launches = {{"main_" + name, policy[threads]}}};
+}
+
+// The arguments are the accumulator, the offset and the operator. Only sums have tunings, from sm_100 on.
+StockPolicy ReductionPrimitive::reduction_stock_policy(const StockQuestion& question) {
+  const auto& [series, arch, arguments] = question;
+  const int offset = covered_bytes(arguments[1].type);
+  if (arch.number < 100 || !is_cub_sum(arguments[2].type) || (offset != 4 && offset != 8)) {
+    return StockPolicy::fallback;
+  }
+  const int bytes = covered_bytes(arguments[0].type);
+  if (bytes == 0) {
+    return StockPolicy::unknown;
+  }
+  return bytes == 8 || (arguments[0].type == "float" && offset == 4) ? StockPolicy::tuned : StockPolicy::fallback;
+}
+
+KernelParameter ReductionPrimitive::initial_total(int since) {
+  return {.role = KernelParameter::Role::element,
+          .name = "initial value",
+          .since = since,
+          .advice = "Sum takes it from the output."};
 }
 
 Argument ReductionPrimitive::initial_value(const Layout& layout) {

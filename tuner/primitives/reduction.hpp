@@ -24,6 +24,11 @@ protected:
   // Where a search starts.
   [[nodiscard]] virtual int likely_threads() const = 0;
 
+  // For their signatures.
+  static constexpr int first_series_with_reduce_selectors = 303;
+  static StockPolicy reduction_stock_policy(const StockQuestion& question);
+  static KernelParameter initial_total(int since = 0);
+
   // What a reduction with a user's type or operator starts from.
   static Argument initial_value(const Layout& layout);
 

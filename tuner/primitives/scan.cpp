@@ -1,9 +1,60 @@
 // cub::DeviceScan.
 #include "primitives/native.hpp"
 #include "primitives/scanning.hpp"
+#include "primitives/stock_tunings.hpp"
 
 namespace primtune {
 namespace {
+
+// Scan's arguments are the input, the output, the accumulator, the offset, the operator, and from 3.5 a stable order.
+StockPolicy lookback_scan_policy(const StockQuestion& question) {
+  const auto& [series, arch, arguments] = question;
+  const bool has_selectors = series >= first_series_with_selectors;
+  const std::string& accumulator = arguments[2].type;
+  const std::string& op = arguments[4].type;
+  const int bytes = covered_bytes(accumulator);
+  if (has_selectors && (bytes == 0 || is_short_float(accumulator))) {
+    return StockPolicy::fallback;
+  }
+  if (has_tunings(arch) && is_cub_operator(op, series)) {
+    return tuned_if_covered(accumulator);
+  }
+  // What is left are the tunings for sums alone, which also look at the items and the offset.
+  const bool is_wide = covered_bytes(arguments[3].type) == 8;
+  const bool is_turing = series >= 302 && arch.number >= 75 && arch.number < 80 && is_wide;
+  if (!is_cub_sum(op) || (!is_turing && arch.number < 100)) {
+    return StockPolicy::fallback;
+  }
+  const std::string& input = has_selectors ? arguments[0].element : arguments[0].type;
+  const std::string& output = has_selectors ? arguments[1].element : arguments[1].type;
+  if (is_turing && covered_bytes(input) != 0 && covered_bytes(input) != 4) {
+    return StockPolicy::fallback;
+  }
+  if (bytes == 0 || input != accumulator || output != accumulator) {
+    return StockPolicy::unknown;
+  }
+  const bool is_left_out = bytes == 16 || (is_wide && (bytes == 2 || accumulator == "double"));
+  return is_left_out ? StockPolicy::fallback : StockPolicy::tuned;
+}
+
+// Where it can, a selector takes another scan algorithm, which has tunings from sm_100 to just before sm_120.
+StockPolicy scan_stock_policy(const StockQuestion& question) {
+  const auto& [series, arch, arguments] = question;
+  const StockPolicy lookback = lookback_scan_policy(question);
+  const bool is_stable = arguments.size() > 5 && arguments[5].type == "true";
+  if (series < first_series_with_selectors || arch.number < (is_stable ? 90 : 100)) {
+    return lookback;
+  }
+  const bool has_own_tunings = arch.number >= 100 && arch.number < 120;
+  const StockPolicy other = has_own_tunings ? StockPolicy::tuned : StockPolicy::fallback;
+  const bool is_plain = covered_bytes(arguments[0].element) != 0 && covered_bytes(arguments[1].element) != 0 &&
+                        covered_bytes(arguments[2].type) != 0;
+  // On sm_120 the choice turns on the version of nvcc.
+  if (is_plain && arch.number != 120) {
+    return other;
+  }
+  return lookback == other ? other : StockPolicy::unknown;
+}
 
 class Scan final : public ScanningPrimitive {
 public:
@@ -30,6 +81,27 @@ public:
     return {
         .buffers = {buffer_of(workload, 0, "input", Role::input), buffer_of(workload, 0, "output", Role::item_output)},
         .may_run_in_place = true};
+  }
+
+  [[nodiscard]] KernelSignature signature() const override {
+    using enum KernelParameter::Role;
+    return {.prefix = description().prefix,
+            .api = "cub::DeviceScan",
+            .kernel = "DeviceScanKernel",
+            .choosers = choosers_in("scan"),
+            .parameters = {{policy},
+                           {elements, "input", 0},
+                           {elements, "output", 0},
+                           {ignored},
+                           {op, "operator", 1},
+                           {initial_value, "initial value", 0},
+                           {offset},
+                           {accumulator, "accumulator", 0},
+                           {force_inclusive},
+                           {unset_flag, "run-to-run determinism", 0, 305},
+                           {ignored, "", 0, 300}},
+            .policy_arguments = 5,
+            .stock_policy = scan_stock_policy};
   }
 
 private:

@@ -1,10 +1,24 @@
 // cub::DeviceScan::InclusiveScanByKey and ExclusiveScanByKey.
 #include "primitives/scanning.hpp"
+#include "primitives/stock_tunings.hpp"
 
 #include <algorithm>
 
 namespace primtune {
 namespace {
+
+// The arguments are the key, or for a hub its iterator, the accumulator, the value and the operator.
+StockPolicy scan_by_key_stock_policy(const StockQuestion& question) {
+  const auto& [series, arch, arguments] = question;
+  if (!has_tunings(arch) || !is_cub_operator(arguments[3].type, series)) {
+    return StockPolicy::fallback;
+  }
+  const std::string& key = series < first_series_with_selectors ? arguments[0].element : arguments[0].type;
+  if (series == 304 && covered_bytes(key) == 16 && is_short_float(arguments[1].type)) {
+    return StockPolicy::fallback;
+  }
+  return covered_bytes(key) == 0 ? StockPolicy::unknown : tuned_if_covered(arguments[2].type);
+}
 
 class ScanByKey final : public ScanningPrimitive {
 public:
@@ -40,6 +54,27 @@ public:
     const std::uint64_t tiles = blocks_for(operands.items, static_cast<std::uint64_t>(program.tile));
     plan.storage_bytes += aligned(tiles * static_cast<std::uint64_t>(operands.layout.buffers[0].element_bytes));
     return plan;
+  }
+
+  [[nodiscard]] KernelSignature signature() const override {
+    using enum KernelParameter::Role;
+    return {.prefix = description().prefix,
+            .api = "cub::DeviceScan::InclusiveScanByKey or ExclusiveScanByKey",
+            .kernel = "DeviceScanByKeyKernel",
+            .choosers = choosers_in("scan_by_key"),
+            .parameters = {{policy},
+                           {elements, "keys", 0},
+                           {elements, "values", 1},
+                           {elements, "output", 1},
+                           {ignored},
+                           {equality},
+                           {op, "operator", 2},
+                           {plain_initial_value, "initial value", 1},
+                           {offset},
+                           {accumulator, "accumulator", 1},
+                           {ignored}},
+            .policy_arguments = 4,
+            .stock_policy = scan_by_key_stock_policy};
   }
 
 private:

@@ -60,6 +60,30 @@ public:
     return {.storage_bytes = 1, .steps = {{launch.kernel, operands.segments, launch.threads, arguments}}};
   }
 
+  [[nodiscard]] KernelSignature signature() const override {
+    using enum KernelParameter::Role;
+    const std::string api = "cub::DeviceSegmentedReduce";
+    const OtherCall fixed_size{api, "The segments are given by one size, for which CUB has another kernel."};
+    return {.prefix = description().prefix,
+            .api = api,
+            .kernel = "DeviceSegmentedReduceKernel",
+            .choosers = {{0, "reduce::policy_hub"},
+                         {first_series_with_reduce_selectors, "segmented_reduce::policy_selector_from_types"}},
+            .parameters = {{policy},
+                           {elements, "input", 0},
+                           {elements, "output", 0},
+                           {segment_bounds, "begin offsets"},
+                           {segment_bounds, "end offsets"},
+                           {segment_index, "index"},
+                           {op, "operator", 1},
+                           initial_total(),
+                           {accumulator, "accumulator", 0}},
+            .policy_arguments = 3,
+            .stock_policy = reduction_stock_policy,
+            .index_operators = {{"cub::ArgMin", "argmin"}, {"cub::ArgMax", "argmax"}},
+            .relatives = {{fixed_size, "DeviceFixedSizeSegmentedReduce"}}};
+  }
+
 private:
   [[nodiscard]] int likely_threads() const override { return 192; }
 

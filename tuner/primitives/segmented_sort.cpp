@@ -77,15 +77,15 @@ public:
     return bytes > max_shared_bytes ? std::optional(too_much_shared_memory(bytes)) : std::nullopt;
   }
 
-  // These are guesses from CUB's own policies, and no fit to measurements.
+  // Rounded from screenings of the extended suite on an H200.
   [[nodiscard]] double prior(const Workload& workload, const Policy& policy) const override {
     const double block = std::log(policy[threads] / 256.0);
-    const double held = std::log(policy[items] * widest(workload) / 96.0);
+    const double held = std::log(policy[items] * widest(workload) / 80.0);
     const int passes = ((8 * workload.bytes(0)) + policy[bits] - 1) / policy[bits];
     const double effort = passes * (1 + ((1 << policy[bits]) / 256.0)) / (1.6 * workload.bytes(0));
     return std::exp(-(0.08 * block * block) - (0.06 * held * held) - (policy[items] % 2 == 1 ? 0 : 0.02) -
-                    (policy[rank] == memoize ? 0 : 0.02) - (policy[load] == transpose ? 0 : 0.01) -
-                    (policy[modifier] == 0 ? 0 : 0.01) - (policy[scan] == warp_scans ? 0 : 0.02)) /
+                    (policy[rank] == match ? 0 : 0.05) - (policy[load] == warp_transpose ? 0.01 : 0) -
+                    (policy[modifier] == 0 ? 0 : 0.04) - (policy[scan] == warp_scans ? 0 : 0.02)) /
            std::sqrt(effort);
   }
 
@@ -145,6 +145,37 @@ public:
             enumerator_member("scan_algorithm", "BLOCK_SCAN", label(scan)),
             number_member("alternate_threads", policy[alternate_threads]),
             number_member("alternate_items", policy[alternate_items])};
+  }
+
+  [[nodiscard]] KernelSignature signature() const override {
+    using enum KernelParameter::Role;
+    const std::string api = "cub::DeviceSegmentedRadixSort::SortPairs";
+    const std::string only_pairs = "Of radix sorts, primtune tunes only the segmented ones of pairs.";
+    const OtherCall unsegmented{"cub::DeviceRadixSort", only_pairs};
+    const OtherCall dispatched{api, "A segment's size is not an int, as that of CUB's public API is.",
+                               "Call " + api + " directly."};
+    return {.prefix = description().prefix,
+            .api = api,
+            .kernel = "DeviceSegmentedRadixSortKernel",
+            .choosers = {{0, "radix::policy_hub"},
+                         {303, "radix_sort::policy_hub"},
+                         {first_series_with_selectors, "segmented_radix_sort::policy_selector_from_types"}},
+            .parameters = {{policy},
+                           {helper_flag},
+                           {order},
+                           {element, "keys", 0},
+                           {element, "values", 1},
+                           {segment_bounds, "begin offsets"},
+                           {segment_bounds, "end offsets"},
+                           {ignored, "segment size"},
+                           {ignored}},
+            .policy_arguments = 3,
+            // One policy, scaled to the types' sizes, serves every architecture from sm_70 on.
+            .stock_policy = [](const StockQuestion& /*question*/) { return StockPolicy::fallback; },
+            .takes_user_types = false,
+            .sharers = {{{"cub::DeviceSegmentedRadixSort::SortKeys", only_pairs}, "values", {"cub::NullType"}},
+                        {dispatched, "segment size", {}, {"int"}}},
+            .relatives = {{unsegmented, "DeviceRadixSort"}, {unsegmented, "RadixSortScanBins"}}};
   }
 
 private:

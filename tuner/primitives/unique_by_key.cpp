@@ -1,10 +1,25 @@
 // cub::DeviceSelect::UniqueByKey.
 #include "primitives/lookback.hpp"
+#include "primitives/stock_tunings.hpp"
 
 #include <algorithm>
 
 namespace primtune {
 namespace {
+
+// The arguments are the key and the value.
+StockPolicy unique_by_key_stock_policy(const StockQuestion& question) {
+  const int key = covered_bytes(question.arguments[0].type);
+  const int value = covered_bytes(question.arguments[1].type);
+  if (!has_tunings(question.arch) || key == 16) {
+    return StockPolicy::fallback;
+  }
+  if (key == 0 || value == 0) {
+    return StockPolicy::unknown;
+  }
+  const bool is_left_out = value == 16 && question.arch.number < 90 && (key == 2 || key == 4);
+  return is_left_out ? StockPolicy::fallback : StockPolicy::tuned;
+}
 
 class UniqueByKey final : public LookbackPrimitive {
 public:
@@ -28,6 +43,26 @@ public:
                         buffer_of(workload, 0, "unique keys", Role::run_output),
                         buffer_of(workload, 1, "kept values", Role::run_output), run_count()},
             .cells = CellKind::runs};
+  }
+
+  [[nodiscard]] KernelSignature signature() const override {
+    using enum KernelParameter::Role;
+    return {.prefix = description().prefix,
+            .api = "cub::DeviceSelect::UniqueByKey",
+            .kernel = "DeviceUniqueByKeySweepKernel",
+            .choosers = choosers_in("unique_by_key"),
+            .parameters = {{policy},
+                           {elements, "keys", 0},
+                           {elements, "values", 1},
+                           {elements, "unique keys", 0},
+                           {elements, "kept values", 1},
+                           {run_count, "count of selected items"},
+                           {ignored},
+                           {equality},
+                           {offset},
+                           {.since = 300, .before = 304}},
+            .policy_arguments = 2,
+            .stock_policy = unique_by_key_stock_policy};
   }
 
 private:
