@@ -35,11 +35,11 @@ constexpr std::array sizes{
 constexpr std::array segmented_sizes{Size{two_to(16), 1, {2, 6, 16}}, Size{two_to(18), 0, {0, 4, 6}},
                                      Size{two_to(20), 2, {2, 6, 16}}, Size{two_to(22), 0, {0, 4, 6}},
                                      Size{two_to(24), 3, {2, 4, 10}}, Size{two_to(26), 0, {0, 2, 4}},
-                                     Size{two_to(28), 4, {0, 0, 4}}};
+                                     Size{two_to(28), 4, {0, 2, 4}}};
 
 constexpr std::array sorted_sizes{Size{two_to(16), 1, {2, 4, 10}}, Size{two_to(18), 0, {0, 2, 6}},
                                   Size{two_to(20), 2, {2, 2, 6}}, Size{two_to(22), 0, {0, 2, 4}},
-                                  Size{two_to(24), 3, {0, 0, 4}}};
+                                  Size{two_to(24), 3, {0, 2, 4}}};
 
 std::span<const Size> usual_sizes(CellKind kind) {
   if (!has_segments(kind)) {
