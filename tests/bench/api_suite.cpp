@@ -57,7 +57,8 @@ public:
       write_file(chart_, chart_builds(builds, card_));
     }
     return fmt::format("{}; {} of {} rows timed\n", title_, timed, std::ranges::count_if(rows_, &RowTiming::is_row)) +
-           describe_speedups(workloads_, rows_) + describe_builds(builds) + describe_slow_cells(rows_);
+           describe_speedups(workloads_, rows_) + describe_builds(builds) + describe_other_rows(rows_) +
+           describe_slow_cells(rows_);
   }
 
   [[nodiscard]] Strings problems() const override {
@@ -65,7 +66,7 @@ public:
     for (const RowTiming& row : rows_) {
       for (const Contest* contest : {&row.first, &row.recheck}) {
         if (!contest->problem.empty()) {
-          lines.push_back(contest->challenger.key() + ": " + contest->problem);
+          lines.push_back(key_of(contest->challenger) + ": " + contest->problem);
         }
       }
     }

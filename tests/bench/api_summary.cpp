@@ -20,12 +20,12 @@ bool lacks_cub_policy(const Workload& workload) {
 
 std::uint64_t largest_items(const Contest& contest) { return std::ranges::max(contest.cells, {}, &Cell::items).items; }
 
-// The mean over the shapes of the largest size.
-double top_log_speedup(const Contest& contest) {
+// The mean over the shapes of a size that the contest has.
+double log_speedup_at(std::uint64_t items, const Contest& contest) {
   double logs = 0;
   int shapes = 0;
   for (const CellComparison& cell : contest.comparison.cells) {
-    if (cell.cell.items == largest_items(contest)) {
+    if (cell.cell.items == items) {
       logs += std::log(cell.speedup);
       ++shapes;
     }
@@ -53,7 +53,7 @@ std::string describe_group(bool without_policy, const std::vector<Workload>& wor
     } else if (row->first.is_timed()) {
       ++counted;
       ++with_row;
-      logs += top_log_speedup(row->first);
+      logs += log_speedup_at(largest_items(row->first), row->first);
       shrunk += largest_items(row->first) < full_size ? 1 : 0;
     } else {
       ++untimed;
@@ -118,8 +118,31 @@ bool is_over_limit(const CellComparison& cell) {
 }
 
 std::string describe_speedups(const std::vector<Workload>& workloads, const std::vector<RowTiming>& rows) {
+  if (std::ranges::none_of(standard_workloads(), [&](const Workload& each) { return holds(workloads, each.name); })) {
+    return "";
+  }
   return "Speed against stock at 2^28 items, as a geometric mean over first forms:\n" +
          describe_group(true, workloads, rows) + describe_group(false, workloads, rows);
+}
+
+std::string describe_other_rows(const std::vector<RowTiming>& rows) {
+  const std::vector<Workload> standard = standard_workloads();
+  std::vector<Strings> table{{"  workload", "form", "score", "2^16", "2^20", "2^24", "2^28"}};
+  for (const RowTiming& row : rows) {
+    const Contest& contest = row.first;
+    const Workload& workload = contest.challenger.workload;
+    if (!row.is_row() || !contest.is_timed() || workload.is_native() || holds(standard, workload.name)) {
+      continue;
+    }
+    Strings& line = table.emplace_back(
+        Strings{"  " + workload.name, contest.challenger.form.name, fmt::format("{:.3f}x", contest.comparison.score)});
+    for (const unsigned power : {16U, 20U, 24U, 28U}) {
+      const std::uint64_t items = std::uint64_t{1} << power;
+      const bool has_size = std::ranges::count(contest.cells, items, &Cell::items) != 0;
+      line.push_back(has_size ? fmt::format("{:.2f}x", std::exp(log_speedup_at(items, contest))) : "-");
+    }
+  }
+  return table.size() == 1 ? "" : "Rows outside the standard suite, against stock:\n" + format_table(table);
 }
 
 std::string describe_slow_cells(const std::vector<RowTiming>& rows) {

@@ -49,7 +49,7 @@ void Arena::build_all() {
   std::vector<Build> libraries(batches.size());
   parallel_for(batches.size() + workloads.size(), jobs, [&](std::size_t i) {
     if (i < batches.size()) {
-      libraries[i] = build_library(builder, machine_.device.arch, batches[i]);
+      libraries[i] = build_library(builder, batches[i]);
     } else {
       builder.stock(workloads[i - batches.size()]);
       builder.fixture(workloads[i - batches.size()]);
@@ -57,14 +57,14 @@ void Arena::build_all() {
   });
   for (std::size_t b = 0; b < batches.size(); ++b) {
     for (std::size_t i = 0; i < batches[b].size(); ++i) {
-      built_[batches[b][i].key()] = {libraries[b], i};
+      built_[key_of(batches[b][i])] = {libraries[b], i};
     }
   }
   std::cerr << fmt::format("built in {:.0f} s\n", Seconds(Clock::now() - start).count());
 }
 
 Program Arena::program(const Entrant& entrant) {
-  const auto& [library, call_index] = built_.at(entrant.key());
+  const auto& [library, call_index] = built_.at(key_of(entrant));
   if (!library.succeeded()) {
     throw failure("its library does not build: {}", first_lines(library.log, 6));
   }

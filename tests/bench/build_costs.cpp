@@ -51,10 +51,9 @@ void time_jit_build(benchmark::State& state, ColdStart& start) {
 void time_nvcc_builds(benchmark::State& state, ColdStart& start, int variants) {
   const Form form = start.workload.primitive->forms(start.builder.series()).front();
   while (state.KeepRunning()) {
-    parallel_for(static_cast<std::size_t>(variants), static_cast<std::size_t>(start.builder.jobs()),
-                 [&](std::size_t i) {
-                   require_built(build_library(start.builder, start.arch, {{start.workload, form, start.policy(i)}}));
-                 });
+    parallel_for(
+        static_cast<std::size_t>(variants), static_cast<std::size_t>(start.builder.jobs()),
+        [&](std::size_t i) { require_built(build_library(start.builder, {{start.workload, form, start.policy(i)}})); });
   }
   state.counters["variants"] = variants;
   state.counters["jobs"] = start.builder.jobs();

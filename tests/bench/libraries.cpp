@@ -1,7 +1,5 @@
 #include "bench/libraries.hpp"
 
-#include "codegen/headers.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -16,7 +14,7 @@ std::vector<Batch> largest_batches(const std::vector<Entrant>& entrants) {
   std::map<std::pair<std::string, std::string>, int> policies_of_form;
   std::map<std::pair<std::string, int>, Batch> by_primitive_and_layer;
   for (const Entrant& entrant : entrants) {
-    if (seen.insert(entrant.key()).second) {
+    if (seen.insert(key_of(entrant)).second) {
       const int layer = entrant.policy ? ++policies_of_form[{entrant.workload.name, entrant.form.name}] : 0;
       by_primitive_and_layer[{entrant.workload.primitive->description().prefix, layer}].push_back(entrant);
     }
@@ -44,7 +42,8 @@ std::vector<Batch> split_evenly(const std::vector<Batch>& wholes, std::size_t ca
 
 } // namespace
 
-std::string Entrant::key() const {
+std::string key_of(const Entrant& entrant) {
+  const auto& [workload, form, policy] = entrant;
   return fmt::format("{} {} {}", workload.name, form.name,
                      policy ? workload.primitive->space(workload).format(*policy) : "stock");
 }
@@ -59,26 +58,14 @@ std::vector<Batch> make_batches(const std::vector<Entrant>& entrants, std::size_
   }
 }
 
-Build build_library(Builder& builder, Arch arch, const Batch& batch) {
-  std::vector<ConsumerCall> calls;
-  Choices rows;
-  for (const auto& [workload, form, policy] : batch) {
-    calls.push_back({workload, form});
-    if (policy) {
-      const Slot slot{arch, workload.name, form.name, builder.series()};
-      // No score in the comment, so that equal rows share a cached binary. The fake compiler reads this wording.
-      const std::string text = workload.primitive->space(workload).format(*policy);
-      rows[slot] = make_choice(slot, text, fmt::format("a finalist of {}: {}", workload.name, text));
-    }
-  }
-  Build build = builder.consumer(calls, {.headers = rows.empty() ? FileTree{} : render_headers(rows),
-                                         .is_native = batch.front().workload.is_native()});
+Build build_library(Builder& builder, const Batch& batch) {
+  Build build = build_as_shipped(builder, batch);
   if (!build.succeeded()) {
     return build;
   }
   const std::string binary = read_file(build.path);
   for (const auto& [workload, form, policy] : batch) {
-    if (policy && binary.find(workload.primitive->row_signature(arch, *policy)) == std::string::npos) {
+    if (policy && binary.find(workload.primitive->row_signature(builder.arch(), *policy)) == std::string::npos) {
       return {.outcome = Outcome::compile_error, .log = "the adapters did not select the row for " + workload.name};
     }
   }

@@ -1,19 +1,15 @@
 // Calls of CUB's public API, built by nvcc as they would ship.
 #pragma once
 
-#include "pipeline/builder.hpp"
+#include "pipeline/shipped_build.hpp"
 
 namespace primtune::benchmarks {
 
 // One side of a comparison.
-struct Entrant {
-  Workload workload;
-  Form form;
-  std::optional<Policy> policy; // none for stock
+using Entrant = CallWithPolicy;
 
-  // Equal for entrants that compile to the same kernel.
-  [[nodiscard]] std::string key() const;
-};
+// Equal for entrants that compile to the same kernel.
+std::string key_of(const Entrant& entrant);
 
 // The calls of one library: of one primitive, each form of a workload at most once, and all stock or all tuned.
 using Batch = std::vector<Entrant>;
@@ -22,7 +18,7 @@ using Batch = std::vector<Entrant>;
 // the rules of a Batch force it.
 std::vector<Batch> make_batches(const std::vector<Entrant>& entrants, std::size_t jobs);
 
-// Stock is built without the generated headers. A library that lacks one of its rows counts as a compile error.
-Build build_library(Builder& builder, Arch arch, const Batch& batch);
+// A library that lacks one of its rows counts as a compile error.
+Build build_library(Builder& builder, const Batch& batch);
 
 } // namespace primtune::benchmarks

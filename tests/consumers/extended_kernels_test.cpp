@@ -1,5 +1,5 @@
 #include "consumers/consumer.hpp"
-#include "pipeline/builder.hpp"
+#include "pipeline/shipped_build.hpp"
 #include "primitives/registry.hpp"
 
 namespace primtune::testing {
@@ -20,6 +20,24 @@ TEST_P(ExtendedKernels, StockCompilesUnderNvrtcAndItsPolicyIsValid) {
     if (GetParam() == cccl_versions().front() || GetParam() == cccl_versions().back()) {
       EXPECT_THAT(read_file(builder.fixture(workload)), HasSubstr("primtune_write")) << name;
     }
+  }
+}
+
+using JitBuilds = Consumer;
+
+// Registers are handed out in eights. With fewer than nvcc's, a search would favour policies that are slow as shipped.
+TEST_F(JitBuilds, TakeAsManyRegistersAsCubsOwnKernels) {
+  Builder builder({{build_path("primtune"), "--compile-worker"}, {}, path("cache"), 1}, {90});
+  const auto eights = [](const Build& build) { return (build.resources.registers + 7) / 8; };
+  const std::map<std::string, Policy> policies{{"unique.i8", {384, 20, 0, 0, 2, 1, 324, 1545}},
+                                               {"segreduce.f32.max", {256, 16, 4, 5, 2}}};
+  for (const auto& [name, policy] : policies) {
+    const Workload workload = parse_workload(name);
+    const Form form = workload.primitive->forms(builder.series()).front();
+    const Build shipped = build_as_shipped(builder, {{workload, form, policy}});
+    ASSERT_THAT(read_file(shipped.path), HasSubstr(workload.primitive->row_signature({90}, policy)));
+    EXPECT_EQ(eights(builder.variant(workload, policy, policy, RuntimeAxes::compiled_in).build), eights(shipped))
+        << name;
   }
 }
 

@@ -69,6 +69,14 @@ TEST_F(Benchmarks, ReportBothSidesAndTheMeanOfEachGroup) {
   EXPECT_NEAR(tuned.at("share_of_copy"), tuned_rate / 3e12, 0.001);
 }
 
+TEST_F(Benchmarks, ListRowsOutsideTheStandardSuiteOneByOne) {
+  write("a.json", {made_up_winner("rle.i32.i64"), made_up_winner("ubk.i32.i64")});
+  const Ran ran = bench("--benchmark_filter=^api/ --only ubk.*", R"({"noise": 0})");
+  ASSERT_TRUE(exits(ran, 0));
+  EXPECT_THAT(ran.out, ContainsRegex("ubk.i32.i64 +offset32 +1.249x +1.25x +1.25x +1.25x +1.25x"));
+  EXPECT_THAT(ran.out, Not(HasSubstr("sm_90 policy")));
+}
+
 TEST_F(Benchmarks, PutNativeRowsBesideThePlainOnes) {
   const std::string kernel = "threads=128 items=32 steps=1 entry_bytes=32 first_pause_ns=0 pause_ns=200";
   write("a.json",

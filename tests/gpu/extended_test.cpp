@@ -1,8 +1,8 @@
 #include "base/parallel.hpp"
-#include "codegen/headers.hpp"
 #include "db/store.hpp"
 #include "gpu/contest.hpp"
 #include "gpu/on_a_gpu.hpp"
+#include "pipeline/shipped_build.hpp"
 #include "pipeline/workload_tuner.hpp"
 
 #include <numeric>
@@ -87,9 +87,7 @@ TEST_F(ExtendedGpu, ASumWithARowRepeatsToTheBit) {
     const Workload workload = parse_workload(name);
     const Form form = parse_form(workload, "offset32");
     const Policy policy{416, 12, 2, 3, 0};
-    const Slot slot{info_.arch, name, form.name, builder_->series()};
-    const Build library =
-        builder_->consumer({{workload, form}}, {.headers = render_headers({{slot, {workload, policy, "made up"}}})});
+    const Build library = build_as_shipped(*builder_, {{workload, form, policy}});
     ASSERT_THAT(read_file(library.path), HasSubstr(workload.primitive->row_signature(info_.arch, policy)));
 
     const Job job = job_in(workload, form);

@@ -1,8 +1,8 @@
 #include "pipeline/lineup.hpp"
 
 #include "base/error.hpp"
-#include "codegen/headers.hpp"
 #include "pipeline/gpu_access.hpp"
+#include "pipeline/shipped_build.hpp"
 
 #include <algorithm>
 
@@ -67,24 +67,13 @@ std::vector<Bid> Lineup::buildable() const {
 }
 
 Build Lineup::library(const std::vector<Bid>& bids) const {
-  const Provenance& provenance = session_->provenance;
-  std::vector<ConsumerCall> calls;
-  Choices choices;
+  std::vector<CallWithPolicy> calls;
+  calls.reserve(bids.size());
   for (const auto& [contender, form, policy] : bids) {
-    const auto& [workload, space] = contender->task;
-    calls.push_back({workload, form});
-    if (policies_ == Policies::as_bid) {
-      const Slot slot{provenance.arch, canonical_name(workload.name), form.name, provenance.library.series()};
-      choices[slot] =
-          make_choice(slot, space.format(policy), "a finalist of " + workload.name + ": " + space.format(policy),
-                      definition_of(*workload.custom));
-    }
+    calls.push_back(
+        {contender->task.workload, form, policies_ == Policies::as_bid ? std::optional(policy) : std::nullopt});
   }
-  if (choices.empty()) {
-    return session_->builder.consumer(calls, {});
-  }
-  return session_->builder.consumer(
-      calls, {.headers = render_headers(choices), .is_native = calls.front().workload.is_native()});
+  return build_as_shipped(session_->builder, calls);
 }
 
 } // namespace primtune
