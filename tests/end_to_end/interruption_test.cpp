@@ -89,10 +89,10 @@ TEST_F(Interruption, ARunStopsWhileAnotherProcessHoldsTheDatabase) {
 TEST_F(Interruption, ASchedulersSignalToEveryProcessBlamesNoVariant) {
   Forked run = start(grid("19"), R"({"hang": "items=19"})");
   const pid_t worker = wait_for_hang(run);
-  run.signal(SIGSTOP);
-  run.signal(SIGTERM);
   kill(worker, SIGTERM);
-  run.signal(SIGCONT);
+  // The worker may get its signal first, and be seen to have ended.
+  EXPECT_TRUE(eventually([&] { return kill(worker, 0) != 0; }));
+  run.signal(SIGTERM);
   EXPECT_EQ(run.wait(), 130);
   ASSERT_TRUE(exits(fake(grid("19")), 0));
   EXPECT_EQ(rows_with(19), 4U);

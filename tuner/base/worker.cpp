@@ -65,6 +65,14 @@ Delivery receive_message(int socket, json& message, Clock::time_point deadline) 
   return delivery;
 }
 
+// A scheduler signals all of a job's processes, in any order, and this one's handler may not have run yet.
+void await_own_signal() {
+  const Clock::time_point deadline = Clock::now() + std::chrono::milliseconds(500);
+  while (!is_stopping() && Clock::now() < deadline) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
+
 // A worker that is stuck in a kernel or a compiler would otherwise outlive a main process that was killed.
 void end_with_main_process() {
   std::thread([] {
@@ -91,7 +99,9 @@ Delivery Worker::request(const json& question, json& answer, Seconds limit) {
   }
   if (delivery == Delivery::died) {
     last_exit_status_ = process->wait();
-    // A scheduler signals all of a job's processes together.
+    if (was_ended_from_outside(last_exit_status_)) {
+      await_own_signal();
+    }
     throw_if_stopping();
   }
   if (delivery != Delivery::answered) {
