@@ -46,6 +46,16 @@ TEST_F(Verify, AMissingArchAndAnUnconfirmedCcclAreNamed) {
   EXPECT_THAT(ran.err, HasSubstr("CCCL 3.1.4, on which the rows were not confirmed"));
 }
 
+TEST_F(Verify, TheHeadersAreThoseThatTheFlagsName) {
+  fs::rename(path("generated"), path("mine"));
+  generate({made_up_results({taken_rows()[0]})});
+  const Ran ran =
+      verify({"--only", "scan.*", "--only", "reduce.f32.sum", "--", "-arch=sm_90", "-I", "none,mine", cccl("3.0")});
+  EXPECT_TRUE(exits(ran, 0));
+  EXPECT_THAT(ran.err, HasSubstr("2 of 2 rows passed"));
+  EXPECT_THAT(ran.err, HasSubstr("reduce.f32.sum has no row"));
+}
+
 TEST_F(Verify, ADirectorysNameStaysText) {
   const std::string name = "a, b $(touch injected)";
   fs::rename(path("generated"), path(name));

@@ -30,6 +30,10 @@ template <class Change> std::string each_letter(std::string_view text, Change ch
   return result;
 }
 
+bool overlaps(const std::string& word, const std::string& candidate) {
+  return word.size() > 2 && (candidate.starts_with(word) || word.starts_with(candidate));
+}
+
 } // namespace
 
 Strings split(std::string_view text, char separator) {
@@ -91,9 +95,16 @@ std::string nearest(std::string_view word, const Strings& candidates) {
   const std::string wanted = lower(word.substr(0, 256));
   // Of equally near candidates, one that holds the word or is held by it is likelier meant.
   return *std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
-    const bool overlaps = wanted.size() > 2 && (candidate.starts_with(wanted) || wanted.starts_with(candidate));
-    return std::pair(!overlaps, edit_distance(wanted, candidate));
+    return std::pair(!overlaps(wanted, candidate), edit_distance(wanted, candidate));
   });
+}
+
+std::string did_you_mean(std::string_view word, const Strings& candidates, std::string_view quote) {
+  const std::string wanted = lower(word.substr(0, 256));
+  const std::string best = nearest(word, candidates);
+  const bool is_near =
+      overlaps(wanted, best) || 2 * edit_distance(wanted, best) <= std::max(wanted.size(), best.size());
+  return is_near ? "; did you mean " + std::string(quote) + best + std::string(quote) + "?" : ".";
 }
 
 std::string printable(std::string_view text) {

@@ -26,6 +26,8 @@ bool matches_any_glob(const Strings& patterns, const std::string& text);
 
 // The candidate that the fewest edits turn `word` into. `candidates` is not empty.
 std::string nearest(std::string_view word, const Strings& candidates);
+// Ends a sentence about an unknown word: "; did you mean NEAREST?", or a full stop if none is near.
+std::string did_you_mean(std::string_view word, const Strings& candidates, std::string_view quote = "");
 
 // Text from a file or a device, made safe for one line of a C++ comment, a table or a terminal.
 std::string printable(std::string_view text);

@@ -105,6 +105,9 @@ void Arguments::add_native(std::vector<Task>& to) const {
     throw bad_input("--native is for NVIDIA's GPUs: there are no native kernels for AMD's");
   }
   add_native_tasks(to);
+  if (!to.empty() && std::ranges::none_of(to, [](const Task& task) { return task.workload.is_native(); })) {
+    std::cerr << "warning: --native adds nothing, since none of these workloads has native kernels\n";
+  }
 }
 
 const std::vector<Command>& all_commands() {

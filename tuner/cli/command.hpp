@@ -15,7 +15,7 @@ struct Arguments {
   std::string arch;
   std::string db;
   Strings results;
-  std::string out = "generated";
+  std::string out;
   std::string workloads;
   Strings only;
   Strings set;
@@ -46,6 +46,7 @@ struct Arguments {
   Strings operands;
 
   [[nodiscard]] fs::path database() const { return db.empty() ? "primtune.db" : db; }
+  [[nodiscard]] std::string header_directory() const { return out.empty() ? "generated" : out; }
   // The files named by --results, or else the database.
   [[nodiscard]] std::vector<fs::path> results_files() const;
   [[nodiscard]] std::optional<Arch> chosen_arch() const;

@@ -29,11 +29,11 @@ ExitStatus run_generate(const Arguments& arguments) {
 } // namespace
 
 ExitStatus update_headers(const Arguments& arguments, const std::vector<Sourced<Decision>>& decisions) {
-  const OutputPlan plan = plan_output(arguments.out, choices_from(decisions), arguments.prune);
+  const OutputPlan plan = plan_output(arguments.header_directory(), choices_from(decisions), arguments.prune);
   if (!plan.unknown_rows.empty()) {
     std::cerr << fmt::format("{} has {} row(s) that these results know nothing about, such as {}. They stay; "
                              "`primtune import` the results that they came from, or drop them with --prune.\n",
-                             arguments.out, plan.unknown_rows.size(), plan.unknown_rows.front().name());
+                             arguments.header_directory(), plan.unknown_rows.size(), plan.unknown_rows.front().name());
   }
   if (!arguments.changes.empty()) {
     write_named_file(arguments, arguments.changes, changed_rows_table(plan));
@@ -48,13 +48,13 @@ ExitStatus update_headers(const Arguments& arguments, const std::vector<Sourced<
     for (const std::string& line : includes_to_add(rows_among(plan.after))) {
       std::cerr << line << '\n';
     }
-    std::cerr << fmt::format("wrote {} row(s) to {}\n", rows_among(plan.after).size(), arguments.out);
+    std::cerr << fmt::format("wrote {} row(s) to {}\n", rows_among(plan.after).size(), arguments.header_directory());
     return ExitStatus::done;
   }
   const std::string difference = output_difference(plan);
   (arguments.json ? std::cerr : std::cout) << difference << std::flush;
   const bool is_current = difference.empty() && plan.unknown_rows.empty();
-  std::cerr << arguments.out << (is_current ? " is up to date\n" : " is not what the results give\n");
+  std::cerr << arguments.header_directory() << (is_current ? " is up to date\n" : " is not what the results give\n");
   return is_current ? ExitStatus::done : ExitStatus::failed;
 }
 

@@ -94,7 +94,7 @@ const Command& find_command(const std::string& name) {
   if (found == all_commands().end()) {
     Strings names;
     std::ranges::transform(all_commands(), std::back_inserter(names), &Command::name);
-    throw bad_input("unknown command '{}'; did you mean {}?", printable(name), nearest(name, names));
+    throw bad_input("unknown command '{}'{} `primtune --help` lists them.", printable(name), did_you_mean(name, names));
   }
   return *found;
 }
@@ -111,8 +111,8 @@ void reject_unknown_options(const Command& command, const Strings& words) {
     if (is_option && !is_short && name != "--help" && std::ranges::count(command.options, name) == 0) {
       Strings known = command.options;
       known.emplace_back("--help");
-      throw bad_input("unknown option '{}' for `primtune {}`; did you mean {}?{}", printable(name), command.name,
-                      nearest(name, known),
+      throw bad_input("unknown option '{}' for `primtune {}`{}{}", printable(name), command.name,
+                      did_you_mean(name, known),
                       command.operands_name == "NVCC_FLAGS" ? " Flags for nvcc go after --." : "");
     }
   }

@@ -20,7 +20,8 @@ namespace {
 SearchSettings search_settings(const Arguments& arguments) {
   const std::string kind = lower(arguments.search);
   if (kind != "adaptive" && kind != "grid") {
-    throw bad_input("unknown search '{}'; did you mean {}?", printable(kind), nearest(kind, {"adaptive", "grid"}));
+    throw bad_input("unknown search '{}'{} It is adaptive or grid.", printable(kind),
+                    did_you_mean(kind, {"adaptive", "grid"}));
   }
   const SearchKind searched = kind == "grid" ? SearchKind::grid : SearchKind::adaptive;
   return {arguments.confirm_only ? SearchKind::none : searched, arguments.seed, arguments.regression_limit(),
@@ -114,7 +115,7 @@ bool measure(const Arguments& arguments, std::vector<Workload>& workloads, Prove
   Fleet fleet(parse_device_list(arguments.device), measure_command, arguments.chosen_arch(),
               Seconds(arguments.time_limit));
   // Read now, so that a damaged directory is found before the work and not after it.
-  read_output_manifest(arguments.out, arguments.prune);
+  read_output_manifest(arguments.header_directory(), arguments.prune);
 
   auto [device, tasks] = find_gpu_and_tasks(arguments, fleet.first());
   fleet.start_others(device);

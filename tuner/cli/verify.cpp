@@ -5,6 +5,7 @@
 #include "codegen/panel.hpp"
 #include "gpu/bench_process.hpp"
 #include "model/json.hpp"
+#include "pipeline/build_probe.hpp"
 #include "pipeline/device_list.hpp"
 #include "pipeline/gpu_access.hpp"
 #include "pipeline/results_files.hpp"
@@ -18,11 +19,22 @@
 namespace primtune {
 namespace {
 
+// Without --out, the headers that the user's own flags name are the ones to verify.
+fs::path verified_directory(const Arguments& arguments) {
+  for (const std::string& directory : include_directories(arguments.operands)) {
+    if (std::error_code ignored; arguments.out.empty() && fs::exists(fs::path(directory) / manifest_name, ignored)) {
+      return directory;
+    }
+  }
+  return arguments.header_directory();
+}
+
 // The results that are named say what the headers should hold. With none named, the headers' own manifest does.
-Choices expected_choices(const Arguments& arguments) {
-  Choices choices = read_manifest(arguments.out).choices;
+Choices expected_choices(const Arguments& arguments, const fs::path& directory) {
+  Choices choices = read_manifest(directory).choices;
   if (choices.empty()) {
-    throw bad_input("{} holds no tunings; run `primtune generate`, or name their directory with --out", arguments.out);
+    throw bad_input("{} holds no tunings; run `primtune generate`, or name their directory with --out",
+                    directory.string());
   }
   if (!arguments.db.empty() || !arguments.results.empty() || !arguments.card.empty()) {
     choices = choices_from(of_card(read_decisions(arguments.results_files()), arguments.card));
@@ -40,8 +52,15 @@ Choices expected_choices(const Arguments& arguments) {
       choice.policy.reset();
     }
   }
-  if (rows_among(choices).empty()) {
+  const Choices rows = rows_among(choices);
+  if (rows.empty()) {
     throw bad_input("there is no row to verify in this selection");
+  }
+  for (const Workload& workload : arguments.only.empty() ? std::vector<Workload>{} : selected) {
+    if (std::ranges::none_of(rows,
+                             [&](const auto& row) { return row.first.workload == canonical_name(workload.name); })) {
+      std::cerr << fmt::format("{} has no row, so there is nothing of it to verify\n", workload.name);
+    }
   }
   return choices;
 }
@@ -116,9 +135,10 @@ ExitStatus run_verify(const Arguments& arguments) {
   if (arguments.no_gpu && !arguments.device.empty()) {
     throw bad_input("give --device or --no-gpu, not both");
   }
-  const VerifySettings settings{arguments.out, arguments.operands, arguments.regression_limit(), arguments.native};
+  const VerifySettings settings{verified_directory(arguments), arguments.operands, arguments.regression_limit(),
+                                arguments.native};
   std::map<Arch, Choices> by_arch;
-  for (const auto& [slot, choice] : expected_choices(arguments)) {
+  for (const auto& [slot, choice] : expected_choices(arguments, settings.header_directory)) {
     by_arch[slot.arch].emplace(slot, choice);
   }
   Progress progress(std::cerr, 0);

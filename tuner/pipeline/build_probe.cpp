@@ -54,11 +54,18 @@ BuildProbe probe_build(Builder& builder, const ConsumerOptions& options) {
           fields[3].ends_with(native_digest_suffix)};
 }
 
-bool names_include_directories(const Strings& nvcc_flags) {
-  return std::ranges::any_of(nvcc_flags, [](const std::string& flag) {
-    return flag.starts_with("-I") || flag.starts_with("--include-path") || flag.starts_with("-isystem") ||
-           flag.starts_with("--system-include");
-  });
+Strings include_directories(const Strings& flags) {
+  Strings directories;
+  for (auto flag = flags.begin(); flag != flags.end(); ++flag) {
+    for (const std::string_view option : {"-I", "--include-path", "-isystem", "--system-include"}) {
+      if (flag->starts_with(option)) {
+        const std::string attached = flag->substr(option.size());
+        const std::string list = attached.empty() && flag + 1 != flags.end() ? *(flag + 1) : attached;
+        std::ranges::copy(split(list.substr(list.starts_with('=') ? 1 : 0), ','), std::back_inserter(directories));
+      }
+    }
+  }
+  return directories;
 }
 
 ExpectedRows expected_rows(const BuildProbe& probe, const Choices& choices) {

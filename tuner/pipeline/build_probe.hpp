@@ -17,7 +17,8 @@ struct BuildProbe {
 
 BuildProbe probe_build(Builder& builder, const ConsumerOptions& options);
 
-bool names_include_directories(const Strings& nvcc_flags);
+// Those that a compiler's flags name, in their order.
+Strings include_directories(const Strings& flags);
 
 // `choices` are those of one architecture, and there is at least one.
 

@@ -145,7 +145,7 @@ Verification verify_rows(Builder& builder, const Choices& choices, const VerifyS
                          const VerifyingGpu* gpu, Progress& progress) {
   ConsumerOptions tuned{.user_flags = settings.user_flags, .is_native = settings.is_native};
   // A user who gives include directories is showing their build's, and one added here would hide a fault in it.
-  if (!names_include_directories(settings.user_flags)) {
+  if (include_directories(settings.user_flags).empty()) {
     tuned.header_directory = settings.header_directory;
   }
   const BuildProbe probe = probe_build(builder, tuned);
