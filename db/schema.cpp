@@ -102,7 +102,8 @@ void prepare_path(const fs::path& path, bool writable) {
     throw bad_input("{} is not a file, and so not a primtune database", path.string());
   }
   if (!writable && status.type() == fs::file_type::not_found) {
-    throw bad_input("there is no database {}; run `primtune`, `primtune import FILE`, or name one with --db",
+    throw bad_input("there is no database {}; run `primtune`, name one with --db, or `primtune import FILE`, such as "
+                    "the shipped db/results/sm_90.json",
                     path.string());
   }
   if (writable && path.has_parent_path()) {

@@ -210,11 +210,6 @@ std::vector<Results> Store::everything() {
   return results;
 }
 
-Store::Counts Store::counts() {
-  const std::scoped_lock lock(mutex_);
-  return count_records();
-}
-
 Store::Counts Store::count_records() {
   return {connection_.integer("SELECT count(*) FROM trials"), connection_.integer("SELECT count(*) FROM decisions")};
 }

@@ -33,16 +33,15 @@ public:
   std::vector<Sourced<Decision>> decisions();
   std::vector<Results> everything();
 
-  struct Counts {
-    std::int64_t trials = 0;
-    std::int64_t decisions = 0;
-  };
-  Counts counts();
-
   // For a writer to pass on, if the file is where locks cannot be relied on.
   [[nodiscard]] std::optional<std::string> warning() const;
 
 private:
+  struct Counts {
+    std::int64_t trials = 0;
+    std::int64_t decisions = 0;
+  };
+
   // It returns how many records it added or changed.
   std::int64_t insert(const std::vector<Results>& results, bool may_stop);
   Counts count_records();

@@ -33,7 +33,7 @@ jobs:
       pull-requests: write
     steps:
       - uses: actions/checkout@v5
-      - run: scripts/retune --native
+      - run: scripts/retune --native --workloads db/workloads.json
       - run: scripts/propose-tunings
         env:
           GH_TOKEN: ${{ github.token }}

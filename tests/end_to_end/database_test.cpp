@@ -217,7 +217,7 @@ TEST_F(DatabaseFile, ATriggerIsNotRunAndAUsersOwnIndexDoesNoHarm) {
       .execute("CREATE INDEX by_score ON trials (score); ANALYZE; "
                "CREATE TRIGGER tidy AFTER INSERT ON decisions BEGIN DELETE FROM trials; END");
   ASSERT_TRUE(exits(primtune({"import", "more.json", "--db", database()}), 0));
-  EXPECT_EQ(Store(database(), Store::Mode::existing).counts().trials, 8);
+  EXPECT_EQ(sqlite::Connection(database(), true).integer("SELECT count(*) FROM trials"), 8);
 }
 
 TEST_F(DatabaseFile, DamagedValuesAreRefusedByWhatReadsThem) {

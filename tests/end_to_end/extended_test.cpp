@@ -1,4 +1,10 @@
 #include "end_to_end/tuning.hpp"
+#include "model/primitive.hpp"
+#include "pipeline/results_files.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <set>
 
 namespace primtune::testing {
 namespace {
@@ -35,6 +41,22 @@ TEST_F(TuningTheExtendedSuite, EachPrimitiveIsSearchedShownExportedAndNotTunedAg
   ASSERT_TRUE(exits(primtune({"export", "--latest", "-o", "all.json"}), 0));
   ASSERT_TRUE(exits(primtune({"import", "--db", "copy.db", "all.json"}), 0));
   EXPECT_TRUE(exits(primtune({"generate", "--db", "copy.db", "--check"}), 0));
+}
+
+using ShippedResults = Tuning;
+
+TEST_F(ShippedResults, AreOfTheWorkloadsThatTheWeeklyJobRetunes) {
+  std::set<std::string> shipped;
+  for (const auto& [provenance, decision] : read_decisions({source_path("db/results/sm_90.json")})) {
+    shipped.insert(plain_name(decision.workload));
+  }
+  const Ran ran = primtune({"list", "--json", "--workloads", source_path("db/workloads.json")});
+  const auto listing = nlohmann::json::parse(ran.out);
+  std::set<std::string> listed;
+  for (const auto& workload : listing.at("workloads")) {
+    listed.insert(workload.at("name").get<std::string>());
+  }
+  EXPECT_EQ(shipped, listed);
 }
 
 } // namespace

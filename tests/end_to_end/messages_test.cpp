@@ -27,6 +27,18 @@ TEST_F(Messages, ATypesUsualNameSuggestsOurs) {
   EXPECT_THAT(refusal_of("--only rle.bfloat16.int"), HasSubstr("did you mean rle.bf16.i32?"));
 }
 
+TEST_F(Messages, NothingFarOffIsSuggested) {
+  for (const char* line : {"--only pytorch", "--only reduce.f32.sum --set load=direct", "show --workloads extended",
+                           "--search random", "--set load=quickly", "benchmark"}) {
+    EXPECT_THAT(refusal_of(line), Not(HasSubstr("did you mean"))) << line;
+  }
+}
+
+TEST_F(Messages, APrimitiveWithoutNativeKernelsSaysSo) {
+  EXPECT_THAT(refusal_of("--only native_reduce.f32.sum"), HasSubstr("reduce has no native kernels"));
+  EXPECT_THAT(primtune({"list", "--native", "--only", "reduce.*"}).err, HasSubstr("--native adds nothing"));
+}
+
 TEST_F(Messages, TheStartOfANameSuggestsAGlob) {
   EXPECT_THAT(refusal_of("--only scan"), HasSubstr("did you mean 'scan.*'?"));
   EXPECT_THAT(refusal_of("--only rle.i32"), HasSubstr("did you mean 'rle.i32.*'?"));

@@ -37,6 +37,12 @@ TEST(Inspect, NamesOtherVersionsAndPassesOverOtherLibraries) {
   EXPECT_THAT(workloads_in(listing), IsEmpty());
 }
 
+TEST(Inspect, PointsFromTheOtherSegmentedSortToTheOneThatIsTuned) {
+  const json listing =
+      inspected({"_ZN3cub17CUB_300001_SM_9006detail14segmented_sort30DeviceSegmentedSortKernelLargeIiEEvv"});
+  EXPECT_THAT(skipped_for(listing, "by the segments' sizes").at("remedy"), HasSubstr("DeviceSegmentedRadixSort"));
+}
+
 TEST(Inspect, ListsOtherPrimitivesByFamily) {
   const json listing = inspected({"_ZN3cub6detail10merge_sort26DeviceMergeSortMergeKernelIiEEvv",
                                   "_ZN3cub6detail6reduce36DeviceFixedSizeSegmentedReduceKernelIiEEvv"});
@@ -170,6 +176,7 @@ TEST(Inspect, GivesEveryUserTypeANameOfItsOwn) {
   EXPECT_EQ(skipped_for(listing, "a::Sum")["add"]["workloads"][0]["name"], "scan.i32.sum_2");
   EXPECT_EQ(skipped_for(listing, "b::Sum")["add"]["workloads"][0]["name"], "scan.i32.sum_3");
   EXPECT_EQ(skipped_for(listing, "std::multiplies")["add"]["operators"]["multiplies_i32"]["header"], "functional");
+  EXPECT_FALSE(skipped_for(listing, "std::multiplies")["add"].contains("include_paths"));
   EXPECT_EQ(skipped_for(inspected({scan_with("6Argmax")}), "Argmax")["add"]["workloads"][0]["name"], "scan.i32.argmax");
 }
 

@@ -54,7 +54,7 @@ TEST_P(Captured, SaysWhyTheOtherCallsAreOutOfReach) {
         "The iterator of the input is thrust::counting_iterator, not a pointer.",
         "The iterator of the values is thrust::counting_iterator, not a pointer.",
         "The input and the output differ in type.", "The input and the initial value differ in type.",
-        "The scan is inclusive and has an initial value.", "Thrust has a kernel and policies of its own for this."}) {
+        "The call is inclusive and has an initial value.", "Thrust has a kernel and policies of its own for this."}) {
     const json entry = skipped_for(listing, reason);
     EXPECT_EQ(entry.at("reason"), reason);
     EXPECT_FALSE(entry.contains("add")) << reason;

@@ -54,13 +54,13 @@ TEST(SegmentOffsets, ACellsNameAlwaysMeansTheSameOnes) {
 }
 
 TEST(SegmentedCells, ASortStopsAtTwoToThe24UnlessAFileAsksForMore) {
-  EXPECT_EQ(largest_size_for(std::uint64_t{80} << 30U, 16, 16, CellKind::sorted_segments), 1U << 24U);
+  EXPECT_EQ(largest_size_for(std::uint64_t{80} << 30U, 16, 16, CellKind::many_pass_segments), 1U << 24U);
   EXPECT_EQ(largest_size_for(std::uint64_t{80} << 30U, 12, 8, CellKind::segments), full_size);
-  EXPECT_EQ(uncut_size(CellKind::sorted_segments, {.sizes = {{.items = 50'000'000, .weight = 1}}}), 1U << 26U);
+  EXPECT_EQ(uncut_size(CellKind::many_pass_segments, {.sizes = {{.items = 50'000'000, .weight = 1}}}), 1U << 26U);
 }
 
 TEST(SegmentedCells, EveryEffortKeepsTheWholeWeightAndTheFiveShapes) {
-  for (const auto& [kind, weight] : {std::pair{CellKind::segments, 50}, {CellKind::sorted_segments, 30}}) {
+  for (const auto& [kind, weight] : {std::pair{CellKind::segments, 50}, {CellKind::many_pass_segments, 30}}) {
     for (const Effort effort : {Effort::screen, Effort::race, Effort::confirm}) {
       std::set<std::string> shapes;
       int total = 0;

@@ -204,8 +204,7 @@ private:
              fmt::format("Give the keys an operator==, and call {}.", call_.signature->api));
     } else if (role == Role::force_inclusive && type != "false") {
       call_.form = "inclusive.";
-      object("The scan is inclusive and has an initial value.",
-             "Fold the value into the first item, and call InclusiveScan.");
+      object("The call is inclusive and has an initial value.", parameter.advice);
     } else if (role == Role::unset_flag && type != "false") {
       object(fmt::format("The call asks for {}.", parameter.name), "Do without it, or leave the call to CUB's policy.");
     } else if (role == Role::policy && call_.policy_arguments.empty()) {

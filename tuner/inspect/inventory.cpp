@@ -109,7 +109,8 @@ SkipCause needs_source(const FoundCall& call) {
   return {Kind::needs_source, call.signature->api,
           fmt::format("primtune needs the source of {}.", join(names, " and ")),
           "Copy what is under 'add' to the top level of this file, with your own headers and include paths. A type "
-          "must be trivially copyable, and an operator stateless."};
+          "must be trivially copyable, and an operator stateless. cuda::std::plus<>, cuda::maximum<> and "
+          "cuda::minimum<> need none of this."};
 }
 
 } // namespace

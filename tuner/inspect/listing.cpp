@@ -176,7 +176,12 @@ Json additions(const SkippedKernels& group, UserNames& user_names) {
   if (!operators.empty()) {
     add["operators"] = operators;
   }
-  add["include_paths"] = {"include"};
+  const auto is_users = [](const auto& entry) {
+    return entry.second.at("header").template get<std::string>().ends_with(".hpp");
+  };
+  if (!types.empty() || std::ranges::any_of(operators, is_users)) {
+    add["include_paths"] = {"include"};
+  }
   for (const auto& [name, its_forms] : forms) {
     add["workloads"].push_back({{"name", name}, {"forms", its_forms}});
   }

@@ -37,15 +37,15 @@ constexpr std::array segmented_sizes{Size{two_to(16), 1, {2, 6, 16}}, Size{two_t
                                      Size{two_to(24), 3, {2, 4, 10}}, Size{two_to(26), 0, {0, 2, 4}},
                                      Size{two_to(28), 4, {0, 2, 4}}};
 
-constexpr std::array sorted_sizes{Size{two_to(16), 1, {2, 4, 10}}, Size{two_to(18), 0, {0, 2, 6}},
-                                  Size{two_to(20), 2, {2, 2, 6}}, Size{two_to(22), 0, {0, 2, 4}},
-                                  Size{two_to(24), 3, {0, 2, 4}}};
+constexpr std::array many_pass_sizes{Size{two_to(16), 1, {2, 4, 10}}, Size{two_to(18), 0, {0, 2, 6}},
+                                     Size{two_to(20), 2, {2, 2, 6}}, Size{two_to(22), 0, {0, 2, 4}},
+                                     Size{two_to(24), 3, {0, 2, 4}}};
 
 std::span<const Size> usual_sizes(CellKind kind) {
   if (!has_segments(kind)) {
     return sizes;
   }
-  return kind == CellKind::segments ? std::span<const Size>(segmented_sizes) : sorted_sizes;
+  return kind == CellKind::segments ? std::span<const Size>(segmented_sizes) : many_pass_sizes;
 }
 
 std::vector<Size> sizes_of(CellKind kind, const CellPlan& plan) {

@@ -31,9 +31,9 @@ inline constexpr const char* runs_from_file = "file";
 
 // What a primitive's cells differ in besides their size. A sort passes over its items many times, and so has fewer and
 // smaller cells than other primitives with segments.
-enum class CellKind { sizes, runs, segments, sorted_segments };
+enum class CellKind { sizes, runs, segments, many_pass_segments };
 
-inline bool has_segments(CellKind kind) { return kind == CellKind::segments || kind == CellKind::sorted_segments; }
+inline bool has_segments(CellKind kind) { return kind == CellKind::segments || kind == CellKind::many_pass_segments; }
 
 // A user's own cells: each size with each shape, weighted by the product. What is empty takes the defaults.
 struct CellPlan {

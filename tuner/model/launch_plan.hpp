@@ -46,7 +46,7 @@ public:
 
   static Argument zeros(std::size_t size) { return Argument(std::vector<std::byte>(size)); }
 
-  // For a parameter whose value the kernel ignores.
+  // For a parameter whose value the kernel ignores. The tests that hold launches against rocPRIM's own skip it.
   static Argument unread(std::size_t size) {
     Argument argument = zeros(size);
     argument.is_read_ = false;

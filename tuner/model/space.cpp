@@ -75,7 +75,7 @@ int Axis::parse(const std::string& text) const {
     }
     names.push_back(label.name);
   }
-  throw bad_input("unknown {} '{}'; did you mean {}? Valid here: {}", name, printable(text), nearest(text, names),
+  throw bad_input("unknown {} '{}'{} Valid here: {}", name, printable(text), did_you_mean(text, names),
                   join(names, ", "));
 }
 

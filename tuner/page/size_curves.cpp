@@ -52,7 +52,7 @@ Html draw_panel(const Panel& panel, const Plot& plot) {
   }
   std::string title = panel.decision->form;
   if (const Cell& cell = panel.points.front().measured.cell; cell.max_run != 0) {
-    title += (cell.runs.empty() ? ", runs up to " : ", lengths: ") + cell.shape();
+    title += (cell.runs.empty() ? ", lengths up to " : ", lengths: ") + cell.shape();
   }
   title += panel.decision->is_row ? "" : ": rejected";
   const Html marks = markup(R"(<path class="interval" d="{}"/><polyline points="{}"/>{})", intervals, line, dots);

@@ -20,8 +20,10 @@ std::vector<Policy> most_promising(const Task& task, const Policy& stock, std::s
         return axis.role == Axis::Role::shape || (varies_details && axis.role == Axis::Role::detail);
       },
       [&](const Policy& policy) {
-        ranked.emplace_back(primitive.prune(task.workload, policy, stock) ? 0 : -primitive.prior(task.workload, policy),
-                            policy);
+        if (policy != stock) {
+          ranked.emplace_back(
+              primitive.prune(task.workload, policy, stock) ? 0 : -primitive.prior(task.workload, policy), policy);
+        }
         return true;
       });
   std::ranges::sort(ranked);

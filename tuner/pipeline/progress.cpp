@@ -63,8 +63,8 @@ void Progress::draw(const std::string& workload, const std::string& activity) {
   last_drawn_ = Clock::now();
   const State& state = states_[workload];
   const std::string line =
-      fmt::format("[{}/{}] {}: {}{} variants, best {}, {}", finished_count(), states_.size(), workload, activity,
-                  state.variants, state.best > 0 ? fmt::format("{:.3f}x", state.best) : "none yet", time_left());
+      fmt::format("[{}/{}] {}: {}{} variants, {}{}", finished_count(), states_.size(), workload, activity,
+                  state.variants, state.best > 0 ? fmt::format("best {:.3f}x, ", state.best) : "", time_left());
   erase_line();
   // A line that wrapped could not be erased.
   out_ << (is_terminal ? line.substr(0, static_cast<std::size_t>(columns_ - 1)) : line + "\n") << std::flush;

@@ -27,8 +27,8 @@ std::vector<Task> make_tasks(const std::vector<Workload>& workloads, const Strin
     const std::string axis = lower(trim(narrowing.substr(0, equals)));
     if (!axes.contains(axis)) {
       const Strings names(axes.begin(), axes.end());
-      throw bad_input("unknown axis '{}'; did you mean {}? The workloads selected have: {}", printable(axis),
-                      nearest(axis, names), join(names, ", "));
+      throw bad_input("unknown axis '{}'{} The workloads selected have: {}", printable(axis), did_you_mean(axis, names),
+                      join(names, ", "));
     }
     if (equals == std::string::npos) {
       throw bad_input("--set {} gives no values; write it like --set items=7..24", axis);

@@ -123,7 +123,11 @@ Workload parse_workload(const std::string& name, Family family, const CustomPoin
   const Primitive* primitive = with_prefix(parts.front(), family);
   reject_if_only_cubs(name, family);
   if (primitive == nullptr || primitive->description().parameters.size() != parts.size() - 1) {
-    reject(name, nearest(name, names_of(suites_workloads(family))), where_to_look);
+    if (primitive == nullptr && with_prefix(plain_name(parts.front()), family) != nullptr) {
+      throw bad_input("unknown workload '{}': {} has no native kernels", printable(name), plain_name(parts.front()));
+    }
+    throw bad_input("unknown workload '{}'{} {}", printable(name),
+                    did_you_mean(name, names_of(suites_workloads(family))), where_to_look);
   }
   const std::vector<Parameter>& parameters = primitive->description().parameters;
   Strings corrected = parts;
@@ -255,7 +259,9 @@ Form parse_form(const Workload& workload, const std::string& name) {
   const std::vector<Form> forms = workload.primitive->forms(std::numeric_limits<int>::max());
   const auto found = std::ranges::find(forms, name, &Form::name);
   if (found == forms.end()) {
-    throw bad_input("{} has no form '{}'", workload.name, printable(name));
+    Strings names;
+    std::ranges::transform(forms, std::back_inserter(names), &Form::name);
+    throw bad_input("{} has no form '{}'; it has {}", workload.name, printable(name), join(names, ", "));
   }
   return *found;
 }

@@ -58,7 +58,7 @@ public:
                         {"offsets", Role::offsets, 4},
                         buffer_of(workload, 0, "sorted keys", Role::item_output),
                         buffer_of(workload, 1, "sorted values", Role::item_output)},
-            .cells = CellKind::sorted_segments};
+            .cells = CellKind::many_pass_segments};
   }
 
   [[nodiscard]] std::vector<Form> forms(int /*library_series*/) const override {
@@ -152,6 +152,8 @@ public:
     const std::string api = "cub::DeviceSegmentedRadixSort::SortPairs";
     const std::string only_pairs = "Of radix sorts, primtune tunes only the segmented ones of pairs.";
     const OtherCall unsegmented{"cub::DeviceRadixSort", only_pairs};
+    const OtherCall by_size{"cub::DeviceSegmentedSort", "This sort has kernels of its own, by the segments' sizes.",
+                            "For pairs, compare it with a tuned " + api + "."};
     const OtherCall dispatched{api, "A segment's size is not an int, as that of CUB's public API is.",
                                "Call " + api + " directly."};
     return {.prefix = description().prefix,
@@ -175,7 +177,9 @@ public:
             .takes_user_types = false,
             .sharers = {{{"cub::DeviceSegmentedRadixSort::SortKeys", only_pairs}, "values", {"cub::NullType"}},
                         {dispatched, "segment size", {}, {"int"}}},
-            .relatives = {{unsegmented, "DeviceRadixSort"}, {unsegmented, "RadixSortScanBins"}}};
+            .relatives = {{unsegmented, "DeviceRadixSort"},
+                          {unsegmented, "RadixSortScanBins"},
+                          {by_size, "DeviceSegmentedSort"}}};
   }
 
 private:

@@ -75,10 +75,10 @@ std::string staleness_notes(const Panels& panels, const SetupsAtHand& at_hand) {
     text += fmt::format("{}: {} row(s) are stale ({}): {}\n", printable(key.first), slots.size(), some_workloads(slots),
                         printable(key.second));
   }
-  return text.empty() ? text
-                      : text + "Stale rows still apply. On that card, `primtune` retunes from them, with --native from "
-                               "native ones too, and "
-                               "`primtune --confirm-only` just measures them again.\n";
+  return text.empty()
+             ? text
+             : text + "Stale rows still apply. On that card, `primtune` retunes from them if --workloads, --only and "
+                      "--native select them, and `primtune --confirm-only` just measures them again.\n";
 }
 
 std::string some_workloads(const std::vector<Slot>& slots) {

@@ -25,12 +25,19 @@ Cell shape_from(const Node& node, bool is_of_segments) {
   if (is_of_segments) {
     parameters[segments_of_about] = parameters[sparse_segments] = {"length"};
   }
-  const Node kind = node.members({"distribution", "max", "mean", "length", "exponent", "weight"}, {"distribution"})
-                        .at("distribution");
+  const std::string choices =
+      fmt::format("{}uniform, geometric, zipf and constant", is_of_segments ? "about, sparse, " : "");
+  const auto given = node.value().is_object()
+                         ? node.members({"distribution", "max", "mean", "length", "exponent", "weight"})
+                         : std::map<std::string, Node>{};
+  if (!given.contains("distribution")) {
+    throw node.error(R"(an object like {"distribution": "constant", "length": 16} is wanted; the distributions are )" +
+                     choices);
+  }
+  const Node& kind = given.at("distribution");
   const std::string name = lower(kind.text());
   if (!parameters.contains(name)) {
-    throw kind.error(
-        fmt::format("it is one of {}uniform, geometric, zipf and constant", is_of_segments ? "about, sparse, " : ""));
+    throw kind.error("it is one of " + choices);
   }
   const Strings& own = parameters.at(name);
   Strings known{"distribution", "weight"};

@@ -174,8 +174,8 @@ std::map<std::string, Node> Node::members(const Strings& known, const Strings& r
   std::map<std::string, Node> found = members();
   for (const auto& [key, member] : found) {
     if (std::ranges::count(known, key) == 0) {
-      throw member.error(fmt::format("unknown key; did you mean \"{}\"? The keys here are: {}", nearest(key, known),
-                                     join(known, ", ")));
+      throw member.error(
+          fmt::format("unknown key{} The keys here are: {}", did_you_mean(key, known, "\""), join(known, ", ")));
     }
   }
   for (const std::string& key : required) {

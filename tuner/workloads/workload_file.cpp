@@ -74,7 +74,8 @@ void reject_what_does_not_apply(const Entry& entry, const Workload& workload) {
                 has_segments(layout.cells) ? "runs; its key for lengths is \"segments\"" : "keys, and so no runs");
   reject_unless(has_segments(layout.cells), "segments", "segments");
   reject_unless(has_values, "values",
-                layout.buffers[1].role == BufferLayout::Role::input ? "values that matter to its speed" : "values");
+                layout.buffers[1].role == BufferLayout::Role::input ? "values that matter to its speed"
+                                                                    : "values; its items are \"keys\"");
   const auto is_own = [&](std::size_t from_end) {
     return workload.custom->find(*(workload.arguments.end() - static_cast<std::ptrdiff_t>(from_end))) != nullptr;
   };
