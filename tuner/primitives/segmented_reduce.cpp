@@ -54,7 +54,8 @@ public:
 
   [[nodiscard]] LaunchPlan plan(const Program& program, const Operands& operands) const override {
     const Launch& launch = program.launches.back();
-    std::vector<Argument> arguments{operands.buffers[0], operands.buffers[2]};
+    // Where the input is an iterator, its pointer is followed by an index of 0.
+    std::vector<Argument> arguments{std::array<std::byte*, 2>{operands.buffers[0], nullptr}, operands.buffers[2]};
     std::ranges::copy(segment_bounds(operands), std::back_inserter(arguments));
     arguments.push_back(initial_value(operands.layout));
     return {.storage_bytes = 1, .steps = {{launch.kernel, operands.segments, launch.threads, arguments}}};
