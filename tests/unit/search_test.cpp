@@ -88,6 +88,23 @@ TEST(AdaptiveSearch, NeverAsksForOneBuildUnderTwoNames) {
   }
 }
 
+TEST(AdaptiveSearch, FindsASmallerGainThatMayBeARowBesideLargeOnesThatMayNot) {
+  Hill hill;
+  hill.problem.gains_at_a_cost = true;
+  // As with segments: smaller tiles are much faster on the whole, and slower in one cell.
+  hill.distort = [](Estimate& estimate, Stage /*stage*/) {
+    const double smallness = std::log(6000.0 / (estimate.policy[0] * estimate.policy[1]));
+    estimate.score = 1.2 * std::exp(0.5 * std::min(smallness, 0.8));
+    estimate.slowdown = std::max(0.0, 0.15 * smallness);
+  };
+  for (std::uint64_t seed = 0; seed < 5; ++seed) {
+    const std::vector<Estimate> raced = hill.adaptive(seed);
+    ASSERT_FALSE(raced.empty());
+    EXPECT_LE(raced.front().slowdown, default_max_regression) << seed;
+    EXPECT_GT(raced.front().score, 1.2) << seed;
+  }
+}
+
 TEST(GridSearch, MeasuresEveryPolicyOnceAndFindsTheTop) {
   Hill hill;
   const std::vector<Estimate> raced = hill.grid();

@@ -59,6 +59,20 @@ TEST(SegmentedCells, ASortStopsAtTwoToThe24UnlessAFileAsksForMore) {
   EXPECT_EQ(uncut_size(CellKind::many_pass_segments, {.sizes = {{.items = 50'000'000, .weight = 1}}}), 1U << 26U);
 }
 
+TEST(SegmentedCells, ScreeningReachesTheLargestSizeWithLongSegmentsOnly) {
+  const auto largest = [](const CellPlan& plan) {
+    Strings names;
+    for (const Cell& cell : default_cells(CellKind::many_pass_segments, Effort::screen, 1U << 24U, plan)) {
+      if (cell.items == 1U << 24U) {
+        names.push_back(cell.shape());
+      }
+    }
+    return names;
+  };
+  EXPECT_THAT(largest({}), ::testing::ElementsAre("about:1024", "about:65536"));
+  EXPECT_EQ(largest({.sizes = {{.items = 1U << 24U, .weight = 1}}}).size(), 5);
+}
+
 TEST(SegmentedCells, EveryEffortKeepsTheWholeWeightAndTheFiveShapes) {
   for (const auto& [kind, weight] : {std::pair{CellKind::segments, 50}, {CellKind::many_pass_segments, 30}}) {
     for (const Effort effort : {Effort::screen, Effort::race, Effort::confirm}) {

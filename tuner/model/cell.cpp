@@ -35,11 +35,11 @@ constexpr std::array sizes{
 constexpr std::array segmented_sizes{Size{two_to(16), 1, {2, 6, 16}}, Size{two_to(18), 0, {0, 4, 6}},
                                      Size{two_to(20), 2, {2, 6, 16}}, Size{two_to(22), 0, {0, 4, 6}},
                                      Size{two_to(24), 3, {2, 4, 10}}, Size{two_to(26), 0, {0, 2, 4}},
-                                     Size{two_to(28), 4, {0, 2, 4}}};
+                                     Size{two_to(28), 4, {2, 2, 4}}};
 
 constexpr std::array many_pass_sizes{Size{two_to(16), 1, {2, 4, 10}}, Size{two_to(18), 0, {0, 2, 6}},
-                                     Size{two_to(20), 2, {2, 2, 6}}, Size{two_to(22), 0, {0, 2, 4}},
-                                     Size{two_to(24), 3, {0, 2, 4}}};
+                                     Size{two_to(20), 2, {2, 2, 6}}, Size{two_to(22), 0, {2, 2, 4}},
+                                     Size{two_to(24), 3, {2, 2, 4}}};
 
 std::span<const Size> usual_sizes(CellKind kind) {
   if (!has_segments(kind)) {
@@ -81,6 +81,14 @@ std::vector<Cell> shapes_of(CellKind kind, const CellPlan& plan) {
           {0, 65536, 1, 0, segments_of_about},
           {0, 65536, 1, 0, "zipf1.5"},
           {0, 256, 1, 0, sparse_segments}};
+}
+
+// Short segments fill the GPU early, and take long at large sizes, so a search lets a smaller size stand in for those.
+// Long ones are quick, and only large sizes show what they lose to a small tile.
+bool needs_a_stand_in(const Cell& cell, CellKind kind, Effort effort) {
+  const unsigned last_power = (kind == CellKind::segments ? 24 : 20) + (effort == Effort::race ? 2 : 0);
+  const bool is_long = cell.runs == segments_of_about && cell.max_run >= 1024;
+  return has_segments(kind) && effort != Effort::confirm && !is_long && cell.items > two_to(last_power);
 }
 
 } // namespace
@@ -136,7 +144,16 @@ std::vector<Cell> default_cells(CellKind kind, Effort effort, std::uint64_t larg
   std::vector<Cell> cells;
   for (const Cell& size : by_size) {
     for (const Cell& shape : shapes) {
-      cells.push_back({size.items, shape.max_run, size.weight * shape.weight, size.rounds, shape.runs});
+      const Cell cell{size.items, shape.max_run, size.weight * shape.weight, size.rounds, shape.runs};
+      const auto smaller =
+          std::find_if(cells.rbegin(), cells.rend(), [&](const Cell& each) { return each.shape() == cell.shape(); });
+      // A size that the user gave is measured as it is.
+      if (needs_a_stand_in(cell, kind, effort) && smaller != cells.rend() &&
+          std::ranges::count(plan.sizes, cell.items, &Cell::items) == 0) {
+        smaller->weight += cell.weight;
+      } else {
+        cells.push_back(cell);
+      }
     }
   }
   return cells;

@@ -108,7 +108,8 @@ WorkloadTuner::WorkloadTuner(Session& session, const Task& task, Depth depth)
                 Hash().add(task.workload.name).add(std::to_string(session.search.seed)).number(),
                 session.search.max_regression,
                 session.search.budget.has_value(),
-                depth};
+                depth,
+                has_segments(task.workload.primitive->layout(task.workload).cells)};
     if (task.workload.is_native()) {
       search_ = std::make_unique<ClassSearch>(session, contender_, problem_);
     } else {

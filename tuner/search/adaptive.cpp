@@ -201,7 +201,8 @@ private:
     for (const Estimate& estimate : landscape_.measure(policies, stage)) {
       // A failure says nothing of the speed of its neighbours: the best tile is often the largest that fits.
       if (estimate.works) {
-        observations_.push_back({estimate.policy, merit_of(estimate, stage, problem_.max_regression), stage});
+        observations_.push_back(
+            {estimate.policy, merit_of(estimate, stage, problem_.max_regression, problem_.gains_at_a_cost), stage});
       }
       if (stage != Stage::sweep) {
         built_.insert(landscape_.built_as(estimate.policy));

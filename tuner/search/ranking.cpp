@@ -5,13 +5,17 @@
 
 namespace primtune {
 
-double merit_of(const Estimate& estimate, Stage stage, double max_regression) {
+double merit_of(const Estimate& estimate, Stage stage, double max_regression, bool gains_at_a_cost) {
   constexpr double cost_of_failing = 0.02;
-  const double excess = estimate.slowdown - max_regression - (stage == Stage::race ? 0 : screening_allowance);
+  // Where gains come at a cost, the leaders would crowd into an allowance, and then all fail their race.
+  const double allowance = stage == Stage::race || gains_at_a_cost ? 0 : screening_allowance;
+  const double excess = estimate.slowdown - max_regression - allowance;
   if (excess <= 0) {
     return std::log(estimate.score);
   }
-  return std::log(estimate.score) - (stage == Stage::race ? cost_of_failing + (2 * excess) : excess);
+  const double gain = std::log(estimate.score);
+  const double steepness = 1 + (gains_at_a_cost ? 10 * std::max(0.0, gain) : 0);
+  return gain - (steepness * (stage == Stage::race ? cost_of_failing + (2 * excess) : excess));
 }
 
 std::vector<Estimate> best_first(std::vector<Estimate> estimates, Stage stage, double max_regression) {

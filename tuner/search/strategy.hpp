@@ -53,6 +53,7 @@ struct SearchProblem {
   double max_regression = default_max_regression;
   bool wants_short_rounds = false; // because time may run out
   Depth depth = Depth::alone;
+  bool gains_at_a_cost = false; // large gains in some cells come with losses in others, which no delay can cure
 };
 
 // A search goes in rounds, and has a result after any of them. Given the same answers it asks the same questions, which
