@@ -72,6 +72,19 @@ TEST(SizeClasses, AreWatchedAtTheirEndsAndAtTheirOwnWaveEdges) {
   EXPECT_THAT(sizes, ElementsAre(100, 900, 1300, 1700, 2100, 2500, 2900, 2999, 49999, 90000, 130000, 170000, 200000));
 }
 
+TEST(WaveEdges, IncludeStocksFullWavesInEveryShapeWhereTheLayoutAsks) {
+  for (const auto& [name, shapes] : {std::pair{"ubk.i32.i32", 3}, {"rbk.i32.i32.sum", 0}}) {
+    const Workload workload = parse_workload(name);
+    Job job{.layout = workload.primitive->layout(workload),
+            .baseline = {.tile = 7168},
+            .challenger = {.tile = 6144},
+            .cells = default_cells(CellKind::runs, Effort::confirm, full_size)};
+    watch_wave_edges(job, {.multiprocessors = 132});
+    EXPECT_EQ(std::ranges::count(job.cells, 2U * 132 * 7168, &Cell::items), shapes) << name;
+    EXPECT_TRUE(std::ranges::is_sorted(job.cells, {}, &Cell::items));
+  }
+}
+
 TEST(NativeLaunches, AreOneForFewTilesAndTwoForMore) {
   const Workload workload = parse_workload("native_rle.i8.i32");
   const Layout layout = workload.primitive->layout(workload);

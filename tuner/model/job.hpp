@@ -54,8 +54,9 @@ struct BufferLayout {
 struct Layout {
   std::vector<BufferLayout> buffers; // the inputs first
   CellKind cells = CellKind::sizes;
-  bool may_run_in_place = false;   // the last buffer may be the one before it
-  std::uint64_t untuned_items = 0; // up to this many, the library may launch a kernel that takes no row
+  bool may_run_in_place = false;     // the last buffer may be the one before it
+  std::uint64_t untuned_items = 0;   // up to this many, the library may launch a kernel that takes no row
+  bool watches_stocks_waves = false; // as well as the challenger's
   // Where a user's type or operator is folded.
   double tolerance = 0;
   std::vector<unsigned char> initial_value;

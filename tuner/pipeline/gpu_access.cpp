@@ -5,6 +5,26 @@
 #include <algorithm>
 
 namespace primtune {
+namespace {
+
+constexpr int most_blocks = 8; // with more than this at once, a tile is too small to matter
+constexpr int watching_rounds = 6;
+
+void watch_full_waves(Job& job, int items_in_a_wave) {
+  std::vector<Cell> shapes = job.cells;
+  std::erase_if(shapes, [&](const Cell& cell) { return cell.items != job.cells.front().items; });
+  for (int blocks = 1; blocks <= most_blocks; ++blocks) {
+    const auto items = static_cast<std::uint64_t>(blocks) * static_cast<std::uint64_t>(items_in_a_wave);
+    if (items > 0 && items < job.cells.back().items && std::ranges::count(job.cells, items, &Cell::items) == 0) {
+      for (const Cell& shape : shapes) {
+        job.cells.insert(std::ranges::upper_bound(job.cells, items, {}, &Cell::items),
+                         {items, shape.max_run, 0, watching_rounds, shape.runs});
+      }
+    }
+  }
+}
+
+} // namespace
 
 std::string visibility_variable(Arch arch) {
   return arch.vendor == Vendor::amd ? "HIP_VISIBLE_DEVICES" : "CUDA_VISIBLE_DEVICES";
@@ -63,8 +83,6 @@ Job make_job(Builder& builder, const Workload& workload, const Form& form, Effor
 }
 
 void watch_wave_edges(Job& job, const DeviceInfo& device) {
-  constexpr int most_blocks = 8; // with more than this at once, a tile is too small to matter
-  constexpr int rounds = 6;
   if (has_segments(job.layout.cells)) {
     return; // their grid does not depend on the tile
   }
@@ -74,7 +92,7 @@ void watch_wave_edges(Job& job, const DeviceInfo& device) {
   const auto watch = [&](std::uint64_t items) {
     if (job.watches_other_sizes && items < largest.items) {
       job.cells.insert(std::ranges::upper_bound(job.cells, items, {}, &Cell::items),
-                       {items, middling.max_run, 0, rounds, middling.runs});
+                       {items, middling.max_run, 0, watching_rounds, middling.runs});
     }
   };
   const std::vector<SizeRange> ranges =
@@ -91,6 +109,9 @@ void watch_wave_edges(Job& job, const DeviceInfo& device) {
     if (i > 0) {
       watch(ranges[i].from - 1);
     }
+  }
+  if (job.watches_other_sizes && job.layout.watches_stocks_waves) {
+    watch_full_waves(job, job.baseline.tile * device.multiprocessors);
   }
 }
 

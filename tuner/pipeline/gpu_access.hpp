@@ -27,6 +27,7 @@ Job make_job(Builder& builder, const Workload& workload, const Form& form, Effor
 // Adds unweighted cells at which the challenger has one tile more than a whole number for each multiprocessor. If that
 // number is all that fit at once, the last tile runs alone, and a large tile loses more there than at any round size.
 // With size classes those are each class's own, and it adds the last size of each.
+// If the layout asks, it also adds the sizes at which the baseline has such a whole number, and so is at its best.
 void watch_wave_edges(Job& job, const DeviceInfo& device);
 
 // One call of a consumer library, whose kernels have the given policy.

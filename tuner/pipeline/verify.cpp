@@ -67,6 +67,9 @@ void run_on_gpu(Builder& builder, const VerifyingGpu& gpu, RowReport& report, Pr
   Job stock_check = job;
   stock_check.cells.clear();
   stock.policy.clear();
+  if (job.layout.watches_stocks_waves) {
+    stock.tile = builder.stock(workload).program.tile;
+  }
   stock_check.challenger = job.baseline = std::move(stock);
   job.challenger = std::move(tuned);
   watch_wave_edges(job, gpu.device);

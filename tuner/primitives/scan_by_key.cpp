@@ -41,7 +41,8 @@ public:
     return {.buffers = {buffer_of(workload, 0, "keys", Role::input), buffer_of(workload, 1, "values", Role::input),
                         buffer_of(workload, 1, "output", Role::item_output)},
             .cells = CellKind::runs,
-            .may_run_in_place = true};
+            .may_run_in_place = true,
+            .watches_stocks_waves = true};
   }
 
   // The kernels also take the tile's size, and room for the key before each tile.

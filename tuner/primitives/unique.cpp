@@ -34,7 +34,8 @@ public:
     using Role = BufferLayout::Role;
     return {.buffers = {buffer_of(workload, 0, "keys", Role::input),
                         buffer_of(workload, 0, "unique keys", Role::run_output), run_count()},
-            .cells = CellKind::runs};
+            .cells = CellKind::runs,
+            .watches_stocks_waves = true};
   }
 
   // CUB takes every item count as 64 bits.

@@ -42,7 +42,8 @@ public:
     return {.buffers = {buffer_of(workload, 0, "keys", Role::input), buffer_of(workload, 1, "values", Role::input),
                         buffer_of(workload, 0, "unique keys", Role::run_output),
                         buffer_of(workload, 1, "kept values", Role::run_output), run_count()},
-            .cells = CellKind::runs};
+            .cells = CellKind::runs,
+            .watches_stocks_waves = true};
   }
 
   [[nodiscard]] KernelSignature signature() const override {
