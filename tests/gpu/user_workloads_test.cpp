@@ -75,9 +75,8 @@ TEST_F(UserWorkloads, RealKeysAreTimedAndRepeated) {
 }
 
 TEST_F(UserWorkloads, StockPassesAndADroppedTileFailsWithEachKindOfType) {
-  for (const std::string name :
-       {"scan.best.argmax", "scan.vector.sum", "rbk.cell.best.argmax", "rle.cell.i32", "ntr.cell.i32", "scan.f32.add",
-        "sbk.cell.vector.sum", "unique.cell", "ubk.cell.best"}) {
+  for (const std::string name : {"scan.best.argmax", "scan.vector.sum", "rbk.cell.best.argmax", "rle.cell.i32",
+                                 "ntr.cell.i32", "scan.f32.add", "sbk.cell.vector.sum"}) {
     Job job = job_for('"' + name + '"');
     const Measurement sound = make_device_bench(open())->measure(job);
     EXPECT_EQ(sound.outcome, Outcome::measured) << name << ": " << sound.detail;
@@ -86,8 +85,10 @@ TEST_F(UserWorkloads, StockPassesAndADroppedTileFailsWithEachKindOfType) {
   }
 }
 
-TEST_F(UserWorkloads, StockPassesInTheReductions) {
-  for (const std::string name : {"reduce.vector.sum", "reduce.f32.add", "segreduce.vector.sum"}) {
+// A wrong tile size is no way to drop items here: the reductions ignore it, and the selections would crash.
+TEST_F(UserWorkloads, StockPassesInTheSelectionsAndReductions) {
+  for (const std::string name :
+       {"unique.cell", "ubk.cell.best", "reduce.vector.sum", "reduce.f32.add", "segreduce.vector.sum"}) {
     EXPECT_EQ(check(job_for('"' + name + '"')).detail, "") << name;
   }
 }

@@ -73,6 +73,13 @@ TEST(SegmentedCells, ScreeningReachesTheLargestSizeWithLongSegmentsOnly) {
   EXPECT_EQ(largest({.sizes = {{.items = 1U << 24U, .weight = 1}}}).size(), 5);
 }
 
+TEST(SegmentedCells, ASortIsConfirmedWhereLongSegmentsJustFillTheGpu) {
+  const std::vector<Cell> cells = default_cells(CellKind::many_pass_segments, Effort::confirm, 1U << 24U);
+  EXPECT_EQ(std::ranges::count(cells, "2^23/about:65536", &Cell::name), 1);
+  EXPECT_EQ(std::ranges::count(cells, "2^23/about:16", &Cell::name), 0);
+  EXPECT_EQ(std::ranges::count(cells, 1U << 24U, &Cell::items), 5);
+}
+
 TEST(SegmentedCells, EveryEffortKeepsTheWholeWeightAndTheFiveShapes) {
   for (const auto& [kind, weight] : {std::pair{CellKind::segments, 50}, {CellKind::many_pass_segments, 30}}) {
     for (const Effort effort : {Effort::screen, Effort::race, Effort::confirm}) {

@@ -37,9 +37,10 @@ constexpr std::array segmented_sizes{Size{two_to(16), 1, {2, 6, 16}}, Size{two_t
                                      Size{two_to(24), 3, {2, 4, 10}}, Size{two_to(26), 0, {0, 2, 4}},
                                      Size{two_to(28), 4, {2, 2, 4}}};
 
+// At 2^23 the longest segments are about one for each multiprocessor, and a small tile loses most.
 constexpr std::array many_pass_sizes{Size{two_to(16), 1, {2, 4, 10}}, Size{two_to(18), 0, {0, 2, 6}},
-                                     Size{two_to(20), 2, {2, 2, 6}}, Size{two_to(22), 0, {2, 2, 4}},
-                                     Size{two_to(24), 3, {2, 2, 4}}};
+                                     Size{two_to(20), 2, {2, 2, 6}},  Size{two_to(22), 0, {2, 2, 4}},
+                                     Size{two_to(23), 0, {0, 2, 4}},  Size{two_to(24), 3, {2, 2, 4}}};
 
 std::span<const Size> usual_sizes(CellKind kind) {
   if (!has_segments(kind)) {
@@ -83,12 +84,13 @@ std::vector<Cell> shapes_of(CellKind kind, const CellPlan& plan) {
           {0, 256, 1, 0, sparse_segments}};
 }
 
-// Short segments fill the GPU early, and take long at large sizes, so a search lets a smaller size stand in for those.
+// Short segments fill the GPU early, and take long at large sizes, so a smaller size may stand in for those.
 // Long ones are quick, and only large sizes show what they lose to a small tile.
 bool needs_a_stand_in(const Cell& cell, CellKind kind, Effort effort) {
-  const unsigned last_power = (kind == CellKind::segments ? 24 : 20) + (effort == Effort::race ? 2 : 0);
+  const unsigned last_power = (kind == CellKind::segments ? 24 : 20) + (effort == Effort::screen ? 0 : 2);
   const bool is_long = cell.runs == segments_of_about && cell.max_run >= 1024;
-  return has_segments(kind) && effort != Effort::confirm && !is_long && cell.items > two_to(last_power);
+  const bool counts_for_a_row = effort == Effort::confirm && cell.weight > 0;
+  return has_segments(kind) && !counts_for_a_row && !is_long && cell.items > two_to(last_power);
 }
 
 } // namespace

@@ -67,6 +67,7 @@ protected:
   [[nodiscard]] virtual Footprint footprint(const Workload& workload, const Policy& policy) const = 0;
   // By default those of encode and reduce-by-key, which share an agent.
   [[nodiscard]] virtual Tendencies tendencies() const;
+  [[nodiscard]] Tendencies with_best_l2_ns(int nanoseconds) const;
 
 private:
   static double shape_effect(const Tendencies& adds, const Footprint& needs, const Policy& policy);

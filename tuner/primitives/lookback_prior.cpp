@@ -37,6 +37,12 @@ LookbackPrimitive::Tendencies LookbackPrimitive::tendencies() const {
           .longest_delay_ns = 511};
 }
 
+LookbackPrimitive::Tendencies LookbackPrimitive::with_best_l2_ns(int nanoseconds) const {
+  Tendencies usual = LookbackPrimitive::tendencies();
+  usual.best_l2_ns = nanoseconds;
+  return usual;
+}
+
 double LookbackPrimitive::prior(const Workload& workload, const Policy& policy) const {
   const Tendencies adds = tendencies();
   const double modified = policy[modifier] == streaming ? adds.streaming : -0.012;

@@ -67,6 +67,9 @@ public:
   }
 
 private:
+  // From sweeps on an H100.
+  [[nodiscard]] Tendencies tendencies() const override { return with_best_l2_ns(1536); }
+
   [[nodiscard]] Footprint footprint(const Workload& workload, const Policy& /*policy*/) const override {
     const int key = workload.bytes(0);
     const int value = workload.bytes(1);
