@@ -5,9 +5,9 @@
 #include "detail/build.cuh"
 
 #ifdef PRIMTUNE_NATIVE
-#define PRIMTUNE_ROWS_DIGEST "b5ecea60d6f887ce_native"
+#define PRIMTUNE_ROWS_DIGEST "e888c1a248011d79_native"
 #else
-#define PRIMTUNE_ROWS_DIGEST "293f0f45e4c0d602"
+#define PRIMTUNE_ROWS_DIGEST "bdf89c76a542770a"
 #endif
 
 #if !PRIMTUNE_TARGETS(900)
