@@ -100,11 +100,12 @@ INSTANTIATE_TEST_SUITE_P(Cccl, ExtendedSelection, ::testing::ValuesIn(cccl_versi
 
 using ExtendedVerify = Consumer;
 
-TEST_F(ExtendedVerify, ARowOfEachPrimitiveIsFoundInThePublicCallsCode) {
+// Verify.EveryShippedRowReachesItsKernel has the other primitives.
+TEST_F(ExtendedVerify, ARowOfUniqueByKeyIsFoundInThePublicCallsCode) {
   generate(on_every_cccl(named_rows()));
-  const Ran ran = primtune({"verify", "--no-gpu", "--jobs", "1", "--cccl", build_path("cccl/3.0")});
+  const Ran ran = primtune({"verify", "--no-gpu", "--only", "ubk.*", "--cccl", build_path("cccl/3.0")});
   EXPECT_TRUE(exits(ran, 0));
-  EXPECT_EQ(occurrences(ran.out, " yes "), named_rows().size());
+  EXPECT_EQ(occurrences(ran.out, " yes "), 1);
 }
 
 // The host's half: which kernel a call launches, and with what block.

@@ -20,7 +20,9 @@ TEST_F(Verify, EveryShippedRowReachesItsKernel) {
   const Ran ran = verify({"--results", source_path("db/results/sm_90.json"), "--out", source_path("generated"),
                           "--cccl", build_path("cccl/3.0")});
   EXPECT_TRUE(exits(ran, 0));
-  EXPECT_GT(occurrences(ran.out, " yes "), 40);
+  for (const char* prefix : {"scan", "rle", "ntr", "rbk", "sbk", "unique", "reduce", "segreduce", "segsort"}) {
+    EXPECT_THAT(ran.out, HasSubstr(std::string("\n") + prefix + "."));
+  }
   EXPECT_EQ(occurrences(ran.out, " no "), 0);
 }
 

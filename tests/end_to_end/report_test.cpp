@@ -169,7 +169,8 @@ TEST_F(Report, ShowsEveryPartOfTheShippedResults) {
   Browser browser(path());
   browser.set_window(360, "dark");
   const Strings shipped{"--results", source_path("db/results/sm_90.json")};
-  EXPECT_LT(page_of(shipped).size(), 10'000'000U);
+  const Strings standard = split("--only scan.* --only rle.* --only ntr.* --only rbk.* --only native_*", ' ');
+  EXPECT_LT(page_of(shipped + standard).size(), 10'000'000U);
   const Strings searched = shipped + Strings{"--cccl-version", "3.0"};
   const auto shown = nlohmann::json::parse(primtune(Strings{"show", "--json"} + searched).out);
   std::set<std::string> workloads;

@@ -8,6 +8,7 @@
 #include <bit>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 namespace primtune::testing {
 
@@ -168,7 +169,7 @@ template <class Key> HostKernels plain_unique(Planted planted) {
   const auto reset = [](Grid /*grid*/, const Key* /*keys*/, Key* /*kept*/, int* count) { *count = 0; };
   const auto run = [=](Grid /*grid*/, const Key* keys, Key* kept, int* count, void* /*state*/, unsigned items,
                        int /*tiles*/, selection_part whole) {
-    if (!whole.is_first || !whole.is_last || whole.items != items) {
+    if (!whole.is_first || !whole.is_last || std::cmp_not_equal(whole.items, items)) {
       throw std::invalid_argument("the part is not the whole input");
     }
     const std::span<const Key> all = planted.without_dropped(std::span(keys, items));

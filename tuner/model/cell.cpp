@@ -147,8 +147,7 @@ std::vector<Cell> default_cells(CellKind kind, Effort effort, std::uint64_t larg
   for (const Cell& size : by_size) {
     for (const Cell& shape : shapes) {
       const Cell cell{size.items, shape.max_run, size.weight * shape.weight, size.rounds, shape.runs};
-      const auto smaller =
-          std::find_if(cells.rbegin(), cells.rend(), [&](const Cell& each) { return each.shape() == cell.shape(); });
+      const auto smaller = std::ranges::find(cells.rbegin(), cells.rend(), cell.shape(), &Cell::shape);
       // A size that the user gave is measured as it is.
       if (needs_a_stand_in(cell, kind, effort) && smaller != cells.rend() &&
           std::ranges::count(plan.sizes, cell.items, &Cell::items) == 0) {
