@@ -56,7 +56,7 @@ const Decision* plain_row(const Session& session, const Workload& plain, const F
 // The score that a row must pass: for size classes that of the plain row, which they would hide, and else 0.
 double bar_for(const Session& session, const Workload& workload, const Form& form);
 
-// What a row that is confirmed in this session must say of its build, if anything.
+// What a row that is confirmed in this run must say of its build, if anything.
 std::string build_caveat(const Session& session);
 
 } // namespace primtune
