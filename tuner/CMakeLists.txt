@@ -14,6 +14,10 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(SQLite3 REQUIRED)
+# Newer CMake has this name, and warns of the old one.
+if(NOT TARGET SQLite3::SQLite3)
+  add_library(SQLite3::SQLite3 ALIAS SQLite::SQLite3)
+endif()
 find_package(Threads REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_library(IBERTY_LIBRARY iberty REQUIRED)
@@ -86,7 +90,7 @@ function(add_core name)
   # The program spends its time waiting for compilers and the GPU, and more optimisation only lengthens its build.
   target_compile_options(${name} PRIVATE "$<$<CONFIG:Release>:-O1>")
   target_link_libraries(${name} PUBLIC primtune_headers
-    PRIVATE CLI11::CLI11 Eigen3::Eigen SQLite::SQLite3 "${IBERTY_LIBRARY}" ${CMAKE_DL_LIBS})
+    PRIVATE CLI11::CLI11 Eigen3::Eigen SQLite3::SQLite3 "${IBERTY_LIBRARY}" ${CMAKE_DL_LIBS})
 endfunction()
 
 add_core(primtune_core)
