@@ -21,8 +21,11 @@ namespace {
 
 // Without --out, the headers that the user's own flags name are the ones to verify.
 fs::path verified_directory(const Arguments& arguments) {
+  if (!arguments.out.empty()) {
+    return arguments.header_directory();
+  }
   for (const std::string& directory : include_directories(arguments.operands)) {
-    if (std::error_code ignored; arguments.out.empty() && fs::exists(fs::path(directory) / manifest_name, ignored)) {
+    if (std::error_code ignored; fs::exists(fs::path(directory) / manifest_name, ignored)) {
       return directory;
     }
   }

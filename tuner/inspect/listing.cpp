@@ -142,8 +142,8 @@ private:
   std::set<std::string> taken_;
 };
 
-// Where a library's operators are is known. For the rest this is an example, which the user replaces.
-std::string likely_header(const CallArgument& argument) {
+// Where a library's operators are is known. The rest get an example, which the user replaces.
+std::optional<std::string> library_header(const CallArgument& argument) {
   static const std::map<std::string, std::string> libraries{
       {"std::", "functional"}, {"cuda::", "cuda/functional"}, {"thrust::", "thrust/functional.h"}};
   for (const auto& [scope, header] : libraries) {
@@ -151,20 +151,23 @@ std::string likely_header(const CallArgument& argument) {
       return header;
     }
   }
-  return suggested_name(split_template(argument.type).name) + ".hpp";
+  return std::nullopt;
 }
 
 Json additions(const SkippedKernels& group, UserNames& user_names) {
   std::map<std::string, Json> types;
   std::map<std::string, Json> operators;
   std::map<std::string, std::set<std::string>> forms;
+  bool needs_users_header = false;
   for (const Sighting& sighting : std::views::values(group.calls)) {
     Strings words{sighting.signature->prefix};
     for (const CallArgument& argument : sighting.arguments) {
       words.push_back(argument.name.empty() ? user_names.of(argument.type) : argument.name);
       if (argument.name.empty()) {
-        (argument.is_operator ? operators : types)[words.back()] = {{"type", argument.type},
-                                                                    {"header", likely_header(argument)}};
+        const std::optional<std::string> known = library_header(argument);
+        needs_users_header = needs_users_header || !known;
+        const std::string header = known.value_or(suggested_name(split_template(argument.type).name) + ".hpp");
+        (argument.is_operator ? operators : types)[words.back()] = {{"type", argument.type}, {"header", header}};
       }
     }
     forms[join(words, ".")].insert(sighting.forms.begin(), sighting.forms.end());
@@ -176,10 +179,7 @@ Json additions(const SkippedKernels& group, UserNames& user_names) {
   if (!operators.empty()) {
     add["operators"] = operators;
   }
-  const auto is_users = [](const auto& entry) {
-    return entry.second.at("header").template get<std::string>().ends_with(".hpp");
-  };
-  if (!types.empty() || std::ranges::any_of(operators, is_users)) {
+  if (needs_users_header) {
     add["include_paths"] = {"include"};
   }
   for (const auto& [name, its_forms] : forms) {
