@@ -34,6 +34,8 @@ const Strings& cccl_versions() {
   return versions;
 }
 
+Strings quickly_with(const fs::path& cccl) { return {"--Ofast-compile=max", "-I", cccl}; }
+
 void Consumer::generate(const std::vector<Results>& results) const {
   write_results(path("results.json"), results);
   ASSERT_TRUE(exits(primtune({"generate", "--results", "results.json", "--prune"}), 0));

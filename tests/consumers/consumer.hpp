@@ -18,6 +18,10 @@ std::vector<MadeUpRow> rows_with_classes();
 // The versions that scripts/install-cccl-versions supplies.
 const Strings& cccl_versions();
 
+// nvcc's flags for a test of which kernel a call takes: unoptimised device code takes half as long to compile. A kernel
+// then calls its agent, whose name holds the policy.
+Strings quickly_with(const fs::path& cccl);
+
 class Consumer : public Sandbox {
 protected:
   // Writes generated/ in the sandbox.

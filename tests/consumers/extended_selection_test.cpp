@@ -68,9 +68,6 @@ std::string launch_bound(const std::string& kernel) {
   return rest.substr(0, rest.find_first_not_of("0123456789"));
 }
 
-// Unoptimised device code takes half as long to compile. A kernel then calls its agent, whose name holds the policy.
-Strings quickly_with(const fs::path& cccl) { return {"--Ofast-compile=max", "-I", cccl}; }
-
 using ExtendedSelection = OnEachCccl;
 
 TEST_P(ExtendedSelection, RowsReachTheCallsThatWereMeasuredAndNoOthers) {
@@ -101,11 +98,12 @@ INSTANTIATE_TEST_SUITE_P(Cccl, ExtendedSelection, ::testing::ValuesIn(cccl_versi
 using ExtendedVerify = Consumer;
 
 // Verify.EveryShippedRowReachesItsKernel has the other primitives.
-TEST_F(ExtendedVerify, ARowOfUniqueByKeyIsFoundInThePublicCallsCode) {
+TEST_F(ExtendedVerify, RowsOfUniqueAndReduceAreFoundInThePublicCallsCode) {
   generate(on_every_cccl(named_rows()));
-  const Ran ran = primtune({"verify", "--no-gpu", "--only", "ubk.*", "--cccl", build_path("cccl/3.0")});
+  const Ran ran =
+      primtune({"verify", "--no-gpu", "--only", "unique.*", "--only", "reduce.*", "--cccl", build_path("cccl/3.0")});
   EXPECT_TRUE(exits(ran, 0));
-  EXPECT_EQ(occurrences(ran.out, " yes "), 1);
+  EXPECT_EQ(occurrences(ran.out, " yes "), 2);
 }
 
 // The host's half: which kernel a call launches, and with what block.

@@ -34,8 +34,8 @@ TEST_P(Selection, RowsReachTheCallsThatWereMeasuredAndNoOthers) {
   rows.insert(rows.end(), taken_rows().begin(), taken_rows().end());
   generate(on_every_cccl(rows));
 
-  ASSERT_TRUE(
-      exits(nvcc("selection.cu", {"-arch=sm_90", "-std=c++17", "-c", "--keep", "-Igenerated", "-I", cccl()}), 0));
+  const Strings flags{"-arch=compute_90", "-std=c++17", "-c", "--keep", "-Igenerated"};
+  ASSERT_TRUE(exits(nvcc("selection.cu", flags + quickly_with(cccl())), 0));
   const std::string ptx = read_file(path("selection.ptx"));
   for (const MadeUpRow& row : taken_rows()) {
     EXPECT_EQ(threads_of(ptx, row.signature()), split(row.values, ' ').front()) << row.workload << " " << row.form;

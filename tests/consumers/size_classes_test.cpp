@@ -24,8 +24,8 @@ using ClassesOnEachCccl = OnEachCccl;
 
 TEST_P(ClassesOnEachCccl, TheyReachCubsCallsAndThrustsAndNoOthers) {
   generate(on_every_cccl(with_plain_rows(rows_with_classes())));
-  const std::string object = compiled("size_classes.cu", {"-arch=sm_90", "-std=c++17", "-c", "--keep",
-                                                          "-DPRIMTUNE_NATIVE", "-Igenerated", "-I", cccl()});
+  const Strings flags{"-arch=compute_90", "-std=c++17", "-c", "--keep", "-DPRIMTUNE_NATIVE", "-Igenerated"};
+  const std::string object = compiled("size_classes.cu", flags + quickly_with(cccl()));
   const std::string ptx = read_file(path("size_classes.ptx"));
   for (const MadeUpRow& row : rows_with_classes()) {
     EXPECT_THAT(object, HasSubstr(row.signature())) << row.workload;
