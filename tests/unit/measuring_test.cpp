@@ -64,10 +64,18 @@ TEST(Score, DriftThatSlowsBothSidesCancels) {
   EXPECT_NEAR(compare({cell}).high, 1.1, 1e-6);
 }
 
-TEST(Objection, LongCellMayLoseThreePercent) {
-  EXPECT_EQ(objection_with(steady(1, 100'000, 102'900)), "");
-  EXPECT_THAT(objection_with(steady(1, 100'000, 103'100)), HasSubstr("2^16 is 3.1% (3.1 us) slower"));
+TEST(Objection, LongCellMustStayWellUnderTheThreePercentThatItIsLaterHeldTo) {
+  EXPECT_EQ(objection_with(steady(1, 100'000, 102'600)), "");
+  EXPECT_THAT(objection_with(steady(1, 100'000, 102'800)), HasSubstr("2^16 is 2.8% (2.8 us) slower"));
   EXPECT_EQ(objection_with(steady(1, 100'000, 103'100), 0.05), "");
+  for (const auto later_check : {regression, refutation}) {
+    const auto on_losing = [&](std::int64_t ns) {
+      return later_check(compare({steady(4, 2'000'000, 1'000'000), steady(1, 100'000, 100'000 + ns)}),
+                         default_max_regression);
+    };
+    EXPECT_FALSE(on_losing(2900));
+    EXPECT_TRUE(on_losing(3100));
+  }
 }
 
 TEST(Objection, ShortCellMustStayWellUnderTheMicrosecondThatItIsLaterHeldTo) {

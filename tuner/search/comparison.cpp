@@ -54,14 +54,17 @@ double t_quantile(double degrees) {
 // miss by chance, but hardly ever by this many times their half-width.
 constexpr double stretch_for_many_tests = 1.5;
 
-// A short call's loss differs by about 0.2 microseconds from run to run, which no run can see in its own samples. So a
-// winner is chosen against a lower floor than the one that it must keep to afterwards.
+// From run to run, a short call's loss differs by about 0.2 microseconds and a long one's by 0.3% of its time, which no
+// run can see in its own samples. So a winner is chosen against a lower limit than it must keep to afterwards.
 constexpr double choosing_floor_ns = regression_floor_ns - 200;
+constexpr double choosing_part_of_share = 0.9;
 
 struct Limit {
   double share;
   double floor_ns;
 };
+
+Limit choosing_limit(double max_regression) { return {choosing_part_of_share * max_regression, choosing_floor_ns}; }
 
 // Whether a cell is over the limit once its speed-up is moved by `errors` standard errors.
 bool is_slow(const CellComparison& cell, Limit limit, double errors) {
@@ -138,11 +141,12 @@ Comparison compare(const Samples& samples) {
 }
 
 bool uses_up_the_limit(const CellComparison& cell, double max_regression, double share) {
-  return is_slow(cell, {share * max_regression, share * choosing_floor_ns}, 0);
+  const Limit whole = choosing_limit(max_regression);
+  return is_slow(cell, {share * whole.share, share * whole.floor_ns}, 0);
 }
 
 std::vector<std::size_t> close_calls(const Comparison& comparison, double max_regression) {
-  const Limit limit{max_regression, choosing_floor_ns};
+  const Limit limit = choosing_limit(max_regression);
   std::vector<std::size_t> close;
   for (std::size_t i = 0; i < comparison.cells.size(); ++i) {
     const CellComparison& cell = comparison.cells[i];
@@ -168,7 +172,7 @@ std::optional<std::string> objection(const Comparison& comparison, double max_re
                        comparison.low, comparison.high);
   }
   // Of several finalists near the limit, some would pass on a lucky estimate; the margin stops most of those.
-  const auto slow = slow_cell(comparison, {max_regression, choosing_floor_ns}, -1);
+  const auto slow = slow_cell(comparison, choosing_limit(max_regression), -1);
   return slow ? std::optional(fmt::format("{:.3f}x, but {}", comparison.score, *slow)) : std::nullopt;
 }
 
