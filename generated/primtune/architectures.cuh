@@ -5,9 +5,9 @@
 #include "detail/build.cuh"
 
 #ifdef PRIMTUNE_NATIVE
-#define PRIMTUNE_ROWS_DIGEST "e888c1a248011d79_native"
+#define PRIMTUNE_ROWS_DIGEST "84aa9a76f29586a4_native"
 #else
-#define PRIMTUNE_ROWS_DIGEST "bdf89c76a542770a"
+#define PRIMTUNE_ROWS_DIGEST "1f83603c1e263c8d"
 #endif
 
 #if !PRIMTUNE_TARGETS(900)

@@ -10,17 +10,6 @@ namespace primtune::reduce {
 
 template <class T, class Op, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.008x stock, worst cell 0.976x at 4329472
-template <> struct sm90_tuning<f64, sum, offset32> {
-  static constexpr int threads = 512;
-  static constexpr int items = 8;
-  static constexpr int vector_length = 4;
-  static constexpr auto load_modifier = cub::LOAD_LDG;
-  static constexpr auto reduce_algorithm = cub::BLOCK_REDUCE_WARP_REDUCTIONS;
-};
-#endif
-
 template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
 
 } // namespace primtune::reduce
@@ -30,22 +19,9 @@ namespace primtune::segmented_reduce {
 template <class T, class Op, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.983x at 2^20/about:1024
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.975x at 2^18/sparse:256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.957x at 2^16/zipf1.5:65536
-template <> struct sm90_tuning<bf16, sum, offset32> {
-  static constexpr int threads = 256;
-  static constexpr int items = 32;
-  static constexpr int vector_length = 4;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto reduce_algorithm = cub::BLOCK_REDUCE_RAKING;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.972x at 2^20/about:1024
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.976x at 2^20/about:1024
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.979x at 2^16/about:1024
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.980x at 2^18/about:1024
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.979x at 2^16/sparse:256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.987x at 2^18/sparse:256
 template <> struct sm90_tuning<f32, argmax, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 16;
@@ -56,9 +32,9 @@ template <> struct sm90_tuning<f32, argmax, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.965x at 2^18/about:1024
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.989x at 2^20/about:1024
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.988x at 2^22/about:1024
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.976x at 2^16/sparse:256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.995x at 2^16/about:1024
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.978x at 2^16/about:1024
 template <> struct sm90_tuning<f32, argmax, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 16;
@@ -69,9 +45,9 @@ template <> struct sm90_tuning<f32, argmax, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.360x stock, worst cell 0.993x at 2^16/about:65536
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.356x stock, worst cell 0.978x at 2^18/about:1024
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.094x stock, worst cell 0.985x at 2^22/sparse:256
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.358x stock, worst cell 0.993x at 2^16/about:65536
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.361x stock, worst cell 0.994x at 2^16/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.090x stock, worst cell 0.986x at 2^28/sparse:256
 template <> struct sm90_tuning<f32, maximum, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 16;
@@ -82,9 +58,9 @@ template <> struct sm90_tuning<f32, maximum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.994x at 2^18/about:1024
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.983x at 2^16/sparse:256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.985x at 2^18/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.997x at 2^18/about:1024
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.991x at 2^16/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.986x at 2^18/sparse:256
 template <> struct sm90_tuning<f32, maximum, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 16;
@@ -95,8 +71,8 @@ template <> struct sm90_tuning<f32, maximum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.983x at 2^28/about:16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.983x at 2^28/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.982x at 2^20/about:16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.983x at 2^24/about:16
 template <> struct sm90_tuning<f32, sum, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 16;
@@ -107,8 +83,8 @@ template <> struct sm90_tuning<f32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.981x at 2^20/about:1024
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.974x at 2^18/about:1024
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.985x at 2^24/about:1024
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.988x at 2^22/about:1024
 template <> struct sm90_tuning<f32, sum, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 16;
@@ -118,28 +94,27 @@ template <> struct sm90_tuning<f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.982x at 2^18/sparse:256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.967x at 2^18/sparse:256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.982x at 2^28/about:65536
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.991x at 2^16/about:65536
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.980x at 2^18/about:1024
 template <> struct sm90_tuning<f64, sum, offset32> {
   static constexpr int threads = 256;
-  static constexpr int items = 24;
+  static constexpr int items = 8;
   static constexpr int vector_length = 4;
   static constexpr auto load_modifier = cub::LOAD_LDG;
-  static constexpr auto reduce_algorithm = cub::BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY;
+  static constexpr auto reduce_algorithm = cub::BLOCK_REDUCE_RAKING;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.978x at 2^18/about:1024
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.969x at 2^18/about:1024
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.996x at 2^24/about:1024
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.994x at 2^16/sparse:256
 template <> struct sm90_tuning<f64, sum, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 8;
   static constexpr int vector_length = 4;
   static constexpr auto load_modifier = cub::LOAD_LDG;
-  static constexpr auto reduce_algorithm = cub::BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY;
+  static constexpr auto reduce_algorithm = cub::BLOCK_REDUCE_RAKING;
 };
 #endif
 

@@ -11,98 +11,69 @@ namespace primtune::scan_by_key {
 template <class Key, class Value, class Op, class Form, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.975x at 2^16/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.005x stock, worst cell 0.971x at 2^18/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.008x stock, worst cell 0.966x at 2^18/16
-template <> struct sm90_tuning<i32, f32, sum, exclusive, offset32> {
-  static constexpr int threads = 256;
-  static constexpr int items = 17;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<236, 1675>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.973x at 2^19/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.009x stock, worst cell 0.970x at 2^18/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.008x stock, worst cell 0.972x at 2^20/16
-template <> struct sm90_tuning<i32, f32, sum, exclusive, offset64> {
-  static constexpr int threads = 256;
-  static constexpr int items = 17;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<236, 1675>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.939x at 2^16/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.941x at 2^16/256
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 0.971x at 2^16/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.973x at 2^17/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.970x at 393216/2
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 39;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr int threads = 192;
+  static constexpr int items = 21;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<204, 1420>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<488, 1385>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.966x at 2^18/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.969x at 2^17/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.972x at 2^18/16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 0.969x at 2^16/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.973x at 1064448/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.967x at 2^17/2
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
+  static constexpr int threads = 192;
+  static constexpr int items = 21;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<488, 1385>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.003x at 2^17/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.997x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.977x at 2^19/256
+template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 17;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<236, 1675>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.988x at 2^28/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.979x at 1572864/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.975x at 1596672/256
-template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 20;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<128, 1005>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<440, 1600>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.982x at 2^19/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.974x at 1572864/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.968x at 1572864/16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.991x at 2^20/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.995x at 2^18/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.983x at 532224/16
 template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 20;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr int threads = 256;
+  static constexpr int items = 17;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<128, 1005>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<440, 1600>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.939x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.949x at 2^17/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.941x at 2^17/256
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.939x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.943x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.946x at 2^18/16
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 39;
@@ -110,82 +81,82 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<212, 1005>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<464, 680>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.978x at 786432/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.971x at 1596672/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.976x at 1354240/16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.978x at 2^18/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.987x at 786432/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.995x at 786432/2
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 20;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr int threads = 256;
+  static constexpr int items = 17;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<128, 1005>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<440, 1600>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.949x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.956x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.971x at 2^17/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.965x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.952x at 2^17/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.971x at 2^16/2
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 14;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<280, 1195>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<416, 1465>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.952x at 2^16/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.958x at 2^16/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.951x at 2^16/16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.952x at 2^16/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.965x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.974x at 2^16/2
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 14;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<280, 1195>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<416, 1465>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.968x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.973x at 2^17/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.970x at 2^17/16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.960x at 2^17/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.970x at 2^17/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.974x at 2^17/16
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 14;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<280, 1195>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<416, 1465>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.967x at 2^16/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.975x at 2^18/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.974x at 2^16/16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.959x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.961x at 2^17/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.973x at 2^16/2
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 14;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<280, 1195>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<416, 1465>;
 };
 #endif
 

@@ -11,9 +11,9 @@ namespace primtune::segmented_sort {
 template <class Key, class Value, class Order, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.414x stock, worst cell 1.040x at 2^24/about:65536
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.480x stock, worst cell 1.047x at 2^22/about:65536
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.452x stock, worst cell 1.042x at 2^24/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.412x stock, worst cell 1.042x at 2^23/about:65536
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.479x stock, worst cell 1.020x at 2^23/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.033x at 2^23/about:65536
 template <> struct sm90_tuning<bf16, i64, ascending, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 7;
@@ -27,10 +27,9 @@ template <> struct sm90_tuning<bf16, i64, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.502x stock, worst cell 1.010x at 2^22/about:65536
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.535x stock, worst cell 1.001x at 2^22/about:65536
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.424x stock, worst cell 0.990x at 2^22/about:65536
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.504x stock, worst cell 0.995x at 2^23/about:65536
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.537x stock, worst cell 0.986x at 2^23/about:65536
 template <> struct sm90_tuning<bf16, i64, ascending, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 7;
@@ -45,9 +44,9 @@ template <> struct sm90_tuning<bf16, i64, ascending, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.399x stock, worst cell 1.043x at 2^24/about:65536
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.476x stock, worst cell 1.030x at 2^24/about:65536
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.494x stock, worst cell 1.036x at 2^24/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.398x stock, worst cell 1.017x at 2^23/about:65536
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.477x stock, worst cell 1.006x at 2^23/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.496x stock, worst cell 1.011x at 2^23/about:65536
 template <> struct sm90_tuning<bf16, i64, descending, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 7;
@@ -62,9 +61,9 @@ template <> struct sm90_tuning<bf16, i64, descending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.521x stock, worst cell 1.014x at 2^22/about:65536
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.538x stock, worst cell 1.016x at 2^22/about:65536
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.431x stock, worst cell 0.996x at 2^22/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.520x stock, worst cell 0.998x at 2^23/about:65536
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.541x stock, worst cell 0.991x at 2^23/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.435x stock, worst cell 0.980x at 2^23/about:65536
 template <> struct sm90_tuning<bf16, i64, descending, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 7;
@@ -78,8 +77,10 @@ template <> struct sm90_tuning<bf16, i64, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.516x stock, worst cell 0.990x at 2^24/about:65536
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.502x stock, worst cell 0.997x at 2^23/about:65536
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.502x stock, worst cell 1.005x at 2^24/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.480x stock, worst cell 1.008x at 2^23/about:65536
 template <> struct sm90_tuning<f32, i64, ascending, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 9;
@@ -87,16 +88,16 @@ template <> struct sm90_tuning<f32, i64, ascending, offset32> {
   static constexpr auto rank_algorithm = cub::RADIX_RANK_MATCH;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_RAKING_MEMOIZE;
   static constexpr int alternate_threads = 0;
   static constexpr int alternate_items = 0;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.498x stock, worst cell 1.002x at 2^24/about:65536
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.504x stock, worst cell 1.007x at 2^24/about:65536
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.496x stock, worst cell 1.007x at 2^24/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.498x stock, worst cell 0.993x at 2^23/about:65536
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.504x stock, worst cell 1.004x at 2^24/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.499x stock, worst cell 1.009x at 2^23/about:65536
 template <> struct sm90_tuning<f32, i64, ascending, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 9;
@@ -111,9 +112,9 @@ template <> struct sm90_tuning<f32, i64, ascending, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.510x stock, worst cell 0.999x at 2^24/about:65536
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.505x stock, worst cell 1.005x at 2^24/about:65536
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.500x stock, worst cell 1.011x at 2^24/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.509x stock, worst cell 0.992x at 2^23/about:65536
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.508x stock, worst cell 1.003x at 2^23/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.497x stock, worst cell 1.009x at 2^23/about:65536
 template <> struct sm90_tuning<f32, i64, descending, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 9;
@@ -128,9 +129,9 @@ template <> struct sm90_tuning<f32, i64, descending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.510x stock, worst cell 1.004x at 2^24/about:65536
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.508x stock, worst cell 1.009x at 2^24/about:65536
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.498x stock, worst cell 1.011x at 2^24/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.510x stock, worst cell 0.997x at 2^23/about:65536
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.509x stock, worst cell 1.001x at 2^23/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.499x stock, worst cell 1.006x at 2^23/about:65536
 template <> struct sm90_tuning<f32, i64, descending, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 9;
@@ -144,10 +145,9 @@ template <> struct sm90_tuning<f32, i64, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.484x stock, worst cell 0.985x at 2^24/about:65536
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.479x stock, worst cell 0.988x at 2^24/about:65536
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.493x stock, worst cell 0.979x at 2^24/about:65536
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.484x stock, worst cell 0.992x at 2^23/about:65536
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.482x stock, worst cell 0.987x at 2^23/about:65536
 template <> struct sm90_tuning<i64, i64, ascending, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 8;
@@ -162,9 +162,9 @@ template <> struct sm90_tuning<i64, i64, ascending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.485x stock, worst cell 0.992x at 2^24/about:65536
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.480x stock, worst cell 0.999x at 2^24/about:65536
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.498x stock, worst cell 0.981x at 2^24/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.484x stock, worst cell 0.994x at 2^23/about:65536
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.480x stock, worst cell 0.988x at 2^24/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.499x stock, worst cell 0.986x at 2^23/about:65536
 template <> struct sm90_tuning<i64, i64, ascending, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 8;
@@ -179,9 +179,9 @@ template <> struct sm90_tuning<i64, i64, ascending, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.427x stock, worst cell 1.001x at 2^24/about:65536
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.433x stock, worst cell 0.998x at 2^24/about:65536
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.376x stock, worst cell 0.997x at 2^24/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.426x stock, worst cell 1.003x at 2^24/about:65536
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.433x stock, worst cell 0.991x at 2^23/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.377x stock, worst cell 0.995x at 2^23/about:65536
 template <> struct sm90_tuning<i64, i64, descending, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 9;
@@ -196,9 +196,9 @@ template <> struct sm90_tuning<i64, i64, descending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.355x stock, worst cell 0.999x at 2^24/about:65536
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.435x stock, worst cell 0.990x at 2^22/about:65536
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.371x stock, worst cell 0.994x at 2^24/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.354x stock, worst cell 1.003x at 2^24/about:65536
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.435x stock, worst cell 0.979x at 2^23/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.370x stock, worst cell 0.990x at 2^23/about:65536
 template <> struct sm90_tuning<i64, i64, descending, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 9;

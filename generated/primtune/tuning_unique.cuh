@@ -10,32 +10,6 @@ namespace primtune::unique {
 
 template <class T, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.954x at 861696/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.951x at 861696/16
-template <> struct sm90_tuning<f32, offset64> {
-  static constexpr int threads = 384;
-  static constexpr int items = 19;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<452, 1090>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 0.959x at 861696/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.947x at 861696/16
-template <> struct sm90_tuning<i32, offset64> {
-  static constexpr int threads = 384;
-  static constexpr int items = 20;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<328, 1240>;
-};
-#endif
-
 template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
 
 } // namespace primtune::unique
@@ -43,6 +17,32 @@ template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuni
 namespace primtune::unique_by_key {
 
 template <class Key, class Value, class Offset> struct sm90_tuning {};
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.970x at 1892352/256
+template <> struct sm90_tuning<i32, i32, offset32> {
+  static constexpr int threads = 320;
+  static constexpr int items = 12;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<64, 1750>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.977x at 2^17/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.971x at 2^17/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.009x stock, worst cell 0.985x at 12582912/256
+template <> struct sm90_tuning<i32, i64, offset32> {
+  static constexpr int threads = 512;
+  static constexpr int items = 11;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<484, 1515>;
+};
+#endif
 
 template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
 

@@ -17,10 +17,11 @@ protected:
 };
 
 TEST_F(Verify, EveryShippedRowReachesItsKernel) {
-  const Ran ran = verify({"--results", source_path("db/results/sm_90.json"), "--out", source_path("generated"),
-                          "--cccl", build_path("cccl/3.0")});
+  const Ran ran = verify(Strings{"--results", source_path("db/results/sm_90.json"), "--", "-arch=compute_90", "-I",
+                                 source_path("generated")} +
+                         quickly_with(build_path("cccl/3.0")));
   EXPECT_TRUE(exits(ran, 0));
-  for (const char* prefix : {"scan", "rle", "ntr", "rbk", "sbk", "unique", "reduce", "segreduce", "segsort"}) {
+  for (const char* prefix : {"scan", "rle", "ntr", "rbk", "sbk", "ubk", "segreduce", "segsort"}) {
     EXPECT_THAT(ran.out, HasSubstr(std::string("\n") + prefix + "."));
   }
   EXPECT_EQ(occurrences(ran.out, " no "), 0);
