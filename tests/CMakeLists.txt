@@ -46,11 +46,12 @@ foreach(folder IN ITEMS unit end_to_end consumers fleet gpu)
   # Timings are spoilt by another test on the same GPU, and budgets by one on the same cores.
   string(COMPARE EQUAL "${folder}" gpu runs_alone)
   set(discovery WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
-  gtest_discover_tests(${folder}_tests ${discovery} TEST_FILTER "-Budget.*"
+  gtest_discover_tests(${folder}_tests ${discovery} TEST_FILTER "-Budget.*:NativeBuild.*"
     PROPERTIES LABELS ${folder} TIMEOUT 900 RUN_SERIAL ${runs_alone})
 endforeach()
 gtest_discover_tests(end_to_end_tests ${discovery} TEST_FILTER "Budget.*"
   PROPERTIES LABELS end_to_end TIMEOUT 900 RUN_SERIAL TRUE)
+gtest_discover_tests(gpu_tests ${discovery} TEST_FILTER "NativeBuild.*" PROPERTIES LABELS gpu TIMEOUT 900)
 add_executable(native_tests native/emulated_gpu.cpp native/kernels_test.cpp)
 target_include_directories(native_tests PRIVATE . "${PROJECT_SOURCE_DIR}/kernels")
 # Device code has nvcc's pragmas, and reads shared memory as words and as items.

@@ -102,6 +102,8 @@ if(PRIMTUNE_SANITIZE)
   target_compile_options(sanitized_core PRIVATE ${sanitizers} -g1 -Og -fno-omit-frame-pointer)
   # As shared libraries, GCC's two runtimes do not agree on where reports go.
   target_link_options(sanitized_core PUBLIC ${sanitizers} "$<$<CXX_COMPILER_ID:GNU>:-static-libasan;-static-libubsan>")
+  # The sanitizers' tables hold nearly a million pointers, which a relocatable program would rewrite at each start.
+  target_link_options(sanitized_core PUBLIC -no-pie)
 endif()
 
 add_executable(primtune cli/main.cpp)

@@ -130,6 +130,7 @@ TEST_F(Interruption, AKillBetweenAnyTwoHeadersLeavesEachWholeAndTheNextRunFinish
   ASSERT_TRUE(exits(fake(grid("19") + Strings{"--out", "new"}), 0));
   const FileTree before = tree("old");
   const FileTree after = tree("new");
+  use_plain_programs();
   std::size_t kills = 0;
   for (const bool is_first : {true, false}) {
     for (int header = 1;; ++header, ++kills) {
