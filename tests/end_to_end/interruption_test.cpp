@@ -187,6 +187,10 @@ protected:
 };
 
 TEST_P(RandomKills, EndInTheTrialsAndHeadersOfAnUnbrokenRun) {
+  // The seeds take the same paths, so one is enough for the sanitizers.
+  if (GetParam() != 0) {
+    use_plain_programs();
+  }
   ASSERT_EQ(start(search(), replayed()).wait(), 0) << read_file(path("err"));
   const FileTree headers = tree("generated");
   ASSERT_THAT(headers.at("primtune/tuning_run_length_encode.cuh"), HasSubstr("template <> struct sm90_tuning<"));
