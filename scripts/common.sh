@@ -40,6 +40,11 @@ install_packages() {
     apt-get install --quiet --yes --no-install-recommends "${missing[@]}" >&2
 }
 
+install_linters() {
+  # Before release 22, clang-tidy spends three quarters of its time in the system's headers.
+  install_packages clang-22 clang-format-19 clang-tidy-22 shellcheck
+}
+
 # configure [CMAKE_OPTION...]. An existing build keeps its other settings, so that the scripts do not undo each other.
 # shellcheck disable=SC2120 # the options come from other scripts
 configure() {
