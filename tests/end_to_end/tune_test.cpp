@@ -218,6 +218,20 @@ TEST_F(Tuning, NeitherResultsNorRowsAreLostToASlip) {
   EXPECT_EQ(rows(), 4U);
 }
 
+TEST_F(Tuning, VectorisedLoadsAreNeverRunOnTheCcclWhereTheyFault) {
+  const auto vectorised_runs = [&](const std::string& version, const Strings& words) {
+    fs::remove(path("log"));
+    EXPECT_TRUE(exits(fake(words + Strings{"--cccl", build_path("cccl/" + version)}, logged), 0));
+    return occurrences(join(jobs(), "\n"), "load=vectorize");
+  };
+  EXPECT_GT(vectorised_runs("3.0", narrow_search("19") + Strings{"--set", "load=vectorize"}), 0U);
+  ASSERT_EQ(rows(), 4U);
+  EXPECT_EQ(vectorised_runs("2.8", {"--confirm-only"}), 0U);
+  EXPECT_THAT(primtune({"show"}).out, HasSubstr("vectorised loads fault on unaligned pointers"));
+  EXPECT_EQ(vectorised_runs("2.8", narrow_search("19") + Strings{"--set", "load=vectorize,direct"}), 0U);
+  EXPECT_EQ(rows(), 8U);
+}
+
 TEST_F(Tuning, RowThatFailsOnAnotherCcclHoldsOnlyForTheFirst) {
   ASSERT_TRUE(exits(fake(grid() + Strings{"--cccl", build_path("cccl/3.0")}), 0));
   ASSERT_TRUE(exits(fake({"--confirm-only", "--cccl", build_path("cccl/3.5")}, R"({"wrong_output": "items=19"})"), 0));

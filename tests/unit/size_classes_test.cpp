@@ -64,6 +64,14 @@ TEST(SizeClasses, EachIsHeldToTheRulesOfPruning) {
   EXPECT_THAT(reason(SizeClass::Kernel::cub, {128, 20, 4, 0, 2, 0, 0, 450, 4}), HasSubstr("repeatable"));
 }
 
+TEST(SizeClasses, OnlyOneWithCubsKernelHasCubsKnownFaults) {
+  const Primitive& scan = *parse_workload("native_scan.i32.sum").primitive;
+  const Policy vectorised = as_policy({{}, {1000, SizeClass::Kernel::cub, {128, 24, 2, 0, 2, 0, 0, 450, 4}}});
+  EXPECT_TRUE(scan.known_fault(vectorised, 208));
+  EXPECT_FALSE(scan.known_fault(vectorised, 300));
+  EXPECT_FALSE(scan.known_fault(as_policy({{}, {1000, SizeClass::Kernel::native, {128, 24, 2, 32, 0, 50}}}), 208));
+}
+
 TEST(SizeClasses, AreWatchedAtTheirEndsAndAtTheirOwnWaveEdges) {
   Job job{.challenger = {.tile = 100, .classes = {{0, 100}, {3000, 0}, {50000, 10000}}}, .cells = {{100}, {200000}}};
   watch_wave_edges(job, {.multiprocessors = 4});

@@ -104,6 +104,11 @@ public:
   [[nodiscard]] virtual std::optional<std::string> prune(const Workload& workload, const Policy& policy,
                                                          const Policy& stock) const = 0;
 
+  // The same, for a fault that only some versions of the library have.
+  [[nodiscard]] virtual std::optional<std::string> known_fault(const Policy& /*policy*/, int /*library_series*/) const {
+    return std::nullopt;
+  }
+
   // The speed to expect of a policy before it is measured, with a good one near 1. It steers a search and never
   // excludes.
   [[nodiscard]] virtual double prior(const Workload& workload, const Policy& policy) const = 0;

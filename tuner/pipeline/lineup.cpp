@@ -57,7 +57,7 @@ Variant Lineup::variant_for(const Bid& bid) const {
 std::optional<std::string> Lineup::why_pruned(const Bid& bid) const {
   const Workload& workload = bid.contender->task.workload;
   return policies_ == Policies::stock ? std::nullopt
-                                      : workload.primitive->prune(workload, bid.policy, bid.contender->stock.policy);
+                                      : session_->builder.why_pruned(workload, bid.policy, bid.contender->stock.policy);
 }
 
 std::vector<Bid> Lineup::buildable() const {

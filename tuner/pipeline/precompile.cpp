@@ -7,7 +7,7 @@
 namespace primtune {
 namespace {
 
-std::vector<Policy> most_promising(const Task& task, const Policy& stock, std::size_t limit) {
+std::vector<Policy> most_promising(const Builder& builder, const Task& task, const Policy& stock, std::size_t limit) {
   const Primitive& primitive = *task.workload.primitive;
   // The details multiply the shapes by up to sixty, and are varied only when the limit has room for that.
   const double shapes =
@@ -22,7 +22,7 @@ std::vector<Policy> most_promising(const Task& task, const Policy& stock, std::s
       [&](const Policy& policy) {
         if (policy != stock) {
           ranked.emplace_back(
-              primitive.prune(task.workload, policy, stock) ? 0 : -primitive.prior(task.workload, policy), policy);
+              builder.why_pruned(task.workload, policy, stock) ? 0 : -primitive.prior(task.workload, policy), policy);
         }
         return true;
       });
@@ -48,7 +48,7 @@ std::vector<CompiledWorkload> precompile(Builder& builder, const std::vector<Tas
     const Task& task = tasks[t];
     const Variant stock = builder.stock(task.workload);
     builder.fixture(task.workload);
-    const std::vector<Policy> policies = most_promising(task, stock.policy, limit);
+    const std::vector<Policy> policies = most_promising(builder, task, stock.policy, limit);
     std::vector<Variant> variants(policies.size());
     builder.variants(task.workload, policies, stock.policy, RuntimeAxes::compiled_in,
                      [&](std::size_t i, const Variant& variant) {

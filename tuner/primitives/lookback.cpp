@@ -57,6 +57,14 @@ std::optional<std::string> LookbackPrimitive::prune(const Workload& workload, co
   return why_less_repeatable(workload, tile, stock[threads] * stock[items]);
 }
 
+// The check catches most of these, but each crash costs a new worker, and the prior favours them.
+std::optional<std::string> LookbackPrimitive::known_fault(const Policy& policy, int library_series) const {
+  if (library_series < 300 && policy[load] == vectorize) {
+    return "before CCCL 3.0, vectorised loads fault on unaligned pointers";
+  }
+  return std::nullopt;
+}
+
 Policy LookbackPrimitive::built_as(const Policy& policy, RuntimeAxes runtime) const {
   Policy built = policy;
   if (runtime == RuntimeAxes::left_open) {
