@@ -3,7 +3,7 @@
 #include "base/error.hpp"
 #include "base/stop.hpp"
 #include "base/text.hpp"
-#include "db/samples.hpp"
+#include "db/cell_rows.hpp"
 
 namespace primtune {
 namespace {
@@ -11,39 +11,13 @@ namespace {
 using nlohmann::json;
 
 constexpr std::string_view format_name = "primtune-results";
-constexpr int format_version = 2;
+constexpr int format_version = 3;
 
 // There are thousands of trials, so each is an array and these are named once.
 const Strings& trial_columns() {
   static const Strings columns{"workload",  "form",         "stage",       "policy", "plan",     "outcome", "detail",
                                "registers", "shared_bytes", "spill_bytes", "score",  "slowdown", "time_ms", "samples"};
   return columns;
-}
-
-// The same for each cell's samples, from format 2. In format 1 they are objects, as in a database.
-const Strings& cell_columns() {
-  static const Strings columns{"items", "max_run", "runs", "weight", "rounds", "bytes", "baseline", "challenger"};
-  return columns;
-}
-
-json samples_to_rows(const Samples& samples) {
-  json rows = json::array();
-  for (const auto& [cell, bytes, baseline, challenger] : samples) {
-    rows.push_back(
-        json::array({cell.items, cell.max_run, cell.runs, cell.weight, cell.rounds, bytes, baseline, challenger}));
-  }
-  return rows;
-}
-
-CellSamples cell_from_row(const json& row) {
-  if (!row.is_array() || row.size() != cell_columns().size()) {
-    throw bad_input("a cell's samples are an array of {} values", cell_columns().size());
-  }
-  const auto count = [&](std::size_t column) { return natural_number<int>(row[column], cell_columns()[column]); };
-  return {{natural_number<std::uint64_t>(row[0], "items"), count(1), count(3), count(4), row[2]},
-          natural_number<std::uint64_t>(row[5], "bytes"),
-          times_from_json(row[6], "baseline"),
-          times_from_json(row[7], "challenger")};
 }
 
 json trial_to_json(const Trial& trial, bool compact) {
@@ -133,10 +107,10 @@ std::vector<Results> read_groups(const json& file, std::string& place) {
   if (file.at("trial_columns").get<Strings>() != trial_columns()) {
     throw bad_input("its trial_columns are not those of format {}", version);
   }
-  if (version > 1 && file.at("cell_columns").get<Strings>() != cell_columns()) {
+  if (version > 1 && file.at("cell_columns").get<Strings>() != cell_columns(version)) {
     throw bad_input("its cell_columns are not those of format {}", version);
   }
-  const ReadCell read_cell = version == 1 ? cell_from_object : cell_from_row;
+  const ReadCell read_cell = cell_reader(version);
   std::vector<Results> results;
   for (const json& group : array_at(file, "results")) {
     const std::string group_place = fmt::format(", results[{}]", results.size());
@@ -175,7 +149,8 @@ std::string write_export(const std::vector<Results>& results, bool compact) {
   }
   return fmt::format("{{\"format\":\"{}\",\"version\":{},\n\"trial_columns\":{},\n\"cell_columns\":{},\n"
                      "\"results\":[{}\n]}}\n",
-                     format_name, format_version, dump(trial_columns()), dump(cell_columns()), join(groups, ","));
+                     format_name, format_version, dump(trial_columns()), dump(cell_columns(format_version)),
+                     join(groups, ","));
 }
 
 std::vector<Results> read_export(const std::string& text, const std::string& file_name) {

@@ -115,12 +115,14 @@ TEST_F(Import, ValuesThatWouldMisleadAreRefused) {
       {"/results/0/trials/0/10", -1.0, "score or slowdown"},
       {decision + "workload", "rbk.i32.f32>{};int x<.sum", "unknown workload"},
       {decision + "time_ms", std::numeric_limits<std::int64_t>::max(), "'time_ms'"},
-      {"/cell_columns/0", "size", "cell_columns are not those of format 2"},
+      {"/cell_columns/0", "size", "cell_columns are not those of format 3"},
       {decision + "comparison/0/2", "bell", "not a distribution"},
       {decision + "comparison/0/7", json::array(), "pairs of positive times"},
       {decision + "comparison/0/6", 1, "'baseline' is not an array"},
       {decision + "comparison/0/3", 0, "no cell has a weight"},
-      {decision + "comparison/0/6/0", 0, "positive times"},
+      {decision + "comparison/0/8", 0, "positive times"},
+      {decision + "comparison/0/9", 0, "'step_ns' is 0"},
+      {decision + "comparison/0/6/0", std::numeric_limits<std::int64_t>::max(), "too long for 64 bits"},
       {decision + "comparison/0/7/0", 80000, "no faster than stock"}};
   for (const auto& [field, value, message] : cases) {
     SCOPED_TRACE(field);

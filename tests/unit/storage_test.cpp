@@ -71,6 +71,19 @@ TEST(RoundTrip, AnyTrialSurvivesAnExportAndTheDatabase) {
   }));
 }
 
+TEST(RoundTrip, AnyTimesSurviveAnExport) {
+  EXPECT_TRUE(always([] {
+    std::vector<Results> results = one_row();
+    const std::int64_t tick = std::int64_t{1} << any_below(40);
+    const std::int64_t offset = 1 + any_below(1000);
+    const auto any_time = [&] { return offset + (tick * any_below(any_of(std::vector{1U, 8U, 1U << 20U}))); };
+    CellSamples& cell = results[0].decisions[0].comparison[0];
+    std::ranges::generate(cell.baseline, any_time);
+    std::ranges::generate(cell.challenger, any_time);
+    return read_export(write_export(results, false), "x.json") == results;
+  }));
+}
+
 TEST_F(Schema, ALaterMigrationRunsOnceAndKeepsTheData) {
   Store(path("a.db"), Store::Mode::create).add(one_row());
   const Strings later = schema_migrations() + Strings{"ALTER TABLE decisions ADD COLUMN watts INTEGER DEFAULT 700"};
