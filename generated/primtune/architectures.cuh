@@ -5,9 +5,9 @@
 #include "detail/build.cuh"
 
 #ifdef PRIMTUNE_NATIVE
-#define PRIMTUNE_ROWS_DIGEST "84aa9a76f29586a4_native"
+#define PRIMTUNE_ROWS_DIGEST "751d8bc6d05873af_native"
 #else
-#define PRIMTUNE_ROWS_DIGEST "1f83603c1e263c8d"
+#define PRIMTUNE_ROWS_DIGEST "8a181e84c5b16acc"
 #endif
 
 #if !PRIMTUNE_TARGETS(900)

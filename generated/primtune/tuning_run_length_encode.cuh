@@ -10,87 +10,124 @@ namespace primtune::encode {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.262x stock, worst cell 0.956x at 393216/2; NVIDIA H200: 1.309x stock, worst cell 0.960x at 2^20/2
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.265x stock, worst cell 0.953x at 2^17/2; NVIDIA H200: 1.292x stock, worst cell 0.964x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 0.947x at 2^16/2; NVIDIA H200: 1.285x stock, worst cell 0.943x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 0.959x at 2^16/2; NVIDIA H200: 1.286x stock, worst cell 0.943x at 2^16/2
 template <> struct sm90_tuning<f32, i64, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 20;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CA;
+  static constexpr int threads = 256;
+  static constexpr int items = 11;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<1015>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 0.940x at 2^16/2; NVIDIA H200: 1.301x stock, worst cell 0.948x at 2^16/2
+template <> struct sm90_tuning<f32, i64, offset64> {
+  static constexpr int threads = 256;
+  static constexpr int items = 11;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::no_delay_constructor_t<1015>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 0.936x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.202x stock, worst cell 0.931x at 2^16/2; NVIDIA H200: 1.241x stock, worst cell 0.928x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.196x stock, worst cell 0.930x at 2^16/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.200x stock, worst cell 0.926x at 2^16/2; NVIDIA H200: 1.236x stock, worst cell 0.937x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.203x stock, worst cell 0.932x at 2^16/2; NVIDIA H200: 1.235x stock, worst cell 0.924x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 0.948x at 2^17/2; NVIDIA H200: 1.237x stock, worst cell 0.929x at 2^16/2
 template <> struct sm90_tuning<f64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 780>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<192, 900>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.982x at 393216/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.968x at 2^16/2; NVIDIA H200: 1.020x stock, worst cell 0.980x at 2^16/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.984x at 373120/16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.983x at 2^18/2; NVIDIA H200: 1.022x stock, worst cell 0.972x at 373120/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.979x at 2^17/2; NVIDIA H200: 1.019x stock, worst cell 0.973x at 2^17/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.983x at 2^17/2; NVIDIA H200: 1.020x stock, worst cell 0.985x at 2^19/2
 template <> struct sm90_tuning<i128, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 11;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CG;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<132, 770>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<192, 985>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.984x at 2^17/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.009x stock, worst cell 0.978x at 2^17/256; NVIDIA H200: 1.017x stock, worst cell 0.965x at 2^16/256
 template <> struct sm90_tuning<i128, i32, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 11;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CG;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<132, 770>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<192, 985>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.397x stock, worst cell 1.007x at 2^17/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.394x stock, worst cell 0.995x at 2^16/2; NVIDIA H200: 1.476x stock, worst cell 0.986x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.390x stock, worst cell 0.989x at 2^16/16
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.386x stock, worst cell 1.007x at 2^16/2; NVIDIA H200: 1.492x stock, worst cell 0.964x at 2^16/2
 template <> struct sm90_tuning<i128, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 9;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CA;
+  static constexpr auto load_modifier = cub::LOAD_CG;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<720>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.398x stock, worst cell 0.996x at 2^16/16; NVIDIA H200: 1.485x stock, worst cell 1.006x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.397x stock, worst cell 0.976x at 2^16/2; NVIDIA H200: 1.480x stock, worst cell 1.009x at 2^16/16
+template <> struct sm90_tuning<i128, i64, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 9;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_LDG;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 685>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.450x stock, worst cell 1.001x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.447x stock, worst cell 1.000x at 2^16/2; NVIDIA H200: 1.525x stock, worst cell 1.000x at 2^16/2
 template <> struct sm90_tuning<i128, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 9;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CA;
+  static constexpr auto load_modifier = cub::LOAD_LDG;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 685>;
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.964x at 2^18/256; NVIDIA H200: 1.036x stock, worst cell 0.970x at 2^19/16
+template <> struct sm90_tuning<i16, i32, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 17;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<775>;
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.971x at 2^16/256; NVIDIA H200: 1.100x stock, worst cell 0.986x at 2^18/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 0.975x at 2^18/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 0.979x at 2^19/256; NVIDIA H200: 1.097x stock, worst cell 0.961x at 2^17/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.088x stock, worst cell 0.970x at 2^18/2; NVIDIA H200: 1.100x stock, worst cell 0.978x at 2^18/16
 template <> struct sm90_tuning<i16, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 20;
@@ -102,7 +139,7 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.075x stock, worst cell 0.964x at 2^17/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.073x stock, worst cell 0.965x at 2^20/256; NVIDIA H200: 1.082x stock, worst cell 0.969x at 2^17/16
 template <> struct sm90_tuning<i16, i32, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 20;
@@ -114,47 +151,71 @@ template <> struct sm90_tuning<i16, i32, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.304x stock, worst cell 0.973x at 393216/2; NVIDIA H200: 1.320x stock, worst cell 0.967x at 2^16/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.297x stock, worst cell 0.957x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 0.936x at 2^16/2; NVIDIA H200: 1.277x stock, worst cell 0.957x at 393216/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.259x stock, worst cell 0.944x at 2^16/2; NVIDIA H200: 1.277x stock, worst cell 0.969x at 2^16/2
 template <> struct sm90_tuning<i16, i64, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 18;
+  static constexpr int items = 20;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
   static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_RAKING_MEMOIZE;
   using delay_constructor = cub::detail::no_delay_constructor_t<760>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.240x stock, worst cell 0.979x at 2^16/2; NVIDIA H200: 1.261x stock, worst cell 0.986x at 2^16/2
+template <> struct sm90_tuning<i16, i64, offset32> {
+  static constexpr int threads = 256;
+  static constexpr int items = 10;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<990>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.213x stock, worst cell 0.941x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 0.974x at 2^16/2; NVIDIA H200: 1.284x stock, worst cell 0.977x at 2^17/2
 template <> struct sm90_tuning<i16, i64, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr int threads = 256;
+  static constexpr int items = 10;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<760>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<990>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.954x at 2^17/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.970x at 2^16/16; NVIDIA H200: 1.020x stock, worst cell 0.968x at 2^18/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.968x at 2^19/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.953x at 2^18/2; NVIDIA H200: 1.024x stock, worst cell 0.933x at 2^16/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.948x at 2^16/16; NVIDIA H200: 1.022x stock, worst cell 0.950x at 2^16/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.948x at 2^16/2; NVIDIA H200: 1.027x stock, worst cell 0.944x at 2^16/2
 template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 22;
+  static constexpr int items = 28;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<236, 460>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<136, 590>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.181x stock, worst cell 0.962x at 2^16/2; NVIDIA H200: 1.206x stock, worst cell 0.962x at 2^16/2
+template <> struct sm90_tuning<i32, i64, offset32> {
+  static constexpr int threads = 192;
+  static constexpr int items = 10;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<695>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.216x stock, worst cell 0.951x at 2^16/2; NVIDIA H200: 1.248x stock, worst cell 0.967x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.216x stock, worst cell 0.933x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 0.967x at 2^16/2; NVIDIA H200: 1.249x stock, worst cell 0.957x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.218x stock, worst cell 0.942x at 2^16/2; NVIDIA H200: 1.245x stock, worst cell 0.938x at 2^16/2
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 10;
@@ -166,7 +227,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.259x stock, worst cell 0.967x at 2^17/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 0.951x at 2^16/2; NVIDIA H200: 1.284x stock, worst cell 0.957x at 2^16/2
 template <> struct sm90_tuning<i32, i64, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 10;
@@ -177,9 +238,10 @@ template <> struct sm90_tuning<i32, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.974x at 1218816/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.978x at 393216/16; NVIDIA H200: 1.039x stock, worst cell 0.969x at 1218816/16
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.966x at 610560/16; NVIDIA H200: 1.039x stock, worst cell 0.957x at 1218816/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.967x at 1218816/16; NVIDIA H200: 1.038x stock, worst cell 0.955x at 2^17/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.976x at 2^16/2; NVIDIA H200: 1.041x stock, worst cell 0.960x at 1218816/16
 template <> struct sm90_tuning<i64, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 18;
@@ -191,7 +253,7 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.977x at 2^19/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.967x at 393216/16; NVIDIA H200: 1.043x stock, worst cell 0.979x at 2^19/16
 template <> struct sm90_tuning<i64, i32, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 18;
@@ -202,21 +264,35 @@ template <> struct sm90_tuning<i64, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 0.941x at 2^16/2; NVIDIA H200: 1.226x stock, worst cell 0.935x at 2^16/2
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.944x at 2^16/16; NVIDIA H200: 1.221x stock, worst cell 0.918x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 0.921x at 2^16/2; NVIDIA H200: 1.220x stock, worst cell 0.929x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 0.936x at 2^16/2; NVIDIA H200: 1.222x stock, worst cell 0.926x at 2^16/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CG;
+  static constexpr auto load_modifier = cub::LOAD_LDG;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 780>;
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.943x at 2^17/16; NVIDIA H200: 1.054x stock, worst cell 0.940x at 393216/256
+template <> struct sm90_tuning<i8, i32, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 20;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<620>;
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.948x at 786432/16; NVIDIA H200: 1.073x stock, worst cell 0.920x at 2^18/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.947x at 393216/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.948x at 786432/16; NVIDIA H200: 1.067x stock, worst cell 0.940x at 786432/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.947x at 786432/16; NVIDIA H200: 1.068x stock, worst cell 0.936x at 2^18/256
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 20;
@@ -227,27 +303,26 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.338x stock, worst cell 0.950x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 0.930x at 2^16/2; NVIDIA H200: 1.362x stock, worst cell 0.929x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.334x stock, worst cell 0.940x at 2^16/2
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.300x stock, worst cell 0.947x at 2^16/2; NVIDIA H200: 1.324x stock, worst cell 0.942x at 2^16/2
 template <> struct sm90_tuning<i8, i64, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 22;
+  static constexpr int items = 19;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<890>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<910>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 0.930x at 2^16/2
-template <> struct sm90_tuning<i8, i64, offset64> {
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.317x stock, worst cell 0.933x at 2^16/2; NVIDIA H200: 1.338x stock, worst cell 0.910x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.322x stock, worst cell 0.919x at 2^16/2; NVIDIA H200: 1.336x stock, worst cell 0.932x at 2^16/2
+template <> struct sm90_tuning<i8, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::no_delay_constructor_t<890>;
 };
@@ -262,27 +337,28 @@ namespace primtune::non_trivial_runs {
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 0.987x at 2^16/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.982x at 2^16/16; NVIDIA H200: 1.010x stock, worst cell 0.974x at 2^28/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 1.003x at 2^17/256
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.989x at 2^17/16; NVIDIA H200: 1.078x stock, worst cell 0.984x at 2^17/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.972x at 2^17/256; NVIDIA H200: 1.077x stock, worst cell 0.985x at 2^16/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.049x stock, worst cell 0.980x at 2^17/16; NVIDIA H200: 1.077x stock, worst cell 0.976x at 2^16/16
 template <> struct sm90_tuning<i128, i32, offset32> {
   static constexpr int threads = 256;
-  static constexpr int items = 10;
+  static constexpr int items = 11;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_LDG;
+  static constexpr auto load_modifier = cub::LOAD_CG;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = false;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<500, 1635>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<144, 1065>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.960x at 786432/16; NVIDIA H200: 1.033x stock, worst cell 0.960x at 393216/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.985x at 2^17/256
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.964x at 1572864/256; NVIDIA H200: 1.025x stock, worst cell 0.956x at 1572864/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.965x at 2^19/2; NVIDIA H200: 1.028x stock, worst cell 0.946x at 1572864/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.948x at 1572864/256; NVIDIA H200: 1.024x stock, worst cell 0.971x at 1572864/256
 template <> struct sm90_tuning<i32, i32, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr int threads = 192;
+  static constexpr int items = 15;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = false;
@@ -290,10 +366,22 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 0.992x at 2^19/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 0.982x at 2^18/16; NVIDIA H200: 1.067x stock, worst cell 0.994x at 2^18/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 0.978x at 2^19/2
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.076x stock, worst cell 0.998x at 786432/256; NVIDIA H200: 1.072x stock, worst cell 1.011x at 2^18/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.080x stock, worst cell 0.999x at 812544/16; NVIDIA H200: 1.072x stock, worst cell 1.006x at 2^20/2
+template <> struct sm90_tuning<i32, i64, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 12;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr bool store_with_time_slicing = true;
+  using delay_constructor = cub::detail::no_delay_constructor_t<1005>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 0.995x at 786432/2; NVIDIA H200: 1.067x stock, worst cell 0.998x at 2^19/2
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 160;
   static constexpr int items = 11;
@@ -301,14 +389,14 @@ template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = true;
-  using delay_constructor = cub::detail::no_delay_constructor_t<860>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<570>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.971x at 1658944/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.965x at 1572864/256; NVIDIA H200: 1.016x stock, worst cell 0.965x at 2072896/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.972x at 1572864/256
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.972x at 1572864/256; NVIDIA H200: 1.016x stock, worst cell 0.962x at 1572864/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.963x at 2^16/2; NVIDIA H200: 1.018x stock, worst cell 0.964x at 1572864/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.965x at 1658944/16; NVIDIA H200: 1.015x stock, worst cell 0.962x at 1572864/256
 template <> struct sm90_tuning<i64, i32, offset32> {
   static constexpr int threads = 224;
   static constexpr int items = 14;
@@ -320,9 +408,22 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 0.993x at 558976/16; NVIDIA H200: 1.162x stock, worst cell 0.990x at 786432/2
+template <> struct sm90_tuning<i64, i64, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 11;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_LDG;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr bool store_with_time_slicing = true;
+  using delay_constructor = cub::detail::no_delay_constructor_t<785>;
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 0.945x at 2^16/2; NVIDIA H200: 1.175x stock, worst cell 0.980x at 2^17/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.171x stock, worst cell 0.961x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.173x stock, worst cell 0.973x at 2^16/2; NVIDIA H200: 1.171x stock, worst cell 0.959x at 2^16/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.952x at 2^16/16; NVIDIA H200: 1.175x stock, worst cell 0.952x at 2^16/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 12;
@@ -330,20 +431,22 @@ template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = true;
-  using delay_constructor = cub::detail::no_delay_constructor_t<920>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<540>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.001x stock, worst cell 0.923x at 2^16/256; NVIDIA H200: 1.005x stock, worst cell 0.929x at 2^16/2
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.000x stock, worst cell 0.949x at 393216/256; NVIDIA H200: 1.014x stock, worst cell 0.965x at 393216/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.008x stock, worst cell 0.957x at 2^17/2; NVIDIA H200: 1.009x stock, worst cell 0.941x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.965x at 2^16/256; NVIDIA H200: 1.013x stock, worst cell 0.953x at 2^17/2
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 18;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto load_modifier = cub::LOAD_LDG;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = false;
-  using delay_constructor = cub::detail::no_delay_constructor_t<405>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<185>;
 };
 #endif
 

@@ -10,91 +10,220 @@ namespace primtune::scan {
 
 template <class T, class Op, class Form, class Offset> struct sm90_tuning {};
 
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 0.967x at 2^16; NVIDIA H200: 1.235x stock, worst cell 0.967x at 3145728
+template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
+  static constexpr int threads = 256;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<316, 2110>;
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.076x stock, worst cell 0.969x at 2^18; NVIDIA H200: 1.076x stock, worst cell 0.973x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.981x at 2^18; NVIDIA H200: 1.100x stock, worst cell 0.984x at 2^19
 template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
   static constexpr int threads = 384;
   static constexpr int items = 36;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.979x at 393216; NVIDIA H200: 1.031x stock, worst cell 0.972x at 8799232
+template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
+  static constexpr int threads = 512;
+  static constexpr int items = 26;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 1620>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.223x stock, worst cell 0.960x at 2^21; NVIDIA H200: 1.229x stock, worst cell 0.962x at 3145728
+template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
+  static constexpr int threads = 256;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 0.962x at 2^18; NVIDIA H200: 1.087x stock, worst cell 0.971x at 393216
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.971x at 2^18; NVIDIA H200: 1.094x stock, worst cell 0.969x at 2^18
 template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
   static constexpr int threads = 384;
   static constexpr int items = 36;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.252x stock, worst cell 0.967x at 2442240; NVIDIA H200: 1.244x stock, worst cell 0.957x at 3145728
+template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
+  static constexpr int threads = 256;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<316, 2110>;
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 0.976x at 2^16; NVIDIA H200: 1.123x stock, worst cell 0.980x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 0.993x at 1572864; NVIDIA H200: 1.146x stock, worst cell 0.983x at 2^19
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   static constexpr int threads = 384;
   static constexpr int items = 36;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.965x at 2^20; NVIDIA H200: 1.073x stock, worst cell 0.963x at 3145728
+template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
+  static constexpr int threads = 512;
+  static constexpr int items = 26;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 1620>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 0.967x at 2^16; NVIDIA H200: 1.238x stock, worst cell 0.961x at 3145728
+template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
+  static constexpr int threads = 256;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<316, 2110>;
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 0.967x at 2^16; NVIDIA H200: 1.086x stock, worst cell 0.971x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.981x at 393216; NVIDIA H200: 1.102x stock, worst cell 0.985x at 393216
 template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
   static constexpr int threads = 384;
   static constexpr int items = 36;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.987x at 393216; NVIDIA H200: 1.077x stock, worst cell 1.004x at 786432
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 0.910x at 2^17
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.284x stock, worst cell 0.977x at 2136960; NVIDIA H200: 1.276x stock, worst cell 0.973x at 2136960
+template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
+  static constexpr int threads = 224;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<948, 2295>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.980x at 2^19; NVIDIA H200: 1.098x stock, worst cell 0.985x at 1572864
+template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
+  static constexpr int threads = 384;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.975x at 2^20; NVIDIA H200: 1.029x stock, worst cell 0.961x at 786432
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
   static constexpr int threads = 512;
-  static constexpr int items = 24;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CA;
+  static constexpr int items = 26;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.981x at 393216; NVIDIA H200: 1.080x stock, worst cell 1.001x at 3145728
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.272x stock, worst cell 0.970x at 2^16; NVIDIA H200: 1.273x stock, worst cell 0.975x at 2^16
 template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
-  static constexpr int threads = 512;
-  static constexpr int items = 24;
+  static constexpr int threads = 224;
+  static constexpr int items = 36;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CA;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<948, 2295>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.964x at 2^18; NVIDIA H200: 1.092x stock, worst cell 0.985x at 2^16
+template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
+  static constexpr int threads = 384;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.103x stock, worst cell 0.981x at 2^18; NVIDIA H200: 1.118x stock, worst cell 0.984x at 1572864
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 0.976x at 2^18; NVIDIA H200: 1.148x stock, worst cell 0.984x at 786432
 template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
-  static constexpr int threads = 352;
+  static constexpr int threads = 384;
   static constexpr int items = 36;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 0.965x at 393216; NVIDIA H200: 1.079x stock, worst cell 0.955x at 393216
+template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
+  static constexpr int threads = 512;
+  static constexpr int items = 26;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
@@ -102,234 +231,246 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.986x at 6291456; NVIDIA H200: 1.083x stock, worst cell 0.977x at 786432
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.228x stock, worst cell 0.916x at 2^16
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.291x stock, worst cell 0.958x at 2^21; NVIDIA H200: 1.272x stock, worst cell 0.963x at 2^21
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
-  static constexpr int threads = 352;
+  static constexpr int threads = 224;
   static constexpr int items = 36;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<948, 2295>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.073x stock, worst cell 0.968x at 2^18; NVIDIA H200: 1.105x stock, worst cell 0.982x at 2^16
+template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
+  static constexpr int threads = 384;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.974x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.964x at 2^16; NVIDIA H200: 1.050x stock, worst cell 0.971x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.080x stock, worst cell 0.983x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.056x stock, worst cell 0.942x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.969x at 2^16; NVIDIA H200: 1.057x stock, worst cell 0.951x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 0.984x at 2^19; NVIDIA H200: 1.098x stock, worst cell 0.952x at 2^16
 template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 41;
+  static constexpr int items = 45;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<404, 1500>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<1384, 1510>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.963x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.053x stock, worst cell 0.978x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 0.981x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.958x at 2^16; NVIDIA H200: 1.060x stock, worst cell 0.962x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.966x at 2^16; NVIDIA H200: 1.054x stock, worst cell 0.948x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.092x stock, worst cell 0.953x at 2^16; NVIDIA H200: 1.099x stock, worst cell 0.963x at 2^16
 template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
   static constexpr int threads = 128;
-  static constexpr int items = 41;
+  static constexpr int items = 45;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<404, 1500>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<1384, 1510>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.958x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.971x at 2^16; NVIDIA H200: 1.049x stock, worst cell 0.967x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.092x stock, worst cell 0.968x at 393216
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.955x at 2^16; NVIDIA H200: 1.060x stock, worst cell 0.955x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.964x at 2^16; NVIDIA H200: 1.057x stock, worst cell 0.944x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 0.954x at 2^16; NVIDIA H200: 1.100x stock, worst cell 0.942x at 2^16
 template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 41;
+  static constexpr int items = 45;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<404, 1500>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<1384, 1510>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.953x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.974x at 2^16; NVIDIA H200: 1.050x stock, worst cell 0.968x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 0.972x at 2^18
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.984x at 2^16; NVIDIA H200: 1.064x stock, worst cell 0.966x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.956x at 2^16; NVIDIA H200: 1.060x stock, worst cell 0.953x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 0.949x at 2^16; NVIDIA H200: 1.105x stock, worst cell 0.948x at 2^16
 template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
   static constexpr int threads = 128;
-  static constexpr int items = 41;
+  static constexpr int items = 45;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<404, 1500>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<1384, 1510>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.951x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.180x stock, worst cell 0.964x at 2^17; NVIDIA H200: 1.219x stock, worst cell 0.962x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 0.970x at 2^17
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 0.936x at 2^16; NVIDIA H200: 1.190x stock, worst cell 0.944x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.170x stock, worst cell 0.948x at 2^16; NVIDIA H200: 1.189x stock, worst cell 0.909x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 0.934x at 2^16; NVIDIA H200: 1.161x stock, worst cell 0.926x at 2^16
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 45;
+  static constexpr int items = 59;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<336, 2075>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<2375>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 0.959x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.184x stock, worst cell 0.961x at 2^17; NVIDIA H200: 1.213x stock, worst cell 0.949x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 0.982x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.936x at 2^16; NVIDIA H200: 1.193x stock, worst cell 0.936x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.953x at 2^18; NVIDIA H200: 1.191x stock, worst cell 0.914x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.926x at 2^16; NVIDIA H200: 1.167x stock, worst cell 0.921x at 2^16
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
   static constexpr int threads = 128;
-  static constexpr int items = 45;
+  static constexpr int items = 59;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<336, 2075>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<2375>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.178x stock, worst cell 0.955x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.213x stock, worst cell 0.953x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 0.984x at 2^19
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 0.940x at 2^16; NVIDIA H200: 1.200x stock, worst cell 0.948x at 2^18
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.172x stock, worst cell 0.936x at 2^16; NVIDIA H200: 1.197x stock, worst cell 0.915x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.930x at 2^16; NVIDIA H200: 1.173x stock, worst cell 0.917x at 2^16
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 45;
+  static constexpr int items = 59;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<336, 2075>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<2375>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.179x stock, worst cell 0.963x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.171x stock, worst cell 0.952x at 2^16; NVIDIA H200: 1.216x stock, worst cell 0.960x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.178x stock, worst cell 0.974x at 2^17
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 0.936x at 2^16; NVIDIA H200: 1.198x stock, worst cell 0.945x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.172x stock, worst cell 0.950x at 2^16; NVIDIA H200: 1.196x stock, worst cell 0.916x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.933x at 2^16; NVIDIA H200: 1.164x stock, worst cell 0.918x at 2^16
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
   static constexpr int threads = 128;
-  static constexpr int items = 45;
+  static constexpr int items = 59;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<336, 2075>;
+  using delay_constructor = cub::detail::no_delay_constructor_t<2375>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 0.964x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.964x at 2^16; NVIDIA H200: 1.076x stock, worst cell 0.977x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.991x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.971x at 2^16; NVIDIA H200: 1.079x stock, worst cell 0.965x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.975x at 2^18; NVIDIA H200: 1.074x stock, worst cell 0.982x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.983x at 2^16; NVIDIA H200: 1.065x stock, worst cell 0.966x at 2^16
 template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 42;
+  static constexpr int items = 43;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1945>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<1364, 1720>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.954x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.958x at 2^16; NVIDIA H200: 1.085x stock, worst cell 0.949x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.937x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.971x at 2^18; NVIDIA H200: 1.076x stock, worst cell 0.957x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.071x stock, worst cell 0.951x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 0.967x at 2^16; NVIDIA H200: 1.091x stock, worst cell 0.959x at 2^16
 template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
   static constexpr int threads = 128;
-  static constexpr int items = 51;
+  static constexpr int items = 43;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<1444, 1410>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<1364, 1720>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.970x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.983x at 786432; NVIDIA H200: 1.073x stock, worst cell 0.973x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 0.968x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.976x at 2^18; NVIDIA H200: 1.078x stock, worst cell 0.965x at 2^18
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.975x at 2^16; NVIDIA H200: 1.085x stock, worst cell 0.976x at 2^18
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.947x at 2^16; NVIDIA H200: 1.097x stock, worst cell 0.970x at 2^16
 template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 42;
+  static constexpr int items = 43;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1945>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<1364, 1720>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.969x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.977x at 2^16; NVIDIA H200: 1.077x stock, worst cell 0.978x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.088x stock, worst cell 0.973x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.978x at 2^18; NVIDIA H200: 1.076x stock, worst cell 0.959x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.967x at 2^16; NVIDIA H200: 1.073x stock, worst cell 0.949x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 0.957x at 2^16; NVIDIA H200: 1.096x stock, worst cell 0.974x at 2^16
 template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
-  static constexpr int items = 42;
+  static constexpr int items = 43;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1945>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<1364, 1720>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 0.945x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.128x stock, worst cell 0.932x at 2^16; NVIDIA H200: 1.172x stock, worst cell 0.935x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.138x stock, worst cell 0.938x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.128x stock, worst cell 0.946x at 2^16; NVIDIA H200: 1.172x stock, worst cell 0.929x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.172x stock, worst cell 0.947x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.138x stock, worst cell 0.949x at 2^16; NVIDIA H200: 1.194x stock, worst cell 0.929x at 2^16
 template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
-  static constexpr int threads = 64;
-  static constexpr int items = 46;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr int threads = 128;
+  static constexpr int items = 35;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1145>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.944x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 0.943x at 2^16; NVIDIA H200: 1.218x stock, worst cell 0.941x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 0.930x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 0.945x at 2^16; NVIDIA H200: 1.217x stock, worst cell 0.924x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.947x at 2^16; NVIDIA H200: 1.217x stock, worst cell 0.937x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 0.966x at 2^16; NVIDIA H200: 1.193x stock, worst cell 0.922x at 2^16
 template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
-  static constexpr int threads = 64;
-  static constexpr int items = 46;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr int threads = 128;
+  static constexpr int items = 35;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1145>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.962x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.966x at 2^18; NVIDIA H200: 1.048x stock, worst cell 0.943x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.954x at 2^17
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.956x at 2^17; NVIDIA H200: 1.052x stock, worst cell 0.961x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.957x at 2^16; NVIDIA H200: 1.050x stock, worst cell 0.948x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.954x at 2^16; NVIDIA H200: 1.062x stock, worst cell 0.957x at 2^16
 template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -342,9 +483,9 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.951x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.936x at 2^16; NVIDIA H200: 1.049x stock, worst cell 0.969x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.950x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.959x at 2^17; NVIDIA H200: 1.049x stock, worst cell 0.953x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.950x at 2^16; NVIDIA H200: 1.049x stock, worst cell 0.948x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.948x at 2^17; NVIDIA H200: 1.067x stock, worst cell 0.952x at 2^16
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -357,9 +498,9 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.946x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.957x at 2^16; NVIDIA H200: 1.089x stock, worst cell 0.938x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.949x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.083x stock, worst cell 0.944x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 0.952x at 2^17; NVIDIA H200: 1.086x stock, worst cell 0.951x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.968x at 2^20; NVIDIA H200: 1.064x stock, worst cell 0.953x at 2^16
 template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -372,8 +513,8 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 0.950x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.948x at 2^16; NVIDIA H200: 1.083x stock, worst cell 0.963x at 2^17
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.960x at 2^17; NVIDIA H200: 1.084x stock, worst cell 0.944x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.949x at 2^16; NVIDIA H200: 1.084x stock, worst cell 0.944x at 2^16
 template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -386,306 +527,332 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 0.995x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 1.022x at 2^17; NVIDIA H200: 1.341x stock, worst cell 1.041x at 2^18
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.680x stock, worst cell 1.017x at 2^17
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 1.033x at 2^16; NVIDIA H200: 1.348x stock, worst cell 1.053x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.270x stock, worst cell 1.039x at 2^16; NVIDIA H200: 1.349x stock, worst cell 1.053x at 2^19
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.675x stock, worst cell 1.031x at 2^17; NVIDIA H200: 1.844x stock, worst cell 1.065x at 2^16
 template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CA;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<396, 2200>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<860, 1765>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 1.021x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 1.009x at 2^16; NVIDIA H200: 1.345x stock, worst cell 1.037x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.671x stock, worst cell 1.040x at 2^17
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 1.012x at 2^16; NVIDIA H200: 1.336x stock, worst cell 1.024x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.265x stock, worst cell 1.006x at 2^16; NVIDIA H200: 1.338x stock, worst cell 1.013x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.665x stock, worst cell 1.021x at 2^18; NVIDIA H200: 1.827x stock, worst cell 1.034x at 2^16
 template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto load_modifier = cub::LOAD_CA;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<324, 1315>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<860, 1765>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.334x stock, worst cell 1.060x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.329x stock, worst cell 1.047x at 2^17; NVIDIA H200: 1.391x stock, worst cell 1.054x at 2^18
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.696x stock, worst cell 1.055x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.325x stock, worst cell 1.062x at 2^17; NVIDIA H200: 1.399x stock, worst cell 1.066x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.322x stock, worst cell 1.059x at 2^16; NVIDIA H200: 1.399x stock, worst cell 1.087x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.703x stock, worst cell 1.039x at 2^18; NVIDIA H200: 1.853x stock, worst cell 1.084x at 2^16
 template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 47;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<860, 1765>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.319x stock, worst cell 1.037x at 2^16; NVIDIA H200: 1.387x stock, worst cell 1.024x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.317x stock, worst cell 1.031x at 2^16; NVIDIA H200: 1.391x stock, worst cell 1.022x at 2^18
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.694x stock, worst cell 1.031x at 2^17; NVIDIA H200: 1.836x stock, worst cell 1.028x at 2^17
+template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CA;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<396, 2200>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.316x stock, worst cell 1.044x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.319x stock, worst cell 1.062x at 2^19; NVIDIA H200: 1.401x stock, worst cell 1.035x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.686x stock, worst cell 1.061x at 2^18
-template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
-  static constexpr int threads = 64;
-  static constexpr int items = 47;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<324, 1315>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<860, 1765>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.300x stock, worst cell 0.974x at 3145728; NVIDIA H200: 1.286x stock, worst cell 0.960x at 2136960
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 0.981x at 2^21
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.232x stock, worst cell 0.950x at 2^16; NVIDIA H200: 1.269x stock, worst cell 0.934x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.211x stock, worst cell 0.944x at 2^16; NVIDIA H200: 1.211x stock, worst cell 0.914x at 2^16
 template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
-  static constexpr int threads = 224;
-  static constexpr int items = 36;
+  static constexpr int threads = 192;
+  static constexpr int items = 44;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<940, 2110>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 0.976x at 2^21; NVIDIA H200: 1.132x stock, worst cell 0.971x at 2^16
+template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
+  static constexpr int threads = 320;
+  static constexpr int items = 26;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1395>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.248x stock, worst cell 0.987x at 2^21; NVIDIA H200: 1.268x stock, worst cell 0.974x at 2^21
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.272x stock, worst cell 0.989x at 2136960
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.218x stock, worst cell 0.945x at 2^16; NVIDIA H200: 1.257x stock, worst cell 0.928x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 0.925x at 2^16; NVIDIA H200: 1.255x stock, worst cell 0.911x at 2^16
 template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
-  static constexpr int threads = 224;
-  static constexpr int items = 36;
+  static constexpr int threads = 192;
+  static constexpr int items = 44;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1135>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.956x at 2^16; NVIDIA H200: 1.141x stock, worst cell 0.959x at 2^21
+template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
+  static constexpr int threads = 320;
+  static constexpr int items = 26;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1395>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.108x stock, worst cell 0.996x at 2^18
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.143x stock, worst cell 0.943x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 0.973x at 393216
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.982x at 2^16; NVIDIA H200: 1.183x stock, worst cell 0.950x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 0.960x at 2^16; NVIDIA H200: 1.186x stock, worst cell 0.956x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.947x at 2^16; NVIDIA H200: 1.227x stock, worst cell 0.972x at 2^16
 template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
-  static constexpr int threads = 224;
-  static constexpr int items = 36;
+  static constexpr int threads = 128;
+  static constexpr int items = 51;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<176, 1620>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 0.967x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.094x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.139x stock, worst cell 0.956x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.107x stock, worst cell 0.946x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 0.954x at 2^16; NVIDIA H200: 1.182x stock, worst cell 0.951x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 0.948x at 2^16; NVIDIA H200: 1.183x stock, worst cell 0.950x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 0.948x at 2^16; NVIDIA H200: 1.220x stock, worst cell 0.953x at 2^16
 template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
-  static constexpr int threads = 224;
-  static constexpr int items = 36;
+  static constexpr int threads = 128;
+  static constexpr int items = 51;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<176, 1620>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.107x stock, worst cell 0.965x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.106x stock, worst cell 0.985x at 393216; NVIDIA H200: 1.154x stock, worst cell 0.954x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.108x stock, worst cell 0.946x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.975x at 2^16; NVIDIA H200: 1.187x stock, worst cell 0.968x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.971x at 2^16; NVIDIA H200: 1.187x stock, worst cell 0.952x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.164x stock, worst cell 0.957x at 2^16; NVIDIA H200: 1.211x stock, worst cell 0.942x at 2^16
 template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
-  static constexpr int threads = 224;
-  static constexpr int items = 36;
+  static constexpr int threads = 128;
+  static constexpr int items = 51;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<176, 1620>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.109x stock, worst cell 0.965x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.958x at 2^16; NVIDIA H200: 1.146x stock, worst cell 0.947x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 0.967x at 2^17
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 0.961x at 2^16; NVIDIA H200: 1.192x stock, worst cell 0.978x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.143x stock, worst cell 0.952x at 2^16; NVIDIA H200: 1.184x stock, worst cell 0.944x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.153x stock, worst cell 0.964x at 2^16; NVIDIA H200: 1.212x stock, worst cell 0.940x at 2^16
 template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
-  static constexpr int threads = 224;
-  static constexpr int items = 36;
+  static constexpr int threads = 128;
+  static constexpr int items = 51;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<176, 1620>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.969x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.966x at 2^16; NVIDIA H200: 1.064x stock, worst cell 0.942x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.951x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.990x at 2^16; NVIDIA H200: 1.081x stock, worst cell 0.980x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.983x at 2^18; NVIDIA H200: 1.068x stock, worst cell 0.968x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 0.970x at 2^16; NVIDIA H200: 1.093x stock, worst cell 0.974x at 2^16
 template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 57;
+  static constexpr int items = 42;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::no_delay_constructor_t<1915>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.947x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.050x stock, worst cell 0.942x at 2^16; NVIDIA H200: 1.063x stock, worst cell 0.923x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.090x stock, worst cell 0.951x at 2^17
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.975x at 2^16; NVIDIA H200: 1.080x stock, worst cell 0.982x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.974x at 2^16; NVIDIA H200: 1.066x stock, worst cell 0.956x at 2^18
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.086x stock, worst cell 0.963x at 2^16
 template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
   static constexpr int threads = 128;
-  static constexpr int items = 57;
+  static constexpr int items = 42;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::no_delay_constructor_t<1915>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.969x at 2^18; NVIDIA H200: 1.066x stock, worst cell 0.941x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.074x stock, worst cell 0.988x at 2^16
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.079x stock, worst cell 0.971x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.977x at 393216; NVIDIA H200: 1.069x stock, worst cell 0.968x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 0.961x at 2^16; NVIDIA H200: 1.094x stock, worst cell 0.972x at 2^16
 template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 57;
+  static constexpr int items = 42;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::no_delay_constructor_t<1915>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.960x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.072x stock, worst cell 0.939x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.075x stock, worst cell 0.966x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.958x at 2^16; NVIDIA H200: 1.076x stock, worst cell 0.971x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.993x at 2^18; NVIDIA H200: 1.071x stock, worst cell 0.967x at 2^18
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 0.979x at 2^16; NVIDIA H200: 1.088x stock, worst cell 0.970x at 2^16
 template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
   static constexpr int threads = 128;
-  static constexpr int items = 57;
+  static constexpr int items = 42;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::no_delay_constructor_t<1915>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.181x stock, worst cell 0.962x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.181x stock, worst cell 0.960x at 2^16; NVIDIA H200: 1.225x stock, worst cell 0.955x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 0.954x at 2^17
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.958x at 2^16; NVIDIA H200: 1.212x stock, worst cell 0.956x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.170x stock, worst cell 0.976x at 2^16; NVIDIA H200: 1.212x stock, worst cell 0.925x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.976x at 2^16; NVIDIA H200: 1.204x stock, worst cell 0.937x at 2^16
 template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 50;
+  static constexpr int items = 49;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<1392, 2370>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<1384, 1510>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 0.946x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.177x stock, worst cell 0.970x at 2^16; NVIDIA H200: 1.225x stock, worst cell 0.965x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.977x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.960x at 2^16; NVIDIA H200: 1.211x stock, worst cell 0.952x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.209x stock, worst cell 0.937x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.171x stock, worst cell 0.985x at 2^16; NVIDIA H200: 1.212x stock, worst cell 0.943x at 2^16
 template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 50;
+  static constexpr int items = 45;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<1392, 2370>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<536, 1180>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.952x at 2^18
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.957x at 2^16; NVIDIA H200: 1.076x stock, worst cell 0.937x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 0.949x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 0.963x at 2^16; NVIDIA H200: 1.068x stock, worst cell 0.964x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 0.972x at 2^16; NVIDIA H200: 1.078x stock, worst cell 0.986x at 786432
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 0.949x at 2^16; NVIDIA H200: 1.080x stock, worst cell 0.974x at 2^19
 template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 57;
+  static constexpr int items = 42;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1245>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<128, 1375>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.049x stock, worst cell 0.943x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.953x at 2^16; NVIDIA H200: 1.069x stock, worst cell 0.939x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.077x stock, worst cell 0.938x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.975x at 2^16; NVIDIA H200: 1.072x stock, worst cell 0.953x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.987x at 2^16; NVIDIA H200: 1.071x stock, worst cell 0.988x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.084x stock, worst cell 0.968x at 2^16; NVIDIA H200: 1.090x stock, worst cell 0.975x at 2^16
 template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
   static constexpr int threads = 128;
-  static constexpr int items = 57;
+  static constexpr int items = 42;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1245>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<128, 1375>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 0.976x at 3145728
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.966x at 2^16; NVIDIA H200: 1.082x stock, worst cell 0.950x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 0.984x at 786432
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.984x at 2^16; NVIDIA H200: 1.073x stock, worst cell 0.983x at 393216
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 0.983x at 2^18; NVIDIA H200: 1.076x stock, worst cell 0.983x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 0.970x at 2^16; NVIDIA H200: 1.085x stock, worst cell 0.972x at 2^16
 template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 57;
+  static constexpr int items = 42;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1245>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<128, 1375>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.959x at 2^18
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.950x at 2^16; NVIDIA H200: 1.081x stock, worst cell 0.950x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 0.958x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.969x at 2^16; NVIDIA H200: 1.069x stock, worst cell 0.972x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.969x at 2^19; NVIDIA H200: 1.085x stock, worst cell 0.967x at 2^18
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.078x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.085x stock, worst cell 0.956x at 2^19
 template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
-  static constexpr int items = 57;
+  static constexpr int items = 42;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1245>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<128, 1375>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 0.946x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.211x stock, worst cell 0.930x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 0.961x at 2^16
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.961x at 2^17; NVIDIA H200: 1.226x stock, worst cell 0.957x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.948x at 2^16; NVIDIA H200: 1.223x stock, worst cell 0.942x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -693,144 +860,219 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<624, 2335>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 0.961x at 1151104
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 0.982x at 2^16; NVIDIA H200: 1.197x stock, worst cell 0.938x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 0.976x at 2^16
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 0.986x at 2^17; NVIDIA H200: 1.212x stock, worst cell 0.964x at 2^16
+template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 25;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<20, 2210>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 0.947x at 2^16; NVIDIA H200: 1.227x stock, worst cell 0.956x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.164x stock, worst cell 0.941x at 2^16; NVIDIA H200: 1.221x stock, worst cell 0.949x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   static constexpr int threads = 64;
-  static constexpr int items = 34;
+  static constexpr int items = 46;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<624, 2335>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.151x stock, worst cell 0.970x at 2^16; NVIDIA H200: 1.188x stock, worst cell 0.965x at 2^16
+template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 25;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<1560, 1810>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<20, 2210>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 0.972x at 1151104
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 0.980x at 1151104; NVIDIA H200: 1.201x stock, worst cell 0.955x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.136x stock, worst cell 0.964x at 1151104
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 0.960x at 2^16; NVIDIA H200: 1.227x stock, worst cell 0.962x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.172x stock, worst cell 0.969x at 2^16; NVIDIA H200: 1.218x stock, worst cell 0.968x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   static constexpr int threads = 64;
-  static constexpr int items = 34;
+  static constexpr int items = 46;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<624, 2335>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.151x stock, worst cell 0.964x at 2^16; NVIDIA H200: 1.188x stock, worst cell 0.971x at 2^16
+template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 25;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<1560, 1810>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<20, 2210>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.147x stock, worst cell 0.977x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 0.986x at 2^16; NVIDIA H200: 1.194x stock, worst cell 0.956x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 0.949x at 2^16
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 0.962x at 2^17; NVIDIA H200: 1.223x stock, worst cell 0.983x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 0.961x at 2^16; NVIDIA H200: 1.218x stock, worst cell 0.970x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
   static constexpr int threads = 64;
-  static constexpr int items = 34;
+  static constexpr int items = 46;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<624, 2335>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 0.950x at 2^16; NVIDIA H200: 1.194x stock, worst cell 0.976x at 2^16
+template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 25;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<1560, 1810>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<20, 2210>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.956x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.965x at 2^16; NVIDIA H200: 1.054x stock, worst cell 0.959x at 2^16
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.956x at 2^16; NVIDIA H200: 1.049x stock, worst cell 0.923x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.928x at 2^16; NVIDIA H200: 1.056x stock, worst cell 0.947x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.961x at 2^18; NVIDIA H200: 1.064x stock, worst cell 0.952x at 2^16
 template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
-  static constexpr int threads = 64;
-  static constexpr int items = 46;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr int threads = 128;
+  static constexpr int items = 35;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<336, 1925>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<12, 1460>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 0.950x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.946x at 2^16; NVIDIA H200: 1.052x stock, worst cell 0.948x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 0.966x at 2^17; NVIDIA H200: 1.045x stock, worst cell 0.963x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.968x at 2^18; NVIDIA H200: 1.045x stock, worst cell 0.960x at 2^17
 template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   static constexpr int threads = 64;
-  static constexpr int items = 46;
+  static constexpr int items = 42;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<336, 1925>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.936x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.951x at 2^16; NVIDIA H200: 1.051x stock, worst cell 0.928x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.961x at 2^16
-template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
-  static constexpr int threads = 64;
-  static constexpr int items = 54;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<632, 1290>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<44, 1405>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.945x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.958x at 2^16; NVIDIA H200: 1.050x stock, worst cell 0.936x at 2^17
-template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.970x at 2^17; NVIDIA H200: 1.047x stock, worst cell 0.970x at 2^18
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.967x at 2^19; NVIDIA H200: 1.046x stock, worst cell 0.964x at 2^17
+template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   static constexpr int threads = 64;
-  static constexpr int items = 54;
+  static constexpr int items = 42;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<632, 1290>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<44, 1405>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.472x stock, worst cell 1.010x at 2035200; NVIDIA H200: 1.469x stock, worst cell 0.991x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.442x stock, worst cell 1.003x at 2^16
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.976x at 2^16; NVIDIA H200: 1.049x stock, worst cell 0.975x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.979x at 2^16; NVIDIA H200: 1.047x stock, worst cell 0.983x at 2^16
+template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
+  static constexpr int threads = 64;
+  static constexpr int items = 42;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<44, 1405>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.307x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.272x stock, worst cell 0.945x at 2^16
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 60;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr int threads = 192;
+  static constexpr int items = 52;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_CA;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1220>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<868, 1285>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.490x stock, worst cell 1.005x at 2^17; NVIDIA H200: 1.487x stock, worst cell 0.997x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.491x stock, worst cell 0.981x at 2^16
-template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
-  static constexpr int threads = 128;
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 0.964x at 2^16; NVIDIA H200: 1.468x stock, worst cell 0.961x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.399x stock, worst cell 0.957x at 2^16; NVIDIA H200: 1.377x stock, worst cell 0.944x at 2^16
+template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
+  static constexpr int threads = 192;
   static constexpr int items = 60;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1220>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<132, 2020>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.321x stock, worst cell 0.954x at 2^16; NVIDIA H200: 1.289x stock, worst cell 0.964x at 2^16
+template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
+  static constexpr int threads = 192;
+  static constexpr int items = 52;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_CA;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<868, 1285>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.474x stock, worst cell 0.947x at 2^16; NVIDIA H200: 1.496x stock, worst cell 0.947x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.453x stock, worst cell 0.975x at 2^16; NVIDIA H200: 1.426x stock, worst cell 0.954x at 2^16
+template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
+  static constexpr int threads = 192;
+  static constexpr int items = 60;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<132, 2020>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.228x stock, worst cell 0.974x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.235x stock, worst cell 0.973x at 2^16; NVIDIA H200: 1.269x stock, worst cell 0.971x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 0.969x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.237x stock, worst cell 0.966x at 2^16; NVIDIA H200: 1.267x stock, worst cell 0.990x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.243x stock, worst cell 0.977x at 2^16; NVIDIA H200: 1.264x stock, worst cell 0.979x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.229x stock, worst cell 0.976x at 2^16; NVIDIA H200: 1.245x stock, worst cell 0.967x at 2^16
 template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -838,14 +1080,14 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<460, 660>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 1640>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.271x stock, worst cell 0.970x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.272x stock, worst cell 0.970x at 2^16; NVIDIA H200: 1.319x stock, worst cell 0.973x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.215x stock, worst cell 0.962x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.284x stock, worst cell 0.963x at 2^16; NVIDIA H200: 1.311x stock, worst cell 0.982x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.286x stock, worst cell 0.973x at 2^16; NVIDIA H200: 1.302x stock, worst cell 0.956x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.226x stock, worst cell 0.956x at 2^16; NVIDIA H200: 1.242x stock, worst cell 0.957x at 2^16
 template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -853,14 +1095,14 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<460, 660>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 1640>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.282x stock, worst cell 0.989x at 2^18
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 0.955x at 2^17; NVIDIA H200: 1.318x stock, worst cell 0.959x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.226x stock, worst cell 0.983x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.280x stock, worst cell 0.953x at 2^16; NVIDIA H200: 1.315x stock, worst cell 0.972x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 0.984x at 2^16; NVIDIA H200: 1.312x stock, worst cell 0.978x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.226x stock, worst cell 0.963x at 2^16; NVIDIA H200: 1.249x stock, worst cell 0.967x at 2^16
 template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -868,14 +1110,14 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<460, 660>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 1640>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.276x stock, worst cell 0.979x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.272x stock, worst cell 0.988x at 2^16; NVIDIA H200: 1.312x stock, worst cell 0.974x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 0.952x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.284x stock, worst cell 0.971x at 2^16; NVIDIA H200: 1.313x stock, worst cell 0.987x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 0.973x at 2^16; NVIDIA H200: 1.305x stock, worst cell 0.987x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.224x stock, worst cell 0.972x at 2^16; NVIDIA H200: 1.238x stock, worst cell 0.961x at 2^16
 template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -883,7 +1125,7 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<460, 660>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 1640>;
 };
 #endif
 

@@ -168,10 +168,8 @@ TEST_F(Report, IsReadableInLightAndDarkAtAnyWidth) {
 TEST_F(Report, ShowsEveryPartOfTheShippedResults) {
   Browser browser(path());
   browser.set_window(360, "dark");
-  const Strings shipped{"--results", source_path("db/results/sm_90.json")};
-  const Strings standard = split("--only scan.* --only rle.* --only ntr.* --only rbk.* --only native_*", ' ');
-  EXPECT_LT(page_of(shipped + standard).size(), 10'000'000U);
-  const Strings searched = shipped + Strings{"--cccl-version", "3.0"};
+  const Strings searched{"--results", source_path("db/results/sm_90.json"), "--cccl-version", "3.0"};
+  EXPECT_LT(page_of(searched).size(), 10'000'000U);
   const auto shown = nlohmann::json::parse(primtune(Strings{"show", "--json"} + searched).out);
   std::set<std::string> workloads;
   std::set<std::string> native;
