@@ -10,7 +10,7 @@ using nlohmann::json;
 using Times = std::vector<std::int64_t>;
 
 // A GPU's timer ticks in tens of nanoseconds and a cell's times lie close together, so a count of ticks from the
-// shortest has a third of their digits.
+// shortest has far fewer digits.
 struct Scale {
   std::int64_t origin_ns = 0;
   std::int64_t step_ns = 1;

@@ -29,7 +29,7 @@ Numbers narrowed(const std::string& axis, const std::string& values) {
 
 std::string why_pruned(const std::string& name, const Policy& policy) {
   const Workload workload = parse_workload(name);
-  return workload.primitive->prune(workload, policy, scan_policy(128, 24)).value_or("");
+  return workload.primitive->prune(workload, policy, scan_policy(128, 24), 300).value_or("");
 }
 
 std::string weights_of(const std::vector<Cell>& cells) {
@@ -167,7 +167,7 @@ TEST(Pruning, NonTrivialRunsWithLongLengthsMustTimeSlice) {
   const auto is_pruned = [](const std::string& name, int time_slicing) {
     const Workload workload = parse_workload(name);
     const Policy policy{128, 11, 0, 0, 2, 0, 0, 450, time_slicing};
-    return workload.primitive->prune(workload, policy, policy).has_value();
+    return workload.primitive->prune(workload, policy, policy, 300).has_value();
   };
   EXPECT_TRUE(is_pruned("ntr.i32.i64", 0));
   EXPECT_FALSE(is_pruned("ntr.i32.i64", 1));

@@ -30,7 +30,9 @@ public:
   std::vector<Question> asked;
 
   [[nodiscard]] double prior(const Policy& policy) const override {
-    return workload.primitive->prune(workload, policy, problem.stock) ? 0 : workload.primitive->prior(workload, policy);
+    return workload.primitive->prune(workload, policy, problem.stock, 300)
+               ? 0
+               : workload.primitive->prior(workload, policy);
   }
 
   [[nodiscard]] Policy built_as(const Policy& policy) const override {

@@ -56,7 +56,7 @@ TEST(SizeClasses, EachIsHeldToTheRulesOfPruning) {
   const Workload workload = parse_workload("native_scan.f32.sum");
   const Policy stock = as_policy({{0, SizeClass::Kernel::cub, {128, 24, 4, 0, 2, 0, 0, 450, 4}}});
   const auto reason = [&](SizeClass::Kernel kernel, const Policy& policy) {
-    return workload.primitive->prune(workload, as_policy({{}, {1000, kernel, policy}}), stock).value_or("");
+    return workload.primitive->prune(workload, as_policy({{}, {1000, kernel, policy}}), stock, 300).value_or("");
   };
   EXPECT_EQ(reason(SizeClass::Kernel::native, {128, 24, 1, 32, 0, 50}), "");
   EXPECT_THAT(reason(SizeClass::Kernel::native, {128, 20, 1, 32, 0, 50}), HasSubstr("repeatable"));
@@ -65,11 +65,15 @@ TEST(SizeClasses, EachIsHeldToTheRulesOfPruning) {
 }
 
 TEST(SizeClasses, OnlyOneWithCubsKernelHasCubsKnownFaults) {
-  const Primitive& scan = *parse_workload("native_scan.i32.sum").primitive;
+  const Workload workload = parse_workload("native_scan.i32.sum");
+  const Policy stock = as_policy({{0, SizeClass::Kernel::cub, {128, 24, 4, 0, 2, 0, 0, 450, 4}}});
+  const auto is_pruned = [&](const Policy& policy, int library_series) {
+    return workload.primitive->prune(workload, policy, stock, library_series).has_value();
+  };
   const Policy vectorised = as_policy({{}, {1000, SizeClass::Kernel::cub, {128, 24, 2, 0, 2, 0, 0, 450, 4}}});
-  EXPECT_TRUE(scan.known_fault(vectorised, 208));
-  EXPECT_FALSE(scan.known_fault(vectorised, 300));
-  EXPECT_FALSE(scan.known_fault(as_policy({{}, {1000, SizeClass::Kernel::native, {128, 24, 2, 32, 0, 50}}}), 208));
+  EXPECT_TRUE(is_pruned(vectorised, 208));
+  EXPECT_FALSE(is_pruned(vectorised, 300));
+  EXPECT_FALSE(is_pruned(as_policy({{}, {1000, SizeClass::Kernel::native, {128, 24, 2, 32, 0, 50}}}), 208));
 }
 
 TEST(SizeClasses, AreWatchedAtTheirEndsAndAtTheirOwnWaveEdges) {

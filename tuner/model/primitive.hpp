@@ -100,14 +100,10 @@ public:
   // The forms that this version of the library has. The first is the one that is searched.
   [[nodiscard]] virtual std::vector<Form> forms(int library_series) const = 0;
 
-  // Why a policy cannot take the place of stock, if that is certain without compiling it.
+  // Why a policy cannot take the place of stock on this version of the library, if that is certain without compiling
+  // it.
   [[nodiscard]] virtual std::optional<std::string> prune(const Workload& workload, const Policy& policy,
-                                                         const Policy& stock) const = 0;
-
-  // The same, for a fault that only some versions of the library have.
-  [[nodiscard]] virtual std::optional<std::string> known_fault(const Policy& /*policy*/, int /*library_series*/) const {
-    return std::nullopt;
-  }
+                                                         const Policy& stock, int library_series) const = 0;
 
   // The speed to expect of a policy before it is measured, with a good one near 1. It steers a search and never
   // excludes.

@@ -132,12 +132,6 @@ fs::path Builder::fixture(const Workload& workload) {
 
 fs::path Builder::harness() { return required_module("#include \"common/harness.cuh\"\n", "the timing harness").path; }
 
-std::optional<std::string> Builder::why_pruned(const Workload& workload, const Policy& policy,
-                                               const Policy& stock) const {
-  auto reason = workload.primitive->prune(workload, policy, stock);
-  return reason ? reason : workload.primitive->known_fault(policy, series());
-}
-
 void Builder::variants(const Workload& workload, const std::vector<Policy>& policies, const Policy& stock,
                        RuntimeAxes runtime, const std::function<void(std::size_t, const Variant&)>& use) {
   const Primitive& primitive = *workload.primitive;
@@ -146,7 +140,7 @@ void Builder::variants(const Workload& workload, const std::vector<Policy>& poli
   std::map<Policy, std::vector<std::size_t>> served;
   std::vector<CompilerPool::Part> parts;
   for (std::size_t i = 0; i < policies.size(); ++i) {
-    if (const auto reason = why_pruned(workload, policies[i], stock)) {
+    if (const auto reason = primitive.prune(workload, policies[i], stock, series())) {
       use(i, {{.outcome = Outcome::pruned, .log = *reason}, policies[i], {}});
       continue;
     }

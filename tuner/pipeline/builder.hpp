@@ -57,10 +57,6 @@ public:
   // One that may fail.
   Build module(const std::string& source, const Custom& custom);
 
-  // Why a policy is not worth building on this version of the library.
-  [[nodiscard]] std::optional<std::string> why_pruned(const Workload& workload, const Policy& policy,
-                                                      const Policy& stock) const;
-
   // A policy that is pruned, before or after compiling, comes back with that outcome. `use` gets each policy's index
   // and variant as soon as that is ready, on any thread.
   void variants(const Workload& workload, const std::vector<Policy>& policies, const Policy& stock, RuntimeAxes runtime,

@@ -56,8 +56,9 @@ Variant Lineup::variant_for(const Bid& bid) const {
 // A winner from another version of the library was never held against this version's stock.
 std::optional<std::string> Lineup::why_pruned(const Bid& bid) const {
   const Workload& workload = bid.contender->task.workload;
-  return policies_ == Policies::stock ? std::nullopt
-                                      : session_->builder.why_pruned(workload, bid.policy, bid.contender->stock.policy);
+  return policies_ == Policies::stock
+             ? std::nullopt
+             : workload.primitive->prune(workload, bid.policy, bid.contender->stock.policy, session_->builder.series());
 }
 
 std::vector<Bid> Lineup::buildable() const {

@@ -32,7 +32,7 @@ MeasuredLandscape::MeasuredLandscape(Session& session, Journal& journal, const T
 
 double MeasuredLandscape::prior(const Policy& policy) const {
   const Primitive& primitive = *task_.workload.primitive;
-  if (session_.builder.why_pruned(task_.workload, policy, stock_.policy)) {
+  if (primitive.prune(task_.workload, policy, stock_.policy, session_.builder.series())) {
     return 0;
   }
   return band_ && band_->is_small ? primitive.prior_when_small(task_.workload, policy)

@@ -7,7 +7,7 @@
 namespace primtune {
 namespace {
 
-std::vector<Policy> most_promising(const Builder& builder, const Task& task, const Policy& stock, std::size_t limit) {
+std::vector<Policy> most_promising(const Task& task, const Policy& stock, int library_series, std::size_t limit) {
   const Primitive& primitive = *task.workload.primitive;
   // The details multiply the shapes by up to sixty, and are varied only when the limit has room for that.
   const double shapes =
@@ -21,8 +21,10 @@ std::vector<Policy> most_promising(const Builder& builder, const Task& task, con
       },
       [&](const Policy& policy) {
         if (policy != stock) {
-          ranked.emplace_back(
-              builder.why_pruned(task.workload, policy, stock) ? 0 : -primitive.prior(task.workload, policy), policy);
+          ranked.emplace_back(primitive.prune(task.workload, policy, stock, library_series)
+                                  ? 0
+                                  : -primitive.prior(task.workload, policy),
+                              policy);
         }
         return true;
       });
@@ -48,7 +50,7 @@ std::vector<CompiledWorkload> precompile(Builder& builder, const std::vector<Tas
     const Task& task = tasks[t];
     const Variant stock = builder.stock(task.workload);
     builder.fixture(task.workload);
-    const std::vector<Policy> policies = most_promising(builder, task, stock.policy, limit);
+    const std::vector<Policy> policies = most_promising(task, stock.policy, builder.series(), limit);
     std::vector<Variant> variants(policies.size());
     builder.variants(task.workload, policies, stock.policy, RuntimeAxes::compiled_in,
                      [&](std::size_t i, const Variant& variant) {

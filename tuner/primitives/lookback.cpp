@@ -46,19 +46,18 @@ std::vector<Form> LookbackPrimitive::run_length_forms(int library_series) {
   return {{"offset32", 0}, {"offset64", 1}};
 }
 
-std::optional<std::string> LookbackPrimitive::prune(const Workload& workload, const Policy& policy,
-                                                    const Policy& stock) const {
+std::optional<std::string> LookbackPrimitive::prune(const Workload& workload, const Policy& policy, const Policy& stock,
+                                                    int library_series) const {
   const Footprint needs = footprint(workload, policy);
   const int tile = policy[threads] * policy[items];
   const int bytes = tile * needs.shared_bytes;
   if (bytes > max_shared_bytes) {
     return too_much_shared_memory(bytes);
   }
-  return why_less_repeatable(workload, tile, stock[threads] * stock[items]);
-}
-
-// The check catches most of these, but each crash costs a new worker, and the prior favours them.
-std::optional<std::string> LookbackPrimitive::known_fault(const Policy& policy, int library_series) const {
+  if (auto reason = why_less_repeatable(workload, tile, stock[threads] * stock[items])) {
+    return reason;
+  }
+  // The check catches most of these, but each crash costs a new worker, and the prior favours them.
   if (library_series < 300 && policy[load] == vectorize) {
     return "before CCCL 3.0, vectorised loads fault on unaligned pointers";
   }

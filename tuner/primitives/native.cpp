@@ -52,24 +52,16 @@ Space NativePrimitive::space(const Workload& workload) const {
   return space;
 }
 
-std::optional<std::string> NativePrimitive::prune(const Workload& workload, const Policy& policy,
-                                                  const Policy& stock) const {
+std::optional<std::string> NativePrimitive::prune(const Workload& workload, const Policy& policy, const Policy& stock,
+                                                  int library_series) const {
   const SizeClass cubs_own = classes_of(stock).front();
   for (const SizeClass& each : classes_of(policy)) {
     if (each.kernel == Kernel::stock) {
       continue;
     }
-    if (auto reason = each.kernel == Kernel::cub ? plain_.prune(workload.plain(), each.policy, cubs_own.policy)
-                                                 : prune_kernel(workload, each.policy, tile_of(cubs_own))) {
-      return reason;
-    }
-  }
-  return std::nullopt;
-}
-
-std::optional<std::string> NativePrimitive::known_fault(const Policy& policy, int library_series) const {
-  for (const SizeClass& each : classes_of(policy)) {
-    if (auto reason = each.kernel == Kernel::cub ? plain_.known_fault(each.policy, library_series) : std::nullopt) {
+    if (auto reason = each.kernel == Kernel::cub
+                          ? plain_.prune(workload.plain(), each.policy, cubs_own.policy, library_series)
+                          : prune_kernel(workload, each.policy, tile_of(cubs_own))) {
       return reason;
     }
   }

@@ -43,14 +43,14 @@ public:
 
   [[nodiscard]] std::vector<Form> forms(int library_series) const override { return run_length_forms(library_series); }
 
-  [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy,
-                                                 const Policy& stock) const override {
+  [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy, const Policy& stock,
+                                                 int library_series) const override {
     // Each warp passes its offsets and then its lengths through one union, with no barrier between warps. When the two
     // differ in size, one warp's lengths lie on another's offsets. That is a race, so passing the check proves nothing.
     if (policy[store] == 0 && policy[threads] > 32 && workload.bytes(1) != 4) {
       return "without time-slicing, CUB's warps race when lengths have 64 bits";
     }
-    return LookbackPrimitive::prune(workload, policy, stock);
+    return LookbackPrimitive::prune(workload, policy, stock, library_series);
   }
 
   [[nodiscard]] double prior(const Workload& workload, const Policy& policy) const override {

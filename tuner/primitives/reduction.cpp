@@ -19,7 +19,7 @@ Space ReductionPrimitive::space(const Workload& /*workload*/) const {
 }
 
 std::optional<std::string> ReductionPrimitive::prune(const Workload& /*workload*/, const Policy& policy,
-                                                     const Policy& /*stock*/) const {
+                                                     const Policy& /*stock*/, int /*library_series*/) const {
   if (policy[items] % policy[vector] != 0) {
     return "the vectors do not divide a thread's items, so this is vector=1 again";
   }

@@ -8,8 +8,8 @@ namespace primtune {
 class ReductionPrimitive : public PassesPrimitive {
 public:
   [[nodiscard]] Space space(const Workload& workload) const override;
-  [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy,
-                                                 const Policy& stock) const override;
+  [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy, const Policy& stock,
+                                                 int library_series) const override;
   [[nodiscard]] double prior(const Workload& workload, const Policy& policy) const override;
   [[nodiscard]] Program program(const Policy& policy, RuntimeAxes runtime, const std::string& name) const override;
   [[nodiscard]] std::string brief(const Workload& workload, const Policy& policy) const override;

@@ -57,8 +57,8 @@ RocprimPrimitive::LookbackState RocprimPrimitive::lookback_state(const Program& 
           flags + (2 * values)};
 }
 
-std::optional<std::string> RocprimPrimitive::prune(const Workload& workload, const Policy& policy,
-                                                   const Policy& stock) const {
+std::optional<std::string> RocprimPrimitive::prune(const Workload& workload, const Policy& policy, const Policy& stock,
+                                                   int /*library_series*/) const {
   const int tile = policy[threads] * policy[items];
   if (const int bytes = tile * shared_bytes_per_item(workload, policy); bytes > max_shared_bytes) {
     return fmt::format("needs at least {} bytes of LDS, over the limit of {}", bytes, max_shared_bytes);

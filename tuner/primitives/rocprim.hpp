@@ -9,8 +9,8 @@ class RocprimPrimitive : public Primitive {
 public:
   [[nodiscard]] const Description& description() const override { return description_; }
   [[nodiscard]] Layout layout(const Workload& workload) const override { return cub_.layout(workload); }
-  [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy,
-                                                 const Policy& stock) const override;
+  [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy, const Policy& stock,
+                                                 int library_series) const override;
   [[nodiscard]] double prior(const Workload& workload, const Policy& policy) const override;
   [[nodiscard]] Policy built_as(const Policy& policy, RuntimeAxes /*runtime*/) const override { return policy; }
   [[nodiscard]] std::string common_source(const Workload& workload) const override;

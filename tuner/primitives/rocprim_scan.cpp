@@ -26,13 +26,13 @@ public:
     return {{"inclusive", 0}, {"exclusive", 1}};
   }
 
-  [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy,
-                                                 const Policy& stock) const override {
+  [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy, const Policy& stock,
+                                                 int library_series) const override {
     // Before ROCm 6 it compiles, and the code object tells.
     if (description().family == Family::rocprim_6 && policy[threads] > init_bound) {
       return fmt::format("rocPRIM's scan takes blocks of at most {} threads", init_bound);
     }
-    return RocprimPrimitive::prune(workload, policy, stock);
+    return RocprimPrimitive::prune(workload, policy, stock, library_series);
   }
 
   [[nodiscard]] Program program(const Policy& policy, RuntimeAxes /*runtime*/,

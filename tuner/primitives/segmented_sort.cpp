@@ -66,7 +66,7 @@ public:
   }
 
   [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy,
-                                                 const Policy& /*stock*/) const override {
+                                                 const Policy& /*stock*/, int /*library_series*/) const override {
     const int digits = 1 << policy[bits];
     if (policy[threads] < digits || alternate(policy).threads < digits / 2) {
       return "a block needs a thread for each digit";
