@@ -5,9 +5,9 @@
 #include "detail/build.cuh"
 
 #ifdef PRIMTUNE_NATIVE
-#define PRIMTUNE_ROWS_DIGEST "751d8bc6d05873af_native"
+#define PRIMTUNE_ROWS_DIGEST "e23113d7165444b6_native"
 #else
-#define PRIMTUNE_ROWS_DIGEST "8a181e84c5b16acc"
+#define PRIMTUNE_ROWS_DIGEST "91213e13b8f04ce9"
 #endif
 
 #if !PRIMTUNE_TARGETS(900)

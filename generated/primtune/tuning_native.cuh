@@ -2774,6 +2774,28 @@ template <> struct sm90_tuning<i64, f32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.970x at 2^12/256; NVIDIA H200: 1.002x stock, worst cell 0.978x at 2^12/16
+template <> struct sm90_tuning<i64, f64, sum, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct cub_2 {
+    static constexpr int from = 780160;
+    static constexpr int threads = 128;
+    static constexpr int items = 23;
+    static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+    static constexpr auto load_modifier = cub::LOAD_CS;
+    static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+    using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 715>;
+  };
+  struct stock_3 {
+    static constexpr int from = 3145728;
+  };
+  using classes = detail::rows<stock_1, cub_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.121x stock, worst cell 1.030x at 2^22/16; NVIDIA H200: 1.179x stock, worst cell 1.078x at 2^22/16
 template <> struct sm90_tuning<i64, i32, sum, offset32> {
   struct native_1 {

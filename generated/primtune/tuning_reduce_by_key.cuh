@@ -10,9 +10,32 @@ namespace primtune::reduce_by_key {
 
 template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.966x at 786432/256; NVIDIA H200: 1.024x stock, worst cell 0.956x at 1572864/256
+template <> struct sm90_tuning<i16, i32, sum, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 18;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 765>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.238x stock, worst cell 0.936x at 2^17/2; NVIDIA H200: 1.280x stock, worst cell 0.951x at 2^16/2
+template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 22;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<212, 735>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.237x stock, worst cell 0.930x at 2^16/2; NVIDIA H200: 1.284x stock, worst cell 0.927x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.233x stock, worst cell 0.936x at 2^16/2; NVIDIA H200: 1.289x stock, worst cell 0.936x at 2^16/256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.237x stock, worst cell 0.932x at 2^16/2; NVIDIA H200: 1.290x stock, worst cell 0.938x at 2^16/16
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
   static constexpr int threads = 128;
@@ -24,9 +47,8 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.304x stock, worst cell 0.956x at 2^17/2; NVIDIA H200: 1.349x stock, worst cell 0.942x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.303x stock, worst cell 0.936x at 2^16/256; NVIDIA H200: 1.349x stock, worst cell 0.949x at 2^16/256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 0.966x at 2^16/2; NVIDIA H200: 1.389x stock, worst cell 0.970x at 2^17/16
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
   static constexpr int threads = 128;
@@ -38,9 +60,21 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 0.912x at 2^16/16; NVIDIA H200: 1.280x stock, worst cell 0.915x at 2^16/16
+template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 22;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<212, 735>;
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.950x at 393216/256; NVIDIA H200: 1.020x stock, worst cell 0.941x at 2^16/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.943x at 2^18/256; NVIDIA H200: 1.022x stock, worst cell 0.940x at 2^17/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.944x at 2^19/256; NVIDIA H200: 1.021x stock, worst cell 0.936x at 2^16/256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.009x stock, worst cell 0.936x at 2^17/256; NVIDIA H200: 1.021x stock, worst cell 0.936x at 2^17/256
 template <> struct sm90_tuning<i32, f32, sum, offset32> {
   static constexpr int threads = 128;
@@ -52,9 +86,20 @@ template <> struct sm90_tuning<i32, f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.965x at 393216/2; NVIDIA H200: 1.025x stock, worst cell 0.966x at 786432/16
+template <> struct sm90_tuning<i32, f32, sum, offset64> {
+  static constexpr int threads = 256;
+  static constexpr int items = 18;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<100, 680>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.974x at 786432/2; NVIDIA H200: 1.038x stock, worst cell 0.969x at 786432/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.982x at 2^19/2; NVIDIA H200: 1.037x stock, worst cell 0.970x at 2^18/256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.974x at 2^19/2; NVIDIA H200: 1.040x stock, worst cell 0.970x at 2^19/256
 template <> struct sm90_tuning<i32, f32, sum, offset64> {
   static constexpr int threads = 256;
@@ -66,9 +111,8 @@ template <> struct sm90_tuning<i32, f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 0.959x at 2^17/2; NVIDIA H200: 1.141x stock, worst cell 0.973x at 393216/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 0.955x at 393216/2; NVIDIA H200: 1.144x stock, worst cell 0.958x at 2^17/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 0.968x at 2^17/2; NVIDIA H200: 1.141x stock, worst cell 0.962x at 2^17/16
 template <> struct sm90_tuning<i32, f64, sum, offset32> {
   static constexpr int threads = 128;
@@ -80,9 +124,20 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 0.932x at 2^16/256; NVIDIA H200: 1.153x stock, worst cell 0.923x at 2^16/256
+template <> struct sm90_tuning<i32, f64, sum, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 19;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<148, 560>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.116x stock, worst cell 1.007x at 2^17/256; NVIDIA H200: 1.122x stock, worst cell 0.986x at 393216/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 1.005x at 2^16/2; NVIDIA H200: 1.117x stock, worst cell 0.988x at 2^17/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.118x stock, worst cell 1.012x at 2^18/2; NVIDIA H200: 1.120x stock, worst cell 1.004x at 2^18/256
 template <> struct sm90_tuning<i32, f64, sum, offset64> {
   static constexpr int threads = 128;
@@ -94,9 +149,32 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.143x stock, worst cell 0.995x at 2^17/2; NVIDIA H200: 1.148x stock, worst cell 0.996x at 2^18/256
+template <> struct sm90_tuning<i32, f64, sum, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 19;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<148, 560>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.957x at 393216/256; NVIDIA H200: 1.030x stock, worst cell 0.946x at 393216/256
+template <> struct sm90_tuning<i32, i32, sum, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 28;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<156, 875>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.960x at 2^17/256; NVIDIA H200: 1.029x stock, worst cell 0.961x at 393216/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.962x at 2^18/16; NVIDIA H200: 1.029x stock, worst cell 0.957x at 2^20/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.956x at 2^18/16; NVIDIA H200: 1.029x stock, worst cell 0.955x at 2^17/256
 template <> struct sm90_tuning<i32, i32, sum, offset32> {
   static constexpr int threads = 128;
@@ -110,7 +188,7 @@ template <> struct sm90_tuning<i32, i32, sum, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.972x at 2^17/16; NVIDIA H200: 1.020x stock, worst cell 0.964x at 786432/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.959x at 2^17/2; NVIDIA H200: 1.021x stock, worst cell 0.962x at 2^18/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.959x at 393216/2; NVIDIA H200: 1.018x stock, worst cell 0.967x at 2^16/256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.967x at 2^16/2; NVIDIA H200: 1.017x stock, worst cell 0.961x at 2^16/2
 template <> struct sm90_tuning<i32, i32, sum, offset64> {
   static constexpr int threads = 256;
@@ -122,9 +200,20 @@ template <> struct sm90_tuning<i32, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.225x stock, worst cell 0.972x at 2^17/2; NVIDIA H200: 1.223x stock, worst cell 0.967x at 2^17/2
+template <> struct sm90_tuning<i32, i64, sum, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 22;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<356, 980>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.221x stock, worst cell 0.994x at 2^16/2; NVIDIA H200: 1.227x stock, worst cell 0.962x at 2^16/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.222x stock, worst cell 0.974x at 2^16/16; NVIDIA H200: 1.224x stock, worst cell 0.964x at 2^16/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.225x stock, worst cell 0.991x at 2^17/2; NVIDIA H200: 1.236x stock, worst cell 0.980x at 2^17/16
 template <> struct sm90_tuning<i32, i64, sum, offset64> {
   static constexpr int threads = 128;
@@ -136,9 +225,8 @@ template <> struct sm90_tuning<i32, i64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.050x stock, worst cell 0.956x at 2^17/256; NVIDIA H200: 1.066x stock, worst cell 0.960x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 0.957x at 2^17/256; NVIDIA H200: 1.071x stock, worst cell 0.947x at 2^17/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.952x at 2^16/2; NVIDIA H200: 1.067x stock, worst cell 0.951x at 2^17/256
 template <> struct sm90_tuning<i64, f32, sum, offset32> {
   static constexpr int threads = 128;
@@ -150,9 +238,20 @@ template <> struct sm90_tuning<i64, f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.948x at 2^17/2; NVIDIA H200: 1.056x stock, worst cell 0.960x at 2^16/2
+template <> struct sm90_tuning<i64, f32, sum, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 22;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<496, 700>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.940x at 2^17/256; NVIDIA H200: 1.053x stock, worst cell 0.931x at 2^16/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.941x at 2^16/16; NVIDIA H200: 1.051x stock, worst cell 0.937x at 2^17/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.933x at 2^17/2; NVIDIA H200: 1.052x stock, worst cell 0.939x at 2^16/16
 template <> struct sm90_tuning<i64, f32, sum, offset64> {
   static constexpr int threads = 128;
@@ -164,9 +263,8 @@ template <> struct sm90_tuning<i64, f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.000x stock, worst cell 0.988x at 2^16/2; NVIDIA H200: 1.020x stock, worst cell 0.978x at 2^17/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.000x stock, worst cell 0.985x at 2^20/256; NVIDIA H200: 1.019x stock, worst cell 0.984x at 2^19/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.001x stock, worst cell 0.979x at 2^19/256; NVIDIA H200: 1.011x stock, worst cell 0.965x at 393216/16
 template <> struct sm90_tuning<i64, f64, sum, offset32> {
   static constexpr int threads = 128;
@@ -178,9 +276,8 @@ template <> struct sm90_tuning<i64, f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.005x stock, worst cell 0.985x at 2^20/256; NVIDIA H200: 1.015x stock, worst cell 0.972x at 2^17/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.004x stock, worst cell 0.984x at 780160/16; NVIDIA H200: 1.017x stock, worst cell 0.979x at 2^18/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.003x stock, worst cell 0.974x at 2^16/2; NVIDIA H200: 1.014x stock, worst cell 0.967x at 2^16/256
 template <> struct sm90_tuning<i64, f64, sum, offset64> {
   static constexpr int threads = 128;
@@ -192,9 +289,21 @@ template <> struct sm90_tuning<i64, f64, sum, offset64> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.968x at 2^16/256; NVIDIA H200: 1.011x stock, worst cell 0.974x at 2^16/256
+template <> struct sm90_tuning<i64, f64, sum, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 23;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<476, 850>;
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.957x at 2^17/2; NVIDIA H200: 1.061x stock, worst cell 0.956x at 2^17/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 0.968x at 2^17/16; NVIDIA H200: 1.062x stock, worst cell 0.955x at 2^17/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.958x at 2^17/256; NVIDIA H200: 1.062x stock, worst cell 0.962x at 2^17/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.050x stock, worst cell 0.972x at 2^17/2; NVIDIA H200: 1.059x stock, worst cell 0.955x at 2^17/256
 template <> struct sm90_tuning<i64, i32, sum, offset32> {
   static constexpr int threads = 128;
@@ -208,7 +317,7 @@ template <> struct sm90_tuning<i64, i32, sum, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.952x at 2^17/2; NVIDIA H200: 1.061x stock, worst cell 0.947x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.940x at 2^17/2; NVIDIA H200: 1.062x stock, worst cell 0.954x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.946x at 2^17/2; NVIDIA H200: 1.060x stock, worst cell 0.939x at 2^16/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 0.952x at 2^17/2; NVIDIA H200: 1.060x stock, worst cell 0.953x at 2^16/2
 template <> struct sm90_tuning<i64, i32, sum, offset64> {
   static constexpr int threads = 128;
@@ -222,7 +331,7 @@ template <> struct sm90_tuning<i64, i32, sum, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.961x at 2^17/16; NVIDIA H200: 1.057x stock, worst cell 0.980x at 393216/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.966x at 2^18/16; NVIDIA H200: 1.059x stock, worst cell 0.988x at 2^16/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.979x at 2^28/2; NVIDIA H200: 1.062x stock, worst cell 0.972x at 2^18/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.971x at 2^18/16; NVIDIA H200: 1.055x stock, worst cell 0.986x at 393216/2
 template <> struct sm90_tuning<i64, i64, sum, offset32> {
   static constexpr int threads = 128;
@@ -236,7 +345,7 @@ template <> struct sm90_tuning<i64, i64, sum, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.149x stock, worst cell 0.967x at 393216/2; NVIDIA H200: 1.215x stock, worst cell 0.959x at 393216/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.149x stock, worst cell 0.971x at 393216/2; NVIDIA H200: 1.214x stock, worst cell 0.969x at 393216/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 0.977x at 644480/16; NVIDIA H200: 1.212x stock, worst cell 0.981x at 644480/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.147x stock, worst cell 0.980x at 393216/256; NVIDIA H200: 1.211x stock, worst cell 0.966x at 393216/2
 template <> struct sm90_tuning<i64, i64, sum, offset64> {
   static constexpr int threads = 128;

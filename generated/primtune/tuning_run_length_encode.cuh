@@ -12,7 +12,7 @@ template <class Key, class Length, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.265x stock, worst cell 0.953x at 2^17/2; NVIDIA H200: 1.292x stock, worst cell 0.964x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 0.947x at 2^16/2; NVIDIA H200: 1.285x stock, worst cell 0.943x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 0.929x at 2^16/2; NVIDIA H200: 1.286x stock, worst cell 0.935x at 2^16/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 0.959x at 2^16/2; NVIDIA H200: 1.286x stock, worst cell 0.943x at 2^16/2
 template <> struct sm90_tuning<f32, i64, offset32> {
   static constexpr int threads = 256;
@@ -38,7 +38,7 @@ template <> struct sm90_tuning<f32, i64, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.200x stock, worst cell 0.926x at 2^16/2; NVIDIA H200: 1.236x stock, worst cell 0.937x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.203x stock, worst cell 0.932x at 2^16/2; NVIDIA H200: 1.235x stock, worst cell 0.924x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.200x stock, worst cell 0.936x at 2^16/2; NVIDIA H200: 1.235x stock, worst cell 0.924x at 2^16/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 0.948x at 2^17/2; NVIDIA H200: 1.237x stock, worst cell 0.929x at 2^16/2
 template <> struct sm90_tuning<f64, i64, offset32> {
   static constexpr int threads = 128;
@@ -50,9 +50,20 @@ template <> struct sm90_tuning<f64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.973x at 2^16/2; NVIDIA H200: 1.019x stock, worst cell 0.978x at 2^16/256
+template <> struct sm90_tuning<i128, i32, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 11;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CG;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<164, 670>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.983x at 2^18/2; NVIDIA H200: 1.022x stock, worst cell 0.972x at 373120/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.979x at 2^17/2; NVIDIA H200: 1.019x stock, worst cell 0.973x at 2^17/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.983x at 2^17/2; NVIDIA H200: 1.020x stock, worst cell 0.985x at 2^19/2
 template <> struct sm90_tuning<i128, i32, offset32> {
   static constexpr int threads = 128;
@@ -88,9 +99,20 @@ template <> struct sm90_tuning<i128, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.399x stock, worst cell 1.005x at 2^16/2; NVIDIA H200: 1.478x stock, worst cell 1.027x at 2^16/2
+template <> struct sm90_tuning<i128, i64, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 9;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CG;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 685>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.398x stock, worst cell 0.996x at 2^16/16; NVIDIA H200: 1.485x stock, worst cell 1.006x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.397x stock, worst cell 0.976x at 2^16/2; NVIDIA H200: 1.480x stock, worst cell 1.009x at 2^16/16
 template <> struct sm90_tuning<i128, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 9;
@@ -125,8 +147,19 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 0.979x at 2^19/256; NVIDIA H200: 1.097x stock, worst cell 0.961x at 2^17/16
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.080x stock, worst cell 0.985x at 2^18/2; NVIDIA H200: 1.098x stock, worst cell 0.990x at 393216/256
+template <> struct sm90_tuning<i16, i32, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 20;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<510>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.088x stock, worst cell 0.970x at 2^18/2; NVIDIA H200: 1.100x stock, worst cell 0.978x at 2^18/16
 template <> struct sm90_tuning<i16, i32, offset32> {
   static constexpr int threads = 128;
@@ -150,8 +183,7 @@ template <> struct sm90_tuning<i16, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 0.936x at 2^16/2; NVIDIA H200: 1.277x stock, worst cell 0.957x at 393216/2
+#if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.259x stock, worst cell 0.944x at 2^16/2; NVIDIA H200: 1.277x stock, worst cell 0.969x at 2^16/2
 template <> struct sm90_tuning<i16, i64, offset32> {
   static constexpr int threads = 128;
@@ -159,6 +191,18 @@ template <> struct sm90_tuning<i16, i64, offset32> {
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_RAKING_MEMOIZE;
+  using delay_constructor = cub::detail::no_delay_constructor_t<760>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 0.945x at 2^16/2; NVIDIA H200: 1.303x stock, worst cell 0.937x at 2^16/2
+template <> struct sm90_tuning<i16, i64, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 21;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::no_delay_constructor_t<760>;
 };
 #endif
@@ -187,9 +231,8 @@ template <> struct sm90_tuning<i16, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.953x at 2^18/2; NVIDIA H200: 1.024x stock, worst cell 0.933x at 2^16/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.948x at 2^16/16; NVIDIA H200: 1.022x stock, worst cell 0.950x at 2^16/256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.948x at 2^16/2; NVIDIA H200: 1.027x stock, worst cell 0.944x at 2^16/2
 template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 128;
@@ -214,7 +257,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 0.967x at 2^16/2; NVIDIA H200: 1.249x stock, worst cell 0.957x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 0.949x at 2^16/2; NVIDIA H200: 1.246x stock, worst cell 0.940x at 2^16/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.218x stock, worst cell 0.942x at 2^16/2; NVIDIA H200: 1.245x stock, worst cell 0.938x at 2^16/2
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 256;
@@ -238,9 +281,20 @@ template <> struct sm90_tuning<i32, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.970x at 2^16/2; NVIDIA H200: 1.042x stock, worst cell 0.974x at 1218816/16
+template <> struct sm90_tuning<i64, i32, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 18;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<128, 340>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.966x at 610560/16; NVIDIA H200: 1.039x stock, worst cell 0.957x at 1218816/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.967x at 1218816/16; NVIDIA H200: 1.038x stock, worst cell 0.955x at 2^17/256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.976x at 2^16/2; NVIDIA H200: 1.041x stock, worst cell 0.960x at 1218816/16
 template <> struct sm90_tuning<i64, i32, offset32> {
   static constexpr int threads = 128;
@@ -264,9 +318,20 @@ template <> struct sm90_tuning<i64, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.195x stock, worst cell 0.930x at 2^16/2; NVIDIA H200: 1.229x stock, worst cell 0.947x at 2^16/2
+template <> struct sm90_tuning<i64, i64, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 19;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<192, 900>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.944x at 2^16/16; NVIDIA H200: 1.221x stock, worst cell 0.918x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 0.921x at 2^16/2; NVIDIA H200: 1.220x stock, worst cell 0.929x at 2^16/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 0.936x at 2^16/2; NVIDIA H200: 1.222x stock, worst cell 0.926x at 2^16/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
@@ -290,13 +355,24 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.948x at 786432/16; NVIDIA H200: 1.067x stock, worst cell 0.940x at 786432/16
+#if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.947x at 786432/16; NVIDIA H200: 1.068x stock, worst cell 0.936x at 2^18/256
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 20;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<620>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.925x at 2^18/256; NVIDIA H200: 1.050x stock, worst cell 0.913x at 2^16/256
+template <> struct sm90_tuning<i8, i32, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 26;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::no_delay_constructor_t<620>;
@@ -316,7 +392,7 @@ template <> struct sm90_tuning<i8, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.317x stock, worst cell 0.933x at 2^16/2; NVIDIA H200: 1.338x stock, worst cell 0.910x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 0.932x at 2^16/2; NVIDIA H200: 1.336x stock, worst cell 0.936x at 2^16/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.322x stock, worst cell 0.919x at 2^16/2; NVIDIA H200: 1.336x stock, worst cell 0.932x at 2^16/2
 template <> struct sm90_tuning<i8, i64, offset32> {
   static constexpr int threads = 128;
@@ -336,9 +412,21 @@ namespace primtune::non_trivial_runs {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.981x at 2^17/256; NVIDIA H200: 1.084x stock, worst cell 0.997x at 2^16/256
+template <> struct sm90_tuning<i128, i32, offset32> {
+  static constexpr int threads = 256;
+  static constexpr int items = 11;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr bool store_with_time_slicing = false;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<72, 1080>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.989x at 2^17/16; NVIDIA H200: 1.078x stock, worst cell 0.984x at 2^17/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.972x at 2^17/256; NVIDIA H200: 1.077x stock, worst cell 0.985x at 2^16/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.049x stock, worst cell 0.980x at 2^17/16; NVIDIA H200: 1.077x stock, worst cell 0.976x at 2^16/16
 template <> struct sm90_tuning<i128, i32, offset32> {
   static constexpr int threads = 256;
@@ -351,9 +439,22 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.944x at 393216/256; NVIDIA H200: 1.032x stock, worst cell 0.942x at 393216/256
+template <> struct sm90_tuning<i16, i32, offset32> {
+  static constexpr int threads = 224;
+  static constexpr int items = 20;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr bool store_with_time_slicing = false;
+  using delay_constructor = cub::detail::no_delay_constructor_t<675>;
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.964x at 1572864/256; NVIDIA H200: 1.025x stock, worst cell 0.956x at 1572864/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.965x at 2^19/2; NVIDIA H200: 1.028x stock, worst cell 0.946x at 1572864/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.951x at 1572864/256; NVIDIA H200: 1.022x stock, worst cell 0.967x at 2^21/256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.948x at 1572864/256; NVIDIA H200: 1.024x stock, worst cell 0.971x at 1572864/256
 template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 192;
@@ -366,8 +467,20 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.076x stock, worst cell 0.998x at 786432/256; NVIDIA H200: 1.072x stock, worst cell 1.011x at 2^18/2
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 1.007x at 786432/256; NVIDIA H200: 1.074x stock, worst cell 1.009x at 2^18/16
+template <> struct sm90_tuning<i32, i64, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 12;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr bool store_with_time_slicing = true;
+  using delay_constructor = cub::detail::no_delay_constructor_t<705>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.080x stock, worst cell 0.999x at 812544/16; NVIDIA H200: 1.072x stock, worst cell 1.006x at 2^20/2
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 128;
@@ -393,9 +506,21 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.960x at 1572864/2; NVIDIA H200: 1.007x stock, worst cell 0.952x at 1572864/16
+template <> struct sm90_tuning<i64, i32, offset32> {
+  static constexpr int threads = 192;
+  static constexpr int items = 14;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr bool store_with_time_slicing = false;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 840>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.972x at 1572864/256; NVIDIA H200: 1.016x stock, worst cell 0.962x at 1572864/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.963x at 2^16/2; NVIDIA H200: 1.018x stock, worst cell 0.964x at 1572864/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.965x at 1658944/16; NVIDIA H200: 1.015x stock, worst cell 0.962x at 1572864/256
 template <> struct sm90_tuning<i64, i32, offset32> {
   static constexpr int threads = 224;
@@ -421,8 +546,7 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.173x stock, worst cell 0.973x at 2^16/2; NVIDIA H200: 1.171x stock, worst cell 0.959x at 2^16/16
+#if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.952x at 2^16/16; NVIDIA H200: 1.175x stock, worst cell 0.952x at 2^16/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
@@ -435,9 +559,21 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.966x at 2^16/2; NVIDIA H200: 1.170x stock, worst cell 0.953x at 2^16/2
+template <> struct sm90_tuning<i64, i64, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 12;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr bool store_with_time_slicing = true;
+  using delay_constructor = cub::detail::no_delay_constructor_t<885>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.000x stock, worst cell 0.949x at 393216/256; NVIDIA H200: 1.014x stock, worst cell 0.965x at 393216/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.008x stock, worst cell 0.957x at 2^17/2; NVIDIA H200: 1.009x stock, worst cell 0.941x at 2^16/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.965x at 2^16/256; NVIDIA H200: 1.013x stock, worst cell 0.953x at 2^17/2
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 256;
@@ -447,6 +583,19 @@ template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = false;
   using delay_constructor = cub::detail::no_delay_constructor_t<185>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.952x at 2^17/256; NVIDIA H200: 1.015x stock, worst cell 0.952x at 2^16/16
+template <> struct sm90_tuning<i8, i32, offset32> {
+  static constexpr int threads = 256;
+  static constexpr int items = 18;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_LDG;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr bool store_with_time_slicing = false;
+  using delay_constructor = cub::detail::no_delay_constructor_t<375>;
 };
 #endif
 

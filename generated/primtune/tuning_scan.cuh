@@ -24,14 +24,14 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.981x at 2^18; NVIDIA H200: 1.100x stock, worst cell 0.984x at 2^19
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.999x at 786432; NVIDIA H200: 1.087x stock, worst cell 0.977x at 393216
 template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
-  static constexpr int threads = 384;
-  static constexpr int items = 36;
+  static constexpr int threads = 512;
+  static constexpr int items = 24;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_TRANSPOSE;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
 };
 #endif
@@ -63,14 +63,14 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.971x at 2^18; NVIDIA H200: 1.094x stock, worst cell 0.969x at 2^18
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.998x at 2^17; NVIDIA H200: 1.091x stock, worst cell 0.989x at 786432
 template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
-  static constexpr int threads = 384;
-  static constexpr int items = 36;
+  static constexpr int threads = 512;
+  static constexpr int items = 24;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_TRANSPOSE;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
 };
 #endif
@@ -89,14 +89,14 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 0.993x at 1572864; NVIDIA H200: 1.146x stock, worst cell 0.983x at 2^19
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.106x stock, worst cell 0.975x at 1572864; NVIDIA H200: 1.135x stock, worst cell 0.988x at 393216
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
-  static constexpr int threads = 384;
-  static constexpr int items = 36;
+  static constexpr int threads = 512;
+  static constexpr int items = 24;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_TRANSPOSE;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
 };
 #endif
@@ -128,14 +128,14 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.981x at 393216; NVIDIA H200: 1.102x stock, worst cell 0.985x at 393216
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.074x stock, worst cell 0.998x at 2^17; NVIDIA H200: 1.099x stock, worst cell 0.976x at 2^19
 template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
-  static constexpr int threads = 384;
-  static constexpr int items = 36;
+  static constexpr int threads = 512;
+  static constexpr int items = 24;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_TRANSPOSE;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
 };
 #endif
@@ -154,14 +154,14 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.980x at 2^19; NVIDIA H200: 1.098x stock, worst cell 0.985x at 1572864
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.989x at 2^18; NVIDIA H200: 1.096x stock, worst cell 0.976x at 2^18
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
   static constexpr int threads = 384;
   static constexpr int items = 36;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_TRANSPOSE;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
 };
 #endif
@@ -193,27 +193,27 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.964x at 2^18; NVIDIA H200: 1.092x stock, worst cell 0.985x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 0.972x at 393216; NVIDIA H200: 1.088x stock, worst cell 0.993x at 2^18
 template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
   static constexpr int threads = 384;
   static constexpr int items = 36;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_TRANSPOSE;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 0.976x at 2^18; NVIDIA H200: 1.148x stock, worst cell 0.984x at 786432
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.097x stock, worst cell 0.988x at 2^16; NVIDIA H200: 1.138x stock, worst cell 0.972x at 2^18
 template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
   static constexpr int threads = 384;
   static constexpr int items = 36;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_TRANSPOSE;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
 };
 #endif
@@ -245,21 +245,33 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.073x stock, worst cell 0.968x at 2^18; NVIDIA H200: 1.105x stock, worst cell 0.982x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 0.974x at 2^18; NVIDIA H200: 1.084x stock, worst cell 0.998x at 2^20
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
   static constexpr int threads = 384;
   static constexpr int items = 36;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_TRANSPOSE;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.951x at 2^16; NVIDIA H200: 1.054x stock, worst cell 0.956x at 2^16
+template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 44;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.056x stock, worst cell 0.942x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.969x at 2^16; NVIDIA H200: 1.057x stock, worst cell 0.951x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 0.984x at 2^19; NVIDIA H200: 1.098x stock, worst cell 0.952x at 2^16
 template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
@@ -272,9 +284,21 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.979x at 2^16; NVIDIA H200: 1.049x stock, worst cell 0.951x at 2^16
+template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 44;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.958x at 2^16; NVIDIA H200: 1.060x stock, worst cell 0.962x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.966x at 2^16; NVIDIA H200: 1.054x stock, worst cell 0.948x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.092x stock, worst cell 0.953x at 2^16; NVIDIA H200: 1.099x stock, worst cell 0.963x at 2^16
 template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
   static constexpr int threads = 128;
@@ -287,9 +311,21 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.956x at 2^17; NVIDIA H200: 1.053x stock, worst cell 0.958x at 2^16
+template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 44;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.955x at 2^16; NVIDIA H200: 1.060x stock, worst cell 0.955x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.964x at 2^16; NVIDIA H200: 1.057x stock, worst cell 0.944x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 0.954x at 2^16; NVIDIA H200: 1.100x stock, worst cell 0.942x at 2^16
 template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
   static constexpr int threads = 128;
@@ -302,9 +338,21 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.956x at 2^16; NVIDIA H200: 1.054x stock, worst cell 0.958x at 2^16
+template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 44;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.984x at 2^16; NVIDIA H200: 1.064x stock, worst cell 0.966x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.956x at 2^16; NVIDIA H200: 1.060x stock, worst cell 0.953x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 0.949x at 2^16; NVIDIA H200: 1.105x stock, worst cell 0.948x at 2^16
 template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
   static constexpr int threads = 128;
@@ -317,9 +365,21 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 0.964x at 2^17; NVIDIA H200: 1.222x stock, worst cell 0.944x at 2^16
+template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 45;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<1872, 2270>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 0.936x at 2^16; NVIDIA H200: 1.190x stock, worst cell 0.944x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.170x stock, worst cell 0.948x at 2^16; NVIDIA H200: 1.189x stock, worst cell 0.909x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 0.934x at 2^16; NVIDIA H200: 1.161x stock, worst cell 0.926x at 2^16
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
   static constexpr int threads = 128;
@@ -332,9 +392,21 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 0.970x at 2^16; NVIDIA H200: 1.222x stock, worst cell 0.941x at 2^16
+template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 45;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<1872, 2270>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.936x at 2^16; NVIDIA H200: 1.193x stock, worst cell 0.936x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.953x at 2^18; NVIDIA H200: 1.191x stock, worst cell 0.914x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.926x at 2^16; NVIDIA H200: 1.167x stock, worst cell 0.921x at 2^16
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
   static constexpr int threads = 128;
@@ -347,9 +419,21 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.186x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.222x stock, worst cell 0.958x at 2^16
+template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 45;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<1872, 2270>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 0.940x at 2^16; NVIDIA H200: 1.200x stock, worst cell 0.948x at 2^18
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.172x stock, worst cell 0.936x at 2^16; NVIDIA H200: 1.197x stock, worst cell 0.915x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.930x at 2^16; NVIDIA H200: 1.173x stock, worst cell 0.917x at 2^16
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
   static constexpr int threads = 128;
@@ -362,9 +446,21 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.956x at 2^16; NVIDIA H200: 1.220x stock, worst cell 0.959x at 2^16
+template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 45;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<1872, 2270>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 0.936x at 2^16; NVIDIA H200: 1.198x stock, worst cell 0.945x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.172x stock, worst cell 0.950x at 2^16; NVIDIA H200: 1.196x stock, worst cell 0.916x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.933x at 2^16; NVIDIA H200: 1.164x stock, worst cell 0.918x at 2^16
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
   static constexpr int threads = 128;
@@ -377,9 +473,8 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.971x at 2^16; NVIDIA H200: 1.079x stock, worst cell 0.965x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.975x at 2^18; NVIDIA H200: 1.074x stock, worst cell 0.982x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.983x at 2^16; NVIDIA H200: 1.065x stock, worst cell 0.966x at 2^16
 template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
   static constexpr int threads = 128;
@@ -392,9 +487,21 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.955x at 2^16; NVIDIA H200: 1.059x stock, worst cell 0.938x at 2^16
+template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 59;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.971x at 2^18; NVIDIA H200: 1.076x stock, worst cell 0.957x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.071x stock, worst cell 0.951x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 0.967x at 2^16; NVIDIA H200: 1.091x stock, worst cell 0.959x at 2^16
 template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
   static constexpr int threads = 128;
@@ -407,9 +514,21 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.931x at 2^16; NVIDIA H200: 1.063x stock, worst cell 0.938x at 2^16
+template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 59;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.976x at 2^18; NVIDIA H200: 1.078x stock, worst cell 0.965x at 2^18
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.975x at 2^16; NVIDIA H200: 1.085x stock, worst cell 0.976x at 2^18
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.947x at 2^16; NVIDIA H200: 1.097x stock, worst cell 0.970x at 2^16
 template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
@@ -422,9 +541,21 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.934x at 2^16; NVIDIA H200: 1.059x stock, worst cell 0.939x at 2^16
+template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 59;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.978x at 2^18; NVIDIA H200: 1.076x stock, worst cell 0.959x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.967x at 2^16; NVIDIA H200: 1.073x stock, worst cell 0.949x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 0.957x at 2^16; NVIDIA H200: 1.096x stock, worst cell 0.974x at 2^16
 template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
@@ -437,9 +568,34 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.933x at 2^16; NVIDIA H200: 1.060x stock, worst cell 0.942x at 2^16
+template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 59;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.138x stock, worst cell 0.949x at 2^16; NVIDIA H200: 1.179x stock, worst cell 0.954x at 2^16
+template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 46;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.128x stock, worst cell 0.946x at 2^16; NVIDIA H200: 1.172x stock, worst cell 0.929x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.172x stock, worst cell 0.947x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.138x stock, worst cell 0.949x at 2^16; NVIDIA H200: 1.194x stock, worst cell 0.929x at 2^16
 template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
   static constexpr int threads = 128;
@@ -452,9 +608,21 @@ template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 0.964x at 2^16; NVIDIA H200: 1.221x stock, worst cell 0.966x at 2^16
+template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 46;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 0.945x at 2^16; NVIDIA H200: 1.217x stock, worst cell 0.924x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.947x at 2^16; NVIDIA H200: 1.217x stock, worst cell 0.937x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 0.966x at 2^16; NVIDIA H200: 1.193x stock, worst cell 0.922x at 2^16
 template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
   static constexpr int threads = 128;
@@ -467,9 +635,21 @@ template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.954x at 2^16; NVIDIA H200: 1.050x stock, worst cell 0.963x at 2^17
+template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 46;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1145>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.956x at 2^17; NVIDIA H200: 1.052x stock, worst cell 0.961x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.957x at 2^16; NVIDIA H200: 1.050x stock, worst cell 0.948x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.954x at 2^16; NVIDIA H200: 1.062x stock, worst cell 0.957x at 2^16
 template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
   static constexpr int threads = 64;
@@ -482,9 +662,8 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.959x at 2^17; NVIDIA H200: 1.049x stock, worst cell 0.953x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.950x at 2^16; NVIDIA H200: 1.049x stock, worst cell 0.948x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.948x at 2^17; NVIDIA H200: 1.067x stock, worst cell 0.952x at 2^16
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   static constexpr int threads = 64;
@@ -497,9 +676,34 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.960x at 2^19; NVIDIA H200: 1.044x stock, worst cell 0.969x at 2^20
+template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 26;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.961x at 2^17; NVIDIA H200: 1.090x stock, worst cell 0.950x at 2^16
+template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 46;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.083x stock, worst cell 0.944x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 0.952x at 2^17; NVIDIA H200: 1.086x stock, worst cell 0.951x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.968x at 2^20; NVIDIA H200: 1.064x stock, worst cell 0.953x at 2^16
 template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
   static constexpr int threads = 64;
@@ -512,9 +716,21 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.952x at 2^16; NVIDIA H200: 1.090x stock, worst cell 0.951x at 2^19
+template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
+  static constexpr int threads = 64;
+  static constexpr int items = 46;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.960x at 2^17; NVIDIA H200: 1.084x stock, worst cell 0.944x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.949x at 2^16; NVIDIA H200: 1.084x stock, worst cell 0.944x at 2^16
 template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -526,9 +742,21 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 1.023x at 2^17; NVIDIA H200: 1.333x stock, worst cell 1.034x at 2^18
+template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 47;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CA;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<860, 1765>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 1.033x at 2^16; NVIDIA H200: 1.348x stock, worst cell 1.053x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.270x stock, worst cell 1.039x at 2^16; NVIDIA H200: 1.349x stock, worst cell 1.053x at 2^19
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.675x stock, worst cell 1.031x at 2^17; NVIDIA H200: 1.844x stock, worst cell 1.065x at 2^16
 template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
   static constexpr int threads = 64;
@@ -541,9 +769,21 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.266x stock, worst cell 1.017x at 2^16; NVIDIA H200: 1.342x stock, worst cell 1.032x at 2^17
+template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
+  static constexpr int threads = 64;
+  static constexpr int items = 47;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<860, 1765>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 1.012x at 2^16; NVIDIA H200: 1.336x stock, worst cell 1.024x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.265x stock, worst cell 1.006x at 2^16; NVIDIA H200: 1.338x stock, worst cell 1.013x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.665x stock, worst cell 1.021x at 2^18; NVIDIA H200: 1.827x stock, worst cell 1.034x at 2^16
 template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
   static constexpr int threads = 64;
@@ -556,9 +796,21 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.318x stock, worst cell 1.044x at 2^16; NVIDIA H200: 1.387x stock, worst cell 1.074x at 2^16
+template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 47;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CA;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<860, 1765>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.325x stock, worst cell 1.062x at 2^17; NVIDIA H200: 1.399x stock, worst cell 1.066x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.322x stock, worst cell 1.059x at 2^16; NVIDIA H200: 1.399x stock, worst cell 1.087x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.703x stock, worst cell 1.039x at 2^18; NVIDIA H200: 1.853x stock, worst cell 1.084x at 2^16
 template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
   static constexpr int threads = 64;
@@ -571,9 +823,21 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.323x stock, worst cell 1.059x at 2^16; NVIDIA H200: 1.392x stock, worst cell 1.078x at 2^16
+template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
+  static constexpr int threads = 64;
+  static constexpr int items = 47;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<860, 1765>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.319x stock, worst cell 1.037x at 2^16; NVIDIA H200: 1.387x stock, worst cell 1.024x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.317x stock, worst cell 1.031x at 2^16; NVIDIA H200: 1.391x stock, worst cell 1.022x at 2^18
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.694x stock, worst cell 1.031x at 2^17; NVIDIA H200: 1.836x stock, worst cell 1.028x at 2^17
 template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
   static constexpr int threads = 64;
@@ -586,8 +850,7 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.232x stock, worst cell 0.950x at 2^16; NVIDIA H200: 1.269x stock, worst cell 0.934x at 2^16
+#if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.211x stock, worst cell 0.944x at 2^16; NVIDIA H200: 1.211x stock, worst cell 0.914x at 2^16
 template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
   static constexpr int threads = 192;
@@ -597,6 +860,19 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.280x stock, worst cell 0.967x at 2^21; NVIDIA H200: 1.227x stock, worst cell 0.970x at 3145728
+template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
+  static constexpr int threads = 256;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<264, 2060>;
 };
 #endif
 
@@ -613,8 +889,7 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.218x stock, worst cell 0.945x at 2^16; NVIDIA H200: 1.257x stock, worst cell 0.928x at 2^16
+#if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 0.925x at 2^16; NVIDIA H200: 1.255x stock, worst cell 0.911x at 2^16
 template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
   static constexpr int threads = 192;
@@ -624,6 +899,19 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.267x stock, worst cell 0.961x at 2^21; NVIDIA H200: 1.240x stock, worst cell 0.965x at 2^21
+template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
+  static constexpr int threads = 256;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<264, 2060>;
 };
 #endif
 
@@ -640,9 +928,8 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.982x at 2^16; NVIDIA H200: 1.183x stock, worst cell 0.950x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 0.960x at 2^16; NVIDIA H200: 1.186x stock, worst cell 0.956x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.947x at 2^16; NVIDIA H200: 1.227x stock, worst cell 0.972x at 2^16
 template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
   static constexpr int threads = 128;
@@ -655,9 +942,21 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.969x at 2^17; NVIDIA H200: 1.189x stock, worst cell 0.952x at 2^16
+template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 53;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 0.954x at 2^16; NVIDIA H200: 1.182x stock, worst cell 0.951x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 0.948x at 2^16; NVIDIA H200: 1.183x stock, worst cell 0.950x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 0.948x at 2^16; NVIDIA H200: 1.220x stock, worst cell 0.953x at 2^16
 template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
   static constexpr int threads = 128;
@@ -670,9 +969,34 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.945x at 2^16; NVIDIA H200: 1.188x stock, worst cell 0.951x at 2^16
+template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 53;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.136x stock, worst cell 0.982x at 2^16; NVIDIA H200: 1.178x stock, worst cell 0.966x at 2^16
+template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 44;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.975x at 2^16; NVIDIA H200: 1.187x stock, worst cell 0.968x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.971x at 2^16; NVIDIA H200: 1.187x stock, worst cell 0.952x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.164x stock, worst cell 0.957x at 2^16; NVIDIA H200: 1.211x stock, worst cell 0.942x at 2^16
 template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
   static constexpr int threads = 128;
@@ -685,9 +1009,8 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 0.961x at 2^16; NVIDIA H200: 1.192x stock, worst cell 0.978x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.143x stock, worst cell 0.952x at 2^16; NVIDIA H200: 1.184x stock, worst cell 0.944x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.153x stock, worst cell 0.964x at 2^16; NVIDIA H200: 1.212x stock, worst cell 0.940x at 2^16
 template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
   static constexpr int threads = 128;
@@ -700,9 +1023,21 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.136x stock, worst cell 0.953x at 2^16; NVIDIA H200: 1.190x stock, worst cell 0.947x at 2^16
+template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 53;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.990x at 2^16; NVIDIA H200: 1.081x stock, worst cell 0.980x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.983x at 2^18; NVIDIA H200: 1.068x stock, worst cell 0.968x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 0.970x at 2^16; NVIDIA H200: 1.093x stock, worst cell 0.974x at 2^16
 template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
@@ -715,9 +1050,21 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.955x at 2^16; NVIDIA H200: 1.066x stock, worst cell 0.941x at 2^16
+template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 59;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<364, 1100>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.975x at 2^16; NVIDIA H200: 1.080x stock, worst cell 0.982x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.974x at 2^16; NVIDIA H200: 1.066x stock, worst cell 0.956x at 2^18
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.086x stock, worst cell 0.963x at 2^16
 template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
   static constexpr int threads = 128;
@@ -730,9 +1077,21 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.953x at 2^16; NVIDIA H200: 1.074x stock, worst cell 0.932x at 2^16
+template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 61;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<256, 1770>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.079x stock, worst cell 0.971x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.977x at 393216; NVIDIA H200: 1.069x stock, worst cell 0.968x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 0.961x at 2^16; NVIDIA H200: 1.094x stock, worst cell 0.972x at 2^16
 template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
   static constexpr int threads = 128;
@@ -745,9 +1104,21 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 0.961x at 2^16; NVIDIA H200: 1.076x stock, worst cell 0.927x at 2^16
+template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 61;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<256, 1770>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.958x at 2^16; NVIDIA H200: 1.076x stock, worst cell 0.971x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.993x at 2^18; NVIDIA H200: 1.071x stock, worst cell 0.967x at 2^18
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 0.979x at 2^16; NVIDIA H200: 1.088x stock, worst cell 0.970x at 2^16
 template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
   static constexpr int threads = 128;
@@ -760,9 +1131,34 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.955x at 2^16; NVIDIA H200: 1.074x stock, worst cell 0.923x at 2^16
+template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 61;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<256, 1770>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.965x at 2^16; NVIDIA H200: 1.213x stock, worst cell 0.960x at 2^16
+template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 44;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1210>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.958x at 2^16; NVIDIA H200: 1.212x stock, worst cell 0.956x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.170x stock, worst cell 0.976x at 2^16; NVIDIA H200: 1.212x stock, worst cell 0.925x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.976x at 2^16; NVIDIA H200: 1.204x stock, worst cell 0.937x at 2^16
 template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
   static constexpr int threads = 128;
@@ -775,9 +1171,21 @@ template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.171x stock, worst cell 0.969x at 2^16; NVIDIA H200: 1.205x stock, worst cell 0.959x at 2^16
+template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 44;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1210>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.960x at 2^16; NVIDIA H200: 1.211x stock, worst cell 0.952x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.209x stock, worst cell 0.937x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.171x stock, worst cell 0.985x at 2^16; NVIDIA H200: 1.212x stock, worst cell 0.943x at 2^16
 template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
   static constexpr int threads = 128;
@@ -790,9 +1198,8 @@ template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 0.963x at 2^16; NVIDIA H200: 1.068x stock, worst cell 0.964x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 0.972x at 2^16; NVIDIA H200: 1.078x stock, worst cell 0.986x at 786432
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 0.949x at 2^16; NVIDIA H200: 1.080x stock, worst cell 0.974x at 2^19
 template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
   static constexpr int threads = 128;
@@ -805,9 +1212,21 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.949x at 2^16; NVIDIA H200: 1.077x stock, worst cell 0.963x at 2^16
+template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 52;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1245>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.975x at 2^16; NVIDIA H200: 1.072x stock, worst cell 0.953x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.987x at 2^16; NVIDIA H200: 1.071x stock, worst cell 0.988x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.084x stock, worst cell 0.968x at 2^16; NVIDIA H200: 1.090x stock, worst cell 0.975x at 2^16
 template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
   static constexpr int threads = 128;
@@ -820,9 +1239,21 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.960x at 2^16; NVIDIA H200: 1.081x stock, worst cell 0.973x at 3145728
+template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 52;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1245>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.984x at 2^16; NVIDIA H200: 1.073x stock, worst cell 0.983x at 393216
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 0.983x at 2^18; NVIDIA H200: 1.076x stock, worst cell 0.983x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 0.970x at 2^16; NVIDIA H200: 1.085x stock, worst cell 0.972x at 2^16
 template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
@@ -835,9 +1266,21 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.974x at 2^16; NVIDIA H200: 1.067x stock, worst cell 0.981x at 2^16
+template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 52;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1245>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.969x at 2^16; NVIDIA H200: 1.069x stock, worst cell 0.972x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.969x at 2^19; NVIDIA H200: 1.085x stock, worst cell 0.967x at 2^18
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.078x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.085x stock, worst cell 0.956x at 2^19
 template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
@@ -850,9 +1293,34 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.966x at 2^16; NVIDIA H200: 1.073x stock, worst cell 0.961x at 786432
+template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 52;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1245>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.949x at 2^16; NVIDIA H200: 1.215x stock, worst cell 0.955x at 2^16
+template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 46;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.961x at 2^17; NVIDIA H200: 1.226x stock, worst cell 0.957x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.948x at 2^16; NVIDIA H200: 1.223x stock, worst cell 0.942x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -877,9 +1345,8 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 0.947x at 2^16; NVIDIA H200: 1.227x stock, worst cell 0.956x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.164x stock, worst cell 0.941x at 2^16; NVIDIA H200: 1.221x stock, worst cell 0.949x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -888,6 +1355,19 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<624, 2335>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 0.919x at 2^16; NVIDIA H200: 1.201x stock, worst cell 0.938x at 2^16
+template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
+  static constexpr int threads = 64;
+  static constexpr int items = 54;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 2105>;
 };
 #endif
 
@@ -904,9 +1384,8 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 0.960x at 2^16; NVIDIA H200: 1.227x stock, worst cell 0.962x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.172x stock, worst cell 0.969x at 2^16; NVIDIA H200: 1.218x stock, worst cell 0.968x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -915,6 +1394,19 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<624, 2335>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.152x stock, worst cell 0.937x at 2^16; NVIDIA H200: 1.207x stock, worst cell 0.938x at 2^16
+template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 54;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 2105>;
 };
 #endif
 
@@ -931,9 +1423,21 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 0.946x at 2^16; NVIDIA H200: 1.219x stock, worst cell 0.953x at 2^17
+template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
+  static constexpr int threads = 64;
+  static constexpr int items = 46;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 0.962x at 2^17; NVIDIA H200: 1.223x stock, worst cell 0.983x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 0.961x at 2^16; NVIDIA H200: 1.218x stock, worst cell 0.970x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -958,9 +1462,8 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.956x at 2^16; NVIDIA H200: 1.049x stock, worst cell 0.923x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.928x at 2^16; NVIDIA H200: 1.056x stock, worst cell 0.947x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.961x at 2^18; NVIDIA H200: 1.064x stock, worst cell 0.952x at 2^16
 template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
   static constexpr int threads = 128;
@@ -973,9 +1476,21 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.935x at 2^16; NVIDIA H200: 1.052x stock, worst cell 0.926x at 2^16
+template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 43;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<632, 1290>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 0.966x at 2^17; NVIDIA H200: 1.045x stock, worst cell 0.963x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.968x at 2^18; NVIDIA H200: 1.045x stock, worst cell 0.960x at 2^17
 template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 42;
@@ -987,9 +1502,21 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.912x at 2^16; NVIDIA H200: 1.046x stock, worst cell 0.917x at 2^16
+template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
+  static constexpr int threads = 64;
+  static constexpr int items = 62;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<632, 1290>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.970x at 2^17; NVIDIA H200: 1.047x stock, worst cell 0.970x at 2^18
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.967x at 2^19; NVIDIA H200: 1.046x stock, worst cell 0.964x at 2^17
 template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 42;
@@ -1001,9 +1528,21 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.946x at 2^16; NVIDIA H200: 1.053x stock, worst cell 0.928x at 2^16
+template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 62;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<632, 1290>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.976x at 2^16; NVIDIA H200: 1.049x stock, worst cell 0.975x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.979x at 2^16; NVIDIA H200: 1.047x stock, worst cell 0.983x at 2^16
 template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 42;
@@ -1012,6 +1551,19 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<44, 1405>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.927x at 2^16; NVIDIA H200: 1.048x stock, worst cell 0.931x at 2^16
+template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
+  static constexpr int threads = 64;
+  static constexpr int items = 62;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<632, 1290>;
 };
 #endif
 
@@ -1028,8 +1580,20 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 0.964x at 2^16; NVIDIA H200: 1.468x stock, worst cell 0.961x at 2^16
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 0.942x at 2^16; NVIDIA H200: 1.467x stock, worst cell 0.974x at 2^16
+template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
+  static constexpr int threads = 192;
+  static constexpr int items = 60;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<812, 1240>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.399x stock, worst cell 0.957x at 2^16; NVIDIA H200: 1.377x stock, worst cell 0.944x at 2^16
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
   static constexpr int threads = 192;
@@ -1055,8 +1619,20 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.474x stock, worst cell 0.947x at 2^16; NVIDIA H200: 1.496x stock, worst cell 0.947x at 2^16
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.471x stock, worst cell 0.954x at 2^16; NVIDIA H200: 1.480x stock, worst cell 0.972x at 2^17
+template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
+  static constexpr int threads = 192;
+  static constexpr int items = 60;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<812, 1240>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.453x stock, worst cell 0.975x at 2^16; NVIDIA H200: 1.426x stock, worst cell 0.954x at 2^16
 template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
   static constexpr int threads = 192;
@@ -1069,9 +1645,8 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.237x stock, worst cell 0.966x at 2^16; NVIDIA H200: 1.267x stock, worst cell 0.990x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.243x stock, worst cell 0.977x at 2^16; NVIDIA H200: 1.264x stock, worst cell 0.979x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.229x stock, worst cell 0.976x at 2^16; NVIDIA H200: 1.245x stock, worst cell 0.967x at 2^16
 template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   static constexpr int threads = 192;
@@ -1084,9 +1659,21 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.240x stock, worst cell 0.960x at 2^16; NVIDIA H200: 1.261x stock, worst cell 0.948x at 2^16
+template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
+  static constexpr int threads = 192;
+  static constexpr int items = 44;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<204, 1950>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.284x stock, worst cell 0.963x at 2^16; NVIDIA H200: 1.311x stock, worst cell 0.982x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.286x stock, worst cell 0.973x at 2^16; NVIDIA H200: 1.302x stock, worst cell 0.956x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.226x stock, worst cell 0.956x at 2^16; NVIDIA H200: 1.242x stock, worst cell 0.957x at 2^16
 template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
   static constexpr int threads = 192;
@@ -1099,9 +1686,21 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.286x stock, worst cell 0.981x at 2^16; NVIDIA H200: 1.300x stock, worst cell 0.945x at 2^16
+template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
+  static constexpr int threads = 192;
+  static constexpr int items = 44;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<204, 1950>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.280x stock, worst cell 0.953x at 2^16; NVIDIA H200: 1.315x stock, worst cell 0.972x at 2^17
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 0.984x at 2^16; NVIDIA H200: 1.312x stock, worst cell 0.978x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.226x stock, worst cell 0.963x at 2^16; NVIDIA H200: 1.249x stock, worst cell 0.967x at 2^16
 template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   static constexpr int threads = 192;
@@ -1114,9 +1713,21 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.288x stock, worst cell 0.958x at 2^16; NVIDIA H200: 1.307x stock, worst cell 0.944x at 2^16
+template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
+  static constexpr int threads = 192;
+  static constexpr int items = 44;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<204, 1950>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.284x stock, worst cell 0.971x at 2^16; NVIDIA H200: 1.313x stock, worst cell 0.987x at 2^16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 0.973x at 2^16; NVIDIA H200: 1.305x stock, worst cell 0.987x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.224x stock, worst cell 0.972x at 2^16; NVIDIA H200: 1.238x stock, worst cell 0.961x at 2^16
 template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   static constexpr int threads = 192;
@@ -1126,6 +1737,19 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 1640>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.288x stock, worst cell 0.947x at 2^16; NVIDIA H200: 1.307x stock, worst cell 0.946x at 2^16
+template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
+  static constexpr int threads = 192;
+  static constexpr int items = 44;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<204, 1950>;
 };
 #endif
 
