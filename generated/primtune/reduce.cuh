@@ -2,6 +2,8 @@
 // The reduce and segmented-reduce rows, for callers that pass them to CUB themselves.
 #pragma once
 
+#include "detail/hide_macros.cuh"
+
 #include "detail/reduce_policy.cuh"
 #include "tuning_reduce.cuh"
 
@@ -50,3 +52,5 @@ using selector = detail::selector<
 #endif
 
 } // namespace primtune::segmented_reduce
+
+#include "detail/restore_macros.cuh"

@@ -2,6 +2,8 @@
 // The encode and non-trivial-runs rows, for callers that pass them to CUB themselves.
 #pragma once
 
+#include "detail/hide_macros.cuh"
+
 #include "detail/hub.cuh"
 #include "detail/selector.cuh"
 #include "tuning_run_length_encode.cuh"
@@ -51,3 +53,5 @@ using selector = detail::selector<cub::detail::rle::non_trivial_runs::policy_sel
 #endif
 
 } // namespace primtune::non_trivial_runs
+
+#include "detail/restore_macros.cuh"

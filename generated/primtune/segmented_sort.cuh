@@ -2,6 +2,8 @@
 // The segmented radix sort's rows, for callers that pass them to CUB themselves.
 #pragma once
 
+#include "detail/hide_macros.cuh"
+
 #include "detail/sort_policy.cuh"
 #include "tuning_segmented_sort.cuh"
 
@@ -23,3 +25,5 @@ using selector = detail::selector<cub::detail::segmented_radix_sort::policy_sele
 #endif
 
 } // namespace primtune::segmented_sort
+
+#include "detail/restore_macros.cuh"

@@ -27,8 +27,9 @@ template <int Arch, class States, class Built> __global__ void clear_states(Word
   }
 }
 
+// Another architecture's multiprocessors may hold fewer blocks, which ptxas would warn of.
 template <int Arch, class Policy, class Job, class Built>
-__global__ void __launch_bounds__(Policy::threads, Residency<Policy, Job>::blocks)
+__global__ void __launch_bounds__(Policy::threads, is_compiling_for<Arch> ? Residency<Policy, Job>::blocks : 1)
     run_tiles(Job job, Word* storage, bool is_one_cluster) {
   if constexpr (is_compiling_for<Arch>) {
     run_tile<Policy>(job, storage, is_one_cluster);
@@ -37,9 +38,33 @@ __global__ void __launch_bounds__(Policy::threads, Residency<Policy, Job>::block
   }
 }
 
+template <int Arch, class Policy, class Job, class Built>
+cudaError_t queue(const Job& job, Word* entries, unsigned blocks, LaunchShape shape, cudaStream_t stream) {
+  cudaLaunchAttribute attribute{};
+  attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  attribute.val.programmaticStreamSerializationAllowed = 1;
+  if (shape.clearing_blocks > 0) {
+    const cudaLaunchConfig_t clearing{
+        shape.clearing_blocks, clearing_threads, 0, stream, &attribute, shape.clearing_overlaps ? 1U : 0U};
+    if (const cudaError_t error =
+            cudaLaunchKernelEx(&clearing, clear_states<Arch, StatesOf<Policy, Job>, Built>, entries, blocks);
+        error != cudaSuccess) {
+      return error;
+    }
+  }
+  if (shape.is_one_cluster) {
+    attribute.id = cudaLaunchAttributeClusterDimension;
+    attribute.val.clusterDim = {blocks, 1, 1};
+  }
+  const unsigned attributes = shape.is_one_cluster || shape.overlaps_clearing ? 1 : 0;
+  const cudaLaunchConfig_t config{blocks, Policy::threads, 0, stream, &attribute, attributes};
+  return cudaLaunchKernelEx(&config, run_tiles<Arch, Policy, Job, Built>, job, entries, shape.is_one_cluster);
+}
+
 // The current device must be one that runs this translation unit's code for `Arch`.
 template <int Arch, class Policy, class Job, class Built = Targets<__CUDA_ARCH_LIST__>>
-cudaError_t launch(void* storage, std::size_t& storage_bytes, const Job& job, cudaStream_t stream) {
+cudaError_t launch(void* storage, std::size_t& storage_bytes, const Job& job, cudaStream_t stream,
+                   Queueing queueing = Queueing::fastest) {
   static_assert(Arch >= 800, "the native kernels need sm_80 or later");
   const unsigned long long tiles = tiles_for(job.items, Policy::tile);
   if (storage == nullptr) {
@@ -52,26 +77,14 @@ cudaError_t launch(void* storage, std::size_t& storage_bytes, const Job& job, cu
   auto* entries = reinterpret_cast<Word*>(
       static_cast<char*>(storage) + gap_before_entries(reinterpret_cast<std::uintptr_t>(storage), Policy::entry_bytes));
   const auto blocks = static_cast<unsigned>(tiles);
-  const LaunchShape shape = launch_shape(blocks, Arch);
-  if (shape.clearing_blocks > 0) {
-    const cudaLaunchConfig_t clearing{shape.clearing_blocks, clearing_threads, 0, stream, nullptr, 0};
-    if (const cudaError_t error =
-            cudaLaunchKernelEx(&clearing, clear_states<Arch, StatesOf<Policy, Job>, Built>, entries, blocks);
-        error != cudaSuccess) {
-      return error;
-    }
+  const LaunchShape shape = launch_shape(blocks, Arch, queueing);
+  const cudaError_t error = native::queue<Arch, Policy, Job, Built>(job, entries, blocks, shape, stream);
+  if (error == cudaSuccess || !shape.is_one_cluster) {
+    return error;
   }
-  cudaLaunchAttribute attribute{};
-  if (shape.is_one_cluster) {
-    attribute.id = cudaLaunchAttributeClusterDimension;
-    attribute.val.clusterDim = {blocks, 1, 1};
-  } else {
-    attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    attribute.val.programmaticStreamSerializationAllowed = 1;
-  }
-  const unsigned attributes = shape.is_one_cluster || shape.overlaps_clearing ? 1 : 0;
-  const cudaLaunchConfig_t config{blocks, Policy::threads, 0, stream, &attribute, attributes};
-  return cudaLaunchKernelEx(&config, run_tiles<Arch, Policy, Job, Built>, job, entries, shape.is_one_cluster);
+  // A context with part of the GPU may have no room for the cluster. Asking first would cost every call more than this.
+  static_cast<void>(cudaGetLastError());
+  return native::queue<Arch, Policy, Job, Built>(job, entries, blocks, two_kernels(blocks, Arch, queueing), stream);
 }
 
 } // namespace primtune::native

@@ -1,6 +1,7 @@
 #include "codegen/headers.hpp"
 
 #include "base/embedded.hpp"
+#include "codegen/hidden_macros.hpp"
 #include "codegen/rocprim_headers.hpp"
 #include "codegen/tunings.hpp"
 #include "codegen/user_headers.hpp"
@@ -34,7 +35,7 @@ std::string render_primitive(const Primitive& primitive, const Coverage& coverag
   std::string tunings;
   Strings lookups;
   for (const auto& [arch, versions] : coverage) {
-    tunings += render_tunings(primitive.description(), arch, rows, gaps);
+    tunings += render_tunings(primitive.description(), arch, versions, rows, gaps);
     lookups.push_back(fmt::format("detail::at<{}, {}<Key...>>", arch.macro_value(), tuning_template(arch)));
   }
   const std::string outer = primitive.description().plain == nullptr ? "" : "native::";
@@ -45,6 +46,7 @@ std::string render_primitive(const Primitive& primitive, const Coverage& coverag
 
 std::string render_architectures(const Coverage& coverage, const Gaps& gaps, const Choices& rows) {
   std::string blocks;
+  Strings measured;
   Strings targeted{"0"};
   Strings with_rows{"0"};
   Strings with_classes{"0"};
@@ -65,6 +67,7 @@ std::string render_architectures(const Coverage& coverage, const Gaps& gaps, con
                                     {"MACRO", version_macro(arch)},
                                     {"CONFIRMED", join(confirmed, " || ")},
                                     {"CLOSEST", nearest_series_expression(versions)}});
+    measured.push_back(arch.name());
     targeted.push_back(fmt::format("PRIMTUNE_TARGETS({})", arch.macro_value()));
     with_rows.push_back(version_macro(arch) + " != 0");
     if (std::ranges::any_of(rows, [&, own = arch](const auto& row) {
@@ -79,6 +82,7 @@ std::string render_architectures(const Coverage& coverage, const Gaps& gaps, con
                                 {"NATIVE_DIGEST", digest_of(rows) + std::string(native_digest_suffix)},
                                 {"WITH_CLASSES", join(with_classes, " || ")},
                                 {"ARCHITECTURES", blocks},
+                                {"MEASURED", measured.empty() ? "none" : join(measured, ", ")},
                                 {"TARGETED", join(targeted, " || ")},
                                 {"WITH_ROWS", join(with_rows, " || ")}});
 }
@@ -102,6 +106,7 @@ FileTree render_cub_headers(const Choices& choices) {
     header += (header.empty() ? fill("tuning", {{"LOOKUP", primitive->description().row_lookup}}) : "") +
               render_primitive(*primitive, coverage, rows, gaps);
   }
+  files.merge(render_macro_guards(files));
   return files;
 }
 

@@ -30,7 +30,7 @@ FileTree render_rocprim_headers(const Choices& choices) {
     std::string tunings;
     Strings lookups;
     for (const auto& [arch, versions] : coverage) {
-      tunings += render_tunings(description, arch, rows, {});
+      tunings += render_tunings(description, arch, versions, rows, {});
       tunings += fmt::format("template <class... Key> using {}_config = detail::config_t<detail::{}_knobs, "
                              "{}<Key...>>;\n\n",
                              identifier_of(arch), description.stem, tuning_template(arch));

@@ -33,6 +33,10 @@ std::string Slot::name() const {
 
 std::string Choice::policy_text() const { return policy ? workload.primitive->space(workload).format(*policy) : ""; }
 
+bool Choice::faults_on(int series) const {
+  return policy && workload.primitive->known_fault(workload, *policy, series).has_value();
+}
+
 Slot slot_of(const Sourced<Decision>& decision) {
   return {decision.provenance.arch, canonical_name(decision.record.workload), decision.record.form,
           decision.provenance.library.series()};

@@ -30,6 +30,7 @@ struct Choice {
   std::string evidence; // one line
 
   [[nodiscard]] std::string policy_text() const;
+  [[nodiscard]] bool faults_on(int series) const;
 };
 
 using Choices = std::map<Slot, Choice>;

@@ -1,6 +1,7 @@
 #include "codegen/tunings.hpp"
 
 #include "base/hash.hpp"
+#include "jit/toolkit.hpp"
 
 #include <fmt/format.h>
 
@@ -16,6 +17,20 @@ struct Specialisation {
   Strings members;
 };
 
+// That the build takes the rows of this slot's version, and is not on a version where this row would fault.
+std::string condition_for(const Choice& row, const Slot& slot, const std::set<int>& confirmed) {
+  std::string condition = fmt::format("{} == {}", version_macro(slot.arch), slot.series);
+  bool has_exceptions = false;
+  for (int series = oldest_cccl; series <= newest_cccl; series = std::max(series + 1, 300)) {
+    if (slot.arch.vendor == Vendor::nvidia && series != slot.series &&
+        nearest_series(confirmed, series) == slot.series && row.faults_on(series)) {
+      condition += fmt::format(" && PRIMTUNE_CCCL != {}", series);
+      has_exceptions = true;
+    }
+  }
+  return has_exceptions ? "(" + condition + ")" : condition;
+}
+
 } // namespace
 
 std::string identifier_of(Arch arch) {
@@ -30,7 +45,8 @@ std::string version_macro(Arch arch) {
   return arch.vendor == Vendor::amd ? "PRIMTUNE_ROCPRIM" : fmt::format("PRIMTUNE_SM{}_CCCL", arch.number);
 }
 
-std::string render_tunings(const Description& primitive, Arch arch, const Choices& rows, const Gaps& gaps) {
+std::string render_tunings(const Description& primitive, Arch arch, const std::set<int>& confirmed, const Choices& rows,
+                           const Gaps& gaps) {
   Strings parameters;
   for (const Parameter& parameter : primitive.parameters) {
     parameters.push_back(parameter.name);
@@ -48,11 +64,11 @@ std::string render_tunings(const Description& primitive, Arch arch, const Choice
       Specialisation& entry = specialisations[{row_key(row.workload, slot.form), *row.policy}];
       entry.comments.push_back(
           fmt::format("// {} {}, {}\n", arch.library_name(), series_name(slot.series), row.evidence));
-      entry.conditions.push_back(fmt::format("{} == {}", version_macro(arch), slot.series));
+      entry.conditions.push_back(condition_for(row, slot, confirmed));
       for (const auto& [gap, lender] : gaps) {
-        if (gap.on(lender) == slot) {
+        if (gap.on(lender) == slot && !row.faults_on(gap.series)) {
           entry.conditions.push_back(
-              fmt::format("(defined(PRIMTUNE_ANY_CCCL) && {} == {})", version_macro(arch), gap.series));
+              fmt::format("(defined(PRIMTUNE_ANY_CCCL) && {})", condition_for(row, gap, confirmed)));
         }
       }
       entry.members = row.workload.primitive->row_members(row.workload, *row.policy);

@@ -13,7 +13,8 @@ std::string tuning_template(Arch arch);
 std::string version_macro(Arch arch);
 
 // One architecture's template for a primitive, with a specialisation for each row.
-std::string render_tunings(const Description& primitive, Arch arch, const Choices& rows, const Gaps& gaps);
+std::string render_tunings(const Description& primitive, Arch arch, const std::set<int>& confirmed, const Choices& rows,
+                           const Gaps& gaps);
 
 std::string digest_of(const Choices& rows);
 

@@ -7,6 +7,11 @@
 namespace primtune {
 namespace {
 
+std::string unqualified(const std::string& spelling) {
+  const std::size_t last_scope = spelling.rfind("::", spelling.find('<'));
+  return last_scope == std::string::npos ? spelling : spelling.substr(last_scope + 2);
+}
+
 std::map<std::string, UserType> types_by_identifier(const Choices& rows) {
   std::map<std::string, UserType> types;
   for (const auto& [slot, row] : rows) {
@@ -19,7 +24,25 @@ std::map<std::string, UserType> types_by_identifier(const Choices& rows) {
       known.is_declarable = known.is_declarable && type.is_declarable;
     }
   }
+  // The headers tell a type by its name without its namespaces, so two of one such name must each be included.
+  std::map<std::string, int> uses;
+  for (const auto& [identifier, type] : types) {
+    uses[unqualified(type.spelling)] += type.is_declarable ? 1 : 0;
+  }
+  for (auto& [identifier, type] : types) {
+    type.is_declarable = type.is_declarable && uses[unqualified(type.spelling)] == 1;
+  }
   return types;
+}
+
+std::map<std::string, std::string> parts_of_name(const UserType& type) {
+  const std::string own = unqualified(type.spelling);
+  const std::size_t opening = own.find('<');
+  const bool is_template = opening != std::string::npos;
+  return {{"TAG", type.identifier()},
+          {"NAME", own.substr(0, opening)},
+          {"ARGUMENTS", is_template ? ", " + own.substr(opening + 1, own.size() - opening - 2) : ""},
+          {"SPELLING_START", type.spelling.substr(0, type.spelling.find('<')) + (is_template ? "<" : "]")}};
 }
 
 } // namespace
@@ -30,14 +53,11 @@ FileTree render_user_headers(const Choices& rows) {
   std::string all;
   for (const auto& [identifier, type] : types_by_identifier(rows)) {
     all += fmt::format("\nnamespace primtune::user {{\ntemplate <int Bytes> struct {};\n}}\n", identifier);
-    const std::string naming = fmt::format("using {0} = {1};\ntemplate <> struct primtune::detail::user_name<{0}> : "
-                                           "primtune::detail::named<primtune::user::{2}> {{}};\n",
-                                           type.alias(), type.spelling, identifier);
     if (type.is_declarable) {
-      all += forward_declaration(type.spelling).value_or("") + "\n" + naming;
+      all += fill_template(templates.at("user_name.in"), parts_of_name(type));
     } else {
-      files[type.header_to_include()] =
-          fill_template(templates.at("user_type.in"), {{"TYPE", type.spelling}, {"NAMING", naming}});
+      files[type.header_to_include()] = fill_template(
+          templates.at("user_type.in"), {{"TYPE", type.spelling}, {"ALIAS", type.alias()}, {"TAG", identifier}});
     }
   }
   files["primtune/user_types.cuh"] = fill_template(templates.at("user_types.in"), {{"TYPES", all}});
@@ -48,7 +68,7 @@ Strings includes_to_add(const Choices& rows) {
   Strings lines;
   for (const auto& [identifier, type] : types_by_identifier(rows)) {
     if (!type.is_declarable) {
-      lines.push_back(fmt::format("{} cannot be declared apart from its header, so its rows need one line after its "
+      lines.push_back(fmt::format("{} cannot be told from its name alone, so its rows need one line after its "
                                   "definition: #include <{}>",
                                   type.spelling, type.header_to_include()));
     }

@@ -105,6 +105,12 @@ public:
   [[nodiscard]] virtual std::optional<std::string> prune(const Workload& workload, const Policy& policy,
                                                          const Policy& stock, int library_series) const = 0;
 
+  // How a policy is known to crash or give wrong output on this version of the library, if it is.
+  [[nodiscard]] virtual std::optional<std::string> known_fault(const Workload& /*workload*/, const Policy& /*policy*/,
+                                                               int /*library_series*/) const {
+    return std::nullopt;
+  }
+
   // The speed to expect of a policy before it is measured, with a good one near 1. It steers a search and never
   // excludes.
   [[nodiscard]] virtual double prior(const Workload& workload, const Policy& policy) const = 0;

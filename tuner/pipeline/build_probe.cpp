@@ -71,9 +71,14 @@ Strings include_directories(const Strings& flags) {
 ExpectedRows expected_rows(const BuildProbe& probe, const Choices& choices) {
   const int series = rows_series(probe, choices);
   ExpectedRows expected{rows_among(choices), {}};
-  std::erase_if(expected.taken, [&](const auto& entry) { return entry.first.series != series; });
+  const auto would_fault = [&](const Slot& lender) {
+    return lender.series != probe.library.series() && choices.at(lender).faults_on(probe.library.series());
+  };
+  std::erase_if(expected.taken,
+                [&](const auto& entry) { return entry.first.series != series || would_fault(entry.first); });
   for (const auto& [gap, lender] : find_gaps(choices)) {
-    if (gap.series == series) {
+    const bool is_lent = !choices.at(gap.on(lender)).faults_on(series) && !would_fault(gap.on(lender));
+    if (gap.series == series && (is_lent || !probe.takes_any_cccl)) {
       (probe.takes_any_cccl ? expected.taken : expected.unconfirmed).emplace(gap, choices.at(gap.on(lender)));
     }
   }
@@ -117,7 +122,9 @@ std::string build_problem(const BuildProbe& probe, const Choices& choices, const
     problems.emplace_back("PRIMTUNE_DISABLE is defined");
   }
   if (!is_amd && (series < oldest_cccl || series > newest_cccl)) {
-    problems.push_back(fmt::format("the build has CCCL {}, which this primtune does not know", probe.library.name()));
+    problems.push_back(fmt::format("the build has CCCL {}, which {}", probe.library.name(),
+                                   series < oldest_cccl ? "is too old: the headers need " + series_name(oldest_cccl)
+                                                        : "this primtune does not know"));
   } else if (rows_series(probe, choices) != series && !probe.takes_any_cccl) {
     problems.push_back(unconfirmed_problem(probe, arch, "the rows"));
   }

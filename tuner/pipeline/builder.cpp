@@ -214,13 +214,20 @@ Build Builder::with_driver(const std::string& source, Strings flags, const Consu
   if (options.header_directory) {
     roots.insert(roots.begin(), *options.header_directory);
   }
-  roots.push_back(sources_.path());
+  FileTree headers = options.headers;
+  if (options.user_flags.empty()) {
+    roots.push_back(sources_.path());
+  } else {
+    // Our copy of the files that the generated headers share would be found ahead of one under the user's -isystem.
+    std::ranges::copy_if(toolchain_.sources, std::inserter(headers, headers.end()),
+                         [](const auto& file) { return !file.first.starts_with("primtune/"); });
+  }
   std::ranges::copy(custom.include_paths, std::back_inserter(roots));
   const bool reads_unhashed_files = options.header_directory || !options.user_flags.empty();
   return pool_.compile({.product = CompileRequest::Product::library,
                         .source = source,
                         .options = flags,
-                        .headers = options.headers,
+                        .headers = headers,
                         .compiler = toolchain_.driver,
                         .include_roots = roots,
                         .vendor = arch_.vendor},

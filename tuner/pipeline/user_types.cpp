@@ -64,19 +64,44 @@ void take_facts(UserType& type, const std::string& binary) {
   }
 }
 
+// `alone` has one type.
+std::string describing(const Builder& builder, const std::string& declaration, const Custom& alone) {
+  return fill_template(
+      builder.toolchain().sources.at("cub/user/describe.cu.in"),
+      {{"DECLARATION", declaration}, {"USER", user_preamble(alone)}, {"TYPE", alone.types.front().alias()}});
+}
+
+// Bytes between the members are left out of the check as padding, but in a union they may be another member's.
+void refuse_unchecked_union(Builder& builder, const UserType& type, const Custom& alone) {
+  int checked = 0;
+  for (const Member& member : type.members) {
+    checked += member.bytes;
+  }
+  if (type.is_operator || checked == type.bytes) {
+    return;
+  }
+  // A cast of bits is a constant only if the type has no union in it.
+  const std::string source = fmt::format("{}struct primtune_bytes {{ unsigned char of[{}]; }};\n"
+                                         "static_assert((void(__builtin_bit_cast({}, primtune_bytes{{}})), true));\n",
+                                         describing(builder, "", alone), type.bytes, type.alias());
+  if (!builder.module(source, alone).succeeded()) {
+    throw bad_input(
+        R"('{}' ({}) holds a union or a bit-field, and its members account for only {} of its {} bytes, so the check would miss the rest. List numbers that cover them all, as in "members": ["i64", "i32[2]"], and give any padding a member of its own in the type.)",
+        type.name, type.spelling, checked, type.bytes);
+  }
+}
+
 UserType completed(Builder& builder, UserType type, Custom alone) {
   alone.types = {type};
-  const auto source = [&](const std::string& declaration) {
-    return fill_template(builder.toolchain().sources.at("cub/user/describe.cu.in"),
-                         {{"DECLARATION", declaration}, {"USER", user_preamble(alone)}, {"TYPE", type.alias()}});
-  };
   // The declaration is right if the header compiles behind it.
   const std::optional<std::string> declaration = forward_declaration(type.spelling);
-  Build build = declaration ? builder.module(source(*declaration), alone) : Build{Outcome::compile_error};
+  Build build =
+      declaration ? builder.module(describing(builder, *declaration, alone), alone) : Build{Outcome::compile_error};
   type.is_declarable = build.succeeded();
   if (!build.succeeded()) {
     try {
-      build = builder.required_module(source(""), fmt::format("{}, for {},", type.header, type.spelling), alone);
+      build = builder.required_module(describing(builder, "", alone),
+                                      fmt::format("{}, for {},", type.header, type.spelling), alone);
     } catch (const Error& error) {
       throw Error(
           error.status(),
@@ -88,6 +113,7 @@ UserType completed(Builder& builder, UserType type, Custom alone) {
     }
   }
   take_facts(type, read_file(build.path));
+  refuse_unchecked_union(builder, type, alone);
   return type;
 }
 

@@ -58,6 +58,11 @@ std::optional<std::string> LookbackPrimitive::prune(const Workload& workload, co
     return reason;
   }
   // The check catches most of these, but each crash costs a new worker, and the prior favours them.
+  return LookbackPrimitive::known_fault(workload, policy, library_series);
+}
+
+std::optional<std::string> LookbackPrimitive::known_fault(const Workload& /*workload*/, const Policy& policy,
+                                                          int library_series) const {
   if (library_series < 300 && policy[load] == vectorize) {
     return "before CCCL 3.0, vectorised loads fault on unaligned pointers";
   }

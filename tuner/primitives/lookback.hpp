@@ -11,6 +11,8 @@ class LookbackPrimitive : public CubPrimitive {
 public:
   [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy, const Policy& stock,
                                                  int library_series) const override;
+  [[nodiscard]] std::optional<std::string> known_fault(const Workload& workload, const Policy& policy,
+                                                       int library_series) const override;
   [[nodiscard]] double prior(const Workload& workload, const Policy& policy) const override;
   [[nodiscard]] Policy built_as(const Policy& policy, RuntimeAxes runtime) const override;
   [[nodiscard]] std::string common_source(const Workload& workload) const override;

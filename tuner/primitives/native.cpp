@@ -68,6 +68,17 @@ std::optional<std::string> NativePrimitive::prune(const Workload& workload, cons
   return std::nullopt;
 }
 
+std::optional<std::string> NativePrimitive::known_fault(const Workload& workload, const Policy& policy,
+                                                        int library_series) const {
+  for (const SizeClass& each : classes_of(policy)) {
+    if (auto fault = each.kernel == Kernel::cub ? plain_.known_fault(workload.plain(), each.policy, library_series)
+                                                : std::nullopt) {
+      return fault;
+    }
+  }
+  return std::nullopt;
+}
+
 std::optional<std::string> NativePrimitive::prune_kernel(const Workload& workload, const Policy& kernel,
                                                          int stock_tile) const {
   // The tile's inputs, and a list of the places of one step.

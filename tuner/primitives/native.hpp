@@ -21,6 +21,8 @@ public:
   [[nodiscard]] std::vector<Form> forms(int library_series) const override { return plain_.forms(library_series); }
   [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy, const Policy& stock,
                                                  int library_series) const override;
+  [[nodiscard]] std::optional<std::string> known_fault(const Workload& workload, const Policy& policy,
+                                                       int library_series) const override;
   [[nodiscard]] double prior(const Workload& workload, const Policy& policy) const override;
   [[nodiscard]] double prior_when_small(const Workload& workload, const Policy& policy) const override;
   [[nodiscard]] Policy built_as(const Policy& policy, RuntimeAxes /*runtime*/) const override { return policy; }

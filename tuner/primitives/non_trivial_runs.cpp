@@ -53,6 +53,15 @@ public:
     return LookbackPrimitive::prune(workload, policy, stock, library_series);
   }
 
+  // It was seen on 3.0, and the other versions have the same code. A search need not prune it: the check catches it.
+  [[nodiscard]] std::optional<std::string> known_fault(const Workload& workload, const Policy& policy,
+                                                       int library_series) const override {
+    if (policy[store] == 0 && policy[items] % 16 == 0) {
+      return "without time-slicing, 16 items to a thread give wrong output and 32 crash";
+    }
+    return LookbackPrimitive::known_fault(workload, policy, library_series);
+  }
+
   [[nodiscard]] double prior(const Workload& workload, const Policy& policy) const override {
     // CUB pads these counts twice when it scatters, and writes outside shared memory. The check catches that, but a
     // crash costs a new worker. This agent has no block scan, so that axis changes nothing.

@@ -4,27 +4,36 @@
 
 #include "../architectures.cuh"
 
-#define PRIMTUNE_ACTIVE (PRIMTUNE_KNOWN_CCCL && PRIMTUNE_HAS_ROWS)
+#ifdef PRIMTUNE_UNSUPPORTED
+#define PRIMTUNE_ACTIVE 0
+#else
+#define PRIMTUNE_ACTIVE PRIMTUNE_HAS_ROWS
+#endif
 
-// nvcc reads this file once per architecture and once for the host; only the host pass speaks.
-#if PRIMTUNE_TARGETS_TUNED && !PRIMTUNE_KNOWN_CCCL
-#ifdef PRIMTUNE_STRICT
-#error "primtune: these headers do not know this CCCL version. Regenerate them with a newer primtune."
-#elif !defined(__CUDA_ARCH__)
-#pragma message("primtune: these headers do not know this CCCL version, so CUB keeps its stock policies. "             \
-                "Regenerate them with a newer primtune.")
+#if !PRIMTUNE_TARGETS_TUNED
+// A build for other cards is no mistake, unless it was told to expect rows.
+#if defined(PRIMTUNE_STRICT) && !defined(PRIMTUNE_DISABLE)
+#define PRIMTUNE_MISS                                                                                                  \
+  "primtune: the build is for no architecture that was measured. These headers have: " PRIMTUNE_MEASURED
 #endif
+#elif defined(PRIMTUNE_UNSUPPORTED)
+#define PRIMTUNE_MISS PRIMTUNE_UNSUPPORTED
 #elif defined(PRIMTUNE_UNCONFIRMED)
-#ifdef PRIMTUNE_STRICT
-#error "primtune: rows were not confirmed on this CCCL version. Run `primtune --confirm-only --cccl DIR`."
-#elif !defined(__CUDA_ARCH__)
-#pragma message("primtune: rows were not confirmed on this CCCL version, so CUB keeps its stock policies for those. "  \
-                "Run `primtune --confirm-only --cccl DIR`, or take them as they are with -DPRIMTUNE_ANY_CCCL.")
+#define PRIMTUNE_MISS                                                                                                  \
+  "primtune: rows were not confirmed on this CCCL version, so they are not taken. "                                    \
+  "Run `primtune --confirm-only --cccl DIR`, or take them as they are with -DPRIMTUNE_ANY_CCCL."
+#elif defined(PRIMTUNE_NATIVE) && !PRIMTUNE_TARGETS_NATIVE
+#define PRIMTUNE_MISS                                                                                                  \
+  "primtune: PRIMTUNE_NATIVE is defined, but these headers have no native rows. Run `primtune --native`."
 #endif
-#elif defined(PRIMTUNE_NATIVE) && PRIMTUNE_TARGETS_TUNED && !PRIMTUNE_TARGETS_NATIVE && !defined(__CUDA_ARCH__)
-#pragma message("primtune: PRIMTUNE_NATIVE is defined, but these headers have no native rows. Run `primtune --native`.")
+
+// nvcc reads this file once per architecture and once for the host; only the host pass gives the message.
+#if defined(PRIMTUNE_MISS) && defined(PRIMTUNE_STRICT)
+static_assert(false, PRIMTUNE_MISS);
+#elif defined(PRIMTUNE_MISS) && !defined(__CUDA_ARCH__)
+#pragma message(PRIMTUNE_MISS)
 #endif
 
 // A tuned and a stock translation unit instantiate cub::DeviceScan's functions under the same names, and the linker
-// keeps one copy: a size query could then run one policy and the call another. A tag keeps the names apart.
+// keeps one copy, which may be the stock one. A tag keeps the names apart.
 #define PRIMTUNE_TAG_SYMBOLS(API) struct __attribute__((abi_tag("primtune_" PRIMTUNE_ROWS_DIGEST))) API

@@ -21,6 +21,7 @@ template <class Policy, class Job> struct Residency {
 };
 
 template <class States> __device__ void clear_tiles(Word* storage, unsigned tiles) {
+  wait_for_previous_kernel(); // the tiles read their input as soon as they start
   let_next_kernel_start();
   if (const unsigned tile = (blockIdx.x * clearing_threads) + threadIdx.x; tile < tiles) {
     States(storage).clear(static_cast<int>(tile));

@@ -25,18 +25,27 @@ struct LaunchShape {
   bool is_one_cluster = false;
   unsigned clearing_blocks = 0;
   bool overlaps_clearing = false; // the tiles load and fold their items meanwhile
+  bool clearing_overlaps = false; // it may start before the stream's earlier work has ended
 };
 
+// All but the first are how CUB queues its own two kernels, in one version or another.
+enum class Queueing { fastest, in_turn, overlapped };
+
 // `arch` is the code's, as in __CUDA_ARCH__: code for an older one does not wait, whatever card runs it.
-constexpr LaunchShape launch_shape(unsigned tiles, int arch) {
+constexpr LaunchShape two_kernels(unsigned tiles, int arch, Queueing queueing) {
+  return {false, ((tiles - 1) / clearing_threads) + 1, arch >= 900 && queueing != Queueing::in_turn,
+          arch >= 900 && queueing == Queueing::overlapped};
+}
+
+constexpr LaunchShape launch_shape(unsigned tiles, int arch, Queueing queueing = Queueing::fastest) {
   constexpr unsigned largest_portable_cluster = 8;
-  if (tiles == 1) {
+  if (queueing == Queueing::fastest && tiles == 1) {
     return {};
   }
-  if (arch >= 900 && tiles <= largest_portable_cluster) {
+  if (queueing == Queueing::fastest && arch >= 900 && tiles <= largest_portable_cluster) {
     return {true};
   }
-  return {false, ((tiles - 1) / clearing_threads) + 1, arch >= 900};
+  return two_kernels(tiles, arch, queueing);
 }
 
 } // namespace primtune::native

@@ -8,7 +8,9 @@
 #include "../../../primtune/detail/gate.cuh"
 
 #if PRIMTUNE_ACTIVE
-#include "../../../primtune/detail/handover.cuh"
+#include "../../../primtune/detail/hide_macros.cuh"
+
+#include "../../../primtune/detail/redirect.cuh"
 #include "../../../primtune/reduce.cuh"
 
 #if !PRIMTUNE_CCCL_HAS_SEGMENTED_HEADERS
@@ -35,18 +37,21 @@ PRIMTUNE_TAG_SYMBOLS(DeviceReduce);
 namespace detail::reduce {
 
 #define PRIMTUNE_REDUCE_OVERLOAD(OFFSET)                                                                               \
-  template <class Given = use_default, bool Stable = true, class In, class Out, class Op, class T,                     \
-            class Accum =                                                                                              \
-                ::primtune::detail::given_or_t<Given, use_default, ::primtune::detail::accumulator_t<T, Op>>,          \
-            ::primtune::detail::enable_for_rows<::primtune::reduce::call_rows<In, OFFSET, Op, T, Accum>> = 0,          \
-            class Stock = policy_selector_from_types<Accum, OFFSET, Op>, class Selector = Stock,                       \
-            ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock> && Stable, int> = 0>                      \
+  template <                                                                                                           \
+      class Given = use_default, bool Stable = true, class In, class Out, class Op, class T,                           \
+      class Accum = ::primtune::detail::given_or_t<Given, use_default, ::primtune::detail::accumulator_t<T, Op>>,      \
+      class Rows = ::primtune::reduce::call_rows<In, OFFSET, Op, T, Accum>,                                            \
+      ::primtune::detail::enable_for_rows<Rows> = 0, class Stock = policy_selector_from_types<Accum, OFFSET, Op>,      \
+      class Selector = Stock, ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock> && Stable, int> = 0>    \
   CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, In in, Out out, OFFSET items, Op op, T init, \
                                             cudaStream_t stream, ::cuda::std::identity transform = {},                 \
                                             Selector = {}) {                                                           \
-    using ::primtune::detail::raw;                                                                                     \
-    return dispatch<Given>(storage, bytes, raw(in), raw(out), items, op, init, stream, transform,                      \
-                           ::primtune::reduce::selector<T, Op, OFFSET>{});                                             \
+    namespace ours = ::primtune::detail;                                                                               \
+    const auto through_cub = [&](auto taken, void* memory, size_t& size, OFFSET count) {                               \
+      return dispatch<Given>(memory, size, ours::raw(in), ours::raw(out), count, op, init, stream, transform,          \
+                             ours::selector<Stock, decltype(taken)>{});                                                \
+    };                                                                                                                 \
+    return ours::route<Rows>(through_cub, storage, bytes, items, stream, ours::raw(in), op);                           \
   }
 
 PRIMTUNE_REDUCE_OVERLOAD(choose_offset_t<::primtune::i32>)
@@ -60,17 +65,25 @@ PRIMTUNE_REDUCE_OVERLOAD(choose_offset_t<::primtune::i64>)
 
 namespace detail {
 
+template <class Hub, class In, class Out, class Offset, class Op, class Init, class Accum> struct primtune_reduce {
+  template <class Rows>
+  using with = DispatchReduce<::primtune::detail::raw_t<In>, ::primtune::detail::raw_t<Out>, Offset, Op, Init, Accum,
+                              PRIMTUNE_REDUCE_HUB_ARGUMENTS(::primtune::detail::overlay_hub<Hub, Rows>)>;
+  template <class... Transform>
+  using parameters =
+      ::primtune::detail::parameters<::primtune::detail::types<In, Out>, Offset, ::primtune::detail::types<Op, Init>,
+                                     ::primtune::detail::types<Transform...>>;
+};
+
 // The calls that take an environment pass the transform, and the others leave it out.
-template <
-    class Hub, class In, class Out, class Offset, class Op, class Init, class Accum,
-    class Rows = ::primtune::reduce::call_rows<In, Offset, Op, Init, Accum>,
-    class Stock =
-        DispatchReduce<In, Out, Offset, Op, Init, Accum, PRIMTUNE_REDUCE_HUB_ARGUMENTS(::primtune::detail::hub<Hub>)>,
-    class Tuned = DispatchReduce<::primtune::detail::raw_t<In>, ::primtune::detail::raw_t<Out>, Offset, Op, Init, Accum,
-                                 PRIMTUNE_REDUCE_HUB_ARGUMENTS(::primtune::detail::overlay_hub<Hub, Rows>)>>
-using primtune_reduce_t = ::primtune::detail::handover_t<
-    Rows, ::primtune::detail::handover_t<Rows, Stock, Tuned, In, Out, Offset, Op, Init, cudaStream_t>, Tuned, In, Out,
-    Offset, Op, Init, cudaStream_t, ::primtune::detail::no_transform>;
+template <class Hub, class In, class Out, class Offset, class Op, class Init, class Accum,
+          class Rows = ::primtune::reduce::call_rows<In, Offset, Op, Init, Accum>,
+          class Stock = DispatchReduce<In, Out, Offset, Op, Init, Accum,
+                                       PRIMTUNE_REDUCE_HUB_ARGUMENTS(::primtune::detail::hub<Hub>)>,
+          class Tuned = primtune_reduce<Hub, In, Out, Offset, Op, Init, Accum>>
+using primtune_reduce_t = ::primtune::detail::redirect_t<
+    Rows, ::primtune::detail::redirect_t<Rows, Stock, Tuned, typename Tuned::template parameters<>>, Tuned,
+    typename Tuned::template parameters<::primtune::detail::no_transform>>;
 
 } // namespace detail
 
@@ -86,4 +99,6 @@ struct DispatchReduce<In, Out, Offset, Op, Init, Accum,
 #endif
 
 CUB_NAMESPACE_END
+
+#include "../../../primtune/detail/restore_macros.cuh"
 #endif

@@ -8,6 +8,8 @@
 #include "../../../primtune/detail/gate.cuh"
 
 #if PRIMTUNE_ACTIVE
+#include "../../../primtune/detail/hide_macros.cuh"
+
 #include "../../../primtune/detail/call.cuh"
 #include "../../../primtune/reduce_by_key.cuh"
 
@@ -40,13 +42,13 @@ template <class Keys, class Unique, class Values, class Totals, class Count, cla
 CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, Keys keys, Unique unique, Values values,
                                           Totals totals, Count count, ::cuda::std::equal_to<> equality, Op op,
                                           Offset items, cudaStream_t stream, Selector /*stock*/ = {}) {
-  using ::primtune::detail::raw;
+  namespace ours = ::primtune::detail;
   const auto through_cub = [&](auto taken, void* memory, size_t& size, Offset some) {
-    return dispatch(memory, size, raw(keys), raw(unique), raw(values), raw(totals), raw(count), equality, op, some,
-                    stream, ::primtune::detail::selector<Stock, decltype(taken)>{});
+    return dispatch(memory, size, ours::raw(keys), ours::raw(unique), ours::raw(values), ours::raw(totals),
+                    ours::raw(count), equality, op, some, stream, ours::selector<Stock, decltype(taken)>{});
   };
-  return ::primtune::detail::route<Rows>::run(through_cub, storage, bytes, items, stream, raw(keys), raw(unique),
-                                              raw(values), raw(totals), raw(count), equality, op);
+  return ours::route<Rows>(through_cub, storage, bytes, items, stream, ours::raw(keys), ours::raw(unique),
+                           ours::raw(values), ours::raw(totals), ours::raw(count), equality, op);
 }
 
 } // namespace detail::reduce_by_key
@@ -72,4 +74,6 @@ struct DispatchReduceByKey<Keys, Unique, Values, Totals, Count, Equality, Op, Of
 #endif
 
 CUB_NAMESPACE_END
+
+#include "../../../primtune/detail/restore_macros.cuh"
 #endif

@@ -8,6 +8,8 @@
 #include "../../../primtune/detail/gate.cuh"
 
 #if PRIMTUNE_ACTIVE
+#include "../../../primtune/detail/hide_macros.cuh"
+
 #include "../../../primtune/detail/call.cuh"
 #include "../../../primtune/run_length_encode.cuh"
 
@@ -55,13 +57,14 @@ CUB_RUNTIME_FUNCTION cudaError_t dispatch_streaming(void* storage, size_t& bytes
                                                     Lengths lengths, Count count, ::cuda::std::equal_to<> equality,
                                                     ::cuda::std::plus<> op, Offset items, cudaStream_t stream,
                                                     Selector /*stock*/) {
-  using ::primtune::detail::raw;
+  namespace ours = ::primtune::detail;
   const auto through_cub = [&](auto taken, void* memory, size_t& size, Offset some) {
-    return dispatch_streaming(memory, size, raw(keys), raw(unique), ones, raw(lengths), raw(count), equality, op, some,
-                              stream, ::primtune::detail::selector<Selector, decltype(taken)>{});
+    return dispatch_streaming(memory, size, ours::raw(keys), ours::raw(unique), ones, ours::raw(lengths),
+                              ours::raw(count), equality, op, some, stream,
+                              ours::selector<Selector, decltype(taken)>{});
   };
-  return ::primtune::detail::route<Rows>::run(through_cub, storage, bytes, items, stream, raw(keys), raw(unique), ones,
-                                              raw(lengths), raw(count), equality, op);
+  return ours::route<Rows>(through_cub, storage, bytes, items, stream, ours::raw(keys), ours::raw(unique), ones,
+                           ours::raw(lengths), ours::raw(count), equality, op);
 }
 
 } // namespace detail::reduce_by_key
@@ -78,13 +81,13 @@ template <class Keys, class Offsets, class Lengths, class Count, class Offset,
 CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, Keys keys, Offsets offsets, Lengths lengths,
                                           Count count, ::cuda::std::equal_to<> equality, Offset items,
                                           cudaStream_t stream, Selector /*stock*/ = {}) {
-  using ::primtune::detail::raw;
+  namespace ours = ::primtune::detail;
   const auto through_cub = [&](auto taken, void* memory, size_t& size, Offset some) {
-    return dispatch(memory, size, raw(keys), raw(offsets), raw(lengths), raw(count), equality, some, stream,
-                    ::primtune::detail::selector<Stock, decltype(taken)>{});
+    return dispatch(memory, size, ours::raw(keys), ours::raw(offsets), ours::raw(lengths), ours::raw(count), equality,
+                    some, stream, ours::selector<Stock, decltype(taken)>{});
   };
-  return ::primtune::detail::route<Rows>::run(through_cub, storage, bytes, items, stream, raw(keys), raw(offsets),
-                                              raw(lengths), raw(count), equality);
+  return ours::route<Rows>(through_cub, storage, bytes, items, stream, ours::raw(keys), ours::raw(offsets),
+                           ours::raw(lengths), ours::raw(count), equality);
 }
 
 } // namespace detail::rle
@@ -102,12 +105,12 @@ using primtune_encode_t = ::primtune::detail::keyed_dispatch_t<
 
 template <class Hub, class Keys, class Offsets, class Lengths, class Count, class Equality, class Offset,
           class Rows = ::primtune::non_trivial_runs::call_rows<Keys, Offsets, Lengths, Count, Equality, Offset>>
-using primtune_runs_t = ::primtune::detail::dispatch_t<
+using primtune_runs_t = ::primtune::detail::redirect_t<
     Rows, DeviceRleDispatch<Keys, Offsets, Lengths, Count, Equality, Offset, ::primtune::detail::hub<Hub>>,
     ::primtune::detail::tuned_dispatch<DeviceRleDispatch, Hub, ::primtune::detail::raw_t<Keys>,
                                        ::primtune::detail::raw_t<Offsets>, ::primtune::detail::raw_t<Lengths>,
                                        ::primtune::detail::raw_t<Count>, Equality, Offset>,
-    Offset, Keys, Offsets, Lengths, Count, Equality>;
+    ::primtune::detail::parameters<::primtune::detail::types<Keys, Offsets, Lengths, Count, Equality>, Offset>>;
 
 } // namespace detail
 
@@ -136,4 +139,6 @@ struct DeviceRleDispatch<Keys, Offsets, Lengths, Count, Equality, Offset,
 #endif
 
 CUB_NAMESPACE_END
+
+#include "../../../primtune/detail/restore_macros.cuh"
 #endif

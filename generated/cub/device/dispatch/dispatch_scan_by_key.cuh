@@ -8,7 +8,9 @@
 #include "../../../primtune/detail/gate.cuh"
 
 #if PRIMTUNE_ACTIVE
-#include "../../../primtune/detail/handover.cuh"
+#include "../../../primtune/detail/hide_macros.cuh"
+
+#include "../../../primtune/detail/redirect.cuh"
 #include "../../../primtune/scan_by_key.cuh"
 
 namespace primtune::scan_by_key {
@@ -38,17 +40,18 @@ template <
     PRIMTUNE_SCAN_BY_KEY_PARAMETERS(Keys, In, Out, Op, Init, Offset, Given),
     class Key = ::primtune::detail::element_t<Keys>, class Value = ::primtune::detail::element_t<In>,
     class Accum = ::primtune::detail::given_or_t<Given, use_default, ::primtune::detail::accumulator_t<Value, Op>>,
-    ::primtune::detail::enable_for_rows<
-        ::primtune::scan_by_key::call_rows<Keys, In, Out, ::cuda::std::equal_to<>, Op, Init, Offset, Accum>> = 0,
-    class Stock = policy_selector_from_types<Key, Accum, Value, Op>, class Selector = Stock,
-    ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock>, int> = 0>
+    class Rows = ::primtune::scan_by_key::call_rows<Keys, In, Out, ::cuda::std::equal_to<>, Op, Init, Offset, Accum>,
+    ::primtune::detail::enable_for_rows<Rows> = 0, class Stock = policy_selector_from_types<Key, Accum, Value, Op>,
+    class Selector = Stock, ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock>, int> = 0>
 CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, Keys keys, In in, Out out,
                                           ::cuda::std::equal_to<> equality, Op op, Init init, Offset items,
                                           cudaStream_t stream, Selector /*stock*/ = {}) {
-  using ::primtune::detail::raw;
-  using Form = ::primtune::scan_by_key::form_t<Init, Value>;
-  return dispatch(storage, bytes, raw(keys), raw(in), raw(out), equality, op, init, items, stream,
-                  ::primtune::scan_by_key::selector<Key, Value, Op, Form, Offset>{});
+  namespace ours = ::primtune::detail;
+  const auto through_cub = [&](auto taken, void* memory, size_t& size, Offset count) {
+    return dispatch(memory, size, ours::raw(keys), ours::raw(in), ours::raw(out), equality, op, init, count, stream,
+                    ours::selector<Stock, decltype(taken)>{});
+  };
+  return ours::route<Rows>(through_cub, storage, bytes, items, stream, ours::raw(keys), ours::raw(in), op);
 }
 
 } // namespace detail::scan_by_key
@@ -59,11 +62,12 @@ namespace detail {
 
 template <class Hub, class Keys, class In, class Out, class Equality, class Op, class Init, class Offset, class Accum,
           class Rows = ::primtune::scan_by_key::call_rows<Keys, In, Out, Equality, Op, Init, Offset, Accum>>
-using primtune_scan_by_key_t = ::primtune::detail::handover_t<
+using primtune_scan_by_key_t = ::primtune::detail::redirect_t<
     Rows, DispatchScanByKey<Keys, In, Out, Equality, Op, Init, Offset, Accum, ::primtune::detail::hub<Hub>>,
-    DispatchScanByKey<::primtune::detail::raw_t<Keys>, ::primtune::detail::raw_t<In>, ::primtune::detail::raw_t<Out>,
-                      Equality, Op, Init, Offset, Accum, ::primtune::detail::hub<Hub, Rows>>,
-    Keys, In, Out, Equality, Op, Init, Offset, cudaStream_t>;
+    ::primtune::detail::tuned_dispatch<DispatchScanByKey, Hub, ::primtune::detail::raw_t<Keys>,
+                                       ::primtune::detail::raw_t<In>, ::primtune::detail::raw_t<Out>, Equality, Op,
+                                       Init, Offset, Accum>,
+    ::primtune::detail::parameters<::primtune::detail::types<Keys, In, Out, Equality, Op, Init>, Offset>>;
 
 } // namespace detail
 
@@ -81,4 +85,6 @@ struct DispatchScanByKey<Keys, In, Out, Equality, Op, Init, Offset, Accum, detai
 #endif
 
 CUB_NAMESPACE_END
+
+#include "../../../primtune/detail/restore_macros.cuh"
 #endif

@@ -8,5 +8,9 @@
 #include "../../../primtune/detail/gate.cuh"
 
 #if PRIMTUNE_ACTIVE
+#include "../../../primtune/detail/hide_macros.cuh"
+
 #include "../../../primtune/detail/segmented_sort_adapter.cuh"
+
+#include "../../../primtune/detail/restore_macros.cuh"
 #endif

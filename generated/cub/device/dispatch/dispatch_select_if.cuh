@@ -8,7 +8,9 @@
 #include "../../../primtune/detail/gate.cuh"
 
 #if PRIMTUNE_ACTIVE
-#include "../../../primtune/detail/handover.cuh"
+#include "../../../primtune/detail/hide_macros.cuh"
+
+#include "../../../primtune/detail/redirect.cuh"
 #include "../../../primtune/unique.cuh"
 
 namespace primtune::unique {
@@ -31,16 +33,21 @@ namespace detail::select {
 
 // More specialised than CUB's overload, and exists only for calls that have a row and the default selector.
 template <SelectImpl Kind, class In, class Out, class Count, class Offset,
-          ::primtune::detail::enable_for_rows<
-              ::primtune::unique::call_rows<In, Out, Count, ::cuda::std::equal_to<>, Offset>> = 0,
+          class Rows = ::primtune::unique::call_rows<In, Out, Count, ::cuda::std::equal_to<>, Offset>,
+          ::primtune::detail::enable_for_rows<Rows> = 0,
           class Stock = policy_selector_from_types<In, NullType*, Out, Offset, Kind>, class Selector = Stock,
           ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock> && Kind == SelectImpl::Select, int> = 0>
 CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, In in, NullType* no_flags, Out out, Count count,
                                           NullType no_predicate, ::cuda::std::equal_to<> equality, Offset items,
                                           cudaStream_t stream, Selector /*stock*/ = {}) {
-  using ::primtune::detail::raw;
-  return dispatch<Kind>(storage, bytes, raw(in), no_flags, raw(out), raw(count), no_predicate, equality, items, stream,
-                        ::primtune::unique::selector<::primtune::detail::element_t<In>>{});
+  namespace ours = ::primtune::detail;
+  using T = ours::element_t<In>;
+  using OnPointers = policy_selector_from_types<T*, NullType*, T*, Offset, Kind>;
+  const auto through_cub = [&](auto taken, void* memory, size_t& size, Offset some) {
+    return dispatch<Kind>(memory, size, ours::raw(in), no_flags, ours::raw(out), ours::raw(count), no_predicate,
+                          equality, some, stream, ours::selector<OnPointers, decltype(taken)>{});
+  };
+  return ours::route<Rows>(through_cub, storage, bytes, items, stream, ours::raw(in));
 }
 
 } // namespace detail::select
@@ -53,16 +60,21 @@ template <class In, class Out, class Count, class Equality, class Offset, class 
 using primtune_select_t =
     DispatchSelectIf<In, NullType*, Out, Count, NullType, Equality, Offset, PRIMTUNE_PLAIN_SELECTION, Hub>;
 
+template <class In, class Out, class Count, class Equality, class Offset, class Hub> struct primtune_unique {
+  template <class Rows>
+  using with = primtune_select_t<In, Out, Count, Equality, Offset, ::primtune::detail::hub<Hub, Rows>>;
+};
+
 template <class T, class Part>
 using primtune_unique_hub = select::policy_hub<T, NullType, Part, false, PRIMTUNE_PLAIN_SELECTION>;
 
 template <class Hub, class In, class Out, class Count, class Equality, class Offset,
           class Rows = ::primtune::unique::call_rows<In, Out, Count, Equality, Offset>>
-using primtune_unique_t = ::primtune::detail::handover_t<
+using primtune_unique_t = ::primtune::detail::redirect_t<
     Rows, primtune_select_t<In, Out, Count, Equality, Offset, ::primtune::detail::hub<Hub>>,
-    primtune_select_t<::primtune::detail::raw_t<In>, ::primtune::detail::raw_t<Out>, ::primtune::detail::raw_t<Count>,
-                      Equality, Offset, ::primtune::detail::hub<Hub, Rows>>,
-    In, NullType*, Out, Count, NullType, Equality, Offset, cudaStream_t>;
+    primtune_unique<::primtune::detail::raw_t<In>, ::primtune::detail::raw_t<Out>, ::primtune::detail::raw_t<Count>,
+                    Equality, Offset, Hub>,
+    ::primtune::detail::parameters<::primtune::detail::types<In, NullType*, Out, Count, NullType, Equality>, Offset>>;
 
 } // namespace detail
 
@@ -78,4 +90,6 @@ struct DispatchSelectIf<In, NullType*, Out, Count, NullType, Equality, Offset, P
 #endif
 
 CUB_NAMESPACE_END
+
+#include "../../../primtune/detail/restore_macros.cuh"
 #endif

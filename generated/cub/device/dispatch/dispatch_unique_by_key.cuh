@@ -8,7 +8,9 @@
 #include "../../../primtune/detail/gate.cuh"
 
 #if PRIMTUNE_ACTIVE
-#include "../../../primtune/detail/handover.cuh"
+#include "../../../primtune/detail/hide_macros.cuh"
+
+#include "../../../primtune/detail/redirect.cuh"
 #include "../../../primtune/unique.cuh"
 
 namespace primtune::unique_by_key {
@@ -30,17 +32,20 @@ namespace detail::unique_by_key {
 
 // More specialised than CUB's overload, and exists only for calls that have a row and the default selector.
 template <class Keys, class Values, class Unique, class Kept, class Count, class Offset,
-          ::primtune::detail::enable_for_rows<::primtune::unique_by_key::call_rows<
-              Keys, Values, Unique, Kept, Count, ::cuda::std::equal_to<>, Offset>> = 0,
-          class Key = ::primtune::detail::element_t<Keys>, class Value = ::primtune::detail::element_t<Values>,
-          class Stock = policy_selector_from_types<Key, Value>, class Selector = Stock,
-          ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock>, int> = 0>
+          class Rows =
+              ::primtune::unique_by_key::call_rows<Keys, Values, Unique, Kept, Count, ::cuda::std::equal_to<>, Offset>,
+          ::primtune::detail::enable_for_rows<Rows> = 0, class Key = ::primtune::detail::element_t<Keys>,
+          class Value = ::primtune::detail::element_t<Values>, class Stock = policy_selector_from_types<Key, Value>,
+          class Selector = Stock, ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock>, int> = 0>
 CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, Keys keys, Values values, Unique unique,
                                           Kept kept, Count count, ::cuda::std::equal_to<> equality, Offset items,
                                           cudaStream_t stream, Selector /*stock*/ = {}) {
-  using ::primtune::detail::raw;
-  return dispatch(storage, bytes, raw(keys), raw(values), raw(unique), raw(kept), raw(count), equality, items, stream,
-                  ::primtune::unique_by_key::selector<Key, Value, Offset>{});
+  namespace ours = ::primtune::detail;
+  const auto through_cub = [&](auto taken, void* memory, size_t& size, Offset some) {
+    return dispatch(memory, size, ours::raw(keys), ours::raw(values), ours::raw(unique), ours::raw(kept),
+                    ours::raw(count), equality, some, stream, ours::selector<Stock, decltype(taken)>{});
+  };
+  return ours::route<Rows>(through_cub, storage, bytes, items, stream, ours::raw(keys), ours::raw(values));
 }
 
 } // namespace detail::unique_by_key
@@ -51,12 +56,13 @@ namespace detail {
 
 template <class Hub, class Keys, class Values, class Unique, class Kept, class Count, class Equality, class Offset,
           class Rows = ::primtune::unique_by_key::call_rows<Keys, Values, Unique, Kept, Count, Equality, Offset>>
-using primtune_unique_by_key_t = ::primtune::detail::handover_t<
+using primtune_unique_by_key_t = ::primtune::detail::redirect_t<
     Rows, DispatchUniqueByKey<Keys, Values, Unique, Kept, Count, Equality, Offset, ::primtune::detail::hub<Hub>>,
-    DispatchUniqueByKey<::primtune::detail::raw_t<Keys>, ::primtune::detail::raw_t<Values>,
-                        ::primtune::detail::raw_t<Unique>, ::primtune::detail::raw_t<Kept>,
-                        ::primtune::detail::raw_t<Count>, Equality, Offset, ::primtune::detail::hub<Hub, Rows>>,
-    Keys, Values, Unique, Kept, Count, Equality, Offset, cudaStream_t>;
+    ::primtune::detail::tuned_dispatch<DispatchUniqueByKey, Hub, ::primtune::detail::raw_t<Keys>,
+                                       ::primtune::detail::raw_t<Values>, ::primtune::detail::raw_t<Unique>,
+                                       ::primtune::detail::raw_t<Kept>, ::primtune::detail::raw_t<Count>, Equality,
+                                       Offset>,
+    ::primtune::detail::parameters<::primtune::detail::types<Keys, Values, Unique, Kept, Count, Equality>, Offset>>;
 
 } // namespace detail
 
@@ -74,4 +80,6 @@ struct DispatchUniqueByKey<Keys, Values, Unique, Kept, Count, Equality, Offset,
 #endif
 
 CUB_NAMESPACE_END
+
+#include "../../../primtune/detail/restore_macros.cuh"
 #endif

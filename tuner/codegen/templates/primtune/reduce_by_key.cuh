@@ -1,6 +1,8 @@
 // The reduce-by-key rows, for callers that pass them to CUB themselves.
 #pragma once
 
+#include "detail/hide_macros.cuh"
+
 #include "detail/hub.cuh"
 #include "detail/selector.cuh"
 #include "tuning_reduce_by_key.cuh"
@@ -28,3 +30,5 @@ using selector =
 #endif
 
 } // namespace primtune::reduce_by_key
+
+#include "detail/restore_macros.cuh"

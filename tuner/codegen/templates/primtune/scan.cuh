@@ -1,6 +1,8 @@
 // The scan rows, for callers that pass them to CUB themselves.
 #pragma once
 
+#include "detail/hide_macros.cuh"
+
 #include "detail/hub.cuh"
 #include "detail/selector.cuh"
 #include "tuning_scan.cuh"
@@ -27,3 +29,5 @@ using selector =
 #endif
 
 } // namespace primtune::scan
+
+#include "detail/restore_macros.cuh"

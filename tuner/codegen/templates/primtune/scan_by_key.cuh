@@ -1,6 +1,8 @@
 // The scan-by-key rows, for callers that pass them to CUB themselves.
 #pragma once
 
+#include "detail/hide_macros.cuh"
+
 #include "detail/hub.cuh"
 #include "detail/selector.cuh"
 #include "tuning_scan_by_key.cuh"
@@ -26,3 +28,5 @@ using selector = detail::selector<
 #endif
 
 } // namespace primtune::scan_by_key
+
+#include "detail/restore_macros.cuh"

@@ -1,6 +1,8 @@
 // The unique and unique-by-key rows, for callers that pass them to CUB themselves.
 #pragma once
 
+#include "detail/hide_macros.cuh"
+
 #include "detail/hub.cuh"
 #include "detail/selector.cuh"
 #include "tuning_unique.cuh"
@@ -41,3 +43,5 @@ using selector =
 #endif
 
 } // namespace primtune::unique_by_key
+
+#include "detail/restore_macros.cuh"

@@ -1,6 +1,7 @@
 // What the adapters need to tell whether a call is like the one that was measured.
 #pragma once
 
+#include "by_name.cuh"
 #include "cccl.cuh"
 
 namespace primtune::detail {
@@ -30,6 +31,31 @@ template <class Iterator> using element_t = typename pointee<raw_t<Iterator>>::t
 template <class First, class Second>
 using shared_element_t =
     if_t<::cuda::std::is_same_v<element_t<First>, element_t<Second>>, element_t<First>, unmeasured>;
+
+template <class T, class = void> inline constexpr bool is_known_by_name = false;
+template <class T> inline constexpr bool is_known_by_name<T, decltype(void(user_key<T>::spelling_start))> = true;
+
+template <class T> __host__ __device__ bool spelling_starts_with(const char* expected) {
+  const char* name = __PRETTY_FUNCTION__;
+  while (*name++ != '=') {
+  }
+  for (++name; *expected != '\0' && *name == *expected; ++name) {
+    ++expected;
+  }
+  return *expected == '\0';
+}
+
+// Whether a user's operator, or the items at a pointer, are in the namespace of the type that was measured. Only the
+// compiler's spelling tells that. nvcc's passes may spell a name differently, so this chooses which kernel is launched,
+// and never which are compiled.
+template <class Argument> __host__ __device__ bool is_as_measured() {
+  using T = ::cuda::std::remove_const_t<::cuda::std::remove_pointer_t<Argument>>;
+  if constexpr (is_known_by_name<T>) {
+    return detail::spelling_starts_with<T>(user_key<T>::spelling_start);
+  } else {
+    return true;
+  }
+}
 
 // Segments were measured with offsets of these widths.
 template <class T> inline constexpr bool is_offset = are_same<canonical_t<T>, i32> || are_same<canonical_t<T>, i64>;

@@ -5,8 +5,17 @@
 
 #define PRIMTUNE_CCCL (CUB_MAJOR_VERSION * 100 + CUB_MINOR_VERSION)
 
-// Whether the adapters in cccl.cuh know this version's dispatch layer.
-#define PRIMTUNE_KNOWN_CCCL (PRIMTUNE_CCCL == 208 || (PRIMTUNE_CCCL >= 300 && PRIMTUNE_CCCL <= 305))
+// Why the adapters cannot be compiled here, if they cannot.
+#if PRIMTUNE_CCCL < 208
+#define PRIMTUNE_UNSUPPORTED                                                                                           \
+  "primtune: this CCCL is too old, so no rows are taken. The headers need 2.8, which CUDA 12.9 has."
+#elif PRIMTUNE_CCCL > 305 || (PRIMTUNE_CCCL > 208 && PRIMTUNE_CCCL < 300)
+#define PRIMTUNE_UNSUPPORTED                                                                                           \
+  "primtune: these headers do not know this CCCL version, so no rows are taken. Regenerate them with a newer "         \
+  "primtune."
+#elif __cplusplus < 201703L
+#define PRIMTUNE_UNSUPPORTED "primtune: no rows are taken without -std=c++17 or later."
+#endif
 
 // Before 3.2, the segmented reduction and sort are in the dispatch headers of the plain ones.
 #define PRIMTUNE_CCCL_HAS_SEGMENTED_HEADERS (PRIMTUNE_CCCL >= 302)

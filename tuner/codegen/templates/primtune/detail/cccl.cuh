@@ -4,8 +4,8 @@
 #include "gate.cuh"
 #include "rows.cuh"
 
-#if !PRIMTUNE_KNOWN_CCCL
-#error "primtune: these headers do not know this CCCL version. Regenerate them with a newer primtune."
+#ifdef PRIMTUNE_UNSUPPORTED
+static_assert(false, PRIMTUNE_UNSUPPORTED);
 #endif
 
 #if PRIMTUNE_CCCL < 300
@@ -18,6 +18,13 @@
 #define PRIMTUNE_CCCL_HAS_SELECTORS (PRIMTUNE_CCCL >= 304)
 // The reductions changed one version earlier.
 #define PRIMTUNE_CCCL_HAS_REDUCE_SELECTORS (PRIMTUNE_CCCL >= 303)
+
+// From 3.3 each of a scan's kernels may start while the one before it runs.
+#if PRIMTUNE_CCCL >= 303
+#define PRIMTUNE_CCCL_SCAN_OVERLAPS _CCCL_HAS_PDL()
+#else
+#define PRIMTUNE_CCCL_SCAN_OVERLAPS 0
+#endif
 
 #if PRIMTUNE_CCCL_HAS_SELECTORS
 #define PRIMTUNE_ENCODE_TUNING_HEADER <cub/device/dispatch/tuning/tuning_rle_encode.cuh>

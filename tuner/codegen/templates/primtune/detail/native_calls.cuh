@@ -11,6 +11,8 @@
 namespace primtune::native::scan {
 
 struct job {
+  static constexpr Queueing cubs_queueing = PRIMTUNE_CCCL_SCAN_OVERLAPS ? Queueing::overlapped : Queueing::in_turn;
+
   template <class Offset, class T, class Op, class Init>
   static auto of(Offset items, const T* in, T* out, Op /*op*/, Init initial) {
     if constexpr (::cuda::std::is_same_v<Init, cub::NullType>) {
@@ -26,6 +28,8 @@ struct job {
 namespace primtune::native::encode {
 
 struct job {
+  static constexpr Queueing cubs_queueing = Queueing::in_turn;
+
   template <class Offset, class Key, class Ones, class Length, class Count, class Equality, class Op>
   static RunLengths<Key, EncodedRuns<Key, Length, Count>, Offset> of(Offset items, const Key* keys, Key* unique,
                                                                      Ones /*ones*/, Length* lengths, Count* runs,
@@ -39,6 +43,8 @@ struct job {
 namespace primtune::native::non_trivial_runs {
 
 struct job {
+  static constexpr Queueing cubs_queueing = Queueing::in_turn;
+
   template <class Offset, class Key, class Start, class Length, class Count, class Equality>
   static RunLengths<Key, LongRuns<Start, Length, Count>, Offset> of(Offset items, const Key* keys, Start* starts,
                                                                     Length* lengths, Count* runs, Equality /*equal*/) {
@@ -51,6 +57,8 @@ struct job {
 namespace primtune::native::reduce_by_key {
 
 struct job {
+  static constexpr Queueing cubs_queueing = Queueing::in_turn;
+
   template <class Offset, class Key, class Value, class Count, class Equality, class Op>
   static ReduceByKey<Key, Value, detail::native_op_t<Op, Value>, Count, Offset>
   of(Offset items, const Key* keys, Key* unique, const Value* values, Value* aggregates, Count* runs,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../reduce.cuh"
-#include "handover.cuh"
+#include "redirect.cuh"
 
 #include <cub/iterator/arg_index_input_iterator.cuh>
 
@@ -43,18 +43,20 @@ template <
     class Offset = ::primtune::detail::element_t<Offsets>,
     class Accum = ::primtune::detail::given_or_t<GivenAccum, use_default, ::primtune::detail::accumulator_t<T, Op>>,
     class Index = ::primtune::detail::given_or_t<GivenIndex, use_default, Offset>,
-    ::primtune::detail::enable_for_rows<
-        ::primtune::segmented_reduce::call_rows<In, Out, Offsets, Index, Op, Init, Accum>> = 0,
-    class Stock = policy_selector_from_types<Accum, Index, Op>, class Selector = Stock,
-    ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock>, int> = 0>
+    class Rows = ::primtune::segmented_reduce::call_rows<In, Out, Offsets, Index, Op, Init, Accum>,
+    ::primtune::detail::enable_for_rows<Rows> = 0, class Stock = policy_selector_from_types<Accum, Index, Op>,
+    class Selector = Stock, ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock>, int> = 0>
 CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, In in, Out out, ::cuda::std::int64_t segments,
                                           Offsets begins, Offsets ends, Op op, Init init,
                                           PRIMTUNE_LONGEST_SEGMENT(size_t longest) cudaStream_t stream,
                                           Selector /*stock*/ = {}) {
-  using ::primtune::detail::raw;
-  return dispatch<Accum, Index>(storage, bytes, raw(in), raw(out), segments, raw(begins), raw(ends), op, init,
-                                PRIMTUNE_LONGEST_SEGMENT(longest) stream,
-                                ::primtune::segmented_reduce::selector<T, Op, Offset>{});
+  namespace ours = ::primtune::detail;
+  const auto through_cub = [&](auto taken, void* memory, size_t& size, ::cuda::std::int64_t count) {
+    return dispatch<Accum, Index>(memory, size, ours::raw(in), ours::raw(out), count, ours::raw(begins),
+                                  ours::raw(ends), op, init, PRIMTUNE_LONGEST_SEGMENT(longest) stream,
+                                  ours::selector<Stock, decltype(taken)>{});
+  };
+  return ours::route<Rows>(through_cub, storage, bytes, segments, stream, ours::raw(in), op);
 }
 
 } // namespace detail::segmented_reduce
@@ -63,14 +65,21 @@ CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, In in, O
 
 namespace detail {
 
+template <class Hub, class In, class Out, class Offsets, class Index, class Op, class Init, class Accum>
+struct primtune_segmented_reduce {
+  template <class Rows>
+  using with = DispatchSegmentedReduce<In, Out, Offsets, Offsets, Index, Op, Init, Accum,
+                                       ::primtune::detail::overlay_hub<Hub, Rows>>;
+};
+
 template <class Hub, class In, class Out, class Offsets, class Index, class Op, class Init, class Accum,
           class Rows = ::primtune::segmented_reduce::call_rows<In, Out, Offsets, Index, Op, Init, Accum>>
-using primtune_segmented_reduce_t = ::primtune::detail::handover_t<
+using primtune_segmented_reduce_t = ::primtune::detail::redirect_t<
     Rows, DispatchSegmentedReduce<In, Out, Offsets, Offsets, Index, Op, Init, Accum, ::primtune::detail::hub<Hub>>,
-    DispatchSegmentedReduce<::primtune::detail::raw_t<In>, ::primtune::detail::raw_t<Out>,
-                            ::primtune::detail::raw_t<Offsets>, ::primtune::detail::raw_t<Offsets>, Index, Op, Init,
-                            Accum, ::primtune::detail::overlay_hub<Hub, Rows>>,
-    In, Out, ::primtune::detail::segment_count, Offsets, Offsets, Op, Init, cudaStream_t>;
+    primtune_segmented_reduce<Hub, ::primtune::detail::raw_t<In>, ::primtune::detail::raw_t<Out>,
+                              ::primtune::detail::raw_t<Offsets>, Index, Op, Init, Accum>,
+    ::primtune::detail::parameters<::primtune::detail::types<In, Out>, ::primtune::detail::segment_count,
+                                   ::primtune::detail::types<Offsets, Offsets, Op, Init>>>;
 
 } // namespace detail
 

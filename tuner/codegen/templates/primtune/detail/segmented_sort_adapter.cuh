@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../segmented_sort.cuh"
-#include "arguments.cuh"
+#include "route.cuh"
 
 namespace primtune::segmented_sort {
 
@@ -15,13 +15,15 @@ template <order_flag Order, class Key, class Value, class Offsets, class Size,
 using call_rows =
     detail::rows_if<detail::is_offset<Offset> && detail::are_same<Size, int>, rows<Key, Value, order_t<Order>, Offset>>;
 
-// A row's digits were chosen for the whole key. The storage that a sort needs does not depend on its policy, so a size
-// query and its call may differ in this.
-template <class Key> __host__ __device__ constexpr bool is_whole_key(int begin_bit, int end_bit) {
-  return begin_bit == 0 && end_bit == 8 * static_cast<int>(sizeof(Key));
+// A row's digits were chosen for the whole key. They set the number of launches, and a graph can be updated only to one
+// with as many. The storage that a sort needs does not depend on its policy, so stock can answer every query.
+template <class Key>
+CUB_RUNTIME_FUNCTION bool takes_row(const void* storage, int begin_bit, int end_bit, cudaStream_t stream) {
+  return storage != nullptr && begin_bit == 0 && end_bit == 8 * static_cast<int>(sizeof(Key)) &&
+         !detail::is_captured(stream);
 }
 
-// A stock class whose Dispatch() is Tuned's for the whole key.
+// A stock class whose Dispatch() is Tuned's where the call takes the row.
 template <class Stock, class Tuned, class Key, class Value, class Offsets> struct handover : Stock {
   using Stock::Dispatch;
   using Stock::Stock;
@@ -31,7 +33,7 @@ template <class Stock, class Tuned, class Key, class Value, class Offsets> struc
                                                    detail::sort_count segments, Offsets begins, Offsets ends,
                                                    int begin_bit, int end_bit, bool may_overwrite,
                                                    cudaStream_t stream) {
-    if (is_whole_key<Key>(begin_bit, end_bit)) {
+    if (takes_row<Key>(storage, begin_bit, end_bit, stream)) {
       return Tuned::Dispatch(storage, bytes, keys, values, items, segments, detail::raw(begins), detail::raw(ends),
                              begin_bit, end_bit, may_overwrite, stream);
     }
@@ -61,13 +63,12 @@ CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, DoubleBu
                                           ::cuda::std::int64_t segments, Offsets begins, Offsets ends, int begin_bit,
                                           int end_bit, bool may_overwrite, cudaStream_t stream,
                                           identity_decomposer_t decomposer = {}, Tuning /*stock*/ = {}) {
-  using ::primtune::detail::raw;
+  namespace ours = ::primtune::detail;
   using Selector = ::primtune::segmented_sort::selector<Key, Value, ::primtune::segmented_sort::order_t<Order>,
-                                                        ::primtune::detail::element_t<Offsets>>;
-  if (::primtune::segmented_sort::is_whole_key<Key>(begin_bit, end_bit)) {
-    return dispatch<Order, Size>(storage, bytes, keys, values, items, segments, raw(begins), raw(ends), begin_bit,
-                                 end_bit, may_overwrite, stream, decomposer,
-                                 ::primtune::detail::sort_tuning<Selector>{});
+                                                        ours::element_t<Offsets>>;
+  if (::primtune::segmented_sort::takes_row<Key>(storage, begin_bit, end_bit, stream)) {
+    return dispatch<Order, Size>(storage, bytes, keys, values, items, segments, ours::raw(begins), ours::raw(ends),
+                                 begin_bit, end_bit, may_overwrite, stream, decomposer, ours::sort_tuning<Selector>{});
   }
   // Only CUB's overload takes a type as its sixth template argument.
   return dispatch<Order, Size, Key, Value, Offsets, Offsets>(storage, bytes, keys, values, items, segments, begins,

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "../native/launch.cuh"
-#include "rows.cuh"
+#include "route.cuh"
 
+#include <cub/util_debug.cuh>
 #include <cub/util_device.cuh>
 
 namespace primtune::detail {
@@ -71,15 +72,14 @@ template <int... Architectures> struct only_target {
   template <int Arch> static constexpr bool is = ((Arch == Architectures) && ...);
 };
 
-template <class Rows> struct route;
-
-// The rows of a call that has size classes on some architectures. `Job::of` makes a native job of its arguments.
+// The rows of a call that has size classes on some architectures. `Job::of` makes a native job of its arguments,
+// and `Job::cubs_queueing` says how CUB's two kernels follow each other.
 template <class Job, class Tables, class Otherwise> struct classed {};
 
 template <class Job, class Tables, class Otherwise>
 using classed_t = if_t<has_rows<Tables>, classed<Job, Tables, Otherwise>, Otherwise>;
 
-template <class Job, class Tables, class Otherwise> struct route<classed<Job, Tables, Otherwise>> {
+template <class Job, class Tables, class Otherwise> struct by_rows<classed<Job, Tables, Otherwise>> {
   _CCCL_EXEC_CHECK_DISABLE
   template <class Cub, class Offset, class... Arguments>
   CUB_RUNTIME_FUNCTION static cudaError_t run(Cub through_cub, void* storage, size_t& bytes, Offset items,
@@ -120,18 +120,16 @@ private:
         return from_host(rows<Others...>{}, through_cub, storage, bytes, items, stream, arguments...);
       }
     }
-    if constexpr (::cuda::std::is_signed_v<Offset>) {
-      if (items < 0) {
-        return cudaErrorInvalidValue;
-      }
-    }
     decltype((numbers<Arch>{} + ... + detail::numbers_of(Classes{})))::mark();
     const auto run = [&](auto kernel, void* memory, size_t& size, Offset count) {
       if constexpr (is_cubs<decltype(kernel)>) {
         return through_cub(kernel, memory, size, count);
       } else {
         const auto job = Job::of(static_cast<::cuda::std::make_unsigned_t<Offset>>(count), arguments...);
-        return native::launch<Arch, decltype(kernel)>(memory, size, job, stream);
+        // A graph can be updated only to one of the same shape, and the other may hold any class, or stock.
+        const bool must_be_like_cub = memory != nullptr && detail::is_captured(stream);
+        const auto queueing = must_be_like_cub ? Job::cubs_queueing : native::Queueing::fastest;
+        return CubDebug((native::launch<Arch, decltype(kernel)>(memory, size, job, stream, queueing)));
       }
     };
     return detail::run_class(run, storage, bytes, items, Classes{}...);

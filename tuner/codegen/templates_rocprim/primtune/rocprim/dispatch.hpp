@@ -34,20 +34,40 @@ template <int Arch, int... Values> void mark_selected(values<Values...> /*values
   static_cast<void>(selected<Arch, Values...>);
 }
 
-// Calls `run` with a config.
-template <class Knobs, class Run> hipError_t dispatch(rows<Knobs> /*none*/, const Run& run) {
-  return run(::rocprim::default_config{});
+// Programs ask for the size with one call and spend it on another, which may have another row or none. So the size that
+// is reported does for stock too, and a call that has too little for its row runs stock.
+template <class Config, class Run>
+hipError_t run_row(Config config, void* storage, ::std::size_t& bytes, const Run& run) {
+  ::std::size_t for_row = 0;
+  if (const hipError_t error = run(config, nullptr, for_row); error != hipSuccess) {
+    return error;
+  }
+  if (storage != nullptr && bytes >= for_row) {
+    return run(config, storage, bytes);
+  }
+  const hipError_t error = run(::rocprim::default_config{}, storage, bytes);
+  if (storage == nullptr && bytes < for_row) {
+    bytes = for_row;
+  }
+  return error;
+}
+
+// Calls `run` with a config, storage and its size.
+template <class Knobs, class Run>
+hipError_t dispatch(rows<Knobs> /*none*/, void* storage, ::std::size_t& bytes, const Run& run) {
+  return run(::rocprim::default_config{}, storage, bytes);
 }
 
 template <class Knobs, int Arch, class Tuning, class... Rest, class Run>
-hipError_t dispatch(rows<Knobs, at<Arch, Tuning>, Rest...> /*rows*/, const Run& run) {
+hipError_t dispatch(rows<Knobs, at<Arch, Tuning>, Rest...> /*rows*/, void* storage, ::std::size_t& bytes,
+                    const Run& run) {
   if constexpr (is_row<Tuning>) {
     mark_selected<Arch>(typename Knobs::template values_of<Tuning>{});
     if (current_arch() == Arch) {
-      return run(config_t<Knobs, Tuning>{});
+      return detail::run_row(config_t<Knobs, Tuning>{}, storage, bytes, run);
     }
   }
-  return detail::dispatch(rows<Knobs, Rest...>{}, run);
+  return detail::dispatch(rows<Knobs, Rest...>{}, storage, bytes, run);
 }
 
 } // namespace primtune::detail

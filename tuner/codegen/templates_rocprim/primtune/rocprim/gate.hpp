@@ -30,7 +30,7 @@
 #endif
 
 // A tuned and a stock translation unit instantiate hipCUB's functions under the same names, and the linker keeps one
-// copy: a size query could then run one config and the call another. A tag keeps the names apart.
+// copy, which may be the stock one. A tag keeps the names apart.
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name of a class
 #define PRIMTUNE_TAG_SYMBOLS(API)                                                                                      \
   namespace hipcub {                                                                                                   \

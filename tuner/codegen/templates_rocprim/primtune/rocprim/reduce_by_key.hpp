@@ -41,8 +41,8 @@ using item_count = detail::if_t<(PRIMTUNE_ROCPRIM < 300), unsigned, ::std::size_
                            ::primtune::reduce_by_key::item_count items, Unique unique, Totals totals, Count count,     \
                            Op op = Op(), Equality equality = Equality(), hipStream_t stream = nullptr,                 \
                            bool debug = false) {                                                                       \
-    return ::primtune::detail::dispatch(Rows{}, [&](auto config) {                                                     \
-      return ::primtune::detail::library_reduce_by_key(config, storage, bytes, keys, values, items, unique, totals,    \
+    return ::primtune::detail::dispatch(Rows{}, storage, bytes, [&](auto config, void* memory, size_t& size) {         \
+      return ::primtune::detail::library_reduce_by_key(config, memory, size, keys, values, items, unique, totals,      \
                                                        count, op, equality, stream, debug);                            \
     });                                                                                                                \
   }

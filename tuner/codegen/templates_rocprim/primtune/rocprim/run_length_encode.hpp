@@ -17,9 +17,9 @@ PRIMTUNE_LIBRARY_CALL(run_length_encode)
                 Config, Rows, ::primtune::detail::is_integer<::primtune::detail::element_t<Count>>> = 0>               \
   hipError_t run_length_encode(void* storage, size_t& bytes, IN keys, unsigned items, Unique unique, Lengths lengths,  \
                                Count count, hipStream_t stream = nullptr, bool debug = false) {                        \
-    return ::primtune::detail::dispatch(Rows{}, [&](auto config) {                                                     \
-      return ::primtune::detail::library_run_length_encode(config, storage, bytes, keys, items, unique, lengths,       \
-                                                           count, stream, debug);                                      \
+    return ::primtune::detail::dispatch(Rows{}, storage, bytes, [&](auto config, void* memory, size_t& size) {         \
+      return ::primtune::detail::library_run_length_encode(config, memory, size, keys, items, unique, lengths, count,  \
+                                                           stream, debug);                                             \
     });                                                                                                                \
   }
 

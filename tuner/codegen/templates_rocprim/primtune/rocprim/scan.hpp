@@ -24,8 +24,8 @@ using call_rows = tunings<detail::if_t<detail::is_same<Accum, T>, detail::canoni
             ::primtune::detail::enable_for_rows<Config, Rows> = 0>                                                     \
   hipError_t inclusive_scan(void* storage, size_t& bytes, IN in, Out out, size_t items, Op op = Op(),                  \
                             hipStream_t stream = nullptr, bool debug = false) {                                        \
-    return ::primtune::detail::dispatch(Rows{}, [&](auto config) {                                                     \
-      return ::primtune::detail::library_inclusive_scan(config, storage, bytes, in, out, items, op, stream, debug);    \
+    return ::primtune::detail::dispatch(Rows{}, storage, bytes, [&](auto config, void* memory, size_t& size) {         \
+      return ::primtune::detail::library_inclusive_scan(config, memory, size, in, out, items, op, stream, debug);      \
     });                                                                                                                \
   }                                                                                                                    \
   template <class Config = default_config, class NamedIn = void, class Out, class Init,                                \
@@ -34,8 +34,8 @@ using call_rows = tunings<detail::if_t<detail::is_same<Accum, T>, detail::canoni
             ::primtune::detail::enable_for_rows<Config, Rows, ::primtune::detail::is_same<Init, Accum>> = 0>           \
   hipError_t exclusive_scan(void* storage, size_t& bytes, IN in, Out out, Init init, size_t items, Op op = Op(),       \
                             hipStream_t stream = nullptr, bool debug = false) {                                        \
-    return ::primtune::detail::dispatch(Rows{}, [&](auto config) {                                                     \
-      return ::primtune::detail::library_exclusive_scan(config, storage, bytes, in, out, init, items, op, stream,      \
+    return ::primtune::detail::dispatch(Rows{}, storage, bytes, [&](auto config, void* memory, size_t& size) {         \
+      return ::primtune::detail::library_exclusive_scan(config, memory, size, in, out, init, items, op, stream,        \
                                                         debug);                                                        \
     });                                                                                                                \
   }

@@ -7,6 +7,8 @@
 #include "../../../primtune/detail/gate.cuh"
 
 #if PRIMTUNE_ACTIVE
+#include "../../../primtune/detail/hide_macros.cuh"
+
 #include "../../../primtune/detail/call.cuh"
 #include "../../../primtune/scan.cuh"
 
@@ -44,13 +46,12 @@ namespace detail::scan {
                 Force == ForceInclusive::No && !Stable && ::cuda::std::is_same_v<Selector, Stock>, int> = 0>           \
   CUB_RUNTIME_FUNCTION cudaError_t NAME(void* storage, size_t& bytes, In in, Out out, Op op, INIT init, Offset items,  \
                                         cudaStream_t stream, Selector = {}) {                                          \
-    using ::primtune::detail::raw;                                                                                     \
+    namespace ours = ::primtune::detail;                                                                               \
     const auto through_cub = [&](auto taken, void* memory, size_t& size, Offset count) {                               \
-      return dispatch(memory, size, raw(in), raw(out), op, init, count, stream,                                        \
-                      ::primtune::detail::selector<Stock, decltype(taken)>{});                                         \
+      return dispatch(memory, size, ours::raw(in), ours::raw(out), op, init, count, stream,                            \
+                      ours::selector<Stock, decltype(taken)>{});                                                       \
     };                                                                                                                 \
-    return ::primtune::detail::route<Rows>::run(through_cub, storage, bytes, items, stream, raw(in), raw(out), op,     \
-                                                init);                                                                 \
+    return ours::route<Rows>(through_cub, storage, bytes, items, stream, ours::raw(in), ours::raw(out), op, init);     \
   }
 #define PRIMTUNE_SCAN_FLAGS ForceInclusive Force = ForceInclusive::No, bool Stable = false
 
@@ -79,11 +80,11 @@ template <class In, class Out, class Op, class Init, class Offset, class Accum, 
 };
 
 template <class In, class Out, class Op, class Init, class Offset, class Accum, class Hub>
-using primtune_scan_t = ::primtune::detail::dispatch_t<
+using primtune_scan_t = ::primtune::detail::redirect_t<
     ::primtune::scan::call_rows<In, Out, Op, Init, Offset, Accum>,
     DispatchScan<In, Out, Op, Init, Offset, Accum, PRIMTUNE_SCAN_HUB_ARGUMENTS(::primtune::detail::hub<Hub>)>,
-    primtune_scan<::primtune::detail::raw_t<In>, ::primtune::detail::raw_t<Out>, Op, Init, Offset, Accum, Hub>, Offset,
-    In, Out, Op, Init>;
+    primtune_scan<::primtune::detail::raw_t<In>, ::primtune::detail::raw_t<Out>, Op, Init, Offset, Accum, Hub>,
+    ::primtune::detail::parameters<::primtune::detail::types<In, Out, Op, Init>, Offset>>;
 
 } // namespace detail
 
@@ -98,4 +99,6 @@ struct DispatchScan<In, Out, Op, Init, Offset, Accum, PRIMTUNE_SCAN_HUB_ARGUMENT
 #endif
 
 CUB_NAMESPACE_END
+
+#include "../../../primtune/detail/restore_macros.cuh"
 #endif

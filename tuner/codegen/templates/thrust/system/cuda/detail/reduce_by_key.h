@@ -9,6 +9,8 @@
 #include "../../../../primtune/detail/gate.cuh"
 
 #if PRIMTUNE_ACTIVE
+#include "../../../../primtune/detail/hide_macros.cuh"
+
 #include <cub/device/device_reduce.cuh>
 
 namespace primtune::reduce_by_key {
@@ -36,26 +38,34 @@ template <class Size, class Derived, class Keys, class Values, class Unique, cla
 THRUST_RUNTIME_FUNCTION auto
 reduce_by_key_dispatch(execution_policy<Derived>& policy, Keys keys, Size items, Values values, Unique unique,
                        Totals totals, PRIMTUNE_THRUST_FUNCTIONAL::equal_to<Compared> /*equal*/, Op /*op*/) {
-  using ::primtune::detail::raw;
-  using Measured = ::primtune::reduce_by_key::thrusts_op_t<Op, ::primtune::detail::element_t<Values>>;
+  if (items == 0) {
+    return ::cuda::std::make_pair(unique, totals);
+  }
+  namespace ours = ::primtune::detail;
+  using Measured = ::primtune::reduce_by_key::thrusts_op_t<Op, ours::element_t<Values>>;
   const auto call = [&](void* storage, size_t& bytes, Size* runs) {
-    throw_on_error(CUB_NS_QUALIFIER::DeviceReduce::ReduceByKey(storage, bytes, raw(keys), raw(unique), raw(values),
-                                                               raw(totals), runs, Measured{}, items,
-                                                               cuda_cub::stream(policy)),
-                   "reduce_by_key failed");
+    cuda_cub::throw_on_error(CUB_NS_QUALIFIER::DeviceReduce::ReduceByKey(
+                                 storage, bytes, ours::raw(keys), ours::raw(unique), ours::raw(values),
+                                 ours::raw(totals), runs, Measured{}, items, cuda_cub::stream(policy)),
+                             "reduce_by_key failed");
   };
   size_t bytes = 0;
   call(nullptr, bytes, nullptr);
-  // The count of runs, and then CUB's storage.
-  THRUST_NS_QUALIFIER::detail::temporary_array<Size, Derived> memory(policy, 2 + (bytes / sizeof(Size)));
-  Size* const count = raw(memory.data());
+  // The count of runs, and then CUB's storage. Thrust asks its allocators for bytes, so they may return any address.
+  THRUST_NS_QUALIFIER::detail::temporary_array<::cuda::std::uint8_t, Derived> memory(policy,
+                                                                                     (2 * sizeof(Size)) + bytes);
+  ::cuda::std::uint8_t* const start = THRUST_NS_QUALIFIER::raw_pointer_cast(memory.data());
+  auto* const count =
+      reinterpret_cast<Size*>(start + sizeof(Size) - (reinterpret_cast<::cuda::std::uintptr_t>(start) % sizeof(Size)));
   call(count + 1, bytes, count);
-  throw_on_error(cuda_cub::synchronize(policy), "reduce_by_key: failed to synchronize");
+  cuda_cub::throw_on_error(cuda_cub::synchronize(policy), "reduce_by_key: failed to synchronize");
   const Size runs = cuda_cub::get_value(policy, count);
   return ::cuda::std::make_pair(unique + runs, totals + runs);
 }
 
 } // namespace cuda_cub
 THRUST_NAMESPACE_END
+
+#include "../../../../primtune/detail/restore_macros.cuh"
 #endif
 #endif

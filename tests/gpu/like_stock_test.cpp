@@ -1,0 +1,64 @@
+// Programs must do the same with stock CUB, with the headers, and with PRIMTUNE_NATIVE.
+#include "base/parallel.hpp"
+#include "gpu/on_a_gpu.hpp"
+
+namespace primtune::testing {
+namespace {
+
+// Their tiles are far smaller than stock's, so they need more storage. Unique and reduce ship no rows.
+std::vector<MadeUpRow> greedy_rows() {
+  std::vector<MadeUpRow> rows = taken_rows();
+  std::ranges::copy(rows_with_classes(), std::back_inserter(rows));
+  rows.insert(rows.end(), {{"sbk.i32.i32.sum", "inclusive.offset32", "96 2 direct default raking none 0 10 direct"},
+                           {"unique.i32", "offset64", "96 2 direct default warp_scans none 0 10"},
+                           {"ubk.i32.i32", "offset32", "96 2 direct default warp_scans none 0 10"},
+                           {"reduce.i32.sum", "offset32", "64 2 2 ldg warp_reductions"}});
+  return rows;
+}
+
+using LikeStock = Gpu;
+
+TEST_F(LikeStock, StorageGraphsUpdatesAndSmallContextsWorkInAllThreeBuilds) {
+  if (info_.arch != Arch{90}) {
+    GTEST_SKIP() << "the shipped rows are for sm_90";
+  }
+  generate(on_every_cccl(greedy_rows()));
+  const std::string shipped = source_path("generated");
+  const auto on = [](const std::string& version) { return "-I" + build_path("cccl/" + version).string(); };
+  // Each program's flags, with its headers first. Native rows ship for one version, and the others borrow them.
+  const std::map<std::string, Strings> programs{
+      {"shipped", {"-I" + shipped}},
+      {"greedy", {"-Igenerated"}},
+      {"oldest", {"-I" + shipped, on(cccl_versions().front()), "-DPRIMTUNE_ANY_CCCL"}},
+      {"newest", {"-I" + shipped, on(cccl_versions().back()), "-DPRIMTUNE_ANY_CCCL"}}};
+
+  const fs::path sources = source_path("tests/gpu/programs/like_stock");
+  const Strings nvcc{builder_->toolchain().driver, "-arch=sm_90", "-std=c++17"};
+  std::vector<Strings> compiles{nvcc + Strings{"-c", sources / "main.cu", "-o", "main.o"}};
+  for (const auto& [name, flags] : programs) {
+    for (const auto& [build, own_flags] : {std::pair<std::string, Strings>{"stock", {flags.begin() + 1, flags.end()}},
+                                           {"default", flags},
+                                           {"native", flags + Strings{"-DPRIMTUNE_NATIVE"}}}) {
+      compiles.push_back(nvcc + own_flags +
+                         Strings{fmt::format("-DENTRY={}_calls", build), "-c", sources / "calls.cu", "-o",
+                                 fmt::format("{}_{}.o", name, build)});
+    }
+  }
+  parallel_for(compiles.size(), static_cast<std::size_t>(default_jobs()),
+               [&](std::size_t i) { EXPECT_TRUE(exits(run(compiles[i]), 0)); });
+
+  for (const auto& [name, flags] : programs) {
+    EXPECT_THAT(read_file(path(name + "_default.o")), HasSubstr("8primtune6detail3rowI")) << name;
+    ASSERT_TRUE(exits(
+        run(nvcc + Strings{"main.o", name + "_stock.o", name + "_default.o", name + "_native.o", "-lcuda", "-o", name}),
+        0));
+    for (const char* part : {"storage", "graphs", "updates", "contexts"}) {
+      const Ran ran = run({"timeout", "120", "./" + name, part});
+      std::cout << name << " " << part << ": " << ran.out << std::flush;
+      EXPECT_EQ(ran.status, 0) << name << " " << part << ": " << ran.err;
+    }
+  }
+}
+
+} // namespace
+} // namespace primtune::testing

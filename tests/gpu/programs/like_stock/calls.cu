@@ -1,0 +1,113 @@
+// Calls of CUB and Thrust as programs make them. ENTRY names the function that this build supplies.
+#include "calls.hpp"
+
+#include <cub/device/device_reduce.cuh>
+#include <cub/device/device_run_length_encode.cuh>
+#include <cub/device/device_scan.cuh>
+#include <cub/device/device_segmented_radix_sort.cuh>
+#include <cub/device/device_segmented_reduce.cuh>
+#include <cub/device/device_select.cuh>
+#include <thrust/execution_policy.h>
+#include <thrust/iterator/reverse_iterator.h>
+#include <thrust/reduce.h>
+#include <thrust/scan.h>
+
+namespace {
+
+// Hands out the call's storage, at whatever address that has.
+struct Arena {
+  using value_type = char;
+
+  char* next;
+  long allocations = 0;
+
+  char* allocate(std::ptrdiff_t bytes) {
+    ++allocations;
+    next += bytes;
+    return next - bytes;
+  }
+  static void deallocate(char* /*block*/, std::size_t /*bytes*/) {}
+};
+
+// `algorithm` takes an execution policy and a count, and returns the length of its output.
+template <class Algorithm> Call thrusts(const char* name, long* count, Algorithm algorithm) {
+  const auto make = [=](void* storage, std::size_t& bytes, int items, cudaStream_t stream) {
+    if (storage == nullptr) {
+      bytes = std::size_t{1} << 21U;
+      return cudaSuccess;
+    }
+    Arena arena{static_cast<char*>(storage)};
+    const long length = algorithm(thrust::cuda::par(arena).on(stream), items);
+    const std::vector<long> outcome{length, arena.allocations};
+    return cudaMemcpyAsync(count, outcome.data(), outcome.size() * sizeof(long), cudaMemcpyHostToDevice, stream);
+  };
+  return {name, make, true};
+}
+
+} // namespace
+
+// The arguments may use `items`.
+#define CALL(NAME, FUNCTION, ...)                                                                                      \
+  Call {                                                                                                               \
+    NAME, [=](void* storage, std::size_t& bytes, int items, cudaStream_t stream) {                                     \
+      return cub::FUNCTION(storage, bytes, __VA_ARGS__);                                                               \
+    }                                                                                                                  \
+  }
+
+std::vector<Call> ENTRY(const Memory& memory) {
+  const Memory m = memory;
+  const auto first = [=](auto item) { return static_cast<decltype(item)*>(m.first_output); };
+  const auto second = [=](auto item) { return static_cast<decltype(item)*>(m.second_output); };
+  const auto wide = [](int items) { return static_cast<std::size_t>(items); };
+  const auto segments = [](int items) { return items / segment_items; };
+  // An empty vector's data() is null.
+  const auto future = [=](int items) { return cub::FutureValue<int>(items == 0 ? nullptr : m.ints.keys); };
+  const cuda::std::plus<> sum;
+  using Byte = signed char;
+  return {
+      CALL("sum of ints", DeviceScan::InclusiveSum, m.ints.values, first(0), items, stream),
+      CALL("sum of ints, wide count", DeviceScan::InclusiveSum, m.ints.values, first(0), wide(items), stream),
+      CALL("sum of ints in place", DeviceScan::InclusiveSum, m.ints.values, items, stream),
+      CALL("sum of ints backwards", DeviceScan::InclusiveSum, thrust::make_reverse_iterator(m.ints.values + items),
+           first(0), items, stream),
+      CALL("sum of ints from a future", DeviceScan::ExclusiveScan, m.ints.values, first(0), sum, future(items), items,
+           stream),
+      CALL("sum of bytes", DeviceScan::InclusiveSum, m.bytes.values, first(Byte{}), items, stream),
+      CALL("sum of doubles", DeviceScan::ExclusiveSum, m.doubles.values, first(0.0), items, stream),
+      CALL("sum of doubles, wide count", DeviceScan::ExclusiveSum, m.doubles.values, first(0.0), wide(items), stream),
+      CALL("encode ints", DeviceRunLengthEncode::Encode, m.ints.keys, first(0), second(0L), m.count, items, stream),
+      CALL("encode bytes", DeviceRunLengthEncode::Encode, m.bytes.keys, first(Byte{}), second(0), m.count, items,
+           stream),
+      CALL("non-trivial runs", DeviceRunLengthEncode::NonTrivialRuns, m.ints.keys, first(0), second(0), m.count, items,
+           stream),
+      CALL("reduce by key", DeviceReduce::ReduceByKey, m.ints.keys, first(0), m.ints.values, second(0), m.count, sum,
+           items, stream),
+      CALL("reduce by key, wide count", DeviceReduce::ReduceByKey, m.ints.keys, first(0), m.ints.values, second(0),
+           m.count, sum, wide(items), stream),
+      CALL("sum by key", DeviceScan::InclusiveSumByKey, m.ints.keys, m.ints.values, first(0), items,
+           cuda::std::equal_to<>{}, stream),
+      CALL("unique", DeviceSelect::Unique, m.ints.keys, first(0), m.count, items, stream),
+      CALL("unique by key", DeviceSelect::UniqueByKey, m.ints.keys, m.ints.values, first(0), second(0), m.count, items,
+           stream),
+      CALL("total", DeviceReduce::Sum, m.ints.values, first(0), items, stream),
+      CALL("totals of segments", DeviceSegmentedReduce::Sum, m.doubles.values, first(0.0), segments(items), m.offsets,
+           m.offsets + 1, stream),
+      CALL("sort", DeviceSegmentedRadixSort::SortPairs, m.floats.values, first(0.0F), m.longs.keys, second(0L), items,
+           segments(items), m.offsets, m.offsets + 1, 0, 32, stream),
+      CALL("sort by 31 bits", DeviceSegmentedRadixSort::SortPairs, m.floats.values, first(0.0F), m.longs.keys,
+           second(0L), items, segments(items), m.offsets, m.offsets + 1, 0, 31, stream),
+      thrusts("Thrust's scan", m.count,
+              [=](auto policy, int items) {
+                return thrust::inclusive_scan(policy, m.ints.values, m.ints.values + items, first(0)) - first(0);
+              }),
+      thrusts("Thrust's reduce by key", m.count,
+              [=](auto policy, int items) {
+                const int* keys = m.ints.keys;
+                return thrust::reduce_by_key(policy, keys, keys + items, m.ints.values, first(0), second(0)).first -
+                       first(0);
+              }),
+      thrusts("Thrust's reduce by key in place", m.count, [=](auto policy, int items) {
+        int* keys = m.ints.keys;
+        return thrust::reduce_by_key(policy, keys, keys + items, m.ints.values, keys, m.ints.values).first - keys;
+      })};
+}

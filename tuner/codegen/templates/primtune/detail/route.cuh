@@ -1,0 +1,57 @@
+// Decides at run time between a call's rows and stock, so that whatever works with stock works with the rows.
+#pragma once
+
+#include "arguments.cuh"
+
+#include <nv/target>
+
+namespace primtune::detail {
+
+// A stream that will not say is taken to be captured. The launch then reports what is wrong with it.
+CUB_RUNTIME_FUNCTION inline bool is_captured([[maybe_unused]] cudaStream_t stream) {
+  NV_IF_TARGET(NV_IS_HOST,
+               (cudaStreamCaptureStatus status{};
+                return cudaStreamIsCapturing(stream, &status) != cudaSuccess || status != cudaStreamCaptureStatusNone;),
+               (return false;))
+}
+
+// Near 2^31 items CUB starts to divide some calls into several launches, at a count that depends on the tile.
+inline constexpr unsigned long long most_items_undivided = 2'000'000'000;
+
+// Runs a call by its rows. `through_cub` is CUB's dispatch, given rows, the storage and an item count; the arguments
+// are the call's others. Size classes specialise it.
+template <class Rows> struct by_rows {
+  template <class Cub, class Offset, class... Arguments>
+  CUB_RUNTIME_FUNCTION static cudaError_t run(Cub through_cub, void* storage, size_t& bytes, Offset items,
+                                              cudaStream_t /*stream*/, Arguments... /*arguments*/) {
+    return through_cub(Rows{}, storage, bytes, items);
+  }
+};
+
+// Programs ask for the size with one call and spend it on another, which may have other rows or none. So the size that
+// is reported does for stock too, and a call that has too little for its rows runs stock.
+template <class Rows, class Cub, class Offset, class... Arguments>
+CUB_RUNTIME_FUNCTION cudaError_t route(Cub through_cub, void* storage, size_t& bytes, Offset items, cudaStream_t stream,
+                                       Arguments... arguments) {
+  // What an empty or negative count does differs between CUB's calls and versions.
+  bool keeps_stock = items <= 0 || !(detail::is_as_measured<Arguments>() && ...);
+  // A graph can be updated only to one with as many launches.
+  keeps_stock = keeps_stock || (storage != nullptr && static_cast<unsigned long long>(items) > most_items_undivided &&
+                                detail::is_captured(stream));
+  size_t for_rows = 0;
+  if (!keeps_stock) {
+    if (const cudaError_t error = by_rows<Rows>::run(through_cub, nullptr, for_rows, items, stream, arguments...)) {
+      return error;
+    }
+    if (storage != nullptr && bytes >= for_rows) {
+      return by_rows<Rows>::run(through_cub, storage, bytes, items, stream, arguments...);
+    }
+  }
+  const cudaError_t error = through_cub(rows<>{}, storage, bytes, items);
+  if (storage == nullptr && bytes < for_rows) {
+    bytes = for_rows;
+  }
+  return error;
+}
+
+} // namespace primtune::detail
