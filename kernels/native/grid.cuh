@@ -19,7 +19,7 @@ template <class Policy, class Job> struct Residency {
   static constexpr int blocks = by_shared_memory < by_registers ? by_shared_memory : by_registers;
 };
 
-template <class States> __device__ void clear_tiles(Word* storage, unsigned tiles) {
+template <class States> PRIMTUNE_DEVICE void clear_tiles(Word* storage, unsigned tiles) {
   wait_for_previous_kernel(); // the tiles read their input as soon as they start
   let_next_kernel_start();
   if (const unsigned tile = (blockIdx.x * clearing_threads) + threadIdx.x; tile < tiles) {
@@ -27,7 +27,7 @@ template <class States> __device__ void clear_tiles(Word* storage, unsigned tile
   }
 }
 
-template <class Policy, class Job> __device__ void run_tile(const Job& job, Word* storage, bool is_one_cluster) {
+template <class Policy, class Job> PRIMTUNE_DEVICE void run_tile(const Job& job, Word* storage, bool is_one_cluster) {
   __shared__ typename Job::template Shared<Policy> shared;
   if (is_one_cluster) {
     if (threadIdx.x == 0) {

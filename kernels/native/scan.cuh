@@ -23,7 +23,7 @@ template <class T, class Op, class Initial, class Offset> struct Scan {
   struct Carry {
     T value;
 
-    __device__ static Carry join(const Carry& earlier, const Carry& later) {
+    static PRIMTUNE_DEVICE Carry join(const Carry& earlier, const Carry& later) {
       return {fold(earlier.value, later.value)};
     }
   };
@@ -33,7 +33,7 @@ template <class T, class Op, class Initial, class Offset> struct Scan {
     typename LookBack<Policy, Carry>::Shared look_back;
   };
 
-  template <class Policy> __device__ void run(Shared<Policy>& shared, Word* storage) const {
+  template <class Policy> PRIMTUNE_DEVICE void run(Shared<Policy>& shared, Word* storage) const {
     static_assert(Policy::steps == 1);
     const Share<Policy, Offset> share(items);
     auto& staged = shared.staged[warp()];
@@ -64,9 +64,9 @@ template <class T, class Op, class Initial, class Offset> struct Scan {
   }
 
 private:
-  __device__ static T fold(const T& earlier, const T& later) { return static_cast<T>(Op{}(earlier, later)); }
+  static PRIMTUNE_DEVICE T fold(const T& earlier, const T& later) { return static_cast<T>(Op{}(earlier, later)); }
 
-  template <int Items> __device__ static T total_of(const T* own) {
+  template <int Items> static PRIMTUNE_DEVICE T total_of(const T* own) {
     T total{};
 #pragma unroll
     for (int first = 0; first < Items; first += Chunk<T>::size) {
@@ -79,7 +79,7 @@ private:
     return total;
   }
 
-  template <int Items> __device__ static void rescan(T* own, T running, bool is_first) {
+  template <int Items> static PRIMTUNE_DEVICE void rescan(T* own, T running, bool is_first) {
 #pragma unroll
     for (int first = 0; first < Items; first += Chunk<T>::size) {
       auto chunk = Chunk<T>::at(own + first);

@@ -1,26 +1,28 @@
 // Shuffles and scans of any plain type across a whole warp.
 #pragma once
 
+#include "hardware.cuh"
+
 // NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no std::array
 namespace primtune::native {
 
 inline constexpr int warp_size = 32;
 inline constexpr unsigned all_lanes = ~0U;
 
-__device__ inline int lane() { return static_cast<int>(threadIdx.x % warp_size); }
-__device__ inline int warp() { return static_cast<int>(threadIdx.x / warp_size); }
+PRIMTUNE_DEVICE int lane() { return static_cast<int>(threadIdx.x % warp_size); }
+PRIMTUNE_DEVICE int warp() { return static_cast<int>(threadIdx.x / warp_size); }
 
 template <class T> struct Pieces {
   static constexpr int count = (sizeof(T) + 3) / 4;
   unsigned words[count];
 
-  __device__ static Pieces of(const T& value) {
+  static PRIMTUNE_DEVICE Pieces of(const T& value) {
     Pieces pieces{};
     memcpy(pieces.words, &value, sizeof(T));
     return pieces;
   }
 
-  __device__ T value() const {
+  PRIMTUNE_DEVICE T value() const {
     T whole;
     memcpy(static_cast<void*>(&whole), words, sizeof(T));
     return whole;
@@ -28,7 +30,7 @@ template <class T> struct Pieces {
 };
 
 // `source` counts modulo the size of a warp.
-template <class T> __device__ T from_lane(const T& value, int source) {
+template <class T> PRIMTUNE_DEVICE T from_lane(const T& value, int source) {
   auto pieces = Pieces<T>::of(value);
   for (unsigned& word : pieces.words) {
     word = __shfl_sync(all_lanes, word, source);
@@ -37,7 +39,7 @@ template <class T> __device__ T from_lane(const T& value, int source) {
 }
 
 // Inclusive, and right in the first `Lanes` lanes.
-template <int Lanes = warp_size, class T, class Op> __device__ T scan_lanes(T value, Op op) {
+template <int Lanes = warp_size, class T, class Op> PRIMTUNE_DEVICE T scan_lanes(T value, Op op) {
 #pragma unroll
   for (int distance = 1; distance < Lanes; distance *= 2) {
     const T earlier = from_lane(value, lane() - distance);

@@ -28,8 +28,9 @@ class Launches : public OnEachRocprim {
 protected:
   using LibraryCall = int(int index, const Call* call, void* storage, std::size_t* bytes, void* stream);
 
-  // The storage that rocPRIM asks for. Its launches are then in recording_hip().
-  static std::size_t call_library(const Build& library, std::size_t index, const Operands& operands) {
+  // The storage that rocPRIM asks for. The launches of a call with `given` bytes are then in recording_hip().
+  static std::size_t call_library(const Build& library, std::size_t index, const Operands& operands,
+                                  std::size_t given) {
     Call call{};
     std::ranges::copy(operands.buffers, std::begin(call.buffers));
     call.items = operands.items;
@@ -37,7 +38,7 @@ protected:
     std::size_t bytes = 0;
     recording_hip().launches.clear();
     EXPECT_EQ(function(static_cast<int>(index), &call, nullptr, &bytes, nullptr), 0);
-    EXPECT_EQ(function(static_cast<int>(index), &call, operands.storage, &bytes, nullptr), 0);
+    EXPECT_EQ(function(static_cast<int>(index), &call, operands.storage, &given, nullptr), 0);
     return bytes;
   }
 
@@ -52,7 +53,7 @@ protected:
   static void expect_same_call(const Build& library, std::size_t index, const Program& program,
                                const Operands& operands) {
     const LaunchPlan plan = plan_launches(program, operands);
-    EXPECT_EQ(plan.storage_bytes, call_library(library, index, operands));
+    EXPECT_GE(call_library(library, index, operands, plan.storage_bytes), plan.storage_bytes);
     const std::vector<RecordedLaunch>& launches = recording_hip().launches;
     if (!plan.zeroed.empty()) {
       // rocPRIM writes that zero with a kernel of another primitive.
@@ -97,7 +98,23 @@ protected:
         expect_same_call(library, i, variant.program, operands_for(layout, items));
       }
     }
+    expect_stock_with_stocks_storage(library, calls.front().workload);
     expect_stock_elsewhere(library, calls.front().workload);
+  }
+
+  // The made-up rows have smaller tiles than stock, and so need more.
+  void expect_stock_with_stocks_storage(const Build& library, const Workload& workload) {
+    const Layout layout = workload.primitive->layout(workload);
+    const Operands operands = operands_for(layout, full_size);
+    const LaunchPlan stock = plan_launches(builder_->stock(workload).program, operands);
+    EXPECT_GT(call_library(library, 0, operands, stock.storage_bytes), stock.storage_bytes);
+    expect_launches_of(stock);
+  }
+
+  static void expect_launches_of(const LaunchPlan& plan) {
+    EXPECT_TRUE(std::ranges::equal(recording_hip().launches, plan.steps, [](const auto& theirs, const Step& ours) {
+      return theirs.blocks == ours.blocks && theirs.threads == ours.threads;
+    }));
   }
 
   void expect_stock_elsewhere(const Build& library, const Workload& workload) {
@@ -107,10 +124,8 @@ protected:
     const Operands operands = operands_for(layout, full_size);
     const LaunchPlan stock = plan_launches(other.stock(workload).program, operands);
     recording_hip().device = 1;
-    EXPECT_EQ(call_library(library, 0, operands), stock.storage_bytes);
-    EXPECT_TRUE(std::ranges::equal(recording_hip().launches, stock.steps, [](const auto& theirs, const Step& ours) {
-      return theirs.blocks == ours.blocks && theirs.threads == ours.threads;
-    }));
+    EXPECT_EQ(call_library(library, 0, operands, stock.storage_bytes), stock.storage_bytes);
+    expect_launches_of(stock);
   }
 };
 

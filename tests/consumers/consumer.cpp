@@ -36,6 +36,27 @@ const Strings& cccl_versions() {
 
 Strings quickly_with(const fs::path& cccl) { return {"--Ofast-compile=max", "-I", cccl}; }
 
+Strings on_logging_runtime() { return {"-cudart=none", source_path("tests/consumers/programs/logging_runtime.cpp")}; }
+
+std::map<std::string, LoggedCall> Consumer::logged_calls(const std::string& arch) const {
+  const Ran ran = run({"env", "ARCHITECTURE=" + arch, "./out"});
+  EXPECT_TRUE(exits(ran, 0));
+  std::map<std::string, LoggedCall> calls;
+  std::string name;
+  for (const std::string& line : split(ran.out, '\n')) {
+    const Strings words = split(line, ' ');
+    EXPECT_NE(line, "failed") << name;
+    if (line.starts_with("call ")) {
+      name = line.substr(line.find(' ') + 1);
+    } else if (line.starts_with("size ")) {
+      calls[name].reported_bytes = std::stol(words.at(1));
+    } else if (line.starts_with("launch ")) {
+      calls[name].launches.push_back({words.at(1), words.at(2), words.at(3)});
+    }
+  }
+  return calls;
+}
+
 void Consumer::generate(const std::vector<Results>& results) const {
   write_results(path("results.json"), results);
   ASSERT_TRUE(exits(primtune({"generate", "--results", "results.json", "--prune"}), 0));

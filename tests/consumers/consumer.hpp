@@ -22,6 +22,20 @@ const Strings& cccl_versions();
 // then calls its agent, whose name holds the policy.
 Strings quickly_with(const fs::path& cccl);
 
+// nvcc's flags for a program that prints its launches in place of making them.
+Strings on_logging_runtime();
+
+struct LoggedLaunch {
+  std::string kernel;
+  std::string threads;
+  std::string start; // in_turn, overlapped or cluster
+};
+
+struct LoggedCall {
+  std::int64_t reported_bytes = 0;
+  std::vector<LoggedLaunch> launches;
+};
+
 class Consumer : public Sandbox {
 protected:
   // Writes generated/ in the sandbox.
@@ -31,6 +45,9 @@ protected:
   [[nodiscard]] Ran nvcc(const std::string& program, const Strings& flags, const std::string& output = "out") const;
   [[nodiscard]] std::string compiled(const std::string& program, const Strings& flags,
                                      const std::string& output = "out") const;
+
+  // Runs ./out, which was built on_logging_runtime(), as on a card of `arch`. No call may fail.
+  [[nodiscard]] std::map<std::string, LoggedCall> logged_calls(const std::string& arch = "90") const;
 
   // workloads.cu with and without `headers`, linked in both orders as tuned_first and stock_first.
   void link_tuned_with_stock(const fs::path& headers) const;

@@ -114,18 +114,11 @@ protected:
   // Each block size must be the one that its kernel was compiled for.
   [[nodiscard]] Launches launches_on(const std::string& arch) const {
     const auto kernels = kernels_in(read_file(path("extended_selection.compute_" + arch + ".ptx")));
-    const Ran ran = run({"env", "ARCHITECTURE=" + arch, "./out"});
-    EXPECT_TRUE(exits(ran, 0));
-    EXPECT_THAT(ran.out, Not(HasSubstr("failed")));
     Launches launches;
-    std::string call;
-    for (const std::string& line : split(ran.out, '\n')) {
-      const Strings words = split(line, ' ');
-      if (line.starts_with("call ")) {
-        call = words.at(1);
-      } else if (line.starts_with("launch ")) {
-        launches[call][words.at(1)] = words.at(2);
-        EXPECT_THAT(launch_bound(kernels.at(words.at(1))), ::testing::AnyOf("", words.at(2))) << line;
+    for (const auto& [name, call] : logged_calls(arch)) {
+      for (const LoggedLaunch& launch : call.launches) {
+        launches[name][launch.kernel] = launch.threads;
+        EXPECT_THAT(launch_bound(kernels.at(launch.kernel)), ::testing::AnyOf("", launch.threads)) << launch.kernel;
       }
     }
     return launches;
@@ -141,10 +134,8 @@ TEST_P(ExtendedLaunches, AFatBinaryInAWrappedNamespaceLaunchesRowsOnTheirArchite
                       "-DTHRUST_CUB_WRAPPED_NAMESPACE=wrapped",
                       "-gencode=arch=compute_80,code=compute_80",
                       "-gencode=arch=compute_90,code=compute_90",
-                      "--keep",
-                      "-cudart=none",
-                      source_path("tests/consumers/programs/logging_runtime.cpp")};
-  ASSERT_TRUE(exits(nvcc("extended_selection.cu", flags + quickly_with(cccl())), 0));
+                      "--keep"};
+  ASSERT_TRUE(exits(nvcc("extended_selection.cu", flags + on_logging_runtime() + quickly_with(cccl())), 0));
 
   Launches hopper = launches_on("90");
   Launches ampere = launches_on("80");
@@ -153,8 +144,8 @@ TEST_P(ExtendedLaunches, AFatBinaryInAWrappedNamespaceLaunchesRowsOnTheirArchite
     EXPECT_THAT(ampere[row.workload], AllOf(Not(IsEmpty()), Each(Pair(_, Ne(block_size(row)))))) << row.workload;
   }
   EXPECT_THAT(hopper["reduce.i32.sum"], Contains(Pair(HasSubstr("SingleTile"), "256")));
-  // One of them is a sort by part of a key that has a row.
-  EXPECT_THAT(hopper["stock"], AllOf(Not(IsEmpty()), Each(Key(Not(HasSubstr("primtune"))))));
+  // Among them are calls that have rows: with stock's storage, in a graph, and a sort by part of a key.
+  EXPECT_THAT(hopper["stock"], AllOf(Not(IsEmpty()), Each(Key(Not(HasSubstr("ILi900E"))))));
 }
 
 // One version that takes hubs and one that takes selectors.

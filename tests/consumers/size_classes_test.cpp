@@ -55,11 +55,11 @@ TEST_F(Classes, WithoutTheFlagTheyChangeNoCode) {
 
 TEST_F(Classes, AFatBinaryWithRelocatableCodeAndAWrappedNamespaceHasBothWays) {
   generate({made_up_results(with_plain_rows(rows_with_classes()))});
-  ASSERT_TRUE(exits(
-      nvcc("size_classes.cu", {"-gencode=arch=compute_75,code=compute_75", "-gencode=arch=compute_90,code=compute_90",
-                               "-rdc=true", "-DFROM_A_KERNEL", "-DTHRUST_CUB_WRAPPED_NAMESPACE=theirs", "-c", "--keep",
-                               "-DPRIMTUNE_NATIVE", "-Igenerated"}),
-      0));
+  ASSERT_TRUE(
+      exits(nvcc("size_classes.cu", {"-gencode=arch=compute_75,code=sm_75", "-gencode=arch=compute_90,code=compute_90",
+                                     "-rdc=true", "-DFROM_A_KERNEL", "-DTHRUST_CUB_WRAPPED_NAMESPACE=theirs", "-c",
+                                     "--keep", "-DPRIMTUNE_NATIVE", "-Igenerated"}),
+            0));
   const std::string ptx = read_file(path("size_classes.compute_90.ptx"));
   EXPECT_GE(kernels_with(ptx, "run_tiles"), 4);
   // An object for sm_90 alone must not be linked to these.
@@ -68,6 +68,17 @@ TEST_F(Classes, AFatBinaryWithRelocatableCodeAndAWrappedNamespaceHasBothWays) {
   EXPECT_EQ(kernels_with(ptx, four_rows()[2].signature()), 1);
   EXPECT_THAT(ptx, HasSubstr("cp.async"));
   EXPECT_THAT(read_file(path("size_classes.compute_75.ptx")), Not(HasSubstr("cp.async")));
+}
+
+TEST_F(Classes, ADebugBuildWithRelocatableCodeLinks) {
+  generate({made_up_results({{"native_scan.i64.sum", "inclusive.offset32",
+                              "native threads=1024 items=2 steps=1 entry_bytes=32 first_pause_ns=0 pause_ns=50"}})});
+  write_file(
+      path("debug.cu"),
+      "#include <cub/device/device_scan.cuh>\n"
+      "int main() { size_t bytes; long* items{}; return cub::DeviceScan::InclusiveSum(nullptr, bytes, items, 9); }\n");
+  EXPECT_THAT(compiled(path("debug.cu"), {"-arch=sm_90", "-G", "-rdc=true", "-DPRIMTUNE_NATIVE", "-Igenerated"}),
+              HasSubstr("run_tiles"));
 }
 
 TEST_F(Classes, VerifyExpectsThemOnlyOfABuildWithTheFlag) {

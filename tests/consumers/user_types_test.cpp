@@ -1,11 +1,13 @@
 // Users' own types, with the real compilers.
 #include "consumers/consumer.hpp"
+#include "jit/toolkit.hpp"
 #include "pipeline/user_types.hpp"
 #include "primitives/registry.hpp"
 #include "support/user_workloads.hpp"
 #include "unit/error_of.hpp"
 #include "workloads/workload_file.hpp"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace primtune::testing {
@@ -49,6 +51,57 @@ TEST_F(UserTypes, TheirMembersAreFoundAndWhatCannotBeTunedIsRefused) {
   std::string listed = with_test_types(R"("rle.hidden.i32")");
   listed.insert(listed.find(R"("type": "user::Hidden")"), R"("members": ["float"], )");
   EXPECT_EQ(members_of(completed(listed).at(0)), "0:f4 ");
+}
+
+TEST_F(UserTypes, AUnionIsComparedWholeOrRefused) {
+  EXPECT_THAT(refusal_of("rle.either.i32"),
+              HasSubstr("holds a union or a bit-field, and its members account for only 1 of its 8 bytes"));
+  const auto listing = [](const std::string& members) {
+    std::string file = with_test_types(R"("rle.either.i32")");
+    return file.insert(file.find(R"("type": "user::Either")"), R"("members": [")" + members + R"("], )");
+  };
+  EXPECT_THAT(error_of([&] { completed(listing("i32")); }), HasSubstr("only 4 of its 8 bytes"));
+  EXPECT_EQ(completed(listing("i64")).at(0).custom->types.at(0).members.at(0).bytes, 8);
+  EXPECT_EQ(completed(with_test_types(R"("rle.lanes.i32")")).at(0).custom->types.at(0).members.size(), 2);
+}
+
+// Results with a row for a scan of each type under user::Plus. The first has blocks of 96 threads, the next 160.
+Results scans_of(const Strings& spellings) {
+  Results results = made_up_results({});
+  for (const std::string& spelling : spellings) {
+    const std::size_t index = results.decisions.size();
+    const MadeUpRow row{"scan.i32.sum", "inclusive.offset32",
+                        fmt::format("{} 3 direct default raking none 0 10 direct", 96 + (64 * index))};
+    Decision& decision = results.decisions.emplace_back(made_up_results({row}).decisions.front());
+    decision.workload = fmt::format("scan.type{}.add_up", index);
+    decision.definition = definition_of(
+        {.types = {{fmt::format("type{}", index), spelling, false, 8, true}, {"add_up", "user::Plus", true, 1, true}},
+         .digest = "0123456789abcdef"});
+  }
+  return results;
+}
+
+TEST_F(UserTypes, TheirNamesAreLeftFreeAndANamesakeRunsStock) {
+  generate({scans_of({"Point", "user::Pair<float>"})});
+  write_file(path("unrelated.cu"), "#include <primtune/user_types.cuh>\nusing Point = int;\nint user;\n");
+  EXPECT_TRUE(exits(run({find_toolkit({}).nvcc, "-Igenerated", "-c", "unrelated.cu"}), 0));
+
+  ASSERT_TRUE(exits(nvcc("namesakes.cu", Strings{"-arch=compute_90", "-Igenerated"} + on_logging_runtime() +
+                                             quickly_with(build_path("cccl/3.0"))),
+                    0));
+  const std::map<std::string, LoggedCall> calls = logged_calls();
+  EXPECT_EQ(calls.at("Point").launches.back().threads, "96");
+  EXPECT_EQ(calls.at("Pair<float>").launches.back().threads, "160");
+  EXPECT_EQ(calls.at("geo::Point").launches.back().threads, "128");
+  EXPECT_EQ(calls.at("Pair<int>").launches.back().threads, "128");
+}
+
+TEST_F(UserTypes, TwoThatDifferOnlyInTheirNamespacesMustEachBeIncluded) {
+  write_results(path("results.json"), {scans_of({"Point", "geo::Point"})});
+  const Ran ran = primtune({"generate", "--results", "results.json"});
+  EXPECT_THAT(ran.err, HasSubstr("#include <primtune/user/Point.cuh>"));
+  EXPECT_THAT(ran.err, HasSubstr("#include <primtune/user/geo_Point.cuh>"));
+  EXPECT_THAT(read_file(path("generated/primtune/user_types.cuh")), Not(HasSubstr("T::Point")));
 }
 
 TEST_F(UserTypes, AnErrorInTheirHeaderIsShownOnce) {

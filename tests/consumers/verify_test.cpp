@@ -27,9 +27,9 @@ TEST_F(Verify, EveryShippedRowReachesItsKernel) {
   EXPECT_EQ(occurrences(ran.out, " no "), 0);
 }
 
-TEST_F(Verify, AMistranscribedRowIsAMiss) {
+TEST_F(Verify, AMistranscribedRowIsAMissInHeadersThatAreASystemDirectory) {
   ASSERT_TRUE(exits(run({"sed", "-i", "s/<21, 20>/<20, 21>/", "generated/primtune/tuning_scan.cuh"}), 0));
-  const Ran ran = verify({"--", "-arch=sm_90", "-Igenerated", cccl("3.0")});
+  const Ran ran = verify({"--", "-arch=sm_90", "-isystem", "generated", "-isystem", build_path("cccl/3.0")});
   EXPECT_TRUE(exits(ran, 1));
   EXPECT_THAT(ran.out, ::testing::ContainsRegex("exclusive.offset64 +sm_90 +no "));
   EXPECT_THAT(ran.out, ::testing::ContainsRegex("inclusive.offset32 +sm_90 +yes "));

@@ -94,6 +94,7 @@ TEST_F(NativeOnAGpu, ThrustFuturesAndOtherIteratorsGiveTheRightResults) {
   const std::vector<Strings> builds{
       own_arch(),
       own_arch() + Strings{"-rdc=true", "-DFROM_A_KERNEL"},
+      own_arch() + Strings{"-rdc=true", "-G"},
       {"-gencode=arch=compute_75,code=sm_75", fmt::format("-gencode=arch=compute_{0},code=sm_{0}", info_.arch.number)}};
   parallel_for(builds.size(), builds.size(), [&](std::size_t i) {
     const std::string name = "./build" + std::to_string(i);

@@ -10,6 +10,7 @@
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are CUDA's
 #define __device__
+#define PRIMTUNE_DEVICE inline
 
 namespace primtune::native {
 

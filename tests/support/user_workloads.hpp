@@ -15,8 +15,9 @@ inline std::string with_test_types(const std::string& workloads) {
     return "{" + join(entries, ", ") + "}";
   };
   return R"({"include_paths": [")" + source_path("tests/workloads").string() + R"("], "types": )" +
-         section({"Cell", "Best", "Vector<float, 3>", "Nested", "Spaced", "Hidden", "Huge"}) + R"(, "operators": )" +
-         section({"ArgMax", "Add<float>", "Subtract", "Widen", "Scaled"}) + R"(, "workloads": [)" + workloads + "]}";
+         section({"Cell", "Best", "Vector<float, 3>", "Nested", "Spaced", "Hidden", "Huge", "Either", "Lanes"}) +
+         R"(, "operators": )" + section({"ArgMax", "Add<float>", "Subtract", "Widen", "Scaled"}) +
+         R"(, "workloads": [)" + workloads + "]}";
 }
 
 // A .npy file. `dictionary` is its header's.

@@ -73,5 +73,18 @@ TEST(ExpectedRows, ThoseThatAVersionLacksAreUnconfirmedOrBorrowedFromTheNearest)
   EXPECT_TRUE(lenient.unconfirmed.empty());
 }
 
+TEST(VerifyPlan, ARowIsNotExpectedOnAVersionWhereItIsKnownToFault) {
+  const MadeUpRow row{"rle.i32.i32", "offset32", "256 8 vectorize default raking none 0 900"};
+  const Slot slot{{90}, row.workload, row.form, 300};
+  Choices choices{{slot, make_choice(slot, row.policy(), "")}};
+  EXPECT_EQ(expected_rows({.library = {3, 1, 4}, .takes_any_cccl = true}, choices).taken.size(), 1U);
+  EXPECT_TRUE(expected_rows({.library = {2, 8, 2}, .takes_any_cccl = true}, choices).taken.empty());
+
+  const Slot other{{90}, "rle.i8.i32", row.form, 208};
+  choices.emplace(other, make_choice(other, "", ""));
+  EXPECT_TRUE(expected_rows({.library = {2, 8, 2}, .takes_any_cccl = true}, choices).taken.empty());
+  EXPECT_EQ(expected_rows({.library = {2, 8, 2}}, choices).unconfirmed.size(), 1U);
+}
+
 } // namespace
 } // namespace primtune::testing

@@ -20,6 +20,9 @@ struct Best {
   std::int32_t index;
 };
 
+// The adapters have a function of this name, and must not take this one for it.
+void raw(Best* items) = delete;
+
 // The first of the highest, so the order matters.
 struct ArgMax {
   __host__ __device__ Best operator()(const Best& first, const Best& second) const {
@@ -27,7 +30,7 @@ struct ArgMax {
   }
 };
 
-// It has an integer parameter, and so cannot be declared from its name.
+// It has an integer parameter, and so cannot be told from its name.
 template <class T, int N> struct Vector {
   T of[N]; // NOLINT(modernize-avoid-c-arrays)
 };
@@ -51,6 +54,21 @@ struct Spaced {
   float2 point;
   Best best;
   std::int16_t last;
+};
+
+// A list in braces reaches only the first member of a union.
+struct Either {
+  union {
+    std::int8_t narrow;
+    double wide;
+  };
+};
+
+struct Lanes {
+  union {
+    float2 both;
+    float first;
+  };
 };
 
 class Hidden {

@@ -4,6 +4,10 @@
 #pragma once
 
 #ifdef __CUDACC__
+// In unoptimised relocatable code, a function that is not inlined may take more registers than its kernel's launch
+// bounds allow, and then it does not link.
+#define PRIMTUNE_DEVICE __device__ __forceinline__
+
 namespace primtune::native {
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
@@ -12,57 +16,57 @@ __device__ unsigned sum_of_lanes(unsigned word);
 __device__ unsigned max_of_lanes(unsigned word);
 __device__ void sleep_for(unsigned nanoseconds);
 #else
-__device__ inline unsigned sum_of_lanes(unsigned word) { return __reduce_add_sync(~0U, word); }
-__device__ inline unsigned max_of_lanes(unsigned word) { return __reduce_max_sync(~0U, word); }
-__device__ inline void sleep_for(unsigned nanoseconds) { __nanosleep(nanoseconds); }
+PRIMTUNE_DEVICE unsigned sum_of_lanes(unsigned word) { return __reduce_add_sync(~0U, word); }
+PRIMTUNE_DEVICE unsigned max_of_lanes(unsigned word) { return __reduce_max_sync(~0U, word); }
+PRIMTUNE_DEVICE void sleep_for(unsigned nanoseconds) { __nanosleep(nanoseconds); }
 #endif
 
 // Sixteen bytes, both ends aligned. They have arrived after wait_for_copies().
-__device__ inline void start_copy(void* shared, const void* global) {
+PRIMTUNE_DEVICE void start_copy(void* shared, const void* global) {
   const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
   asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address), "l"(global) : "memory");
 }
 
 // The same for four.
-__device__ inline void start_word_copy(unsigned* shared, const unsigned* global) {
+PRIMTUNE_DEVICE void start_word_copy(unsigned* shared, const unsigned* global) {
   const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
   asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(address), "l"(global) : "memory");
 }
 
-__device__ inline void wait_for_copies() { asm volatile("cp.async.wait_all;" ::: "memory"); }
+PRIMTUNE_DEVICE void wait_for_copies() { asm volatile("cp.async.wait_all;" ::: "memory"); }
 
 // Each word is atomic, and nothing more is promised: a pair may be torn.
-__device__ inline void load_word(const unsigned long long* from, unsigned long long& word) {
+PRIMTUNE_DEVICE void load_word(const unsigned long long* from, unsigned long long& word) {
   asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(from) : "memory");
 }
 
-__device__ inline void load_pair(const unsigned long long* from, unsigned long long& low, unsigned long long& high) {
+PRIMTUNE_DEVICE void load_pair(const unsigned long long* from, unsigned long long& low, unsigned long long& high) {
   asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];" : "=l"(low), "=l"(high) : "l"(from) : "memory");
 }
 
-__device__ inline void store_word(unsigned long long* to, unsigned long long word) {
+PRIMTUNE_DEVICE void store_word(unsigned long long* to, unsigned long long word) {
   asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(to), "l"(word) : "memory");
 }
 
-__device__ inline void store_pair(unsigned long long* to, unsigned long long low, unsigned long long high) {
+PRIMTUNE_DEVICE void store_pair(unsigned long long* to, unsigned long long low, unsigned long long high) {
   asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(to), "l"(low), "l"(high) : "memory");
 }
 
 // From sm_90 a kernel may start while the one before it runs. Earlier cards run them in turn, and need neither call.
-__device__ inline void let_next_kernel_start() {
+PRIMTUNE_DEVICE void let_next_kernel_start() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;");
 #endif
 }
 
-__device__ inline void wait_for_previous_kernel() {
+PRIMTUNE_DEVICE void wait_for_previous_kernel() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
 }
 
 // What each block of the cluster wrote before it is seen by all after it. Only sm_90 and later have clusters.
-__device__ inline void wait_for_cluster() {
+PRIMTUNE_DEVICE void wait_for_cluster() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("barrier.cluster.arrive;\nbarrier.cluster.wait;" ::: "memory");
 #endif

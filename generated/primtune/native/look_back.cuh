@@ -18,11 +18,11 @@ public:
     Pieces<Carry> of_warp[warps];
   };
 
-  __device__ LookBack(Shared& shared, Word* storage) : shared_(shared), states_(storage) {}
+  PRIMTUNE_DEVICE LookBack(Shared& shared, Word* storage) : shared_(shared), states_(storage) {}
 
   // The whole block calls it, with each warp's total in its last lane. Work that needs no prefix is best done next,
   // while the earlier tiles catch up.
-  __device__ void announce(const Carry& total) {
+  PRIMTUNE_DEVICE void announce(const Carry& total) {
     if (lane() == warp_size - 1) {
       shared_.of_warp[warp()] = Pieces<Carry>::of(total);
     }
@@ -35,7 +35,7 @@ public:
   }
 
   // The whole block calls it too. The grid's first warp gets Carry{}.
-  __device__ Carry before_warp() {
+  PRIMTUNE_DEVICE Carry before_warp() {
     if (warp() == 0) {
       const Carry within_tile = from_lane(through_warp_, lane() - 1);
       Carry prefix = lane() == 0 ? Carry{} : within_tile;
@@ -55,17 +55,19 @@ public:
 
 private:
   struct Join {
-    __device__ Carry operator()(const Carry& earlier, const Carry& later) const { return Carry::join(earlier, later); }
+    PRIMTUNE_DEVICE Carry operator()(const Carry& earlier, const Carry& later) const {
+      return Carry::join(earlier, later);
+    }
   };
 
   // Nothing reads the last tile's, so a grid of one tile needs no storage.
-  __device__ void publish(typename States::Status status, const Carry& through_warp) const {
+  PRIMTUNE_DEVICE void publish(typename States::Status status, const Carry& through_warp) const {
     if (lane() == warps - 1 && blockIdx.x + 1 < gridDim.x) {
       states_.publish(static_cast<int>(blockIdx.x), status, through_warp);
     }
   }
 
-  __device__ Carry before_tile() const {
+  PRIMTUNE_DEVICE Carry before_tile() const {
     if constexpr (Policy::first_pause_ns > 0) {
       sleep_for(Policy::first_pause_ns);
     }
@@ -81,7 +83,7 @@ private:
 
   // The fold of the tiles just before `end`, one to a lane, back to the nearest inclusive one. Tile 0 is never `own`,
   // so it can stand for those before it.
-  __device__ State window(int end) const {
+  PRIMTUNE_DEVICE State window(int end) const {
     const int tile = max(0, end - 1 - lane());
     while (true) {
       const State state = states_.read(tile);
@@ -95,7 +97,7 @@ private:
   }
 
   // Of the first lanes, of which lane 0 has the latest tile.
-  __device__ static Carry fold_lanes(Carry carry, int count) {
+  static PRIMTUNE_DEVICE Carry fold_lanes(Carry carry, int count) {
 #pragma unroll
     for (int distance = 1; distance < warp_size; distance *= 2) {
       const Carry earlier = from_lane(carry, lane() + distance);

@@ -21,7 +21,7 @@ template <class Key, class Value, class Op, class Count, class Offset> struct Re
     Offset heads;
     Pieces<Value> open; // the fold since the last head, in a form that needs no padding
 
-    __device__ static Carry join(const Carry& earlier, const Carry& later) {
+    static PRIMTUNE_DEVICE Carry join(const Carry& earlier, const Carry& later) {
       const Value joined = later.heads > 0 ? later.open.value() : fold(earlier.open.value(), later.open.value());
       return {earlier.heads + later.heads, Pieces<Value>::of(joined)};
     }
@@ -34,7 +34,7 @@ template <class Key, class Value, class Op, class Count, class Offset> struct Re
     typename LookBack<Policy, Carry>::Shared look_back;
   };
 
-  template <class Policy> __device__ void run(Shared<Policy>& shared, Word* storage) const {
+  template <class Policy> PRIMTUNE_DEVICE void run(Shared<Policy>& shared, Word* storage) const {
     static_assert(Policy::steps == 1);
     const Share<Policy, Offset> share(items);
     auto& staged_keys = shared.keys[warp()];
@@ -75,12 +75,12 @@ template <class Key, class Value, class Op, class Count, class Offset> struct Re
   }
 
 private:
-  __device__ static Value fold(const Value& earlier, const Value& later) {
+  static PRIMTUNE_DEVICE Value fold(const Value& earlier, const Value& later) {
     return static_cast<Value>(Op{}(earlier, later));
   }
 
   // It returns the last of the folds.
-  template <int Items> __device__ static Value fold_runs(Value* own, unsigned heads) {
+  template <int Items> static PRIMTUNE_DEVICE Value fold_runs(Value* own, unsigned heads) {
     Value running{};
 #pragma unroll
     for (int first = 0; first < Items; first += Chunk<Value>::size) {

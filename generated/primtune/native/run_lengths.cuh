@@ -13,7 +13,7 @@ template <class Offset> struct Marks {
   Offset count;
   Offset end; // one past the last. With none it means nothing, except that it is 0 before the first tile.
 
-  __device__ static Marks join(const Marks& earlier, const Marks& later) {
+  static PRIMTUNE_DEVICE Marks join(const Marks& earlier, const Marks& later) {
     return {earlier.count + later.count, later.count > 0 ? later.end : earlier.end};
   }
 };
@@ -29,10 +29,10 @@ template <class Key, class Length, class Count> struct EncodedRuns {
     List list;
   };
 
-  __device__ static unsigned marks(RunBits bits) { return bits.tails; }
+  static PRIMTUNE_DEVICE unsigned marks(RunBits bits) { return bits.tails; }
 
   template <class Keys, class List, class Offset>
-  __device__ void write(const Keys& keys, const List& list, int count, Offset begin, Marks<Offset> before) const {
+  PRIMTUNE_DEVICE void write(const Keys& keys, const List& list, int count, Offset begin, Marks<Offset> before) const {
     for (int i = lane(); i < count; i += warp_size) {
       const Offset start = i == 0 ? before.end : begin + list[i - 1] + 1;
       unique[before.count + i] = keys[list[i]];
@@ -40,7 +40,7 @@ template <class Key, class Length, class Count> struct EncodedRuns {
     }
   }
 
-  template <class Offset> __device__ void finish(Offset marks) const { *runs = static_cast<Count>(marks); }
+  template <class Offset> PRIMTUNE_DEVICE void finish(Offset marks) const { *runs = static_cast<Count>(marks); }
 };
 
 // Marks the first and the last key of each run of two or more, so the marks come in pairs.
@@ -55,10 +55,11 @@ template <class Start, class Length, class Count> struct LongRuns {
     List list;
   };
 
-  __device__ static unsigned marks(RunBits bits) { return bits.heads ^ bits.tails; }
+  static PRIMTUNE_DEVICE unsigned marks(RunBits bits) { return bits.heads ^ bits.tails; }
 
   template <class Keys, class List, class Offset>
-  __device__ void write(const Keys& /*keys*/, const List& list, int count, Offset begin, Marks<Offset> before) const {
+  PRIMTUNE_DEVICE void write(const Keys& /*keys*/, const List& list, int count, Offset begin,
+                             Marks<Offset> before) const {
     for (int i = (2 * lane()) + (before.count % 2 == 0 ? 1 : 0); i < count; i += 2 * warp_size) {
       const Offset start = i == 0 ? before.end - 1 : begin + list[i - 1];
       starts[(before.count + i) / 2] = static_cast<Start>(start);
@@ -66,7 +67,7 @@ template <class Start, class Length, class Count> struct LongRuns {
     }
   }
 
-  template <class Offset> __device__ void finish(Offset marks) const { *runs = static_cast<Count>(marks / 2); }
+  template <class Offset> PRIMTUNE_DEVICE void finish(Offset marks) const { *runs = static_cast<Count>(marks / 2); }
 };
 
 // `Output` is one of the two above.
@@ -85,7 +86,7 @@ template <class Key, class Output, class Offset> struct RunLengths {
 
   // A warp goes through its share in steps, and lists as many at once as fit. A list for the worst case would be
   // larger than narrow keys are.
-  template <class Policy> __device__ void run(Shared<Policy>& shared, Word* storage) const {
+  template <class Policy> PRIMTUNE_DEVICE void run(Shared<Policy>& shared, Word* storage) const {
     const Share<Policy, Offset> share(items);
     auto& staged = shared.of_warp[warp()].keys;
     staged.start_load(keys, share);

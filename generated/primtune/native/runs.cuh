@@ -10,7 +10,7 @@ namespace primtune::native {
 // Several to a word, and equal exactly when their bits are.
 template <class Key> inline constexpr bool compares_by_words = sizeof(Key) <= 2 && !__is_class(Key);
 
-__device__ inline int count_in_warp(unsigned marks) {
+PRIMTUNE_DEVICE int count_in_warp(unsigned marks) {
   return static_cast<int>(sum_of_lanes(static_cast<unsigned>(__popc(marks))));
 }
 
@@ -25,7 +25,7 @@ template <class Key, class Policy, class Offset> class StagedKeys {
   static_assert(span <= 32 && span % Chunk<Key>::size == 0 && WarpShare::capacity <= 1 << 16);
 
 public:
-  __device__ void start_load(const Key* keys, const WarpShare& share) {
+  PRIMTUNE_DEVICE void start_load(const Key* keys, const WarpShare& share) {
     staged_.start_load(keys + share.begin, share.size);
     if (lane() < 2) {
       const bool exists = lane() == 0 ? share.begin > 0 : !share.reaches_the_end;
@@ -34,10 +34,10 @@ public:
     }
   }
 
-  __device__ Key operator[](int i) const { return staged_.items()[i]; }
+  PRIMTUNE_DEVICE Key operator[](int i) const { return staged_.items()[i]; }
 
   // Of the span of keys from `first`.
-  __device__ RunBits bits(int first, const WarpShare& share) const {
+  PRIMTUNE_DEVICE RunBits bits(int first, const WarpShare& share) const {
     const Key* own = staged_.items() + first;
     const Key previous = first == 0 ? neighbours_[0].value() : own[-1];
     const Key next = first + span == WarpShare::capacity ? neighbours_[1].value() : own[span];
@@ -53,7 +53,7 @@ public:
 
 private:
   // Bit i tells whether key i differs from the one after it.
-  __device__ static unsigned differences(const Key* own, Key next) {
+  static PRIMTUNE_DEVICE unsigned differences(const Key* own, Key next) {
     unsigned found = 0;
 #pragma unroll
     for (int first = span - Chunk<Key>::size; first >= 0; first -= Chunk<Key>::size) {
@@ -71,7 +71,7 @@ private:
     return found;
   }
 
-  __device__ static unsigned shift_in_differences(unsigned found, const Pieces<Chunk<Key>>& chunk, unsigned next) {
+  static PRIMTUNE_DEVICE unsigned shift_in_differences(unsigned found, const Pieces<Chunk<Key>>& chunk, unsigned next) {
     constexpr unsigned top_bits = sizeof(Key) == 1 ? 0x80808080U : 0x80008000U;
     // Multiplying by it lines the keys' top bits up at the top of the word.
     constexpr unsigned gather = sizeof(Key) == 1 ? 0x00204081U : 0x00008001U;
@@ -96,7 +96,7 @@ public:
 
   // Puts them after the first `size`. Bit 0 of this thread's `marks` stands for place `first`. The warp must meet at a
   // barrier between writing the list and reading it.
-  __device__ void add(int size, unsigned marks, int first) {
+  PRIMTUNE_DEVICE void add(int size, unsigned marks, int first) {
     for (int i = size + scan_lanes(__popc(marks), [](int earlier, int later) { return earlier + later; });
          marks != 0;) {
       const int bit = 31 - __clz(static_cast<int>(marks));
@@ -105,7 +105,7 @@ public:
     }
   }
 
-  __device__ int operator[](int i) const { return places_[i]; }
+  PRIMTUNE_DEVICE int operator[](int i) const { return places_[i]; }
 
 private:
   unsigned short places_[capacity];

@@ -15,14 +15,14 @@ template <class T> struct Chunk {
   static constexpr int size = chunk_bytes / sizeof(T);
   T items[size];
 
-  __device__ static Chunk at(const T* aligned) {
+  static PRIMTUNE_DEVICE Chunk at(const T* aligned) {
     const uint4 words = *reinterpret_cast<const uint4*>(aligned);
     Chunk chunk;
     memcpy(static_cast<void*>(&chunk), &words, chunk_bytes);
     return chunk;
   }
 
-  __device__ void put(T* aligned) const {
+  PRIMTUNE_DEVICE void put(T* aligned) const {
     uint4 words;
     memcpy(&words, items, chunk_bytes);
     *reinterpret_cast<uint4*>(aligned) = words;
@@ -37,7 +37,7 @@ template <class Policy, class Offset> struct Share {
   int size;
   bool reaches_the_end;
 
-  __device__ explicit Share(Offset items) {
+  explicit PRIMTUNE_DEVICE Share(Offset items) {
     // It can pass the largest Offset.
     const auto start = ((1ULL * blockIdx.x * (Policy::threads / warp_size)) + warp()) * capacity;
     begin = start < items ? static_cast<Offset>(start) : items;
@@ -46,9 +46,9 @@ template <class Policy, class Offset> struct Share {
   }
 };
 
-__device__ inline bool is_first_warp() { return blockIdx.x == 0 && warp() == 0; }
+PRIMTUNE_DEVICE bool is_first_warp() { return blockIdx.x == 0 && warp() == 0; }
 
-template <class Policy> __device__ bool is_last_thread() {
+template <class Policy> PRIMTUNE_DEVICE bool is_last_thread() {
   return blockIdx.x + 1 == gridDim.x && threadIdx.x + 1 == Policy::threads;
 }
 
@@ -58,11 +58,11 @@ template <class T, int Capacity> class Staged {
   static_assert(chunk_bytes % sizeof(T) == 0 && Capacity % per_round == 0, "each thread must have whole chunks");
 
 public:
-  __device__ T* items() { return reinterpret_cast<T*>(bytes_); }
-  __device__ const T* items() const { return reinterpret_cast<const T*>(bytes_); }
+  PRIMTUNE_DEVICE T* items() { return reinterpret_cast<T*>(bytes_); }
+  PRIMTUNE_DEVICE const T* items() const { return reinterpret_cast<const T*>(bytes_); }
 
   // They are there after wait_for_staging(), with zeros past `size`.
-  __device__ void start_load(const T* from, int size) {
+  PRIMTUNE_DEVICE void start_load(const T* from, int size) {
     if (is_aligned(from) && size == Capacity) {
 #pragma unroll
       for (int round = 0; round < Capacity; round += per_round) {
@@ -85,7 +85,7 @@ public:
     }
   }
 
-  __device__ void store(T* to, int size) const {
+  PRIMTUNE_DEVICE void store(T* to, int size) const {
     __syncwarp();
     const int in_chunks = is_aligned(to) ? size / per_chunk * per_chunk : 0;
 #pragma unroll
@@ -100,13 +100,13 @@ public:
   }
 
 private:
-  __device__ static bool is_aligned(const T* global) {
+  static PRIMTUNE_DEVICE bool is_aligned(const T* global) {
     return reinterpret_cast<unsigned long long>(global) % chunk_bytes == 0;
   }
 
   // For input that is not aligned, of which it returns how many items it took. Narrow items are
   // cut from the aligned words around them, except at the two ends, where those reach outside the input.
-  __device__ int load_by_words(const T* from, int size) {
+  PRIMTUNE_DEVICE int load_by_words(const T* from, int size) {
     constexpr int word_bytes = sizeof(unsigned);
     const auto offset = static_cast<unsigned>(reinterpret_cast<unsigned long long>(from) % word_bytes);
     const auto* words = reinterpret_cast<const unsigned*>(reinterpret_cast<const unsigned char*>(from) - offset);
@@ -145,7 +145,7 @@ private:
   alignas(chunk_bytes) unsigned char bytes_[Capacity * sizeof(T)];
 };
 
-__device__ inline void wait_for_staging() {
+PRIMTUNE_DEVICE void wait_for_staging() {
   wait_for_copies();
   __syncwarp();
 }

@@ -29,14 +29,14 @@ public:
     Carry carry;
   };
 
-  __device__ explicit TileStates(Word* storage) : storage_(storage) {}
+  explicit PRIMTUNE_DEVICE TileStates(Word* storage) : storage_(storage) {}
 
-  __device__ void clear(int tile) const {
+  PRIMTUNE_DEVICE void clear(int tile) const {
     store_pair(at(tile), 0, 0);
     store_pair(at(tile) + 2, 0, 0);
   }
 
-  __device__ void publish(int tile, Status status, const Carry& carry) const {
+  PRIMTUNE_DEVICE void publish(int tile, Status status, const Carry& carry) const {
     const auto pieces = Pieces<Carry>::of(carry);
     Word made[used_words + 1]{};
 #pragma unroll
@@ -50,7 +50,7 @@ public:
     }
   }
 
-  __device__ State read(int tile) const {
+  PRIMTUNE_DEVICE State read(int tile) const {
     Word found[used_words + 1];
 #pragma unroll
     for (int i = 0; i < used_words; i += 2) {
@@ -69,9 +69,11 @@ public:
 
 private:
   // By shifts, since copying bytes would put the words in local memory.
-  __device__ static Word byte_of(Word word, int i) { return (word >> (8 * i)) & 0xffU; }
+  static PRIMTUNE_DEVICE Word byte_of(Word word, int i) { return (word >> (8 * i)) & 0xffU; }
 
-  __device__ Word* at(int tile) const { return storage_ + (static_cast<Word>(tile) * (EntryBytes / sizeof(Word))); }
+  PRIMTUNE_DEVICE Word* at(int tile) const {
+    return storage_ + (static_cast<Word>(tile) * (EntryBytes / sizeof(Word)));
+  }
 
   Word* storage_;
 };

@@ -66,6 +66,19 @@ void calls_that_take_a_row() {
   CALL("segreduce.f32.argmin", DeviceSegmentedReduce::ArgMin, of<float>(), of<KeyValuePair<int, float>>(), 9,
        of<long>(), of<long>());
   CALL("segsort.i32.i32", DeviceSegmentedRadixSort::SortPairsDescending, ints, ints, ints, ints, many, 9, ints, ints);
+
+  // The rows of these three need more storage than stock, whose size comes from a call of the same widths.
+  const size_t by_key = CALL("stock", DeviceScan::InclusiveSumByKey, ints, ints, ints, many, Near{});
+  make("stock", CALLING(DeviceScan::InclusiveSumByKey, of<const unsigned>(), ints, ints, many), by_key);
+  const size_t unique = CALL("stock", DeviceSelect::Unique, Counting(0), ints, ints, many);
+  make("stock", CALLING(DeviceSelect::Unique, thrust_of<const int>(), thrust_of<int>(), of<long>(), many), unique);
+  const size_t pairs = CALL("stock", DeviceSelect::UniqueByKey, ints, ints, ints, of<long>(), ints, many);
+  make("stock", CALLING(DeviceSelect::UniqueByKey, thrust_of<int>(), ints, ints, ints, ints, many), pairs);
+  // This row needs less, and its size must do for stock.
+  const size_t total = CALL("reduce.i32.sum", DeviceReduce::Sum, ints, ints, many);
+  make("stock", CALLING(DeviceReduce::TransformReduce, ints, ints, many, Plus{}, Odd{}, 0), total);
+  CALL("stock", DeviceSegmentedRadixSort::SortPairsDescending, ints, ints, ints, ints, many, 9, ints, ints, 0, 32,
+       captured_stream());
 }
 #endif
 

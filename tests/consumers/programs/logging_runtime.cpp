@@ -1,11 +1,12 @@
-// Takes the place of the CUDA runtime. It prints each launch: the kernel, then its block size. Its one device runs
-// the code for the architecture that ARCHITECTURE names in the environment, such as 90.
-#include <cuda_runtime_api.h>
+// Takes the place of the CUDA runtime. It prints each launch: the kernel, its block size, and how it starts. Its one
+// device runs the code for the architecture that ARCHITECTURE names in the environment, such as 90.
+#include "launches.hpp"
 
 #include <cstdio>
 #include <cstdlib>
 #include <map>
 #include <string>
+#include <utility>
 
 namespace {
 
@@ -15,9 +16,10 @@ std::map<const void*, const char*>& kernel_names() {
 }
 
 dim3 configured_block;
+cudaError_t last_error = cudaSuccess;
 
-cudaError_t log_launch(const void* kernel, dim3 block) {
-  std::printf("launch %s %u\n", kernel_names().at(kernel), block.x);
+cudaError_t log_launch(const void* kernel, dim3 block, const char* start = "in_turn") {
+  std::printf("launch %s %u %s\n", kernel_names().at(kernel), block.x, start);
   return cudaSuccess;
 }
 
@@ -48,14 +50,25 @@ cudaError_t __cudaLaunchKernel(const void* kernel, dim3 /*grid*/, dim3 block) { 
 // NOLINTEND(bugprone-reserved-identifier)
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel, void** /*arguments*/) {
-  return log_launch(kernel, config->blockDim);
+  if (config->numAttrs == 0) {
+    return log_launch(kernel, config->blockDim);
+  }
+  if (config->attrs->id != cudaLaunchAttributeClusterDimension) {
+    return log_launch(kernel, config->blockDim, "overlapped");
+  }
+  return config->stream == narrow_stream() ? last_error = cudaErrorInvalidClusterSize
+                                           : log_launch(kernel, config->blockDim, "cluster");
+}
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
+  return answer(status, stream == captured_stream() ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone);
 }
 
 cudaError_t cudaGetDevice(int* device) { return answer(device, 0); }
 cudaError_t cudaGetDeviceCount(int* count) { return answer(count, 1); }
 cudaError_t cudaSetDevice(int /*device*/) { return cudaSuccess; }
-cudaError_t cudaGetLastError() { return cudaSuccess; }
-cudaError_t cudaPeekAtLastError() { return cudaSuccess; }
+cudaError_t cudaGetLastError() { return std::exchange(last_error, cudaSuccess); }
+cudaError_t cudaPeekAtLastError() { return last_error; }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* /*kernel*/) {
   const char* architecture = std::getenv("ARCHITECTURE");

@@ -21,8 +21,8 @@ constexpr std::array sizes{0, 1, 1000, 20011, 40009, 300007, (1 << 20) - 1, 1 <<
 class Suite {
 public:
   [[nodiscard]] bool has_passed() const {
-    std::printf("%d comparisons, %d differences\n", comparisons_, differences_);
-    return comparisons_ > 0 && differences_ == 0;
+    std::printf("%d comparisons, %d differences; %d more fail with stock\n", comparisons_, differences_, left_out_);
+    return comparisons_ > left_out_ && differences_ == 0;
   }
 
   // Each call gets every size that any call reports in any build, if stock's for that one would do.
@@ -180,6 +180,7 @@ private:
   void expect(const std::string& expected, const std::string& found, Build build, std::size_t call, int items,
               const std::string& what) {
     if (expected.rfind("fails", 0) == 0) {
+      ++left_out_;
       return;
     }
     ++comparisons_;
@@ -195,6 +196,7 @@ private:
                                                       native_calls(bench_.memory())};
   int comparisons_ = 0;
   int differences_ = 0;
+  int left_out_ = 0;
 };
 
 } // namespace
