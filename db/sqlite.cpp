@@ -93,8 +93,9 @@ std::optional<Connection> Connection::copy_if_unrecoverable() {
     return std::nullopt;
   }
   const TemporaryDirectory directory;
-  write_file(directory.path() / "copy", read_file(file));
-  write_file(directory.path() / "copy-journal", read_file(journal));
+  constexpr std::uintmax_t largest_database_mib = std::uintmax_t{1} << 28U; // which is SQLite's own limit
+  write_file(directory.path() / "copy", read_file(file, largest_database_mib));
+  write_file(directory.path() / "copy-journal", read_file(journal, largest_database_mib));
   if (fs::last_write_time(journal, absent) != left_at) {
     throw failure("database {}: it changed while it was read; run the same command again", path_.string());
   }

@@ -72,10 +72,18 @@ std::vector<fs::path> entries_of(const fs::path& directory) {
   return paths;
 }
 
-std::string read_file(const fs::path& path) {
+std::string read_file(const fs::path& path, std::uintmax_t limit_mib) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) {
     throw bad_input("cannot read {}: it is a directory", path.string());
+  }
+  const auto require_within_limit = [&](std::uintmax_t bytes) {
+    if (bytes > (limit_mib << 20U)) {
+      throw bad_input("cannot read {}: it is larger than the limit of {} MiB", path.string(), limit_mib);
+    }
+  };
+  if (fs::is_regular_file(path, ignored)) {
+    require_within_limit(fs::file_size(path));
   }
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   std::string contents;
@@ -88,6 +96,7 @@ std::string read_file(const fs::path& path) {
     if (size == 0) {
       return contents;
     }
+    require_within_limit(contents.size() + static_cast<std::size_t>(size));
     contents.append(buffer.data(), static_cast<std::size_t>(size));
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -33,7 +34,11 @@ private:
 // As many as can be listed, in no order.
 std::vector<fs::path> entries_of(const fs::path& directory);
 
-std::string read_file(const fs::path& path);
+// About a hundred times the shipped results, which are the largest file that is usually read whole.
+inline constexpr std::uintmax_t largest_file_mib = 1024;
+
+// A file over the limit is refused unread. A pipe has no size, so it is read until it passes the limit.
+std::string read_file(const fs::path& path, std::uintmax_t limit_mib = largest_file_mib);
 std::optional<std::string> read_file_if_present(const fs::path& path);
 
 // A file written aside, which takes the place of `path` only on commit(), so that no reader sees half of it.
