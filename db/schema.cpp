@@ -152,6 +152,8 @@ sqlite::Connection open_database(const fs::path& path, bool writable, const Stri
   // The journal is SQLite's default one: a write-ahead log needs shared memory, and a directory that readers may write
   // to. Deleting the journal is what commits, and only EXTRA waits for that to reach the disk.
   connection.execute("PRAGMA synchronous = EXTRA");
+  // Changes wait in memory until their commit, so the file is whole by itself at every other moment of a long import.
+  connection.execute("PRAGMA cache_spill = OFF");
   migrate(connection, path, migrations);
   if (!writable) {
     connection.execute("PRAGMA query_only = ON");

@@ -1,10 +1,12 @@
 #include "db/sqlite.hpp"
 
 #include "base/error.hpp"
+#include "base/file_system.hpp"
 #include "base/stop.hpp"
 #include "base/text.hpp"
 
 #include <sqlite3.h>
+#include <sys/resource.h>
 
 #include <atomic>
 #include <random>
@@ -46,6 +48,30 @@ int last_errno(sqlite3* handle) {
     sqlite3_file_control(handle, "main", SQLITE_FCNTL_LAST_ERRNO, &error);
   }
   return error;
+}
+
+// A write that failed may have changed part of the file, and SQLite leaves undoing that to the next reader. This is
+// that reader. It returns a sentence on the state of the file.
+std::string undo_failed_write(sqlite3* handle, const fs::path& path) {
+  const bool is_undone = sqlite3_exec(handle, "PRAGMA schema_version", nullptr, nullptr, nullptr) == SQLITE_OK;
+  const char* file = sqlite3_db_filename(handle, "main");
+  if (std::error_code absent; is_undone || !fs::exists(sqlite3_filename_journal(file), absent)) {
+    return "It keeps what it had.";
+  }
+  return fmt::format("The write could not be undone yet, so do not move or copy {} without {}.", path.string(),
+                     sqlite3_filename_journal(file));
+}
+
+// Such a limit also forbids overwriting what lies beyond it, so a write could be neither finished nor undone.
+void require_size_within_process_limit(const Connection& connection) {
+  rlimit limit{};
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(sqlite3_db_filename(connection.handle(), "main"), error);
+  if (!error && getrlimit(RLIMIT_FSIZE, &limit) == 0 && size > limit.rlim_cur) {
+    throw missing("database {}: there is no room for it under this process's limit of {} bytes to a file. It keeps "
+                  "what it had. Raise `ulimit -f`, and run the same command again.",
+                  connection.path().string(), limit.rlim_cur);
+  }
 }
 
 } // namespace
@@ -92,7 +118,7 @@ std::optional<Connection> Connection::copy_if_unrecoverable() {
     check(status);
     return std::nullopt;
   }
-  const TemporaryDirectory directory;
+  const RunDirectory directory;
   constexpr std::uintmax_t largest_database_mib = std::uintmax_t{1} << 28U; // which is SQLite's own limit
   write_file(directory.path() / "copy", read_file(file, largest_database_mib));
   write_file(directory.path() / "copy-journal", read_file(journal, largest_database_mib));
@@ -136,11 +162,16 @@ void Connection::check(int status) const {
   if (cause == SQLITE_IOERR_LOCK || cause == SQLITE_IOERR_RDLOCK) {
     throw missing("{}. Its file system has no locks; give a --db on a local disk.", text);
   }
-  if (status == SQLITE_FULL ||
-      ((status == SQLITE_IOERR || status == SQLITE_CANTOPEN) && is_lack_of_space(last_errno(handle())))) {
-    throw missing("database {}: there is no room for it to grow. It keeps what it had; make room there, and run the "
-                  "same command again.",
-                  path_.string());
+  const bool lacks_room = status == SQLITE_FULL || ((status == SQLITE_IOERR || status == SQLITE_CANTOPEN) &&
+                                                    is_lack_of_space(last_errno(handle())));
+  const bool may_have_written = status == SQLITE_FULL || status == SQLITE_IOERR;
+  const std::string state = may_have_written ? undo_failed_write(handle(), path_) : "It keeps what it had.";
+  if (lacks_room) {
+    throw missing("database {}: there is no room for it to grow. {} Make room there, and run the same command again.",
+                  path_.string(), state);
+  }
+  if (may_have_written) {
+    throw failure("{}. {}", text, state);
   }
   const bool is_bad_file = status == SQLITE_NOTADB || status == SQLITE_CORRUPT || status == SQLITE_CANTOPEN ||
                            status == SQLITE_READONLY || status == SQLITE_ERROR || status == SQLITE_TOOBIG;
@@ -206,6 +237,9 @@ void Statement::bind_one(int index, double value) {
 }
 
 Transaction::Transaction(Connection& connection, Purpose purpose) : connection_(connection) {
+  if (purpose == Purpose::writing) {
+    require_size_within_process_limit(connection);
+  }
   connection.execute(purpose == Purpose::writing ? "BEGIN IMMEDIATE" : "BEGIN");
 }
 

@@ -249,6 +249,35 @@ TEST_F(DatabaseFile, ReadersNeedNoRightToUndoAKilledWrite) {
   });
 }
 
+TEST_F(DatabaseFile, AnImportThatFindsNoRoomLeavesItWholeWithoutAJournal) {
+  // It is more than SQLite's cache holds.
+  Results large = batch_of(3, 4);
+  large.trials[0].detail.assign(100'000, 'x');
+  large.trials.resize(32, large.trials[0]);
+  std::ranges::for_each(large.trials, [time = 0](Trial& trial) mutable { trial.time_ms = ++time; });
+  write_results(path("large.json"), {large});
+  const FileTree before = tree("store");
+  const std::uintmax_t size = fs::file_size(database());
+  for (const auto& [room, file] : {std::pair(size + 500'000, "large.json"), std::pair(size - 4096, "more.json")}) {
+    const Ran ran =
+        run({"prlimit", "--fsize=" + std::to_string(room), build_path("primtune"), "import", file, "--db", database()});
+    EXPECT_TRUE(exits(ran, 3));
+    EXPECT_THAT(ran.err, HasSubstr("It keeps what it had"));
+    EXPECT_TRUE(tree("store") == before) << file;
+  }
+}
+
+TEST_F(DatabaseFile, AWriterThatIsKilledBeforeItsCommitLeavesItWholeWithoutTheJournal) {
+  const std::string before = read_file(database());
+  const auto write_and_die = [&] {
+    sqlite::Connection connection = open_database(database(), true);
+    connection.execute("BEGIN IMMEDIATE; UPDATE trials SET detail = zeroblob(1000000)");
+    raise(SIGKILL);
+  };
+  ASSERT_EQ(Forked(write_and_die).wait(), 128 + SIGKILL);
+  EXPECT_TRUE(read_file(database()) == before);
+}
+
 TEST_F(DatabaseFile, AReaderMigratesOnlyACopyOfAnOlderOne) {
   const Strings later = schema_migrations() + Strings{"ALTER TABLE decisions ADD COLUMN watts INTEGER DEFAULT 700"};
   const FileTree before = tree("store");
