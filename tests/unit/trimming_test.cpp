@@ -49,11 +49,15 @@ TEST_F(Trimming, ABinaryInUseOutlastsItsEntry) {
 }
 
 TEST_F(Trimming, OnlyTheCachesOwnFilesAreRemoved) {
-  const FileTree others{{"notes.txt", "mine"}, {"firmware.bin", "mine"}, {".notes.txt.1-0.part", "mine"}};
+  const FileTree others{{"notes.txt", "mine"},
+                        {"firmware.bin", "mine"},
+                        {".notes.txt.1-0.part", "mine"},
+                        {key("named after its digest") + ".txt", "mine"},
+                        {key("named after its digest") + ".bin", "mine"}};
   write_tree(path(), others);
-  write_file(path("." + key("a") + ".bin.1-0.part"), "its writer was killed");
+  write_file(path("." + key("a") + ".bin.0123456789abcdef-0.part"), "its writer was killed");
   let_pass(abandoned_after + std::chrono::hours(1));
-  const std::string in_progress = "." + key("b") + ".bin.2-0.part";
+  const std::string in_progress = "." + key("b") + ".bin.0123456789abcdef-1.part";
   write_file(path(in_progress), "");
 
   add(BinaryCache(path(), 0), "c");
@@ -73,15 +77,17 @@ TEST_F(Trimming, ANoteThatWasChangedOrMovedCountsAsAbsent) {
 
 TEST_F(Trimming, ARunsDirectoryIsRemovedOnlyOnceItsLockIsFree) {
   const RunDirectory live(path());
-  write_file(path("primtune-run-stale/big"), "from a file system without locks");
+  write_file(path("primtune-run-nolock/new-lock"), "from a file system without locks");
+  write_file(path("primtune-run-backup/primtune.db"), "mine");
   write_file(path("primtune-other/lock"), "");
   let_pass(abandoned_after + std::chrono::hours(1));
   write_file(path("primtune-run-killed/lock"), "");
-  fs::create_directory(path("primtune-run-starting"));
+  fs::create_directory(path("primtune-run-starts"));
 
   const RunDirectory next(path());
-  EXPECT_THAT(entries_of(path()), ::testing::UnorderedElementsAre(live.path(), next.path(), path("primtune-other"),
-                                                                  path("primtune-run-starting")));
+  EXPECT_THAT(entries_of(path()),
+              ::testing::UnorderedElementsAre(live.path(), next.path(), path("primtune-other"),
+                                              path("primtune-run-starts"), path("primtune-run-backup")));
 }
 
 } // namespace

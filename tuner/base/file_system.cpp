@@ -1,6 +1,7 @@
 #include "base/file_system.hpp"
 
 #include "base/stop.hpp"
+#include "base/text.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -17,6 +18,7 @@ namespace {
 
 constexpr std::string_view run_prefix = "primtune-run-";
 constexpr std::string_view lock_name = "lock";
+constexpr std::string_view new_lock_name = "new-lock";
 
 // NFS grants an exclusive lock only on what is open for writing, which a directory cannot be.
 int open_to_lock(const fs::path& path) {
@@ -24,10 +26,14 @@ int open_to_lock(const fs::path& path) {
   return open(path.c_str(), (fs::is_directory(path, ignored) ? O_RDONLY : O_RDWR) | O_CLOEXEC);
 }
 
+// A user's directory may have such a name too, so it must also hold a run's lock file, or nothing at all.
 bool is_own_run_directory(const fs::path& path) {
   struct stat status{};
-  return path.filename().string().starts_with(run_prefix) && lstat(path.c_str(), &status) == 0 &&
-         S_ISDIR(status.st_mode) && status.st_uid == geteuid();
+  std::error_code ignored;
+  return matches_glob(std::string(run_prefix) + "??????", path.filename()) && lstat(path.c_str(), &status) == 0 &&
+         S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
+         (fs::exists(path / lock_name, ignored) || fs::exists(path / new_lock_name, ignored) ||
+          fs::is_empty(path, ignored));
 }
 
 void remove_abandoned_runs(const fs::path& parent) {
@@ -80,8 +86,10 @@ bool is_older_than(const fs::path& path, std::chrono::hours age) {
 
 RunDirectory::RunDirectory(const fs::path& parent) : directory_(parent, run_prefix) {
   // It takes its name only once it is held, so that it is never seen free while this process lives.
-  const fs::path unnamed = path() / "new-lock";
-  write_file(unnamed, "");
+  const fs::path unnamed = path() / new_lock_name;
+  if (Descriptor(open(unnamed.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600)).get() < 0) {
+    throw write_error("write", unnamed, errno);
+  }
   if (lock_.emplace(unnamed, FileLock::Wait::no).is_held()) {
     fs::rename(unnamed, path() / lock_name);
   }

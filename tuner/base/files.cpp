@@ -1,22 +1,17 @@
 #include "base/files.hpp"
 
-#include "base/error.hpp"
+#include "base/staged_file.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <array>
-#include <atomic>
 #include <cerrno>
 #include <cstdlib>
-#include <random>
 #include <system_error>
 #include <utility>
 
 namespace primtune {
-namespace {
-
-constexpr std::string_view staged_suffix = ".part";
 
 Error write_error(std::string_view action, const fs::path& path, int error) {
   const std::string text =
@@ -34,9 +29,15 @@ void make_directories(const fs::path& path) {
   }
 }
 
-bool write_all(const Descriptor& file, std::string_view contents) {
+std::string last_system_error() { return std::generic_category().message(errno); }
+
+bool is_lack_of_space(int error) { return error == ENOSPC || error == EDQUOT || error == EFBIG; }
+
+Descriptor::~Descriptor() { static_cast<void>(close()); }
+
+bool Descriptor::write_all(std::string_view contents) const {
   while (!contents.empty()) {
-    const ssize_t written = write(file.get(), contents.data(), contents.size());
+    const ssize_t written = write(number_, contents.data(), contents.size());
     if (written < 0) {
       return false;
     }
@@ -44,21 +45,6 @@ bool write_all(const Descriptor& file, std::string_view contents) {
   }
   return true;
 }
-
-// Not the process's id, which one in another container or on another machine may have too.
-std::string unique_tag() {
-  static const std::uint64_t process = (std::uint64_t{std::random_device()()} << 32U) | std::random_device()();
-  static std::atomic<int> count = 0;
-  return fmt::format("{:x}-{}", process, count++);
-}
-
-} // namespace
-
-std::string last_system_error() { return std::generic_category().message(errno); }
-
-bool is_lack_of_space(int error) { return error == ENOSPC || error == EDQUOT || error == EFBIG; }
-
-Descriptor::~Descriptor() { static_cast<void>(close()); }
 
 bool Descriptor::close() { return number_ < 0 || ::close(std::exchange(number_, -1)) == 0; }
 
@@ -106,38 +92,13 @@ std::optional<std::string> read_file_if_present(const fs::path& path) {
   return fs::exists(path, ignored) ? std::optional(read_file(path)) : std::nullopt;
 }
 
-StagedFile::StagedFile(fs::path path, std::string_view contents, Written written) : path_(std::move(path)) {
-  make_directories(path_.parent_path());
-  aside_ = path_.parent_path() / fmt::format(".{}.{}{}", path_.filename().string(), unique_tag(), staged_suffix);
-  Descriptor file(open(aside_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-  if (file.get() < 0 || !write_all(file, contents) ||
-      (written == Written::on_disk && fdatasync(file.get()) != 0 && errno != EINVAL) || !file.close()) {
-    const int error = errno;
-    unlink(aside_.c_str());
-    throw write_error("write", path_, error);
-  }
-}
-
-StagedFile::~StagedFile() { unlink(aside_.c_str()); }
-
-void StagedFile::commit() {
-  if (rename(aside_.c_str(), path_.c_str()) != 0) {
-    throw write_error("write", path_, errno);
-  }
-}
-
-std::optional<std::string> StagedFile::destination_of(const fs::path& aside) {
-  const std::string name = aside.stem().stem();
-  return aside.extension() == staged_suffix && name.starts_with('.') ? std::optional(name.substr(1)) : std::nullopt;
-}
-
 void write_file(const fs::path& path, std::string_view contents) { StagedFile(path, contents).commit(); }
 
 void write_users_file(const fs::path& path, std::string_view contents) {
   std::error_code error;
   if (fs::is_other(path, error)) {
     Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC));
-    if (file.get() < 0 || !write_all(file, contents) || !file.close()) {
+    if (file.get() < 0 || !file.write_all(contents) || !file.close()) {
       throw write_error("write", path, errno);
     }
     return;

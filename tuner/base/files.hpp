@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/error.hpp"
+
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -24,6 +26,7 @@ public:
   ~Descriptor();
 
   [[nodiscard]] int get() const { return number_; }
+  [[nodiscard]] bool write_all(std::string_view contents) const;
   // A network file system may report only here that a write failed.
   [[nodiscard]] bool close();
 
@@ -41,27 +44,9 @@ inline constexpr std::uintmax_t largest_file_mib = 1024;
 std::string read_file(const fs::path& path, std::uintmax_t limit_mib = largest_file_mib);
 std::optional<std::string> read_file_if_present(const fs::path& path);
 
-// A file written aside, which takes the place of `path` only on commit(), so that no reader sees half of it.
-class StagedFile {
-public:
-  // `on_disk` waits for the contents to get there, so that not even a loss of power leaves half of them.
-  enum class Written { in_memory, on_disk };
+void make_directories(const fs::path& path);
 
-  StagedFile(fs::path path, std::string_view contents, Written written = Written::in_memory);
-  StagedFile(const StagedFile&) = delete;
-  StagedFile& operator=(const StagedFile&) = delete;
-  ~StagedFile();
-
-  void commit();
-
-  // The name of the file that `aside` was written for, if it is a staged file.
-  static std::optional<std::string> destination_of(const fs::path& aside);
-
-private:
-  fs::path path_;
-  fs::path aside_;
-};
-
+// Each file is replaced in one step, so that no reader sees half of it.
 void write_file(const fs::path& path, std::string_view contents);
 void write_tree(const fs::path& root, const FileTree& files);
 
@@ -86,5 +71,8 @@ std::string last_system_error();
 
 // Whether an errno value means a full disk, a quota or a limit on the size of files.
 bool is_lack_of_space(int error);
+
+// Reads "cannot ACTION PATH: CAUSE", and has the exit status that the errno value calls for.
+Error write_error(std::string_view action, const fs::path& path, int error);
 
 } // namespace primtune

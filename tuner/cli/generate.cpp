@@ -1,24 +1,76 @@
 #include "cli/generate.hpp"
 
+#include "base/file_system.hpp"
 #include "cli/at_hand.hpp"
+#include "cli/output_file.hpp"
 #include "codegen/user_headers.hpp"
 #include "model/json.hpp"
 #include "pipeline/results_files.hpp"
 #include "report/cards.hpp"
 
+#include <algorithm>
 #include <iostream>
 
 namespace primtune {
 namespace {
 
+std::optional<std::string> manifest_text(const Arguments& arguments) {
+  return read_file_if_present(fs::path(arguments.header_directory()) / manifest_name);
+}
+
+std::vector<Sourced<Decision>> chosen_decisions(const Arguments& arguments) {
+  return of_card(read_decisions(arguments.results_files()), arguments.card);
+}
+
+// Without --prune it is empty if the results know every row.
+std::string unknown_rows_note(const Arguments& arguments, const OutputPlan& plan) {
+  const std::string directory = arguments.header_directory();
+  const std::string rows =
+      fmt::format("{} row(s) that these results know nothing about{}", plan.unknown_rows.size(),
+                  plan.unknown_rows.empty() ? "" : ", such as " + plan.unknown_rows.front().name());
+  if (!arguments.prune) {
+    return plan.unknown_rows.empty() ? ""
+                                     : fmt::format("{} has {}. They stay; `primtune import` the results that they came "
+                                                   "from, or drop them with --prune.\n",
+                                                   directory, rows);
+  }
+  return fmt::format("--prune {} {}\n", arguments.check ? "would drop" : "dropped",
+                     plan.has_lost_manifest ? "all earlier rows, which cannot be counted without their manifest"
+                                            : rows);
+}
+
+void write_headers(const Arguments& arguments, const OutputPlan& plan) {
+  write_output(plan);
+  std::cerr << unknown_rows_note(arguments, plan);
+  for (const auto& [slot, row] : rows_among(plan.before)) {
+    if (plan.after.contains(slot) && !plan.after.at(slot).policy) {
+      std::cerr << fmt::format("{} loses its row: the results decide for stock\n", slot.name());
+    }
+  }
+  for (const std::string& line : includes_to_add(rows_among(plan.after))) {
+    std::cerr << line << '\n';
+  }
+  std::cerr << fmt::format("wrote {} row(s) to {}\n", rows_among(plan.after).size(), arguments.header_directory());
+}
+
+ExitStatus check_headers(const Arguments& arguments, const OutputPlan& plan) {
+  std::cerr << unknown_rows_note(arguments, plan);
+  const std::string difference = output_difference(plan);
+  (arguments.json ? std::cerr : std::cout) << difference << std::flush;
+  const bool is_current = difference.empty() && plan.unknown_rows.empty();
+  std::cerr << arguments.header_directory() << (is_current ? " is up to date\n" : " is not what the results give\n");
+  return is_current ? ExitStatus::done : ExitStatus::failed;
+}
+
 ExitStatus run_generate(const Arguments& arguments) {
   if (arguments.json && arguments.changes == "-") {
     throw bad_input("--json and --changes - would both write to standard output; give --changes a file");
   }
-  const std::vector<Sourced<Decision>> decisions = of_card(read_decisions(arguments.results_files()), arguments.card);
+  const std::optional<std::string> earlier_manifest = manifest_text(arguments);
+  const std::vector<Sourced<Decision>> decisions = chosen_decisions(arguments);
   const Panels panels = panels_of(decisions);
   const SetupsAtHand at_hand = setups_at_hand(arguments, panels);
-  const ExitStatus status = update_headers(arguments, decisions);
+  const ExitStatus status = update_headers(arguments, decisions, earlier_manifest);
   if (arguments.json) {
     std::cout << dump({{"rows", rows_json(panels, at_hand)}}, 2) << '\n' << std::flush;
   }
@@ -28,34 +80,26 @@ ExitStatus run_generate(const Arguments& arguments) {
 
 } // namespace
 
-ExitStatus update_headers(const Arguments& arguments, const std::vector<Sourced<Decision>>& decisions) {
-  const OutputPlan plan = plan_output(arguments.header_directory(), choices_from(decisions), arguments.prune);
-  if (!plan.unknown_rows.empty()) {
-    std::cerr << fmt::format("{} has {} row(s) that these results know nothing about, such as {}. They stay; "
-                             "`primtune import` the results that they came from, or drop them with --prune.\n",
-                             arguments.header_directory(), plan.unknown_rows.size(), plan.unknown_rows.front().name());
-  }
-  if (!arguments.changes.empty()) {
-    write_named_file(arguments, arguments.changes, changed_rows_table(plan));
-  }
+ExitStatus update_headers(const Arguments& arguments, const std::vector<Sourced<Decision>>& decisions,
+                          const std::optional<std::string>& earlier_manifest) {
+  Choices choices = choices_from(decisions);
   if (!arguments.check) {
-    write_output(plan);
-    for (const auto& [slot, row] : rows_among(plan.before)) {
-      if (plan.after.contains(slot) && !plan.after.at(slot).policy) {
-        std::cerr << fmt::format("{} loses its row: the results decide for stock\n", slot.name());
-      }
-    }
-    for (const std::string& line : includes_to_add(rows_among(plan.after))) {
-      std::cerr << line << '\n';
-    }
-    std::cerr << fmt::format("wrote {} row(s) to {}\n", rows_among(plan.after).size(), arguments.header_directory());
-    return ExitStatus::done;
+    make_directories(arguments.header_directory());
   }
-  const std::string difference = output_difference(plan);
-  (arguments.json ? std::cerr : std::cout) << difference << std::flush;
-  const bool is_current = difference.empty() && plan.unknown_rows.empty();
-  std::cerr << arguments.header_directory() << (is_current ? " is up to date\n" : " is not what the results give\n");
-  return is_current ? ExitStatus::done : ExitStatus::failed;
+  const FileLock lock(arguments.header_directory(), FileLock::Wait::yes);
+  // A writer that came in between may have read newer decisions from the same database, and these must not undo them.
+  if (manifest_text(arguments) != earlier_manifest && std::ranges::all_of(arguments.results_files(), is_sqlite_file)) {
+    choices = choices_from(chosen_decisions(arguments));
+  }
+  const OutputPlan plan = plan_output(arguments.header_directory(), std::move(choices), arguments.prune);
+  if (!arguments.changes.empty()) {
+    write_output_file(arguments, arguments.changes, changed_rows_table(plan));
+  }
+  if (arguments.check) {
+    return check_headers(arguments, plan);
+  }
+  write_headers(arguments, plan);
+  return ExitStatus::done;
 }
 
 Command generate_command() {

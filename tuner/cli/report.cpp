@@ -1,10 +1,9 @@
-#include "cli/command.hpp"
+#include "cli/output_file.hpp"
 #include "page/page.hpp"
 #include "pipeline/results_files.hpp"
 #include "primitives/registry.hpp"
 
 #include <algorithm>
-#include <iostream>
 #include <set>
 
 namespace primtune {
@@ -61,12 +60,16 @@ ExitStatus run_report(const Arguments& arguments) {
   std::erase_if(records.trials, is_unwanted);
 
   const std::vector<page::Setup> setups = page::sort_into_setups(records.decisions, std::move(records.trials));
+  const std::string text = page::report_page(setups);
   if (held.empty()) {
-    std::cerr << "the results are empty\n";
+    write_output_without_results(arguments, text, "the results are empty");
   } else if (setups.empty()) {
-    std::cerr << fmt::format("the results hold nothing for this selection; they cover: {}\n", fmt::join(held, ", "));
+    write_output_without_results(
+        arguments, text,
+        fmt::format("the results hold nothing for this selection; they cover: {}", fmt::join(held, ", ")));
+  } else {
+    write_output_file(arguments, arguments.output, text);
   }
-  write_named_file(arguments, arguments.output.empty() ? "-" : arguments.output, page::report_page(setups));
   return ExitStatus::done;
 }
 

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/file_system.hpp"
 #include "base/process.hpp"
+#include "base/staged_file.hpp"
 #include "codegen/headers.hpp"
 
 #include <algorithm>
@@ -28,20 +29,16 @@ std::string markdown_text(const std::string& text) {
   return escaped;
 }
 
-// What a writer that was killed had put aside.
-void remove_staged_files(const OutputPlan& plan) {
+bool has_lost_manifest(const fs::path& directory, const Manifest& manifest) {
+  return manifest.files.empty() && is_ours(read_file_if_present(directory / "primtune/architectures.cuh").value_or(""));
+}
+
+void clear_up_after_killed_writers(const OutputPlan& plan) {
   std::set<fs::path> folders;
   for (const auto& [name, contents] : plan.files) {
-    folders.insert(fs::path(name).parent_path());
+    folders.insert((plan.directory / name).parent_path());
   }
-  for (const fs::path& folder : folders) {
-    for (const fs::path& path : entries_of(plan.directory / folder)) {
-      if (const auto name = StagedFile::destination_of(path); name && plan.files.contains(folder / *name)) {
-        std::error_code ignored;
-        fs::remove(path, ignored);
-      }
-    }
-  }
+  std::ranges::for_each(folders, remove_abandoned_staged_files);
 }
 
 // A writer may be killed between any two files. An adapter comes after what it includes, and the manifest after the
@@ -57,8 +54,7 @@ int place_in_order(const std::string& name, bool has_manifest) {
 
 Manifest read_output_manifest(const fs::path& directory, bool prune) {
   Manifest manifest = read_manifest(directory);
-  if (!prune && manifest.files.empty() &&
-      is_ours(read_file_if_present(directory / "primtune/architectures.cuh").value_or(""))) {
+  if (!prune && has_lost_manifest(directory, manifest)) {
     throw bad_input("{} has headers but no {}, so their rows are unknown; restore it, or drop them with --prune",
                     directory.string(), manifest_name);
   }
@@ -68,10 +64,14 @@ Manifest read_output_manifest(const fs::path& directory, bool prune) {
 OutputPlan plan_output(const fs::path& directory, Choices choices, bool prune) {
   const Manifest old = read_output_manifest(directory, prune);
   OutputPlan plan{.directory = directory, .before = old.choices, .after = std::move(choices)};
+  plan.has_lost_manifest = has_lost_manifest(directory, old);
   for (const auto& [slot, choice] : old.choices) {
-    if (!prune && plan.after.emplace(slot, choice).second && choice.policy) {
+    if (choice.policy && !plan.after.contains(slot)) {
       plan.unknown_rows.push_back(slot);
     }
+  }
+  if (!prune) {
+    plan.after.insert(old.choices.begin(), old.choices.end());
   }
   plan.files = render_headers(plan.after);
   Manifest manifest{{}, plan.after};
@@ -87,10 +87,6 @@ OutputPlan plan_output(const fs::path& directory, Choices choices, bool prune) {
 }
 
 void write_output(const OutputPlan& plan) {
-  std::error_code reported_later;
-  fs::create_directories(plan.directory, reported_later);
-  // Two writers at once would leave some files of each.
-  const FileLock lock(plan.directory, FileLock::Wait::yes);
   std::vector<const FileTree::value_type*> changed;
   for (const auto& file : plan.files) {
     const std::optional<std::string> present = read_file_if_present(plan.directory / file.first);
@@ -102,9 +98,8 @@ void write_output(const OutputPlan& plan) {
       changed.push_back(&file);
     }
   }
-  if (lock.is_held()) {
-    remove_staged_files(plan);
-  }
+  clear_up_after_killed_writers(plan);
+  std::error_code reported_later;
   const bool has_manifest = fs::exists(plan.directory / manifest_name, reported_later);
   std::ranges::stable_sort(changed, {}, [&](const auto* file) { return place_in_order(file->first, has_manifest); });
   std::list<StagedFile> staged;
@@ -120,7 +115,7 @@ void write_output(const OutputPlan& plan) {
 }
 
 std::string output_difference(const OutputPlan& plan) {
-  const TemporaryDirectory expected;
+  const RunDirectory expected;
   std::string difference;
   for (const auto& [name, contents] : plan.files) {
     const fs::path path = plan.directory / name;

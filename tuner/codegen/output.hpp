@@ -11,7 +11,8 @@ struct OutputPlan {
   Strings stale_files;
   Choices before;
   Choices after;
-  std::vector<Slot> unknown_rows; // in the directory but not in the database
+  std::vector<Slot> unknown_rows; // in the directory but not in the results, whether they stay or are pruned
+  bool has_lost_manifest = false; // The directory has headers, but nothing says which rows they hold.
 };
 
 // What the directory holds. Throws if its manifest is damaged, or is lost and `prune` is not given.
@@ -20,7 +21,8 @@ Manifest read_output_manifest(const fs::path& directory, bool prune);
 // Rows that the database knows nothing about stay, unless `prune`.
 OutputPlan plan_output(const fs::path& directory, Choices choices, bool prune);
 
-// Every file is written aside before the first is replaced, and one that is unchanged is not touched.
+// Every file is written aside before the first is replaced, and one that is unchanged is not touched. The caller holds
+// a FileLock on the directory from before it plans, or else another writer's new rows could be lost.
 void write_output(const OutputPlan& plan);
 
 // What write_output() would change, as a unified diff. Empty if nothing.

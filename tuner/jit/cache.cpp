@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/process.hpp"
+#include "base/staged_file.hpp"
 #include "base/stop.hpp"
 
 #include <fcntl.h>
@@ -30,13 +31,22 @@ std::string sealed(const std::string& key, const std::string& facts) {
   return fmt::format("{} {}\n", facts, Hash().add(key).add(facts).short_hex());
 }
 
+bool is_sealed(const std::string& key, const std::string& note) {
+  return note == sealed(key, note.substr(0, note.rfind(' ')));
+}
+
 void mark_as_used(const fs::path& path) { utimensat(AT_FDCWD, path.c_str(), nullptr, 0); }
 
-// The directory may hold a user's files too.
-bool is_entry(const fs::path& name) {
+bool has_entry_name(const fs::path& name) {
   const std::string stem = name.stem();
   return (name.extension() == ".bin" || name.extension() == ".txt") && stem.size() == Hash().hex().size() &&
          stem.find_first_not_of("0123456789abcdef") == std::string::npos;
+}
+
+// The directory may hold a user's files too, and one that is named after its MD5 sum has the name of an entry.
+bool has_entry_contents(const fs::path& path) {
+  const std::string contents = contents_or_nothing(path);
+  return path.extension() == ".bin" ? Hash().add(contents).hex() == path.stem() : is_sealed(path.stem(), contents);
 }
 
 // Most notes are far smaller than the block that each takes.
@@ -82,14 +92,14 @@ std::string BinaryCache::key(const CompileRequest& request, const std::string& t
 std::optional<Build> BinaryCache::find(const std::string& key) const {
   const fs::path note_path = directory_ / (key + ".txt");
   const std::string note = contents_or_nothing(note_path);
-  if (note != sealed(key, note.substr(0, note.rfind(' ')))) {
+  if (!is_sealed(key, note)) {
     return std::nullopt;
   }
   Build build{.was_cached = true};
   std::string digest;
   std::istringstream(note) >> digest >> build.resources.registers >> build.resources.shared_bytes >>
       build.resources.spill_bytes >> build.seconds;
-  const std::optional<fs::path> binary = is_entry(digest + ".bin") ? hold(digest) : std::nullopt;
+  const std::optional<fs::path> binary = has_entry_name(digest + ".bin") ? hold(digest) : std::nullopt;
   if (!binary) {
     return std::nullopt;
   }
@@ -160,17 +170,16 @@ void BinaryCache::trim_if_due(std::uint64_t bytes_added) const {
 }
 
 void BinaryCache::trim() const {
+  remove_abandoned_staged_files(directory_);
   std::vector<std::tuple<fs::file_time_type, std::uint64_t, std::string>> entries;
   std::uint64_t total = 0;
   std::error_code error;
   for (const fs::path& path : entries_of(directory_)) {
-    if (is_entry(path.filename())) {
+    if (has_entry_name(path.filename())) {
       if (const std::uint64_t bytes = in_whole_blocks(fs::file_size(path, error)); !error) {
         entries.emplace_back(fs::last_write_time(path, error), bytes, path);
         total += bytes;
       }
-    } else if (is_entry(StagedFile::destination_of(path).value_or("")) && is_older_than(path, abandoned_after)) {
-      fs::remove(path, error);
     }
   }
   std::ranges::sort(entries);
@@ -178,7 +187,9 @@ void BinaryCache::trim() const {
     if (total <= limit_) {
       break;
     }
-    fs::remove(path, error);
+    if (has_entry_contents(path)) {
+      fs::remove(path, error);
+    }
     total -= bytes;
   }
 }
