@@ -16,11 +16,13 @@ endfunction()
 
 function(_primtune_define_tunings directory)
   _primtune_include_option("${directory}" options)
-  # Two sets of adapters cannot be stacked, so these give way to those of primtune_add_tunings().
+  # Two sets of adapters cannot be stacked, so these give way to those of primtune_add_tunings(), which take in their rows.
   list(TRANSFORM options PREPEND "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:PRIMTUNE_HEADERS>>>:")
   list(TRANSFORM options APPEND ">")
   add_library(primtune::tunings INTERFACE IMPORTED GLOBAL)
-  set_target_properties(primtune::tunings PROPERTIES INTERFACE_COMPILE_OPTIONS "${options}")
+  # Nothing compiles the manifest. As a source it reaches every target that the options reach, and so marks them.
+  set_target_properties(primtune::tunings PROPERTIES
+    INTERFACE_COMPILE_OPTIONS "${options}" INTERFACE_SOURCES "${directory}/primtune/manifest.json")
   add_library(primtune::native INTERFACE IMPORTED GLOBAL)
   set_target_properties(primtune::native PROPERTIES
     INTERFACE_LINK_LIBRARIES primtune::tunings INTERFACE_COMPILE_DEFINITIONS PRIMTUNE_NATIVE)
@@ -85,7 +87,8 @@ endfunction()
 # primtune_add_tunings(<target> RESULTS <database or export>...)
 #
 # Generates headers from the results at build time, and compiles the target's own CUDA sources with them. The target's
-# PRIMTUNE_HEADERS property names their directory.
+# PRIMTUNE_HEADERS property names their directory. If the target also links primtune::tunings, the headers hold the
+# shipped rows too, except where the results decide the same row.
 function(primtune_add_tunings target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" RESULTS)
   if(DEFINED arg_UNPARSED_ARGUMENTS OR NOT DEFINED arg_RESULTS)
@@ -112,10 +115,19 @@ function(primtune_add_tunings target)
   _primtune_program(program)
   set(headers "${CMAKE_CURRENT_BINARY_DIR}/primtune_tunings/${target}")
   set(stamp "${headers}.stamp.h")
+  # The generator keeps the rows of a manifest that the results know nothing about. Giving it the shipped results instead
+  # would lose rows: it takes only those that every card in its results has measured.
+  get_target_property(shipped_manifest primtune::tunings INTERFACE_SOURCES)
+  # A generator expression sees links that are indirect, or made after this call.
+  set(links_shipped_rows
+    "$<IN_LIST:$<TARGET_PROPERTY:primtune::tunings,INTERFACE_SOURCES>,$<TARGET_PROPERTY:${target},SOURCES>>")
   add_custom_command(OUTPUT "${stamp}"
-    COMMAND "${program}" generate --prune ${options} --out "${headers}"
+    COMMAND "${CMAKE_COMMAND}" -E rm -rf "${stamp}" "${headers}"
+    COMMAND "${CMAKE_COMMAND}" -E "$<IF:${links_shipped_rows},copy,true>"
+            "${shipped_manifest}" "${headers}/primtune/manifest.json"
+    COMMAND "${program}" generate ${options} --out "${headers}"
     COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}"
-    DEPENDS "${program}" ${files}
+    DEPENDS "${program}" "${shipped_manifest}" ${files}
     COMMENT "Generating the tuning headers of ${target}"
     VERBATIM)
   add_custom_target(${target}_primtune_tunings DEPENDS "${stamp}")

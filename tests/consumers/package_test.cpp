@@ -1,4 +1,5 @@
 // The installed package, the archives, and the CMake interface as a consumer's build meets them.
+#include "codegen/manifest.hpp"
 #include "consumers/consumer.hpp"
 #include "jit/toolkit.hpp"
 
@@ -8,6 +9,7 @@ namespace primtune::testing {
 namespace {
 
 using ::testing::ContainsRegex;
+using ::testing::UnorderedElementsAre;
 
 // In the mangled name of every kernel that was compiled with a row.
 constexpr const char* row_mark = "8primtune";
@@ -136,7 +138,7 @@ TEST_F(Package, FetchedHeadersComeAheadOfACcclThatIsLinkedFirst) {
               HasSubstr("cccl/3.0/cub/device/dispatch/dispatch_scan.cuh"));
 }
 
-TEST_F(Package, OwnResultsReplaceTheShippedOnesAndOneBuildFollowsAChange) {
+TEST_F(Package, AnOwnRowWinsOverAShippedOneAndOneBuildFollowsAChange) {
   ASSERT_NO_FATAL_FAILURE(install());
   write_cuda_project("find_package(primtune 0.1 REQUIRED)\n"
                      "target_link_libraries(app PRIVATE primtune::tunings)\n"
@@ -146,6 +148,7 @@ TEST_F(Package, OwnResultsReplaceTheShippedOnesAndOneBuildFollowsAChange) {
   ASSERT_TRUE(exits(configure(), 0));
   ASSERT_TRUE(exits(build(), 0));
   EXPECT_TRUE(built_with(example_row(160).signature()));
+  EXPECT_THAT(read_file(path("my build/primtune_tunings/app/primtune/tuning_scan.cuh")), HasSubstr("NVIDIA H200"));
   EXPECT_THAT(build().out, HasSubstr("no work to do"));
 
   write_results(path("my app/my rows.json"), on_every_cccl({example_row(96)}));
@@ -157,6 +160,39 @@ TEST_F(Package, OwnResultsReplaceTheShippedOnesAndOneBuildFollowsAChange) {
   const Ran broken = build();
   EXPECT_NE(broken.status, 0);
   EXPECT_THAT(broken.out, HasSubstr("parse error"));
+}
+
+TEST_F(Package, OwnRowsJoinTheShippedOnesInEveryTargetThatLinksThose) {
+  ASSERT_NO_FATAL_FAILURE(install());
+  // Two shipped rows are enough, and quicker than all.
+  const fs::path shipped = prefix() / "share/primtune/generated";
+  const MadeUpRow only_shipped = taken_rows().front();
+  const MadeUpRow only_own = taken_rows().back();
+  write_results(path("shipped.json"), {made_up_results({only_shipped, example_row(96)})});
+  ASSERT_TRUE(exits(primtune({"generate", "--prune", "--results", "shipped.json", "--out", shipped}), 0));
+  Results own = made_up_results({only_own, example_row(160)});
+  own.provenance.card = "Another GPU";
+  write_results(path("my app/rows.json"), {own});
+  write_file(path("my app/app.cpp"), "");
+
+  const auto build_with_links = [&](const std::string& links) {
+    write_project("CXX", "find_package(primtune REQUIRED)\n"
+                         "add_library(passes_on app.cpp)\ntarget_link_libraries(passes_on PUBLIC primtune::native)\n"
+                         "add_library(hides app.cpp)\ntarget_link_libraries(hides PRIVATE primtune::tunings)\n"
+                         "add_library(app OBJECT app.cpp)\nprimtune_add_tunings(app RESULTS rows.json)\n"
+                         "target_link_libraries(app PRIVATE " +
+                             links + ")");
+    EXPECT_TRUE(exits(configure(), 0));
+    EXPECT_TRUE(exits(run({"cmake", "--build", "my build", "--target", "app_primtune_tunings"}), 0));
+    Strings policies;
+    for (const auto& [slot, row] : read_manifest(path("my build/primtune_tunings/app")).choices) {
+      policies.push_back(row.policy_text());
+    }
+    return policies;
+  };
+  EXPECT_THAT(build_with_links("passes_on"),
+              UnorderedElementsAre(only_shipped.policy(), only_own.policy(), example_row(160).policy()));
+  EXPECT_THAT(build_with_links("hides"), UnorderedElementsAre(only_own.policy(), example_row(160).policy()));
 }
 
 TEST_F(Package, BadArgumentsAreNamedAtConfigureTime) {
