@@ -151,6 +151,11 @@ void Space::narrow(const std::string& axis_name, const std::string& values) {
   Axis& axis = axes.at(index_of(axis_name));
   std::set<int> chosen;
   for (const std::string& part : split(values, ',')) {
+    if (!chosen.empty() && part.size() >= 3 && part[0] == '0' &&
+        std::isdigit(static_cast<unsigned char>(part[1])) != 0) {
+      throw bad_input("in {}={}, a comma seems to set off thousands; here it only separates values", axis.name,
+                      printable(values));
+    }
     if (part.find("..") != std::string::npos) {
       add_range(axis, trim(part), chosen);
     } else {

@@ -3,6 +3,7 @@
 #include "model/segments.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace primtune {
 namespace {
@@ -64,12 +65,30 @@ std::vector<Cell> cells_from(const Node& node, std::size_t most, Cell (*read)(co
   return cells;
 }
 
+// Without quotes, 16,777,216 is three sizes to JSON. Sizes that spell a power of two in this way were meant as one.
+void reject_split_size(const Node& node, const std::vector<Cell>& sizes) {
+  for (auto first = sizes.begin(); first != sizes.end(); ++first) {
+    std::uint64_t joined = first->items;
+    for (auto next = first + 1;
+         first->items < 1000 && joined < most_items && next != sizes.end() && next->items >= 100 && next->items < 1000;
+         ++next) {
+      joined = (1000 * joined) + next->items;
+      if (std::has_single_bit(joined)) {
+        throw node.error(fmt::format("its commas split {0} into several sizes; write {0}, or if several are meant, put "
+                                     "them in another order",
+                                     joined));
+      }
+    }
+  }
+}
+
 } // namespace
 
 CellPlan read_cells(const std::map<std::string, Node>& entry, CellKind kind) {
   CellPlan plan;
   if (entry.contains("sizes")) {
     plan.sizes = cells_from(entry.at("sizes"), 64, size_from);
+    reject_split_size(entry.at("sizes"), plan.sizes);
   }
   if (entry.contains("runs")) {
     if (entry.contains("keys")) {

@@ -1,8 +1,9 @@
 #include "workloads/loose_json.hpp"
 
+#include "workloads/numbers.hpp"
+
 #include <algorithm>
-#include <charconv>
-#include <cmath>
+#include <array>
 #include <set>
 #include <utility>
 
@@ -35,6 +36,12 @@ std::size_t skip_text(std::string_view text, std::size_t at) {
   return end == std::string_view::npos ? text.size() : end + (is_block ? 2 : 0);
 }
 
+// A size that is no JSON, such as 2^20, or one whose spelling matters: as a number, 250.000 would be 250.
+bool needs_quotes(std::string_view token) {
+  return std::isdigit(static_cast<unsigned char>(token.front())) != 0 &&
+         (is_ambiguous_count(token) || (!parse_real(token) && parse_count(token)));
+}
+
 // Lines stay where they are. The library takes the byte-order mark and the other comments.
 std::string tightened(std::string_view text) {
   std::string tight;
@@ -55,18 +62,32 @@ std::string tightened(std::string_view text) {
       comma = letter == ',' && previous != '[' && previous != '{' && previous != ',' ? tight.size() : std::string::npos;
       previous = letter;
     }
-    const bool is_bare_size = std::isdigit(static_cast<unsigned char>(letter)) != 0 &&
-                              token.find_first_not_of("0123456789.eE+-") != std::string_view::npos &&
-                              parse_count(token);
     if (letter != '#') {
-      tight += is_bare_size ? fmt::format("\"{}\"", token) : token;
+      tight += needs_quotes(token) ? fmt::format("\"{}\"", token) : token;
     }
     at = end;
   }
   return tight;
 }
 
-// What the library lets pass. Its own callbacks could watch for these, but they make it quadratic.
+// What text that was copied from a page, a chat or Python starts with, and JSON has only within strings.
+std::optional<std::string_view> pasted_character(std::string_view text) {
+  constexpr std::string_view wrong_quote = "a single or curly quote, where JSON takes only \"";
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 5> strays{
+      {{"'", wrong_quote},
+       {"\u201C", wrong_quote},
+       {"\u2018", wrong_quote},
+       {"\u00A0", "a no-break space; replace it with a plain one"},
+       {"```", "a Markdown fence; remove it"}}};
+  for (const auto& [start, cause] : strays) {
+    if (text.starts_with(start)) {
+      return cause;
+    }
+  }
+  return std::nullopt;
+}
+
+// What the library lets pass, or cannot explain. Its own callbacks could watch for these, but they make it quadratic.
 void check_structure(std::string_view text) {
   const auto line_at = [&](std::size_t at) { return 1 + std::ranges::count(text.substr(0, at), '\n'); };
   // The library would take it for the end of the file.
@@ -87,6 +108,10 @@ void check_structure(std::string_view text) {
       keys.emplace_back();
     } else if ((letter == '}' || letter == ']') && !keys.empty()) {
       keys.pop_back();
+    } else if (text.substr(at, 2) == ",0" && text.substr(at).find_first_not_of("0123456789", 1) == 4) {
+      throw bad_input(R"(line {}: a number with commas in it needs quotes, as in "1,048,576")", line_at(at));
+    } else if (const auto stray = pasted_character(text.substr(at))) {
+      throw bad_input("line {} has {}", line_at(at), *stray);
     } else if (letter == ':' && !keys.empty() && !last_string.empty()) {
       const json key = json::parse(std::exchange(last_string, {}), nullptr, false);
       if (key.is_string() && !keys.back().insert(plain_key(key.get<std::string>())).second) {
@@ -97,53 +122,9 @@ void check_structure(std::string_view text) {
   }
 }
 
-std::optional<double> parse_real(std::string_view text) {
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  return error == std::errc() && end == text.end() && std::isfinite(value) ? std::optional(value) : std::nullopt;
-}
-
-// Without the separators of thousands. A comma anywhere else may be a decimal one, and stays to be refused.
-std::string without_separators(std::string text) {
-  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '_' || letter == '\''; });
-  const Strings groups = split(text, ',');
-  const bool are_thousands = std::all_of(groups.begin() + 1, groups.end(), [](const std::string& group) {
-    return group.size() == 3 && parse_integer(group);
-  });
-  return are_thousands ? join(groups, "") : text;
-}
-
 } // namespace
 
-std::optional<std::uint64_t> parse_count(std::string_view text) {
-  std::string digits = without_separators(lower(trim(text)));
-  double scale = 1;
-  for (const std::string_view power : {"2^", "2**", "1<<"}) {
-    if (digits.starts_with(power)) {
-      const auto exponent = parse_integer(digits.substr(power.size()));
-      return exponent && *exponent >= 0 && *exponent < 63 ? std::optional(std::uint64_t{1} << *exponent) : std::nullopt;
-    }
-  }
-  const std::size_t unit_at = digits.size() - (digits.ends_with('i') ? 2 : 1);
-  if (const std::size_t unit =
-          unit_at < digits.size() ? std::string_view("kmg").find(digits[unit_at]) : std::string::npos;
-      unit != std::string::npos) {
-    scale = std::exp2(10 * static_cast<double>(unit + 1));
-    digits.resize(unit_at);
-  }
-  // In 100.000 the point may set off thousands.
-  if (scale == 1 && digits.ends_with(".000")) {
-    return std::nullopt;
-  }
-  const double value = parse_real(digits).value_or(-1) * scale;
-  return value >= 0 && value < 0x1p53 && value == std::floor(value) ? std::optional(static_cast<std::uint64_t>(value))
-                                                                    : std::nullopt;
-}
-
 json parse_loose_json(std::string_view text) {
-  if (text.substr(0, 4).find('\0') != std::string_view::npos) {
-    throw bad_input("it is UTF-16 or not text; save it as UTF-8");
-  }
   try {
     const std::string tight = tightened(text);
     check_structure(tight);
@@ -224,6 +205,11 @@ double Node::number(double least, double most) const {
 }
 
 std::uint64_t Node::count(std::uint64_t least, std::uint64_t most) const {
+  if (value_->is_string() && is_ambiguous_count(text())) {
+    throw error(fmt::format("'{}' can be read in more than one way; write a number without separators, and several "
+                            "numbers as a list, as in [1024, 250000]",
+                            printable(text().substr(0, 100))));
+  }
   const auto read = value_->is_string() ? parse_count(text()) : parse_count(value_->is_number() ? value_->dump() : "");
   if (!read || *read < least || *read > most) {
     throw error(fmt::format("a whole number from {} to {} is wanted{}", least, most,

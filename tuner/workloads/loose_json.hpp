@@ -6,8 +6,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include <optional>
-
 namespace primtune {
 
 // It may have a byte-order mark, comments, trailing commas, and bare sizes such as 2^20. A key that comes twice, in
@@ -32,7 +30,7 @@ public:
   [[nodiscard]] std::string text() const;
   [[nodiscard]] bool flag() const;
   [[nodiscard]] double number(double least, double most) const;
-  // Also from text such as "2^20", "1M" (which is 2^20), "1e6" or "1,048,576".
+  // Also from text that parse_count() takes.
   [[nodiscard]] std::uint64_t count(std::uint64_t least, std::uint64_t most) const;
 
   // Runs `read`, and puts the path ahead of any Error of its own.
@@ -40,7 +38,7 @@ public:
     try {
       return read();
     } catch (const Error& thrown) {
-      throw error(thrown.what());
+      throw Error(thrown.status(), error(thrown.what()).what());
     }
   }
 
@@ -48,7 +46,5 @@ private:
   const nlohmann::json* value_;
   std::string path_;
 };
-
-std::optional<std::uint64_t> parse_count(std::string_view text);
 
 } // namespace primtune
