@@ -1,6 +1,7 @@
 #include "db/exchange.hpp"
 
 #include "base/error.hpp"
+#include "base/file_format.hpp"
 #include "base/stop.hpp"
 #include "base/text.hpp"
 #include "db/cell_rows.hpp"
@@ -158,7 +159,12 @@ std::vector<Results> read_export(const std::string& text, const std::string& fil
   try {
     return read_groups(json::parse(text), place);
   } catch (const json::parse_error& error) {
-    throw bad_input("{} is not a primtune database or a whole export: {}", file_name, cause_of(error));
+    if (text.find("\n<<<<<<< ") != std::string::npos) {
+      throw bad_input("{} has the marks of a merge conflict; `primtune import` both sides' files, and export again",
+                      file_name);
+    }
+    throw bad_input("{} is not a primtune database or a whole export: {}", file_name,
+                    why_not_json(file_name, cause_of(error)));
   } catch (const json::exception& error) {
     throw bad_input("{}{}: {}", file_name, place, cause_of(error));
   } catch (const Error& error) {

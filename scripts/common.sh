@@ -49,7 +49,7 @@ install_linters() {
 # shellcheck disable=SC2120 # the options come from other scripts
 configure() {
   install_packages g++ cmake ninja-build libsqlite3-dev nlohmann-json3-dev libcli11-dev libfmt-dev libxxhash-dev \
-    libeigen3-dev libiberty-dev diffutils
+    libeigen3-dev libiberty-dev libmagic-dev diffutils
   local defaults=()
   if [[ ! -f $build/CMakeCache.txt ]]; then
     defaults=(-G Ninja -DPRIMTUNE_BUILD_TESTS=OFF)

@@ -21,10 +21,12 @@ endif()
 find_package(Threads REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_library(IBERTY_LIBRARY iberty REQUIRED)
+find_path(MAGIC_INCLUDE_DIR magic.h REQUIRED)
+find_library(MAGIC_LIBRARY magic REQUIRED)
 
 file(GLOB_RECURSE embedded RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS
   "${PROJECT_SOURCE_DIR}/kernels/*" "${PROJECT_SOURCE_DIR}/db/migrations/*.sql" "codegen/templates/*" "codegen/templates_rocprim/*"
-  "page/templates/*" "workloads/presets/*" "cli/*.in")
+  "page/templates/*" "workloads/presets/*" "cli/*.in" "base/*.magic")
 list(FILTER embedded EXCLUDE REGEX "/\\.|~$")
 list(TRANSFORM embedded PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE embedded_paths)
 add_custom_command(OUTPUT embedded_files.cpp
@@ -85,12 +87,12 @@ function(add_core name)
     target_include_directories(${name} SYSTEM PRIVATE "${HIP_INCLUDE_DIR}")
     target_compile_definitions(${name} PRIVATE __HIP_PLATFORM_AMD__)
   endif()
-  target_include_directories(${name} SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
+  target_include_directories(${name} SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}" "${MAGIC_INCLUDE_DIR}")
   target_compile_definitions(${name} PRIVATE XXH_INLINE_ALL)
   # The program spends its time waiting for compilers and the GPU, and more optimisation only lengthens its build.
   target_compile_options(${name} PRIVATE "$<$<CONFIG:Release>:-O1>")
   target_link_libraries(${name} PUBLIC primtune_headers
-    PRIVATE CLI11::CLI11 Eigen3::Eigen SQLite3::SQLite3 "${IBERTY_LIBRARY}" ${CMAKE_DL_LIBS})
+    PRIVATE CLI11::CLI11 Eigen3::Eigen SQLite3::SQLite3 "${IBERTY_LIBRARY}" "${MAGIC_LIBRARY}" ${CMAKE_DL_LIBS})
 endfunction()
 
 add_core(primtune_core)

@@ -33,4 +33,6 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# That finds the libraries, and this is libmagic's database.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libmagic-mgc)
 include(CPack)

@@ -7,6 +7,7 @@
 #include "unit/properties.hpp"
 #include "workloads/loose_json.hpp"
 #include "workloads/npy.hpp"
+#include "workloads/numbers.hpp"
 #include "workloads/workload_data.hpp"
 #include "workloads/workload_file.hpp"
 
@@ -57,13 +58,33 @@ TEST_F(WorkloadFiles, OneAsPeopleSaveItReadsLikeACleanOne) {
       R"({"name": " rle.unsigned char.long long ", "keys": ".\\data\\k.bin"},], })";
   EXPECT_THAT(meaning(clean), HasSubstr("rbk.i32.f32.std_plus offset32"));
   EXPECT_EQ(meaning(saved), meaning(clean));
-  for (const std::string size :
-       {"2^20", "2**20", "1<<20", "1M", "1Mi", "1024k", "1_048_576", "1,048,576", "1.048576e6"}) {
+  for (const std::string size : {"2^20", "2**20", "1<<20", "1M", "1Mi", "1024k", "1_048_576", "1,048,576", "1.048576e6",
+                                 "1 048 576", "1.048.576", "1048576.000", "1 << 20", "1 M"}) {
     EXPECT_EQ(parse_count(size), 1048576U) << size;
   }
-  for (const std::string size : {"", "i", "1,5M", "1.5", "-1", "2^64", "1MB", "nan", "0x10", "100.000"}) {
+  for (const std::string size :
+       {"", "i", "1,5M", "1.5", "-1", "2^64", "1MB", "nan", "0x10", "100.000", "2^2 0", "1 4k", "0,512"}) {
     EXPECT_EQ(parse_count(size), std::nullopt) << size;
   }
+}
+
+TEST_F(WorkloadFiles, ASizeThatCanBeReadInTwoWaysIsRefused) {
+  const auto size = [&](const std::string& sizes) {
+    return one(R"({"name": "scan.i32.sum", "sizes": [)" + sizes + "]}").custom->cells.sizes.back().items;
+  };
+  for (const std::string text : {R"("1024 4096")", R"("128 256")", R"("1024,512")", R"("128,256,512")", R"("1k, 4k")",
+                                 R"("250.000")", "250.000", R"({"items": 64, "weight": 1.000})"}) {
+    EXPECT_THAT(error_of([&] { return size(text); }), HasSubstr("can be read in more than one way")) << text;
+  }
+  EXPECT_THAT(error_of([&] { return size("1024, 16,777,216"); }), HasSubstr("split 16777216 into several sizes"));
+  EXPECT_THAT(error_of([&] { return size("1,000,000"); }),
+              HasSubstr("line 1: a number with commas in it needs quotes"));
+  EXPECT_EQ(size(R"("16,777,216")"), 16777216);
+  EXPECT_EQ(size("128,256,512"), 512);
+  EXPECT_EQ(size("250.0"), 250);
+  const Workload zipf =
+      one(R"({"name": "rle.i32.i32", "runs": {"distribution": "zipf", "max": 9, "exponent": 1.250}})");
+  EXPECT_EQ(zipf.custom->cells.shapes.at(0).shape(), "zipf1.25:9");
 }
 
 TEST_F(WorkloadFiles, AnErrorNamesTheFileThePlaceAndTheCause) {
@@ -91,6 +112,10 @@ TEST_F(WorkloadFiles, AnErrorNamesTheFileThePlaceAndTheCause) {
       {R"({"name": "rle.i32.i32", "keys": "absent.npy"})", "absent.npy, the keys of rle.i32.i32: cannot read"},
       {R"("scan.i32.sum", "scan.int.sum")", "workloads[1]: scan.i32.sum is in the file twice"},
       {"\n\n{\"name\" \"scan.i32.sum\"}", "line 3, column"},
+      {"'scan.i32.sum'", "line 1 has a single or curly quote"},
+      {"\u201Cscan.i32.sum\u201D", "line 1 has a single or curly quote"},
+      {"\n\u00A0\"scan.i32.sum\"", "line 2 has a no-break space"},
+      {"\n```", "line 2 has a Markdown fence"},
       {std::string(100000, '['), "nested over 32 deep"},
       {join(Strings(1001, "1"), ","), "it has 1001 entries, and at most 1000"},
       {std::string(16U << 20U, ' '), "over 16 MiB"}};
@@ -144,10 +169,7 @@ TEST_F(WorkloadFiles, EachVersionOfNpyIsReadAndWhatIsWrongIsNamed) {
               HasSubstr("truncated: its shape needs 20 bytes of data, and it has 19"));
   EXPECT_THAT(npy_error(npy_of("'<i4'", "(5,)", 20).substr(0, 30)), HasSubstr("truncated within its header"));
   EXPECT_THAT(npy_error(npy_of("'<i4'", "(5,)", 20, 4)), HasSubstr("version is 4"));
-  EXPECT_THAT(npy_error("1,2,3\n"), HasSubstr("does not start as a .npy"));
-  write_file(path("in/v.npy.gz"), std::string(64, 'z'));
-  EXPECT_THAT(error_of([&] { return one(R"({"name": "scan.i32.sum", "values": "v.npy.gz"})"); }),
-              HasSubstr("neither .npy nor raw bytes"));
+  EXPECT_THAT(npy_error(std::string(20, '\1')), HasSubstr("does not start as a .npy"));
   EXPECT_THAT(error_of([&] { return read(with_test_types(R"({"name": "scan.best.argmax", "values": "é.npy"})")); }),
               HasSubstr("there is no file " + path("in/é.npy").string()));
 }
@@ -233,6 +255,7 @@ TEST_F(WorkloadFiles, TheSchemaHasTheKeysThatAreRead) {
       {"/properties", R"({"?": 0})"},
       {"/properties/types/additionalProperties/properties", R"({"types": {"a": {"?": 0}}, "workloads": []})"},
       {"/properties/operators/additionalProperties/properties", R"({"operators": {"a": {"?": 0}}, "workloads": []})"},
+      {"/$defs/data/anyOf/1/properties", R"({"workloads": {"name": "rle.i8.i32", "keys": {"?": 0}}})"},
       {"/$defs/workload/properties", R"({"workloads": [{"?": 0}]})"}};
   for (const auto& probe : probes) {
     const std::string message = error_of([&] { return read(probe.second); });

@@ -39,6 +39,8 @@ struct Custom {
   CellPlan cells;
   DataFile keys;
   DataFile values;
+  bool are_keys_raw = false; // the workload file insists, whatever they look like
+  bool are_values_raw = false;
   std::vector<unsigned char> first_value; // in `values`
   double tolerance = -1;                  // negative for the default
   std::string sources_digest;             // of the types' headers and of what they include

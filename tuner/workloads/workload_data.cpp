@@ -1,9 +1,10 @@
 #include "workloads/workload_data.hpp"
 
 #include "base/error.hpp"
-#include "base/files.hpp"
+#include "base/file_format.hpp"
 #include "base/hash.hpp"
 #include "workloads/npy.hpp"
+#include "workloads/raw_data.hpp"
 
 #include <algorithm>
 #include <fstream>
@@ -84,21 +85,25 @@ DataFile npy_data(DataFile file, const std::string& start, std::uint64_t size, c
   return file;
 }
 
-DataFile checked(DataFile file, const Element& element) {
+// Throws if it is neither .npy nor raw.
+bool is_npy(const std::string& path, std::uint64_t element_bytes) {
+  const std::string start = bytes_at(path, 0, judged_bytes);
+  if (start.starts_with(npy_magic)) {
+    return true;
+  }
+  require_raw_data(path, start, element_bytes);
+  // One that has lost its start must not pass for raw.
+  return lower(fs::path(path).extension().string()) == ".npy";
+}
+
+DataFile checked(DataFile file, bool is_raw, const Element& element) {
   std::error_code error;
   const std::uint64_t size = fs::file_size(file.path, error);
   if (error) {
     throw bad_input("cannot read it as a file: {}", error.message());
   }
-  const std::string start = bytes_at(file.path, 0, longest_npy_header);
-  const std::string extension = lower(fs::path(file.path).extension().string());
-  static const Strings other_formats =
-      split(".bz2 .csv .gz .h5 .hdf5 .json .mat .npz .parquet .pkl .pt .pth .safetensors .tsv .txt .xz .zip .zst", ' ');
-  if (std::ranges::count(other_formats, extension) != 0) {
-    throw bad_input("it is neither .npy nor raw bytes; save the array with numpy.save");
-  }
-  if (start.starts_with(npy_magic) || extension == ".npy") {
-    file = npy_data(file, start, size, element);
+  if (!is_raw && is_npy(file.path, element.bytes)) {
+    file = npy_data(file, bytes_at(file.path, 0, longest_npy_header), size, element);
   } else if (file.items = size / element.bytes; size % element.bytes != 0) {
     throw bad_input("its {} bytes are not a whole number of {} ({} bytes each); is it truncated?", size, element.name,
                     element.bytes);
@@ -107,6 +112,17 @@ DataFile checked(DataFile file, const Element& element) {
     throw bad_input("it holds no items");
   }
   return file;
+}
+
+// Runs `read`, and names the file in its Error.
+template <class Read> void reading(const Workload& workload, bool are_values, Read read) {
+  try {
+    read();
+  } catch (const Error& error) {
+    const Custom& custom = *workload.custom;
+    throw Error(error.status(), fmt::format("{}, the {} of {}: {}", (are_values ? custom.values : custom.keys).path,
+                                            are_values ? "values" : "keys", workload.name, error.what()));
+  }
 }
 
 void add_contents(Hash& hash, const DataFile& file, std::uint64_t element_bytes) {
@@ -135,9 +151,22 @@ std::string setup_digest(const Custom& custom, Hash data) {
 
 } // namespace
 
+void check_data_formats(const Workload& workload) {
+  const Custom& custom = *workload.custom;
+  for (const bool are_values : {false, true}) {
+    const std::string& path = (are_values ? custom.values : custom.keys).path;
+    if (std::error_code absent; !path.empty() && !fs::is_regular_file(path, absent)) {
+      throw bad_input("there is no file {}", path);
+    }
+    if (!path.empty() && !(are_values ? custom.are_values_raw : custom.are_keys_raw)) {
+      // The least is refused for elements of one byte.
+      reading(workload, are_values, [&] { is_npy(path, 1); });
+    }
+  }
+}
+
 Workload with_data_checked(Workload workload, Custom custom) {
   workload.custom = std::make_shared<Custom>(custom);
-  Hash data;
   std::uint64_t items = 0;
   const std::vector<BufferLayout> buffers = workload.primitive->layout(workload).buffers;
   // The inputs come first, in the order of the types in the name.
@@ -149,21 +178,25 @@ Workload with_data_checked(Workload workload, Custom custom) {
     const UserType* own = custom.find(type);
     const Element element{type, static_cast<std::uint64_t>(workload.bytes(i)),
                           own != nullptr ? own->members : std::vector{member_of(type)}, own == nullptr};
-    DataFile& file = buffers[i].is_folded ? custom.values : custom.keys;
-    try {
-      file = checked(file, element);
-      add_contents(data.add(buffers[i].name), file, element.bytes);
-    } catch (const Error& error) {
-      throw bad_input("{}, the {} of {}: {}", file.path, buffers[i].is_folded ? "values" : "keys", workload.name,
-                      error.what());
-    }
+    const bool are_values = buffers[i].is_folded;
+    DataFile& file = are_values ? custom.values : custom.keys;
+    reading(workload, are_values,
+            [&] { file = checked(file, are_values ? custom.are_values_raw : custom.are_keys_raw, element); });
     if (items != 0 && items != file.items) {
       throw bad_input("{} has {} keys and {} has {} values", custom.keys.path, items, file.path, file.items);
     }
     items = file.items;
-    if (buffers[i].is_folded) {
+    if (are_values) {
       const std::string first = bytes_at(file.path, file.offset, element.bytes);
       custom.first_value.assign(first.begin(), first.end());
+    }
+  }
+  // Only now are they read whole, so that a large file is refused at once.
+  Hash data;
+  for (std::size_t i = 0; i < buffers.size(); ++i) {
+    if (!buffers[i].file.path.empty()) {
+      add_contents(data.add(buffers[i].name), buffers[i].is_folded ? custom.values : custom.keys,
+                   static_cast<std::uint64_t>(workload.bytes(i)));
     }
   }
   if (items != 0 && custom.cells.sizes.empty()) {

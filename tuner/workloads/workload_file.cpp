@@ -1,6 +1,7 @@
 #include "workloads/workload_file.hpp"
 
 #include "base/embedded.hpp"
+#include "base/file_format.hpp"
 #include "primitives/registry.hpp"
 #include "workloads/cell_section.hpp"
 #include "workloads/type_section.hpp"
@@ -59,6 +60,16 @@ std::map<std::string, std::string> axes_from(const Node& node, const Workload& w
   return axes;
 }
 
+// The path, if there is one, and whether the entry insists that the file is raw.
+std::pair<std::string, bool> data_file_in(const Entry& entry, const std::string& key, const fs::path& directory) {
+  if (!entry.contains(key)) {
+    return {};
+  }
+  const Node& node = entry.at(key);
+  const Entry given = node.value().is_object() ? node.members({"file", "raw"}, {"file"}) : Entry{{"file", node}};
+  return {path_from(given.at("file"), directory), given.contains("raw") && given.at("raw").flag()};
+}
+
 void reject_what_does_not_apply(const Entry& entry, const Workload& workload) {
   const std::vector<Parameter>& parameters = workload.primitive->description().parameters;
   const bool has_values = parameters.back().kind == ParameterKind::op;
@@ -104,19 +115,14 @@ public:
     custom.forms = entry.contains("forms") ? forms_from(entry.at("forms"), workload) : Strings{};
     custom.axes = entry.contains("axes") ? axes_from(entry.at("axes"), workload) : custom.axes;
     custom.cells = read_cells(entry, workload.primitive->layout(workload).cells);
-    custom.keys.path = entry.contains("keys") ? path_from(entry.at("keys"), directory_).string() : "";
-    custom.values.path = entry.contains("values") ? path_from(entry.at("values"), directory_).string() : "";
+    std::tie(custom.keys.path, custom.are_keys_raw) = data_file_in(entry, "keys", directory_);
+    std::tie(custom.values.path, custom.are_values_raw) = data_file_in(entry, "values", directory_);
     custom.tolerance = entry.contains("tolerance") ? entry.at("tolerance").number(0, 0.5) : custom.tolerance;
     if (custom.types.empty()) {
       return node.within([&] { return with_data_checked(workload, custom); });
     }
-    // What is in them can be checked only once the types are compiled.
-    for (const std::string& path : {custom.keys.path, custom.values.path}) {
-      if (std::error_code absent; !path.empty() && !fs::is_regular_file(path, absent)) {
-        throw node.error(fmt::format("there is no file {}", path));
-      }
-    }
     workload.custom = std::make_shared<Custom>(custom);
+    node.within([&] { check_data_formats(workload); });
     return workload;
   }
 
@@ -185,12 +191,22 @@ std::string read_limited(const std::string& path) {
   return text;
 }
 
-} // namespace
+nlohmann::json read_document(const std::string& path) {
+  const std::string text = read_limited(path);
+  try {
+    return parse_loose_json(text);
+  } catch (const Error& error) {
+    throw bad_input("{}", trim(text).empty() ? "it is empty" : why_not_json(path, error.what()));
+  }
+}
 
-WorkloadFile parse_workload_file(std::string_view text, const fs::path& directory, Family family) {
-  const nlohmann::json document = parse_loose_json(text);
+WorkloadFile workloads_in(const nlohmann::json& document, const fs::path& directory, Family family) {
+  const Entry any = Node(document).members();
+  if (any.contains("trial_columns")) {
+    throw bad_input("it is an export of results, and not a workload file; `primtune import` takes it");
+  }
   // Ahead of the keys, of which a later version may have others.
-  if (const Entry any = Node(document).members(); any.contains("version") && any.at("version").count(1, 1000) > 1) {
+  if (any.contains("version") && any.at("version").count(1, 1000) > 1) {
     throw any.at("version").error("the file is for a newer primtune; this one knows version 1");
   }
   const Entry top = Node(document).members(
@@ -224,6 +240,12 @@ WorkloadFile parse_workload_file(std::string_view text, const fs::path& director
   return file;
 }
 
+} // namespace
+
+WorkloadFile parse_workload_file(std::string_view text, const fs::path& directory, Family family) {
+  return workloads_in(parse_loose_json(text), directory, family);
+}
+
 WorkloadFile read_workload_file(const std::string& name, Family family) {
   if (const std::optional<std::vector<Workload>> suite = suite_named(name, family)) {
     if (suite->empty()) {
@@ -234,10 +256,10 @@ WorkloadFile read_workload_file(const std::string& name, Family family) {
   const FileTree presets = embedded_tree("tuner/workloads/presets/");
   try {
     const auto preset = presets.find(lower(name) + ".json");
-    return parse_workload_file(preset != presets.end() ? preset->second : read_limited(name),
-                               fs::absolute(name).parent_path(), family);
+    return workloads_in(preset != presets.end() ? parse_loose_json(preset->second) : read_document(name),
+                        fs::absolute(name).parent_path(), family);
   } catch (const Error& error) {
-    throw bad_input("{}: {}", name, error.what());
+    throw Error(error.status(), fmt::format("{}: {}", name, error.what()));
   }
 }
 
