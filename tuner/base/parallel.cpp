@@ -7,6 +7,7 @@
 #include <atomic>
 #include <exception>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -45,8 +46,13 @@ void parallel_for(std::size_t count, std::size_t threads, const std::function<vo
   {
     std::vector<std::jthread> running;
     running.reserve(std::min(count, threads));
-    for (std::size_t i = 0; i < std::min(count, threads); ++i) {
-      running.emplace_back(take_work);
+    try {
+      for (std::size_t i = 0; i < std::min(count, threads); ++i) {
+        running.emplace_back(take_work);
+      }
+    } catch (const std::system_error&) {
+      // Those that have started must not go on, or wait for one that never will.
+      note(Gravity::fatal);
     }
   }
   if (thrown) {

@@ -1,6 +1,6 @@
 #include "base/worker.hpp"
 
-#include "base/error.hpp"
+#include "base/out_of_memory.hpp"
 #include "base/stop.hpp"
 
 #include <fcntl.h>
@@ -103,6 +103,10 @@ Delivery Worker::request(const json& question, json& answer, Seconds limit) {
       await_own_signal();
     }
     throw_if_stopping();
+    // A worker that runs out of memory cannot reply, and its end must not be taken for a variant's crash.
+    if (last_exit_status_ == static_cast<int>(ExitStatus::missing_environment)) {
+      throw out_of_memory();
+    }
   }
   if (delivery != Delivery::answered) {
     return delivery;
@@ -123,10 +127,9 @@ void serve(const std::function<json(const json&)>& answer) {
     json reply;
     try {
       reply["answer"] = answer(question);
-    } catch (const Error& error) {
+    } catch (const std::exception& thrown) {
+      const Error error = as_error(thrown);
       reply = {{"error", error.what()}, {"status", error.status()}};
-    } catch (const std::exception& error) {
-      reply = {{"error", error.what()}, {"status", ExitStatus::failed}};
     }
     send_message(worker_socket, reply, Clock::time_point::max());
   }

@@ -1,5 +1,6 @@
 #include "cli/program.hpp"
 
+#include "base/out_of_memory.hpp"
 #include "base/stop.hpp"
 #include "cli/parse.hpp"
 #include "gpu/bench_process.hpp"
@@ -10,6 +11,7 @@ namespace primtune {
 namespace {
 
 ExitStatus dispatch(const Strings& words, const Hardware& hardware) {
+  exit_when_memory_runs_out(!words.empty() && (words.front() == compile_worker || words.front() == measure_worker));
   if (words == Strings{std::string(compile_worker)}) {
     serve_compiles(*hardware.make_compiler());
     return ExitStatus::done;
@@ -40,12 +42,10 @@ Hardware real_hardware() {
 int run_primtune(const Strings& words, const Hardware& hardware) {
   try {
     return static_cast<int>(dispatch(words, hardware));
-  } catch (const Error& error) {
+  } catch (const std::exception& thrown) {
+    const Error error = as_error(thrown);
     std::cerr << "primtune: " << error.what() << '\n';
     return static_cast<int>(error.status());
-  } catch (const std::exception& error) {
-    std::cerr << "primtune: " << error.what() << '\n';
-    return static_cast<int>(ExitStatus::failed);
   }
 }
 

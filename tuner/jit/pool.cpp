@@ -81,15 +81,21 @@ CompilerPool::CompilerPool(Settings settings)
 // Each worker has hundreds of megabytes of memory and of precompiled header, and freeing them in turn takes seconds.
 CompilerPool::~CompilerPool() {
   std::vector<std::jthread> freeing;
-  freeing.reserve(2 * idle_.size());
+  const auto start = [&](const auto& work) {
+    try {
+      freeing.emplace_back(work);
+    } catch (const std::system_error&) {
+      work(); // there is no memory for a thread, and an exception would abort the program here
+    }
+  };
   for (const std::unique_ptr<Worker>& worker : idle_) {
-    freeing.emplace_back([&worker] { worker->stop(); });
+    start([&worker] { worker->stop(); });
   }
   freeing.clear();
   std::error_code ignored;
   for (const fs::path& path : entries_of(scratch_.path())) {
     if (fs::is_directory(path, ignored)) {
-      freeing.emplace_back([path] {
+      start([path] {
         std::error_code left_for_later;
         fs::remove_all(path, left_for_later);
       });
