@@ -141,6 +141,18 @@ TEST_F(CommandLine, BrokenCcclIsOneSetUpErrorAndNothingIsCached) {
   EXPECT_EQ(tree(".").size(), 1U);
 }
 
+TEST_F(CommandLine, AnArchitectureThatTheToolkitLacksIsNamed) {
+  // CUDA 13 dropped the first and added the second.
+  std::string errors;
+  for (const char* arch : {"sm_70", "sm_110"}) {
+    if (errors.empty()) {
+      const Ran ran = primtune({"compile", "--arch", arch, "--only", "rle.i8.i32", "--limit", "1", "--jobs", "1"});
+      errors = ran.status == 3 ? ran.err : "";
+    }
+  }
+  EXPECT_THAT(errors, ::testing::ContainsRegex("does not compile for sm_(70|110). It knows: .*sm_90"));
+}
+
 TEST_F(CommandLine, BashCompletesCommandsOptionsAndValues) {
   EXPECT_EQ(completions({"gen"}), "generate");
   EXPECT_EQ(completions({"generate", "--ch"}), "--check --changes");

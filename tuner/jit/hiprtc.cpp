@@ -1,5 +1,6 @@
 #include "base/shared_library.hpp"
 #include "jit/compiler.hpp"
+#include "jit/rocm.hpp"
 
 #include <hip/hiprtc.h>
 
@@ -8,34 +9,18 @@
 namespace primtune {
 namespace {
 
-// hiprtc aborts on a target that comgr, its back end, does not know.
-Strings targets_of_comgr(const fs::path& directory) {
-  fs::path path = "libamd_comgr.so.2";
-  for (const char* name : {"libamd_comgr.so.2", "libamd_comgr.so.3"}) {
-    path = fs::exists(directory / name) ? directory / name : path;
-  }
-  const SharedLibrary comgr(path);
-  std::size_t count = 0;
-  comgr.find<int(std::size_t*)>("amd_comgr_get_isa_count")(&count);
-  Strings targets;
-  for (std::size_t i = 0; i < count; ++i) {
-    const char* name = "";
-    comgr.find<int(std::size_t, const char**)>("amd_comgr_get_isa_name")(i, &name);
-    // The last part of amdgcn-amd-amdhsa--gfx90a. rocPRIM begins with gfx8.
-    const std::string target = split(name, '-').back();
-    if (target.starts_with("gfx") && !target.starts_with("gfx6") && !target.starts_with("gfx7")) {
-      targets.push_back(target);
-    }
-  }
-  return targets;
-}
-
 class Hiprtc final : public Compiler {
 public:
-  explicit Hiprtc(const fs::path& library) : library_(library), targets_(targets_of_comgr(library.parent_path())) {}
+  explicit Hiprtc(const fs::path& library) : path_(library), library_(library) {}
 
   CompileResult compile(const CompileRequest& request) override {
-    require_known_target(request.options);
+    // hiprtc aborts on a target that it does not know.
+    constexpr std::string_view target_flag = "--gpu-architecture=";
+    for (const std::string& option : request.options) {
+      if (option.starts_with(target_flag)) {
+        require_known_target(option.substr(target_flag.size()), path_);
+      }
+    }
     Strings options = request.options;
     for (const std::string& root : request.include_roots) {
       options.push_back("-I" + root);
@@ -74,24 +59,14 @@ public:
   }
 
 private:
-  void require_known_target(const Strings& options) const {
-    constexpr std::string_view flag = "--gpu-architecture=";
-    for (const std::string& option : options) {
-      if (option.starts_with(flag) && std::ranges::count(targets_, option.substr(flag.size())) == 0) {
-        throw bad_input("this hiprtc does not know {}. It knows: {}. ROCM_PATH chooses another installation.",
-                        option.substr(flag.size()), join(targets_, ", "));
-      }
-    }
-  }
-
   void check(hiprtcResult status, std::string_view call) const {
     if (status != HIPRTC_SUCCESS) {
       throw missing("{} failed: {}", call, PRIMTUNE_FIND(library_, hiprtcGetErrorString)(status));
     }
   }
 
+  fs::path path_;
   SharedLibrary library_;
-  Strings targets_;
 };
 
 } // namespace

@@ -5,6 +5,8 @@
 #include <nvrtc.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 namespace primtune {
 namespace {
 
@@ -15,6 +17,8 @@ public:
   CompileResult compile(const CompileRequest& request) override;
 
 private:
+  void require_known_architecture(const Strings& options) const;
+
   SharedLibrary library_;
   int version_ = 0; // 13.0 is 1300
 };
@@ -28,6 +32,23 @@ Nvrtc::Nvrtc(const fs::path& library) : library_(library) {
   const fs::path builtins = library.parent_path() / fmt::format("libnvrtc-builtins.so.{}.{}", major, minor);
   if (fs::exists(builtins)) {
     const SharedLibrary preloaded(builtins);
+  }
+}
+
+// NVRTC itself would only call the option invalid.
+void Nvrtc::require_known_architecture(const Strings& options) const {
+  int count = 0;
+  PRIMTUNE_FIND(library_, nvrtcGetNumSupportedArchs)(&count);
+  std::vector<int> numbers(static_cast<std::size_t>(count));
+  PRIMTUNE_FIND(library_, nvrtcGetSupportedArchs)(numbers.data());
+  Strings known;
+  std::ranges::transform(numbers, std::back_inserter(known), [](int number) { return Arch{number}.name(); });
+  constexpr std::string_view flag = "-arch=";
+  for (const std::string& option : options) {
+    if (option.starts_with(flag) && std::ranges::count(known, option.substr(flag.size())) == 0) {
+      throw missing("CUDA {} does not compile for {}. It knows: {}. CUDA_HOME chooses another toolkit.",
+                    series_name(version_), option.substr(flag.size()), join(known, ", "));
+    }
   }
 }
 
@@ -80,6 +101,9 @@ CompileResult Nvrtc::compile(const CompileRequest& request) {
   std::erase(result.log, '\0');
   if (status == NVRTC_ERROR_COMPILATION) {
     return result;
+  }
+  if (status == NVRTC_ERROR_INVALID_OPTION) {
+    require_known_architecture(request.options);
   }
   check(status, fmt::format("NVRTC ({})", trim(result.log)));
   result.succeeded = true;

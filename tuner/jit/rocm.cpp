@@ -2,7 +2,9 @@
 
 #include "base/error.hpp"
 #include "base/process.hpp"
+#include "base/shared_library.hpp"
 
+#include <algorithm>
 #include <regex>
 
 namespace primtune {
@@ -88,6 +90,28 @@ void require_known_generation(const Rocprim& rocprim) {
   }
 }
 
+// comgr is hiprtc's back end.
+Strings targets_of_comgr(const fs::path& directory) {
+  fs::path path = "libamd_comgr.so.2";
+  for (const char* name : {"libamd_comgr.so.2", "libamd_comgr.so.3"}) {
+    path = fs::exists(directory / name) ? directory / name : path;
+  }
+  const SharedLibrary comgr(path);
+  std::size_t count = 0;
+  comgr.find<int(std::size_t*)>("amd_comgr_get_isa_count")(&count);
+  Strings targets;
+  for (std::size_t i = 0; i < count; ++i) {
+    const char* name = "";
+    comgr.find<int(std::size_t, const char**)>("amd_comgr_get_isa_name")(i, &name);
+    // The last part of amdgcn-amd-amdhsa--gfx90a. rocPRIM begins with gfx8.
+    const std::string target = split(name, '-').back();
+    if (target.starts_with("gfx") && !target.starts_with("gfx6") && !target.starts_with("gfx7")) {
+      targets.push_back(target);
+    }
+  }
+  return targets;
+}
+
 } // namespace
 
 Rocm find_rocm() {
@@ -127,10 +151,20 @@ Rocprim find_rocprim(const std::optional<fs::path>& chosen, const Rocm& rocm) {
   return *rocprim;
 }
 
-void require_support_for(Arch arch, const Rocprim& rocprim) {
+void require_known_target(const std::string& target, const fs::path& hiprtc) {
+  const Strings known = targets_of_comgr(hiprtc.parent_path());
+  if (std::ranges::count(known, target) == 0) {
+    throw bad_input("this hiprtc does not know {}. It knows: {}. ROCM_PATH chooses another installation.", target,
+                    join(known, ", "));
+  }
+}
+
+void require_support_for(Arch arch, const Rocprim& rocprim, const Rocm& rocm) {
   constexpr int first_rdna = 0x1000;
   if (arch.number >= first_rdna && !has_text(rocprim, "config.hpp", "__" + arch.name() + "__") &&
       !has_text(rocprim, "config.hpp", fmt::format("__GFX{:x}__", arch.number >> 8))) {
+    // No later rocPRIM would help with a target that the compiler does not know, or that does not exist.
+    require_known_target(arch.name(), rocm.hiprtc);
     throw missing("rocPRIM {} in {} is older than {}. Name a later one with --rocprim DIR.", rocprim.version.name(),
                   rocprim.include.string(), arch.name());
   }

@@ -67,7 +67,7 @@ std::string gcc_include_directory() {
 Toolchain rocm_toolchain(Arch arch, const std::optional<fs::path>& chosen) {
   const Rocm rocm = find_rocm();
   const Rocprim rocprim = find_rocprim(chosen, rocm);
-  require_support_for(arch, rocprim);
+  require_support_for(arch, rocprim, rocm);
   const auto& [include, version] = rocprim;
   // The C library's own directory must keep its place behind the C++ library's.
   const Strings roots = include == "/usr/include" ? Strings{} : Strings{include};

@@ -9,8 +9,9 @@
 namespace primtune {
 namespace {
 
+// CUDA 12.9 is the first whose own CCCL is known.
 constexpr std::string_view remedy =
-    "Install the CUDA Toolkit (12.8 or later), then set CUDA_HOME to it or put its nvcc on the PATH.";
+    "Install the CUDA Toolkit (12.9 or later), then set CUDA_HOME to it or put its nvcc on the PATH.";
 
 // Where NVIDIA's installer, conda and Debian put a toolkit's files.
 const Strings& platform_directories() {
@@ -110,23 +111,36 @@ std::optional<Cccl> cccl_below(const fs::path& directory) {
   return std::nullopt;
 }
 
-Cccl find_cccl(const std::optional<fs::path>& chosen, const fs::path& toolkit_include) {
-  std::optional<Cccl> cccl = cccl_below(chosen.value_or(toolkit_include));
-  if (!cccl && chosen) {
-    throw bad_input("--cccl {}: there is no cub/version.cuh in it, or in its include directory", chosen->string());
+Cccl with_known_version(const Cccl& cccl) {
+  const int series = cccl.version.series();
+  if (series < oldest_cccl || series > newest_cccl) {
+    throw missing("{} holds CCCL {}, which is too {}: this primtune knows {} to {}. Name one of those with --cccl DIR, "
+                  "or {}.",
+                  cccl.include.string(), cccl.version.name(), series < oldest_cccl ? "old" : "new",
+                  series_name(oldest_cccl), series_name(newest_cccl),
+                  series < oldest_cccl ? "use the one in CUDA 12.9 or later" : "get a newer primtune");
   }
+  return cccl;
+}
+
+Cccl toolkits_cccl(const fs::path& include) {
+  const std::optional<Cccl> cccl = cccl_below(include);
   if (!cccl) {
-    throw missing("{} holds no CCCL. Install it, or name one with --cccl DIR.", toolkit_include.string());
+    throw missing("{} holds no CCCL. Install it, or name one with --cccl DIR.", include.string());
   }
-  cccl->is_toolkits_own = !chosen;
-  if (cccl->version.series() < oldest_cccl || cccl->version.series() > newest_cccl) {
-    throw missing("{} holds CCCL {}, and this primtune knows {} to {}. Name one of those with --cccl DIR.",
-                  cccl->include.string(), cccl->version.name(), series_name(oldest_cccl), series_name(newest_cccl));
-  }
-  return *cccl;
+  return with_known_version(*cccl);
 }
 
 } // namespace
+
+Cccl chosen_cccl(const fs::path& directory) {
+  std::optional<Cccl> cccl = cccl_below(directory);
+  if (!cccl) {
+    throw bad_input("--cccl {}: there is no cub/version.cuh in it, or in its include directory", directory.string());
+  }
+  cccl->is_toolkits_own = false;
+  return with_known_version(*cccl);
+}
 
 Toolkit find_toolkit(const std::optional<fs::path>& cccl) {
   Toolkit toolkit;
@@ -140,7 +154,7 @@ Toolkit find_toolkit(const std::optional<fs::path>& cccl) {
                   remedy);
   }
   toolkit.nvrtc = *nvrtc;
-  toolkit.cccl = find_cccl(cccl, toolkit.include);
+  toolkit.cccl = cccl ? chosen_cccl(*cccl) : toolkits_cccl(toolkit.include);
   return toolkit;
 }
 

@@ -32,6 +32,9 @@ struct Toolkit {
 inline constexpr int oldest_cccl = 208;
 inline constexpr int newest_cccl = 305;
 
+// The one that --cccl names. A version that primtune does not know is refused.
+Cccl chosen_cccl(const fs::path& directory);
+
 // By CUDA_HOME, CUDA_PATH, nvcc on the PATH, the conda environment, then /usr/local/cuda.
 // `cccl` takes the place of the toolkit's own: an include directory, an install prefix or an unpacked wheel.
 Toolkit find_toolkit(const std::optional<fs::path>& cccl);

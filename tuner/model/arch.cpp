@@ -50,7 +50,9 @@ Arch parse_amd_arch(const std::string& text) {
   const std::string digits = text.substr(3, text.find(':') - 3);
   int number = 0;
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number, 16);
-  if (error != std::errc() || end != digits.data() + digits.size() || number < 0x100 || digits.size() > 4) {
+  // All but the last two digits are the generation, in decimal, which has yet to reach 20.
+  const bool has_generation = (number >= 0x100 && number < 0xa00) || (number >= 0x1000 && number < 0x1a00);
+  if (error != std::errc() || end != digits.data() + digits.size() || !has_generation || digits.size() > 4) {
     throw bad_input("unknown architecture '{}'. AMD's are written like gfx90a or gfx1030.", printable(text));
   }
   return {number, Vendor::amd};
