@@ -22,6 +22,8 @@ protected:
 TEST_F(Environment, ATargetThatHiprtcDoesNotKnowIsRefusedWithThoseThatItDoes) {
   expect_refusal(program_ + compile_one("gfx999"), 2, "gfx908, gfx909, gfx90a");
   expect_refusal(program_ + Strings{"--arch", "gfx999"}, 2, "gfx908, gfx909, gfx90a");
+  expect_refusal(program_ + compile_one("gfx1999"), 2, "hiprtc does not know gfx1999");
+  expect_refusal(program_ + Strings{"--dry-run", "--arch", "gfx999"}, 2, "hiprtc does not know gfx999");
   expect_refusal(program_ + compile_one("gfx90x"), 2, "like gfx90a");
   expect_refusal(program_ + compile_one("MI300X"), 2, "did you mean gfx942?");
 }

@@ -1,5 +1,7 @@
 #include "end_to_end/tuning.hpp"
 
+#include <nlohmann/json.hpp>
+
 namespace primtune::testing {
 namespace {
 
@@ -31,6 +33,24 @@ TEST_F(TuningFromAFile, ItsFormsAndCellsAreTheOnesDecidedAndAChangeIsTunedAgain)
   const Ran confirmed = fake({"--confirm-only"});
   EXPECT_TRUE(exits(confirmed, 2));
   EXPECT_THAT(confirmed.err, HasSubstr("name that file with --workloads"));
+}
+
+TEST_F(TuningFromAFile, ListShowsTheSizesAndDataAsTheyWereRead) {
+  write_file(path("k.bin"), std::string(64, '\1'));
+  write_file(path("w.json"), R"({"workloads": ["scan.i32.sum", {"name": "rle.i32.i32", "keys": "k.bin"},
+    {"name": "ntr.i8.i32", "sizes": ["1M", {"items": 5e3, "weight": 3}], "runs": {"distribution": "uniform", "max": "1k"}}]})");
+  const std::string keys = fs::canonical(path("k.bin"));
+  EXPECT_THAT(primtune({"list", "--workloads", "w.json"}).out,
+              ::testing::EndsWith("workload     input  read as\n"
+                                  "rle.i32.i32  sizes  16\n"
+                                  "rle.i32.i32  keys   16 items, raw, in " +
+                                  keys +
+                                  "\n"
+                                  "ntr.i8.i32   sizes  1048576, 5000 (weight 3)\n"
+                                  "ntr.i8.i32   runs   uniform:1024\n"));
+  const auto listed = nlohmann::json::parse(primtune({"list", "--workloads", "w.json", "--json"}).out).at("workloads");
+  EXPECT_EQ(listed.at(1).at("keys").dump(), R"({"file":")" + keys + R"(","format":"raw","items":16})");
+  EXPECT_EQ(listed.at(2).at("sizes").dump(), R"([{"items":1048576,"weight":1},{"items":5000,"weight":3}])");
 }
 
 TEST_F(TuningFromAFile, ShapesOfRunsSurviveTheWorkerAndTheDatabase) {

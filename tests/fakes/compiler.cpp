@@ -38,6 +38,9 @@ public:
     if (strikes(settings_, settings_.compiler_killed, request.source)) {
       raise(SIGKILL);
     }
+    if (strikes(settings_, settings_.compiler_out_of_memory, request.source)) {
+      return {true, {}, std::string(std::size_t{1} << 50U, 'x')};
+    }
     if (strikes(settings_, settings_.compiler_hang, request.source)) {
       run_program({"sh", "-c", "echo $PPID >hung.new && mv hung.new hung && exec sleep 600"});
     }
@@ -53,13 +56,13 @@ public:
   }
 
 private:
-  static std::string module(const CompileRequest& request) {
+  [[nodiscard]] std::string module(const CompileRequest& request) const {
     const bool is_native = triggers("native/jit", request.source);
     const std::string stock = stock_policy(request.source);
     std::string names = request.source;
     for (const std::string& line : split(request.source, '\n')) {
       if (line.starts_with("PRIMTUNE_VARIANT") || line.starts_with("PRIMTUNE_PASSES")) {
-        names += "8primtune5factsIJLi1024E";
+        names += fmt::format("8primtune5factsIJLi{}E", triggers(settings_.too_large, line) ? 65536 : 1024);
         const std::string cubs = triggers("row<0, ", line) ? between(line, 0, "row<0, ", ">") + ", 0" : stock;
         for (const std::string& value : split(is_native ? between(line, 0, ", ", ")") : cubs, ',')) {
           names += "Li" + trim(value) + "E";

@@ -48,6 +48,8 @@ struct Settings {
   std::string compile_error;
   std::string compiler_crash;
   std::string compiler_killed;
+  std::string compiler_out_of_memory;
+  std::string too_large;     // for shared memory, which only its build shows
   std::string compiler_hang; // in a program that the compiler has started
   std::string library_error; // a piece of the headers that nvcc is given
   int wrong_form = -1;       // every challenger is wrong in this form

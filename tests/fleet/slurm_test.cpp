@@ -23,7 +23,21 @@ TEST_F(SlurmScript, RefusesBadArgumentsBeforeItSubmits) {
                                                  {"--shards 2 -- --db=x", "--db goes before --"},
                                                  {"--shards 2 -- --shard 1/2", "gives each job its --shard"},
                                                  {"--shards 2 -- --seeed 1", "did you mean --seed"},
+                                                 {"--shards 2 -- --budget soon", "--budget soon is not a time"},
+                                                 {"--shards 2 -- --arch sm_91", "did you mean sm_90"},
+                                                 {"--shards 2 -- --only scan.i32.sun", "did you mean scan.i32.sum"},
+                                                 {"--shards 2 -- --set threads=100", "a multiple of 32"},
+                                                 {"--shards 2 -- --arch sm_90 --search grid", "narrow its axes"},
+                                                 {"--shards 2 -- --workloads absent.json", "absent.json: cannot read"},
+                                                 {"--shards 2 -- --device first", "--device first"},
+                                                 {"--shards 2 -- --cccl absent", "no cub/version.cuh"},
+                                                 {"--shards 2 -- --arch sm_75 --native", "--native needs sm_80"},
+                                                 {"--shards 2 -- --confirm-only", "there is no database"},
+                                                 {"--shards 2 -- --help", "would tune nothing"},
+                                                 {"--shards 2 --db notes", "not a primtune database"},
+                                                 {"--shards 2 --out notes/headers", "notes is not a directory"},
                                                  {"--merge nowhere", "is not the directory of a run"}};
+  write_file(path("notes"), "These are not results.");
   for (const auto& [words, text] : cases) {
     const Ran ran = run(script() + split(words, ' '));
     EXPECT_TRUE(exits(ran, 2)) << words;

@@ -1,7 +1,9 @@
 #include "cli/command.hpp"
 
 #include "db/store.hpp"
+#include "gpu/bench_process.hpp"
 #include "jit/rocm.hpp"
+#include "pipeline/device_list.hpp"
 #include "primitives/registry.hpp"
 #include "workloads/workload_file.hpp"
 
@@ -21,8 +23,27 @@ std::vector<fs::path> Arguments::results_files() const {
   return results.empty() ? std::vector{database()} : std::vector<fs::path>(results.begin(), results.end());
 }
 
+std::optional<Arch> Arguments::named_arch() const {
+  return arch.empty() || lower(trim(arch)) == "native" ? std::nullopt : std::optional(parse_arch(arch));
+}
+
 std::optional<Arch> Arguments::chosen_arch() const {
-  return arch.empty() ? std::nullopt : std::optional(parse_arch(arch));
+  if (arch.empty() || named_arch()) {
+    return named_arch();
+  }
+  if (!gpus_arch) {
+    BenchProcess gpu(measure_command(std::nullopt, parse_one_device(device)), {});
+    try {
+      gpus_arch = gpu.describe().arch;
+    } catch (const Error& error) {
+      if (error.status() != ExitStatus::missing_environment) {
+        throw;
+      }
+      throw missing("--arch native needs a GPU: {}. Without one, name the architecture, as in --arch sm_90.",
+                    error.what());
+    }
+  }
+  return gpus_arch;
 }
 
 double Arguments::regression_limit() const {
@@ -44,7 +65,9 @@ std::optional<Seconds> Arguments::time_budget() const {
   if (budget.empty()) {
     return std::nullopt;
   }
-  const std::map<std::string, double> units{{"s", 1}, {"sec", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+  const std::map<std::string, double> units{{"s", 1},       {"sec", 1},     {"second", 1}, {"m", 60},
+                                            {"min", 60},    {"minute", 60}, {"h", 3600},   {"hr", 3600},
+                                            {"hour", 3600}, {"d", 86400},   {"day", 86400}};
   constexpr double longest = 30 * 24 * 3600;
   const std::string text = lower(trim(budget));
   double seconds = 0;
@@ -52,9 +75,13 @@ std::optional<Seconds> Arguments::time_budget() const {
     double number = 0;
     const auto [end, error] = std::from_chars(rest.begin(), rest.end(), number, std::chars_format::fixed);
     rest = {end, rest.end()};
-    const std::string unit = trim(rest.substr(0, rest.find_first_of("0123456789")));
+    std::string unit = trim(rest.substr(0, rest.find_first_of("0123456789")));
+    if (unit.size() > 2 && unit.ends_with('s')) { // a plural, which ms is not
+      unit.pop_back();
+    }
     if (error != std::errc() || number < 0 || !units.contains(unit)) {
-      throw bad_input("--budget {} is not a time in s, m or h; write it like 90s, 5m or 1h30m", printable(budget));
+      throw bad_input("--budget {} is not a time in s, m, h or d; write it like 90s, 5m, 1h30m or 2d",
+                      printable(budget));
     }
     seconds += number * units.at(unit);
     rest.remove_prefix(std::min(rest.size(), rest.find_first_of("0123456789")));

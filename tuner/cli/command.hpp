@@ -41,6 +41,7 @@ struct Arguments {
   bool compact = false;
   bool latest = false;
   bool no_gpu = false;
+  bool dry_run = false;
   std::string changes;
   std::string output;
   Strings operands;
@@ -49,7 +50,10 @@ struct Arguments {
   [[nodiscard]] std::string header_directory() const { return out.empty() ? "generated" : out; }
   // The files named by --results, or else the database.
   [[nodiscard]] std::vector<fs::path> results_files() const;
+  // For `--arch native` it asks the GPU, once.
   [[nodiscard]] std::optional<Arch> chosen_arch() const;
+  // None for `--arch native`, for a command that goes on to ask the GPU itself.
+  [[nodiscard]] std::optional<Arch> named_arch() const;
   [[nodiscard]] double regression_limit() const;
   [[nodiscard]] std::optional<Seconds> time_budget() const;
   [[nodiscard]] BuildSettings build_settings() const;
@@ -61,6 +65,8 @@ struct Arguments {
   [[nodiscard]] std::vector<Task> tasks(Family of) const;
   // With --native, it adds their native counterparts.
   void add_native(std::vector<Task>& to) const;
+
+  mutable std::optional<Arch> gpus_arch; // what `--arch native` was found to mean
 };
 
 struct Command {

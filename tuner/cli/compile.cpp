@@ -3,6 +3,7 @@
 #include "model/json.hpp"
 #include "pipeline/precompile.hpp"
 #include "pipeline/user_types.hpp"
+#include "pipeline/valid_policies.hpp"
 #include "report/table.hpp"
 
 #include <iostream>
@@ -59,6 +60,7 @@ ExitStatus run_compile(const Arguments& arguments) {
   arguments.add_native(tasks);
   Builder builder(arguments.build_settings(), arch);
   complete_user_types(builder, tasks);
+  require_valid_policies(tasks, builder);
   Progress progress(std::cerr, terminal_columns());
   Listing listing;
   if (arch.vendor == Vendor::amd) {

@@ -87,7 +87,7 @@ std::string examine_neighbours(Bench& bench, Builder& builder) {
 }
 
 ExitStatus run_doctor(const Arguments& arguments) {
-  std::optional<Arch> arch = arguments.chosen_arch();
+  std::optional<Arch> arch = arguments.named_arch();
   std::vector<Finding> findings;
   BenchProcess bench(measure_command(arch, parse_one_device(arguments.device)), {});
   findings.push_back(examine("GPU", ". Tuning needs a GPU and its driver; the other commands do not.", [&] {

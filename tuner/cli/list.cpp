@@ -1,6 +1,6 @@
 #include "cli/command.hpp"
 #include "model/json.hpp"
-#include "pipeline/session.hpp"
+#include "pipeline/valid_policies.hpp"
 #include "report/table.hpp"
 
 #include <iostream>
@@ -16,6 +16,61 @@ Strings value_names(const Axis& axis) {
   return names;
 }
 
+// The sizes, lengths and data that a workload file gave, as they were understood.
+nlohmann::json inputs_of(const Workload& workload) {
+  const Custom& custom = *workload.custom;
+  nlohmann::json inputs = nlohmann::json::object();
+  for (const Cell& size : custom.cells.sizes) {
+    inputs["sizes"].push_back({{"items", size.items}, {"weight", size.weight}});
+  }
+  for (const Cell& shape : custom.cells.shapes) {
+    if (shape.runs != runs_from_file) {
+      inputs[has_segments(workload.primitive->layout(workload).cells) ? "segments" : "runs"].push_back(
+          {{"lengths", (shape.runs.empty() ? "uniform:" : "") + shape.shape()}, {"weight", shape.weight}});
+    }
+  }
+  for (const auto& [key, file] : {std::pair("keys", custom.keys), std::pair("values", custom.values)}) {
+    if (!file.path.empty()) {
+      inputs[key]["file"] = file.path;
+    }
+    // A user's types have no size until they are compiled.
+    if (file.items != 0) {
+      inputs[key].update({{"format", file.offset == 0 ? "raw" : "npy"}, {"items", file.items}});
+    }
+  }
+  return inputs;
+}
+
+std::string describe_input(const nlohmann::json& input) {
+  if (input.is_object()) {
+    const std::string file = input.at("file");
+    return input.contains("items") ? fmt::format("{} items, {}, in {}", dump(input.at("items")),
+                                                 input.at("format").get<std::string>(), file)
+                                   : file + ", which is read once the types are compiled";
+  }
+  Strings entries;
+  for (const nlohmann::json& entry : input) {
+    entries.push_back((entry.contains("items") ? dump(entry.at("items")) : entry.at("lengths").get<std::string>()) +
+                      (entry.at("weight") == 1 ? "" : fmt::format(" (weight {})", dump(entry.at("weight")))));
+  }
+  return join(entries, ", ");
+}
+
+void print_inputs(const std::vector<Task>& tasks) {
+  std::vector<Strings> rows{{"workload", "input", "read as"}};
+  for (const Task& task : tasks) {
+    const nlohmann::json inputs = inputs_of(task.workload);
+    for (const char* key : {"sizes", "runs", "segments", "keys", "values"}) {
+      if (inputs.contains(key)) {
+        rows.push_back({task.workload.name, key, describe_input(inputs.at(key))});
+      }
+    }
+  }
+  if (rows.size() > 1) {
+    std::cout << '\n' << format_table(rows);
+  }
+}
+
 void print_json(const std::vector<Task>& tasks) {
   nlohmann::json workloads = nlohmann::json::array();
   for (const auto& [workload, space] : tasks) {
@@ -27,6 +82,7 @@ void print_json(const std::vector<Task>& tasks) {
                          {"builds", static_cast<std::uint64_t>(space.size_without(Axis::Role::runtime))},
                          {"policies", static_cast<std::uint64_t>(space.size())},
                          {"axes", axes}});
+    workloads.back().update(inputs_of(workload));
   }
   std::cout << dump({{"workloads", workloads}}) << '\n';
 }
@@ -45,6 +101,7 @@ void print_axes(const Space& space) {
 
 ExitStatus run_list(const Arguments& arguments) {
   std::vector<Task> tasks = arguments.tasks(arguments.family(arguments.chosen_arch()));
+  require_valid_policies(tasks);
   arguments.add_native(tasks);
   if (arguments.json) {
     print_json(tasks);
@@ -56,6 +113,7 @@ ExitStatus run_list(const Arguments& arguments) {
                     fmt::format("{:.0f}", space.size())});
   }
   std::cout << format_table(rows);
+  print_inputs(tasks);
   if (tasks.size() == 1) {
     print_axes(tasks.front().space);
   }
@@ -66,7 +124,7 @@ ExitStatus run_list(const Arguments& arguments) {
 
 Command list_command() {
   return {.name = "list",
-          .summary = "list the workloads selected, with the size of each search space",
+          .summary = "list the workloads selected, with the size of each search space, and their sizes and data",
           .options = {"--workloads", "--only", "--set", "--native", "--arch", "--rocprim", "--json"},
           .run = run_list};
 }

@@ -20,7 +20,7 @@ struct Option {
 
 std::vector<Option> all_options(Arguments& into) {
   return {
-      {"--arch", &into.arch, "ARCH", "GPU architecture, such as sm_90 or gfx90a"},
+      {"--arch", &into.arch, "ARCH", "GPU architecture, such as sm_90 or gfx90a, or native for this GPU's"},
       {"--db", &into.db, "FILE", "results database (primtune.db)"},
       {"--results", &into.results, "FILE", "read this export or database in place of --db; repeatable"},
       {"--out", &into.out, "DIR", "directory of the headers (generated)"},
@@ -36,7 +36,7 @@ std::vector<Option> all_options(Arguments& into) {
       {"--search", &into.search, "KIND", "adaptive (the default) or grid"},
       {"--confirm-only", &into.confirm_only, "", "do not search: confirm the database's rows on this CCCL and card"},
       {"--native", &into.native, "", "also the native kernels and size classes, for builds with -DPRIMTUNE_NATIVE"},
-      {"--budget", &into.budget, "TIME", "search for this long in all, as in 90s, 5m or 1h, and not for three rounds"},
+      {"--budget", &into.budget, "TIME", "search for this long in all, as in 90s, 5m or 1d, and not for three rounds"},
       {"--device", &into.device, "LIST", "GPU, counted from 0 among the visible ones (0); tune also takes 0,1 or all"},
       {"--shard", &into.shard, "I/N", "tune only part I, from 1 to N, of the workloads"},
       {"--seed", &into.seed, "N", "seed of the search (0)"},
@@ -51,6 +51,7 @@ std::vector<Option> all_options(Arguments& into) {
       {"--compact", &into.compact, "", "leave out the raw samples of trials"},
       {"--latest", &into.latest, "", "leave out decisions that were replaced, and the trials behind them"},
       {"--no-gpu", &into.no_gpu, "", "check selection only, even if there is a GPU"},
+      {"--dry-run", &into.dry_run, "", "check the options and the files that they name, with no GPU, and stop"},
       {"--output", &into.output, "FILE", "write here and not to standard output"},
   };
 }

@@ -1,12 +1,14 @@
 #include "pipeline/tune.hpp"
 
 #include "cli/command.hpp"
+#include "cli/dry_run.hpp"
 #include "cli/generate.hpp"
 #include "pipeline/fleet.hpp"
 #include "pipeline/gpu_access.hpp"
 #include "pipeline/results_files.hpp"
 #include "pipeline/shards.hpp"
 #include "pipeline/user_types.hpp"
+#include "pipeline/valid_policies.hpp"
 #include "primitives/registry.hpp"
 #include "report/cards.hpp"
 #include "report/winners.hpp"
@@ -71,25 +73,29 @@ std::vector<Task> chosen_tasks(const Arguments& arguments, Family family) {
   return make_tasks(tuned, arguments.set);
 }
 
+std::vector<Task> checked_tasks(const Arguments& arguments, Family family) {
+  std::vector<Task> tasks = chosen_tasks(arguments, family);
+  check_search_size(tasks, search_settings(arguments));
+  if (!arguments.confirm_only) {
+    require_valid_policies(tasks);
+  }
+  return tasks;
+}
+
 // The axes depend on the library, and so on the GPU's vendor. Even so, bad input is named ahead of a missing GPU.
 std::pair<DeviceInfo, std::vector<Task>> find_gpu_and_tasks(const Arguments& arguments, Bench& worker) {
-  const std::optional<Arch> arch = arguments.chosen_arch();
-  const auto checked_tasks = [&](std::optional<Arch> of) {
-    std::vector<Task> tasks = chosen_tasks(arguments, arguments.family(of));
-    check_search_size(tasks, search_settings(arguments));
-    return tasks;
-  };
+  const std::optional<Arch> arch = arguments.named_arch();
   DeviceInfo device;
   try {
     device = require_gpu(worker, arch);
   } catch (const Error&) {
-    checked_tasks(arch);
+    checked_tasks(arguments, arguments.family(arch));
     if (arch && arch->vendor == Vendor::amd) {
       Builder(arguments.build_settings(), *arch).harness(); // only their compiler knows which targets there are
     }
     throw;
   }
-  return {device, checked_tasks(device.arch)};
+  return {device, checked_tasks(arguments, arguments.family(device.arch))};
 }
 
 // Native rows that were not asked for, and are only there to be confirmed, are left as they are.
@@ -112,7 +118,7 @@ void require_native_support(const Arguments& arguments, const Builder& builder, 
 bool measure(const Arguments& arguments, std::vector<Workload>& workloads, Provenance& provenance) {
   const SearchSettings search = search_settings(arguments);
   const std::optional<Shard> shard = parse_shard(arguments.shard);
-  Fleet fleet(parse_device_list(arguments.device), measure_command, arguments.chosen_arch(),
+  Fleet fleet(parse_device_list(arguments.device), measure_command, arguments.named_arch(),
               Seconds(arguments.time_limit));
   // Read now, so that a damaged directory is found before the work and not after it.
   read_output_manifest(arguments.header_directory(), arguments.prune);
@@ -121,6 +127,9 @@ bool measure(const Arguments& arguments, std::vector<Workload>& workloads, Prove
   fleet.start_others(device);
   Builder builder(arguments.build_settings(), device.arch);
   complete_user_types(builder, tasks); // first, since their sizes say which workloads are related
+  if (!arguments.confirm_only) {
+    require_valid_policies(tasks, builder);
+  }
   if (shard) {
     std::cerr << keep_shard(tasks, *shard, search.kind) << '\n';
   }
@@ -158,6 +167,12 @@ bool measure_until_stopped(const Arguments& arguments, std::vector<Workload>& wo
 }
 
 ExitStatus run_tune(const Arguments& arguments) {
+  if (arguments.dry_run) {
+    search_settings(arguments);
+    check_without_gpu(arguments, [&](Family family) { return checked_tasks(arguments, family); });
+    std::cerr << "the options are valid, as far as can be told without a GPU and a compiler\n";
+    return ExitStatus::done;
+  }
   const Clock::time_point started = Clock::now();
   std::vector<Workload> workloads;
   Provenance provenance;
@@ -188,7 +203,7 @@ Command tune_command() {
           .options = {"--arch",    "--db",           "--out",    "--workloads",  "--only",           "--set",
                       "--search",  "--confirm-only", "--budget", "--seed",       "--max-regression", "--cccl",
                       "--rocprim", "--cache",        "--jobs",   "--time-limit", "--prune",          "--json",
-                      "--device",  "--shard",        "--native"},
+                      "--device",  "--shard",        "--native", "--dry-run"},
           .run = run_tune};
 }
 

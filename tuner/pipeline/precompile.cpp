@@ -1,6 +1,7 @@
 #include "pipeline/precompile.hpp"
 
 #include "base/parallel.hpp"
+#include "pipeline/valid_policies.hpp"
 
 #include <algorithm>
 
@@ -57,6 +58,11 @@ std::vector<CompiledWorkload> precompile(Builder& builder, const std::vector<Tas
                        variants[i] = variant;
                        progress.count_variant(task.workload.name, 0);
                      });
+    // Fewer than the limit are all that there are.
+    if (!variants.empty() && variants.size() < limit && task.space.clamp(stock.policy) != stock.policy &&
+        std::ranges::all_of(variants, [](const Variant& each) { return each.build.outcome == Outcome::pruned; })) {
+      throw no_valid_policy(task, task.space.format(variants.front().policy), variants.front().build.log);
+    }
     progress.finish(task.workload.name, "compiled");
     compiled[t] = {task, stock, std::move(variants)};
   });

@@ -6,6 +6,7 @@
 #include "pipeline/cohort_tuner.hpp"
 #include "pipeline/fleet.hpp"
 #include "pipeline/rivals.hpp"
+#include "pipeline/valid_policies.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -139,6 +140,9 @@ bool tune_stage(const std::vector<Session*>& sessions, const std::vector<Task>& 
   } else {
     run_gpus(sessions, tuners, std::nullopt);
     has_judged_rivals = measure_rivals(session, tasks);
+  }
+  if (session.search.kind != SearchKind::none) {
+    require_valid_trials(session, tasks);
   }
   return has_judged_rivals && std::ranges::none_of(tuners | std::views::join, &CohortTuner::has_failure);
 }
