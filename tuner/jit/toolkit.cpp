@@ -83,7 +83,8 @@ LibraryVersion nvcc_version(const fs::path& nvcc) {
   const Finished finished = run_program({nvcc, "--version"});
   std::smatch match;
   if (!std::regex_search(finished.output, match, std::regex(R"(V(\d{1,3})\.(\d{1,3})\.(\d{1,5}))"))) {
-    throw missing("{} does not print its version. {}", nvcc.string(), remedy);
+    throw missing("{} does not print its version, and ends with status {} and '{}'. {}", nvcc.string(), finished.status,
+                  printable(first_lines(finished.output, 1)), remedy);
   }
   return {std::stoi(match[1]), std::stoi(match[2]), std::stoi(match[3])};
 }

@@ -141,7 +141,9 @@ bool tune_stage(const std::vector<Session*>& sessions, const std::vector<Task>& 
     run_gpus(sessions, tuners, std::nullopt);
     has_judged_rivals = measure_rivals(session, tasks);
   }
-  if (session.search.kind != SearchKind::none) {
+  // A search that was cut short may have got no further than the policies that are pruned.
+  if (session.search.kind != SearchKind::none &&
+      std::ranges::all_of(tuners | std::views::join, &CohortTuner::is_decided)) {
     require_valid_trials(session, tasks);
   }
   return has_judged_rivals && std::ranges::none_of(tuners | std::views::join, &CohortTuner::has_failure);
