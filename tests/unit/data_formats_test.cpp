@@ -30,9 +30,8 @@ protected:
 
   template <class T> static std::string counting_from(int first, int count, int run) {
     std::vector<T> keys;
-    keys.reserve(static_cast<std::size_t>(count) * static_cast<std::size_t>(run));
-    for (int i = 0; i < count * run; ++i) {
-      keys.push_back(static_cast<T>(first + (i / run)));
+    for (int key = first; key < first + count; ++key) {
+      keys.insert(keys.end(), static_cast<std::size_t>(run), static_cast<T>(key));
     }
     return bytes_of_values(keys);
   }

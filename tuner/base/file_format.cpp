@@ -61,7 +61,7 @@ std::optional<FileFormat> ask_libmagic(const fs::path& file, const char* rules) 
   return format;
 }
 
-// It has no name if the database is missing and our rules do not know the file.
+// Our rules come first. The answer is not sure if they do not know the file and libmagic's database is missing.
 std::pair<FileFormat, bool> format_and_whether_sure(const fs::path& file) {
   // libmagic compiles rules only from a file.
   const std::string& rules = embedded_files().at("tuner/base/formats.magic");

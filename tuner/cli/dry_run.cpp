@@ -59,17 +59,17 @@ void check_without_gpu(const Arguments& arguments, const std::function<std::vect
     const Store opened(arguments.database(), Store::Mode::existing);
   }
 
-  std::optional<Error> first_error;
+  std::vector<Error> errors;
   for (const Family family : possible_families(arguments)) {
     try {
       std::vector<Task> tasks = tasks_for(family);
       arguments.add_native(tasks);
       return;
     } catch (const Error& error) {
-      first_error = first_error.value_or(error);
+      errors.push_back(error);
     }
   }
-  throw first_error.value();
+  throw Error(errors.front());
 }
 
 } // namespace primtune
