@@ -2,6 +2,7 @@
 
 #include "base/embedded.hpp"
 #include "base/error.hpp"
+#include "base/installation.hpp"
 
 namespace primtune {
 namespace {
@@ -102,9 +103,8 @@ void prepare_path(const fs::path& path, bool writable) {
     throw bad_input("{} is not a file, and so not a primtune database", path.string());
   }
   if (!writable && status.type() == fs::file_type::not_found) {
-    throw bad_input("there is no database {}; run `primtune`, name one with --db, or `primtune import FILE`, such as "
-                    "the shipped db/results/sm_90.json",
-                    path.string());
+    throw bad_input("there is no database {}; run `primtune`, name one with --db, or `primtune import FILE`{}",
+                    path.string(), such_as_shipped_results());
   }
   if (writable && path.has_parent_path()) {
     fs::create_directories(path.parent_path(), error);

@@ -54,15 +54,15 @@ TEST_F(UserTypes, TheirMembersAreFoundAndWhatCannotBeTunedIsRefused) {
 }
 
 TEST_F(UserTypes, AUnionIsComparedWholeOrRefused) {
-  EXPECT_THAT(refusal_of("rle.either.i32"),
-              HasSubstr("holds a union or a bit-field, and its members account for only 1 of its 8 bytes"));
   const auto listing = [](const std::string& members) {
-    std::string file = with_test_types(R"("rle.either.i32")");
-    return file.insert(file.find(R"("type": "user::Either")"), R"("members": [")" + members + R"("], )");
+    std::string file = with_test_types(R"("rle.lanes.i32")");
+    return file.insert(file.find(R"("type": "user::Lanes")"), R"("members": [")" + members + R"("], )");
   };
-  EXPECT_THAT(error_of([&] { completed(listing("i32")); }), HasSubstr("only 4 of its 8 bytes"));
+  const auto is_refused = HasSubstr("holds a union");
+  EXPECT_THAT(refusal_of("rle.either.i32"), is_refused);
+  EXPECT_THAT(refusal_of("rle.lanes.i32"), is_refused) << "its integer would be compared as two floats";
+  EXPECT_THAT(error_of([&] { completed(listing("i32")); }), is_refused);
   EXPECT_EQ(completed(listing("i64")).at(0).custom->types.at(0).members.at(0).bytes, 8);
-  EXPECT_EQ(completed(with_test_types(R"("rle.lanes.i32")")).at(0).custom->types.at(0).members.size(), 2);
 }
 
 // Results with a row for a scan of each type under user::Plus. The first has blocks of 96 threads, the next 160.

@@ -44,6 +44,7 @@ TEST_F(Causes, AHugeFileIsRefusedWithoutBeingRead) {
   write_file(path("w.json"), R"({"workloads": {"name": "rbk.i32.i32.sum", "keys": "huge", "values": "one"}})");
   const std::map<std::string, std::string> causes{{"list --workloads huge", "over 16 MiB"},
                                                   {"list --workloads w.json", "has 805306368 keys and"},
+                                                  {"import huge", "limit of 1024 MiB"},
                                                   {"inspect huge", "is not an executable"}};
   for (const auto& [line, cause] : causes) {
     expect_ending(under_limits("-v 200000 -t 1", split(line, ' ')), 2, cause);

@@ -67,7 +67,7 @@ struct Either {
 struct Lanes {
   union {
     float2 both;
-    float first;
+    std::int64_t packed;
   };
 };
 

@@ -94,22 +94,6 @@ std::optional<std::string> read_file_if_present(const fs::path& path) {
 
 void write_file(const fs::path& path, std::string_view contents) { StagedFile(path, contents).commit(); }
 
-void write_users_file(const fs::path& path, std::string_view contents) {
-  std::error_code error;
-  if (fs::is_other(path, error)) {
-    Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC));
-    if (file.get() < 0 || !file.write_all(contents) || !file.close()) {
-      throw write_error("write", path, errno);
-    }
-    return;
-  }
-  const fs::path target = fs::is_symlink(path, error) ? fs::canonical(path, error) : path;
-  if (target.empty()) {
-    throw write_error("follow the link", path, error.value());
-  }
-  StagedFile(target, contents, StagedFile::Written::on_disk).commit();
-}
-
 void write_tree(const fs::path& root, const FileTree& files) {
   for (const auto& [name, contents] : files) {
     write_file(root / name, contents);

@@ -50,9 +50,6 @@ void make_directories(const fs::path& path);
 void write_file(const fs::path& path, std::string_view contents);
 void write_tree(const fs::path& root, const FileTree& files);
 
-// For a path that a user gave. A link is followed, and a device or a pipe is written to and not replaced.
-void write_users_file(const fs::path& path, std::string_view contents);
-
 class TemporaryDirectory {
 public:
   explicit TemporaryDirectory(const fs::path& parent = fs::temp_directory_path(),

@@ -166,20 +166,6 @@ bool is_left_for_its_file(const Workload& workload, std::string_view verb) {
   return !workload.custom->digest.empty();
 }
 
-void write_named_file(const Arguments& arguments, const fs::path& path, const std::string& contents) {
-  if (path == "-") {
-    std::cout << contents;
-    return;
-  }
-  std::error_code absent;
-  if (is_sqlite_file(path) || std::ranges::any_of(arguments.results, [&](const std::string& input) {
-        return fs::equivalent(input, path, absent);
-      })) {
-    throw bad_input("{} is a database or an input, and writing there would overwrite it", path.string());
-  }
-  write_users_file(path, contents);
-}
-
 int terminal_columns() {
   if (isatty(STDERR_FILENO) == 0 || environment_variable("TERM") == "dumb") {
     return 0;

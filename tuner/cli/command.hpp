@@ -103,9 +103,6 @@ Strings measure_command(std::optional<Arch> arch, int ordinal);
 // Whether results do not hold enough to measure it again. If so, it says what to run to `verb` it.
 bool is_left_for_its_file(const Workload& workload, std::string_view verb);
 
-// Writes a file that the user named, unless that would destroy results.
-void write_named_file(const Arguments& arguments, const fs::path& path, const std::string& contents);
-
 // The width of the terminal on standard error, or 0 if it is not one.
 int terminal_columns();
 

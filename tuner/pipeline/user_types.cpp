@@ -1,6 +1,7 @@
 #include "pipeline/user_types.hpp"
 
 #include "base/error.hpp"
+#include "kernels/common/members.hpp"
 #include "model/type_name.hpp"
 #include "primitives/facts.hpp"
 #include "workloads/workload_data.hpp"
@@ -64,44 +65,58 @@ void take_facts(UserType& type, const std::string& binary) {
   }
 }
 
-// `alone` has one type.
-std::string describing(const Builder& builder, const std::string& declaration, const Custom& alone) {
-  return fill_template(
-      builder.toolchain().sources.at("cub/user/describe.cu.in"),
-      {{"DECLARATION", declaration}, {"USER", user_preamble(alone)}, {"TYPE", alone.types.front().alias()}});
+// A cast of bits is a constant only if the type has no union in it. False if the header does not compile.
+bool holds_union(Builder& builder, const UserType& type, const Custom& alone) {
+  constexpr std::string_view source = R"(#include "cub/cccl.cuh"
+#pragma nv_hdrstop
+#include "cub/user/describe.cuh"
+@USER@
+namespace primtune::describe {
+template <class T> struct bytes { unsigned char of[sizeof(T)]; };
+template <class T, bool = true> constexpr bool is_plain = !std::is_trivially_copyable_v<T>;
+template <class T> constexpr bool is_plain<T, (void(__builtin_bit_cast(T, bytes<T>{})), true)> = true;
+__device__ int* has_union = &facts<!is_plain<@TYPE@>>;
+}
+)";
+  const Build build =
+      builder.module(fill_template(source, {{"USER", user_preamble(alone)}, {"TYPE", type.alias()}}), alone);
+  return build.succeeded() && numbers_named_in(read_file(build.path)).at(0).at(0) != 0;
 }
 
-// Bytes between the members are left out of the check as padding, but in a union they may be another member's.
-void refuse_unchecked_union(Builder& builder, const UserType& type, const Custom& alone) {
+// The check skips the bytes between members and forgives rounding, but in a union those bits may be another member's.
+bool is_checked_whole(const UserType& type, bool are_members_given) {
   int checked = 0;
   for (const Member& member : type.members) {
-    checked += member.bytes;
+    checked += are_members_given || !is_real(member) ? member.bytes : 0;
   }
-  if (type.is_operator || checked == type.bytes) {
-    return;
-  }
-  // A cast of bits is a constant only if the type has no union in it.
-  const std::string source = fmt::format("{}struct primtune_bytes {{ unsigned char of[{}]; }};\n"
-                                         "static_assert((void(__builtin_bit_cast({}, primtune_bytes{{}})), true));\n",
-                                         describing(builder, "", alone), type.bytes, type.alias());
-  if (!builder.module(source, alone).succeeded()) {
-    throw bad_input(
-        R"('{}' ({}) holds a union or a bit-field, and its members account for only {} of its {} bytes, so the check would miss the rest. List numbers that cover them all, as in "members": ["i64", "i32[2]"], and give any padding a member of its own in the type.)",
-        type.name, type.spelling, checked, type.bytes);
-  }
+  return checked == type.bytes;
+}
+
+Error union_refusal(const UserType& type) {
+  return bad_input(R"('{}' ({}) holds a union or a bit-field, of which the check would compare only a part. Put each )"
+                   R"(union's widest member first, leave no padding in the type, and list all that it holds, as in )"
+                   R"("members": ["f64", "i32[2]"])",
+                   type.name, type.spelling);
 }
 
 UserType completed(Builder& builder, UserType type, Custom alone) {
   alone.types = {type};
+  const auto source = [&](const std::string& declaration) {
+    return fill_template(builder.toolchain().sources.at("cub/user/describe.cu.in"),
+                         {{"DECLARATION", declaration}, {"USER", user_preamble(alone)}, {"TYPE", type.alias()}});
+  };
+  const bool has_union = !type.is_operator && holds_union(builder, type, alone);
+  // NVRTC cannot make the sample of a union whose first member is not its widest.
+  if (has_union && !builder.module(source(""), alone).succeeded()) {
+    throw union_refusal(type);
+  }
   // The declaration is right if the header compiles behind it.
   const std::optional<std::string> declaration = forward_declaration(type.spelling);
-  Build build =
-      declaration ? builder.module(describing(builder, *declaration, alone), alone) : Build{Outcome::compile_error};
+  Build build = declaration ? builder.module(source(*declaration), alone) : Build{Outcome::compile_error};
   type.is_declarable = build.succeeded();
   if (!build.succeeded()) {
     try {
-      build = builder.required_module(describing(builder, "", alone),
-                                      fmt::format("{}, for {},", type.header, type.spelling), alone);
+      build = builder.required_module(source(""), fmt::format("{}, for {},", type.header, type.spelling), alone);
     } catch (const Error& error) {
       throw Error(
           error.status(),
@@ -112,8 +127,11 @@ UserType completed(Builder& builder, UserType type, Custom alone) {
                   : "\nNVRTC compiles it as device code. Put what only the host needs under #ifndef __CUDACC_RTC__."));
     }
   }
+  const bool are_members_given = !type.members.empty();
   take_facts(type, read_file(build.path));
-  refuse_unchecked_union(builder, type, alone);
+  if (has_union && !is_checked_whole(type, are_members_given)) {
+    throw union_refusal(type);
+  }
   return type;
 }
 
