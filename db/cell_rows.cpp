@@ -46,17 +46,14 @@ Times from_steps(const json& steps, const char* what, Scale scale) {
   return times;
 }
 
-template <int FormatVersion> CellSamples cell_from_row(const json& row) {
-  static const Strings columns = cell_columns(FormatVersion);
+CellSamples cell_from_row(const json& row) {
+  const Strings& columns = cell_columns();
   if (!row.is_array() || row.size() != columns.size()) {
     throw bad_input("a cell's samples are an array of {} values", columns.size());
   }
-  Scale scale;
-  if constexpr (FormatVersion > 2) {
-    scale = {natural_number<std::int64_t>(row[8], columns[8]), natural_number<std::int64_t>(row[9], columns[9])};
-    if (scale.step_ns == 0) {
-      throw bad_input("'step_ns' is 0");
-    }
+  const Scale scale{natural_number<std::int64_t>(row[8], columns[8]), natural_number<std::int64_t>(row[9], columns[9])};
+  if (scale.step_ns == 0) {
+    throw bad_input("'step_ns' is 0");
   }
   const auto count = [&](std::size_t column) { return natural_number<int>(row[column], columns[column]); };
   return {{natural_number<std::uint64_t>(row[0], "items"), count(1), count(3), count(4), row[2]},
@@ -67,11 +64,9 @@ template <int FormatVersion> CellSamples cell_from_row(const json& row) {
 
 } // namespace
 
-Strings cell_columns(int format_version) {
-  Strings columns{"items", "max_run", "runs", "weight", "rounds", "bytes", "baseline", "challenger"};
-  if (format_version > 2) {
-    columns.insert(columns.end(), {"origin_ns", "step_ns"});
-  }
+const Strings& cell_columns() {
+  static const Strings columns =
+      split("items max_run runs weight rounds bytes baseline challenger origin_ns step_ns", ' ');
   return columns;
 }
 
@@ -87,11 +82,6 @@ json samples_to_rows(const Samples& samples) {
   return rows;
 }
 
-ReadCell cell_reader(int format_version) {
-  if (format_version == 1) {
-    return cell_from_object;
-  }
-  return format_version == 2 ? cell_from_row<2> : cell_from_row<3>;
-}
+Samples samples_from_rows(const json& rows) { return samples_from_json(rows, cell_from_row); }
 
 } // namespace primtune

@@ -1,4 +1,4 @@
-// A cell's samples as an export has them from format 2: an array, whose columns are named once for the file.
+// A cell's samples as an export has them: an array, whose columns are named once for the file.
 #pragma once
 
 #include "base/text.hpp"
@@ -6,11 +6,9 @@
 
 namespace primtune {
 
-Strings cell_columns(int format_version);
+const Strings& cell_columns();
 
-// In the newest format.
 nlohmann::json samples_to_rows(const Samples& samples);
-
-ReadCell cell_reader(int format_version);
+Samples samples_from_rows(const nlohmann::json& rows);
 
 } // namespace primtune

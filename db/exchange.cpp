@@ -28,7 +28,7 @@ json trial_to_json(const Trial& trial, bool compact) {
                       compact ? json::array() : samples_to_rows(trial.samples)});
 }
 
-Trial trial_from_json(const json& row, ReadCell read_cell) {
+Trial trial_from_json(const json& row) {
   if (!row.is_array() || row.size() != trial_columns().size()) {
     throw bad_input("a trial is an array of {} values", trial_columns().size());
   }
@@ -43,7 +43,7 @@ Trial trial_from_json(const json& row, ReadCell read_cell) {
           {count(7), count(8), count(9)},
           row[10],
           row[11],
-          samples_from_json(row[13], read_cell),
+          samples_from_rows(row[13]),
           natural_number<std::int64_t>(row[12], "time_ms")};
 }
 
@@ -59,7 +59,7 @@ json decision_to_json(const Decision& decision) {
   return object;
 }
 
-Decision decision_from_json(const json& object, ReadCell read_cell) {
+Decision decision_from_json(const json& object) {
   return {object.at("workload"),
           object.at("form"),
           object.at("search"),
@@ -67,7 +67,7 @@ Decision decision_from_json(const json& object, ReadCell read_cell) {
           object.at("policy"),
           object.at("stock_policy"),
           object.at("reason"),
-          samples_from_json(object.at("comparison"), read_cell),
+          samples_from_rows(object.at("comparison")),
           static_cast<std::uint64_t>(natural_number_at<std::int64_t>(object, "copy_rate")),
           natural_number_at<std::int64_t>(object, "time_ms"),
           object.value("definition", "")};
@@ -97,39 +97,101 @@ Provenance provenance_from_json(const json& object) {
           object.at("driver")};
 }
 
-std::vector<Results> read_groups(const json& file, std::string& place) {
+void check_format(const json& file) {
   if (!file.is_object() || file.value("format", "") != format_name) {
     throw bad_input("it is not a primtune export");
   }
-  const int version = natural_number_at<int>(file, "version");
-  if (version < 1 || version > format_version) {
-    throw bad_input("its format is {}, and this primtune knows up to {}", version, format_version);
+  if (const int version = natural_number_at<int>(file, "version"); version != format_version) {
+    throw bad_input("its format is {}, and this primtune knows {}", version, format_version);
   }
   if (file.at("trial_columns").get<Strings>() != trial_columns()) {
-    throw bad_input("its trial_columns are not those of format {}", version);
+    throw bad_input("its trial_columns are not those of format {}", format_version);
   }
-  if (version > 1 && file.at("cell_columns").get<Strings>() != cell_columns(version)) {
-    throw bad_input("its cell_columns are not those of format {}", version);
+  if (file.at("cell_columns").get<Strings>() != cell_columns()) {
+    throw bad_input("its cell_columns are not those of format {}", format_version);
   }
-  const ReadCell read_cell = cell_reader(version);
-  std::vector<Results> results;
-  for (const json& group : array_at(file, "results")) {
-    const std::string group_place = fmt::format(", results[{}]", results.size());
-    place = group_place;
-    Results& read = results.emplace_back(Results{provenance_from_json(group.at("provenance")), {}, {}});
-    for (const json& decision : array_at(group, "decisions")) {
-      place = fmt::format("{}.decisions[{}]", group_place, read.decisions.size());
-      read.decisions.push_back(decision_from_json(decision, read_cell));
-    }
-    place = group_place;
-    for (const json& trial : array_at(group, "trials")) {
-      place = fmt::format("{}.trials[{}]", group_place, read.trials.size());
-      throw_if_stopping();
-      read.trials.push_back(trial_from_json(trial, read_cell));
-    }
-  }
-  return results;
 }
+
+// Takes each record from the parser as soon as it is whole. As parsed JSON, a file would need ten times its size.
+class ExportReader {
+public:
+  // Of the record that an error is in.
+  [[nodiscard]] const std::string& place() const { return place_; }
+
+  std::vector<Results> read(const std::string& text) {
+    const json rest =
+        json::parse(text, [this](int depth, Event event, json& parsed) { return keeps(depth, event, parsed); });
+    // The format may come after the records, and if it is wrong, that is the cause of their faults.
+    check_format(rest);
+    std::size_t index = 0;
+    for (const json& group : array_at(rest, "results")) {
+      place_ = fmt::format(", results[{}]", index);
+      const Provenance provenance = provenance_from_json(group.at("provenance"));
+      array_at(group, "decisions");
+      array_at(group, "trials");
+      groups_.at(index++).provenance = provenance;
+    }
+    if (first_fault_) {
+      place_ = first_faults_place_;
+      std::rethrow_exception(first_fault_);
+    }
+    return std::move(groups_);
+  }
+
+private:
+  using Event = json::parse_event_t;
+  enum Level { of_files_keys = 1, of_groups, of_groups_keys, of_records };
+
+  // A key that comes twice replaces what the first held, as in any JSON.
+  bool keeps(int depth, Event event, const json& parsed) {
+    if (depth > of_records) {
+      return true;
+    }
+    const bool starts = event == Event::object_start || event == Event::array_start;
+    if (event == Event::key && depth == of_files_keys) {
+      is_in_results_ = parsed == "results";
+      groups_.resize(is_in_results_ ? 0 : groups_.size());
+    } else if (is_in_results_ && starts && depth == of_groups) {
+      groups_.emplace_back();
+      list_.clear();
+    } else if (is_in_results_ && event == Event::key && depth == of_groups_keys) {
+      list_ = parsed;
+      Results& group = groups_.back();
+      group.decisions.resize(list_ == "decisions" ? 0 : group.decisions.size());
+      group.trials.resize(list_ == "trials" ? 0 : group.trials.size());
+    } else if (is_in_results_ && !starts && event != Event::key && depth == of_records &&
+               (list_ == "decisions" || list_ == "trials")) {
+      add_record(parsed);
+      return false;
+    }
+    return true;
+  }
+
+  void add_record(const json& record) {
+    throw_if_stopping();
+    Results& group = groups_.back();
+    try {
+      if (list_ == "trials") {
+        group.trials.push_back(trial_from_json(record));
+      } else {
+        group.decisions.push_back(decision_from_json(record));
+      }
+    } catch (const std::exception&) {
+      if (!first_fault_) {
+        first_fault_ = std::current_exception();
+        first_faults_place_ = fmt::format(", results[{}].{}[{}]", groups_.size() - 1, list_,
+                                          list_ == "trials" ? group.trials.size() : group.decisions.size());
+      }
+    }
+  }
+
+  std::vector<Results> groups_;
+  bool is_in_results_ = false;
+  std::string list_; // the key of the last group that is being read
+  std::string place_;
+  std::exception_ptr first_fault_;
+  std::string first_faults_place_;
+};
 
 } // namespace
 
@@ -150,14 +212,14 @@ std::string write_export(const std::vector<Results>& results, bool compact) {
   }
   return fmt::format("{{\"format\":\"{}\",\"version\":{},\n\"trial_columns\":{},\n\"cell_columns\":{},\n"
                      "\"results\":[{}\n]}}\n",
-                     format_name, format_version, dump(trial_columns()), dump(cell_columns(format_version)),
-                     join(groups, ","));
+                     format_name, format_version, dump(trial_columns()), dump(cell_columns()), join(groups, ","));
 }
 
 std::vector<Results> read_export(const std::string& text, const std::string& file_name) {
-  std::string place;
+  ExportReader reader;
+  const std::string& place = reader.place();
   try {
-    return read_groups(json::parse(text), place);
+    return reader.read(text);
   } catch (const json::parse_error& error) {
     if (text.find("\n<<<<<<< ") != std::string::npos) {
       throw bad_input("{} has the marks of a merge conflict; `primtune import` both sides' files, and export again",

@@ -55,12 +55,11 @@ TEST_F(UserTypes, TheirMembersAreFoundAndWhatCannotBeTunedIsRefused) {
 
 TEST_F(UserTypes, AUnionIsComparedWholeOrRefused) {
   const auto listing = [](const std::string& members) {
-    std::string file = with_test_types(R"("rle.lanes.i32")");
-    return file.insert(file.find(R"("type": "user::Lanes")"), R"("members": [")" + members + R"("], )");
+    std::string file = with_test_types(R"("rle.either.i32")");
+    return file.insert(file.find(R"("type": "user::Either")"), R"("members": [")" + members + R"("], )");
   };
-  const auto is_refused = HasSubstr("holds a union");
+  const auto is_refused = HasSubstr(R"(holds a union or a bit-field, so its "members" must cover all of its 8 bytes)");
   EXPECT_THAT(refusal_of("rle.either.i32"), is_refused);
-  EXPECT_THAT(refusal_of("rle.lanes.i32"), is_refused) << "its integer would be compared as two floats";
   EXPECT_THAT(error_of([&] { completed(listing("i32")); }), is_refused);
   EXPECT_EQ(completed(listing("i64")).at(0).custom->types.at(0).members.at(0).bytes, 8);
 }

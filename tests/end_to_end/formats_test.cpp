@@ -1,7 +1,9 @@
-// Every format that primtune has written stays readable.
+// Every format that primtune has released stays readable.
 #include "db/schema.hpp"
 #include "db/store.hpp"
 #include "support/sandbox.hpp"
+
+#include <nlohmann/json.hpp>
 
 namespace primtune::testing {
 namespace {
@@ -12,17 +14,17 @@ protected:
   void SetUp() override { fs::copy(source_path("tests/formats"), path()); }
 
   // Oldest first.
-  [[nodiscard]] Strings files(const std::string& kind, const std::string& extension) const {
+  [[nodiscard]] Strings files(const std::string& kind, const std::string& extension, std::size_t first) const {
     const auto name_of_version = [&](std::size_t version) { return kind + std::to_string(version) + extension; };
     Strings names;
-    while (fs::exists(path(name_of_version(names.size() + 1)))) {
-      names.push_back(name_of_version(names.size() + 1));
+    while (fs::exists(path(name_of_version(first + names.size())))) {
+      names.push_back(name_of_version(first + names.size()));
     }
     return names;
   }
 
-  [[nodiscard]] Strings databases() const { return files("database-", ".db"); }
-  [[nodiscard]] Strings exports() const { return files("export-", ".json"); }
+  [[nodiscard]] Strings databases() const { return files("database-", ".db", 1); }
+  [[nodiscard]] Strings exports() const { return files("export-", ".json", 3); }
   [[nodiscard]] std::string newest_export() const { return read_file(path(exports().at(exports().size() - 1))); }
 };
 
@@ -44,6 +46,21 @@ TEST_F(Formats, EachIsReadWholeAndLeftAsItIs) {
     EXPECT_THAT(read_file(path(name + ".headers/primtune/tuning_scan.cuh")), HasSubstr("items = 19;"));
     EXPECT_TRUE(read_file(path(name)) == before);
   }
+}
+
+// As `jq --sort-keys` leaves it: the version comes last, and each provenance between its decisions and its trials.
+TEST_F(Formats, AnExportsKeysMayComeInAnyOrder) {
+  nlohmann::json sorted = nlohmann::json::parse(newest_export());
+  write_file(path("sorted.json"), sorted.dump(2));
+  ASSERT_TRUE(exits(primtune({"import", "sorted.json"}), 0));
+  EXPECT_EQ(primtune({"export"}).out, newest_export());
+
+  sorted["results"][1]["trials"][2] = 7;
+  write_file(path("sorted.json"), sorted.dump());
+  EXPECT_THAT(primtune({"import", "sorted.json"}).err, HasSubstr("results[1].trials[2]: a trial is an array"));
+  sorted["version"] = 4;
+  write_file(path("sorted.json"), sorted.dump());
+  EXPECT_THAT(primtune({"import", "sorted.json"}).err, HasSubstr("sorted.json: its format is 4"));
 }
 
 TEST_F(Formats, AWriterKeepsEveryFieldOfEachDatabase) {

@@ -9,21 +9,26 @@ namespace {
 using Pool = Sandbox;
 
 TEST_F(Pool, ServesTheDriversBuildsAheadOfModulesThatCameEarlier) {
-  using namespace std::chrono_literals;
-  CompilerPool pool({on_fakes({"--compile-worker"}, R"({"library_ms": 1000})"), 1, path("cache"), "fake"});
-  const auto build_library = [&](const std::string& source) {
-    pool.compile({.product = CompileRequest::Product::library, .source = source, .headers = {{"row.cuh", ""}}});
+  CompilerPool pool(
+      {in_sandbox(on_fakes({"--compile-worker"}, R"({"compile_log": "order"})")), 1, path("cache"), "fake"});
+  const auto build = [&](CompileRequest::Product product, const std::string& source) {
+    EXPECT_TRUE(pool.compile({.product = product, .source = source}).succeeded());
   };
-  const Clock::time_point started = Clock::now();
-  const std::jthread first(build_library, "first");
-  const std::jthread second([&] {
-    std::this_thread::sleep_for(600ms);
-    build_library("second");
-  });
-  std::this_thread::sleep_for(300ms);
-  // A module takes no time of its own, and each library a second.
-  EXPECT_TRUE(pool.compile({.source = "module"}).succeeded());
-  EXPECT_GE(Clock::now() - started, 2s);
+  const auto wait_until = [](const auto& condition) {
+    while (!condition()) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+  };
+  {
+    const std::jthread first(build, CompileRequest::Product::library, "first");
+    wait_until([&] { return fs::exists(path("order")); });
+    const std::jthread module(build, CompileRequest::Product::module, "module");
+    wait_until([&] { return pool.queue_length() == 1; });
+    const std::jthread second(build, CompileRequest::Product::library, "second");
+    wait_until([&] { return pool.queue_length() == 2; });
+    write_file(path("go"), "");
+  }
+  EXPECT_EQ(read_file(path("order")), "first\nsecond\nmodule\n");
 }
 
 } // namespace

@@ -44,6 +44,7 @@ protected:
 
   // Each page that is shown loads nothing but itself, and leaves the console empty.
   void show(Browser& browser, const Strings& options) const {
+    fs::remove(path("report.html"));
     ASSERT_TRUE(exits(primtune(Strings{"report", "-o", "report.html"} + options), 0));
     browser.open(path("report.html"));
     browser.evaluate(read_file(source_path("tests/end_to_end/report_probes.js")));
@@ -165,11 +166,20 @@ TEST_F(Report, IsReadableInLightAndDarkAtAnyWidth) {
   EXPECT_THAT(Strings(browser.evaluate("faint()")), Not(IsEmpty()));
 }
 
+TEST_F(Report, OfAllThatShipsIsUnderTenMegabytesUnlessAskedForInFull) {
+  use_plain_programs();
+  const Strings shipped{"--results", source_path("db/results/sm_90.json")};
+  const std::string usual = page_of(shipped);
+  const std::string full = page_of(shipped + Strings{"--full"});
+  EXPECT_LT(usual.size(), 10'000'000U);
+  EXPECT_EQ(occurrences(usual, "class=\"overview\""), occurrences(full, "class=\"overview\""));
+  EXPECT_THAT(full, Not(HasSubstr("are left out to keep")));
+}
+
 TEST_F(Report, ShowsEveryPartOfTheShippedResults) {
   Browser browser(path());
   browser.set_window(360, "dark");
   const Strings searched{"--results", source_path("db/results/sm_90.json"), "--cccl-version", "3.0"};
-  EXPECT_LT(page_of(searched).size(), 10'000'000U);
   const auto shown = nlohmann::json::parse(primtune(Strings{"show", "--json"} + searched).out);
   std::set<std::string> workloads;
   std::set<std::string> native;

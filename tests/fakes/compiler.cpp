@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdlib>
+#include <fstream>
 #include <thread>
 
 namespace primtune::fakes {
@@ -32,6 +33,12 @@ std::string stock_policy(const std::string& source) {
 class FakeCompiler final : public Compiler {
 public:
   CompileResult compile(const CompileRequest& request) override {
+    if (!settings_.compile_log.empty()) {
+      std::ofstream(settings_.compile_log, std::ios::app) << request.source << '\n';
+      while (!fs::exists("go")) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      }
+    }
     if (strikes(settings_, settings_.compiler_crash, request.source)) {
       std::abort();
     }

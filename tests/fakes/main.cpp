@@ -9,11 +9,12 @@ namespace primtune::fakes {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, arch, card, free_bytes, noise, best_items, best_gain, native_start_ns,
                                    native_speed, hurts_small_inputs, drift, slow_in_nvcc, slow_tile_count, library_ms,
-                                   real_compilers, log, idle_processes, busy_looks, wrong_output, kernel_fault,
-                                   worker_crash, hang, out_of_memory, compile_error, compiler_crash, library_error,
-                                   wrong_form, wrong_stock, wrong_stock_in, landscape, file_system, kill_at_header,
-                                   worker_terminated, compiler_killed, compiler_out_of_memory, too_large, compiler_hang,
-                                   error_log, strikes, spreads, gpus, last_gpu, gpus_to_meet, job_ms)
+                                   real_compilers, log, compile_log, idle_processes, busy_looks, wrong_output,
+                                   kernel_fault, worker_crash, hang, out_of_memory, compile_error, compiler_crash,
+                                   library_error, wrong_form, wrong_stock, wrong_stock_in, landscape, file_system,
+                                   kill_at_header, worker_terminated, compiler_killed, compiler_out_of_memory,
+                                   too_large, compiler_hang, error_log, strikes, spreads, gpus, last_gpu, gpus_to_meet,
+                                   job_ms)
 
 Settings read_settings(const std::string& further_changes) {
   nlohmann::json settings = Settings{};

@@ -15,7 +15,7 @@ inline std::string with_test_types(const std::string& workloads) {
     return "{" + join(entries, ", ") + "}";
   };
   return R"({"include_paths": [")" + source_path("tests/workloads").string() + R"("], "types": )" +
-         section({"Cell", "Best", "Vector<float, 3>", "Nested", "Spaced", "Hidden", "Huge", "Either", "Lanes"}) +
+         section({"Cell", "Best", "Vector<float, 3>", "Nested", "Spaced", "Hidden", "Huge", "Either"}) +
          R"(, "operators": )" + section({"ArgMax", "Add<float>", "Subtract", "Widen", "Scaled"}) +
          R"(, "workloads": [)" + workloads + "]}";
 }

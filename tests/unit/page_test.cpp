@@ -33,6 +33,29 @@ std::vector<page::Setup> setups_of(const std::vector<Results>& results) {
   return page::sort_into_setups(decisions, trials);
 }
 
+TEST(PageSize, ItLeavesOutPlotsAndThenOverviewsToStayUnderItsLimit) {
+  std::vector<Results> cards(4, made_up_search());
+  for (std::size_t i = 0; i < cards.size(); ++i) {
+    cards[i].provenance.card += std::to_string(i);
+  }
+  cards.front().trials.clear();
+  const std::vector<page::Setup> setups = setups_of(cards);
+  const std::string whole = page::report_page(setups);
+  EXPECT_EQ(occurrences(whole, "<article"), 4);
+  EXPECT_EQ(page::report_page(setups, whole.size()), whole);
+
+  const std::string shorter = page::report_page(setups, whole.size() - 1);
+  EXPECT_LT(shorter.size(), whole.size());
+  EXPECT_EQ(occurrences(shorter, "<article"), 3);
+  EXPECT_THAT(shorter, Not(HasSubstr("hold no search"))) << "the card that did not search goes first";
+  EXPECT_EQ(occurrences(shorter, "class=\"overview\""), 4);
+  EXPECT_EQ(occurrences(shorter, "plots are left out"), 1);
+
+  const std::string least = page::report_page(setups, 0);
+  EXPECT_EQ(occurrences(least, "table and plots are left out"), 4);
+  EXPECT_EQ(occurrences(least, "class=\"overview\"") + occurrences(least, "<article"), 0);
+}
+
 page::Evidence evidence_of(const std::vector<Results>& results) { return setups_of(results).at(0).workloads.at(0); }
 
 Strings labels_of(const page::Scale& scale) {

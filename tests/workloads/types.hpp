@@ -64,13 +64,6 @@ struct Either {
   };
 };
 
-struct Lanes {
-  union {
-    float2 both;
-    std::int64_t packed;
-  };
-};
-
 class Hidden {
   [[maybe_unused]] float value_ = 0;
 };

@@ -59,8 +59,8 @@ std::vector<fs::path> entries_of(const fs::path& directory) {
 }
 
 std::string read_file(const fs::path& path, std::uintmax_t limit_mib) {
-  std::error_code ignored;
-  if (fs::is_directory(path, ignored)) {
+  std::error_code error;
+  if (fs::is_directory(path, error)) {
     throw bad_input("cannot read {}: it is a directory", path.string());
   }
   const auto require_within_limit = [&](std::uintmax_t bytes) {
@@ -68,8 +68,9 @@ std::string read_file(const fs::path& path, std::uintmax_t limit_mib) {
       throw bad_input("cannot read {}: it is larger than the limit of {} MiB", path.string(), limit_mib);
     }
   };
-  if (fs::is_regular_file(path, ignored)) {
-    require_within_limit(fs::file_size(path));
+  // A pipe has no size, and neither has a file that another process has just removed.
+  if (const std::uintmax_t size = fs::file_size(path, error); !error) {
+    require_within_limit(size);
   }
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   std::string contents;

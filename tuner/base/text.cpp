@@ -112,6 +112,14 @@ std::string printable(std::string_view text) {
   return each_letter(text, [](unsigned char c) { return c < ' ' || c > '~' || c == '\\' || c == '?' ? '_' : c; });
 }
 
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("/._-").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  return !text.empty() && std::ranges::all_of(text, is_plain) ? text : "'" + join(split(text, '\''), R"('\'')") + "'";
+}
+
 std::string fill_template(std::string_view text, const std::map<std::string, std::string>& values) {
   std::string result;
   const Strings parts = split(text, '@');

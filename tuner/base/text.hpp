@@ -32,6 +32,9 @@ std::string did_you_mean(std::string_view word, const Strings& candidates, std::
 // Text from a file or a device, made safe for one line of a C++ comment, a table or a terminal.
 std::string printable(std::string_view text);
 
+// Quoted, if a shell would not take it as it is for one word.
+std::string shell_word(const std::string& text);
+
 // Replaces each @NAME@.
 std::string fill_template(std::string_view text, const std::map<std::string, std::string>& values);
 

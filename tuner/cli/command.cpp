@@ -118,6 +118,10 @@ std::vector<Workload> Arguments::suite(Family of) const {
   return file.workloads;
 }
 
+std::vector<Workload> Arguments::shown(const Strings& patterns, const Strings& recorded) const {
+  return select_workloads(patterns, workloads.empty() ? recorded_workloads(recorded) : suite(family(chosen_arch())));
+}
+
 std::vector<Task> Arguments::tasks(Family of) const {
   return make_tasks(
       select_workloads(only, suite(of), workloads.empty() ? extended_workloads(of) : std::vector<Workload>{}), set);

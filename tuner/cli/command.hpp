@@ -42,6 +42,8 @@ struct Arguments {
   bool latest = false;
   bool no_gpu = false;
   bool dry_run = false;
+  bool summary = false;
+  bool full = false;
   std::string changes;
   std::string output;
   Strings operands;
@@ -61,6 +63,8 @@ struct Arguments {
   [[nodiscard]] Family family(std::optional<Arch> of) const;
   // Those of --workloads, or the standard ones.
   [[nodiscard]] std::vector<Workload> suite(Family of) const;
+  // For the commands that read results: those that the patterns select, among --workloads or else among `recorded`.
+  [[nodiscard]] std::vector<Workload> shown(const Strings& patterns, const Strings& recorded) const;
   // The workloads selected, with their narrowed spaces.
   [[nodiscard]] std::vector<Task> tasks(Family of) const;
   // With --native, it adds their native counterparts.

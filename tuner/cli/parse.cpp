@@ -45,6 +45,8 @@ std::vector<Option> all_options(Arguments& into) {
       {"--time-limit", &into.time_limit, "SECONDS", "when a variant on the GPU counts as hung (30)"},
       {"--limit", &into.limit, "N", "variants for each workload, the most promising first (16)"},
       {"--json", &into.json, "", "print JSON"},
+      {"--summary", &into.summary, "", "say only how many workloads gain, by how much, and which gain most"},
+      {"--full", &into.full, "", "plot every card and version, however large the page gets"},
       {"--check", &into.check, "", "write no headers; print what would change, and fail if anything would"},
       {"--prune", &into.prune, "", "drop rows that the headers have and the results know nothing about"},
       {"--changes", &into.changes, "FILE", "write the rows that change as a Markdown table"},

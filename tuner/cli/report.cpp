@@ -49,8 +49,7 @@ ExitStatus run_report(const Arguments& arguments) {
   };
   std::ranges::for_each(records.decisions, note);
   std::ranges::for_each(records.trials, note);
-  const std::vector<Workload> selected =
-      select_workloads(arguments.only, recorded_workloads({names.begin(), names.end()}));
+  const std::vector<Workload> selected = arguments.shown(arguments.only, {names.begin(), names.end()});
   std::erase_if(names, [&](const std::string& name) { return !holds(selected, name); });
   const auto is_unwanted = [&](const auto& sourced) {
     return (arch && sourced.provenance.arch != *arch) ||
@@ -59,8 +58,10 @@ ExitStatus run_report(const Arguments& arguments) {
   std::erase_if(records.decisions, is_unwanted);
   std::erase_if(records.trials, is_unwanted);
 
-  const std::vector<page::Setup> setups = page::sort_into_setups(records.decisions, std::move(records.trials));
-  const std::string text = page::report_page(setups);
+  const std::vector<page::Setup> setups =
+      page::sort_into_setups(std::move(records.decisions), std::move(records.trials));
+  const std::string text =
+      page::report_page(setups, arguments.full ? std::numeric_limits<std::size_t>::max() : page::usual_most_bytes);
   if (held.empty()) {
     write_output_without_results(arguments, text, "the results are empty");
   } else if (setups.empty()) {
@@ -78,7 +79,7 @@ ExitStatus run_report(const Arguments& arguments) {
 Command report_command() {
   return {.name = "report",
           .summary = "write the results as one HTML page, with plots",
-          .options = {"--db", "--results", "--output", "--only", "--arch", "--cccl-version"},
+          .options = {"--db", "--results", "--output", "--workloads", "--only", "--arch", "--cccl-version", "--full"},
           .run = run_report};
 }
 

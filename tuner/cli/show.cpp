@@ -3,6 +3,7 @@
 #include "pipeline/results_files.hpp"
 #include "primitives/registry.hpp"
 #include "report/cards.hpp"
+#include "report/summary.hpp"
 #include "report/winners.hpp"
 
 #include <algorithm>
@@ -34,6 +35,9 @@ std::vector<Sourced<Trial>> trials_of(const std::set<std::string>& workloads, co
 }
 
 ExitStatus run_show(const Arguments& arguments) {
+  if (arguments.json && arguments.summary) {
+    throw bad_input("give --json or --summary, not both");
+  }
   const std::optional<Arch> arch = arguments.chosen_arch();
   const std::string& version = arguments.cccl_version;
   const int series = version.empty() ? 0 : parse_series(version);
@@ -53,7 +57,7 @@ ExitStatus run_show(const Arguments& arguments) {
     }
     held.insert(fmt::format("{} with {} {}", slot.arch.name(), slot.arch.library_name(), series_name(slot.series)));
   }
-  const std::vector<Workload> selected = select_workloads(patterns, recorded_workloads(known));
+  const std::vector<Workload> selected = arguments.shown(patterns, known);
   Panels panels = all;
   std::erase_if(panels, [&](const auto& entry) {
     return !is_selected(entry.second.seats.begin()->second.own->provenance) || !holds(selected, entry.first.workload);
@@ -65,6 +69,8 @@ ExitStatus run_show(const Arguments& arguments) {
   const SetupsAtHand at_hand = setups_at_hand(arguments, panels);
   if (arguments.json) {
     std::cout << winners_json(panels, at_hand);
+  } else if (arguments.summary) {
+    std::cout << gains_summary(panels);
   } else if (!arguments.operands.empty() && selected.size() == 1) {
     // A decision that is shared with a twin has its trials under the twin's name.
     std::set<std::string> names{selected.front().name};
@@ -90,13 +96,13 @@ ExitStatus run_show(const Arguments& arguments) {
 } // namespace
 
 Command show_command() {
-  return {
-      .name = "show",
-      .summary = "show the winners, with the evidence for each",
-      .options = {"--db", "--results", "--only", "--arch", "--cccl-version", "--card", "--cccl", "--rocprim", "--json"},
-      .operands_name = "WORKLOAD",
-      .operands_help = "show this workload cell by cell",
-      .run = run_show};
+  return {.name = "show",
+          .summary = "show the winners, with the evidence for each",
+          .options = {"--db", "--results", "--workloads", "--only", "--arch", "--cccl-version", "--card", "--cccl",
+                      "--rocprim", "--summary", "--json"},
+          .operands_name = "WORKLOAD",
+          .operands_help = "show this workload cell by cell",
+          .run = run_show};
 }
 
 } // namespace primtune

@@ -11,6 +11,7 @@
 #include "pipeline/valid_policies.hpp"
 #include "primitives/registry.hpp"
 #include "report/cards.hpp"
+#include "report/summary.hpp"
 #include "report/winners.hpp"
 
 #include <iostream>
@@ -166,6 +167,35 @@ bool measure_until_stopped(const Arguments& arguments, std::vector<Workload>& wo
   }
 }
 
+// The commands that put the rows to use, or none if there are no rows.
+std::string next_steps(const Arguments& arguments, const Panels& shown) {
+  const auto has_row = [](const auto& entry) { return !entry.second.row.empty(); };
+  if (std::ranges::none_of(shown, has_row)) {
+    return "";
+  }
+  const Arch arch = shown.begin()->first.arch;
+  const bool is_native = std::ranges::any_of(
+      shown, [&](const auto& entry) { return has_row(entry) && is_native_name(entry.first.workload); });
+  const std::string flags =
+      fmt::format("{}={} -I {}{}", arch.vendor == Vendor::amd ? "-std=c++17 --offload-arch" : "-arch", arch.name(),
+                  shell_word(arguments.header_directory()), is_native ? " -DPRIMTUNE_NATIVE" : "");
+  return fmt::format(
+      "\nTo use the results, add these flags to your build, ahead of its other include directories:\n    {0}\n"
+      "To check that a build takes them:\n    primtune verify -- {0}\n",
+      flags);
+}
+
+// A few workloads' policies fit on the screen with the summary.
+std::string outcome_text(const Arguments& arguments, const Panels& shown, const SetupsAtHand& at_hand) {
+  constexpr std::size_t most_lines_in_a_table = 20;
+  const std::string table =
+      shown.size() <= most_lines_in_a_table
+          ? winners_table(shown, at_hand)
+          : fmt::format("For each workload's policy, or why it keeps stock:\n    primtune show{}\n",
+                        arguments.db.empty() ? "" : " --db " + shell_word(arguments.db));
+  return shown.empty() ? "" : gains_summary(shown) + "\n" + table + next_steps(arguments, shown);
+}
+
 ExitStatus run_tune(const Arguments& arguments) {
   if (arguments.dry_run) {
     search_settings(arguments);
@@ -188,7 +218,7 @@ ExitStatus run_tune(const Arguments& arguments) {
   });
   const ToolsAtHand tools{provenance.compiler, provenance.library, provenance.library_hash};
   const SetupsAtHand at_hand{{provenance.arch.vendor, tools}};
-  std::cout << (arguments.json ? winners_json(shown, at_hand) : winners_table(shown, at_hand)) << std::flush;
+  std::cout << (arguments.json ? winners_json(shown, at_hand) : outcome_text(arguments, shown, at_hand)) << std::flush;
   update_headers(arguments, decisions);
   std::cerr << card_notes(shown, all);
   std::cerr << "done in " << format_duration(Clock::now() - started) << '\n';

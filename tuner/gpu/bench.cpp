@@ -34,8 +34,8 @@ public:
       const std::string entry =
           program.launches.empty() ? std::to_string(program.call_index) : program.launches.back().kernel;
       const auto binary = std::tuple(program.path, entry, job.check_items);
-      if (const auto wrong =
-              find_wrong_output(workspace_, job, checked_.contains(binary) ? Depth::quick : Depth::full)) {
+      if (const auto wrong = find_wrong_output(workspace_, job,
+                                               checked_.contains(binary) ? Thoroughness::quick : Thoroughness::full)) {
         // It may have written anywhere, kept inputs included.
         workspace_.forget_blocks();
         return {Outcome::wrong_output, *wrong, {}};

@@ -44,7 +44,7 @@ public:
     device_.fill(flags_.memory.get(), 0, max_comparisons * sizeof(unsigned));
   }
 
-  void queue(const Cell& input, Depth depth) {
+  void queue(const Cell& input, Thoroughness thoroughness) {
     const Placement placement(job_.layout, counts_of(job_.layout, input));
     // The large references are worth keeping; the small ones depend on the tile.
     const bool is_kept = input.items == job_.check_items;
@@ -58,9 +58,9 @@ public:
       fixture_.fill_inputs(expected, input);
       fixture_.write_reference(expected, input);
     }
-    for (std::uint64_t shift = 0; shift <= (depth == Depth::full ? 1U : 0U); ++shift) {
+    for (std::uint64_t shift = 0; shift <= (thoroughness == Thoroughness::full ? 1U : 0U); ++shift) {
       queue_case({input, shift, false}, placement, expected);
-      if (job_.layout.may_run_in_place && depth == Depth::full) {
+      if (job_.layout.may_run_in_place && thoroughness == Thoroughness::full) {
         queue_case({input, shift, true}, placement, expected);
       }
     }
@@ -165,10 +165,10 @@ private:
 
 } // namespace
 
-std::optional<std::string> find_wrong_output(Workspace& workspace, const Job& job, Depth depth) {
+std::optional<std::string> find_wrong_output(Workspace& workspace, const Job& job, Thoroughness thoroughness) {
   Check check(workspace, job);
-  for (const Cell& input : checked_inputs(job, depth)) {
-    check.queue(input, depth);
+  for (const Cell& input : checked_inputs(job, thoroughness)) {
+    check.queue(input, thoroughness);
   }
   return check.first_difference();
 }

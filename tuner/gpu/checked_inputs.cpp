@@ -42,8 +42,8 @@ std::vector<Cell> checked_shapes(const Layout& layout, bool is_large) {
 
 } // namespace
 
-std::vector<Cell> checked_inputs(const Job& job, Depth depth) {
-  if (depth == Depth::quick) {
+std::vector<Cell> checked_inputs(const Job& job, Thoroughness thoroughness) {
+  if (thoroughness == Thoroughness::quick) {
     Cell input = job.layout.cells == CellKind::runs ? Cell{.max_run = dense_runs} : checked_shapes(job.layout, true)[0];
     input.items = job.check_items;
     return {input};

@@ -1,9 +1,8 @@
 // nvcc registers each kernel with the runtime by its mangled name. The names are therefore constant data, and they are
 // there with or without symbols, however the device code is compressed.
+#include "base/elf_file.hpp"
 #include "base/error.hpp"
 #include "inspect/objects.hpp"
-
-#include <elf.h>
 
 #include <algorithm>
 
@@ -67,13 +66,12 @@ void add_architectures(const Extent& section, std::set<Arch>& architectures) {
   }
 }
 
-class ElfReader {
+class KernelNameFinder {
 public:
-  explicit ElfReader(const Extent& file)
-      : file_(file), header_(file.record<Elf64_Ehdr>(0, "its ELF header")), object_{.label = file.label()} {}
+  explicit KernelNameFinder(const Extent& file) : file_(file), elf_(file), object_{.label = file.label()} {}
 
   ObjectFile read() && {
-    if (header_.e_shoff != 0) {
+    if (elf_.header().e_shoff != 0) {
       read_sections();
     } else {
       read_segments();
@@ -82,25 +80,18 @@ public:
   }
 
 private:
-  [[nodiscard]] Elf64_Shdr section(std::uint64_t index) const {
-    return file_.record<Elf64_Shdr>(header_.e_shoff + (index * sizeof(Elf64_Shdr)), "its section table");
-  }
-
   void read_sections() {
-    // Numbers too large for the header are in the first section's entry.
-    const Elf64_Shdr first = section(0);
-    const std::uint64_t count = header_.e_shnum != 0 ? header_.e_shnum : first.sh_size;
-    const Elf64_Shdr table = section(header_.e_shstrndx != SHN_XINDEX ? header_.e_shstrndx : first.sh_link);
-    const Extent names = file_.part(table.sh_offset, table.sh_size, "its section names");
+    const std::uint64_t count = elf_.section_count();
+    const Extent names = elf_.section_names();
     bool has_intermediate_code = false;
     for (std::uint64_t i = 1; i < count; ++i) {
-      const Elf64_Shdr entry = section(i);
+      const Elf64_Shdr entry = elf_.section(i);
       // A cubin registers nothing, and has its kernels' names in its symbols.
-      const bool is_symbols = entry.sh_type == SHT_STRTAB && header_.e_machine == EM_CUDA;
+      const bool is_symbols = entry.sh_type == SHT_STRTAB && elf_.header().e_machine == EM_CUDA;
       if ((entry.sh_type != SHT_PROGBITS && !is_symbols) || entry.sh_size == 0) {
         continue;
       }
-      const Extent contents = file_.part(entry.sh_offset, entry.sh_size, "a section");
+      const Extent contents = elf_.contents(entry);
       const std::string name = names.read(entry.sh_name, 16);
       has_intermediate_code = has_intermediate_code || name.starts_with(".gnu.lto_");
       if (name.starts_with(".nv_fatbin") || name.starts_with("__nv_relfatbin")) {
@@ -113,10 +104,10 @@ private:
   }
 
   void read_segments() {
-    for (std::uint64_t i = 0; i < header_.e_phnum; ++i) {
-      const auto entry = file_.record<Elf64_Phdr>(header_.e_phoff + (i * sizeof(Elf64_Phdr)), "its segment table");
+    for (std::uint64_t i = 0; i < elf_.header().e_phnum; ++i) {
+      const Elf64_Phdr entry = elf_.segment(i);
       if (entry.p_type == PT_LOAD) {
-        scan(file_.part(entry.p_offset, entry.p_filesz, "a segment"));
+        scan(elf_.contents(entry));
       }
     }
   }
@@ -156,7 +147,7 @@ private:
   }
 
   const Extent& file_;
-  Elf64_Ehdr header_;
+  ElfFile elf_;
   ObjectFile object_;
   std::uint64_t bytes_read_ = 0;
   std::size_t name_bytes_ = 0;
@@ -164,13 +155,7 @@ private:
 
 } // namespace
 
-ObjectFile read_elf(const Extent& file) {
-  const std::string identity = file.part(0, EI_NIDENT, "its ELF header").read(0, EI_NIDENT);
-  if (identity[EI_CLASS] != ELFCLASS64 || identity[EI_DATA] != ELFDATA2LSB) {
-    throw bad_input("{} is not 64-bit little-endian ELF, as CUDA programs are", printable(file.label()));
-  }
-  return ElfReader(file).read();
-}
+ObjectFile read_elf(const Extent& file) { return KernelNameFinder(file).read(); }
 
 bool visit_if_object(const Extent& file, const ObjectVisitor& visit) {
   if (file.starts_with(ELFMAG)) {

@@ -1,8 +1,8 @@
 // Reading ELF files and archives of them.
 #pragma once
 
+#include "base/extent.hpp"
 #include "base/files.hpp"
-#include "inspect/extent.hpp"
 #include "inspect/mangled_names.hpp"
 
 namespace primtune {

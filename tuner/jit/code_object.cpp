@@ -1,38 +1,27 @@
 #include "jit/code_object.hpp"
 
+#include "base/elf_file.hpp"
 #include "base/error.hpp"
+#include "base/stop.hpp"
 #include "base/text.hpp"
 #include "model/launch_plan.hpp"
 
-#include <elf.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <map>
+#include <sstream>
 
 namespace primtune {
 namespace {
 
-std::string_view slice(std::string_view bytes, std::uint64_t at, std::uint64_t size) {
-  if (at > bytes.size() || size > bytes.size() - at) {
-    throw failure("a code object is cut short");
-  }
-  return bytes.substr(at, size);
-}
-
-template <class Record> Record record_at(std::string_view bytes, std::uint64_t at) {
-  Record record{};
-  slice(bytes, at, sizeof(Record)).copy(reinterpret_cast<char*>(&record), sizeof(Record));
-  return record;
-}
-
-nlohmann::json metadata_in(std::string_view notes) {
+nlohmann::json metadata_in(const Extent& notes) {
   constexpr unsigned metadata_type = 32;
   for (std::uint64_t at = 0; at < notes.size();) {
-    const auto note = record_at<Elf64_Nhdr>(notes, at);
+    const auto note = notes.record<Elf64_Nhdr>(at, "a note");
     at += sizeof(note) + aligned(note.n_namesz, 4);
     if (note.n_type == metadata_type) {
-      return nlohmann::json::from_msgpack(slice(notes, at, note.n_descsz), false);
+      return nlohmann::json::from_msgpack(notes.part(at, note.n_descsz, "a note").read(0, note.n_descsz), false);
     }
     at += aligned(note.n_descsz, 4);
   }
@@ -53,23 +42,25 @@ KernelMetadata kernel_from(const nlohmann::json& kernel) {
   return read;
 }
 
-void read_image(std::string_view image, std::vector<KernelMetadata>& kernels) {
-  const auto header = record_at<Elf64_Ehdr>(image, 0);
-  const auto section = [&](std::uint64_t index) {
-    return record_at<Elf64_Shdr>(image, header.e_shoff + (index * sizeof(Elf64_Shdr)));
-  };
-  const auto contents = [&](const Elf64_Shdr& of) { return slice(image, of.sh_offset, of.sh_size); };
+void add_symbol_sizes(const ElfFile& image, const Elf64_Shdr& table, std::map<std::string, std::uint64_t>& sizes) {
+  const Extent symbols = image.contents(table);
+  const Extent name_table = image.contents(image.section(table.sh_link));
+  const std::string names = name_table.read(0, name_table.size());
+  for (std::uint64_t at = 0; at < symbols.size(); at += sizeof(Elf64_Sym)) {
+    const auto symbol = symbols.record<Elf64_Sym>(at, "a symbol");
+    sizes[&names.at(symbol.st_name)] = symbol.st_size;
+  }
+}
+
+void read_image(const ElfFile& image, std::vector<KernelMetadata>& kernels) {
   nlohmann::json metadata;
-  std::map<std::string_view, std::uint64_t> sizes;
-  for (unsigned i = 0; i < header.e_shnum; ++i) {
-    const Elf64_Shdr each = section(i);
-    if (each.sh_type == SHT_NOTE && metadata.is_null()) {
-      metadata = metadata_in(contents(each));
-    }
-    for (std::uint64_t at = 0; each.sh_type == SHT_DYNSYM && at < each.sh_size; at += sizeof(Elf64_Sym)) {
-      const auto symbol = record_at<Elf64_Sym>(contents(each), at);
-      const std::string_view names = contents(section(each.sh_link)).substr(symbol.st_name);
-      sizes[names.substr(0, names.find('\0'))] = symbol.st_size;
+  std::map<std::string, std::uint64_t> sizes;
+  for (std::uint64_t i = 0; i < image.section_count(); ++i) {
+    const Elf64_Shdr section = image.section(i);
+    if (section.sh_type == SHT_NOTE && metadata.is_null()) {
+      metadata = metadata_in(image.contents(section));
+    } else if (section.sh_type == SHT_DYNSYM) {
+      add_symbol_sizes(image, section, sizes);
     }
   }
   // As in amdgcn-amd-amdhsa--gfx90a:xnack-.
@@ -85,13 +76,16 @@ void read_image(std::string_view image, std::vector<KernelMetadata>& kernels) {
 
 std::vector<KernelMetadata> read_code_objects(std::string_view binary) {
   std::vector<KernelMetadata> kernels;
+  std::istringstream stream{std::string(binary)};
+  const Extent whole(stream, "it");
   for (std::size_t at = binary.find(ELFMAG); at != std::string_view::npos; at = binary.find(ELFMAG, at + 1)) {
-    if (binary.size() - at < sizeof(Elf64_Ehdr) || record_at<Elf64_Ehdr>(binary, at).e_machine != EM_AMDGPU) {
+    if (binary.size() - at < sizeof(Elf64_Ehdr) || whole.record<Elf64_Ehdr>(at, "a header").e_machine != EM_AMDGPU) {
       continue;
     }
     try {
-      read_image(binary.substr(at), kernels);
+      read_image(ElfFile(whole.part(at, whole.size() - at, "an image")), kernels);
     } catch (const std::exception& error) {
+      throw_if_stopping();
       throw failure("cannot read a code object: {}", printable(error.what()));
     }
   }

@@ -14,8 +14,6 @@ bool is_setting(const std::string& line) {
 
 bool mentions(const std::string& line, std::string_view text) { return line.find(text) != std::string::npos; }
 
-std::string shell_word(const std::string& text) { return "'" + join(split(text, '\''), R"('\'')") + "'"; }
-
 // The shell script for a dry run's listing, if that has the usual steps for one architecture.
 std::optional<std::string> side_by_side_script(const std::string& listing) {
   constexpr std::string_view prefix = "#$ ";

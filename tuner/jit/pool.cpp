@@ -197,6 +197,11 @@ void CompilerPool::warm_up(const CompileRequest& request) {
 
 bool CompilerPool::has_spare_workers() { return 2 * idle_workers() >= static_cast<std::size_t>(settings_.jobs); }
 
+std::size_t CompilerPool::queue_length() {
+  const std::scoped_lock lock(mutex_);
+  return waiting_.size();
+}
+
 std::size_t CompilerPool::idle_workers() {
   const std::scoped_lock lock(mutex_);
   return idle_.size() - std::min(idle_.size(), waiting_.size());

@@ -55,6 +55,9 @@ public:
   // Whether half of the workers have nothing to do.
   bool has_spare_workers();
 
+  // How many requests are waiting for a worker.
+  std::size_t queue_length();
+
 private:
   struct Attempt {
     Outcome outcome;

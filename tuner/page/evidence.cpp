@@ -11,7 +11,7 @@ namespace {
 
 // The records of a workload and its twin in one set-up.
 struct Pile {
-  std::map<std::string, Sourced<Decision>> decisions; // by form
+  std::map<std::string, Sourced<Decision>*> decisions; // by form
   std::vector<Sourced<Trial>> trials;
 };
 
@@ -35,15 +35,17 @@ void sort_without_repeats(std::vector<Sourced<Trial>>& trials) {
   trials.erase(std::ranges::unique(trials, {}, identity_of).begin(), trials.end());
 }
 
+// It moves the decisions, whose samples are most of the memory in use.
 std::vector<Ruling> rulings_of(const Pile& pile, const Panels& in_headers) {
   std::vector<Ruling> rulings;
-  for (const auto& [form, sourced] : pile.decisions) {
+  for (const auto& [form, decision] : pile.decisions) {
+    Sourced<Decision>& sourced = *decision;
     const Samples& samples = sourced.record.comparison;
     const std::string& row = in_headers.at(slot_of(sourced)).row;
     const bool is_followed = row == (sourced.record.is_row ? sourced.record.policy : "");
-    rulings.push_back({sourced.provenance, sourced.record,
-                       samples.empty() ? std::nullopt : std::optional(compare(samples)),
-                       is_followed ? std::nullopt : std::optional(row)});
+    const auto comparison = samples.empty() ? std::nullopt : std::optional(compare(samples));
+    rulings.push_back(
+        {sourced.provenance, std::move(sourced.record), comparison, is_followed ? std::nullopt : std::optional(row)});
   }
   std::ranges::stable_sort(rulings, {}, [](const Ruling& ruling) {
     return parse_form(space_for(ruling.decision.workload, ruling.provenance).workload, ruling.decision.form).index;
@@ -109,15 +111,14 @@ const Ruling* Evidence::lead() const {
 
 bool Evidence::was_searched() const { return std::ranges::any_of(trials, is_search, &Trial::stage); }
 
-std::vector<Setup> sort_into_setups(const std::vector<Sourced<Decision>>& decisions,
-                                    std::vector<Sourced<Trial>> trials) {
+std::vector<Setup> sort_into_setups(std::vector<Sourced<Decision>> decisions, std::vector<Sourced<Trial>> trials) {
   std::map<SetupKey, std::map<std::string, Pile>> piles;
-  for (const Sourced<Decision>& decision : decisions) {
+  for (Sourced<Decision>& decision : decisions) {
     if (is_rival(decision.record)) {
       continue;
     }
     Pile& pile = piles[key_of(decision)][canonical_name(decision.record.workload)];
-    pile.decisions.insert_or_assign(decision.record.form, decision);
+    pile.decisions.insert_or_assign(decision.record.form, &decision);
   }
   for (Sourced<Trial>& trial : trials) {
     Pile& pile = piles[key_of(trial)][canonical_name(trial.record.workload)];

@@ -44,8 +44,7 @@ struct Setup {
 };
 
 // `decisions` are oldest first. A record that comes twice counts once.
-std::vector<Setup> sort_into_setups(const std::vector<Sourced<Decision>>& decisions,
-                                    std::vector<Sourced<Trial>> trials);
+std::vector<Setup> sort_into_setups(std::vector<Sourced<Decision>> decisions, std::vector<Sourced<Trial>> trials);
 
 bool is_search(Stage stage);
 

@@ -120,16 +120,17 @@ std::string anchor_of(const std::string& setup_id, const Evidence& evidence) {
   return setup_id + "-" + evidence.name();
 }
 
-Html overview_table(const Setup& setup, const std::string& setup_id) {
+Html overview_table(const Setup& setup, const std::string& setup_id, bool has_sections) {
   const BarScales scales = bar_scales(setup);
   Html rows;
   for (const Evidence& evidence : setup.workloads) {
     const Ruling* lead = evidence.lead();
     const bool has_row = lead != nullptr && lead->decision.is_row;
+    const std::string anchor = anchor_of(setup_id, evidence);
     rows += from_template(
         "overview_row.html",
-        {{"ANCHOR", Html::text(anchor_of(setup_id, evidence))},
-         {"NAME", Html::text(evidence.name())},
+        {{"NAME", has_sections ? markup(R"(<a href="#{}">{}</a>)", anchor, evidence.name())
+                               : markup(R"(<span id="{}">{}</span>)", anchor, evidence.name())},
          {"SPEEDUP", speedup_cells(lead, scales.speedup)},
          {"COPY", copy_cells(lead, scales.copy)},
          {"ROWS", lead == nullptr ? Html() : markup("{} of {}", rows_in(evidence), evidence.rulings.size())},

@@ -27,6 +27,7 @@ Totals totals_of(const Setup& setup);
 // The id of a workload's section, in the set-up with this id.
 std::string anchor_of(const std::string& setup_id, const Evidence& evidence);
 
-Html overview_table(const Setup& setup, const std::string& setup_id);
+// Each name links to its workload's section, or where there are none, stands in for it.
+Html overview_table(const Setup& setup, const std::string& setup_id, bool has_sections);
 
 } // namespace primtune::page

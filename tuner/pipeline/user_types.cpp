@@ -1,7 +1,6 @@
 #include "pipeline/user_types.hpp"
 
 #include "base/error.hpp"
-#include "kernels/common/members.hpp"
 #include "model/type_name.hpp"
 #include "primitives/facts.hpp"
 #include "workloads/workload_data.hpp"
@@ -32,7 +31,21 @@ std::vector<Member> members_from(const std::vector<int>& facts, std::string_view
   return members;
 }
 
-void take_facts(UserType& type, const std::string& binary) {
+// A list in braces reaches only a union's first member, so the user must say what to compare. The check skips the bytes
+// between members, and in a union those may be another member's.
+void require_members_to_cover(const UserType& type) {
+  int covered = 0;
+  for (const Member& member : type.members) {
+    covered += member.bytes;
+  }
+  if (covered != type.bytes) {
+    throw bad_input(R"('{}' ({}) holds a union or a bit-field, so its "members" must cover all of its {} bytes, as in )"
+                    R"("members": ["f64", "i32[2]"]. Give any padding a member of its own in the type.)",
+                    type.name, type.spelling, type.bytes);
+  }
+}
+
+void take_facts(UserType& type, const std::string& binary, bool has_union) {
   const std::vector<int> facts = numbers_named_in(binary).at(0);
   const std::string what = fmt::format("'{}' ({})", type.name, type.spelling);
   type.bytes = facts.at(size);
@@ -54,6 +67,9 @@ void take_facts(UserType& type, const std::string& binary) {
   }
   if (type.is_operator) {
     return;
+  }
+  if (has_union) {
+    require_members_to_cover(type);
   }
   const bool are_given = !type.members.empty();
   type.members = are_given ? type.members : members_from(facts, binary);
@@ -83,33 +99,17 @@ __device__ int* has_union = &facts<!is_plain<@TYPE@>>;
   return build.succeeded() && numbers_named_in(read_file(build.path)).at(0).at(0) != 0;
 }
 
-// The check skips the bytes between members and forgives rounding, but in a union those bits may be another member's.
-bool is_checked_whole(const UserType& type, bool are_members_given) {
-  int checked = 0;
-  for (const Member& member : type.members) {
-    checked += are_members_given || !is_real(member) ? member.bytes : 0;
-  }
-  return checked == type.bytes;
-}
-
-Error union_refusal(const UserType& type) {
-  return bad_input(R"('{}' ({}) holds a union or a bit-field, of which the check would compare only a part. Put each )"
-                   R"(union's widest member first, leave no padding in the type, and list all that it holds, as in )"
-                   R"("members": ["f64", "i32[2]"])",
-                   type.name, type.spelling);
-}
-
 UserType completed(Builder& builder, UserType type, Custom alone) {
   alone.types = {type};
+  const bool has_union = !type.is_operator && holds_union(builder, type, alone);
+  const std::string_view whole = builder.toolchain().sources.at("cub/user/describe.cu.in");
+  // The sample only serves to find members, and NVRTC fails on that of most unions.
+  const std::string_view needed =
+      whole.substr(0, has_union ? whole.find("__device__ void* primtune_sample") : whole.size());
   const auto source = [&](const std::string& declaration) {
-    return fill_template(builder.toolchain().sources.at("cub/user/describe.cu.in"),
+    return fill_template(needed,
                          {{"DECLARATION", declaration}, {"USER", user_preamble(alone)}, {"TYPE", type.alias()}});
   };
-  const bool has_union = !type.is_operator && holds_union(builder, type, alone);
-  // NVRTC cannot make the sample of a union whose first member is not its widest.
-  if (has_union && !builder.module(source(""), alone).succeeded()) {
-    throw union_refusal(type);
-  }
   // The declaration is right if the header compiles behind it.
   const std::optional<std::string> declaration = forward_declaration(type.spelling);
   Build build = declaration ? builder.module(source(*declaration), alone) : Build{Outcome::compile_error};
@@ -127,11 +127,7 @@ UserType completed(Builder& builder, UserType type, Custom alone) {
                   : "\nNVRTC compiles it as device code. Put what only the host needs under #ifndef __CUDACC_RTC__."));
     }
   }
-  const bool are_members_given = !type.members.empty();
-  take_facts(type, read_file(build.path));
-  if (has_union && !is_checked_whole(type, are_members_given)) {
-    throw union_refusal(type);
-  }
+  take_facts(type, read_file(build.path), has_union);
   return type;
 }
 

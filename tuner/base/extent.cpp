@@ -1,4 +1,4 @@
-#include "inspect/extent.hpp"
+#include "base/extent.hpp"
 
 #include "base/error.hpp"
 #include "base/stop.hpp"
