@@ -20,6 +20,16 @@ jobs:
       - uses: actions/checkout@v5
       - run: scripts/regenerate --check
 
+  test:
+    name: Run the tests on every supported CCCL
+    if: github.event_name != 'push'
+    runs-on: ubuntu-24.04
+    container: nvidia/cuda:13.0.1-devel-ubuntu24.04
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v5
+      - run: scripts/test --all
+
   retune:
     name: Retune, and propose the rows that changed
     if: github.event_name != 'push'

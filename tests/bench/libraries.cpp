@@ -59,7 +59,7 @@ std::vector<Batch> make_batches(const std::vector<Entrant>& entrants, std::size_
 }
 
 Build build_library(Builder& builder, const Batch& batch) {
-  Build build = build_as_shipped(builder, batch);
+  Build build = build_as_shipped(builder, batch, /*has_fallback=*/true);
   if (!build.succeeded()) {
     return build;
   }

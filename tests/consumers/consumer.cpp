@@ -34,7 +34,9 @@ const Strings& cccl_versions() {
   return versions;
 }
 
-Strings quickly_with(const fs::path& cccl) { return {"--Ofast-compile=max", "-I", cccl}; }
+Strings quickly() { return {"--Ofast-compile=max"}; }
+
+Strings quickly_with(const fs::path& cccl) { return quickly() + Strings{"-I", cccl}; }
 
 Strings on_logging_runtime() { return {"-cudart=none", source_path("tests/consumers/programs/logging_runtime.cpp")}; }
 
@@ -74,13 +76,11 @@ std::string Consumer::compiled(const std::string& program, const Strings& flags,
   return read_file(path(output));
 }
 
-void Consumer::link_tuned_with_stock(const fs::path& headers) const {
+void Consumer::compile_tuned_and_stock(const fs::path& headers, const Strings& flags) const {
   // Unoptimised, so that the two objects' calls go through whichever copy of a function the linker keeps.
-  const Strings flags{"-arch=sm_90", "-O0", "-c"};
-  ASSERT_TRUE(exits(nvcc("workloads.cu", flags + Strings{"-DENTRY=run_tuned", "-I", headers}, "tuned.o"), 0));
-  ASSERT_TRUE(exits(nvcc("workloads.cu", flags + Strings{"-DENTRY=run_stock"}, "stock.o"), 0));
-  ASSERT_TRUE(exits(nvcc("compare.cu", {"-arch=sm_90", "tuned.o", "stock.o"}, "tuned_first"), 0));
-  ASSERT_TRUE(exits(nvcc("compare.cu", {"-arch=sm_90", "stock.o", "tuned.o"}, "stock_first"), 0));
+  const Strings shared = flags + Strings{"-O0", "-c"};
+  ASSERT_TRUE(exits(nvcc("workloads.cu", shared + Strings{"-DENTRY=run_tuned", "-I", headers}, "tuned.o"), 0));
+  ASSERT_TRUE(exits(nvcc("workloads.cu", shared + Strings{"-DENTRY=run_stock"}, "stock.o"), 0));
 }
 
 void OnEachCccl::SetUp() {

@@ -20,6 +20,7 @@ const Strings& cccl_versions();
 
 // nvcc's flags for a test of which kernel a call takes: unoptimised device code takes half as long to compile. A kernel
 // then calls its agent, whose name holds the policy.
+Strings quickly();
 Strings quickly_with(const fs::path& cccl);
 
 // nvcc's flags for a program that prints its launches in place of making them.
@@ -49,8 +50,8 @@ protected:
   // Runs ./out, which was built on_logging_runtime(), as on a card of `arch`. No call may fail.
   [[nodiscard]] std::map<std::string, LoggedCall> logged_calls(const std::string& arch = "90") const;
 
-  // workloads.cu with and without `headers`, linked in both orders as tuned_first and stock_first.
-  void link_tuned_with_stock(const fs::path& headers) const;
+  // workloads.cu with and without `headers`, as tuned.o and stock.o.
+  void compile_tuned_and_stock(const fs::path& headers, const Strings& flags) const;
 };
 
 // Runs for each of cccl_versions().

@@ -28,9 +28,10 @@ protected:
 // With both libraries wrapped, no name holds a version or an architecture.
 TEST_F(InspectBuilds, AnObjectReadsTheSameInArchivesAndInAStrippedProgram) {
   generate(on_every_cccl(four_rows()));
-  ASSERT_TRUE(exits(
-      nvcc("four_calls.cu", {"-arch=sm_90", "-c", "-Igenerated", "-DTHRUST_CUB_WRAPPED_NAMESPACE=mine"}, "calls.o"),
-      0));
+  ASSERT_TRUE(exits(nvcc("four_calls.cu",
+                         Strings{"-arch=sm_90", "-c", "-Igenerated", "-DTHRUST_CUB_WRAPPED_NAMESPACE=mine"} + quickly(),
+                         "calls.o"),
+                    0));
   ASSERT_TRUE(exits(run({"ar", "rcs", "libcalls.a", "calls.o"}), 0));
   ASSERT_TRUE(exits(run({"ar", "rcT", "thin.a", "calls.o"}), 0));
   write_file(path("main.cpp"), "int main() {}\n");
@@ -64,7 +65,7 @@ TEST_F(InspectBuilds, TheOtherPrimitivesShowTheirRowsInAFileThatTheProgramReads)
   generate(on_every_cccl(rows));
   // With PTX alone the object has the same names, and takes less time.
   const Strings flags{"-gencode=arch=compute_90,code=compute_90", "-c", "-Igenerated"};
-  ASSERT_TRUE(exits(nvcc(source_path("tests/kernel_names/six_calls.cu"), flags, "calls.o"), 0));
+  ASSERT_TRUE(exits(nvcc(source_path("tests/kernel_names/six_calls.cu"), flags + quickly(), "calls.o"), 0));
   const Ran ran = primtune({"inspect", "calls.o"});
   EXPECT_THAT(ran.err, HasSubstr("found 6 workload(s), 3 of them on CUB's default policy; skipped 0"));
   write_file(path("workloads.json"), ran.out);

@@ -57,7 +57,8 @@ protected:
   }
 
   [[nodiscard]] Ran configure(const Strings& options = {}, const fs::path& source = "my app") const {
-    return run(Strings{"cmake", "-G", "Ninja", "-S", source, "-B", "my build", "-DCMAKE_CUDA_ARCHITECTURES=90",
+    return run(Strings{"cmake", "-G", "Ninja", "-S", source, "-B", "my build", "-DCMAKE_CUDA_ARCHITECTURES=90-virtual",
+                       "-DCMAKE_CUDA_FLAGS=" + join(quickly(), " "),
                        "-DCMAKE_CUDA_COMPILER=" + find_toolkit({}).nvcc.string(),
                        "-DCMAKE_PREFIX_PATH=" + prefix().string()} +
                options);

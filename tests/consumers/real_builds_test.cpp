@@ -10,20 +10,23 @@
 namespace primtune::testing {
 namespace {
 
+constexpr const char* adapter = "cub/device/dispatch/dispatch_rle.cuh";
+constexpr const char* gate = "primtune/detail/gate.cuh";
+
 class RealBuilds : public Consumer {
 protected:
   void expect_rows(const Strings& flags) {
     generate(on_every_cccl(four_rows()));
-    const std::string object = compiled("four_calls.cu", Strings{"-c", "-Igenerated"} + flags);
+    const std::string object =
+        compiled("four_calls.cu", Strings{"-arch=compute_90", "-c", "-Igenerated"} + quickly() + flags);
     for (const MadeUpRow& row : four_rows()) {
       EXPECT_NE(occurrences(object, row.signature()), 0) << row.workload;
     }
   }
 
-  // Includes one adapter and instantiates nothing, which is enough for its messages.
-  [[nodiscard]] Ran include_adapter(const Strings& flags) const {
-    write_file(path("empty.cu"),
-               "#include <cub/device/dispatch/dispatch_rle.cuh>\nstatic_assert(PRIMTUNE_ACTIVE == EXPECTED);\n");
+  // Includes an adapter or just the gate, and instantiates nothing, which is enough for the messages.
+  [[nodiscard]] Ran include(const std::string& header, const Strings& flags) const {
+    write_file(path("empty.cu"), "#include <" + header + ">\nstatic_assert(PRIMTUNE_ACTIVE == EXPECTED);\n");
     return run(Strings{find_toolkit({}).nvcc, "-arch=sm_90", "-c", "empty.cu", "-Werror=all-warnings",
                        "-Xcompiler=-Wall,-Werror", "-Igenerated"} +
                flags);
@@ -42,7 +45,7 @@ protected:
 
 TEST_F(RealBuilds, ABuildForAnotherArchitectureIsByteIdenticalToStock) {
   // The seed stands in for the random parts of the names that nvcc makes.
-  const Strings flags{"-arch=sm_80", "-c", "-frandom-seed=1", "--keep"};
+  const Strings flags = Strings{"-arch=sm_80", "-c", "-frandom-seed=1", "--keep"} + quickly();
   const std::string stock = compiled("four_calls.cu", flags);
   EXPECT_THAT(stock, HasSubstr("DeviceScanKernel"));
   EXPECT_TRUE(compiled("four_calls.cu", flags + Strings{"-I", source_path("generated")}) == stock);
@@ -53,10 +56,11 @@ TEST_F(RealBuilds, AFatBinaryHasEachArchitecturesOwnRowOrStock) {
   std::vector<Results> results = on_every_cccl(four_rows());
   std::ranges::copy(on_every_cccl({ampere}, {80}), std::back_inserter(results));
   generate(results);
-  ASSERT_TRUE(
-      exits(nvcc("four_calls.cu", {"-c", "--keep", "-Igenerated", "-gencode=arch=compute_80,code=sm_80",
-                                   "-gencode=arch=compute_86,code=sm_86", "-gencode=arch=compute_90a,code=sm_90a"}),
-            0));
+  ASSERT_TRUE(exits(
+      nvcc("four_calls.cu", Strings{"-fatbin", "--keep", "-Igenerated", "-gencode=arch=compute_80,code=sm_80",
+                                    "-gencode=arch=compute_86,code=sm_86", "-gencode=arch=compute_90a,code=sm_90a"} +
+                                quickly()),
+      0));
 
   // No stock policy has any of these block sizes.
   const auto rows_in = [&](const std::string& arch) {
@@ -77,21 +81,21 @@ TEST_F(RealBuilds, AFatBinaryHasEachArchitecturesOwnRowOrStock) {
 }
 
 TEST_F(RealBuilds, AWrappedNamespaceUnderCpp20) {
-  expect_rows({"-arch=sm_90", "-std=c++20", "-DTHRUST_CUB_WRAPPED_NAMESPACE=wrapped"});
+  expect_rows({"-std=c++20", "-DTHRUST_CUB_WRAPPED_NAMESPACE=wrapped"});
 }
 
 TEST_F(RealBuilds, CubAloneWrappedOnTheNewestCccl) {
-  expect_rows({"-arch=sm_90", "-std=c++20", "-DCUB_WRAPPED_NAMESPACE=wrapped", "-I",
-               build_path("cccl") / cccl_versions().back()});
+  expect_rows({"-std=c++20", "-DCUB_WRAPPED_NAMESPACE=wrapped", "-I", build_path("cccl") / cccl_versions().back()});
 }
 
-TEST_F(RealBuilds, ANamespaceWrappedInTheSource) { expect_rows({"-arch=sm_90", "-DWRAP_IN_SOURCE"}); }
-
-TEST_F(RealBuilds, RelocatableDeviceCode) { expect_rows({"-arch=sm_90", "-rdc=true"}); }
+TEST_F(RealBuilds, RelocatableDeviceCodeWithANamespaceWrappedInTheSource) {
+  expect_rows({"-rdc=true", "-DWRAP_IN_SOURCE"});
+}
 
 TEST_F(RealBuilds, ATunedAndAStockObjectShareNoCodeThatChoosesAPolicy) {
   generate(on_every_cccl(taken_rows()));
-  link_tuned_with_stock(path("generated"));
+  compile_tuned_and_stock(path("generated"), Strings{"-arch=compute_90"} + quickly());
+  EXPECT_TRUE(exits(nvcc("compare.cu", {"-arch=compute_90", "tuned.o", "stock.o"}), 0));
   const std::set<std::string> stock = weak_symbols("stock.o");
   int public_calls = 0;
   for (const std::string& symbol : weak_symbols("tuned.o")) {
@@ -108,15 +112,15 @@ TEST_F(RealBuilds, ATunedAndAStockObjectShareNoCodeThatChoosesAPolicy) {
 TEST_F(RealBuilds, AnUnconfirmedCcclKeepsStockWithOneMessage) {
   generate({made_up_results(four_rows(), {90}, {2, 8, 0})});
   const Strings newer{"-I", build_path("cccl/3.0")};
-  const Ran plain = include_adapter(newer + Strings{"-DEXPECTED=0"});
+  const Ran plain = include(adapter, newer + Strings{"-DEXPECTED=0"});
   EXPECT_TRUE(exits(plain, 0));
   EXPECT_EQ(occurrences(plain.err, "message: primtune: rows were not confirmed"), 1) << plain.err;
 
-  const Ran taken = include_adapter(newer + Strings{"-DEXPECTED=1", "-DPRIMTUNE_ANY_CCCL"});
+  const Ran taken = include(gate, newer + Strings{"-DEXPECTED=1", "-DPRIMTUNE_ANY_CCCL"});
   EXPECT_TRUE(exits(taken, 0));
   EXPECT_EQ(taken.err, "");
 
-  const Ran strict = include_adapter(newer + Strings{"-DEXPECTED=0", "-DPRIMTUNE_STRICT"});
+  const Ran strict = include(gate, newer + Strings{"-DEXPECTED=0", "-DPRIMTUNE_STRICT"});
   EXPECT_NE(strict.status, 0);
   EXPECT_THAT(strict.err, HasSubstr("not confirmed"));
 }
@@ -129,11 +133,11 @@ TEST_F(RealBuilds, AnUnknownCcclKeepsStockWithOneMessage) {
   ASSERT_TRUE(exits(
       run({"sed", "-i", "s/CCCL_VERSION 3000[0-9]*/CCCL_VERSION 3099000/", "future/cuda/std/__cccl/version.h"}), 0));
 
-  const Ran plain = include_adapter({"-Ifuture", "-DEXPECTED=0", "-DPRIMTUNE_ANY_CCCL"});
+  const Ran plain = include(adapter, {"-Ifuture", "-DEXPECTED=0", "-DPRIMTUNE_ANY_CCCL"});
   EXPECT_TRUE(exits(plain, 0));
   EXPECT_EQ(occurrences(plain.err, "message: primtune: these headers do not know"), 1) << plain.err;
 
-  const Ran strict = include_adapter({"-Ifuture", "-DEXPECTED=0", "-DPRIMTUNE_STRICT"});
+  const Ran strict = include(gate, {"-Ifuture", "-DEXPECTED=0", "-DPRIMTUNE_STRICT"});
   EXPECT_NE(strict.status, 0);
   EXPECT_THAT(strict.err, HasSubstr("do not know this CCCL"));
 }

@@ -45,7 +45,7 @@ using Classes = Consumer;
 TEST_F(Classes, WithoutTheFlagTheyChangeNoCode) {
   const auto code = [&](const std::vector<MadeUpRow>& rows) {
     generate({made_up_results(rows)});
-    return compiled("size_classes.cu", {"-arch=sm_90", "-ptx", "-Igenerated"});
+    return compiled("size_classes.cu", Strings{"-arch=sm_90", "-ptx", "-Igenerated"} + quickly());
   };
   const std::string plain = code(four_rows());
   EXPECT_EQ(kernels_with(plain, four_rows()[2].signature()), 1);

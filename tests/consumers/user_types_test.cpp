@@ -134,7 +134,7 @@ TEST_F(UserTypes, TheirRowsReachTheirCallsAndNoOthers) {
   // The newest CCCL selects in another way.
   for (const bool has_include : {false, true}) {
     const std::string object = compiled(
-        "user_types.cu", Strings{"-arch=sm_90", "-ptx", "-Igenerated"} +
+        "user_types.cu", Strings{"-arch=sm_90", "-ptx", "-Igenerated"} + quickly() +
                              (has_include ? Strings{"-DWITH_INCLUDE", "-I", build_path("cccl/3.5")} : Strings{}));
     EXPECT_THAT(object, HasSubstr(rows[0].signature()));
     EXPECT_EQ(occurrences(object, rows[1].signature()) > 0, has_include);
@@ -175,7 +175,8 @@ TEST_F(UserTypes, ThePyTorchPresetsRowsReachCallsLikePyTorchs) {
     }
   }
   generate(on_every_cccl(rows));
-  const std::string ptx = compiled("as_pytorch.cu", {"-arch=sm_90", "-ptx", "-Igenerated", "-DENTRY=run_tuned"});
+  const std::string ptx =
+      compiled("as_pytorch.cu", Strings{"-arch=sm_90", "-ptx", "-Igenerated", "-DENTRY=run_tuned"} + quickly());
   ASSERT_EQ(rows.size(), 5);
   for (const MadeUpRow& row : rows) {
     EXPECT_THAT(ptx, HasSubstr(row.signature())) << row.workload << " " << row.form;

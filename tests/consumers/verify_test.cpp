@@ -17,8 +17,8 @@ protected:
 };
 
 TEST_F(Verify, EveryShippedRowReachesItsKernel) {
-  const Ran ran = verify(Strings{"--results", source_path("db/results/sm_90.json"), "--", "-arch=compute_90", "-I",
-                                 source_path("generated")} +
+  const Ran ran = verify(Strings{"--results", source_path("db/results/sm_90.json"), "--", "-arch=compute_90",
+                                 "-DPRIMTUNE_WITHOUT_FALLBACK", "-I", source_path("generated")} +
                          quickly_with(build_path("cccl/3.0")));
   EXPECT_TRUE(exits(ran, 0));
   for (const char* prefix : {"scan", "rle", "ntr", "rbk", "sbk", "ubk", "segreduce", "segsort"}) {
@@ -29,7 +29,8 @@ TEST_F(Verify, EveryShippedRowReachesItsKernel) {
 
 TEST_F(Verify, AMistranscribedRowIsAMissInHeadersThatAreASystemDirectory) {
   ASSERT_TRUE(exits(run({"sed", "-i", "s/<21, 20>/<20, 21>/", "generated/primtune/tuning_scan.cuh"}), 0));
-  const Ran ran = verify({"--", "-arch=sm_90", "-isystem", "generated", "-isystem", build_path("cccl/3.0")});
+  const Ran ran = verify(
+      Strings{"--", "-arch=compute_90", "-isystem", "generated", "-isystem", build_path("cccl/3.0")} + quickly());
   EXPECT_TRUE(exits(ran, 1));
   EXPECT_THAT(ran.out, ::testing::ContainsRegex("exclusive.offset64 +sm_90 +no "));
   EXPECT_THAT(ran.out, ::testing::ContainsRegex("inclusive.offset32 +sm_90 +yes "));
@@ -52,8 +53,9 @@ TEST_F(Verify, AMissingArchAndAnUnconfirmedCcclAreNamed) {
 TEST_F(Verify, TheHeadersAreThoseThatTheFlagsName) {
   fs::rename(path("generated"), path("mine"));
   generate({made_up_results({taken_rows()[0]})});
-  const Ran ran =
-      verify({"--only", "scan.*", "--only", "reduce.f32.sum", "--", "-arch=sm_90", "-I", "none,mine", cccl("3.0")});
+  const Ran ran = verify(Strings{"--only", "scan.*", "--only", "reduce.f32.sum", "--", "-arch=compute_90", "-I",
+                                 "none,mine", cccl("3.0")} +
+                         quickly());
   EXPECT_TRUE(exits(ran, 0));
   EXPECT_THAT(ran.err, HasSubstr("2 of 2 rows passed"));
   EXPECT_THAT(ran.err, HasSubstr("reduce.f32.sum has no row"));

@@ -112,7 +112,9 @@ protected:
   }
 
   void expect_agreement(const fs::path& headers) {
-    link_tuned_with_stock(headers);
+    compile_tuned_and_stock(headers, {"-arch=sm_90"});
+    ASSERT_TRUE(exits(nvcc("compare.cu", {"-arch=sm_90", "tuned.o", "stock.o"}, "tuned_first"), 0));
+    ASSERT_TRUE(exits(nvcc("compare.cu", {"-arch=sm_90", "stock.o", "tuned.o"}, "stock_first"), 0));
     EXPECT_THAT(read_file(path("tuned.o")), HasSubstr("8primtune"));
     for (const std::string program : {"./tuned_first", "./stock_first"}) {
       const Ran ran = run({program});

@@ -210,6 +210,9 @@ Build Builder::with_driver(const std::string& source, Strings flags, const Consu
   if (options.is_native && options.user_flags.empty()) {
     flags.emplace_back("-DPRIMTUNE_NATIVE");
   }
+  if (!options.has_fallback) {
+    flags.emplace_back("-DPRIMTUNE_WITHOUT_FALLBACK");
+  }
   Strings roots = toolchain_.driver_roots;
   if (options.header_directory) {
     roots.insert(roots.begin(), *options.header_directory);

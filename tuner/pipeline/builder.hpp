@@ -26,6 +26,7 @@ struct ConsumerOptions {
   std::optional<fs::path> header_directory;
   Strings user_flags; // in place of the one for the architecture, and of the next
   bool is_native = false;
+  bool has_fallback = true; // to stock, which takes as long again to compile
 };
 
 struct Variant {

@@ -5,7 +5,7 @@
 
 namespace primtune {
 
-Build build_as_shipped(Builder& builder, const std::vector<CallWithPolicy>& calls) {
+Build build_as_shipped(Builder& builder, const std::vector<CallWithPolicy>& calls, bool has_fallback) {
   std::vector<ConsumerCall> plain;
   Choices rows;
   for (const auto& [workload, form, policy] : calls) {
@@ -21,7 +21,9 @@ Build build_as_shipped(Builder& builder, const std::vector<CallWithPolicy>& call
   if (rows.empty()) {
     return builder.consumer(plain, {});
   }
-  return builder.consumer(plain, {.headers = render_headers(rows), .is_native = calls.front().workload.is_native()});
+  return builder.consumer(
+      plain,
+      {.headers = render_headers(rows), .is_native = calls.front().workload.is_native(), .has_fallback = has_fallback});
 }
 
 } // namespace primtune
