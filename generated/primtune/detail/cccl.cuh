@@ -20,8 +20,8 @@ static_assert(false, PRIMTUNE_UNSUPPORTED);
 // The reductions changed one version earlier.
 #define PRIMTUNE_CCCL_HAS_REDUCE_SELECTORS (PRIMTUNE_CCCL >= 303)
 
-// From 3.3 each of a scan's kernels may start while the one before it runs.
-#if PRIMTUNE_CCCL >= 303
+// From 3.3 each of a scan's kernels may start while the one before it runs. The public API of 3.4 never allows it.
+#if PRIMTUNE_CCCL == 303 || PRIMTUNE_CCCL >= 305
 #define PRIMTUNE_CCCL_SCAN_OVERLAPS _CCCL_HAS_PDL()
 #else
 #define PRIMTUNE_CCCL_SCAN_OVERLAPS 0

@@ -34,6 +34,10 @@ template <class Rows> struct by_rows {
 template <class Rows, class Cub, class Offset, class... Arguments>
 CUB_RUNTIME_FUNCTION cudaError_t route(Cub through_cub, void* storage, size_t& bytes, Offset items, cudaStream_t stream,
                                        Arguments... arguments) {
+#ifdef PRIMTUNE_WITHOUT_FALLBACK
+  // The tuner compiles stock once, and would otherwise compile it again beside every finalist.
+  return by_rows<Rows>::run(through_cub, storage, bytes, items, stream, arguments...);
+#else
   // What an empty or negative count does differs between CUB's calls and versions.
   bool keeps_stock = items <= 0 || !(detail::is_as_measured<Arguments>() && ...);
   // A graph can be updated only to one with as many launches.
@@ -53,6 +57,7 @@ CUB_RUNTIME_FUNCTION cudaError_t route(Cub through_cub, void* storage, size_t& b
     bytes = for_rows;
   }
   return error;
+#endif
 }
 
 } // namespace primtune::detail
