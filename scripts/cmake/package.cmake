@@ -13,7 +13,7 @@ install(DIRECTORY generated db/results DESTINATION "${data_directory}")
 install(FILES "${PROJECT_BINARY_DIR}/completion.bash"
   DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" RENAME primtune)
 install(DIRECTORY docs TYPE DOC)
-install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md TYPE DOC OPTIONAL)
 
 # Not in the build directory's root, where find_package() would take them for an installed package.
 set(staging "${PROJECT_BINARY_DIR}/package")

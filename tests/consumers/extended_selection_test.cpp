@@ -17,7 +17,8 @@ std::vector<MadeUpRow> adapted_rows() {
           {"reduce.i32.sum", "offset32", "992 2 2 ldg warp_reductions"},
           {"segreduce.i32.sum", "offset32", "480 4 4 ca raking"},
           {"segreduce.f32.argmin", "offset64", "544 2 1 default warp_reductions"},
-          {"segsort.i32.i32", "descending.offset32", "608 2 5 match direct cs warp_scans 0 0"}};
+          {"segsort.i32.i32", "descending.offset32", "608 2 5 match direct cs warp_scans 0 0"},
+          {"segsort.i8.i32", "descending.offset32", "672 1 4 match direct cs warp_scans 0 0"}};
 }
 
 // Those that programs/extended_explicit_use.cuh names.
@@ -144,7 +145,7 @@ TEST_P(ExtendedLaunches, AFatBinaryInAWrappedNamespaceLaunchesRowsOnTheirArchite
     EXPECT_THAT(ampere[row.workload], AllOf(Not(IsEmpty()), Each(Pair(_, Ne(block_size(row)))))) << row.workload;
   }
   EXPECT_THAT(hopper["reduce.i32.sum"], Contains(Pair(HasSubstr("SingleTile"), "256")));
-  // Among them are calls that have rows: with stock's storage, in a graph, and a sort by part of a key.
+  // Among them are calls that have rows: with stock's storage, in a graph, and sorts that must keep stock.
   EXPECT_THAT(hopper["stock"], AllOf(Not(IsEmpty()), Each(Key(Not(HasSubstr("ILi900E"))))));
 }
 

@@ -100,6 +100,8 @@ TEST_F(UserTypes, TwoThatDifferOnlyInTheirNamespacesMustEachBeIncluded) {
   const Ran ran = primtune({"generate", "--results", "results.json"});
   EXPECT_THAT(ran.err, HasSubstr("#include <primtune/user/Point.cuh>"));
   EXPECT_THAT(ran.err, HasSubstr("#include <primtune/user/geo_Point.cuh>"));
+  write_file(path("old.cpp"), "struct Point {};\n#include <primtune/user/Point.cuh>\n");
+  EXPECT_TRUE(exits(run({"c++", "-std=c++14", "-Werror", "-Igenerated", "-fsyntax-only", "old.cpp"}), 0));
   EXPECT_THAT(read_file(path("generated/primtune/user_types.cuh")), Not(HasSubstr("T::Point")));
 }
 

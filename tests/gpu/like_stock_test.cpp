@@ -53,9 +53,11 @@ TEST_F(LikeStock, StorageGraphsUpdatesAndSmallContextsWorkInAllThreeBuilds) {
         run(nvcc + Strings{"main.o", name + "_stock.o", name + "_default.o", name + "_native.o", "-lcuda", "-o", name}),
         0));
     for (const char* part : {"storage", "graphs", "updates", "contexts"}) {
-      const Ran ran = run({"timeout", "120", "./" + name, part});
+      const Ran ran = run({"timeout", "60", "./" + name, part});
       std::cout << name << " " << part << ": " << ran.out << std::flush;
       EXPECT_EQ(ran.status, 0) << name << " " << part << ": " << ran.err;
+      constexpr int timed_out = 124;
+      ASSERT_NE(ran.status, timed_out);
     }
   }
 }

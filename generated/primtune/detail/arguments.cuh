@@ -38,9 +38,10 @@ template <class T> inline constexpr bool is_known_by_name<T, decltype(void(user_
 
 template <class T> __host__ __device__ bool spelling_starts_with(const char* expected) {
   const char* name = __PRETTY_FUNCTION__;
-  while (*name++ != '=') {
+  while (*name != '\0' && *name != '=') {
+    ++name;
   }
-  for (++name; *expected != '\0' && *name == *expected; ++name) {
+  for (; *expected != '\0' && *name == *expected; ++name) {
     ++expected;
   }
   return *expected == '\0';

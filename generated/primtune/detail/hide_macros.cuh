@@ -52,6 +52,8 @@
 #undef Capacity
 #pragma push_macro("Carry")
 #undef Carry
+#pragma push_macro("Chooser")
+#undef Chooser
 #pragma push_macro("Chunk")
 #undef Chunk
 #pragma push_macro("Classes")
@@ -628,6 +630,10 @@
 #undef device
 #pragma push_macro("differences")
 #undef differences
+#pragma push_macro("digit_bits")
+#undef digit_bits
+#pragma push_macro("digit_reader")
+#undef digit_reader
 #pragma push_macro("dispatch")
 #undef dispatch
 #pragma push_macro("dispatch_reduce_by_key")
@@ -672,6 +678,8 @@
 #undef endif
 #pragma push_macro("ends")
 #undef ends
+#pragma push_macro("ends_as_stock")
+#undef ends_as_stock
 #pragma push_macro("entries")
 #undef entries
 #pragma push_macro("entry_bytes")
@@ -902,6 +910,8 @@
 #undef kernel
 #pragma push_macro("kernel_of")
 #undef kernel_of
+#pragma push_macro("key_bits")
+#undef key_bits
 #pragma push_macro("keyed_dispatch_t")
 #undef keyed_dispatch_t
 #pragma push_macro("keys")
@@ -918,6 +928,8 @@
 #undef largest_portable_cluster
 #pragma push_macro("last")
 #undef last
+#pragma push_macro("last_half")
+#undef last_half
 #pragma push_macro("later")
 #undef later
 #pragma push_macro("launch")
@@ -1212,6 +1224,8 @@
 #undef reaches_the_end
 #pragma push_macro("read")
 #undef read
+#pragma push_macro("reader")
+#undef reader
 #pragma push_macro("redirect")
 #undef redirect
 #pragma push_macro("redirect_t")
@@ -1394,6 +1408,8 @@
 #undef stock_1
 #pragma push_macro("stock_3")
 #undef stock_3
+#pragma push_macro("stock_digit_bits")
+#undef stock_digit_bits
 #pragma push_macro("stock_sort_tuning")
 #undef stock_sort_tuning
 #pragma push_macro("storage")

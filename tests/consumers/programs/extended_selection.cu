@@ -79,6 +79,11 @@ void calls_that_take_a_row() {
   make("stock", CALLING(DeviceReduce::TransformReduce, ints, ints, many, Plus{}, Odd{}, 0), total);
   CALL("stock", DeviceSegmentedRadixSort::SortPairsDescending, ints, ints, ints, ints, many, 9, ints, ints, 0, 32,
        captured_stream());
+  // The row makes seven passes and stock six, so they would end in different halves. For bytes both make two.
+  DoubleBuffer<int> keys(ints, ints);
+  DoubleBuffer<signed char> bytes_of_keys(of<signed char>(), of<signed char>());
+  CALL("stock", DeviceSegmentedRadixSort::SortPairsDescending, keys, keys, many, 9, ints, ints);
+  CALL("segsort.i8.i32", DeviceSegmentedRadixSort::SortPairsDescending, bytes_of_keys, keys, many, 9, ints, ints);
 }
 #endif
 

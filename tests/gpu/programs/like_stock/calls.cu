@@ -60,8 +60,8 @@ std::vector<Call> ENTRY(const Memory& memory) {
   const auto second = [=](auto item) { return static_cast<decltype(item)*>(m.second_output); };
   const auto wide = [](int items) { return static_cast<std::size_t>(items); };
   const auto segments = [](int items) { return items / segment_items; };
-  // An empty vector's data() is null.
-  const auto future = [=](int items) { return cub::FutureValue<int>(items == 0 ? nullptr : m.ints.keys); };
+  // An empty vector's data() is null. This key is not zero, and is another before the inputs are filled.
+  const auto future = [=](int items) { return cub::FutureValue<int>(items == 0 ? nullptr : m.ints.keys + 9); };
   const cuda::std::plus<> sum;
   using Byte = signed char;
   return {
@@ -96,6 +96,13 @@ std::vector<Call> ENTRY(const Memory& memory) {
            segments(items), m.offsets, m.offsets + 1, 0, 32, stream),
       CALL("sort by 31 bits", DeviceSegmentedRadixSort::SortPairs, m.floats.values, first(0.0F), m.longs.keys,
            second(0L), items, segments(items), m.offsets, m.offsets + 1, 0, 31, stream),
+      {"sort between two buffers",
+       [=](void* storage, std::size_t& bytes, int items, cudaStream_t stream) {
+         cub::DoubleBuffer<float> keys(m.floats.values, first(0.0F));
+         cub::DoubleBuffer<long> values(m.longs.keys, second(0L));
+         return cub::DeviceSegmentedRadixSort::SortPairs(storage, bytes, keys, values, items, segments(items),
+                                                         m.offsets, m.offsets + 1, 0, 32, stream);
+       }},
       thrusts("Thrust's scan", m.count,
               [=](auto policy, int items) {
                 return thrust::inclusive_scan(policy, m.ints.values, m.ints.values + items, first(0)) - first(0);

@@ -46,7 +46,7 @@ public:
         }
       }
     });
-    // A scan's count is unsigned by then, so stock would take it for a huge one; nothing is launched here.
+    // Some calls take a negative count for a huge one, so nothing is launched here.
     for_each_call([&](std::size_t call, int items) {
       const auto status = [&](Build build) {
         std::size_t bytes = 0;
@@ -171,9 +171,20 @@ private:
   }
 
   template <class Observe> void compare(std::size_t call, int items, const std::string& what, Observe observe) {
-    const std::string expected = observe(stock);
+    const auto observed = [&](Build build) -> std::string {
+      try {
+        return observe(build);
+      } catch (const std::runtime_error& error) {
+        static_cast<void>(cudaGetLastError());
+        if (cudaDeviceSynchronize() != cudaSuccess) {
+          throw std::runtime_error(describe(build, call, items, what) + ": " + error.what());
+        }
+        return std::string("fails: ") + error.what();
+      }
+    };
+    const std::string expected = observed(stock);
     for (const Build build : {by_default, native}) {
-      expect(expected, observe(build), build, call, items, what);
+      expect(expected, observed(build), build, call, items, what);
     }
   }
 
@@ -186,9 +197,14 @@ private:
     ++comparisons_;
     constexpr int most_shown = 40;
     if (found != expected && ++differences_ <= most_shown) {
-      std::printf("%s, %s of %d, %s: %s; stock: %s\n", build_names.at(build), calls_[stock][call].name.c_str(), items,
-                  what.c_str(), found.c_str(), expected.c_str());
+      std::printf("%s: %s; stock: %s\n", describe(build, call, items, what).c_str(), found.c_str(), expected.c_str());
+      std::fflush(stdout); // a later case may hang
     }
+  }
+
+  [[nodiscard]] std::string describe(Build build, std::size_t call, int items, const std::string& what) const {
+    return std::string(build_names.at(build)) + ", " + calls_[stock][call].name + " of " + std::to_string(items) +
+           ", " + what;
   }
 
   Bench bench_;

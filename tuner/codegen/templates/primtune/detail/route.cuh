@@ -37,7 +37,7 @@ CUB_RUNTIME_FUNCTION cudaError_t route(Cub through_cub, void* storage, size_t& b
   // The tuner compiles stock once, and would otherwise compile it again beside every finalist.
   return by_rows<Rows>::run(through_cub, storage, bytes, items, stream, arguments...);
 #else
-  // What an empty or negative count does differs between CUB's calls and versions.
+  // What an empty count does differs between CUB's calls and versions, as does a negative one that is still signed.
   bool keeps_stock = items <= 0 || !(detail::is_as_measured<Arguments>() && ...);
   // A graph can be updated only to one with as many launches.
   keeps_stock = keeps_stock || (storage != nullptr && static_cast<unsigned long long>(items) > most_items_undivided &&

@@ -15,16 +15,50 @@ template <order_flag Order, class Key, class Value, class Offsets, class Size,
 using call_rows =
     detail::rows_if<detail::is_offset<Offset> && detail::are_same<Size, int>, rows<Key, Value, order_t<Order>, Offset>>;
 
-// A row's digits were chosen for the whole key. They set the number of launches, and a graph can be updated only to one
-// with as many. The storage that a sort needs does not depend on its policy, so stock can answer every query.
-template <class Key>
-CUB_RUNTIME_FUNCTION bool takes_row(const void* storage, int begin_bit, int end_bit, cudaStream_t stream) {
-  return storage != nullptr && begin_bit == 0 && end_bit == 8 * static_cast<int>(sizeof(Key)) &&
-         !detail::is_captured(stream);
+// The bits in a digit of CUB's own sort on an architecture. Chooser is its hub or its selector.
+#if PRIMTUNE_CCCL_HAS_SELECTORS
+template <class Chooser> CUB_RUNTIME_FUNCTION int stock_digit_bits(int arch) {
+  const auto [regular, alternate] = Chooser{}(detail::architecture{arch / 10});
+  return regular.radix_bits;
+}
+#else
+struct digit_reader {
+  int bits = 1;
+
+  template <class Policy> CUB_RUNTIME_FUNCTION cudaError_t Invoke() {
+    bits = Policy::SegmentedPolicy::RADIX_BITS;
+    return cudaSuccess;
+  }
+};
+
+template <class Chooser> CUB_RUNTIME_FUNCTION int stock_digit_bits(int arch) {
+  digit_reader reader;
+  static_cast<void>(Chooser::MaxPolicy::Invoke(arch, reader));
+  return reader.bits;
+}
+#endif
+
+// A row's digits were chosen for the whole key, and they set the number of passes. The storage that a sort needs does
+// not depend on its policy, so stock can answer every query.
+template <class Key, class Chooser, class... Rows>
+CUB_RUNTIME_FUNCTION bool takes_row(detail::rows<Rows...> /*rows*/, const void* storage, int begin_bit, int end_bit,
+                                    bool may_overwrite, cudaStream_t stream) {
+  constexpr int key_bits = 8 * static_cast<int>(sizeof(Key));
+  if (storage == nullptr || begin_bit != 0 || end_bit != key_bits) {
+    return false;
+  }
+  // Each pass swaps the halves of a DoubleBuffer, and a program may count on the one that stock ends in.
+  const auto last_half = [](int digit_bits) { return ((key_bits + digit_bits - 1) / digit_bits) % 2; };
+  const bool ends_as_stock =
+      !may_overwrite ||
+      ((last_half(Rows::regular::RADIX_BITS) == last_half(stock_digit_bits<Chooser>(Rows::arch))) && ...);
+  // A graph can be updated only to one with as many launches.
+  return ends_as_stock && !detail::is_captured(stream);
 }
 
 // A stock class whose Dispatch() is Tuned's where the call takes the row.
-template <class Stock, class Tuned, class Key, class Value, class Offsets> struct handover : Stock {
+template <class Stock, class Tuned, class Hub, class Rows, class Key, class Value, class Offsets>
+struct handover : Stock {
   using Stock::Dispatch;
   using Stock::Stock;
 
@@ -33,7 +67,7 @@ template <class Stock, class Tuned, class Key, class Value, class Offsets> struc
                                                    detail::sort_count segments, Offsets begins, Offsets ends,
                                                    int begin_bit, int end_bit, bool may_overwrite,
                                                    cudaStream_t stream) {
-    if (takes_row<Key>(storage, begin_bit, end_bit, stream)) {
+    if (takes_row<Key, Hub>(Rows{}, storage, begin_bit, end_bit, may_overwrite, stream)) {
       return Tuned::Dispatch(storage, bytes, keys, values, items, segments, detail::raw(begins), detail::raw(ends),
                              begin_bit, end_bit, may_overwrite, stream);
     }
@@ -64,9 +98,11 @@ CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, DoubleBu
                                           int end_bit, bool may_overwrite, cudaStream_t stream,
                                           identity_decomposer_t decomposer = {}, Tuning /*stock*/ = {}) {
   namespace ours = ::primtune::detail;
+  using Rows = ::primtune::segmented_sort::call_rows<Order, Key, Value, Offsets, Size>;
   using Selector = ::primtune::segmented_sort::selector<Key, Value, ::primtune::segmented_sort::order_t<Order>,
                                                         ours::element_t<Offsets>>;
-  if (::primtune::segmented_sort::takes_row<Key>(storage, begin_bit, end_bit, stream)) {
+  if (::primtune::segmented_sort::takes_row<Key, policy_selector_from_types<Key, Value, Size>>(
+          Rows{}, storage, begin_bit, end_bit, may_overwrite, stream)) {
     return dispatch<Order, Size>(storage, bytes, keys, values, items, segments, ours::raw(begins), ours::raw(ends),
                                  begin_bit, end_bit, may_overwrite, stream, decomposer, ours::sort_tuning<Selector>{});
   }
@@ -90,7 +126,7 @@ template <class Hub, ::primtune::segmented_sort::order_flag Order, class Key, cl
               DispatchSegmentedRadixSort<Order, Key, Value, Raw, Raw, Size, ::primtune::detail::overlay_hub<Hub, Rows>>>
 using primtune_segmented_sort_t =
     ::primtune::detail::if_t<::primtune::detail::has_rows<Rows>,
-                             ::primtune::segmented_sort::handover<Stock, Tuned, Key, Value, Offsets>, Stock>;
+                             ::primtune::segmented_sort::handover<Stock, Tuned, Hub, Rows, Key, Value, Offsets>, Stock>;
 
 } // namespace detail
 
