@@ -41,13 +41,16 @@ TEST_P(DropIn, StorageGraphsSmallContextsAndEmptyCallsAreAsWithStock) {
       EXPECT_GE(calls.at(name).reported_bytes, twin.reported_bytes);
       EXPECT_EQ(starts_of(calls.at(name + " captured")), starts_of(twin));
       EXPECT_EQ(kind_of(calls.at(name + " narrow")), kind_of(calls.at(name)));
-      if (name.ends_with(" 0")) {
+      if (name.ends_with(" 0") || name.ends_with(" 1")) {
         EXPECT_EQ(kind_of(calls.at(name)), kind_of(twin));
       }
     }
   }
-  for (const auto& [name, kind] :
-       {std::pair("scan with a row", "row"), {"scan", "native"}, {"encode", "row"}, {"reduce by key", "native"}}) {
+  for (const auto& [name, kind] : {std::pair("scan with a row", "row"),
+                                   {"scan", "native"},
+                                   {"encode", "row"},
+                                   {"non-trivial runs", "native"},
+                                   {"reduce by key", "native"}}) {
     SCOPED_TRACE(name);
     EXPECT_EQ(kind_of(calls.at(fmt::format("{} 1048576", name))), kind);
     EXPECT_EQ(kind_of(calls.at(fmt::format("{} 1048576 captured", name))), kind);
@@ -55,9 +58,9 @@ TEST_P(DropIn, StorageGraphsSmallContextsAndEmptyCallsAreAsWithStock) {
     EXPECT_EQ(kind_of(calls.at(fmt::format("{} 2100000000", name))), kind);
     EXPECT_EQ(kind_of(calls.at(fmt::format("{} 2100000000 captured", name))), "stock");
   }
-  EXPECT_EQ(kind_of(calls.at("encode 1 tight")), "native") << "it needs less than stock";
-  EXPECT_EQ(starts_of(calls.at("encode 1")), Strings{"in_turn"});
-  EXPECT_EQ(kind_of(calls.at("encode 1 captured")), "native");
+  EXPECT_EQ(kind_of(calls.at("encode 2 tight")), "native") << "it needs less than stock";
+  EXPECT_EQ(starts_of(calls.at("encode 2")), Strings{"in_turn"});
+  EXPECT_EQ(kind_of(calls.at("encode 2 captured")), "native");
   EXPECT_EQ(starts_of(calls.at("encode 1000")), Strings{"cluster"});
   EXPECT_EQ(starts_of(calls.at("encode 1000 narrow")), (Strings{"in_turn", "overlapped"}));
 }

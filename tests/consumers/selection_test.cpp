@@ -34,9 +34,9 @@ TEST_P(Selection, RowsReachTheCallsThatWereMeasuredAndNoOthers) {
   rows.insert(rows.end(), taken_rows().begin(), taken_rows().end());
   generate(on_every_cccl(rows));
 
-  const Strings flags{"-arch=compute_90", "-std=c++17", "-c", "--keep", "-Igenerated"};
-  ASSERT_TRUE(exits(nvcc("selection.cu", flags + quickly_with(cccl())), 0));
-  const std::string ptx = read_file(path("selection.ptx"));
+  // drop_in_test.cpp compiles the host's side of these primitives on each version.
+  const Strings flags{"-arch=compute_90", "-std=c++17", "-ptx", "-Igenerated"};
+  const std::string ptx = compiled("selection.cu", flags + quickly_with(cccl()));
   for (const MadeUpRow& row : taken_rows()) {
     EXPECT_EQ(threads_of(ptx, row.signature()), split(row.values, ' ').front()) << row.workload << " " << row.form;
   }
@@ -56,7 +56,8 @@ TEST_P(Selection, ExplicitHubsAndSelectorsNeedNoOverride) {
   generate(on_every_cccl(four_rows()));
   fs::remove_all(path("generated/cub"));
 
-  const std::string ptx = compiled("explicit_use.cu", {"-arch=sm_90", "-ptx", "-Igenerated", "-I", cccl()});
+  const std::string ptx =
+      compiled("explicit_use.cu", Strings{"-arch=sm_90", "-ptx", "-Igenerated"} + quickly_with(cccl()));
   for (const MadeUpRow& row : four_rows()) {
     EXPECT_EQ(threads_of(ptx, row.signature()), split(row.values, ' ').front()) << row.workload;
   }

@@ -27,13 +27,18 @@ TEST_F(Verify, EveryShippedRowReachesItsKernel) {
   EXPECT_EQ(occurrences(ran.out, " no "), 0);
 }
 
-TEST_F(Verify, AMistranscribedRowIsAMissInHeadersThatAreASystemDirectory) {
-  ASSERT_TRUE(exits(run({"sed", "-i", "s/<21, 20>/<20, 21>/", "generated/primtune/tuning_scan.cuh"}), 0));
-  const Ran ran = verify(
-      Strings{"--", "-arch=compute_90", "-isystem", "generated", "-isystem", build_path("cccl/3.0")} + quickly());
+TEST_F(Verify, AMistranscribedRowIsAMissInTheHeadersThatTheFlagsName) {
+  fs::rename(path("generated"), path("mine"));
+  generate({made_up_results({taken_rows()[0]})});
+  ASSERT_TRUE(exits(run({"sed", "-i", "s/<21, 20>/<20, 21>/", "mine/primtune/tuning_scan.cuh"}), 0));
+  const Ran ran = verify(Strings{"--only", "scan.*", "--only", "reduce.f32.sum", "--", "-arch=compute_90", "-isystem",
+                                 "none,mine", "-isystem", build_path("cccl/3.0")} +
+                         quickly());
   EXPECT_TRUE(exits(ran, 1));
   EXPECT_THAT(ran.out, ::testing::ContainsRegex("exclusive.offset64 +sm_90 +no "));
   EXPECT_THAT(ran.out, ::testing::ContainsRegex("inclusive.offset32 +sm_90 +yes "));
+  EXPECT_THAT(ran.err, HasSubstr("1 of 2 rows passed"));
+  EXPECT_THAT(ran.err, HasSubstr("reduce.f32.sum has no row"));
 }
 
 TEST_F(Verify, AWrongIncludeOrderIsNamed) {
@@ -50,18 +55,8 @@ TEST_F(Verify, AMissingArchAndAnUnconfirmedCcclAreNamed) {
   EXPECT_THAT(ran.err, HasSubstr("CCCL 3.1.4, on which the rows were not confirmed"));
 }
 
-TEST_F(Verify, TheHeadersAreThoseThatTheFlagsName) {
-  fs::rename(path("generated"), path("mine"));
-  generate({made_up_results({taken_rows()[0]})});
-  const Ran ran = verify(Strings{"--only", "scan.*", "--only", "reduce.f32.sum", "--", "-arch=compute_90", "-I",
-                                 "none,mine", cccl("3.0")} +
-                         quickly());
-  EXPECT_TRUE(exits(ran, 0));
-  EXPECT_THAT(ran.err, HasSubstr("2 of 2 rows passed"));
-  EXPECT_THAT(ran.err, HasSubstr("reduce.f32.sum has no row"));
-}
-
 TEST_F(Verify, ADirectorysNameStaysText) {
+  generate({made_up_results({taken_rows()[0]})});
   const std::string name = "a, b $(touch injected)";
   fs::rename(path("generated"), path(name));
   EXPECT_TRUE(exits(verify({"--out", name, "--cccl", build_path("cccl/3.0")}), 0));

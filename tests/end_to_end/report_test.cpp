@@ -177,6 +177,7 @@ TEST_F(Report, OfAllThatShipsIsUnderTenMegabytesUnlessAskedForInFull) {
 }
 
 TEST_F(Report, ShowsEveryPartOfTheShippedResults) {
+  use_plain_programs();
   Browser browser(path());
   browser.set_window(360, "dark");
   const Strings searched{"--results", source_path("db/results/sm_90.json"), "--cccl-version", "3.0"};

@@ -48,7 +48,7 @@ TEST_F(LikeStock, StorageGraphsUpdatesAndSmallContextsWorkInAllThreeBuilds) {
                [&](std::size_t i) { EXPECT_TRUE(exits(run(compiles[i]), 0)); });
 
   for (const auto& [name, flags] : programs) {
-    EXPECT_THAT(read_file(path(name + "_default.o")), HasSubstr("8primtune6detail3rowI")) << name;
+    EXPECT_GT(occurrences(read_file(path(name + "_default.o")), "3rowILi900E"), 0) << name;
     ASSERT_TRUE(exits(
         run(nvcc + Strings{"main.o", name + "_stock.o", name + "_default.o", name + "_native.o", "-lcuda", "-o", name}),
         0));

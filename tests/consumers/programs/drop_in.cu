@@ -19,7 +19,7 @@ namespace {
 
 // `call` takes the storage, its size, the input, a count and a stream.
 template <class Call> void with_its_twin(const std::string& name, Call call) {
-  for (const int items : {0, 1, 1000, 1500, 2700, many, 2'100'000'000}) {
+  for (const int items : {0, 1, 2, 1000, 1500, 2700, many, 2'100'000'000}) {
     const std::string prefix = name + " " + std::to_string(items);
     const auto on = [&](auto input, cudaStream_t stream) {
       return [=](void* storage, size_t& bytes) { return call(storage, bytes, input, items, stream); };
@@ -45,5 +45,6 @@ int main() {
   WITH_ITS_TWIN("scan with a row", DeviceScan::InclusiveSum, ints);
   WITH_ITS_TWIN("scan", DeviceScan::ExclusiveScan, ints, sum, cub::FutureValue<int>(ints));
   WITH_ITS_TWIN("encode", DeviceRunLengthEncode::Encode, ints, of<long>(), ints);
+  WITH_ITS_TWIN("non-trivial runs", DeviceRunLengthEncode::NonTrivialRuns, ints, ints, ints);
   WITH_ITS_TWIN("reduce by key", DeviceReduce::ReduceByKey, ints, ints, ints, ints, sum);
 }

@@ -16,7 +16,7 @@ constexpr std::array builds{stock, by_default, native};
 constexpr std::array build_names{"stock", "default", "native"};
 
 // No tile, one tile, a cluster of them, and more, on both sides of the shipped crossovers up to `most_items`.
-constexpr std::array sizes{0, 1, 1000, 20011, 40009, 300007, (1 << 20) - 1, 1 << 20, most_items};
+constexpr std::array sizes{0, 1, 2, 1000, 20011, 40009, 300007, (1 << 20) - 1, 1 << 20, most_items};
 
 class Suite {
 public:
@@ -39,11 +39,10 @@ public:
           }
         }
       });
-      const std::string expected = run(stock, call, items, size(stock, call, items));
-      for (const Build build : builds) {
-        for (const std::size_t bytes : given) {
-          expect(expected, run(build, call, items, bytes), build, call, items, std::to_string(bytes) + " bytes");
-        }
+      for (const std::size_t bytes : given) {
+        const std::string what = std::to_string(bytes) + " bytes";
+        expect("enough", bytes >= size(stock, call, items) ? "enough" : "too few", stock, call, items, what);
+        compare(call, items, what, [&](Build build) { return run(build, call, items, bytes); });
       }
     });
     // Some calls take a negative count for a huge one, so nothing is launched here.
