@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <ranges>
 #include <set>
 
 namespace primtune {
@@ -52,8 +53,8 @@ FileTree render_macro_guards(const FileTree& headers) {
     hide += fmt::format("#pragma push_macro(\"{0}\")\n#undef {0}\n", word);
   }
   // GCC searches from the last that was pushed.
-  for (auto word = words.rbegin(); word != words.rend(); ++word) {
-    restore += fmt::format("#pragma pop_macro(\"{}\")\n", *word);
+  for (const std::string& word : std::views::reverse(words)) {
+    restore += fmt::format("#pragma pop_macro(\"{}\")\n", word);
   }
   return {{"primtune/detail/hide_macros.cuh", hide}, {"primtune/detail/restore_macros.cuh", restore}};
 }

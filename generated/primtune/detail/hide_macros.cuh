@@ -902,8 +902,6 @@
 #undef join
 #pragma push_macro("joined")
 #undef joined
-#pragma push_macro("keeps_stock")
-#undef keeps_stock
 #pragma push_macro("kept")
 #undef kept
 #pragma push_macro("kernel")
@@ -996,6 +994,8 @@
 #undef max_policy
 #pragma push_macro("maximum")
 #undef maximum
+#pragma push_macro("may_change_a_graph")
+#undef may_change_a_graph
 #pragma push_macro("may_overwrite")
 #undef may_overwrite
 #pragma push_macro("maybe_unused")
@@ -1412,6 +1412,8 @@
 #undef stock_digit_bits
 #pragma push_macro("stock_sort_tuning")
 #undef stock_sort_tuning
+#pragma push_macro("stocks_error")
+#undef stocks_error
 #pragma push_macro("storage")
 #undef storage
 #pragma push_macro("storage_")
@@ -1452,6 +1454,8 @@
 #undef taken
 #pragma push_macro("takes_row")
 #undef takes_row
+#pragma push_macro("takes_rows")
+#undef takes_rows
 #pragma push_macro("target")
 #undef target
 #pragma push_macro("template")

@@ -38,25 +38,27 @@ CUB_RUNTIME_FUNCTION cudaError_t route(Cub through_cub, void* storage, size_t& b
   // The tuner compiles stock once, and would otherwise compile it again beside every finalist.
   return by_rows<Rows>::run(through_cub, storage, bytes, items, stream, arguments...);
 #else
-  // What an empty count does differs between CUB's calls and versions, as does a negative one that is still signed.
-  bool keeps_stock = items <= 0 || !(detail::is_as_measured<Arguments>() && ...);
+  // With under two items CUB leaves out launches, in ways that differ between its calls and versions.
+  const bool takes_rows = items > 1 && (detail::is_as_measured<Arguments>() && ...);
+  if (storage == nullptr) {
+    size_t for_rows = 0;
+    const cudaError_t error =
+        takes_rows ? by_rows<Rows>::run(through_cub, nullptr, for_rows, items, stream, arguments...) : cudaSuccess;
+    const cudaError_t stocks_error = through_cub(rows<>{}, nullptr, bytes, items);
+    bytes = bytes < for_rows ? for_rows : bytes;
+    return error != cudaSuccess ? error : stocks_error;
+  }
   // A graph can be updated only to one with as many launches.
-  keeps_stock = keeps_stock || (storage != nullptr && static_cast<unsigned long long>(items) > most_items_undivided &&
-                                detail::is_captured(stream));
-  size_t for_rows = 0;
-  if (!keeps_stock) {
-    if (const cudaError_t error = by_rows<Rows>::run(through_cub, nullptr, for_rows, items, stream, arguments...)) {
+  const bool may_change_a_graph =
+      static_cast<unsigned long long>(items) > most_items_undivided && detail::is_captured(stream);
+  if (takes_rows && !may_change_a_graph) {
+    // This error is how too little storage is refused, before any launch. Asking first would slow every call.
+    if (const cudaError_t error = by_rows<Rows>::run(through_cub, storage, bytes, items, stream, arguments...);
+        error != cudaErrorInvalidValue) {
       return error;
     }
-    if (storage != nullptr && bytes >= for_rows) {
-      return by_rows<Rows>::run(through_cub, storage, bytes, items, stream, arguments...);
-    }
   }
-  const cudaError_t error = through_cub(rows<>{}, storage, bytes, items);
-  if (storage == nullptr && bytes < for_rows) {
-    bytes = for_rows;
-  }
-  return error;
+  return through_cub(rows<>{}, storage, bytes, items);
 #endif
 }
 

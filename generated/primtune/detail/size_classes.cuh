@@ -130,7 +130,9 @@ private:
         // A graph can be updated only to one of the same shape, and the other may hold any class, or stock.
         const bool must_be_like_cub = memory != nullptr && detail::is_captured(stream);
         const auto queueing = must_be_like_cub ? Job::cubs_queueing : native::Queueing::fastest;
-        return CubDebug((native::launch<Arch, decltype(kernel)>(memory, size, job, stream, queueing)));
+        const cudaError_t error = native::launch<Arch, decltype(kernel)>(memory, size, job, stream, queueing);
+        // After a success, CubDebug would report an older error for a call that has been queued.
+        return error == cudaSuccess ? error : CubDebug(error);
       }
     };
     return detail::run_class(run, storage, bytes, items, Classes{}...);
