@@ -1,6 +1,7 @@
 #include "db/cell_rows.hpp"
 
-#include <algorithm>
+#include "db/samples.hpp"
+
 #include <numeric>
 
 namespace primtune {

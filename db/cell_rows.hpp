@@ -1,8 +1,7 @@
 // A cell's samples as an export has them: an array, whose columns are named once for the file.
 #pragma once
 
-#include "base/text.hpp"
-#include "db/samples.hpp"
+#include "model/json.hpp"
 
 namespace primtune {
 

@@ -1,10 +1,9 @@
 #include "db/exchange.hpp"
 
-#include "base/error.hpp"
-#include "base/file_format.hpp"
+#include "base/files/file_format.hpp"
 #include "base/stop.hpp"
-#include "base/text.hpp"
 #include "db/cell_rows.hpp"
+#include "db/samples.hpp"
 
 namespace primtune {
 namespace {
@@ -48,11 +47,11 @@ Trial trial_from_json(const json& row) {
 }
 
 json decision_to_json(const Decision& decision) {
-  json object{{"workload", decision.workload},   {"form", decision.form},
-              {"search", decision.search},       {"is_row", decision.is_row},
-              {"policy", decision.policy},       {"stock_policy", decision.stock_policy},
-              {"reason", decision.reason},       {"comparison", samples_to_rows(decision.comparison)},
-              {"copy_rate", decision.copy_rate}, {"time_ms", decision.time_ms}};
+  json object{{"workload", decision.workload},      {"form", decision.form},
+              {"search", name_of(decision.origin)}, {"is_row", decision.is_row},
+              {"policy", decision.policy},          {"stock_policy", decision.stock_policy},
+              {"reason", decision.reason},          {"comparison", samples_to_rows(decision.comparison)},
+              {"copy_rate", decision.copy_rate},    {"time_ms", decision.time_ms}};
   if (!decision.definition.empty()) {
     object["definition"] = decision.definition;
   }
@@ -62,7 +61,7 @@ json decision_to_json(const Decision& decision) {
 Decision decision_from_json(const json& object) {
   return {object.at("workload"),
           object.at("form"),
-          object.at("search"),
+          parse_origin(object.at("search")),
           object.at("is_row"),
           object.at("policy"),
           object.at("stock_policy"),

@@ -3,9 +3,6 @@
 
 #include "model/records.hpp"
 
-#include <string>
-#include <vector>
-
 namespace primtune {
 
 // `compact` leaves out the trials' raw samples. A decision always keeps its comparison.

@@ -1,9 +1,6 @@
 #include "db/samples.hpp"
 
-#include "base/text.hpp"
-#include "model/segments.hpp"
-
-#include <algorithm>
+#include "model/inputs/segments.hpp"
 
 namespace primtune {
 namespace {

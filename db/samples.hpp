@@ -1,9 +1,9 @@
 // Reading numbers and samples from JSON that is not trusted.
 #pragma once
 
-#include "base/error.hpp"
 #include "model/json.hpp"
 
+#include <limits>
 #include <utility>
 
 namespace primtune {

@@ -1,8 +1,9 @@
 #include "db/schema.hpp"
 
 #include "base/embedded.hpp"
-#include "base/error.hpp"
-#include "base/installation.hpp"
+#include "base/files/installation.hpp"
+
+#include <algorithm>
 
 namespace primtune {
 namespace {

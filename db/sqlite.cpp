@@ -1,13 +1,13 @@
 #include "db/sqlite.hpp"
 
-#include "base/error.hpp"
-#include "base/file_system.hpp"
+#include "base/files/file_system.hpp"
 #include "base/stop.hpp"
 #include "base/text.hpp"
 
 #include <sqlite3.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <atomic>
 #include <random>
 #include <thread>

@@ -1,11 +1,10 @@
 // Owners for SQLite's handles. Values reach SQL only as bound parameters.
 #pragma once
 
-#include "base/files.hpp"
+#include "base/files/files.hpp"
 
 #include <cstdint>
 #include <memory>
-#include <string>
 
 struct sqlite3;
 struct sqlite3_stmt;

@@ -1,12 +1,10 @@
 #include "db/store.hpp"
 
-#include "base/error.hpp"
-#include "base/file_system.hpp"
+#include "base/files/file_system.hpp"
 #include "base/stop.hpp"
 #include "db/samples.hpp"
 #include "db/schema.hpp"
 
-#include <algorithm>
 #include <fstream>
 
 namespace primtune {
@@ -98,7 +96,7 @@ std::int64_t Store::insert(const std::vector<Results>& results, bool may_stop) {
                            dump(trial.samples)));
     }
     for (const Decision& decision : group.decisions) {
-      write(add_decision.bind(decision.workload, id, decision.form, decision.search, decision.time_ms,
+      write(add_decision.bind(decision.workload, id, decision.form, name_of(decision.origin), decision.time_ms,
                               decision.is_row ? 1 : 0, decision.policy, decision.stock_policy, decision.reason,
                               static_cast<std::int64_t>(decision.copy_rate), dump(decision.comparison),
                               decision.definition));
@@ -161,16 +159,16 @@ std::vector<Sourced<Trial>> Store::read_trials(sqlite::Statement& query) {
   return trials;
 }
 
-std::vector<Sourced<Decision>> Store::read_decisions() {
+Decisions Store::read_decisions() {
   const std::map<std::int64_t, Provenance> all = provenances();
   sqlite::Statement row(connection_, "SELECT provenance, workload, form, search, is_row, policy, stock_policy, reason, "
                                      "comparison, copy_rate, time_ms, definition FROM decisions");
-  std::vector<Sourced<Decision>> decisions;
+  Decisions decisions;
   while (row.step()) {
     decisions.push_back({provenance_at(all, row.integer(), path_),
-                         {row.text(), row.text(), row.text(), row.integer() != 0, row.text(), row.text(), row.text(),
-                          parsed(path_, row.text(), parse_samples), static_cast<std::uint64_t>(row.integer()),
-                          row.integer(), row.text()}});
+                         {row.text(), row.text(), parse_origin(row.text()), row.integer() != 0, row.text(), row.text(),
+                          row.text(), parsed(path_, row.text(), parse_samples),
+                          static_cast<std::uint64_t>(row.integer()), row.integer(), row.text()}});
   }
   sort_oldest_first(decisions);
   return decisions;
@@ -183,7 +181,7 @@ std::vector<Sourced<Trial>> Store::trials(const std::string& workload) {
   return read_trials(query.bind(workload));
 }
 
-std::vector<Sourced<Decision>> Store::decisions() {
+Decisions Store::decisions() {
   const std::scoped_lock lock(mutex_);
   const sqlite::Transaction snapshot(connection_, sqlite::Transaction::Purpose::reading);
   return read_decisions();
@@ -225,10 +223,11 @@ std::optional<std::string> Store::warning() const {
       path_.string(), *kind);
 }
 
-void sort_oldest_first(std::vector<Sourced<Decision>>& decisions) {
+void sort_oldest_first(Decisions& decisions) {
   const auto key = [](const Sourced<Decision>& decision) {
     const Decision& record = decision.record;
-    return std::tie(record.time_ms, record.workload, record.form, record.search, record.policy, decision.provenance);
+    return std::tuple_cat(std::tie(record.time_ms, record.workload, record.form), std::tuple(name_of(record.origin)),
+                          std::tie(record.policy, decision.provenance));
   };
   std::ranges::sort(decisions, [&](const Sourced<Decision>& first, const Sourced<Decision>& second) {
     const auto order = key(first) <=> key(second);

@@ -1,9 +1,8 @@
 #pragma once
 
+#include "db/results_files.hpp"
 #include "db/sqlite.hpp"
-#include "model/records.hpp"
 
-#include <map>
 #include <mutex>
 
 namespace primtune {
@@ -30,7 +29,7 @@ public:
 
   // These come in an order that depends only on their contents: oldest first.
   std::vector<Sourced<Trial>> trials(const std::string& workload);
-  std::vector<Sourced<Decision>> decisions();
+  Decisions decisions();
   std::vector<Results> everything();
 
   // For a writer to pass on, if the file is where locks cannot be relied on.
@@ -48,7 +47,7 @@ private:
   std::int64_t provenance_id(const Provenance& provenance);
   std::map<std::int64_t, Provenance> provenances();
   std::vector<Sourced<Trial>> read_trials(sqlite::Statement& query);
-  std::vector<Sourced<Decision>> read_decisions();
+  Decisions read_decisions();
 
   std::mutex mutex_;
   fs::path path_;
@@ -56,7 +55,7 @@ private:
 };
 
 // Ties are broken by contents, so every reader agrees on which is the newest.
-void sort_oldest_first(std::vector<Sourced<Decision>>& decisions);
+void sort_oldest_first(Decisions& decisions);
 
 // Not while another thread uses a Store of the same file: closing a file releases all of a process's locks on it.
 bool is_sqlite_file(const fs::path& path);

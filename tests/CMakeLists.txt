@@ -56,7 +56,7 @@ gtest_discover_tests(end_to_end_tests ${discovery} TEST_FILTER "Budget.*"
 gtest_discover_tests(consumers_tests ${discovery} TEST_FILTER "${exhaustive}" PROPERTIES LABELS exhaustive TIMEOUT 900)
 gtest_discover_tests(gpu_tests ${discovery} TEST_FILTER "NativeBuild.*" PROPERTIES LABELS gpu TIMEOUT 900)
 add_executable(native_tests native/emulated_gpu.cpp native/kernels_test.cpp)
-target_include_directories(native_tests PRIVATE . "${PROJECT_SOURCE_DIR}/kernels")
+target_include_directories(native_tests PRIVATE . "${PROJECT_SOURCE_DIR}/kernels/include")
 # Device code has nvcc's pragmas, and reads shared memory as words and as items.
 target_compile_options(native_tests PRIVATE -O1 -Wno-unknown-pragmas -fno-strict-aliasing)
 target_link_libraries(native_tests PRIVATE primtune_headers GTest::gtest_main)
@@ -66,7 +66,7 @@ find_package(CUDAToolkit REQUIRED)
 target_include_directories(host_gpu_tests PRIVATE .)
 # Device code is not held to the host's warnings. From CUDA 13, CCCL has a folder of its own.
 list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit_headers)
-target_include_directories(host_gpu_tests SYSTEM PRIVATE host_gpu/stand_ins "${PROJECT_SOURCE_DIR}/kernels"
+target_include_directories(host_gpu_tests SYSTEM PRIVATE host_gpu/stand_ins "${PROJECT_SOURCE_DIR}/kernels/harness"
   "${PROJECT_SOURCE_DIR}/generated" "${toolkit_headers}/cccl" "${toolkit_headers}")
 target_compile_options(host_gpu_tests PRIVATE -O1 -Wno-unknown-pragmas -fno-strict-aliasing)
 target_link_libraries(host_gpu_tests PRIVATE primtune_core GTest::gmock GTest::gtest_main)

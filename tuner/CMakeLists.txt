@@ -25,8 +25,8 @@ find_path(MAGIC_INCLUDE_DIR magic.h REQUIRED)
 find_library(MAGIC_LIBRARY magic REQUIRED)
 
 file(GLOB_RECURSE embedded RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS
-  "${PROJECT_SOURCE_DIR}/kernels/*" "${PROJECT_SOURCE_DIR}/db/migrations/*.sql" "codegen/templates/*" "codegen/templates_rocprim/*"
-  "page/templates/*" "workloads/presets/*" "cli/*.in" "base/*.magic")
+  "${PROJECT_SOURCE_DIR}/kernels/*" "${PROJECT_SOURCE_DIR}/db/migrations/*.sql" "*.in" "*.magic"
+  "report/page/templates/*" "workloads/presets/*")
 list(FILTER embedded EXCLUDE REGEX "/\\.|~$")
 list(TRANSFORM embedded PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE embedded_paths)
 add_custom_command(OUTPUT embedded_files.cpp
@@ -36,32 +36,28 @@ add_custom_command(OUTPUT embedded_files.cpp
   COMMENT "Embedding kernels, templates and migrations"
   VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS "*/*.cpp" "${PROJECT_SOURCE_DIR}/db/*.cpp")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.cpp" "${PROJECT_SOURCE_DIR}/db/*.cpp")
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$")
 # Only these see a platform's headers. Its libraries are loaded at run time, so the program starts without them.
-set(cuda_files "/(gpu/cuda_[a-z]+|gpu/nvml|jit/nvrtc)\\.cpp$")
-set(rocm_files "/(gpu/hip_[a-z]+|jit/hiprtc)\\.cpp$")
+set(cuda_files "/platforms/cuda/(device|driver|nvml|nvrtc)\\.cpp$")
+set(rocm_files "/platforms/rocm/(device|runtime|hiprtc)\\.cpp$")
 if(CUDAToolkit_FOUND)
-  list(FILTER sources EXCLUDE REGEX "/absent/cuda\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/cuda/absent\\.cpp$")
 else()
   message(WARNING "No CUDA Toolkit was found, so this primtune cannot tune for NVIDIA's GPUs.")
   list(FILTER sources EXCLUDE REGEX "${cuda_files}")
 endif()
 if(PRIMTUNE_ROCM AND HIP_INCLUDE_DIR)
-  list(FILTER sources EXCLUDE REGEX "/absent/rocm\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/rocm/absent\\.cpp$")
 else()
   list(FILTER sources EXCLUDE REGEX "${rocm_files}")
 endif()
-# Most compile time goes to the libraries' headers, so each folder is one translation unit, as it is for scripts/lint.
+# Most compile time goes to the libraries' headers, so each layer is one translation unit, as it is for scripts/lint.
+# The platforms' headers define the same names, so each has its own.
 foreach(source IN LISTS sources)
-  cmake_path(GET source PARENT_PATH folder)
-  cmake_path(GET folder FILENAME folder)
-  if(source MATCHES "${cuda_files}")
-    set(folder cuda)
-  elseif(source MATCHES "${rocm_files}")
-    set(folder rocm)
-  endif()
-  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${folder}")
+  cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE relative)
+  string(REGEX REPLACE "^(tuner/)?(platforms/)?([a-z]+)/.*" "\\3" layer "${relative}")
+  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${layer}")
 endforeach()
 set_source_files_properties(cli/parse.cpp PROPERTIES COMPILE_DEFINITIONS "PRIMTUNE_VERSION=\"${PROJECT_VERSION}\"")
 

@@ -1,7 +1,7 @@
 #include "amd/rocm.hpp"
 #include "db/store.hpp"
-#include "jit/code_object.hpp"
-#include "primitives/registry.hpp"
+#include "platforms/rocm/code_object.hpp"
+#include "model/workload_names.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,5 +1,5 @@
 #include "amd/rocm.hpp"
-#include "primitives/registry.hpp"
+#include "model/workload_names.hpp"
 
 namespace primtune::testing {
 namespace {

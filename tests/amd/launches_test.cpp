@@ -3,8 +3,8 @@
 #include "amd/rocm.hpp"
 #include "base/error.hpp"
 #include "base/shared_library.hpp"
-#include "pipeline/amd_variant.hpp"
-#include "primitives/registry.hpp"
+#include "platforms/rocm/binding.hpp"
+#include "model/workload_names.hpp"
 
 namespace primtune::testing {
 namespace {
@@ -26,12 +26,12 @@ void expect_same_arguments(const Step& ours, const RecordedLaunch& theirs) {
 
 class Launches : public OnEachRocprim {
 protected:
-  using LibraryCall = int(int index, const Call* call, void* storage, std::size_t* bytes, void* stream);
+  using LibraryCall = int(int index, const OperationCall* call, void* storage, std::size_t* bytes, void* stream);
 
   // The storage that rocPRIM asks for. The launches of a call with `given` bytes are then in recording_hip().
   static std::size_t call_library(const Build& library, std::size_t index, const Operands& operands,
                                   std::size_t given) {
-    Call call{};
+    OperationCall call{};
     std::ranges::copy(operands.buffers, std::begin(call.buffers));
     call.items = operands.items;
     auto* const function = SharedLibrary(library.path).find<LibraryCall>("primtune_call");
@@ -58,7 +58,7 @@ protected:
     if (!plan.zeroed.empty()) {
       // rocPRIM writes that zero with a kernel of another primitive.
       ASSERT_EQ(launches.size(), 1);
-      EXPECT_THAT(launches.front().arguments, ::testing::Contains(Argument(plan.zeroed.data()).bytes()));
+      EXPECT_THAT(launches.front().arguments, ::testing::Contains(KernelArgument(plan.zeroed.data()).bytes()));
       return;
     }
     ASSERT_EQ(plan.steps.size(), launches.size());

@@ -2,7 +2,7 @@
 // the real ones, and so runs with no GPU.
 #pragma once
 
-#include "jit/code_object.hpp"
+#include "platforms/rocm/code_object.hpp"
 
 namespace primtune::testing {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/builder.hpp"
+#include "compile/builder.hpp"
 #include "support/made_up.hpp"
 #include "support/sandbox.hpp"
 

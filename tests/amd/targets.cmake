@@ -14,7 +14,7 @@ endforeach()
 
 # With a platform's stand-in linked first, nothing is taken from the library's files for that platform.
 foreach(platform IN ITEMS cuda rocm)
-  add_executable(primtune_without_${platform} ../tuner/cli/main.cpp ../tuner/absent/${platform}.cpp)
+  add_executable(primtune_without_${platform} ../tuner/cli/main.cpp ../tuner/platforms/${platform}/absent.cpp)
   target_link_libraries(primtune_without_${platform} PRIVATE primtune_core)
 endforeach()
 add_dependencies(amd_tests primtune primtune_on_fakes primtune_without_cuda primtune_without_rocm)

@@ -3,7 +3,7 @@
 #include "bench/api_summary.hpp"
 #include "bench/cells.hpp"
 #include "bench/native_summary.hpp"
-#include "pipeline/gpu_access.hpp"
+#include "measure/gpu_access.hpp"
 
 #include <fmt/format.h>
 
@@ -64,7 +64,7 @@ public:
   [[nodiscard]] Strings problems() const override {
     Strings lines;
     for (const RowTiming& row : rows_) {
-      for (const Contest* contest : {&row.first, &row.recheck}) {
+      for (const TimedPair* contest : {&row.first, &row.recheck}) {
         if (!contest->problem.empty()) {
           lines.push_back(key_of(contest->challenger) + ": " + contest->problem);
         }
@@ -85,7 +85,7 @@ private:
 
   // The unseen sizes would make the table six times as long, so only the summary has them.
   void add_benchmarks(RowTiming& row) {
-    const Contest& contest = row.first;
+    const TimedPair& contest = row.first;
     for (std::size_t i = 0; i < contest.cells.size() && !is_unseen(contest.cells[i]); ++i) {
       for (const bool is_tuned : {false, true}) {
         add_gpu_benchmark(fmt::format("api/{}/{}/{}/{}", contest.challenger.workload.name, contest.challenger.form.name,
@@ -118,7 +118,7 @@ private:
     }
   }
 
-  void report(benchmark::State& state, const Contest& contest, std::size_t cell, bool is_tuned) const {
+  void report(benchmark::State& state, const TimedPair& contest, std::size_t cell, bool is_tuned) const {
     if (!contest.is_timed()) {
       state.SkipWithError(contest.problem.c_str());
       return;

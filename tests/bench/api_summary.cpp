@@ -1,8 +1,8 @@
 #include "bench/api_summary.hpp"
 
 #include "bench/cells.hpp"
-#include "primitives/registry.hpp"
-#include "report/table.hpp"
+#include "model/workload_names.hpp"
+#include "base/table.hpp"
 
 #include <fmt/format.h>
 
@@ -18,10 +18,10 @@ bool lacks_cub_policy(const Workload& workload) {
   return workload.arguments.back() == (ends_in_length ? "i64" : "std_plus");
 }
 
-std::uint64_t largest_items(const Contest& contest) { return std::ranges::max(contest.cells, {}, &Cell::items).items; }
+std::uint64_t largest_items(const TimedPair& contest) { return std::ranges::max(contest.cells, {}, &Cell::items).items; }
 
 // The mean over the shapes of a size that the contest has.
-double log_speedup_at(std::uint64_t items, const Contest& contest) {
+double log_speedup_at(std::uint64_t items, const TimedPair& contest) {
   double logs = 0;
   int shapes = 0;
   for (const CellComparison& cell : contest.comparison.cells) {
@@ -129,7 +129,7 @@ std::string describe_other_rows(const std::vector<RowTiming>& rows) {
   const std::vector<Workload> standard = standard_workloads();
   std::vector<Strings> table{{"  workload", "form", "score", "2^16", "2^20", "2^24", "2^28"}};
   for (const RowTiming& row : rows) {
-    const Contest& contest = row.first;
+    const TimedPair& contest = row.first;
     const Workload& workload = contest.challenger.workload;
     if (!row.is_row() || !contest.is_timed() || workload.is_native() || holds(standard, workload.name)) {
       continue;

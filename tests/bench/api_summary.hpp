@@ -6,8 +6,8 @@
 namespace primtune::benchmarks {
 
 struct RowTiming {
-  Contest first;
-  Contest recheck; // of the cells that looked over the limit in `first`; it has no cells if none did
+  TimedPair first;
+  TimedPair recheck; // of the cells that looked over the limit in `first`; it has no cells if none did
   bool is_first_form = false;
 
   // Otherwise it has stock on both sides, and is there for stock's share of the copy rate.

@@ -2,19 +2,19 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
-#include "pipeline/gpu_access.hpp"
+#include "measure/gpu_access.hpp"
 
 #include <algorithm>
 #include <iostream>
 
 namespace primtune::benchmarks {
 
-void Arena::enter(const Contest& contest) {
+void Arena::enter(const TimedPair& contest) {
   entrants_.push_back(contest.baseline);
   entrants_.push_back(contest.challenger);
 }
 
-void Arena::time(Contest& contest) {
+void Arena::time(TimedPair& contest) {
   if (contest.was_tried()) {
     return;
   }
@@ -77,7 +77,7 @@ Program Arena::program(const Entrant& entrant) {
   return stock;
 }
 
-Samples Arena::measure(const Contest& contest) {
+Samples Arena::measure(const TimedPair& contest) {
   const Workload& workload = contest.challenger.workload;
   Job job = make_job(machine_.builder, workload, contest.challenger.form, Effort::confirm,
                      largest_size(workload, machine_.device));

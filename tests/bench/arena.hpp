@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bench/libraries.hpp"
-#include "gpu/bench.hpp"
+#include "measure/bench.hpp"
 #include "search/comparison.hpp"
 
 namespace primtune::benchmarks {
@@ -16,7 +16,7 @@ struct Machine {
 };
 
 // Two sides of one form of a workload, and what came of timing them.
-struct Contest {
+struct TimedPair {
   Entrant baseline;
   Entrant challenger;
   std::vector<Cell> cells;
@@ -35,10 +35,10 @@ class Arena {
 public:
   explicit Arena(Machine machine) : machine_(std::move(machine)) {}
 
-  void enter(const Contest& contest);
+  void enter(const TimedPair& contest);
 
   // Does nothing to a contest that was tried. A fault becomes the contest's problem, and spares the others.
-  void time(Contest& contest);
+  void time(TimedPair& contest);
 
 private:
   struct Built {
@@ -48,7 +48,7 @@ private:
 
   void build_all();
   Program program(const Entrant& entrant);
-  Samples measure(const Contest& contest);
+  Samples measure(const TimedPair& contest);
 
   Machine machine_;
   std::vector<Entrant> entrants_;

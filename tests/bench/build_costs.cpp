@@ -3,7 +3,7 @@
 #include "bench/costs.hpp"
 #include "bench/libraries.hpp"
 #include "bench/suite.hpp"
-#include "primitives/registry.hpp"
+#include "model/workload_names.hpp"
 
 namespace primtune::benchmarks {
 namespace {

@@ -1,7 +1,7 @@
 // The cells that the benchmarks time.
 #pragma once
 
-#include "model/cell.hpp"
+#include "model/inputs/cell.hpp"
 
 namespace primtune::benchmarks {
 

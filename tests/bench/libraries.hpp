@@ -1,7 +1,7 @@
 // Calls of CUB's public API, built by nvcc as they would ship.
 #pragma once
 
-#include "pipeline/shipped_build.hpp"
+#include "tune/confirming/shipped_build.hpp"
 
 namespace primtune::benchmarks {
 

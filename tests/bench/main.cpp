@@ -4,7 +4,7 @@
 #include "bench/versus_suite.hpp"
 #include "cli/command.hpp"
 #include "cli/program.hpp"
-#include "gpu/bench_process.hpp"
+#include "measure/bench_process.hpp"
 
 #include <algorithm>
 #include <iostream>

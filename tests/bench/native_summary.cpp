@@ -1,8 +1,8 @@
 #include "bench/native_summary.hpp"
 
-#include "page/html.hpp"
-#include "primitives/registry.hpp"
-#include "report/table.hpp"
+#include "report/page/html.hpp"
+#include "model/workload_names.hpp"
+#include "base/table.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -16,7 +16,7 @@ struct Timed {
   bool is_challenger;
 };
 
-const Contest* first_form_of(const std::vector<RowTiming>& rows, const std::string& workload) {
+const TimedPair* first_form_of(const std::vector<RowTiming>& rows, const std::string& workload) {
   const auto found = std::ranges::find_if(rows, [&](const RowTiming& row) {
     return row.is_first_form && row.first.is_timed() && row.first.challenger.workload.name == workload;
   });
@@ -62,8 +62,8 @@ std::vector<GroupFigures> compare_builds(const std::vector<RowTiming>& rows, dou
   Members all{"all"};
   bool has_native = false;
   for (const Workload& workload : standard_workloads()) {
-    const Contest* plain = first_form_of(rows, workload.name);
-    const Contest* native = first_form_of(rows, std::string(native_prefix) + workload.name);
+    const TimedPair* plain = first_form_of(rows, workload.name);
+    const TimedPair* native = first_form_of(rows, std::string(native_prefix) + workload.name);
     if (plain == nullptr && native == nullptr) {
       continue;
     }

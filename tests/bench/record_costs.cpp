@@ -2,7 +2,7 @@
 #include "bench/suite.hpp"
 #include "codegen/headers.hpp"
 #include "db/store.hpp"
-#include "pipeline/results_files.hpp"
+#include "db/results_files.hpp"
 #include "search/comparison.hpp"
 
 #include <algorithm>

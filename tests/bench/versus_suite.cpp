@@ -2,8 +2,8 @@
 
 #include "base/error.hpp"
 #include "bench/cells.hpp"
-#include "pipeline/gpu_access.hpp"
-#include "report/table.hpp"
+#include "measure/gpu_access.hpp"
+#include "base/table.hpp"
 
 #include <algorithm>
 
@@ -15,7 +15,7 @@ constexpr double tie_margin = 1.02;
 // The first file's winner is the challenger, so a score above 1 is in its favour.
 struct Match {
   std::size_t pair;
-  Contest contest;
+  TimedPair contest;
 };
 
 std::vector<Cell> match_cells(const Workload& workload, const DeviceInfo& device) {
@@ -27,7 +27,7 @@ std::vector<Cell> match_cells(const Workload& workload, const DeviceInfo& device
   return cells;
 }
 
-std::string describe_sides(const Contest& contest) {
+std::string describe_sides(const TimedPair& contest) {
   const std::optional<Policy>& first = contest.challenger.policy;
   const std::optional<Policy>& second = contest.baseline.policy;
   if (first == second) {
@@ -92,7 +92,7 @@ private:
   }
 
   // The time shown is that of the first file's winner in the last cell, which is of the largest size.
-  void run(benchmark::State& state, Contest& contest) {
+  void run(benchmark::State& state, TimedPair& contest) {
     arena_.time(contest);
     if (!contest.is_timed()) {
       state.SkipWithError(contest.problem.c_str());

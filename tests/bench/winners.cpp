@@ -1,8 +1,8 @@
 #include "bench/winners.hpp"
 
 #include "base/error.hpp"
-#include "pipeline/results_files.hpp"
-#include "primitives/registry.hpp"
+#include "db/results_files.hpp"
+#include "model/workload_names.hpp"
 
 #include <algorithm>
 
@@ -36,8 +36,8 @@ std::optional<Entrant> Winners::find(const Machine& machine, const Workload& wor
 std::vector<Workload> select_among(const Strings& patterns, const std::vector<const Winners*>& files) {
   std::vector<Workload> known = standard_workloads();
   for (const Winners* winners : files) {
-    for (const auto& [slot, choice] : winners->choices()) {
-      add_once(known, slot.workload);
+    for (const auto& [key, choice] : winners->choices()) {
+      add_once(known, key.workload);
     }
   }
   std::vector<Workload> selected;

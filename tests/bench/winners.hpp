@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bench/arena.hpp"
-#include "codegen/rows.hpp"
+#include "select/choices.hpp"
 
 namespace primtune::benchmarks {
 

@@ -1,9 +1,9 @@
 // The real compilers, driven the quick ways, must give what the plain ways give.
 #include "consumers/consumer.hpp"
-#include "jit/nvcc_passes.hpp"
-#include "jit/toolkit.hpp"
-#include "pipeline/builder.hpp"
-#include "primitives/registry.hpp"
+#include "platforms/cuda/nvcc_passes.hpp"
+#include "platforms/cuda/toolkit.hpp"
+#include "compile/builder.hpp"
+#include "model/workload_names.hpp"
 
 namespace primtune::testing {
 namespace {

@@ -1,6 +1,6 @@
 #include "consumers/consumer.hpp"
 
-#include "jit/toolkit.hpp"
+#include "platforms/cuda/toolkit.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // What works with stock CUB must work with the headers. tests/gpu/like_stock_test.cpp has the same on a GPU.
 #include "consumers/consumer.hpp"
-#include "jit/toolkit.hpp"
+#include "platforms/cuda/toolkit.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "consumers/consumer.hpp"
-#include "pipeline/shipped_build.hpp"
-#include "primitives/registry.hpp"
+#include "tune/confirming/shipped_build.hpp"
+#include "model/workload_names.hpp"
 
 namespace primtune::testing {
 namespace {

@@ -1,7 +1,7 @@
 #include "consumers/consumer.hpp"
 #include "inspect/type_names.hpp"
-#include "jit/toolkit.hpp"
-#include "primitives/kernel_signatures.hpp"
+#include "platforms/cuda/toolkit.hpp"
+#include "inspect/kernel_signatures.hpp"
 
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>

@@ -1,7 +1,7 @@
 // The installed package, the archives, and the CMake interface as a consumer's build meets them.
 #include "codegen/manifest.hpp"
 #include "consumers/consumer.hpp"
-#include "jit/toolkit.hpp"
+#include "platforms/cuda/toolkit.hpp"
 
 #include <fmt/format.h>
 
@@ -186,7 +186,7 @@ TEST_F(Package, OwnRowsJoinTheShippedOnesInEveryTargetThatLinksThose) {
     EXPECT_TRUE(exits(configure(), 0));
     EXPECT_TRUE(exits(run({"cmake", "--build", "my build", "--target", "app_primtune_tunings"}), 0));
     Strings policies;
-    for (const auto& [slot, row] : read_manifest(path("my build/primtune_tunings/app")).choices) {
+    for (const auto& [key, row] : read_manifest(path("my build/primtune_tunings/app")).choices) {
       policies.push_back(row.policy_text());
     }
     return policies;

@@ -1,6 +1,6 @@
 #include "consumers/consumer.hpp"
-#include "jit/compiler.hpp"
-#include "jit/toolkit.hpp"
+#include "compile/compiler.hpp"
+#include "platforms/cuda/toolkit.hpp"
 
 #include <fmt/format.h>
 

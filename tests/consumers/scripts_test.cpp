@@ -1,6 +1,6 @@
 // The scripts, in a small checkout of their own, with the fake GPU and made-up results.
 #include "consumers/consumer.hpp"
-#include "pipeline/results_files.hpp"
+#include "db/results_files.hpp"
 
 namespace primtune::testing {
 namespace {

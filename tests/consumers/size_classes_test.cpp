@@ -1,6 +1,6 @@
 // Builds with PRIMTUNE_NATIVE. tests/gpu runs the same program.
 #include "consumers/consumer.hpp"
-#include "jit/toolkit.hpp"
+#include "platforms/cuda/toolkit.hpp"
 
 namespace primtune::testing {
 namespace {

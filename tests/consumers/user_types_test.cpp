@@ -1,8 +1,8 @@
 // Users' own types, with the real compilers.
 #include "consumers/consumer.hpp"
-#include "jit/toolkit.hpp"
-#include "pipeline/user_types.hpp"
-#include "primitives/registry.hpp"
+#include "platforms/cuda/toolkit.hpp"
+#include "workloads/user_types.hpp"
+#include "model/workload_names.hpp"
 #include "support/user_workloads.hpp"
 #include "unit/error_of.hpp"
 #include "workloads/workload_file.hpp"

@@ -2,7 +2,7 @@
 #include "support/made_up.hpp"
 #include "support/sandbox.hpp"
 
-#include "jit/toolkit.hpp"
+#include "platforms/cuda/toolkit.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #include "end_to_end/tuning.hpp"
-#include "model/primitive.hpp"
-#include "pipeline/results_files.hpp"
+#include "model/call.hpp"
+#include "db/results_files.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 // What stands between a good measurement and a row.
 #include "end_to_end/tuning.hpp"
-#include "jit/toolkit.hpp"
+#include "platforms/cuda/toolkit.hpp"
 
 #include <algorithm>
 #include <set>

@@ -1,7 +1,7 @@
 // --native on the fakes, where a native kernel with a larger tile starts later and streams faster.
 #include "codegen/manifest.hpp"
 #include "end_to_end/tuning.hpp"
-#include "model/size_classes.hpp"
+#include "model/row.hpp"
 #include "support/made_up.hpp"
 
 #include <nlohmann/json.hpp>

@@ -1,5 +1,5 @@
 // No command loses what was in a file or a directory that it writes to.
-#include "base/file_system.hpp"
+#include "base/files/file_system.hpp"
 #include "codegen/manifest.hpp"
 #include "end_to_end/forked.hpp"
 #include "support/made_up.hpp"

@@ -1,4 +1,4 @@
-#include "jit/pool.hpp"
+#include "compile/pool.hpp"
 #include "support/sandbox.hpp"
 
 #include <thread>

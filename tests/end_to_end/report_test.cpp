@@ -110,10 +110,10 @@ TEST_F(Report, PutsEachMarkWhereItsAxisSays) {
   EXPECT_THAT(Strings(browser.evaluate("texts('.overview .number')")), ElementsAre("1.250×", "79 → 99%"));
   EXPECT_NEAR(browser.evaluate("barEnd(2)"), 1.25, 0.003);
   EXPECT_NEAR(browser.evaluate("barEnd(4)"), 99.1, 0.5);
-  EXPECT_NEAR(browser.evaluate("speedupAt('.panels .scored')"), 1.25, 0.003);
-  EXPECT_NEAR(browser.evaluate("speedupAt('.panels .par')"), 1, 0.003);
+  EXPECT_NEAR(browser.evaluate("speedupAt('.selections .scored')"), 1.25, 0.003);
+  EXPECT_NEAR(browser.evaluate("speedupAt('.selections .par')"), 1, 0.003);
   EXPECT_NEAR(browser.evaluate("speedupAt('.plot .race')"), 1.24, 0.003);
-  EXPECT_EQ(browser.evaluate("all('.panels circle').length"), made_up_samples(1).size());
+  EXPECT_EQ(browser.evaluate("all('.selections circle').length"), made_up_samples(1).size());
   EXPECT_THAT(Strings(browser.evaluate("texts('.rejections td:last-child')")), Contains("crash misaligned address"));
   EXPECT_THAT(Strings(browser.evaluate("texts('.provenance dd')")), Contains("1970-01-01 00:01 UTC"));
 

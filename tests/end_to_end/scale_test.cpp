@@ -2,7 +2,7 @@
 #include "base/process.hpp"
 #include "db/store.hpp"
 #include "model/json.hpp"
-#include "pipeline/results_files.hpp"
+#include "db/results_files.hpp"
 #include "support/made_up.hpp"
 #include "support/sandbox.hpp"
 

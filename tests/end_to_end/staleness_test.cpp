@@ -1,5 +1,5 @@
 #include "end_to_end/tuning.hpp"
-#include "pipeline/journal.hpp"
+#include "tune/trial_log.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

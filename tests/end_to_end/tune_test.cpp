@@ -137,7 +137,7 @@ TEST_F(Tuning, ChallengerThatOnlyTiesLeavesTheRow) {
   ASSERT_TRUE(exits(fake(narrow_search("19") + Strings{"--set", "modifier=ca"}), 0));
   const std::string before = header();
   ASSERT_TRUE(exits(fake(narrow_search("19") + Strings{"--set", "modifier=cg"}), 0));
-  EXPECT_EQ(count_at(trials(), Stage::duel), 4U);
+  EXPECT_EQ(count_at(trials(), Stage::against_row), 4U);
   EXPECT_EQ(header(), before);
 }
 
@@ -155,7 +155,7 @@ TEST_F(Tuning, NoiseNeverUnseatsTheBestPolicy) {
 TEST_F(Tuning, WorseChallengerThatBeatsStockLeavesTheRow) {
   ASSERT_TRUE(exits(fake(grid("19")), 0));
   ASSERT_TRUE(exits(fake(grid("15")), 0));
-  EXPECT_EQ(count_at(trials(), Stage::duel), 4U);
+  EXPECT_EQ(count_at(trials(), Stage::against_row), 4U);
   EXPECT_EQ(rows_with(19), 4U);
 }
 
@@ -163,7 +163,7 @@ TEST_F(Tuning, ClearlyBetterChallengerReplacesTheRow) {
   ASSERT_TRUE(exits(fake(grid("19,23")), 0));
   ASSERT_EQ(rows_with(19), 4U);
   ASSERT_TRUE(exits(fake(grid("19,23"), R"({"card": "Other GPU", "best_items": 23})"), 0));
-  EXPECT_EQ(count_at(trials(), Stage::duel, "Other GPU"), 4U);
+  EXPECT_EQ(count_at(trials(), Stage::against_row, "Other GPU"), 4U);
   ASSERT_TRUE(exits(primtune({"generate", "--card", "Other"}), 0));
   EXPECT_EQ(rows_with(23), 4U);
   EXPECT_EQ(rows_with(19), 0U);

@@ -1,9 +1,10 @@
-#include "base/error.hpp"
 #include "base/hash.hpp"
 #include "fakes.hpp"
 #include "gpus.hpp"
-#include "model/size_classes.hpp"
-#include "primitives/registry.hpp"
+#include "measure/bench.hpp"
+#include "model/row.hpp"
+#include "model/workload_names.hpp"
+#include "search/strategy.hpp"
 #include "support/recorded_landscape.hpp"
 
 #include <unistd.h>
@@ -13,7 +14,6 @@
 #include <cstdlib>
 #include <fstream>
 #include <random>
-#include <utility>
 
 namespace primtune::fakes {
 namespace {
@@ -92,7 +92,7 @@ private:
       landscape_ = std::make_unique<testing::RecordedLandscape>(settings_.landscape);
     }
     const Workload workload = parse_workload(job.workload);
-    return landscape_->measure({workload.primitive->space(workload).parse(program.policy)}, Stage::screen).front();
+    return landscape_->measure({workload.library().space(workload).parse(program.policy)}, Stage::screen).front();
   }
 
   Samples sample(const Job& job) {
@@ -121,20 +121,20 @@ private:
   double next_slowness() { return 1 + (settings_.drift * std::sin(samples_taken_++ / 500.0)); }
 
   [[nodiscard]] double time_ns(const Job& job, Program program, const Cell& cell) {
-    if (!is_native_name(job.workload) || program.policy.empty()) {
+    if (!job.workload.starts_with("native_") || program.policy.empty()) {
       return cubs_time_ns(job, program, cell);
     }
     const Workload workload = parse_workload(job.workload);
-    const Space space = workload.primitive->space(workload);
-    SizeClasses classes = classes_of(space.parse(program.policy));
-    std::erase_if(classes, [&](const SizeClass& each) { return std::cmp_greater(each.from, cell.items); });
-    const auto& [from, kernel, values] = classes.back();
-    if (kernel != SizeClass::Kernel::native) {
-      program.policy = kernel == SizeClass::Kernel::cub ? space.cub->format(values) : "";
+    Row row = parse_row(workload, program.policy);
+    const std::uint64_t value = workload.operation->chooses_by.at(row.by).of(cell);
+    std::erase_if(row.classes, [&](const SizeClass& each) { return each.from > value; });
+    const Candidate& candidate = row.classes.back().candidate;
+    if (candidate.is_stock() || candidate.implementation == &workload.library()) {
+      program.policy = candidate.is_stock() ? "" : format_row(workload.plain(), Row::of(candidate));
       return cubs_time_ns(job, program, cell);
     }
     // A larger tile starts later and streams faster.
-    const double tile = workload.primitive->program(values, RuntimeAxes::compiled_in, {}).tile;
+    const double tile = candidate.tile();
     const bool is_slowed = program.launches.empty() && triggers(settings_.slow_in_nvcc, program.policy);
     return (settings_.native_start_ns + (tile / 8) +
             (static_cast<double>(cell.items) / 300 * (1 + (1000 / tile)) / settings_.native_speed)) *

@@ -1,10 +1,9 @@
 #include "base/process.hpp"
+#include "codegen/tunings.hpp"
+#include "compile/compiler.hpp"
 #include "fakes.hpp"
-#include "primitives/registry.hpp"
+#include "inspect/calls.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
@@ -64,7 +63,7 @@ public:
 
 private:
   [[nodiscard]] std::string module(const CompileRequest& request) const {
-    const bool is_native = triggers("native/jit", request.source);
+    const bool is_native = triggers("#include \"native/", request.source);
     const std::string stock = stock_policy(request.source);
     std::string names = request.source;
     for (const std::string& line : split(request.source, '\n')) {
@@ -85,9 +84,9 @@ private:
     for (const auto& [file, text] : request.headers) {
       for (std::size_t at = text.find(comment); at != std::string::npos; at = text.find(comment, at + 1)) {
         const Workload workload = parse_workload(between(text, at, comment, ":"));
-        const Policy policy = workload.primitive->space(workload).parse(between(text, at, ": ", "\n"));
-        if (!workload.is_native() || std::ranges::count(request.options, "-DPRIMTUNE_NATIVE") != 0) {
-          names += workload.primitive->row_signature({settings_.arch}, policy);
+        const Row row = parse_row(workload, between(text, at, ": ", "\n"));
+        if (workload.opt_in == nullptr || std::ranges::count(request.options, "-D" + workload.opt_in->macro) != 0) {
+          names += row_signature({settings_.arch}, workload, row);
         }
       }
     }

@@ -1,10 +1,9 @@
 // A made-up compiler and GPU. The environment variable PRIMTUNE_FAKE sets them up, as a JSON object.
 #pragma once
 
-#include "gpu/bench.hpp"
-#include "jit/compiler.hpp"
-
-#include <string>
+#include "measure/bench.hpp"
+#include "platforms/cuda/platform.hpp"
+#include "platforms/rocm/platform.hpp"
 
 namespace primtune::fakes {
 
@@ -62,7 +61,7 @@ struct Settings {
   int strikes = -1;     // how often it strikes before it passes; -1 for always
   bool spreads = false; // once it has struck, it strikes everything
 
-  [[nodiscard]] Arch architecture() const { return {arch, arch < 0x100 ? Vendor::nvidia : Vendor::amd}; }
+  [[nodiscard]] Arch architecture() const { return {arch, arch < 0x100 ? &cuda_platform() : &rocm_platform()}; }
 };
 
 Settings read_settings(const std::string& further_changes = "{}");

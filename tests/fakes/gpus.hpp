@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/error.hpp"
 #include "base/process.hpp"
 #include "fakes.hpp"
+#include "measure/worker/device.hpp"
 
 #include <thread>
 
@@ -16,17 +16,17 @@ struct Gpu {
   std::string uuid;
 
   explicit Gpu(int number) : ordinal(number) {
-    const Vendor vendor = settings.architecture().vendor;
+    const Platform& platform = *settings.architecture().platform;
     Strings visible;
     for (int gpu = 0; gpu < settings.gpus; ++gpu) {
       visible.push_back(std::to_string(gpu));
     }
-    const auto chosen = environment_variable(vendor == Vendor::amd ? "HIP_VISIBLE_DEVICES" : "CUDA_VISIBLE_DEVICES");
+    const auto chosen = environment_variable(platform.visibility_variable.c_str());
     if (chosen && settings.gpus > 1) {
       visible = split(*chosen, ',');
     }
     visible_gpus = static_cast<int>(visible.size());
-    require_ordinal(ordinal, visible_gpus, vendor);
+    require_ordinal(ordinal, visible_gpus, platform);
     uuid = visible.at(static_cast<std::size_t>(ordinal));
     if (uuid == std::to_string(settings.gpus - 1)) {
       settings = read_settings(settings.last_gpu);

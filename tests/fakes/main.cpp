@@ -1,7 +1,9 @@
 // primtune around the fakes. It is built for the tests only, so a made-up measurement cannot reach a user's database.
+#include "base/out_of_memory.hpp"
 #include "base/process.hpp"
 #include "cli/program.hpp"
 #include "fakes.hpp"
+#include "model/json.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -43,5 +45,5 @@ bool strikes(const Settings& settings, const std::string& piece, const std::stri
 int main(int count, char** words) {
   return primtune::run_primtune({words + 1, words + count},
                                 {primtune::fakes::make_compiler,
-                                 [](auto /*vendor*/, int ordinal) { return primtune::fakes::make_bench(ordinal); }});
+                                 [](auto /*platform*/, int ordinal) { return primtune::fakes::make_bench(ordinal); }});
 }

@@ -8,6 +8,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <cstdint>
 #include <cstdio>
 
 extern "C" int statfs(const char* path, struct statfs* status) noexcept {

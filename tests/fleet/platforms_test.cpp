@@ -1,8 +1,8 @@
 // The real CUDA and HIP devices, on stand-ins for a driver that has three GPUs.
 #include "base/shared_library.hpp"
 #include "end_to_end/forked.hpp"
-#include "gpu/device.hpp"
-#include "gpu/sibling_workers.hpp"
+#include "measure/worker/device.hpp"
+#include "measure/sibling_workers.hpp"
 #include "support/sandbox.hpp"
 
 #include <unistd.h>

@@ -1,8 +1,8 @@
-#include "pipeline/shards.hpp"
+#include "fleet/shards.hpp"
 
 #include "fleet/replaying.hpp"
-#include "pipeline/cohorts.hpp"
-#include "primitives/registry.hpp"
+#include "tune/cohorts.hpp"
+#include "model/workload_names.hpp"
 
 #include <algorithm>
 

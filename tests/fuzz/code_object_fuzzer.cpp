@@ -1,6 +1,6 @@
 // AMD's code objects.
 #include "fuzz/refusal.hpp"
-#include "jit/code_object.hpp"
+#include "platforms/rocm/code_object.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace primtune;

@@ -2,7 +2,7 @@
 #include "codegen/headers.hpp"
 #include "db/exchange.hpp"
 #include "fuzz/refusal.hpp"
-#include "pipeline/results_files.hpp"
+#include "db/results_files.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace primtune;

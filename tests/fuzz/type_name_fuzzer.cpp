@@ -1,7 +1,7 @@
 // A user's type, by its name and as results hold it. Whatever is accepted reaches a header as code.
 #include "fuzz/refusal.hpp"
-#include "model/custom.hpp"
-#include "model/type_name.hpp"
+#include "model/types/custom.hpp"
+#include "model/types/type_name.hpp"
 
 #include <cstdlib>
 

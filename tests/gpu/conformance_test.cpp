@@ -1,8 +1,8 @@
 // What every Device must do.
 #include "base/shared_library.hpp"
-#include "gpu/fixture.hpp"
+#include "measure/worker/fixture.hpp"
 #include "gpu/on_a_gpu.hpp"
-#include "pipeline/close_calls.hpp"
+#include "measure/close_calls.hpp"
 #include "search/comparison.hpp"
 
 #include <algorithm>

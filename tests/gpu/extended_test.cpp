@@ -1,9 +1,9 @@
 #include "base/parallel.hpp"
 #include "db/store.hpp"
-#include "gpu/contest.hpp"
+#include "measure/worker/timed_pair.hpp"
 #include "gpu/on_a_gpu.hpp"
-#include "pipeline/shipped_build.hpp"
-#include "pipeline/workload_tuner.hpp"
+#include "tune/confirming/shipped_build.hpp"
+#include "tune/workload_tuner.hpp"
 
 #include <numeric>
 #include <random>

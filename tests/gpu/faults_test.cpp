@@ -1,7 +1,7 @@
 // Faults on a real GPU. tests/end_to_end has what a search makes of them.
 #include "base/error.hpp"
 #include "db/store.hpp"
-#include "gpu/bench_process.hpp"
+#include "measure/bench_process.hpp"
 #include "gpu/on_a_gpu.hpp"
 #include "unit/error_of.hpp"
 

@@ -1,5 +1,5 @@
 #include "db/store.hpp"
-#include "gpu/bench_process.hpp"
+#include "measure/bench_process.hpp"
 #include "gpu/on_a_gpu.hpp"
 
 #include <algorithm>

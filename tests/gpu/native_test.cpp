@@ -3,7 +3,7 @@
 #include "base/process.hpp"
 #include "consumers/consumer.hpp"
 #include "gpu/on_a_gpu.hpp"
-#include "jit/toolkit.hpp"
+#include "platforms/cuda/toolkit.hpp"
 #include "support/made_up.hpp"
 
 namespace primtune::testing {

@@ -2,8 +2,8 @@
 
 #include "base/error.hpp"
 #include "consumers/consumer.hpp"
-#include "pipeline/gpu_access.hpp"
-#include "primitives/registry.hpp"
+#include "measure/gpu_access.hpp"
+#include "model/workload_names.hpp"
 
 namespace primtune::testing {
 

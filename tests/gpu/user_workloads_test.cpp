@@ -1,7 +1,7 @@
 #include "base/parallel.hpp"
-#include "gpu/fixture.hpp"
+#include "measure/worker/fixture.hpp"
 #include "gpu/on_a_gpu.hpp"
-#include "pipeline/user_types.hpp"
+#include "workloads/user_types.hpp"
 #include "support/user_workloads.hpp"
 #include "workloads/workload_file.hpp"
 

@@ -1,7 +1,7 @@
 // A Device whose memory is the host's, and whose kernels are functions.
 #pragma once
 
-#include "gpu/device.hpp"
+#include "measure/worker/device.hpp"
 
 #include <cstring>
 #include <functional>

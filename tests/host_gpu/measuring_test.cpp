@@ -1,9 +1,9 @@
 // The real check, timer, launch plans and references, around kernels that the host can run.
-#include "gpu/bench.hpp"
+#include "measure/bench.hpp"
 #include "host_gpu/device_code.hpp"
 #include "host_gpu/plain_kernels.hpp"
-#include "model/segments.hpp"
-#include "primitives/registry.hpp"
+#include "model/inputs/segments.hpp"
+#include "model/workload_names.hpp"
 
 #include <gmock/gmock.h>
 

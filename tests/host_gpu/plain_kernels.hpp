@@ -2,7 +2,7 @@
 #pragma once
 
 #include "host_gpu/host_device.hpp"
-#include "kernels/common/selection_part.hpp"
+#include "kernels/harness/common/selection_part.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,9 +1,9 @@
 #include "support/made_up.hpp"
 
 #include "db/exchange.hpp"
-#include "jit/toolkit.hpp"
-#include "model/size_classes.hpp"
-#include "primitives/registry.hpp"
+#include "platforms/cuda/toolkit.hpp"
+#include "model/row.hpp"
+#include "model/workload_names.hpp"
 
 #include <cmath>
 

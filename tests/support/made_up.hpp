@@ -1,7 +1,7 @@
 // Made-up records. They exist in tests only.
 #pragma once
 
-#include "base/files.hpp"
+#include "base/files/files.hpp"
 #include "model/records.hpp"
 
 namespace primtune::testing {

@@ -1,15 +1,13 @@
+#include "model/workload_names.hpp"
+#include "search/ranking.hpp"
 #include "support/recorded_landscape.hpp"
 
-#include "primitives/registry.hpp"
-#include "search/ranking.hpp"
-
-#include <algorithm>
 #include <sstream>
 
 namespace primtune::testing {
 
 RecordedLandscape::RecordedLandscape(const fs::path& file)
-    : workload_(parse_workload(file.stem())), space_(workload_.primitive->space(workload_)) {
+    : workload_(parse_workload(file.stem())), space_(workload_.library().space(workload_)) {
   const Strings lines = split(trim(read_file(file)), '\n');
   stock_ = space_.parse(lines.at(0));
   const Strings settings = split(lines.at(1), '|');
@@ -41,11 +39,11 @@ RecordedLandscape::RecordedLandscape(const fs::path& file)
 SearchProblem RecordedLandscape::problem(std::uint64_t seed) const { return {space_, stock_, {}, seed}; }
 
 double RecordedLandscape::prior(const Policy& policy) const {
-  return recorded_.contains(policy) ? workload_.primitive->prior(workload_, policy) : 0;
+  return recorded_.contains(policy) ? workload_.library().prior(workload_, policy) : 0;
 }
 
 Policy RecordedLandscape::built_as(const Policy& policy) const {
-  return workload_.primitive->built_as(policy, RuntimeAxes::left_open);
+  return workload_.library().built_as(policy, RuntimeAxes::left_open);
 }
 
 std::vector<Estimate> RecordedLandscape::measure(const std::vector<Policy>& policies, Stage stage) {

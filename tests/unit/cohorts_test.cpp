@@ -1,5 +1,5 @@
-#include "pipeline/cohorts.hpp"
-#include "primitives/registry.hpp"
+#include "tune/cohorts.hpp"
+#include "model/workload_names.hpp"
 
 #include <gtest/gtest.h>
 

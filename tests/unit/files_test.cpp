@@ -1,5 +1,5 @@
 // Reading files within a limit, and replacing them.
-#include "base/staged_file.hpp"
+#include "base/files/staged_file.hpp"
 #include "support/sandbox.hpp"
 #include "unit/error_of.hpp"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "inspect/listing.hpp"
-#include "primitives/registry.hpp"
+#include "model/workload_names.hpp"
 #include "support/sandbox.hpp"
 #include "unit/made_up_binaries.hpp"
 

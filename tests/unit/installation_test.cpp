@@ -1,4 +1,4 @@
-#include "base/installation.hpp"
+#include "base/files/installation.hpp"
 #include "support/sandbox.hpp"
 
 namespace primtune::testing {

@@ -1,4 +1,4 @@
-#include "primitives/registry.hpp"
+#include "model/workload_names.hpp"
 #include "support/sandbox.hpp"
 #include "unit/error_of.hpp"
 

@@ -1,4 +1,4 @@
-#include "gpu/guarded_bench.hpp"
+#include "measure/guarded_bench.hpp"
 #include "support/sandbox.hpp"
 #include "unit/error_of.hpp"
 

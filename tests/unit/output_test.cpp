@@ -1,6 +1,6 @@
 #include "codegen/headers.hpp"
 #include "codegen/output.hpp"
-#include "pipeline/progress.hpp"
+#include "base/progress.hpp"
 #include "support/made_up.hpp"
 #include "support/sandbox.hpp"
 

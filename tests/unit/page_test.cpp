@@ -1,12 +1,12 @@
 // The numbers that the report plots.
-#include "page/heat_map.hpp"
-#include "page/overview.hpp"
-#include "page/page.hpp"
-#include "page/plot.hpp"
-#include "page/rejections.hpp"
-#include "page/size_curves.hpp"
-#include "page/timeline.hpp"
-#include "pipeline/results_files.hpp"
+#include "report/page/heat_map.hpp"
+#include "report/page/overview.hpp"
+#include "report/page/page.hpp"
+#include "report/page/plot.hpp"
+#include "report/page/rejections.hpp"
+#include "report/page/size_curves.hpp"
+#include "report/page/timeline.hpp"
+#include "db/results_files.hpp"
 #include "support/made_up_search.hpp"
 #include "support/sandbox.hpp"
 
@@ -168,14 +168,14 @@ TEST(PageOverview, GivesTheShareOfTheCopyRateOfThePolicyInForce) {
   Results results = made_up_search();
   results.decisions[0].comparison = {{{1000, 0, 1, 1}, 1000, {1000}, {1000}}, {{5000, 0, 1, 1}, 6000, {4000}, {3000}}};
   results.decisions[0].copy_rate = 4'000'000'000;
-  page::Ruling ruling = evidence_of({results}).rulings.at(0);
-  const auto share = [&] { return page::copy_share_of(ruling).value_or(page::CopyShare{}); };
+  page::FormResult result = evidence_of({results}).form_results.at(0);
+  const auto share = [&] { return page::copy_share_of(result).value_or(page::CopyShare{}); };
   EXPECT_NEAR(share().stock, 0.375, 1e-9);
   EXPECT_NEAR(share().in_force, 0.5, 1e-9);
-  ruling.decision.is_row = false;
+  result.decision.is_row = false;
   EXPECT_NEAR(share().in_force, 0.375, 1e-9);
-  ruling.decision.copy_rate = 0;
-  EXPECT_FALSE(page::copy_share_of(ruling));
+  result.decision.copy_rate = 0;
+  EXPECT_FALSE(page::copy_share_of(result));
 }
 
 TEST(PageHeatMap, HoldsTheBestScreenOfEachShape) {
@@ -239,7 +239,7 @@ TEST(PageSizes, HaveACurveForEachRunShapeWithStudentsInterval) {
 
 TEST(PageTimeline, FollowsTheBestScreenAndLeavesOutPauses) {
   Results results = made_up_search();
-  results.trials.push_back(scan_trial(31, Stage::duel, stored_tile(64, 9), 1.001));
+  results.trials.push_back(scan_trial(31, Stage::against_row, stored_tile(64, 9), 1.001));
   results.trials.push_back(scan_trial(32, Stage::confirm, stored_tile(256, 19), 1.5));
   results.trials.back().form = "exclusive.offset32";
   results.trials.push_back(scan_trial(90'000, Stage::screen, stored_tile(64, 7), 1.1));
@@ -268,7 +268,7 @@ TEST(PageRejections, SayWhyAFinalistLostWithOrWithoutSamples) {
   results.decisions[0].is_row = false;
   results.decisions[0].reason = "the stored reason";
   results.trials = {
-      scan_trial(1, Stage::duel, stored_tile(64, 1), 1.002),  scan_trial(2, Stage::confirm, stored_tile(256, 19), 1.3),
+      scan_trial(1, Stage::against_row, stored_tile(64, 1), 1.002),  scan_trial(2, Stage::confirm, stored_tile(256, 19), 1.3),
       scan_trial(3, Stage::confirm, stored_tile(64, 2), 1.2), scan_trial(4, Stage::confirm, stored_tile(64, 3), 1.1),
       scan_trial(5, Stage::confirm, stored_tile(64, 4), 0.9), scan_trial(6, Stage::race, stored_tile(64, 5), 0.8),
       scan_trial(7, Stage::race, stored_tile(64, 2), 1.5)};

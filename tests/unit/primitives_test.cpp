@@ -1,6 +1,6 @@
 // What must hold for every primitive that is registered.
 #include "primitives/kernel_hash.hpp"
-#include "primitives/registry.hpp"
+#include "model/workload_names.hpp"
 #include "support/sandbox.hpp"
 #include "unit/error_of.hpp"
 

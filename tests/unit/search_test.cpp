@@ -1,4 +1,4 @@
-#include "primitives/registry.hpp"
+#include "model/workload_names.hpp"
 #include "search/surrogate.hpp"
 
 #include <gtest/gtest.h>

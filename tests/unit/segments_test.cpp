@@ -1,4 +1,4 @@
-#include "model/segments.hpp"
+#include "model/inputs/segments.hpp"
 
 #include <gmock/gmock.h>
 

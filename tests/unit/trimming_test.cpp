@@ -1,6 +1,6 @@
 // What is removed from the cache and the temporary directory, and what never is.
 #include "base/hash.hpp"
-#include "jit/cache.hpp"
+#include "compile/cache.hpp"
 #include "support/sandbox.hpp"
 
 namespace primtune::testing {

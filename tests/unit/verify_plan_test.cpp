@@ -1,6 +1,6 @@
 // Which rows `verify` expects, and how it shares them out among builds.
-#include "pipeline/build_probe.hpp"
-#include "pipeline/verify_batches.hpp"
+#include "verify/build_probe.hpp"
+#include "verify/batches.hpp"
 #include "support/made_up.hpp"
 #include "support/sandbox.hpp"
 
@@ -51,8 +51,8 @@ TEST(ExpectedRows, ThoseThatAVersionLacksAreUnconfirmedOrBorrowedFromTheNearest)
   Choices choices;
   const auto decide = [&](const std::string& workload, int series, int items) {
     const MadeUpRow row{workload, "offset32", "256 " + std::to_string(items) + " direct default raking none 0 900"};
-    const Slot slot{{90}, workload, row.form, series};
-    choices.emplace(slot, make_choice(slot, items == 0 ? "" : row.policy(), ""));
+    const RowKey key{{90}, workload, row.form, series};
+    choices.emplace(key, make_choice(key, items == 0 ? "" : row.policy(), ""));
   };
   decide("rle.i8.i32", 301, 5);
   decide("rle.i16.i32", 300, 6);
@@ -60,7 +60,7 @@ TEST(ExpectedRows, ThoseThatAVersionLacksAreUnconfirmedOrBorrowedFromTheNearest)
   decide("rle.i32.i32", 208, 7);
   decide("rle.i32.i32", 300, 8);
   decide("rle.i32.i32", 302, 9);
-  const Slot gap{{90}, "rle.i32.i32", "offset32", 301};
+  const RowKey gap{{90}, "rle.i32.i32", "offset32", 301};
 
   const ExpectedRows strict = expected_rows({.library = {3, 1, 4}}, choices);
   EXPECT_EQ(strict.taken.size(), 1U);
@@ -75,12 +75,12 @@ TEST(ExpectedRows, ThoseThatAVersionLacksAreUnconfirmedOrBorrowedFromTheNearest)
 
 TEST(VerifyPlan, ARowIsNotExpectedOnAVersionWhereItIsKnownToFault) {
   const MadeUpRow row{"rle.i32.i32", "offset32", "256 8 vectorize default raking none 0 900"};
-  const Slot slot{{90}, row.workload, row.form, 300};
-  Choices choices{{slot, make_choice(slot, row.policy(), "")}};
+  const RowKey key{{90}, row.workload, row.form, 300};
+  Choices choices{{key, make_choice(key, row.policy(), "")}};
   EXPECT_EQ(expected_rows({.library = {3, 1, 4}, .takes_any_cccl = true}, choices).taken.size(), 1U);
   EXPECT_TRUE(expected_rows({.library = {2, 8, 2}, .takes_any_cccl = true}, choices).taken.empty());
 
-  const Slot other{{90}, "rle.i8.i32", row.form, 208};
+  const RowKey other{{90}, "rle.i8.i32", row.form, 208};
   choices.emplace(other, make_choice(other, "", ""));
   EXPECT_TRUE(expected_rows({.library = {2, 8, 2}, .takes_any_cccl = true}, choices).taken.empty());
   EXPECT_EQ(expected_rows({.library = {2, 8, 2}}, choices).unconfirmed.size(), 1U);

@@ -1,7 +1,7 @@
-#include "gpu/sensitivity.hpp"
-#include "model/type_name.hpp"
-#include "pipeline/session.hpp"
-#include "primitives/registry.hpp"
+#include "measure/worker/sensitivity.hpp"
+#include "model/types/type_name.hpp"
+#include "tune/session.hpp"
+#include "model/workload_names.hpp"
 #include "support/user_workloads.hpp"
 #include "unit/error_of.hpp"
 #include "unit/properties.hpp"
@@ -314,7 +314,7 @@ TEST(TypeNames, HaveOneSpellingAndCannotBeCode) {
 
 TEST(Definitions, FromResultsAreCheckedFieldByField) {
   const std::string sound = definition_of({{{"affine", "geo::Affine", false, 8, true}}, "0123"});
-  EXPECT_EQ(row_key(parse_workload("scan.affine.std_plus", Family::cub, parse_definition(sound)), "inclusive.offset32"),
+  EXPECT_EQ(tuning_key(parse_workload("scan.affine.std_plus", Family::cub, parse_definition(sound)), "inclusive.offset32"),
             "user::geo_Affine<8>, std_plus<user::geo_Affine<8>>, inclusive, offset32");
   const std::map<std::string, std::string> changes{{"geo::Affine", "A> {}; int x; struct B<A"},
                                                    {"geo::", "std::"},

@@ -1,6 +1,5 @@
 #include "base/process.hpp"
 
-#include "base/error.hpp"
 #include "base/stop.hpp"
 
 #include <fcntl.h>

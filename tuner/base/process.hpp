@@ -1,13 +1,11 @@
 #pragma once
 
-#include "base/files.hpp"
+#include "base/files/files.hpp"
 #include "base/text.hpp"
 
 #include <sys/types.h>
 
 #include <chrono>
-#include <optional>
-#include <string>
 
 namespace primtune {
 

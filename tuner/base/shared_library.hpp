@@ -4,8 +4,6 @@
 
 #include <dlfcn.h>
 
-#include <string>
-
 namespace primtune {
 
 // A library loaded at run time. It is never unloaded: CUDA's libraries keep threads and exit handlers of their own.

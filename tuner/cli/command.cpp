@@ -1,16 +1,12 @@
 #include "cli/command.hpp"
 
-#include "db/store.hpp"
-#include "gpu/bench_process.hpp"
-#include "jit/rocm.hpp"
-#include "pipeline/device_list.hpp"
-#include "primitives/registry.hpp"
+#include "fleet/device_list.hpp"
+#include "measure/bench_process.hpp"
 #include "workloads/workload_file.hpp"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <charconv>
 #include <iostream>
 
@@ -93,21 +89,27 @@ std::optional<Seconds> Arguments::time_budget() const {
   return Seconds(seconds);
 }
 
-BuildSettings Arguments::build_settings() const {
-  const auto if_given = [](const std::string& path) {
-    return path.empty() ? std::nullopt : std::optional<fs::path>(path);
-  };
-  return {worker_command(compile_worker),
-          {if_given(cccl), if_given(rocprim)},
-          cache.empty() ? default_cache_directory() : fs::path(cache),
-          jobs > 0 ? jobs : default_jobs()};
+std::optional<fs::path> Arguments::library(const Platform* platform) const {
+  const auto found = libraries.find(platform);
+  return found == libraries.end() || found->second.empty() ? std::nullopt : std::optional<fs::path>(found->second);
+}
+
+std::vector<const OptIn*> Arguments::chosen_opt_ins() const {
+  std::vector<const OptIn*> chosen = opt_ins();
+  std::erase_if(chosen, [&](const OptIn* opt_in) { return !opted.contains(opt_in) || !opted.at(opt_in); });
+  return chosen;
+}
+
+BuildSettings Arguments::build_settings(Arch target) const {
+  return {worker_command(compile_worker), library(target.platform),
+          cache.empty() ? default_cache_directory() : fs::path(cache), jobs > 0 ? jobs : default_jobs()};
 }
 
 Family Arguments::family(std::optional<Arch> of) const {
-  if (!of || of->vendor == Vendor::nvidia) {
-    return Family::cub;
-  }
-  return family_of(*of, find_rocprim(build_settings().libraries.rocprim, find_rocm()).version.series());
+  const Platform* platform = of.value_or(Arch{}).platform;
+  return platform->generations.size() == 1
+             ? Family{platform}
+             : family_of(platform, platform->compilers->library_version(library(platform)).series());
 }
 
 std::vector<Workload> Arguments::suite(Family of) const {
@@ -118,7 +120,7 @@ std::vector<Workload> Arguments::suite(Family of) const {
   return file.workloads;
 }
 
-std::vector<Workload> Arguments::shown(const Strings& patterns, const Strings& recorded) const {
+std::vector<Workload> Arguments::shown(const Strings& patterns, const std::set<std::string>& recorded) const {
   return select_workloads(patterns, workloads.empty() ? recorded_workloads(recorded) : suite(family(chosen_arch())));
 }
 
@@ -127,17 +129,17 @@ std::vector<Task> Arguments::tasks(Family of) const {
       select_workloads(only, suite(of), workloads.empty() ? extended_workloads(of) : std::vector<Workload>{}), set);
 }
 
-void Arguments::add_native(std::vector<Task>& to) const {
-  if (!native) {
-    return;
-  }
-  if (std::ranges::any_of(
-          to, [](const Task& task) { return task.workload.primitive->description().family != Family::cub; })) {
-    throw bad_input("--native is for NVIDIA's GPUs: there are no native kernels for AMD's");
-  }
-  add_native_tasks(to);
-  if (!to.empty() && std::ranges::none_of(to, [](const Task& task) { return task.workload.is_native(); })) {
-    std::cerr << "warning: --native adds nothing, since none of these workloads has native kernels\n";
+void Arguments::add_opt_ins(std::vector<Task>& to) const {
+  for (const OptIn* opt_in : chosen_opt_ins()) {
+    if (const Platform* own = opt_in->oldest.platform; !to.empty() && to.front().workload.family.platform != own) {
+      throw bad_input("--{0} is for {1}'s GPUs: there are no {0} kernels for {2}'s", opt_in->name, own->vendor,
+                      to.front().workload.family.platform->vendor);
+    }
+    add_opted_in(to, opt_in);
+    if (!to.empty() && std::ranges::none_of(to, [&](const Task& task) { return task.workload.opt_in == opt_in; })) {
+      std::cerr << fmt::format("warning: --{0} adds nothing, since none of these workloads has {0} kernels\n",
+                               opt_in->name);
+    }
   }
 }
 
@@ -165,7 +167,7 @@ bool is_left_for_its_file(const Workload& workload, std::string_view verb) {
   if (!workload.custom->digest.empty()) {
     std::cerr << fmt::format(
         "{} was tuned from a workload file, and is left out; to {} it, name that file with --workloads\n",
-        workload.name, verb);
+        workload.name(), verb);
   }
   return !workload.custom->digest.empty();
 }

@@ -1,12 +1,7 @@
 #pragma once
 
-#include "base/error.hpp"
-#include "base/text.hpp"
-#include "pipeline/session.hpp"
-
-#include <cstdint>
-#include <optional>
-#include <string>
+#include "compile/builder.hpp"
+#include "workloads/task.hpp"
 
 namespace primtune {
 
@@ -19,14 +14,13 @@ struct Arguments {
   std::string workloads;
   Strings only;
   Strings set;
-  std::string cccl;
-  std::string rocprim;
-  std::string cccl_version;
+  std::map<const Platform*, std::string> libraries;
+  std::string library_version;
   std::string card;
   std::string cache;
   std::string search = "adaptive";
   bool confirm_only = false;
-  bool native = false;
+  std::map<const OptIn*, bool> opted;
   std::string budget;
   std::string device;
   std::string shard;
@@ -58,20 +52,28 @@ struct Arguments {
   [[nodiscard]] std::optional<Arch> named_arch() const;
   [[nodiscard]] double regression_limit() const;
   [[nodiscard]] std::optional<Seconds> time_budget() const;
-  [[nodiscard]] BuildSettings build_settings() const;
-  // For AMD that takes finding rocPRIM. With no architecture it is CUB.
+  [[nodiscard]] std::optional<fs::path> library(const Platform* platform) const;
+  // The opt-ins whose flags were given.
+  [[nodiscard]] std::vector<const OptIn*> chosen_opt_ins() const;
+  [[nodiscard]] BuildSettings build_settings(Arch target) const;
+  // On a platform with several that takes finding its library. With no architecture it is the default one.
   [[nodiscard]] Family family(std::optional<Arch> of) const;
   // Those of --workloads, or the standard ones.
   [[nodiscard]] std::vector<Workload> suite(Family of) const;
   // For the commands that read results: those that the patterns select, among --workloads or else among `recorded`.
-  [[nodiscard]] std::vector<Workload> shown(const Strings& patterns, const Strings& recorded) const;
+  [[nodiscard]] std::vector<Workload> shown(const Strings& patterns, const std::set<std::string>& recorded) const;
   // The workloads selected, with their narrowed spaces.
   [[nodiscard]] std::vector<Task> tasks(Family of) const;
-  // With --native, it adds their native counterparts.
-  void add_native(std::vector<Task>& to) const;
+  // It adds each again for every opt-in that was chosen.
+  void add_opt_ins(std::vector<Task>& to) const;
 
   mutable std::optional<Arch> gpus_arch; // what `--arch native` was found to mean
 };
+
+// Among a command's options, these stand for each platform's and each opt-in's own.
+inline constexpr const char* library_options = "LIBRARY";
+inline constexpr const char* opt_in_options = "OPT_IN";
+inline constexpr const char* version_option = "VERSION";
 
 struct Command {
   std::string name;
@@ -101,7 +103,7 @@ const std::vector<Command>& all_commands();
 inline constexpr std::string_view compile_worker = "--compile-worker";
 inline constexpr std::string_view measure_worker = "--measure-worker";
 Strings worker_command(std::string_view role);
-// For a GPU of the architecture's vendor, or of any.
+// For a GPU of the architecture's platform, or of any.
 Strings measure_command(std::optional<Arch> arch, int ordinal);
 
 // Whether results do not hold enough to measure it again. If so, it says what to run to `verb` it.

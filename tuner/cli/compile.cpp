@@ -1,10 +1,9 @@
+#include "base/table.hpp"
 #include "cli/command.hpp"
-#include "gpu/bench_process.hpp"
-#include "model/json.hpp"
-#include "pipeline/precompile.hpp"
-#include "pipeline/user_types.hpp"
-#include "pipeline/valid_policies.hpp"
-#include "report/table.hpp"
+#include "measure/bench_process.hpp"
+#include "tune/precompile.hpp"
+#include "tune/valid_policies.hpp"
+#include "workloads/user_types.hpp"
 
 #include <iostream>
 
@@ -30,20 +29,20 @@ std::string status_of(const Build& build) {
 }
 
 struct Listing {
-  std::vector<Strings> rows{{"workload", "policy", "registers", "shared", "spills", "status"}};
+  std::vector<Strings> rows;
   nlohmann::json variants = nlohmann::json::array();
   bool has_errors = false;
 
-  void add(const Task& task, const Variant& variant, bool is_stock) {
+  void add(const Workload& workload, const Variant& variant, bool is_stock) {
     const Build& build = variant.build;
     const auto number = [&](int value) { return build.succeeded() ? std::to_string(value) : ""; };
-    rows.push_back({task.workload.name, task.workload.primitive->brief(task.workload, variant.policy),
-                    number(build.resources.registers), number(build.resources.shared_bytes),
-                    number(build.resources.spill_bytes),
+    const Row row = Row::of(variant.candidate);
+    rows.push_back({workload.name(), brief_row(workload, row), number(build.resources.registers),
+                    number(build.resources.shared_bytes), number(build.resources.spill_bytes),
                     status_of(build) + (is_stock ? " (stock)" : "") +
                         (build.succeeded() ? "" : ": " + first_lines(build.log, 1))});
-    variants.push_back({{"workload", task.workload.name},
-                        {"policy", task.space.format(variant.policy)},
+    variants.push_back({{"workload", workload.name()},
+                        {"policy", format_row(workload, row)},
                         {"is_stock", is_stock},
                         {"status", status_of(build)},
                         {"detail", build.log},
@@ -57,20 +56,18 @@ struct Listing {
 ExitStatus run_compile(const Arguments& arguments) {
   const Arch arch = target_arch(arguments);
   std::vector<Task> tasks = arguments.tasks(arguments.family(arch));
-  arguments.add_native(tasks);
-  Builder builder(arguments.build_settings(), arch);
+  arguments.add_opt_ins(tasks);
+  Builder builder(arguments.build_settings(arch), arch);
   complete_user_types(builder, tasks);
   require_valid_policies(tasks, builder);
   Progress progress(std::cerr, terminal_columns());
-  Listing listing;
-  if (arch.vendor == Vendor::amd) {
-    listing.rows.front() = {"workload", "policy", "VGPRs", "LDS", "spills", "status"};
-  }
+  const Strings& resources = arch.platform->resource_names;
+  Listing listing{{{"workload", "policy", resources.at(0), resources.at(1), "spills", "status"}}};
   for (const CompiledWorkload& compiled :
        precompile(builder, tasks, static_cast<std::size_t>(arguments.limit), progress)) {
-    listing.add(compiled.task, compiled.stock, true);
+    listing.add(compiled.workload, compiled.stock, true);
     for (const Variant& variant : compiled.variants) {
-      listing.add(compiled.task, variant, false);
+      listing.add(compiled.workload, variant, false);
     }
   }
   std::cout << (arguments.json ? dump({{"variants", listing.variants}}, 2) + "\n" : format_table(listing.rows));
@@ -82,8 +79,8 @@ ExitStatus run_compile(const Arguments& arguments) {
 Command compile_command() {
   return {.name = "compile",
           .summary = "compile variants into the cache, with no GPU, and report their resources",
-          .options = {"--arch", "--workloads", "--only", "--set", "--native", "--limit", "--cccl", "--rocprim",
-                      "--cache", "--jobs", "--json"},
+          .options = {"--arch", "--workloads", "--only", "--set", opt_in_options, "--limit", library_options, "--cache",
+                      "--jobs", "--json"},
           .run = run_compile};
 }
 

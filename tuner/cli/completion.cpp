@@ -1,6 +1,5 @@
 #include "base/embedded.hpp"
-#include "cli/command.hpp"
-#include "primitives/registry.hpp"
+#include "cli/parse.hpp"
 
 #include <iostream>
 
@@ -12,12 +11,12 @@ ExitStatus run_completion(const Arguments& /*arguments*/) {
   std::string cases;
   for (const Command& command : all_commands()) {
     commands.push_back(command.name);
-    cases += fmt::format("    {}) words='{} --help' ;;\n", command.name, join(command.options, " "));
+    cases += fmt::format("    {}) words='{} --help' ;;\n", command.name, join(option_names(command), " "));
   }
-  cases += fmt::format("    *) words='{} --help --version' ;;\n", join(tune_command().options, " "));
+  cases += fmt::format("    *) words='{} --help --version' ;;\n", join(option_names(tune_command()), " "));
   Strings workloads;
   for (const Workload& workload : suites_workloads()) {
-    workloads.push_back(workload.name);
+    workloads.push_back(workload.name());
   }
   std::cout << fill_template(
       embedded_files().at("tuner/cli/completion.bash.in"),

@@ -1,44 +1,21 @@
+#include "base/table.hpp"
 #include "cli/command.hpp"
-#include "gpu/bench_process.hpp"
-#include "jit/rocm.hpp"
-#include "jit/toolkit.hpp"
-#include "model/json.hpp"
-#include "pipeline/device_list.hpp"
-#include "pipeline/gpu_access.hpp"
-#include "primitives/registry.hpp"
-#include "report/table.hpp"
+#include "fleet/device_list.hpp"
+#include "measure/bench_process.hpp"
 
-#include <algorithm>
 #include <iostream>
 
 namespace primtune {
 namespace {
 
-struct Finding {
-  std::string what;
-  bool is_found;
-  std::string detail; // where it is, or how to get it
-};
-
-template <class Look> Finding examine(const std::string& what, const std::string& remedy, Look look) {
-  try {
-    return {what, true, look()};
-  } catch (const Error& error) {
-    if (error.status() != ExitStatus::missing_environment) {
-      throw;
-    }
-    return {what, false, error.what() + remedy};
-  }
-}
-
 // Each compiler is made to compile something, since being there is not the same as working.
-void examine_compilers(Builder& builder, const std::string& jit, std::vector<Finding>& findings) {
+void examine_compilers(Builder& builder, std::vector<Finding>& findings) {
   const Toolchain& toolchain = builder.toolchain();
-  findings.push_back(examine(jit, "", [&] {
+  findings.push_back(examine(builder.platform().jit, [&] {
     builder.stock(standard_workloads(builder.family()).front());
     return toolchain.jit.compiler;
   }));
-  findings.push_back(examine(toolchain.driver_name, "", [&] {
+  findings.push_back(examine(builder.platform().driver, [&] {
     const Build build = builder.probe({.user_flags = toolchain.driver_flags});
     if (!build.succeeded()) {
       throw missing("it cannot compile {}; it needs a host compiler that it supports, such as g++: {}",
@@ -48,32 +25,13 @@ void examine_compilers(Builder& builder, const std::string& jit, std::vector<Fin
   }));
 }
 
-std::vector<Finding> examine_cuda(const ChosenLibraries& chosen) {
-  std::optional<Cccl> cccl;
-  std::vector findings{examine("CUDA Toolkit", "", [&] {
-    const Toolkit toolkit = find_toolkit(chosen.cccl);
-    cccl = toolkit.cccl;
-    return fmt::format("{} in {}, by {}", toolkit.version_name(), toolkit.root.string(), toolkit.found_by);
-  })};
-  if (cccl) {
-    findings.push_back({"CCCL", true, cccl->version.name() + " in " + cccl->include.string()});
-  }
-  return findings;
-}
-
-std::vector<Finding> examine_rocm(const ChosenLibraries& chosen) {
-  Rocm rocm;
-  std::vector findings{examine("ROCm", "", [&] {
-    rocm = find_rocm();
-    return fmt::format("HIP {} in {}, by {}", rocm.version, rocm.root.string(), rocm.found_by);
-  })};
-  if (findings.front().is_found) {
-    findings.push_back(examine("rocPRIM", "", [&] {
-      const Rocprim rocprim = find_rocprim(chosen.rocprim, rocm);
-      return rocprim.version.name() + " in " + rocprim.include.string();
-    }));
-  }
-  return findings;
+// With no GPU to tell, it is the first platform that is installed, or whose variable says where it should be.
+Arch likely_target(const std::map<const Platform*, std::vector<Finding>>& installations) {
+  const auto found = std::ranges::find_if(platforms(), [&](const Platform* platform) {
+    return installations.at(platform).front().is_found || environment_variable(platform->home_variable.c_str());
+  });
+  const Platform* platform = found == platforms().end() ? default_platform() : *found;
+  return {platform->usual_arch, platform};
 }
 
 // A process that only holds a context is named, but does not stand in the way of tuning.
@@ -81,7 +39,7 @@ std::string examine_neighbours(Bench& bench, Builder& builder) {
   const Neighbours neighbours = bench.look_for_neighbours(builder.harness());
   if (neighbours.is_time_slicing()) {
     throw missing("{}. End it, or choose another GPU with --device or {}.", neighbours.describe(),
-                  visibility_variable(builder.arch()));
+                  builder.platform().visibility_variable);
   }
   return neighbours.listed > 0 ? neighbours.describe() : "no other process was seen on the GPU";
 }
@@ -90,7 +48,7 @@ ExitStatus run_doctor(const Arguments& arguments) {
   std::optional<Arch> arch = arguments.named_arch();
   std::vector<Finding> findings;
   BenchProcess bench(measure_command(arch, parse_one_device(arguments.device)), {});
-  findings.push_back(examine("GPU", ". Tuning needs a GPU and its driver; the other commands do not.", [&] {
+  findings.push_back(examine("GPU", [&] {
     const DeviceInfo device = bench.describe();
     arch = device.arch;
     const std::string place =
@@ -98,25 +56,28 @@ ExitStatus run_doctor(const Arguments& arguments) {
     return fmt::format("{} ({}), {} MiB free, driver for {}{}", device.card, device.arch.name(),
                        device.free_bytes >> 20U, device.driver, place);
   }));
-  const BuildSettings settings = arguments.build_settings();
-  const std::vector<Finding> cuda = examine_cuda(settings.libraries);
-  const std::vector<Finding> rocm = examine_rocm(settings.libraries);
-  // With no GPU to tell, it is the platform that is installed.
-  const bool has_only_rocm = !cuda.front().is_found && rocm.front().is_found && !environment_variable("CUDA_HOME");
-  const Arch target = arch.value_or(has_only_rocm ? Arch{0x90a, Vendor::amd} : Arch{90});
-  const bool is_amd = target.vendor == Vendor::amd;
-  std::ranges::copy(is_amd ? rocm : cuda, std::back_inserter(findings));
+  findings.back().detail +=
+      findings.back().is_found ? "" : ". Tuning needs a GPU and its driver; the other commands do not.";
+  std::map<const Platform*, std::vector<Finding>> installations;
+  for (const Platform* platform : platforms()) {
+    installations[platform] = platform->compilers->examine(arguments.library(platform));
+  }
+  const Arch target = arch.value_or(likely_target(installations));
+  std::ranges::copy(installations.at(target.platform), std::back_inserter(findings));
   if (findings.back().is_found) {
-    Builder builder(settings, target);
-    examine_compilers(builder, is_amd ? "hiprtc" : "NVRTC", findings);
+    Builder builder(arguments.build_settings(target), target);
+    examine_compilers(builder, findings);
     if (findings.front().is_found) {
-      findings.push_back(examine("Sole use", "", [&] { return examine_neighbours(bench, builder); }));
+      findings.push_back(examine("Sole use", [&] { return examine_neighbours(bench, builder); }));
     }
   }
   const bool is_ready = std::ranges::all_of(findings, &Finding::is_found);
-  if (!is_amd) {
-    findings.push_back(rocm.front());
-    findings.back().detail += rocm.front().is_found ? "; --arch gfx90a examines it" : " Only AMD's GPUs need it.";
+  for (const Platform* other : platforms()) {
+    if (other != target.platform && other != default_platform()) {
+      Finding& finding = findings.emplace_back(installations.at(other).front());
+      finding.detail += finding.is_found ? fmt::format("; --arch {} examines it", other->arch_name(other->usual_arch))
+                                         : fmt::format(" Only {}'s GPUs need it.", other->vendor);
+    }
   }
 
   std::vector<Strings> rows;
@@ -134,7 +95,7 @@ ExitStatus run_doctor(const Arguments& arguments) {
 Command doctor_command() {
   return {.name = "doctor",
           .summary = "say what was found, what is missing, and how to get it",
-          .options = {"--arch", "--device", "--cccl", "--rocprim", "--cache", "--json"},
+          .options = {"--arch", "--device", library_options, "--cache", "--json"},
           .run = run_doctor};
 }
 

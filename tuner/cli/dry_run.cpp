@@ -1,41 +1,31 @@
 #include "cli/dry_run.hpp"
 
 #include "codegen/output.hpp"
-#include "jit/rocm.hpp"
-#include "jit/toolkit.hpp"
-#include "pipeline/device_list.hpp"
-#include "pipeline/shards.hpp"
+#include "fleet/device_list.hpp"
+#include "fleet/shards.hpp"
+
+#include <ranges>
 
 namespace primtune {
 namespace {
 
-std::optional<Rocm> rocm_if_installed() {
-  try {
-    return find_rocm();
-  } catch (const Error&) {
-    return std::nullopt;
-  }
-}
-
 // The libraries that the run may turn out to tune, the likeliest first.
 std::vector<Family> possible_families(const Arguments& arguments) {
   const std::optional<Arch> arch = arguments.named_arch();
-  if (arch && arch->vendor == Vendor::nvidia) {
-    return {Family::cub};
-  }
-  const std::optional<Rocm> rocm = rocm_if_installed();
-  if (arch && rocm) {
-    require_known_target(arch->name(), rocm->hiprtc);
-  }
-  std::vector families{Family::rocprim_6, Family::rocprim_5};
-  if (!arguments.rocprim.empty()) {
-    const Rocprim rocprim = find_rocprim(arguments.rocprim, rocm.value_or(Rocm{}));
-    families = {family_of({.vendor = Vendor::amd}, rocprim.version.series())};
-  } else if (!arch && !rocm) {
-    families.clear();
-  }
-  if (!arch) {
-    families.insert(families.begin(), Family::cub);
+  std::vector<Family> families;
+  for (const Platform* platform : arch ? std::vector{arch->platform} : platforms()) {
+    const Compilers& compilers = *platform->compilers;
+    const auto is_installed = [&] { return compilers.examine(std::nullopt).front().is_found; };
+    if (arch && compilers.require_target != nullptr && is_installed()) {
+      compilers.require_target(*arch);
+    }
+    if (const std::optional<fs::path> library = arguments.library(platform)) {
+      families.push_back(family_of(platform, compilers.library_version(library).series()));
+    } else if (arch || platform == default_platform() || is_installed()) {
+      for (const int generation : std::views::reverse(platform->generations)) {
+        families.push_back({platform, generation});
+      }
+    }
   }
   return families;
 }
@@ -47,12 +37,12 @@ void check_without_gpu(const Arguments& arguments, const std::function<std::vect
   parse_device_list(arguments.device);
   cache_limit();
   compile_time_limit();
-  if (!arguments.cccl.empty()) {
-    chosen_cccl(arguments.cccl);
-  }
-  if (const auto arch = arguments.named_arch();
-      arguments.native && arch && arch->vendor == Vendor::nvidia && *arch < oldest_native_arch) {
-    throw bad_input("--native needs {} or later, and --arch is {}", oldest_native_arch.name(), arch->name());
+  const std::vector<Family> families = possible_families(arguments);
+  for (const OptIn* opt_in : arguments.chosen_opt_ins()) {
+    if (const auto arch = arguments.named_arch();
+        arch && arch->platform == opt_in->oldest.platform && *arch < opt_in->oldest) {
+      throw bad_input("--{} needs {} or later, and --arch is {}", opt_in->name, opt_in->oldest.name(), arch->name());
+    }
   }
   read_output_manifest(arguments.header_directory(), arguments.prune);
   if (std::error_code absent; fs::exists(arguments.database(), absent) && !fs::is_empty(arguments.database(), absent)) {
@@ -60,10 +50,10 @@ void check_without_gpu(const Arguments& arguments, const std::function<std::vect
   }
 
   std::vector<Error> errors;
-  for (const Family family : possible_families(arguments)) {
+  for (const Family family : families) {
     try {
       std::vector<Task> tasks = tasks_for(family);
-      arguments.add_native(tasks);
+      arguments.add_opt_ins(tasks);
       return;
     } catch (const Error& error) {
       errors.push_back(error);

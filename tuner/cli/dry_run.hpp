@@ -2,8 +2,6 @@
 
 #include "cli/command.hpp"
 
-#include <functional>
-
 namespace primtune {
 
 // Throws what `tune` would for its options and the files that they name. This machine may lack the GPU and the toolkit

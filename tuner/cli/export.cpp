@@ -1,9 +1,7 @@
 #include "cli/output_file.hpp"
 #include "db/exchange.hpp"
 #include "db/store.hpp"
-#include "pipeline/latest_results.hpp"
-
-#include <set>
+#include "select/latest_results.hpp"
 
 namespace primtune {
 namespace {

@@ -1,14 +1,13 @@
 #include "cli/generate.hpp"
 
-#include "base/file_system.hpp"
 #include "cli/at_hand.hpp"
 #include "cli/output_file.hpp"
+#include "codegen/output.hpp"
 #include "codegen/user_headers.hpp"
+#include "db/store.hpp"
 #include "model/json.hpp"
-#include "pipeline/results_files.hpp"
 #include "report/cards.hpp"
 
-#include <algorithm>
 #include <iostream>
 
 namespace primtune {
@@ -18,7 +17,7 @@ std::optional<std::string> manifest_text(const Arguments& arguments) {
   return read_file_if_present(fs::path(arguments.header_directory()) / manifest_name);
 }
 
-std::vector<Sourced<Decision>> chosen_decisions(const Arguments& arguments) {
+Decisions chosen_decisions(const Arguments& arguments) {
   return of_card(read_decisions(arguments.results_files()), arguments.card);
 }
 
@@ -42,9 +41,9 @@ std::string unknown_rows_note(const Arguments& arguments, const OutputPlan& plan
 void write_headers(const Arguments& arguments, const OutputPlan& plan) {
   write_output(plan);
   std::cerr << unknown_rows_note(arguments, plan);
-  for (const auto& [slot, row] : rows_among(plan.before)) {
-    if (plan.after.contains(slot) && !plan.after.at(slot).policy) {
-      std::cerr << fmt::format("{} loses its row: the results decide for stock\n", slot.name());
+  for (const auto& [key, row] : rows_among(plan.before)) {
+    if (plan.after.contains(key) && plan.after.at(key).row.empty()) {
+      std::cerr << fmt::format("{} loses its row: the results decide for stock\n", key.name());
     }
   }
   for (const std::string& line : includes_to_add(rows_among(plan.after))) {
@@ -67,20 +66,20 @@ ExitStatus run_generate(const Arguments& arguments) {
     throw bad_input("--json and --changes - would both write to standard output; give --changes a file");
   }
   const std::optional<std::string> earlier_manifest = manifest_text(arguments);
-  const std::vector<Sourced<Decision>> decisions = chosen_decisions(arguments);
-  const Panels panels = panels_of(decisions);
-  const SetupsAtHand at_hand = setups_at_hand(arguments, panels);
+  const Decisions decisions = chosen_decisions(arguments);
+  const Selections selections = select_rows(decisions);
+  const SetupsAtHand at_hand = setups_at_hand(arguments, selections);
   const ExitStatus status = update_headers(arguments, decisions, earlier_manifest);
   if (arguments.json) {
-    std::cout << dump({{"rows", rows_json(panels, at_hand)}}, 2) << '\n' << std::flush;
+    std::cout << dump({{"rows", rows_json(selections, at_hand)}}, 2) << '\n' << std::flush;
   }
-  std::cerr << card_notes(panels, panels) << staleness_notes(panels, at_hand);
+  std::cerr << card_notes(selections, selections) << staleness_notes(selections, at_hand);
   return status;
 }
 
 } // namespace
 
-ExitStatus update_headers(const Arguments& arguments, const std::vector<Sourced<Decision>>& decisions,
+ExitStatus update_headers(const Arguments& arguments, const Decisions& decisions,
                           const std::optional<std::string>& earlier_manifest) {
   Choices choices = choices_from(decisions);
   if (!arguments.check) {
@@ -103,11 +102,11 @@ ExitStatus update_headers(const Arguments& arguments, const std::vector<Sourced<
 }
 
 Command generate_command() {
-  return {.name = "generate",
-          .summary = "write the headers from stored results",
-          .options = {"--db", "--results", "--out", "--check", "--prune", "--changes", "--card", "--cccl", "--rocprim",
-                      "--json"},
-          .run = run_generate};
+  return {
+      .name = "generate",
+      .summary = "write the headers from stored results",
+      .options = {"--db", "--results", "--out", "--check", "--prune", "--changes", "--card", library_options, "--json"},
+      .run = run_generate};
 }
 
 } // namespace primtune

@@ -1,8 +1,6 @@
 #include "cli/command.hpp"
 #include "db/store.hpp"
-#include "pipeline/results_files.hpp"
 
-#include <algorithm>
 #include <iostream>
 
 namespace primtune {

@@ -1,7 +1,7 @@
+#include "base/table.hpp"
 #include "cli/command.hpp"
 #include "model/json.hpp"
-#include "pipeline/valid_policies.hpp"
-#include "report/table.hpp"
+#include "tune/valid_policies.hpp"
 
 #include <iostream>
 
@@ -25,7 +25,7 @@ nlohmann::json inputs_of(const Workload& workload) {
   }
   for (const Cell& shape : custom.cells.shapes) {
     if (shape.runs != runs_from_file) {
-      inputs[has_segments(workload.primitive->layout(workload).cells) ? "segments" : "runs"].push_back(
+      inputs[workload.operation->inputs.key].push_back(
           {{"lengths", (shape.runs.empty() ? "uniform:" : "") + shape.shape()}, {"weight", shape.weight}});
     }
   }
@@ -62,7 +62,7 @@ void print_inputs(const std::vector<Task>& tasks) {
     const nlohmann::json inputs = inputs_of(task.workload);
     for (const char* key : {"sizes", "runs", "segments", "keys", "values"}) {
       if (inputs.contains(key)) {
-        rows.push_back({task.workload.name, key, describe_input(inputs.at(key))});
+        rows.push_back({task.workload.name(), key, describe_input(inputs.at(key))});
       }
     }
   }
@@ -71,26 +71,38 @@ void print_inputs(const std::vector<Task>& tasks) {
   }
 }
 
+// Those of any implementation but the first have its name in front.
+std::vector<Axis> axes_of(const Task& task) {
+  std::vector<Axis> axes;
+  for (const SearchSpace& each : task.spaces) {
+    for (const Axis& axis : each.space.axes) {
+      axes.emplace_back(axis).name.insert(
+          0, &each == &task.spaces.front() ? "" : each.implementation->description().name + " ");
+    }
+  }
+  return axes;
+}
+
 void print_json(const std::vector<Task>& tasks) {
   nlohmann::json workloads = nlohmann::json::array();
-  for (const auto& [workload, space] : tasks) {
+  for (const Task& task : tasks) {
     nlohmann::json axes;
-    for (const Axis& axis : space.axes) {
+    for (const Axis& axis : axes_of(task)) {
       axes[axis.name] = axis.is_numeric() ? nlohmann::json(axis.values) : nlohmann::json(value_names(axis));
     }
-    workloads.push_back({{"name", workload.name},
-                         {"builds", static_cast<std::uint64_t>(space.size_without(Axis::Role::runtime))},
-                         {"policies", static_cast<std::uint64_t>(space.size())},
+    workloads.push_back({{"name", task.workload.name()},
+                         {"builds", static_cast<std::uint64_t>(task.builds())},
+                         {"policies", static_cast<std::uint64_t>(task.total(&Space::size))},
                          {"axes", axes}});
-    workloads.back().update(inputs_of(workload));
+    workloads.back().update(inputs_of(task.workload));
   }
   std::cout << dump({{"workloads", workloads}}) << '\n';
 }
 
-void print_axes(const Space& space) {
+void print_axes(const Task& task) {
   constexpr std::size_t most_listed = 8;
   std::vector<Strings> rows{{"axis", "values"}};
-  for (const Axis& axis : space.axes) {
+  for (const Axis& axis : axes_of(task)) {
     rows.push_back({axis.name, axis.values.size() <= most_listed
                                    ? join(value_names(axis), ",")
                                    : fmt::format("{}..{} ({} values)", axis.values.front(), axis.values.back(),
@@ -102,20 +114,20 @@ void print_axes(const Space& space) {
 ExitStatus run_list(const Arguments& arguments) {
   std::vector<Task> tasks = arguments.tasks(arguments.family(arguments.chosen_arch()));
   require_valid_policies(tasks);
-  arguments.add_native(tasks);
+  arguments.add_opt_ins(tasks);
   if (arguments.json) {
     print_json(tasks);
     return ExitStatus::done;
   }
   std::vector<Strings> rows{{"workload", "builds", "policies"}};
-  for (const auto& [workload, space] : tasks) {
-    rows.push_back({workload.name, fmt::format("{:.0f}", space.size_without(Axis::Role::runtime)),
-                    fmt::format("{:.0f}", space.size())});
+  for (const Task& task : tasks) {
+    rows.push_back(
+        {task.workload.name(), fmt::format("{:.0f}", task.builds()), fmt::format("{:.0f}", task.total(&Space::size))});
   }
   std::cout << format_table(rows);
   print_inputs(tasks);
   if (tasks.size() == 1) {
-    print_axes(tasks.front().space);
+    print_axes(tasks.front());
   }
   return ExitStatus::done;
 }
@@ -125,7 +137,7 @@ ExitStatus run_list(const Arguments& arguments) {
 Command list_command() {
   return {.name = "list",
           .summary = "list the workloads selected, with the size of each search space, and their sizes and data",
-          .options = {"--workloads", "--only", "--set", "--native", "--arch", "--rocprim", "--json"},
+          .options = {"--workloads", "--only", "--set", opt_in_options, "--arch", library_options, "--json"},
           .run = run_list};
 }
 

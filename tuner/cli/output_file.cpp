@@ -1,13 +1,12 @@
 #include "cli/output_file.hpp"
 
-#include "base/staged_file.hpp"
+#include "base/files/staged_file.hpp"
 #include "db/store.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <iostream>
 
 namespace primtune {

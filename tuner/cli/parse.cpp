@@ -4,7 +4,6 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include <algorithm>
 #include <iostream>
 #include <variant>
 
@@ -16,10 +15,11 @@ struct Option {
   std::variant<std::string*, Strings*, bool*, int*, std::uint64_t*> target;
   std::string value_name;
   std::string help;
+  std::string group; // by which commands list it, if not by its name
 };
 
 std::vector<Option> all_options(Arguments& into) {
-  return {
+  std::vector<Option> options{
       {"--arch", &into.arch, "ARCH", "GPU architecture, such as sm_90 or gfx90a, or native for this GPU's"},
       {"--db", &into.db, "FILE", "results database (primtune.db)"},
       {"--results", &into.results, "FILE", "read this export or database in place of --db; repeatable"},
@@ -28,14 +28,11 @@ std::vector<Option> all_options(Arguments& into) {
        "a workload file, extended or pytorch, in place of the standard workloads"},
       {"--only", &into.only, "GLOB", "these workloads only: a glob, or any well-formed name; repeatable"},
       {"--set", &into.set, "AXIS=VALUES", "narrow an axis, as in items=7..24 or load=direct,vectorize; repeatable"},
-      {"--cccl", &into.cccl, "DIR", "use this CCCL in place of the toolkit's"},
-      {"--rocprim", &into.rocprim, "DIR", "use this rocPRIM in place of the installed one"},
-      {"--cccl-version", &into.cccl_version, "X.Y", "only what was decided on this version of CCCL"},
+      {"--cccl-version", &into.library_version, "X.Y", "only what was decided on this version of CCCL", version_option},
       {"--card", &into.card, "NAME", "only this model's own best; a part of its name will do, as in H200"},
       {"--cache", &into.cache, "DIR", "directory of compiled variants (~/.cache/primtune)"},
       {"--search", &into.search, "KIND", "adaptive (the default) or grid"},
       {"--confirm-only", &into.confirm_only, "", "do not search: confirm the database's rows on this CCCL and card"},
-      {"--native", &into.native, "", "also the native kernels and size classes, for builds with -DPRIMTUNE_NATIVE"},
       {"--budget", &into.budget, "TIME", "search for this long in all, as in 90s, 5m or 1d, and not for three rounds"},
       {"--device", &into.device, "LIST", "GPU, counted from 0 among the visible ones (0); tune also takes 0,1 or all"},
       {"--shard", &into.shard, "I/N", "tune only part I, from 1 to N, of the workloads"},
@@ -56,6 +53,27 @@ std::vector<Option> all_options(Arguments& into) {
       {"--dry-run", &into.dry_run, "", "check the options and the files that they name, with no GPU, and stop"},
       {"--output", &into.output, "FILE", "write here and not to standard output"},
   };
+  for (const Platform* platform : platforms()) {
+    options.push_back({"--" + lower(platform->library), &into.libraries[platform], "DIR",
+                       fmt::format("use this {} in place of the installed one", platform->library), library_options});
+  }
+  for (const OptIn* opt_in : opt_ins()) {
+    options.push_back(
+        {"--" + opt_in->name, &into.opted[opt_in], "",
+         fmt::format("also the {} kernels and size classes, for builds with -D{}", opt_in->name, opt_in->macro),
+         opt_in_options});
+  }
+  return options;
+}
+
+std::vector<Option> options_of(const Command& command, Arguments& into) {
+  const std::vector<Option> all = all_options(into);
+  std::vector<Option> own;
+  for (const std::string& listed : command.options) {
+    std::ranges::copy_if(all, std::back_inserter(own),
+                         [&](const Option& option) { return option.name == listed || option.group == listed; });
+  }
+  return own;
 }
 
 void declare(CLI::App& app, const Option& option) {
@@ -103,6 +121,8 @@ const Command& find_command(const std::string& name) {
 }
 
 void reject_unknown_options(const Command& command, const Strings& words) {
+  Strings known = option_names(command);
+  known.emplace_back("--help");
   for (const std::string& word : words) {
     const std::string name = word.substr(0, word.find('='));
     if (word == "--") {
@@ -111,17 +131,22 @@ void reject_unknown_options(const Command& command, const Strings& words) {
     const bool is_short =
         word == "-h" || (word.starts_with("-o") && std::ranges::count(command.options, "--output") != 0);
     const bool is_option = word.size() > 1 && word[0] == '-' && std::isdigit(static_cast<unsigned char>(word[1])) == 0;
-    if (is_option && !is_short && name != "--help" && std::ranges::count(command.options, name) == 0) {
-      Strings known = command.options;
-      known.emplace_back("--help");
+    if (is_option && !is_short && std::ranges::count(known, name) == 0) {
       throw bad_input("unknown option '{}' for `primtune {}`{}{}", printable(name), command.name,
                       did_you_mean(name, known),
-                      command.operands_name == "NVCC_FLAGS" ? " Flags for nvcc go after --." : "");
+                      command.operands_name == "COMPILER_FLAGS" ? " Flags for the compiler go after --." : "");
     }
   }
 }
 
 } // namespace
+
+Strings option_names(const Command& command) {
+  Arguments unused;
+  Strings names;
+  std::ranges::transform(options_of(command, unused), std::back_inserter(names), &Option::name);
+  return names;
+}
 
 Invocation parse_command_line(Strings words) {
   const std::string first = words.empty() ? "" : words.front();
@@ -136,9 +161,8 @@ Invocation parse_command_line(Strings words) {
   reject_unknown_options(command, words);
 
   CLI::App app(command.summary, "primtune " + command.name);
-  const std::vector<Option> options = all_options(invocation.arguments);
-  for (const std::string& name : command.options) {
-    declare(app, *std::ranges::find(options, name, &Option::name));
+  for (const Option& option : options_of(command, invocation.arguments)) {
+    declare(app, option);
   }
   if (!command.operands_name.empty()) {
     app.add_option(command.operands_name, invocation.arguments.operands, command.operands_help)->type_name("");

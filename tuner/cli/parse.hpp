@@ -9,6 +9,8 @@ struct Invocation {
   Arguments arguments;
 };
 
+Strings option_names(const Command& command);
+
 // `words` are those after the program's name.
 Invocation parse_command_line(Strings words);
 

@@ -3,7 +3,7 @@
 #include "base/out_of_memory.hpp"
 #include "base/stop.hpp"
 #include "cli/parse.hpp"
-#include "gpu/bench_process.hpp"
+#include "measure/bench_process.hpp"
 
 #include <iostream>
 
@@ -18,8 +18,8 @@ ExitStatus dispatch(const Strings& words, const Hardware& hardware) {
   }
   if (!words.empty() && words.front() == measure_worker) {
     const int ordinal = words.size() > 1 ? std::stoi(words[1]) : 0;
-    const auto vendor = words.size() > 2 ? std::optional(parse_arch(words[2]).vendor) : std::nullopt;
-    serve_measurements([&] { return hardware.make_bench(vendor, ordinal); });
+    const Platform* platform = words.size() > 2 ? parse_arch(words[2]).platform : nullptr;
+    serve_measurements([&] { return hardware.make_bench(platform, ordinal); });
     return ExitStatus::done;
   }
   const Invocation invocation = parse_command_line(words);
@@ -36,7 +36,7 @@ ExitStatus dispatch(const Strings& words, const Hardware& hardware) {
 
 Hardware real_hardware() {
   return {make_real_compiler,
-          [](std::optional<Vendor> vendor, int ordinal) { return make_device_bench(open_device(vendor, ordinal)); }};
+          [](const Platform* platform, int ordinal) { return make_device_bench(platform, ordinal); }};
 }
 
 int run_primtune(const Strings& words, const Hardware& hardware) {

@@ -1,16 +1,14 @@
 #include "cli/output_file.hpp"
-#include "page/page.hpp"
-#include "pipeline/results_files.hpp"
-#include "primitives/registry.hpp"
+#include "db/store.hpp"
+#include "report/page/page.hpp"
 
-#include <algorithm>
-#include <set>
+#include <limits>
 
 namespace primtune {
 namespace {
 
 struct ReportedRecords {
-  std::vector<Sourced<Decision>> decisions;
+  Decisions decisions;
   std::vector<Sourced<Trial>> trials;
 };
 
@@ -36,7 +34,7 @@ ReportedRecords read_reported_records(const std::vector<fs::path>& files) {
 
 ExitStatus run_report(const Arguments& arguments) {
   const std::optional<Arch> arch = arguments.chosen_arch();
-  const int series = arguments.cccl_version.empty() ? 0 : parse_series(arguments.cccl_version);
+  const int series = arguments.library_version.empty() ? 0 : parse_series(arguments.library_version);
   ReportedRecords records = read_reported_records(arguments.results_files());
 
   std::set<std::string> names;
@@ -44,13 +42,13 @@ ExitStatus run_report(const Arguments& arguments) {
   const auto note = [&](const auto& sourced) {
     const Provenance& source = sourced.provenance;
     names.insert(sourced.record.workload);
-    held.insert(fmt::format("{} with {} {}", source.arch.name(), page::library_of(source),
+    held.insert(fmt::format("{} with {} {}", source.arch.name(), source.arch.library_name(),
                             series_name(source.library.series())));
   };
   std::ranges::for_each(records.decisions, note);
   std::ranges::for_each(records.trials, note);
-  const std::vector<Workload> selected = arguments.shown(arguments.only, {names.begin(), names.end()});
-  std::erase_if(names, [&](const std::string& name) { return !holds(selected, name); });
+  const std::vector<Workload> selected = arguments.shown(arguments.only, names);
+  std::erase_if(names, [&](const std::string& name) { return !holds(selected, recorded_workload(name)); });
   const auto is_unwanted = [&](const auto& sourced) {
     return (arch && sourced.provenance.arch != *arch) ||
            (series != 0 && sourced.provenance.library.series() != series) || !names.contains(sourced.record.workload);
@@ -79,7 +77,7 @@ ExitStatus run_report(const Arguments& arguments) {
 Command report_command() {
   return {.name = "report",
           .summary = "write the results as one HTML page, with plots",
-          .options = {"--db", "--results", "--output", "--workloads", "--only", "--arch", "--cccl-version", "--full"},
+          .options = {"--db", "--results", "--output", "--workloads", "--only", "--arch", version_option, "--full"},
           .run = run_report};
 }
 

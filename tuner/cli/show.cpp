@@ -1,14 +1,10 @@
 #include "cli/at_hand.hpp"
 #include "db/store.hpp"
-#include "pipeline/results_files.hpp"
-#include "primitives/registry.hpp"
 #include "report/cards.hpp"
 #include "report/summary.hpp"
 #include "report/winners.hpp"
 
-#include <algorithm>
 #include <iostream>
-#include <set>
 
 namespace primtune {
 namespace {
@@ -39,7 +35,7 @@ ExitStatus run_show(const Arguments& arguments) {
     throw bad_input("give --json or --summary, not both");
   }
   const std::optional<Arch> arch = arguments.chosen_arch();
-  const std::string& version = arguments.cccl_version;
+  const std::string& version = arguments.library_version;
   const int series = version.empty() ? 0 : parse_series(version);
   const auto is_selected = [&](const Provenance& provenance) {
     return (!arch || provenance.arch == *arch) && (series == 0 || provenance.library.series() == series);
@@ -48,35 +44,36 @@ ExitStatus run_show(const Arguments& arguments) {
   patterns.insert(patterns.end(), arguments.operands.begin(), arguments.operands.end());
 
   const Decisions decisions = of_card(read_decisions(arguments.results_files()), arguments.card);
-  const Panels all = panels_of(decisions);
-  Strings known;
+  const Selections all = select_rows(decisions);
+  std::set<std::string> known;
   std::set<std::string> held;
-  for (const auto& [slot, panel] : all) {
-    for (const auto& [card, seat] : panel.seats) {
-      known.push_back(seat.own->record.workload);
+  for (const auto& [key, selection] : all) {
+    for (const auto& [card, results] : selection.cards) {
+      known.insert(results.own->record.workload);
     }
-    held.insert(fmt::format("{} with {} {}", slot.arch.name(), slot.arch.library_name(), series_name(slot.series)));
+    held.insert(fmt::format("{} with {} {}", key.arch.name(), key.arch.library_name(), series_name(key.series)));
   }
   const std::vector<Workload> selected = arguments.shown(patterns, known);
-  Panels panels = all;
-  std::erase_if(panels, [&](const auto& entry) {
-    return !is_selected(entry.second.seats.begin()->second.own->provenance) || !holds(selected, entry.first.workload);
+  Selections selections = all;
+  std::erase_if(selections, [&](const auto& entry) {
+    return !is_selected(entry.second.cards.begin()->second.own->provenance) ||
+           !holds(selected, entry.second.call.workload);
   });
-  if (panels.empty()) {
+  if (selections.empty()) {
     std::cerr << fmt::format("the results hold no decision for this selection; they cover: {}\n",
                              fmt::join(held, ", "));
   }
-  const SetupsAtHand at_hand = setups_at_hand(arguments, panels);
+  const SetupsAtHand at_hand = setups_at_hand(arguments, selections);
   if (arguments.json) {
-    std::cout << winners_json(panels, at_hand);
+    std::cout << winners_json(selections, at_hand);
   } else if (arguments.summary) {
-    std::cout << gains_summary(panels);
+    std::cout << gains_summary(selections);
   } else if (!arguments.operands.empty() && selected.size() == 1) {
     // A decision that is shared with a twin has its trials under the twin's name.
-    std::set<std::string> names{selected.front().name};
-    for (const auto& [slot, panel] : panels) {
-      for (const auto& [card, seat] : panel.seats) {
-        names.insert(seat.own->record.workload);
+    std::set<std::string> names{selected.front().name()};
+    for (const auto& [key, selection] : selections) {
+      for (const auto& [card, results] : selection.cards) {
+        names.insert(results.own->record.workload);
       }
     }
     std::vector<Sourced<Trial>> trials = trials_of(names, arguments.results_files());
@@ -84,12 +81,12 @@ ExitStatus run_show(const Arguments& arguments) {
       return !is_selected(trial.provenance) ||
              (!arguments.card.empty() && trial.provenance.card != decisions.front().provenance.card);
     });
-    std::cout << winners_detail(panels, at_hand, trials);
+    std::cout << winners_detail(selections, at_hand, trials);
   } else {
-    std::cout << winners_table(panels, at_hand);
+    std::cout << winners_table(selections, at_hand);
   }
   std::cout << std::flush;
-  std::cerr << card_notes(panels, all) << staleness_notes(panels, at_hand);
+  std::cerr << card_notes(selections, all) << staleness_notes(selections, at_hand);
   return ExitStatus::done;
 }
 
@@ -98,8 +95,8 @@ ExitStatus run_show(const Arguments& arguments) {
 Command show_command() {
   return {.name = "show",
           .summary = "show the winners, with the evidence for each",
-          .options = {"--db", "--results", "--workloads", "--only", "--arch", "--cccl-version", "--card", "--cccl",
-                      "--rocprim", "--summary", "--json"},
+          .options = {"--db", "--results", "--workloads", "--only", "--arch", version_option, "--card", library_options,
+                      "--summary", "--json"},
           .operands_name = "WORKLOAD",
           .operands_help = "show this workload cell by cell",
           .run = run_show};

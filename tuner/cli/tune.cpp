@@ -1,21 +1,17 @@
-#include "pipeline/tune.hpp"
-
-#include "cli/command.hpp"
 #include "cli/dry_run.hpp"
 #include "cli/generate.hpp"
-#include "pipeline/fleet.hpp"
-#include "pipeline/gpu_access.hpp"
-#include "pipeline/results_files.hpp"
-#include "pipeline/shards.hpp"
-#include "pipeline/user_types.hpp"
-#include "pipeline/valid_policies.hpp"
-#include "primitives/registry.hpp"
+#include "codegen/output.hpp"
+#include "fleet/fleet.hpp"
+#include "fleet/shards.hpp"
+#include "measure/gpu_access.hpp"
 #include "report/cards.hpp"
 #include "report/summary.hpp"
 #include "report/winners.hpp"
+#include "tune/tune.hpp"
+#include "tune/valid_policies.hpp"
+#include "workloads/user_types.hpp"
 
 #include <iostream>
-#include <set>
 
 namespace primtune {
 namespace {
@@ -32,13 +28,13 @@ SearchSettings search_settings(const Arguments& arguments) {
 }
 
 // Results do not hold a workload file's `forms`, but they show which forms a run could have decided and did not.
-void keep_to_decided_forms(Workload& workload, const std::vector<Sourced<Decision>>& decisions) {
+void keep_to_decided_forms(Workload& workload, const Decisions& decisions) {
   std::set<std::string> offered;
   Custom narrowed = *workload.custom;
   for (const auto& [provenance, decision] : decisions) {
-    if (decision.workload == workload.name && provenance.family() == workload.primitive->description().family) {
+    if (decision.workload == workload.name() && provenance.family() == workload.family) {
       narrowed.forms.push_back(decision.form);
-      for (const Form& form : workload.primitive->forms(provenance.library.series())) {
+      for (const Form& form : workload.forms(provenance.library.series())) {
         offered.insert(provenance.had_driver() ? form.name : decision.form);
       }
     }
@@ -55,7 +51,7 @@ std::vector<Task> chosen_tasks(const Arguments& arguments, Family family) {
     return arguments.tasks(family);
   }
   std::vector<Workload> tuned;
-  const std::vector<Sourced<Decision>> decisions = read_decisions({arguments.database()});
+  const Decisions decisions = read_decisions({arguments.database()});
   for (const auto& [provenance, decision] : decisions) {
     if (provenance.family() == family) {
       const auto known = std::ranges::find(tuned, decision.workload, &Workload::name);
@@ -83,7 +79,7 @@ std::vector<Task> checked_tasks(const Arguments& arguments, Family family) {
   return tasks;
 }
 
-// The axes depend on the library, and so on the GPU's vendor. Even so, bad input is named ahead of a missing GPU.
+// The axes depend on the library, and so on the GPU's platform. Even so, bad input is named ahead of a missing GPU.
 std::pair<DeviceInfo, std::vector<Task>> find_gpu_and_tasks(const Arguments& arguments, Bench& worker) {
   const std::optional<Arch> arch = arguments.named_arch();
   DeviceInfo device;
@@ -91,29 +87,31 @@ std::pair<DeviceInfo, std::vector<Task>> find_gpu_and_tasks(const Arguments& arg
     device = require_gpu(worker, arch);
   } catch (const Error&) {
     checked_tasks(arguments, arguments.family(arch));
-    if (arch && arch->vendor == Vendor::amd) {
-      Builder(arguments.build_settings(), *arch).harness(); // only their compiler knows which targets there are
+    if (arch && arch->platform->compilers->require_target != nullptr) {
+      arch->platform->compilers->require_target(*arch);
     }
     throw;
   }
   return {device, checked_tasks(arguments, arguments.family(device.arch))};
 }
 
-// Native rows that were not asked for, and are only there to be confirmed, are left as they are.
-void require_native_support(const Arguments& arguments, const Builder& builder, std::vector<Task>& tasks) {
-  const auto is_native = [](const Task& task) { return task.workload.is_native(); };
-  const bool is_too_old = builder.arch() < oldest_native_arch;
-  if ((builder.has_driver() && !is_too_old) || std::ranges::none_of(tasks, is_native)) {
+// An opt-in's rows that were not asked for, and are only there to be confirmed, are left as they are.
+void require_support(const OptIn* opt_in, const Arguments& arguments, const Builder& builder,
+                     std::vector<Task>& tasks) {
+  const auto is_its = [&](const Task& task) { return task.workload.opt_in == opt_in; };
+  const bool is_too_old = builder.arch() < opt_in->oldest;
+  if ((builder.has_driver() && !is_too_old) || std::ranges::none_of(tasks, is_its)) {
     return;
   }
-  const std::string lack = is_too_old ? fmt::format("native kernels need {} or later, and the GPU is {}",
-                                                    oldest_native_arch.name(), builder.arch().name())
-                                      : "size classes are confirmed on nvcc's build, and there is no nvcc";
-  if (arguments.native || !arguments.confirm_only) {
-    throw missing("{}. CUB's policies can be tuned, without --native.", lack);
+  const std::string lack = is_too_old ? fmt::format("{} kernels need {} or later, and the GPU is {}", opt_in->name,
+                                                    opt_in->oldest.name(), builder.arch().name())
+                                      : fmt::format("size classes are confirmed on {0}'s build, and there is no {0}",
+                                                    builder.platform().driver);
+  if (std::ranges::count(arguments.chosen_opt_ins(), opt_in) != 0 || !arguments.confirm_only) {
+    throw missing("{}. The library's policies can be tuned, without --{}.", lack, opt_in->name);
   }
-  std::cerr << fmt::format("warning: {}, so the native rows are left as they are\n", lack);
-  std::erase_if(tasks, is_native);
+  std::cerr << fmt::format("warning: {}, so the {} rows are left as they are\n", lack, opt_in->name);
+  std::erase_if(tasks, is_its);
 }
 
 bool measure(const Arguments& arguments, std::vector<Workload>& workloads, Provenance& provenance) {
@@ -126,7 +124,7 @@ bool measure(const Arguments& arguments, std::vector<Workload>& workloads, Prove
 
   auto [device, tasks] = find_gpu_and_tasks(arguments, fleet.first());
   fleet.start_others(device);
-  Builder builder(arguments.build_settings(), device.arch);
+  Builder builder(arguments.build_settings(device.arch), device.arch);
   complete_user_types(builder, tasks); // first, since their sizes say which workloads are related
   if (!arguments.confirm_only) {
     require_valid_policies(tasks, builder);
@@ -134,8 +132,10 @@ bool measure(const Arguments& arguments, std::vector<Workload>& workloads, Prove
   if (shard) {
     std::cerr << keep_shard(tasks, *shard, search.kind) << '\n';
   }
-  arguments.add_native(tasks); // after the cut, so that each is in the shard of its plain workload
-  require_native_support(arguments, builder, tasks);
+  arguments.add_opt_ins(tasks); // after the cut, so that each is in the shard of its plain workload
+  for (const OptIn* opt_in : opt_ins()) {
+    require_support(opt_in, arguments, builder, tasks);
+  }
   std::ranges::transform(tasks, std::back_inserter(workloads), &Task::workload);
   Store store(arguments.database(), Store::Mode::create);
   Progress progress(std::cerr, terminal_columns());
@@ -168,17 +168,20 @@ bool measure_until_stopped(const Arguments& arguments, std::vector<Workload>& wo
 }
 
 // The commands that put the rows to use, or none if there are no rows.
-std::string next_steps(const Arguments& arguments, const Panels& shown) {
+std::string next_steps(const Arguments& arguments, const Selections& shown) {
   const auto has_row = [](const auto& entry) { return !entry.second.row.empty(); };
   if (std::ranges::none_of(shown, has_row)) {
     return "";
   }
   const Arch arch = shown.begin()->first.arch;
-  const bool is_native = std::ranges::any_of(
-      shown, [&](const auto& entry) { return has_row(entry) && is_native_name(entry.first.workload); });
-  const std::string flags =
-      fmt::format("{}={} -I {}{}", arch.vendor == Vendor::amd ? "-std=c++17 --offload-arch" : "-arch", arch.name(),
-                  shell_word(arguments.header_directory()), is_native ? " -DPRIMTUNE_NATIVE" : "");
+  std::set<std::string> macros;
+  for (const auto& entry : shown) {
+    if (const OptIn* opt_in = entry.second.call.workload.opt_in; opt_in != nullptr && has_row(entry)) {
+      macros.insert(" -D" + opt_in->macro);
+    }
+  }
+  const std::string flags = fmt::format("{}{}{} -I {}{}", arch.platform->more_flags, arch.platform->arch_flag,
+                                        arch.name(), shell_word(arguments.header_directory()), fmt::join(macros, ""));
   return fmt::format(
       "\nTo use the results, add these flags to your build, ahead of its other include directories:\n    {0}\n"
       "To check that a build takes them:\n    primtune verify -- {0}\n",
@@ -186,7 +189,7 @@ std::string next_steps(const Arguments& arguments, const Panels& shown) {
 }
 
 // A few workloads' policies fit on the screen with the summary.
-std::string outcome_text(const Arguments& arguments, const Panels& shown, const SetupsAtHand& at_hand) {
+std::string outcome_text(const Arguments& arguments, const Selections& shown, const SetupsAtHand& at_hand) {
   constexpr std::size_t most_lines_in_a_table = 20;
   const std::string table =
       shown.size() <= most_lines_in_a_table
@@ -209,15 +212,15 @@ ExitStatus run_tune(const Arguments& arguments) {
   const bool all_tuned = measure_until_stopped(arguments, workloads, provenance);
 
   const Decisions decisions = read_decisions({arguments.database()});
-  const Panels all = panels_of(decisions);
-  Panels shown = all;
+  const Selections all = select_rows(decisions);
+  Selections shown = all;
   std::erase_if(shown, [&](const auto& entry) {
-    const Slot& slot = entry.first;
-    return slot.arch != provenance.arch || slot.series != provenance.library.series() ||
-           !holds(workloads, slot.workload);
+    const RowKey& key = entry.first;
+    return key.arch != provenance.arch || key.series != provenance.library.series() ||
+           !holds(workloads, entry.second.call.workload);
   });
   const ToolsAtHand tools{provenance.compiler, provenance.library, provenance.library_hash};
-  const SetupsAtHand at_hand{{provenance.arch.vendor, tools}};
+  const SetupsAtHand at_hand{{provenance.arch.platform, tools}};
   std::cout << (arguments.json ? winners_json(shown, at_hand) : outcome_text(arguments, shown, at_hand)) << std::flush;
   update_headers(arguments, decisions);
   std::cerr << card_notes(shown, all);
@@ -230,10 +233,10 @@ ExitStatus run_tune(const Arguments& arguments) {
 Command tune_command() {
   return {.name = "tune",
           .summary = "search and confirm policies on this GPU, store the results, and write the headers",
-          .options = {"--arch",    "--db",           "--out",    "--workloads",  "--only",           "--set",
-                      "--search",  "--confirm-only", "--budget", "--seed",       "--max-regression", "--cccl",
-                      "--rocprim", "--cache",        "--jobs",   "--time-limit", "--prune",          "--json",
-                      "--device",  "--shard",        "--native", "--dry-run"},
+          .options = {"--arch",   "--db",           "--out",        "--workloads", "--only",           "--set",
+                      "--search", "--confirm-only", "--budget",     "--seed",      "--max-regression", library_options,
+                      "--cache",  "--jobs",         "--time-limit", "--prune",     "--json",           "--device",
+                      "--shard",  opt_in_options,   "--dry-run"},
           .run = run_tune};
 }
 

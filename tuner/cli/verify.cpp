@@ -1,19 +1,15 @@
-#include "pipeline/verify.hpp"
-
+#include "base/table.hpp"
 #include "cli/command.hpp"
 #include "codegen/manifest.hpp"
-#include "codegen/panel.hpp"
-#include "gpu/bench_process.hpp"
-#include "model/json.hpp"
-#include "pipeline/build_probe.hpp"
-#include "pipeline/device_list.hpp"
-#include "pipeline/gpu_access.hpp"
-#include "pipeline/results_files.hpp"
-#include "pipeline/user_types.hpp"
-#include "primitives/registry.hpp"
-#include "report/table.hpp"
+#include "db/results_files.hpp"
+#include "fleet/device_list.hpp"
+#include "measure/bench_process.hpp"
+#include "measure/gpu_access.hpp"
+#include "select/selection.hpp"
+#include "verify/build_probe.hpp"
+#include "verify/verify.hpp"
+#include "workloads/user_types.hpp"
 
-#include <algorithm>
 #include <iostream>
 
 namespace primtune {
@@ -42,17 +38,17 @@ Choices expected_choices(const Arguments& arguments, const fs::path& directory) 
   if (!arguments.db.empty() || !arguments.results.empty() || !arguments.card.empty()) {
     choices = choices_from(of_card(read_decisions(arguments.results_files()), arguments.card));
   }
-  Strings known;
-  for (const auto& [slot, choice] : choices) {
-    known.push_back(slot.workload);
+  std::set<std::string> known;
+  for (const auto& [key, choice] : choices) {
+    known.insert(key.workload);
   }
   const std::vector<Workload> selected = select_workloads(arguments.only, recorded_workloads(known));
   const std::optional<Arch> arch = arguments.chosen_arch();
   std::erase_if(choices, [&](const auto& entry) { return arch && entry.first.arch != *arch; });
-  // The others stay, as stock, because they still tell which versions of CCCL were measured.
-  for (auto& [slot, choice] : choices) {
-    if (!holds(selected, slot.workload)) {
-      choice.policy.reset();
+  // The others stay, as stock, because they still tell which versions of the library were measured.
+  for (auto& [key, choice] : choices) {
+    if (!holds(selected, choice.call.workload)) {
+      choice.row = {};
     }
   }
   const Choices rows = rows_among(choices);
@@ -60,9 +56,8 @@ Choices expected_choices(const Arguments& arguments, const fs::path& directory) 
     throw bad_input("there is no row to verify in this selection");
   }
   for (const Workload& workload : arguments.only.empty() ? std::vector<Workload>{} : selected) {
-    if (std::ranges::none_of(rows,
-                             [&](const auto& row) { return row.first.workload == canonical_name(workload.name); })) {
-      std::cerr << fmt::format("{} has no row, so there is nothing of it to verify\n", workload.name);
+    if (std::ranges::none_of(rows, [&](const auto& row) { return row.first.workload == workload.row_name(); })) {
+      std::cerr << fmt::format("{} has no row, so there is nothing of it to verify\n", workload.name());
     }
   }
   return choices;
@@ -76,16 +71,16 @@ Choices with_workload_file(const Arguments& arguments, Builder& builder, Choices
   std::ranges::transform(defined, std::back_inserter(pointers), [](Workload& workload) { return &workload; });
   complete_user_types(builder, pointers);
   std::map<std::string, bool> is_left;
-  for (auto& [slot, choice] : choices) {
-    const auto own = std::ranges::find(defined, plain_name(slot.workload),
-                                       [](const Workload& each) { return canonical_name(each.name); });
+  for (auto& [key, choice] : choices) {
+    Workload& workload = choice.call.workload;
+    const auto own = std::ranges::find(defined, workload.plain().row_name(), &Workload::row_name);
     if (own != defined.end()) {
-      choice.workload = choice.workload.is_native() ? native_counterpart(*own).value_or(choice.workload) : *own;
-    } else if (choice.policy && !is_left.contains(slot.workload)) {
-      is_left[slot.workload] = !arguments.workloads.empty() || is_left_for_its_file(choice.workload, "verify");
+      workload = opted_in(*own, workload.opt_in).value_or(workload);
+    } else if (!choice.row.empty() && !is_left.contains(key.workload)) {
+      is_left[key.workload] = !arguments.workloads.empty() || is_left_for_its_file(workload, "verify");
     }
-    if (own == defined.end() && choice.policy && is_left.at(slot.workload)) {
-      choice.policy.reset();
+    if (own == defined.end() && !choice.row.empty() && is_left.at(key.workload)) {
+      choice.row = {};
     }
   }
   return choices;
@@ -110,18 +105,18 @@ std::optional<DeviceInfo> find_gpu(const Arguments& arguments, Bench& bench, Pro
 void print(const std::vector<RowReport>& reports, const Strings& build_problems, bool as_json) {
   std::vector<Strings> rows{{"workload", "form", "arch", "selected", "score", "worst cell", "result"}};
   nlohmann::json list = nlohmann::json::array();
-  for (const auto& [slot, row, is_selected, comparison, problem, workgroup] : reports) {
+  for (const auto& [key, row, is_selected, comparison, problem, workgroup] : reports) {
     const std::string bound = workgroup == 0 ? "" : fmt::format(", workgroup {}", workgroup);
     rows.push_back(
-        {slot.workload, slot.form, slot.arch.name(), is_selected ? "yes" + bound : "no",
+        {key.workload, key.form, key.arch.name(), is_selected ? "yes" + bound : "no",
          comparison ? fmt::format("{:.3f}x", comparison->score) : "-",
          comparison ? fmt::format("{:.2f}x {}", comparison->worst_cell().speedup, comparison->worst_cell().cell.name())
                     : "-",
          problem.empty() ? "ok" : problem});
-    list.push_back({{"workload", slot.workload},
-                    {"form", slot.form},
-                    {"arch", slot.arch.name()},
-                    {"policy", row.policy_text()},
+    list.push_back({{"workload", key.workload},
+                    {"form", key.form},
+                    {"arch", key.arch.name()},
+                    {"policy", row.row_text()},
                     {"is_selected", is_selected},
                     {"score", comparison ? nlohmann::json(comparison->score) : nullptr},
                     {"problem", problem}});
@@ -138,18 +133,18 @@ ExitStatus run_verify(const Arguments& arguments) {
   if (arguments.no_gpu && !arguments.device.empty()) {
     throw bad_input("give --device or --no-gpu, not both");
   }
+  const std::vector<const OptIn*> opted = arguments.chosen_opt_ins();
   const VerifySettings settings{verified_directory(arguments), arguments.operands, arguments.regression_limit(),
-                                arguments.native};
+                                opted.empty() ? nullptr : opted.front()};
   std::map<Arch, Choices> by_arch;
-  for (const auto& [slot, choice] : expected_choices(arguments, settings.header_directory)) {
-    by_arch[slot.arch].emplace(slot, choice);
+  for (const auto& [key, choice] : expected_choices(arguments, settings.header_directory)) {
+    by_arch[key.arch].emplace(key, choice);
   }
   Progress progress(std::cerr, 0);
-  // Left to itself the worker takes NVIDIA's GPU first.
-  const bool is_all_amd = !by_arch.empty() && std::ranges::all_of(by_arch, [](const auto& entry) {
-    return entry.first.vendor == Vendor::amd;
-  });
-  BenchProcess bench(measure_command(is_all_amd ? by_arch.begin()->first : arguments.chosen_arch(), ordinal),
+  // Left to itself the worker takes the default platform's GPU first.
+  const bool is_all_elsewhere =
+      std::ranges::none_of(by_arch, [](const auto& entry) { return entry.first.platform == default_platform(); });
+  BenchProcess bench(measure_command(is_all_elsewhere ? by_arch.begin()->first : arguments.chosen_arch(), ordinal),
                      Seconds(arguments.time_limit));
   const std::optional<DeviceInfo> device = find_gpu(arguments, bench, progress);
 
@@ -159,11 +154,11 @@ ExitStatus run_verify(const Arguments& arguments) {
     if (device && device->arch != arch) {
       progress.note(fmt::format(
           "the GPU is {}, so the {} rows are checked for selection only{}", device->arch.name(), arch.name(),
-          arch.vendor == Vendor::nvidia && device->arch.vendor == arch.vendor && device->arch > arch
+          arch.platform->runs_older_code && device->arch.platform == arch.platform && device->arch > arch
               ? ". If it runs code built for them it inherits them, unmeasured."
               : ""));
     }
-    Builder builder(arguments.build_settings(), arch);
+    Builder builder(arguments.build_settings(arch), arch);
     const Choices choices = with_workload_file(arguments, builder, stored);
     Verification verification;
     if (device && device->arch == arch) {
@@ -195,10 +190,10 @@ ExitStatus run_verify(const Arguments& arguments) {
 Command verify_command() {
   return {.name = "verify",
           .summary = "build a real consumer, prove that it takes each row, and with a GPU check and time them",
-          .options = {"--out", "--db", "--results", "--card", "--workloads", "--only", "--arch", "--cccl", "--rocprim",
-                      "--native", "--no-gpu", "--device", "--max-regression", "--cache", "--jobs", "--time-limit",
+          .options = {"--out", "--db", "--results", "--card", "--workloads", "--only", "--arch", library_options,
+                      opt_in_options, "--no-gpu", "--device", "--max-regression", "--cache", "--jobs", "--time-limit",
                       "--json"},
-          .operands_name = "NVCC_FLAGS",
+          .operands_name = "COMPILER_FLAGS",
           .operands_help = "after --, the flags of your own build, with its architecture",
           .run = run_verify};
 }

@@ -1,16 +1,15 @@
 #include "codegen/manifest.hpp"
 
-#include "base/error.hpp"
 #include "model/json.hpp"
 
 namespace primtune {
 
 std::string write_manifest(const Manifest& manifest) {
   Strings lines;
-  for (const auto& [slot, choice] : manifest.choices) {
-    nlohmann::json line{{"arch", slot.arch.name()}, {"cccl", series_name(slot.series)}, {"workload", slot.workload},
-                        {"form", slot.form},        {"policy", choice.policy_text()},   {"evidence", choice.evidence}};
-    if (const std::string definition = definition_of(*choice.workload.custom); !definition.empty()) {
+  for (const auto& [key, choice] : manifest.choices) {
+    nlohmann::json line{{"arch", key.arch.name()}, {"cccl", series_name(key.series)}, {"workload", key.workload},
+                        {"form", key.form},        {"policy", choice.row_text()},     {"evidence", choice.evidence}};
+    if (const std::string definition = definition_of(*choice.call.workload.custom); !definition.empty()) {
       line["definition"] = definition;
     }
     lines.push_back("\n" + dump(line));
@@ -32,10 +31,11 @@ Manifest read_manifest(const fs::path& directory) {
     }
     Manifest manifest{file.at("files"), {}};
     for (const nlohmann::json& line : file.at("choices")) {
-      const Slot slot{parse_arch(line.at("arch").get<std::string>()), line.at("workload"), line.at("form"),
-                      parse_series(line.at("cccl"))};
-      manifest.choices.emplace(slot,
-                               make_choice(slot, line.at("policy"), line.at("evidence"), line.value("definition", "")));
+      const RowKey key{parse_arch(line.at("arch").get<std::string>()), canonical_name(line.at("workload")),
+                       line.at("form"), parse_series(line.at("cccl"))};
+      const Call call = key.call(line.value("definition", ""));
+      manifest.choices[key] = {call, parse_row(call.workload, line.at("policy")),
+                               printable(line.at("evidence").get<std::string>())};
     }
     return manifest;
   } catch (const std::exception& error) {

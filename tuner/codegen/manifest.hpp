@@ -1,8 +1,7 @@
 // What an output directory holds, so that the generator can tell what it would change or drop there.
 #pragma once
 
-#include "base/files.hpp"
-#include "codegen/rows.hpp"
+#include "select/choices.hpp"
 
 namespace primtune {
 

@@ -1,14 +1,11 @@
 #include "codegen/output.hpp"
 
-#include "base/error.hpp"
-#include "base/file_system.hpp"
+#include "base/files/file_system.hpp"
+#include "base/files/staged_file.hpp"
 #include "base/process.hpp"
-#include "base/staged_file.hpp"
 #include "codegen/headers.hpp"
 
-#include <algorithm>
 #include <list>
-#include <set>
 
 namespace primtune {
 namespace {
@@ -65,9 +62,9 @@ OutputPlan plan_output(const fs::path& directory, Choices choices, bool prune) {
   const Manifest old = read_output_manifest(directory, prune);
   OutputPlan plan{.directory = directory, .before = old.choices, .after = std::move(choices)};
   plan.has_lost_manifest = has_lost_manifest(directory, old);
-  for (const auto& [slot, choice] : old.choices) {
-    if (choice.policy && !plan.after.contains(slot)) {
-      plan.unknown_rows.push_back(slot);
+  for (const auto& [key, choice] : old.choices) {
+    if (!choice.row.empty() && !plan.after.contains(key)) {
+      plan.unknown_rows.push_back(key);
     }
   }
   if (!prune) {
@@ -136,18 +133,18 @@ std::string output_difference(const OutputPlan& plan) {
 }
 
 std::string changed_rows_table(const OutputPlan& plan) {
-  Choices slots = plan.after;
-  slots.insert(plan.before.begin(), plan.before.end());
-  const auto policy_in = [](const Choices& choices, const Slot& slot) {
-    const bool has_row = choices.contains(slot) && choices.at(slot).policy;
-    return has_row ? "`" + choices.at(slot).policy_text() + "`" : "stock";
+  Choices keys = plan.after;
+  keys.insert(plan.before.begin(), plan.before.end());
+  const auto policy_in = [](const Choices& choices, const RowKey& key) {
+    const bool has_row = choices.contains(key) && !choices.at(key).row.empty();
+    return has_row ? "`" + choices.at(key).row_text() + "`" : "stock";
   };
   std::string lines;
-  for (const auto& [slot, choice] : slots) {
-    if (policy_in(plan.before, slot) != policy_in(plan.after, slot)) {
-      lines += fmt::format("| `{}` | {} | {} | {} | {} | {} | {} |\n", slot.workload, slot.form, slot.arch.name(),
-                           series_name(slot.series), policy_in(plan.before, slot), policy_in(plan.after, slot),
-                           plan.after.contains(slot) ? markdown_text(choice.evidence) : "not in the results");
+  for (const auto& [key, choice] : keys) {
+    if (policy_in(plan.before, key) != policy_in(plan.after, key)) {
+      lines += fmt::format("| `{}` | {} | {} | {} | {} | {} | {} |\n", key.workload, key.form, key.arch.name(),
+                           series_name(key.series), policy_in(plan.before, key), policy_in(plan.after, key),
+                           plan.after.contains(key) ? markdown_text(choice.evidence) : "not in the results");
     }
   }
   constexpr std::string_view head = "| Workload | Form | Arch | CCCL | Before | After | Evidence |\n"

@@ -11,8 +11,8 @@ struct OutputPlan {
   Strings stale_files;
   Choices before;
   Choices after;
-  std::vector<Slot> unknown_rows; // in the directory but not in the results, whether they stay or are pruned
-  bool has_lost_manifest = false; // The directory has headers, but nothing says which rows they hold.
+  std::vector<RowKey> unknown_rows; // in the directory but not in the results, whether they stay or are pruned
+  bool has_lost_manifest = false;   // The directory has headers, but nothing says which rows they hold.
 };
 
 // What the directory holds. Throws if its manifest is damaged, or is lost and `prune` is not given.

@@ -1,11 +1,6 @@
 #include "codegen/tunings.hpp"
 
 #include "base/hash.hpp"
-#include "jit/toolkit.hpp"
-
-#include <fmt/format.h>
-
-#include <algorithm>
 
 namespace primtune {
 namespace {
@@ -17,18 +12,40 @@ struct Specialisation {
   Strings members;
 };
 
-// That the build takes the rows of this slot's version, and is not on a version where this row would fault.
-std::string condition_for(const Choice& row, const Slot& slot, const std::set<int>& confirmed) {
-  std::string condition = fmt::format("{} == {}", version_macro(slot.arch), slot.series);
+// That the build takes the rows of this version, and is not on one where this row would fault.
+std::string condition_for(const Row& row, int series, const ArchRows& from) {
+  std::string condition = fmt::format("{} == {}", from.version_macro, series);
   bool has_exceptions = false;
-  for (int series = oldest_cccl; series <= newest_cccl; series = std::max(series + 1, 300)) {
-    if (slot.arch.vendor == Vendor::nvidia && series != slot.series &&
-        nearest_series(confirmed, series) == slot.series && row.faults_on(series)) {
-      condition += fmt::format(" && PRIMTUNE_CCCL != {}", series);
+  for (const int other : from.arch.platform->known_series) {
+    if (other != series && nearest_series(from.confirmed, other) == series && row.known_fault(other)) {
+      condition += fmt::format(" && {} != {}", from.build_macro, other);
       has_exceptions = true;
     }
   }
   return has_exceptions ? "(" + condition + ")" : condition;
+}
+
+Strings members_of(const Workload& workload, const Row& row) {
+  Strings lines;
+  Strings names;
+  for (const auto& [from, candidate] : row.classes) {
+    Strings members =
+        candidate.is_stock() ? Strings{} : candidate.implementation->row_members(workload, candidate.policy);
+    if (!workload.has_size_classes()) {
+      return members;
+    }
+    names.push_back(fmt::format("{}_{}", candidate.name(), names.size() + 1));
+    lines.push_back(fmt::format("struct {} {{", names.back()));
+    lines.push_back(fmt::format("  static constexpr int from = {};", from));
+    std::ranges::transform(members, std::back_inserter(lines), [](const std::string& member) { return "  " + member; });
+    lines.emplace_back("};");
+  }
+  if (row.by != 0) {
+    lines.push_back(
+        fmt::format("static constexpr int by = {}; // {}", row.by, workload.operation->chooses_by.at(row.by).name));
+  }
+  lines.push_back(fmt::format("using classes = detail::rows<{}>;", join(names, ", ")));
+  return lines;
 }
 
 } // namespace
@@ -41,38 +58,32 @@ std::string identifier_of(Arch arch) {
 
 std::string tuning_template(Arch arch) { return identifier_of(arch) + "_tuning"; }
 
-std::string version_macro(Arch arch) {
-  return arch.vendor == Vendor::amd ? "PRIMTUNE_ROCPRIM" : fmt::format("PRIMTUNE_SM{}_CCCL", arch.number);
-}
-
-std::string render_tunings(const Description& primitive, Arch arch, const std::set<int>& confirmed, const Choices& rows,
-                           const Gaps& gaps) {
+std::string render_tunings(const Workload& kind, const ArchRows& from) {
+  const Arch arch = from.arch;
   Strings parameters;
-  for (const Parameter& parameter : primitive.parameters) {
-    parameters.push_back(parameter.name);
-  }
-  std::ranges::copy(primitive.form_parameters, std::back_inserter(parameters));
+  std::ranges::transform(kind.operation->parameters, std::back_inserter(parameters), &Parameter::name);
+  std::ranges::copy(kind.library().form_parameters(), std::back_inserter(parameters));
   std::string text =
       fmt::format("template <class {}> struct {} {{}};\n\n", join(parameters, ", class "), tuning_template(arch));
-
-  std::map<std::pair<std::string, Policy>, Specialisation> specialisations;
-  std::set<std::pair<std::string, int>> keys;
-  for (const auto& [slot, row] : rows) {
-    if (slot.arch == arch && row.workload.primitive->description().prefix == primitive.prefix && row.policy &&
-        // Two workload files may have called one type by two names.
-        keys.emplace(row_key(row.workload, slot.form), slot.series).second) {
-      Specialisation& entry = specialisations[{row_key(row.workload, slot.form), *row.policy}];
-      entry.comments.push_back(
-          fmt::format("// {} {}, {}\n", arch.library_name(), series_name(slot.series), row.evidence));
-      entry.conditions.push_back(condition_for(row, slot, confirmed));
-      for (const auto& [gap, lender] : gaps) {
-        if (gap.on(lender) == slot && !row.faults_on(gap.series)) {
-          entry.conditions.push_back(
-              fmt::format("(defined(PRIMTUNE_ANY_CCCL) && {})", condition_for(row, gap, confirmed)));
-        }
-      }
-      entry.members = row.workload.primitive->row_members(row.workload, *row.policy);
+  std::map<std::pair<std::string, Row>, Specialisation> specialisations;
+  std::set<std::pair<std::string, int>> rendered;
+  for (const auto& [key, choice] : from.rows) {
+    const auto& [call, row, evidence] = choice;
+    // Two workload files may have called one type by two names.
+    if (key.arch != arch || call.workload.operation != kind.operation || call.workload.opt_in != kind.opt_in ||
+        !rendered.emplace(call.tuning_key(), key.series).second) {
+      continue;
     }
+    Specialisation& entry = specialisations[{call.tuning_key(), row}];
+    entry.comments.push_back(fmt::format("// {} {}, {}\n", arch.library_name(), series_name(key.series), evidence));
+    entry.conditions.push_back(condition_for(row, key.series, from));
+    for (const auto& [gap, lender] : from.gaps) {
+      if (gap.on(lender) == key && !row.known_fault(gap.series)) {
+        entry.conditions.push_back(
+            fmt::format("(defined({}) && {})", arch.platform->borrowing_macro, condition_for(row, gap.series, from)));
+      }
+    }
+    entry.members = members_of(call.workload, row);
   }
   for (const auto& [key, entry] : specialisations) {
     text += fmt::format("#if {}\n{}template <> struct {}<{}> {{\n  {}\n}};\n#endif\n\n", join(entry.conditions, " || "),
@@ -81,10 +92,25 @@ std::string render_tunings(const Description& primitive, Arch arch, const std::s
   return text;
 }
 
+std::string row_signature(Arch arch, const Workload& workload, const Row& row) {
+  if (!workload.has_size_classes()) {
+    return workload.library().row_signature(arch, row.classes.at(0).candidate.policy);
+  }
+  std::vector<int> numbers{arch.macro_value()};
+  for (const auto& [from, candidate] : row.classes) {
+    numbers.push_back(static_cast<int>(from));
+    if (!candidate.is_stock()) {
+      std::ranges::copy(candidate.implementation->row_values(candidate.policy), std::back_inserter(numbers));
+    }
+  }
+  // The mangled name of primtune::detail::classes_taken.
+  return fmt::format("13classes_takenIJLi{}EEE", fmt::join(numbers, "ELi"));
+}
+
 std::string digest_of(const Choices& rows) {
   Hash digest;
-  for (const auto& [slot, row] : rows) {
-    digest.add(slot.name()).add(row.policy_text());
+  for (const auto& [key, choice] : rows) {
+    digest.add(key.name()).add(choice.row_text());
   }
   return digest.short_hex();
 }

@@ -1,24 +1,31 @@
-// The data of the headers, which reads the same for CUB and for rocPRIM.
+// The data of the headers, which reads the same on every platform.
 #pragma once
 
-#include "codegen/coverage.hpp"
+#include "select/coverage.hpp"
 
 namespace primtune {
 
 // sm90 or gfx90a.
 std::string identifier_of(Arch arch);
+
 std::string tuning_template(Arch arch);
 
-// The macro that holds the library version whose rows a build takes.
-std::string version_macro(Arch arch);
+// What the rows of one architecture are rendered from.
+struct ArchRows {
+  Arch arch;
+  std::string version_macro; // holds the library version whose rows a build takes
+  std::string build_macro;   // and this, the version that it has
+  const std::set<int>& confirmed;
+  const Choices& rows;
+  const Gaps& gaps;
+};
 
-// One architecture's template for a primitive, with a specialisation for each row.
-std::string render_tunings(const Description& primitive, Arch arch, const std::set<int>& confirmed, const Choices& rows,
-                           const Gaps& gaps);
+// One architecture's template for the operation and the kind of build of `kind`, with a specialisation for each row.
+std::string render_tunings(const Workload& kind, const ArchRows& from);
+
+// Text that a consumer's binary holds exactly when one of its calls was compiled with this row.
+std::string row_signature(Arch arch, const Workload& workload, const Row& row);
 
 std::string digest_of(const Choices& rows);
-
-// Ends the digest in a build with PRIMTUNE_NATIVE.
-inline constexpr std::string_view native_digest_suffix = "_native";
 
 } // namespace primtune

@@ -1,8 +1,6 @@
 #include "codegen/user_headers.hpp"
 
 #include "base/embedded.hpp"
-#include "base/error.hpp"
-#include "model/type_name.hpp"
 
 namespace primtune {
 namespace {
@@ -14,8 +12,8 @@ std::string unqualified(const std::string& spelling) {
 
 std::map<std::string, UserType> types_by_identifier(const Choices& rows) {
   std::map<std::string, UserType> types;
-  for (const auto& [slot, row] : rows) {
-    for (const UserType& type : row.workload.custom->types) {
+  for (const auto& [key, row] : rows) {
+    for (const UserType& type : row.call.workload.custom->types) {
       UserType& known = types.try_emplace(type.identifier(), type).first->second;
       if (known.spelling != type.spelling) {
         throw bad_input("{} and {} would share the name {} in the headers; give one of them an alias", known.spelling,

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "base/files.hpp"
-#include "codegen/rows.hpp"
+#include "select/choices.hpp"
 
 namespace primtune {
 

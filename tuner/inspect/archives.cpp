@@ -1,4 +1,3 @@
-#include "base/error.hpp"
 #include "inspect/objects.hpp"
 
 #include <ar.h>

@@ -1,13 +1,9 @@
-// The conditions here are those of the adapters in codegen/templates: a call is tunable if a row would reach it.
+// The conditions here are those of the adapters in kernels/include: a call is tunable if a row would reach it.
 #include "inspect/call_reader.hpp"
 
 #include "inspect/index_operators.hpp"
 #include "inspect/type_names.hpp"
-#include "model/types.hpp"
-
-#include <fmt/format.h>
-
-#include <algorithm>
+#include "model/types/types.hpp"
 
 namespace primtune {
 namespace {

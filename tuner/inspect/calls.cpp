@@ -3,9 +3,6 @@
 #include "inspect/call_reader.hpp"
 #include "inspect/mangled_names.hpp"
 #include "inspect/type_names.hpp"
-#include "jit/toolkit.hpp"
-
-#include <algorithm>
 
 namespace primtune {
 namespace {
@@ -53,7 +50,7 @@ Chooser read_chooser(const std::string& policy) {
 
 std::set<int> matching_series(const KernelSignature& signature, const Chooser& chooser, std::size_t arguments) {
   std::set<int> matching;
-  for (int series = oldest_cccl; series <= newest_cccl; series = series == 208 ? 300 : series + 1) {
+  for (const int series : default_platform()->known_series) {
     if (signature.parameters_in(series).size() == arguments &&
         (!chooser.is_stock_of(signature) || chooser.is(signature.chooser_in(series)))) {
       matching.insert(series);
@@ -63,13 +60,12 @@ std::set<int> matching_series(const KernelSignature& signature, const Chooser& c
 }
 
 const OtherCall* other_call(const KernelSignature& signature, const std::vector<GivenParameter>& given) {
-  for (const KernelSharer& sharer : signature.sharers) {
+  for (const CallWithSameKernel& other : signature.same_kernel) {
     for (const GivenParameter& each : given) {
       const auto is_given = [&](const std::string& value) { return is_spelt(each.type, value); };
-      if (each.parameter.name == sharer.parameter &&
-          (sharer.when.empty() ? std::ranges::none_of(sharer.unless, is_given)
-                               : std::ranges::any_of(sharer.when, is_given))) {
-        return &sharer.call;
+      if (each.parameter.name == other.parameter && (other.when.empty() ? std::ranges::none_of(other.unless, is_given)
+                                                                        : std::ranges::any_of(other.when, is_given))) {
+        return &other.call;
       }
     }
   }
@@ -78,7 +74,7 @@ const OtherCall* other_call(const KernelSignature& signature, const std::vector<
 
 } // namespace
 
-std::optional<FoundCall> read_call(std::string_view demangled, const std::string& witnessed) {
+std::optional<FoundCall> read_call(std::string_view demangled, const std::string& from_helper) {
   const TemplateId kernel = split_template(source_spelling(demangled));
   if (kernel.arguments.empty()) {
     return std::nullopt;
@@ -108,8 +104,8 @@ std::optional<FoundCall> read_call(std::string_view demangled, const std::string
     given.push_back({parameter, kernel.arguments[given.size()]});
     call.is_helper |= parameter.role == KernelParameter::Role::helper_flag && is_spelt(given.back().type, "1");
   }
-  if (!witnessed.empty()) {
-    given.push_back({call.signature->witness.parameter, witnessed});
+  if (!from_helper.empty()) {
+    given.push_back({call.signature->helper_argument.parameter, from_helper});
   }
   call.other = other_call(*call.signature, given);
   read_parameters(call, given);

@@ -1,10 +1,8 @@
 // From a kernel's template arguments to the call that the program makes.
 #pragma once
 
-#include "base/text.hpp"
-#include "primitives/kernel_signatures.hpp"
+#include "inspect/kernel_signatures.hpp"
 
-#include <optional>
 #include <set>
 
 namespace primtune {
@@ -38,9 +36,9 @@ struct FoundCall {
   std::set<Arch> rows;                          // where it already takes a row of primtune's
 };
 
-// Nothing, unless a supported CCCL has a kernel of this name with so many arguments. `witnessed` is the argument that
-// the signature's witness adds.
-std::optional<FoundCall> read_call(std::string_view demangled, const std::string& witnessed = "");
+// Nothing, unless a supported CCCL has a kernel of this name with so many arguments. `from_helper` is the argument that
+// the signature's helper_argument adds.
+std::optional<FoundCall> read_call(std::string_view demangled, const std::string& from_helper = "");
 
 // What CUB does with the call on each of these CCCL series, if they agree.
 StockPolicy stock_policy(const FoundCall& call, const std::set<int>& series, Arch arch);

@@ -2,8 +2,7 @@
 // is to refuse all names over 1 KiB, which real kernels exceed. So it runs unguarded, in a process of its own.
 #include "inspect/demangle.hpp"
 
-#include "base/error.hpp"
-#include "base/files.hpp"
+#include "base/files/files.hpp"
 
 #include <fcntl.h>
 #include <sys/prctl.h>

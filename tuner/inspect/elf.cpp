@@ -1,10 +1,8 @@
 // nvcc registers each kernel with the runtime by its mangled name. The names are therefore constant data, and they are
 // there with or without symbols, however the device code is compressed.
-#include "base/elf_file.hpp"
-#include "base/error.hpp"
+#include "base/files/elf_file.hpp"
+#include "inspect/mangled_names.hpp"
 #include "inspect/objects.hpp"
-
-#include <algorithm>
 
 namespace primtune {
 namespace {

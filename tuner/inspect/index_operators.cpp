@@ -2,8 +2,6 @@
 
 #include "inspect/type_names.hpp"
 
-#include <algorithm>
-
 namespace primtune {
 namespace {
 

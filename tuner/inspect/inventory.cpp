@@ -1,12 +1,10 @@
 #include "inspect/inventory.hpp"
 
-#include "base/error.hpp"
 #include "base/stop.hpp"
+#include "db/samples.hpp"
 #include "inspect/demangle.hpp"
 #include "inspect/type_names.hpp"
-#include "jit/toolkit.hpp"
 
-#include <algorithm>
 #include <ranges>
 
 namespace primtune {
@@ -25,11 +23,12 @@ std::string series_range(int oldest, int newest) {
 
 SkipCause unsupported_cccl(const std::string& kernel, const std::string& reason) {
   return {Kind::unreadable, kernel, reason,
-          fmt::format("Build with CCCL {}, and inspect again.", series_range(oldest_cccl, newest_cccl))};
+          fmt::format("Build with CCCL {}, and inspect again.",
+                      series_range(default_platform()->known_series.front(), default_platform()->known_series.back()))};
 }
 
 bool is_supported(const LibraryVersion& version) {
-  return version.series() >= oldest_cccl && version.series() <= newest_cccl;
+  return std::ranges::count(default_platform()->known_series, version.series()) != 0;
 }
 
 // These only set up or finish another kernel's work.
@@ -121,17 +120,17 @@ void Inventory::add(const ObjectFile& object) {
               "Inspect the program or the shared library that it is linked into."}]
         .files.insert(object.label);
   }
-  const Witnesses witnesses = read_witnesses(object);
+  const HelperArguments helper_arguments = read_witnesses(object);
   for (const std::string& mangled : object.kernels) {
     throw_if_stopping();
     if (const auto scope = kernel_scope(mangled); scope && !is_auxiliary(scope->name)) {
-      add_kernel({object, mangled, *scope}, witnesses);
+      add_kernel({object, mangled, *scope}, helper_arguments);
     }
   }
 }
 
-Witnesses Inventory::read_witnesses(const ObjectFile& object) {
-  Witnesses witnesses;
+HelperArguments Inventory::read_witnesses(const ObjectFile& object) {
+  HelperArguments helper_arguments;
   for (const std::string& mangled : object.kernels) {
     throw_if_stopping();
     const std::optional<KernelScope> scope = kernel_scope(mangled);
@@ -139,15 +138,15 @@ Witnesses Inventory::read_witnesses(const ObjectFile& object) {
       continue;
     }
     for (const KernelSignature& signature : kernel_signatures()) {
-      if (scope->name == signature.witness.kernel) {
-        witnesses.add(signature, demangle_within_limits({object, mangled, *scope}).value_or(""));
+      if (scope->name == signature.helper_argument.kernel) {
+        helper_arguments.add(signature, demangle_within_limits({object, mangled, *scope}).value_or(""));
       }
     }
   }
-  return witnesses;
+  return helper_arguments;
 }
 
-void Inventory::add_kernel(const Kernel& kernel, const Witnesses& witnesses) {
+void Inventory::add_kernel(const Kernel& kernel, const HelperArguments& helper_arguments) {
   const KernelScope& scope = kernel.scope;
   if (scope.is_thrusts) {
     for (const KernelSignature& each : kernel_signatures()) {
@@ -173,8 +172,8 @@ void Inventory::add_kernel(const Kernel& kernel, const Witnesses& witnesses) {
                   "If the call passes plain arrays, add its workload by hand."});
     return;
   }
-  for (const std::string& witnessed : witnesses.of(scope.name, *demangled)) {
-    if (const std::optional<FoundCall> call = read_call(*demangled, witnessed)) {
+  for (const std::string& from_helper : helper_arguments.of(scope.name, *demangled)) {
+    if (const std::optional<FoundCall> call = read_call(*demangled, from_helper)) {
       add_call(kernel, *call);
     } else {
       skip(kernel, unsupported_cccl(scope.name, "Its parameters are not those of a supported CCCL."));

@@ -2,11 +2,9 @@
 #pragma once
 
 #include "inspect/calls.hpp"
+#include "inspect/helper_arguments.hpp"
+#include "inspect/mangled_names.hpp"
 #include "inspect/objects.hpp"
-#include "inspect/witnesses.hpp"
-
-#include <map>
-#include <tuple>
 
 namespace primtune {
 
@@ -57,8 +55,8 @@ private:
     KernelScope scope;
   };
 
-  Witnesses read_witnesses(const ObjectFile& object);
-  void add_kernel(const Kernel& kernel, const Witnesses& witnesses);
+  HelperArguments read_witnesses(const ObjectFile& object);
+  void add_kernel(const Kernel& kernel, const HelperArguments& helper_arguments);
   void add_call(const Kernel& kernel, const FoundCall& call);
   std::optional<std::string> demangle_within_limits(const Kernel& kernel);
   SkippedKernels& skip(const Kernel& kernel, const SkipCause& cause);

@@ -1,13 +1,11 @@
 #include "inspect/listing.hpp"
 
 #include "inspect/type_names.hpp"
-#include "model/custom.hpp"
-#include "model/types.hpp"
+#include "model/types/custom.hpp"
+#include "model/types/types.hpp"
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
 #include <ranges>
 
 namespace primtune {

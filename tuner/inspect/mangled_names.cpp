@@ -1,6 +1,5 @@
 #include "inspect/mangled_names.hpp"
 
-#include <algorithm>
 #include <charconv>
 
 namespace primtune {
@@ -76,7 +75,7 @@ std::optional<BuildStamp> parse_stamp(std::string_view identifier) {
   if (version < 100'000 || version > 9'999'999) {
     return std::nullopt;
   }
-  BuildStamp stamp{LibraryVersion::from_cub_macro(static_cast<int>(version))};
+  BuildStamp stamp{LibraryVersion::from_number(static_cast<int>(version))};
   // nvcc lists 900 where nvc++ lists 90.
   const int scale = std::ranges::count(words, "NVHPC") == 0 ? 10 : 1;
   for (const std::string& word : words) {

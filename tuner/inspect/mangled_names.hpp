@@ -1,11 +1,9 @@
 // Finding mangled names among bytes, and what can be read from one without demangling it.
 #pragma once
 
-#include "base/text.hpp"
 #include "model/arch.hpp"
 
 #include <functional>
-#include <optional>
 #include <set>
 
 namespace primtune {

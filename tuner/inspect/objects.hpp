@@ -1,9 +1,11 @@
 // Reading ELF files and archives of them.
 #pragma once
 
-#include "base/extent.hpp"
-#include "base/files.hpp"
-#include "inspect/mangled_names.hpp"
+#include "base/files/extent.hpp"
+#include "model/arch.hpp"
+
+#include <functional>
+#include <set>
 
 namespace primtune {
 

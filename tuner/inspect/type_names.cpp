@@ -2,7 +2,6 @@
 
 #include "inspect/mangled_names.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cctype>
 

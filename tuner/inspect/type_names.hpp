@@ -3,8 +3,6 @@
 
 #include "base/text.hpp"
 
-#include <optional>
-
 namespace primtune {
 
 // As source code would spell it: without inline namespaces and ABI tags.

@@ -1,30 +1,29 @@
 #pragma once
 
+#include "model/platform.hpp"
+
 #include <compare>
-#include <string>
 #include <string_view>
+#include <tuple>
 
 namespace primtune {
 
-enum class Vendor { nvidia, amd };
-
-// A GPU architecture: sm_90 is Arch{90}, and gfx90a is Arch{0x90a, Vendor::amd}.
+// A GPU architecture. sm_90 is Arch{90}.
 struct Arch {
   int number = 0;
-  Vendor vendor = Vendor::nvidia;
+  const Platform* platform = default_platform();
 
-  [[nodiscard]] std::string name() const;
-  // As the headers have it. For NVIDIA that is __CUDA_ARCH__: 900.
-  [[nodiscard]] int macro_value() const { return vendor == Vendor::amd ? number : number * 10; }
-  [[nodiscard]] std::string library_name() const { return vendor == Vendor::amd ? "rocPRIM" : "CCCL"; }
+  [[nodiscard]] std::string name() const { return platform->arch_name(number); }
+  // As the headers have it: 900 for sm_90.
+  [[nodiscard]] int macro_value() const { return number * platform->macro_scale; }
+  [[nodiscard]] const std::string& library_name() const { return platform->library; }
 
-  auto operator<=>(const Arch&) const = default;
+  bool operator==(const Arch&) const = default;
+  auto operator<=>(const Arch& other) const {
+    return std::tie(number, platform->vendor) <=> std::tie(other.number, other.platform->vendor);
+  }
 };
 
-inline constexpr Arch oldest_native_arch{80};
-
-// Takes sm_90, sm90, SM_90, 90, 9.0 and sm_90a alike, and gfx90a with or without its features, as in gfx90a:xnack-.
-// Which AMD targets exist is for their compiler to say.
 Arch parse_arch(std::string_view text);
 
 // The version of the library whose kernels are tuned.
@@ -37,15 +36,11 @@ struct LibraryVersion {
   // Rows hold for a minor version, numbered as in the headers: 3.1 is 301.
   [[nodiscard]] int series() const { return (major * 100) + minor; }
 
-  static LibraryVersion from_cub_macro(int value) { return {value / 100000, value / 100 % 1000, value % 100}; }
+  // As the libraries' macros pack it: 3.1.2 is 300102.
+  static LibraryVersion from_number(int value) { return {value / 100000, value / 100 % 1000, value % 100}; }
 
   auto operator<=>(const LibraryVersion&) const = default;
 };
-
-// The versions of a library that have the same kernels and axes, and whose policies so mean the same.
-enum class Family { cub, rocprim_5, rocprim_6 };
-
-Family family_of(Arch arch, int series);
 
 LibraryVersion parse_library_version(std::string_view text);
 // Takes 3.0 and 3.0.1 alike.

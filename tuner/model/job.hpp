@@ -1,82 +1,14 @@
 // One request to the measuring worker, and its answer.
 #pragma once
 
-#include "kernels/common/arguments.hpp"
 #include "model/arch.hpp"
-#include "model/cell.hpp"
-
-#include <algorithm>
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
+#include "model/inputs/cell.hpp"
+#include "model/layout.hpp"
 
 namespace primtune {
 
-// Elements as they lie in memory, from some offset in a file.
-struct DataFile {
-  std::string path; // empty for none
-  std::uint64_t offset = 0;
-  std::uint64_t items = 0;
-};
-
-// How large a call is.
-struct Counts {
-  std::uint64_t items = 0;
-  std::uint64_t segments = 0;
-};
-
-struct BufferLayout {
-  // Offsets are an input too. A total is the one result of a whole input.
-  enum class Role { input, item_output, run_output, run_count, offsets, segment_output, total };
-
-  std::string name;
-  Role role = Role::input;
-  int element_bytes = 0;
-  bool is_folded = false; // it holds the operator's operands or results
-  // Where a user's type or operator is involved, or an element has padding. Otherwise it must have exactly the
-  // reference's bytes.
-  std::vector<Member> members;
-  DataFile file; // that is timed in place of made-up input
-
-  [[nodiscard]] bool is_input() const { return role == Role::input || role == Role::offsets; }
-  [[nodiscard]] bool is_single() const { return role == Role::run_count || role == Role::total; }
-
-  // The most that it may hold.
-  [[nodiscard]] std::uint64_t elements(Counts counts) const {
-    if (role == Role::offsets || role == Role::segment_output) {
-      return counts.segments + (role == Role::offsets ? 1 : 0);
-    }
-    return is_single() ? 1 : counts.items;
-  }
-};
-
-struct Layout {
-  std::vector<BufferLayout> buffers; // the inputs first
-  CellKind cells = CellKind::sizes;
-  bool may_run_in_place = false;     // the last buffer may be the one before it
-  std::uint64_t untuned_items = 0;   // up to this many, the library may launch a kernel that takes no row
-  bool watches_stocks_waves = false; // as well as the challenger's
-  // Where a user's type or operator is folded.
-  double tolerance = 0;
-  std::vector<unsigned char> initial_value;
-
-  // The place of the first such buffer.
-  [[nodiscard]] std::optional<std::size_t> find(BufferLayout::Role role) const {
-    const auto found = std::ranges::find(buffers, role, &BufferLayout::role);
-    return found == buffers.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - buffers.begin()));
-  }
-
-  [[nodiscard]] std::uint64_t bytes_per_item(bool of_inputs) const {
-    std::uint64_t bytes = 0;
-    for (const BufferLayout& buffer : buffers) {
-      if (!buffer.is_single() && buffer.is_input() == of_inputs) {
-        bytes += static_cast<std::uint64_t>(buffer.element_bytes);
-      }
-    }
-    return bytes;
-  }
-};
+class Implementation;
+struct Operation;
 
 struct Launch {
   std::string kernel; // a glob, if only the binary can tell its name
@@ -86,7 +18,7 @@ struct Launch {
   int most_waves = 0; // if not 0, the grid is at most this many times the blocks that the GPU holds at once
 };
 
-// The item counts from `from` on, and the tile that they run in: 0 where that is stock's.
+// A size class, and the tile that it runs in: 0 where that is stock's.
 struct SizeRange {
   std::uint64_t from = 0;
   int tile = 0;
@@ -101,15 +33,18 @@ struct Program {
   std::vector<int> runtime_values;
   int call_index = 0;
   // What a JIT module's launches are planned from.
-  int primitive = 0; // its place in the registry
+  const Implementation* implementation = nullptr;
   std::vector<int> values;
   int library_series = 0;
-  std::vector<SizeRange> classes; // if it has size classes; `tile` is then the first that is known
+  // Those of a library's row. `tile` is then the first that is known.
+  std::vector<SizeRange> classes;
+  std::size_t classes_by = 0;
 };
 
 // Check the challenger, then time it against the baseline in each cell.
 struct Job {
   std::string workload;
+  const Operation* operation = nullptr;
   Layout layout;
   int form = 0;
   std::string harness; // paths of modules

@@ -1,7 +1,7 @@
 // The JSON forms that the database, the exports and the worker share.
 #pragma once
 
-#include "model/job.hpp"
+#include "model/implementation.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -19,6 +19,39 @@ inline void from_json(const nlohmann::json& object, Cell& cell) {
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CellSamples, cell, bytes, baseline, challenger)
+
+// A worker is this same program, so what is registered goes to it as its place in the registry.
+template <class Registered>
+void read_place(const nlohmann::json& place, const std::vector<const Registered*>& all, const Registered*& found) {
+  found = place < all.size() ? all[place] : nullptr;
+}
+
+inline void to_json(nlohmann::json& place, const Platform* platform) {
+  place = std::ranges::find(platforms(), platform) - platforms().begin();
+}
+
+inline void to_json(nlohmann::json& place, const Implementation* implementation) {
+  place = std::ranges::find(implementations(), implementation) - implementations().begin();
+}
+
+inline void to_json(nlohmann::json& place, const Operation* operation) {
+  const auto operation_of = [](const Implementation* each) { return each->description().operation; };
+  place = std::ranges::find(implementations(), operation, operation_of) - implementations().begin();
+}
+
+inline void from_json(const nlohmann::json& place, const Platform*& platform) {
+  read_place(place, platforms(), platform);
+}
+
+inline void from_json(const nlohmann::json& place, const Implementation*& implementation) {
+  read_place(place, implementations(), implementation);
+}
+
+inline void from_json(const nlohmann::json& place, const Operation*& operation) {
+  const Implementation* first = nullptr;
+  from_json(place, first);
+  operation = first == nullptr ? nullptr : first->description().operation;
+}
 
 // Text from a compiler or a driver need not be UTF-8.
 inline std::string dump(const nlohmann::json& value, int indent = -1) {

@@ -1,8 +1,8 @@
 // The work that one call of a JIT module queues: what the library's own host code would.
 #pragma once
 
-#include "kernels/common/arguments.hpp"
-#include "model/job.hpp"
+#include "model/arch.hpp"
+#include "model/layout.hpp"
 
 #include <array>
 #include <cstddef>
@@ -35,20 +35,20 @@ struct Operands {
 };
 
 // The bytes of one kernel parameter.
-class Argument {
+class KernelArgument {
 public:
   template <class Value>
     requires std::is_trivially_copyable_v<Value>
-  Argument(const Value& value) { // NOLINT(google-explicit-constructor): a list of them reads like the call
+  KernelArgument(const Value& value) { // NOLINT(google-explicit-constructor): a list of them reads like the call
     const auto bytes = std::as_bytes(std::span(&value, 1));
     bytes_.assign(bytes.begin(), bytes.end());
   }
 
-  static Argument zeros(std::size_t size) { return Argument(std::vector<std::byte>(size)); }
+  static KernelArgument zeros(std::size_t size) { return KernelArgument(std::vector<std::byte>(size)); }
 
   // For a parameter whose value the kernel ignores. The tests that hold launches against rocPRIM's own skip it.
-  static Argument unread(std::size_t size) {
-    Argument argument = zeros(size);
+  static KernelArgument unread(std::size_t size) {
+    KernelArgument argument = zeros(size);
     argument.is_read_ = false;
     return argument;
   }
@@ -57,7 +57,7 @@ public:
   [[nodiscard]] bool is_read() const { return is_read_; }
 
 private:
-  explicit Argument(std::vector<std::byte> bytes) : bytes_(std::move(bytes)) {}
+  explicit KernelArgument(std::vector<std::byte> bytes) : bytes_(std::move(bytes)) {}
 
   std::vector<std::byte> bytes_;
   bool is_read_ = true;
@@ -70,7 +70,7 @@ struct Step {
   std::string kernel;
   std::uint64_t blocks = 0;
   int threads = 0;
-  std::vector<Argument> arguments;
+  std::vector<KernelArgument> arguments;
   Start start = Start::after_the_last;
 };
 

@@ -1,12 +1,10 @@
 #include "model/records.hpp"
 
-#include "base/error.hpp"
-#include "base/text.hpp"
-
-#include <algorithm>
-
 namespace primtune {
 namespace {
+
+constexpr std::string_view cross_check_name = "rival";
+constexpr std::string_view adopted_suffix = "+rival";
 
 const Strings& outcome_names() {
   static const Strings names{"measured", "pruned", "compile error", "wrong output", "crash", "timeout"};
@@ -27,6 +25,20 @@ template <class Enum> Enum parse_name(const std::string& name, const Strings& na
 }
 
 } // namespace
+
+std::string name_of(const Origin& origin) {
+  if (origin.kind == Origin::Kind::cross_check) {
+    return std::string(cross_check_name);
+  }
+  return origin.search + std::string(origin.kind == Origin::Kind::adopted ? adopted_suffix : "");
+}
+
+Origin parse_origin(const std::string& name) {
+  if (name.ends_with(adopted_suffix)) {
+    return {name.substr(0, name.size() - adopted_suffix.size()), Origin::Kind::adopted};
+  }
+  return name == cross_check_name ? Origin{.kind = Origin::Kind::cross_check} : Origin{name};
+}
 
 std::string name_of(Outcome outcome) { return outcome_names().at(static_cast<std::size_t>(outcome)); }
 

@@ -1,13 +1,7 @@
 // What the database holds.
 #pragma once
 
-#include "model/arch.hpp"
 #include "model/job.hpp"
-
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
 
 namespace primtune {
 
@@ -26,9 +20,9 @@ struct Provenance {
   std::string uuid;
   std::string driver;
 
-  // Whether there was an nvcc or hipcc.
-  [[nodiscard]] bool had_driver() const { return !compiler.starts_with("NVRTC") && !compiler.starts_with("hiprtc"); }
-  [[nodiscard]] Family family() const { return family_of(arch, library.series()); }
+  // Whether there was a compiler for consumers.
+  [[nodiscard]] bool had_driver() const { return !compiler.starts_with(arch.platform->jit); }
+  [[nodiscard]] Family family() const { return family_of(arch.platform, library.series()); }
 
   [[nodiscard]] bool is_current_for(const Provenance& other) const {
     return arch == other.arch && card == other.card && compiler == other.compiler && library == other.library &&
@@ -39,12 +33,12 @@ struct Provenance {
 };
 
 enum class Stage {
-  stock,   // the library's own policy, checked before anything is compared with it
-  screen,  // a JIT build, briefly
-  sweep,   // the same, with the run-time axes left open in the build
-  race,    // a JIT build, for longer
-  confirm, // the production build against stock
-  duel     // the production build against the row that it would replace
+  stock,      // the library's own policy, checked before anything is compared with it
+  screen,     // a JIT build, briefly
+  sweep,      // the same, with the run-time axes left open in the build
+  race,       // a JIT build, for longer
+  confirm,    // the production build against stock
+  against_row // the production build against the row that it would replace
 };
 
 struct Resources {
@@ -74,11 +68,25 @@ struct Trial {
   bool operator==(const Trial&) const = default;
 };
 
+// Where a decision's policy came from.
+struct Origin {
+  enum class Kind {
+    own,        // this card's search, or its confirmation of a row
+    adopted,    // another card or version, and it beat what this card's search had found
+    cross_check // another card or version. It decides nothing, and `is_row` says only that it does not regress here.
+  };
+
+  std::string search; // a digest of the settings
+  Kind kind = Kind::own;
+
+  bool operator==(const Origin&) const = default;
+};
+
 // How the tuning of one form of a workload ended.
 struct Decision {
   std::string workload;
   std::string form;
-  std::string search; // a digest of the settings
+  Origin origin;
   bool is_row = false;
   std::string policy; // the row's; or else the best challenger's, if there was one
   std::string stock_policy;
@@ -88,6 +96,7 @@ struct Decision {
   std::int64_t time_ms = 0;
   std::string definition; // of what a workload file added; see definition_of()
 
+  [[nodiscard]] bool is_cross_check() const { return origin.kind == Origin::Kind::cross_check; }
   bool operator==(const Decision&) const = default;
 };
 
@@ -105,8 +114,13 @@ struct Results {
   bool operator==(const Results&) const = default;
 };
 
+using Decisions = std::vector<Sourced<Decision>>;
+
+// As they are stored.
+std::string name_of(const Origin& origin);
 std::string name_of(Outcome outcome);
 std::string name_of(Stage stage);
+Origin parse_origin(const std::string& name);
 Outcome parse_outcome(const std::string& name);
 Stage parse_stage(const std::string& name);
 

@@ -1,7 +1,7 @@
 #include "model/space.hpp"
 
 #include "base/error.hpp"
-#include "model/size_classes.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <set>
@@ -121,9 +121,6 @@ double Space::size_without(Axis::Role role) const {
 }
 
 std::string Space::format(const Policy& policy) const {
-  if (cub && !is_one_kernel(policy)) {
-    return format_classes(classes_of(policy), *this, *cub);
-  }
   Strings parts;
   for (std::size_t i = 0; i < axes.size(); ++i) {
     parts.push_back(axes[i].name + "=" + axes[i].format(policy.at(i)));
@@ -132,10 +129,6 @@ std::string Space::format(const Policy& policy) const {
 }
 
 Policy Space::parse(const std::string& text) const {
-  return cub && !text.starts_with(axes.front().name) ? as_policy(parse_classes(text, *this, *cub)) : parse_values(text);
-}
-
-Policy Space::parse_values(const std::string& text) const {
   const Strings parts = split(text, ' ');
   Policy policy;
   for (const Axis& axis : axes) {
@@ -174,9 +167,6 @@ void Space::narrow(const std::string& axis_name, const std::string& values) {
 }
 
 bool Space::agree_on(Axis::Role role, const Policy& first, const Policy& second) const {
-  if (!is_one_kernel(first) || !is_one_kernel(second)) {
-    return first == second;
-  }
   for (std::size_t i = 0; i < axes.size(); ++i) {
     if (axes[i].role == role && first[i] != second[i]) {
       return false;
@@ -186,8 +176,7 @@ bool Space::agree_on(Axis::Role role, const Policy& first, const Policy& second)
 }
 
 Policy Space::clamp(Policy policy) const {
-  if (!is_one_kernel(policy)) {
-    policy.clear();
+  if (policy.empty()) {
     std::ranges::transform(axes, std::back_inserter(policy),
                            [](const Axis& axis) { return axis.values[axis.values.size() / 2]; });
   }

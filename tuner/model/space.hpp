@@ -1,15 +1,12 @@
 #pragma once
 
-#include "base/text.hpp"
-
 #include <functional>
-#include <memory>
 #include <string>
 #include <vector>
 
 namespace primtune {
 
-// One value for each axis of a Space, in its order; or else size classes.
+// One value for each axis of a Space, in its order.
 using Policy = std::vector<int>;
 
 struct Axis {
@@ -46,8 +43,6 @@ struct Space {
   std::vector<Axis> axes;
   // Gives policies that compile to the same code the same values.
   std::function<void(Policy&)> normalise = [](Policy& /*policy*/) {};
-  // In a native kernel's space, CUB's for the same call. A policy may then be size classes of either, or of stock.
-  std::shared_ptr<const Space> cub;
 
   [[nodiscard]] std::size_t index_of(const std::string& axis) const;
   [[nodiscard]] bool has(const std::string& axis) const;
@@ -59,8 +54,6 @@ struct Space {
   // "threads=128 items=24 ...": how policies are shown and stored.
   [[nodiscard]] std::string format(const Policy& policy) const;
   [[nodiscard]] Policy parse(const std::string& text) const;
-  // The same without size classes.
-  [[nodiscard]] Policy parse_values(const std::string& text) const;
 
   // `values` is a list such as "7..24", "0..2000:100" or "direct,vectorize".
   void narrow(const std::string& axis, const std::string& values);
@@ -68,7 +61,7 @@ struct Space {
   [[nodiscard]] bool agree_on(Axis::Role role, const Policy& first, const Policy& second) const;
 
   // Moves each value that is not searched to the nearest that is. A stock or stored policy may lie outside.
-  // Size classes have no place here, and give the middle of each axis.
+  // An empty policy gives the middle of each axis.
   [[nodiscard]] Policy clamp(Policy policy) const;
 
   // Visits each distinct policy that differs from `base` only on the axes chosen, until `visit` returns false.

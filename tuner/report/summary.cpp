@@ -1,10 +1,7 @@
 #include "report/summary.hpp"
 
-#include "report/table.hpp"
+#include "base/table.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <cmath>
 
 namespace primtune {
@@ -21,9 +18,9 @@ struct Gain {
 };
 
 // Where a call has no size classes, a build with the flag takes its plain row.
-std::optional<double> score_of(const Panels& panels, const Slot& slot) {
-  for (const Slot& taken : {slot, slot.plain()}) {
-    if (const auto found = panels.find(taken); found != panels.end() && !found->second.row.empty()) {
+std::optional<double> score_of(const Selections& selections, const RowKey& key, const Call& plain) {
+  for (const RowKey& taken : {key, RowKey::of(key.arch, key.series, plain)}) {
+    if (const auto found = selections.find(taken); found != selections.end() && !found->second.row.empty()) {
       return found->second.score(found->second.row);
     }
   }
@@ -56,17 +53,16 @@ std::string paragraph(const std::string& heading, std::vector<Gain> gains) {
 
 } // namespace
 
-std::string gains_summary(const Panels& panels) {
+std::string gains_summary(const Selections& selections) {
   std::map<std::string, std::vector<Gain>> groups;
-  for (const auto& [slot, panel] : panels) {
-    std::vector<Gain>& gains =
-        groups[fmt::format("{}, {} {}{}", slot.arch.name(), slot.arch.library_name(), series_name(slot.series),
-                           is_native_name(slot.workload) ? ", with PRIMTUNE_NATIVE" : "")];
+  for (const auto& [key, selection] : selections) {
+    const auto& [workload, form] = selection.call;
+    std::vector<Gain>& gains = groups[key.target() + build_words(workload)];
     // A workload's forms come one after another.
-    if (gains.empty() || gains.back().workload != plain_name(slot.workload)) {
-      gains.push_back({plain_name(slot.workload)});
+    if (gains.empty() || gains.back().workload != workload.plain().name()) {
+      gains.push_back({workload.plain().name()});
     }
-    const std::optional<double> score = score_of(panels, slot);
+    const std::optional<double> score = score_of(selections, key, {workload.plain(), form});
     gains.back().log_sum += std::log(score.value_or(1));
     gains.back().has_row = gains.back().has_row || score.has_value();
     ++gains.back().forms;

@@ -1,17 +1,12 @@
 #include "report/winners.hpp"
 
+#include "base/table.hpp"
 #include "model/json.hpp"
-#include "primitives/registry.hpp"
+#include "model/row.hpp"
 #include "report/cards.hpp"
-#include "report/table.hpp"
 #include "search/comparison.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <bit>
 #include <cmath>
-#include <map>
 
 namespace primtune {
 namespace {
@@ -22,9 +17,8 @@ std::string heading_of(const Provenance& provenance) {
 }
 
 // Of the policy that is in force: the row's, or stock's. Where a plain row may be, this decision does not know.
-std::optional<double> copy_share(const Decision& decision) {
-  if (decision.comparison.empty() || decision.copy_rate == 0 ||
-      (!decision.is_row && is_native_name(decision.workload))) {
+std::optional<double> copy_share(const Workload& workload, const Decision& decision) {
+  if (decision.comparison.empty() || decision.copy_rate == 0 || (!decision.is_row && workload.opt_in != nullptr)) {
     return std::nullopt;
   }
   return compare(decision.comparison).top_rate(decision.is_row) / static_cast<double>(decision.copy_rate);
@@ -32,40 +26,37 @@ std::optional<double> copy_share(const Decision& decision) {
 
 bool was_cut(const Workload& workload, const Decision& decision) {
   return decision.definition.empty() && !decision.comparison.empty() &&
-         decision.comparison.back().cell.items < uncut_size(workload.primitive->layout(workload).cells);
+         decision.comparison.back().cell.items < workload.operation->inputs.uncut_size();
 }
 
-// Each card's own decisions. The suites' workloads in their order, then the others by name; forms in their
-// primitive's order.
-Decisions in_suite_order(const Panels& panels) {
-  Decisions decisions;
-  for (const auto& [slot, panel] : panels) {
-    for (const auto& [card, seat] : panel.seats) {
-      decisions.push_back(*seat.own);
+struct OwnDecision {
+  const Call* call;
+  const Sourced<Decision>* sourced;
+};
+
+// Each card's own decisions. The suites' workloads in their order, then the others by name; forms in the library's
+// order.
+std::vector<OwnDecision> in_suite_order(const Selections& selections) {
+  std::vector<OwnDecision> decisions;
+  for (const auto& [key, selection] : selections) {
+    for (const auto& [card, results] : selection.cards) {
+      decisions.push_back({&selection.call, results.own});
     }
   }
-  const std::vector<Workload> suite = suites_workloads();
-  std::ranges::stable_sort(decisions, {}, [&](const Sourced<Decision>& decision) {
-    const std::string& name = decision.record.workload;
-    return std::tuple(is_native_name(name), std::ranges::find(suite, plain_name(name), &Workload::name), name,
-                      parse_form(workload_of(decision.provenance, decision.record), decision.record.form).index);
+  std::ranges::stable_sort(decisions, {}, [&](const OwnDecision& each) {
+    const auto& [workload, form] = *each.call;
+    return std::tuple(build_words(workload), place_in_suites(workload), each.sourced->record.workload, form.index);
   });
   return decisions;
 }
 
-Strings table_row(const Sourced<Decision>& sourced, const SetupsAtHand& at_hand) {
+Strings table_row(const Workload& workload, const Sourced<Decision>& sourced, const SetupsAtHand& at_hand) {
   const auto& [provenance, decision] = sourced;
-  const auto share = copy_share(decision);
+  const auto share = copy_share(workload, decision);
   const std::string share_text = share ? fmt::format("{:.0f}%", 100 * *share) : "";
   if (!decision.is_row) {
-    return {decision.workload,
-            decision.form,
-            "",
-            "",
-            share_text,
-            without_a_row(decision.workload) + ": " + decision.reason};
+    return {decision.workload, decision.form, "", "", share_text, without_a_row(workload) + ": " + decision.reason};
   }
-  const Workload workload = workload_of(provenance, decision);
   const Comparison comparison = compare(decision.comparison);
   const CellComparison& worst = comparison.worst_cell();
   return {decision.workload,
@@ -73,7 +64,7 @@ Strings table_row(const Sourced<Decision>& sourced, const SetupsAtHand& at_hand)
           fmt::format("{:.3f}x", comparison.score),
           fmt::format("{:.2f}x {}", worst.speedup, worst.cell.name()),
           share_text,
-          workload.primitive->brief(workload, workload.primitive->space(workload).parse(decision.policy)) +
+          brief_row(workload, parse_row(workload, decision.policy)) +
               (was_cut(workload, decision) ? " (cells cut to fit memory)" : "") +
               (decision.reason.empty() ? "" : " (" + printable(decision.reason) + ")") +
               (staleness_of(sourced, at_hand).changes.empty() ? "" : " (stale)")};
@@ -135,28 +126,25 @@ nlohmann::json comparison_json(const Decision& decision) {
 
 } // namespace
 
-std::string winners_table(const Panels& panels, const SetupsAtHand& at_hand) {
+std::string winners_table(const Selections& selections, const SetupsAtHand& at_hand) {
   std::map<std::string, std::vector<Strings>> tables;
-  for (const Sourced<Decision>& sourced : in_suite_order(panels)) {
+  for (const auto& [call, sourced] : in_suite_order(selections)) {
     const std::vector<Strings> heading{{"workload", "form", "score", "worst cell", "of copy", "policy"}};
-    tables
-        .try_emplace(heading_of(sourced.provenance) +
-                         (is_native_name(sourced.record.workload) ? ", with PRIMTUNE_NATIVE" : ""),
-                     heading)
-        .first->second.push_back(table_row(sourced, at_hand));
+    tables.try_emplace(heading_of(sourced->provenance) + build_words(call->workload), heading)
+        .first->second.push_back(table_row(call->workload, *sourced, at_hand));
   }
   Strings parts;
   for (const auto& [heading, rows] : tables) {
     parts.push_back(heading + "\n" + format_table(rows));
   }
-  return join(parts, "\n") + shared_rows_table(panels, at_hand);
+  return join(parts, "\n") + shared_rows_table(selections, at_hand);
 }
 
-std::string winners_detail(const Panels& panels, const SetupsAtHand& at_hand,
+std::string winners_detail(const Selections& selections, const SetupsAtHand& at_hand,
                            const std::vector<Sourced<Trial>>& trials) {
   std::string text;
-  for (const Sourced<Decision>& sourced : in_suite_order(panels)) {
-    const auto& [provenance, decision] = sourced;
+  for (const auto& [call, sourced] : in_suite_order(selections)) {
+    const auto& [provenance, decision] = *sourced;
     text += fmt::format("{} {} on {} ({})\n  stock       {}\n", decision.workload, decision.form,
                         heading_of(provenance), printable(provenance.compiler), printable(decision.stock_policy));
     if (decision.is_row) {
@@ -166,21 +154,21 @@ std::string winners_detail(const Panels& panels, const SetupsAtHand& at_hand,
       text += decision.reason.empty() ? "" : fmt::format("  note        {}\n", printable(decision.reason));
     } else {
       text += decision.policy.empty() ? "" : fmt::format("  challenger  {}\n", decision.policy);
-      text += fmt::format("  {} stays {}\n", without_a_row(decision.workload), printable(decision.reason));
+      text += fmt::format("  {} stays {}\n", without_a_row(call->workload), printable(decision.reason));
     }
-    for (const auto& [field, was, now] : staleness_of(sourced, at_hand).changes) {
+    for (const auto& [field, was, now] : staleness_of(*sourced, at_hand).changes) {
       text += fmt::format("  stale       {} was {} and is {}\n", field, printable(was), printable(now));
     }
     text += (decision.comparison.empty() ? "" : cells_table(decision)) + "\n";
   }
-  return text + candidates_detail(panels) + trials_summary(trials);
+  return text + candidates_detail(selections) + trials_summary(trials);
 }
 
-std::string winners_json(const Panels& panels, const SetupsAtHand& at_hand) {
+std::string winners_json(const Selections& selections, const SetupsAtHand& at_hand) {
   nlohmann::json list = nlohmann::json::array();
-  for (const Sourced<Decision>& sourced : in_suite_order(panels)) {
-    const auto& [provenance, decision] = sourced;
-    const auto share = copy_share(decision);
+  for (const auto& [call, sourced] : in_suite_order(selections)) {
+    const auto& [provenance, decision] = *sourced;
+    const auto share = copy_share(call->workload, decision);
     list.push_back({{"workload", decision.workload},
                     {"form", decision.form},
                     {"arch", provenance.arch.name()},
@@ -193,9 +181,9 @@ std::string winners_json(const Panels& panels, const SetupsAtHand& at_hand) {
                     {"reason", decision.reason},
                     {"copy_share", share ? nlohmann::json(*share) : nullptr},
                     {"comparison", comparison_json(decision)}});
-    list.back().update(staleness_json(sourced, at_hand));
+    list.back().update(staleness_json(*sourced, at_hand));
   }
-  return dump({{"decisions", list}, {"rows", rows_json(panels, at_hand)}}, 2) + "\n";
+  return dump({{"decisions", list}, {"rows", rows_json(selections, at_hand)}}, 2) + "\n";
 }
 
 } // namespace primtune

@@ -5,8 +5,6 @@
 #include "search/ranking.hpp"
 #include "search/surrogate.hpp"
 
-#include <algorithm>
-#include <map>
 #include <numeric>
 #include <set>
 #include <utility>

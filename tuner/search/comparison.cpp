@@ -1,8 +1,5 @@
 #include "search/comparison.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numeric>

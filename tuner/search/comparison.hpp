@@ -3,10 +3,6 @@
 
 #include "model/job.hpp"
 
-#include <optional>
-#include <string>
-#include <vector>
-
 namespace primtune {
 
 inline constexpr double default_max_regression = 0.03;

@@ -1,6 +1,5 @@
 #include "search/crossovers.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -12,18 +11,20 @@ constexpr double weight_of_a_watched_size = 0.3;
 // Each class is another kernel in a consumer's build, and must add this much to the logarithm of the score.
 constexpr double cost_of_a_class = 0.004;
 
-std::vector<std::uint64_t> common_sizes(const std::vector<TimedKernel>& kernels) {
-  std::vector<std::uint64_t> sizes;
-  for (const CellComparison& cell : kernels.front().comparison.cells) {
-    const bool all_have_it = std::ranges::all_of(kernels, [&](const TimedKernel& other) {
-      return std::ranges::any_of(other.comparison.cells,
-                                 [&](const CellComparison& own) { return own.cell.items == cell.cell.items; });
-    });
-    if (all_have_it && (sizes.empty() || sizes.back() != cell.cell.items)) {
-      sizes.push_back(cell.cell.items);
+// Ascending, each with the fewest items at which a cell has it.
+std::map<std::uint64_t, std::uint64_t> common_values(const std::vector<TimedCandidate>& candidates,
+                                                     const RunTimeValue& by) {
+  std::map<std::uint64_t, std::uint64_t> values;
+  for (const CellComparison& cell : candidates.front().comparison.cells) {
+    const auto has_it = [&](const TimedCandidate& other) {
+      return std::ranges::count(other.comparison.cells, cell.cell.items,
+                                [](const CellComparison& own) { return own.cell.items; }) != 0;
+    };
+    if (std::ranges::all_of(candidates, has_it)) {
+      values.emplace(by.of(cell.cell), cell.cell.items);
     }
   }
-  return sizes;
+  return values;
 }
 
 // What a kernel does from one common size up to the next.
@@ -34,21 +35,24 @@ struct Stretch {
 };
 
 struct Ladder {
-  SizeClasses classes;
+  std::vector<SizeClass> classes;
   double weighted_logs = 0;
   double worth = -std::numeric_limits<double>::infinity();
 };
 
 class ClassChooser {
 public:
-  ClassChooser(const std::vector<TimedKernel>& kernels, const ClassRules& rules)
-      : sizes_(common_sizes(kernels)), last_crossover_(rules.last_crossover), kernels_{SizeClass{}},
-        stretches_{std::vector<Stretch>(sizes_.size())} {
-    for (const auto& [kernel, comparison] : kernels) {
-      kernels_.push_back(kernel);
+  ClassChooser(const std::vector<TimedCandidate>& candidates, const ClassRules& rules) : candidates_{Candidate{}} {
+    for (const auto& [value, items] : common_values(candidates, rules.by)) {
+      may_start_.push_back(sizes_.empty() || items <= rules.last_crossover);
+      sizes_.push_back(value);
+    }
+    stretches_.emplace_back(sizes_.size());
+    for (const auto& [candidate, comparison] : candidates) {
+      candidates_.push_back(candidate);
       stretches_.push_back(stretches_of(comparison, rules));
     }
-    for (const CellComparison& cell : kernels.front().comparison.cells) {
+    for (const CellComparison& cell : candidates.front().comparison.cells) {
       total_weight_ += cell.cell.weight;
     }
   }
@@ -58,8 +62,8 @@ public:
     std::vector<Ladder> best(sizes_.size() + 1);
     best.back().worth = 0;
     for (std::size_t classes = 0; classes < max_size_classes; ++classes) {
-      for (std::size_t first = 0; first < sizes_.size() && (first == 0 || sizes_[first] <= last_crossover_); ++first) {
-        best[first] = best_from(first, best);
+      for (std::size_t first = 0; first < sizes_.size(); ++first) {
+        best[first] = may_start_[first] ? best_from(first, best) : Ladder{};
       }
     }
     return {best.front().classes, std::exp(best.front().weighted_logs / total_weight_)};
@@ -69,9 +73,10 @@ private:
   [[nodiscard]] std::vector<Stretch> stretches_of(const Comparison& comparison, const ClassRules& rules) const {
     std::vector<Stretch> stretches(sizes_.size());
     for (const CellComparison& cell : comparison.cells) {
-      const auto after = static_cast<std::size_t>(std::ranges::upper_bound(sizes_, cell.cell.items) - sizes_.begin());
+      const std::uint64_t value = rules.by.of(cell.cell);
+      const auto after = static_cast<std::size_t>(std::ranges::upper_bound(sizes_, value) - sizes_.begin());
       const std::size_t place = std::max<std::size_t>(after, 1) - 1;
-      const bool is_common = sizes_[place] == cell.cell.items;
+      const bool is_common = sizes_[place] == value;
       stretches[place].weighted_logs += cell.cell.weight * std::log(cell.speedup);
       stretches[place].watched_logs += is_common && cell.cell.weight == 0 ? std::log(cell.speedup) : 0;
       if (uses_up_the_limit(cell, rules.max_regression, rules.share_of_limit)) {
@@ -85,7 +90,7 @@ private:
   // One class from `first`, and then the best of `later`.
   [[nodiscard]] Ladder best_from(std::size_t first, const std::vector<Ladder>& later) const {
     Ladder best;
-    for (std::size_t k = 0; k < kernels_.size(); ++k) {
+    for (std::size_t k = 0; k < candidates_.size(); ++k) {
       Stretch sum;
       for (std::size_t end = first + 1; end <= sizes_.size() && !stretches_[k][end - 1].is_slow; ++end) {
         sum.weighted_logs += stretches_[k][end - 1].weighted_logs;
@@ -94,8 +99,7 @@ private:
                              (cost_of_a_class * total_weight_) + later[end].worth;
         if (worth > best.worth) {
           best = {later[end].classes, sum.weighted_logs + later[end].weighted_logs, worth};
-          best.classes.insert(best.classes.begin(), kernels_[k])->from =
-              first == 0 ? 0 : static_cast<int>(sizes_[first]);
+          best.classes.insert(best.classes.begin(), {first == 0 ? 0 : sizes_[first], candidates_[k]});
         }
       }
     }
@@ -103,16 +107,16 @@ private:
   }
 
   std::vector<std::uint64_t> sizes_;
-  std::uint64_t last_crossover_;
-  std::vector<SizeClass> kernels_; // stock first
+  std::vector<bool> may_start_;
+  std::vector<Candidate> candidates_; // stock first
   std::vector<std::vector<Stretch>> stretches_;
   double total_weight_ = 0;
 };
 
 } // namespace
 
-ScoredClasses choose_classes(const std::vector<TimedKernel>& kernels, const ClassRules& rules) {
-  return kernels.empty() ? ScoredClasses{{SizeClass{}}} : ClassChooser(kernels, rules).choose();
+ScoredClasses choose_classes(const std::vector<TimedCandidate>& candidates, const ClassRules& rules) {
+  return candidates.empty() ? ScoredClasses{{SizeClass{}}} : ClassChooser(candidates, rules).choose();
 }
 
 } // namespace primtune

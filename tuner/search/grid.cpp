@@ -1,8 +1,6 @@
 // Measures every policy, the most promising builds first, so that a budget may cut it short.
 #include "search/ranking.hpp"
 
-#include <algorithm>
-#include <map>
 #include <set>
 
 namespace primtune {
@@ -17,7 +15,7 @@ public:
   GridSearch(const SearchProblem& problem, Landscape& landscape) : problem_(problem), landscape_(landscape) {
     std::map<Policy, std::vector<Policy>> builds;
     problem.space.enumerate(
-        problem.stock, [](const Axis& /*axis*/) { return true; },
+        Policy(problem.space.axes.size()), [](const Axis& /*axis*/) { return true; },
         [&](const Policy& policy) {
           builds[landscape.built_as(policy)].push_back(policy);
           return true;

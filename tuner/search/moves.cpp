@@ -2,9 +2,6 @@
 
 #include "search/surrogate.hpp"
 
-#include <algorithm>
-#include <map>
-
 namespace primtune {
 
 Moves::Moves(const SearchProblem& problem, const Landscape& landscape)

@@ -5,10 +5,6 @@
 #include "model/space.hpp"
 #include "search/comparison.hpp"
 
-#include <cstdint>
-#include <memory>
-#include <vector>
-
 namespace primtune {
 
 struct Estimate {
@@ -25,7 +21,7 @@ public:
   Landscape& operator=(const Landscape&) = delete;
   virtual ~Landscape() = default;
 
-  // As Primitive::prior, and 0 for a policy that is pruned.
+  // As Implementation::prior, and 0 for a policy that is pruned.
   [[nodiscard]] virtual double prior(const Policy& policy) const = 0;
 
   // In a sweep, policies for which this is the same share one build.
@@ -47,7 +43,7 @@ enum class Depth {
 
 struct SearchProblem {
   Space space;
-  Policy stock;
+  Policy stock;              // empty if stock is not in this space
   std::vector<Policy> hints; // winners from elsewhere
   std::uint64_t seed = 0;
   double max_regression = default_max_regression;

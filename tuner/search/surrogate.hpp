@@ -3,8 +3,6 @@
 
 #include "search/strategy.hpp"
 
-#include <functional>
-
 namespace primtune {
 
 struct Observation {

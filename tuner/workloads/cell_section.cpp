@@ -1,8 +1,5 @@
 #include "workloads/cell_section.hpp"
 
-#include "model/segments.hpp"
-
-#include <algorithm>
 #include <bit>
 
 namespace primtune {
@@ -20,14 +17,15 @@ Cell size_from(const Node& node) {
   return {.items = entries.at("items").count(1, most_items), .weight = weight_in(entries)};
 }
 
-Cell shape_from(const Node& node, bool is_of_segments) {
+Cell shape_from(const Node& node, const Strings& more_distributions) {
   std::map<std::string, Strings> parameters{
       {"uniform", {"max"}}, {"geometric", {"mean"}}, {"zipf", {"max", "exponent"}}, {"constant", {"length"}}};
-  if (is_of_segments) {
-    parameters[segments_of_about] = parameters[sparse_segments] = {"length"};
+  std::string choices;
+  for (const std::string& name : more_distributions) {
+    parameters[name] = {"length"};
+    choices += name + ", ";
   }
-  const std::string choices =
-      fmt::format("{}uniform, geometric, zipf and constant", is_of_segments ? "about, sparse, " : "");
+  choices += "uniform, geometric, zipf and constant";
   const auto given = node.value().is_object()
                          ? node.members({"distribution", "max", "mean", "length", "exponent", "weight"})
                          : std::map<std::string, Node>{};
@@ -50,7 +48,7 @@ Cell shape_from(const Node& node, bool is_of_segments) {
                                  : (name == "uniform" ? "" : name)};
 }
 
-std::vector<Cell> cells_from(const Node& node, std::size_t most, Cell (*read)(const Node&)) {
+std::vector<Cell> cells_from(const Node& node, std::size_t most, const std::function<Cell(const Node&)>& read) {
   std::vector<Cell> cells;
   for (const Node& entry : node.list(most)) {
     const Cell cell = read(entry);
@@ -84,20 +82,21 @@ void reject_split_size(const Node& node, const std::vector<Cell>& sizes) {
 
 } // namespace
 
-CellPlan read_cells(const std::map<std::string, Node>& entry, CellKind kind) {
+CellPlan read_cells(const std::map<std::string, Node>& entry, const InputKind& kind) {
   CellPlan plan;
   if (entry.contains("sizes")) {
     plan.sizes = cells_from(entry.at("sizes"), 64, size_from);
     reject_split_size(entry.at("sizes"), plan.sizes);
   }
-  if (entry.contains("runs")) {
-    if (entry.contains("keys")) {
-      throw entry.at("runs").error("real \"keys\" have runs of their own; give one or the other");
+  // Real keys have runs of their own, and may be divided into any segments.
+  const bool has_real_runs = entry.contains("keys") && kind.key == "runs";
+  if (entry.contains(kind.key)) {
+    if (has_real_runs) {
+      throw entry.at(kind.key).error("real \"keys\" have runs of their own; give one or the other");
     }
-    plan.shapes = cells_from(entry.at("runs"), 16, [](const Node& node) { return shape_from(node, false); });
-  } else if (entry.contains("segments")) {
-    plan.shapes = cells_from(entry.at("segments"), 16, [](const Node& node) { return shape_from(node, true); });
-  } else if (entry.contains("keys") && kind == CellKind::runs) {
+    plan.shapes =
+        cells_from(entry.at(kind.key), 16, [&](const Node& node) { return shape_from(node, kind.more_distributions); });
+  } else if (has_real_runs) {
     plan.shapes = {{.max_run = 1, .weight = 1, .runs = runs_from_file}};
   }
   if (entry.contains("only_these_sizes")) {

@@ -1,9 +1,8 @@
 #include "workloads/loose_json.hpp"
 
+#include "model/json.hpp"
 #include "workloads/numbers.hpp"
 
-#include <algorithm>
-#include <array>
 #include <set>
 #include <utility>
 

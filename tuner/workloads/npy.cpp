@@ -1,8 +1,7 @@
 #include "workloads/npy.hpp"
 
+#include "model/json.hpp"
 #include "workloads/loose_json.hpp"
-
-#include <algorithm>
 
 namespace primtune {
 namespace {

@@ -1,7 +1,6 @@
 #include "workloads/raw_data.hpp"
 
-#include "base/error.hpp"
-#include "base/file_format.hpp"
+#include "base/files/file_format.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>

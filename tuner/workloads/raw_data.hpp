@@ -1,7 +1,7 @@
 // Whether a file of keys or values may be read as bare elements.
 #pragma once
 
-#include "base/files.hpp"
+#include "base/files/files.hpp"
 
 #include <cstdint>
 

@@ -2,10 +2,9 @@
 
 #include "base/hash.hpp"
 #include "base/process.hpp"
-#include "model/type_name.hpp"
-#include "model/types.hpp"
+#include "model/types/type_name.hpp"
+#include "model/types/types.hpp"
 
-#include <algorithm>
 #include <deque>
 #include <set>
 

@@ -1,8 +1,8 @@
 // A workload file's "types", "operators" and "include_paths".
 #pragma once
 
-#include "base/files.hpp"
-#include "model/custom.hpp"
+#include "base/files/files.hpp"
+#include "model/types/custom.hpp"
 #include "workloads/loose_json.hpp"
 
 namespace primtune {

@@ -1,12 +1,10 @@
 #include "workloads/workload_data.hpp"
 
-#include "base/error.hpp"
-#include "base/file_format.hpp"
+#include "base/files/file_format.hpp"
 #include "base/hash.hpp"
 #include "workloads/npy.hpp"
 #include "workloads/raw_data.hpp"
 
-#include <algorithm>
 #include <fstream>
 #include <utility>
 
@@ -121,7 +119,7 @@ template <class Read> void reading(const Workload& workload, bool are_values, Re
   } catch (const Error& error) {
     const Custom& custom = *workload.custom;
     throw Error(error.status(), fmt::format("{}, the {} of {}: {}", (are_values ? custom.values : custom.keys).path,
-                                            are_values ? "values" : "keys", workload.name, error.what()));
+                                            are_values ? "values" : "keys", workload.name(), error.what()));
   }
 }
 
@@ -139,7 +137,9 @@ std::string setup_digest(const Custom& custom, Hash data) {
     return {};
   }
   data.add(fmt::format("{} {} {}", custom.sources_digest, custom.tolerance, plan.watches_other_sizes));
-  for (const Cell& cell : default_cells(CellKind::runs, Effort::confirm, most_items, plan)) {
+  // Stored results hold the digest, so these shapes stay, whatever the operation's own are.
+  const InputKind digested{.shapes = {{0, 2, 1}, {0, 16, 1}, {0, 256, 1}}};
+  for (const Cell& cell : digested.cells(Effort::confirm, most_items, plan)) {
     data.add(fmt::format("{} {}", cell.name(), cell.weight));
   }
   for (const UserType& type : custom.types) {
@@ -168,7 +168,7 @@ void check_data_formats(const Workload& workload) {
 Workload with_data_checked(Workload workload, Custom custom) {
   workload.custom = std::make_shared<Custom>(custom);
   std::uint64_t items = 0;
-  const std::vector<BufferLayout> buffers = workload.primitive->layout(workload).buffers;
+  const std::vector<BufferLayout> buffers = workload.layout().buffers;
   // The inputs come first, in the order of the types in the name.
   for (std::size_t i = 0; i < buffers.size(); ++i) {
     if (buffers[i].file.path.empty()) {

@@ -1,7 +1,7 @@
 // A workload's files of real keys and values.
 #pragma once
 
-#include "model/primitive.hpp"
+#include "model/call.hpp"
 
 namespace primtune {
 

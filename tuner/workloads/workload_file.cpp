@@ -1,15 +1,14 @@
 #include "workloads/workload_file.hpp"
 
 #include "base/embedded.hpp"
-#include "base/file_format.hpp"
-#include "primitives/registry.hpp"
+#include "base/files/file_format.hpp"
+#include "model/json.hpp"
+#include "model/workload_names.hpp"
 #include "workloads/cell_section.hpp"
 #include "workloads/type_section.hpp"
 #include "workloads/workload_data.hpp"
 
-#include <algorithm>
 #include <fstream>
-#include <set>
 
 namespace primtune {
 namespace {
@@ -20,7 +19,7 @@ constexpr std::size_t most_workloads = 1000;
 using Entry = std::map<std::string, Node>;
 
 // scan.INT32_T.Sum is scan.i32.sum.
-std::string plain_name(const std::string& written) {
+std::string usual_spelling(const std::string& written) {
   std::string name = lower(written);
   std::ranges::replace(name, '-', '_'); // as in keys, and so in the names of types
   Strings parts = split(name, '.');
@@ -35,8 +34,8 @@ Strings forms_from(const Node& node, const Workload& workload) {
   Strings forms;
   for (const Node& entry : node.list(16)) {
     const std::string name = lower(entry.text());
-    // A file is written with CUB's forms, and rocPRIM has fewer.
-    forms.push_back(entry.within([&] { return parse_form(recorded_workload(workload.name), name).name; }));
+    // A file is written with the default family's forms, and others may have fewer.
+    forms.push_back(entry.within([&] { return parse_call(recorded_workload(workload.name()), name).form.name; }));
   }
   if (forms.empty()) {
     throw node.error("at least one form is wanted; leave the key out for all of them");
@@ -45,7 +44,7 @@ Strings forms_from(const Node& node, const Workload& workload) {
 }
 
 std::map<std::string, std::string> axes_from(const Node& node, const Workload& workload) {
-  Space space = workload.primitive->space(workload);
+  Space space = workload.searched().front()->space(workload);
   Strings names;
   std::ranges::transform(space.axes, std::back_inserter(names), &Axis::name);
   std::map<std::string, std::string> axes;
@@ -71,19 +70,20 @@ std::pair<std::string, bool> data_file_in(const Entry& entry, const std::string&
 }
 
 void reject_what_does_not_apply(const Entry& entry, const Workload& workload) {
-  const std::vector<Parameter>& parameters = workload.primitive->description().parameters;
+  const std::vector<Parameter>& parameters = workload.operation->parameters;
   const bool has_values = parameters.back().kind == ParameterKind::op;
-  const Layout layout = workload.primitive->layout(workload);
+  const Layout layout = workload.layout();
+  const std::string& shapes = workload.operation->inputs.key;
   const bool has_keys = !layout.buffers.front().is_folded;
   const auto reject_unless = [&](bool applies, const std::string& key, std::string_view lack) {
     if (!applies && entry.contains(key)) {
-      throw entry.at(key).error(fmt::format("{} has no {}", workload.name, lack));
+      throw entry.at(key).error(fmt::format("{} has no {}", workload.name(), lack));
     }
   };
   reject_unless(has_keys, "keys", "keys");
-  reject_unless(layout.cells == CellKind::runs, "runs",
-                has_segments(layout.cells) ? "runs; its key for lengths is \"segments\"" : "keys, and so no runs");
-  reject_unless(has_segments(layout.cells), "segments", "segments");
+  reject_unless(shapes == "runs", "runs",
+                shapes.empty() ? "keys, and so no runs" : fmt::format("runs; its key for lengths is \"{}\"", shapes));
+  reject_unless(shapes == "segments", "segments", "segments");
   reject_unless(has_values, "values",
                 layout.buffers[1].role == BufferLayout::Role::input ? "values that matter to its speed"
                                                                     : "values; its items are \"keys\"");
@@ -106,15 +106,15 @@ public:
                             : node.members({"name", "forms", "sizes", "only_these_sizes", "runs", "segments", "keys",
                                             "values", "tolerance", "axes", "found"},
                                            {"name"});
-    const std::string name = plain_name(entry.at("name").text());
-    Workload workload = entry.at("name").within([&] { return parse_workload(name, Family::cub, defined_); });
+    const std::string name = usual_spelling(entry.at("name").text());
+    Workload workload = entry.at("name").within([&] { return parse_workload(name, Family{}, defined_); });
     Custom custom = types_of(workload);
     workload = entry.at("name").within([&] { return parse_workload(name, family_, std::make_shared<Custom>(custom)); });
     reject_what_does_not_apply(entry, workload);
 
     custom.forms = entry.contains("forms") ? forms_from(entry.at("forms"), workload) : Strings{};
     custom.axes = entry.contains("axes") ? axes_from(entry.at("axes"), workload) : custom.axes;
-    custom.cells = read_cells(entry, workload.primitive->layout(workload).cells);
+    custom.cells = read_cells(entry, workload.operation->inputs);
     std::tie(custom.keys.path, custom.are_keys_raw) = data_file_in(entry, "keys", directory_);
     std::tie(custom.values.path, custom.are_values_raw) = data_file_in(entry, "values", directory_);
     custom.tolerance = entry.contains("tolerance") ? entry.at("tolerance").number(0, 0.5) : custom.tolerance;
@@ -153,15 +153,14 @@ void add_or_merge(std::vector<Workload>& workloads, Workload added) {
   const auto is_bare = [](const Custom& custom) {
     return custom.types.empty() && custom.digest.empty() && custom.axes.empty();
   };
-  const std::string shared_name = canonical_name(added.name);
-  const auto twin =
-      std::ranges::find(workloads, shared_name, [](const Workload& other) { return canonical_name(other.name); });
+  const auto twin = std::ranges::find(workloads, added.row_name(), &Workload::row_name);
   if (twin == workloads.end()) {
     workloads.push_back(std::move(added));
     return;
   }
   if (!is_bare(*twin->custom) || !is_bare(*added.custom)) {
-    throw bad_input("{} shares its row with {}, so give all of their settings in one entry", added.name, twin->name);
+    throw bad_input("{} shares its row with {}, so give all of their settings in one entry", added.name(),
+                    twin->name());
   }
   Custom both = *twin->custom;
   std::ranges::copy(added.custom->forms, std::back_inserter(both.forms));
@@ -221,15 +220,15 @@ WorkloadFile workloads_in(const nlohmann::json& document, const fs::path& direct
       continue;
     }
     Workload workload = reader.workload_from(node);
-    if (!names.insert(workload.name).second) {
+    if (!names.insert(workload.name()).second) {
       throw node.error(fmt::format("{} is in the file twice; it gets one row, so give all of its sizes in one entry",
-                                   workload.name));
+                                   workload.name()));
     }
     node.within([&] { add_or_merge(file.workloads, std::move(workload)); });
   }
   // An entry of its own takes the place of a suite's.
   for (const Workload& workload : of_suites) {
-    if (!holds(file.workloads, workload.name)) {
+    if (!holds(file.workloads, workload)) {
       file.workloads.push_back(workload);
     }
   }

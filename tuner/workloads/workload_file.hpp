@@ -1,7 +1,6 @@
 #pragma once
 
-#include "base/files.hpp"
-#include "model/primitive.hpp"
+#include "model/call.hpp"
 
 namespace primtune {
 

@@ -44,6 +44,8 @@
 #undef BlockStoreAlgorithm
 #pragma push_macro("Built")
 #undef Built
+#pragma push_macro("By")
+#undef By
 #pragma push_macro("Bytes")
 #undef Bytes
 #pragma push_macro("CacheLoadModifier")
@@ -262,6 +264,8 @@
 #undef PauseNs
 #pragma push_macro("Pieces")
 #undef Pieces
+#pragma push_macro("Place")
+#undef Place
 #pragma push_macro("Pointer")
 #undef Pointer
 #pragma push_macro("Policy")
@@ -428,6 +432,8 @@
 #undef aligned
 #pragma push_macro("all_lanes")
 #undef all_lanes
+#pragma push_macro("allows_rows")
+#undef allows_rows
 #pragma push_macro("alternate")
 #undef alternate
 #pragma push_macro("alternate_items")
@@ -458,6 +464,8 @@
 #undef arguments
 #pragma push_macro("arguments_of")
 #undef arguments_of
+#pragma push_macro("as_measured")
+#undef as_measured
 #pragma push_macro("ascending")
 #undef ascending
 #pragma push_macro("asm")
@@ -502,6 +510,8 @@
 #undef blocks
 #pragma push_macro("bool")
 #undef bool
+#pragma push_macro("by")
+#undef by
 #pragma push_macro("by_registers")
 #undef by_registers
 #pragma push_macro("by_rows")
@@ -540,6 +550,8 @@
 #undef char
 #pragma push_macro("choose_offset_t")
 #undef choose_offset_t
+#pragma push_macro("chooses_by")
+#undef chooses_by
 #pragma push_macro("chunk")
 #undef chunk
 #pragma push_macro("chunk_bytes")
@@ -576,6 +588,8 @@
 #undef compares_by_words
 #pragma push_macro("compute_capability")
 #undef compute_capability
+#pragma push_macro("condition")
+#undef condition
 #pragma push_macro("conditional_t")
 #undef conditional_t
 #pragma push_macro("config")
@@ -792,6 +806,8 @@
 #undef heads
 #pragma push_macro("high")
 #undef high
+#pragma push_macro("holds")
+#undef holds
 #pragma push_macro("hub")
 #undef hub
 #pragma push_macro("i")
@@ -1084,6 +1100,8 @@
 #undef once
 #pragma push_macro("ones")
 #undef ones
+#pragma push_macro("only_if")
+#undef only_if
 #pragma push_macro("only_target")
 #undef only_target
 #pragma push_macro("op")
@@ -1452,8 +1470,6 @@
 #undef tails
 #pragma push_macro("taken")
 #undef taken
-#pragma push_macro("takes_row")
-#undef takes_row
 #pragma push_macro("takes_rows")
 #undef takes_rows
 #pragma push_macro("target")
@@ -1584,6 +1600,8 @@
 #undef val
 #pragma push_macro("value")
 #undef value
+#pragma push_macro("value_at")
+#undef value_at
 #pragma push_macro("values")
 #undef values
 #pragma push_macro("vector_length")

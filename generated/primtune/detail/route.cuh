@@ -16,11 +16,22 @@ CUB_RUNTIME_FUNCTION inline bool is_captured([[maybe_unused]] cudaStream_t strea
                (return false;))
 }
 
+// An argument by which an adapter says whether its rows were measured for a call like this one.
+struct only_if {
+  bool holds;
+};
+
+template <class Argument> __host__ __device__ bool allows_rows(const Argument& /*argument*/) {
+  return detail::is_as_measured<Argument>();
+}
+
+__host__ __device__ inline bool allows_rows(only_if condition) { return condition.holds; }
+
 // Near 2^31 items CUB starts to divide some calls into several launches, at a count that depends on the tile.
 inline constexpr unsigned long long most_items_undivided = 2'000'000'000;
 
 // Runs a call by its rows. `through_cub` is CUB's dispatch, given rows, the storage and an item count; the arguments
-// are the call's others. Size classes specialise it.
+// are the call's others, and begin with any further values that its rows may choose by. Size classes specialise it.
 template <class Rows> struct by_rows {
   template <class Cub, class Offset, class... Arguments>
   CUB_RUNTIME_FUNCTION static cudaError_t run(Cub through_cub, void* storage, size_t& bytes, Offset items,
@@ -39,7 +50,7 @@ CUB_RUNTIME_FUNCTION cudaError_t route(Cub through_cub, void* storage, size_t& b
   return by_rows<Rows>::run(through_cub, storage, bytes, items, stream, arguments...);
 #else
   // With under two items CUB leaves out launches, in ways that differ between its calls and versions.
-  const bool takes_rows = items > 1 && (detail::is_as_measured<Arguments>() && ...);
+  const bool takes_rows = items > 1 && (detail::allows_rows(arguments) && ...);
   if (storage == nullptr) {
     size_t for_rows = 0;
     const cudaError_t error =

@@ -42,11 +42,11 @@ template <class Chooser> CUB_RUNTIME_FUNCTION int stock_digit_bits(int arch) {
 // A row's digits were chosen for the whole key, and they set the number of passes. The storage that a sort needs does
 // not depend on its policy, so stock can answer every query.
 template <class Key, class Chooser, class... Rows>
-CUB_RUNTIME_FUNCTION bool takes_row(detail::rows<Rows...> /*rows*/, const void* storage, int begin_bit, int end_bit,
-                                    bool may_overwrite, cudaStream_t stream) {
+CUB_RUNTIME_FUNCTION detail::only_if as_measured(detail::rows<Rows...> /*rows*/, const void* storage, int begin_bit,
+                                                 int end_bit, bool may_overwrite, cudaStream_t stream) {
   constexpr int key_bits = 8 * static_cast<int>(sizeof(Key));
   if (storage == nullptr || begin_bit != 0 || end_bit != key_bits) {
-    return false;
+    return {false};
   }
   // Each pass swaps the halves of a DoubleBuffer, and a program may count on the one that stock ends in.
   const auto last_half = [](int digit_bits) { return ((key_bits + digit_bits - 1) / digit_bits) % 2; };
@@ -54,10 +54,10 @@ CUB_RUNTIME_FUNCTION bool takes_row(detail::rows<Rows...> /*rows*/, const void* 
       !may_overwrite ||
       ((last_half(Rows::regular::RADIX_BITS) == last_half(stock_digit_bits<Chooser>(Rows::arch))) && ...);
   // A graph can be updated only to one with as many launches.
-  return ends_as_stock && !detail::is_captured(stream);
+  return {ends_as_stock && !detail::is_captured(stream)};
 }
 
-// A stock class whose Dispatch() is Tuned's where the call takes the row.
+// A stock class whose Dispatch() goes by the rows. Unlike other calls', its buffers come by reference.
 template <class Stock, class Tuned, class Hub, class Rows, class Key, class Value, class Offsets>
 struct handover : Stock {
   using Stock::Dispatch;
@@ -68,12 +68,17 @@ struct handover : Stock {
                                                    detail::sort_count segments, Offsets begins, Offsets ends,
                                                    int begin_bit, int end_bit, bool may_overwrite,
                                                    cudaStream_t stream) {
-    if (takes_row<Key, Hub>(Rows{}, storage, begin_bit, end_bit, may_overwrite, stream)) {
-      return Tuned::Dispatch(storage, bytes, keys, values, items, segments, detail::raw(begins), detail::raw(ends),
-                             begin_bit, end_bit, may_overwrite, stream);
-    }
-    return Stock::Dispatch(storage, bytes, keys, values, items, segments, begins, ends, begin_bit, end_bit,
-                           may_overwrite, stream);
+    const auto through_cub = [&](auto taken, void* memory, size_t& size, detail::sort_count count) {
+      if constexpr (detail::has_rows<decltype(taken)>) {
+        return Tuned::Dispatch(memory, size, keys, values, count, segments, detail::raw(begins), detail::raw(ends),
+                               begin_bit, end_bit, may_overwrite, stream);
+      } else {
+        return Stock::Dispatch(memory, size, keys, values, count, segments, begins, ends, begin_bit, end_bit,
+                               may_overwrite, stream);
+      }
+    };
+    return detail::route<Rows>(through_cub, storage, bytes, items, stream, segments,
+                               as_measured<Key, Hub>(Rows{}, storage, begin_bit, end_bit, may_overwrite, stream));
   }
 };
 
@@ -102,14 +107,20 @@ CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, DoubleBu
   using Rows = ::primtune::segmented_sort::call_rows<Order, Key, Value, Offsets, Size>;
   using Selector = ::primtune::segmented_sort::selector<Key, Value, ::primtune::segmented_sort::order_t<Order>,
                                                         ours::element_t<Offsets>>;
-  if (::primtune::segmented_sort::takes_row<Key, policy_selector_from_types<Key, Value, Size>>(
-          Rows{}, storage, begin_bit, end_bit, may_overwrite, stream)) {
-    return dispatch<Order, Size>(storage, bytes, keys, values, items, segments, ours::raw(begins), ours::raw(ends),
-                                 begin_bit, end_bit, may_overwrite, stream, decomposer, ours::sort_tuning<Selector>{});
-  }
-  // Only CUB's overload takes a type as its sixth template argument.
-  return dispatch<Order, Size, Key, Value, Offsets, Offsets>(storage, bytes, keys, values, items, segments, begins,
-                                                             ends, begin_bit, end_bit, may_overwrite, stream);
+  const auto through_cub = [&](auto taken, void* memory, size_t& size, ::cuda::std::int64_t count) {
+    if constexpr (ours::has_rows<decltype(taken)>) {
+      return dispatch<Order, Size>(memory, size, keys, values, count, segments, ours::raw(begins), ours::raw(ends),
+                                   begin_bit, end_bit, may_overwrite, stream, decomposer,
+                                   ours::sort_tuning<Selector>{});
+    } else {
+      // Only CUB's overload takes a type as its sixth template argument.
+      return dispatch<Order, Size, Key, Value, Offsets, Offsets>(memory, size, keys, values, count, segments, begins,
+                                                                 ends, begin_bit, end_bit, may_overwrite, stream);
+    }
+  };
+  return ours::route<Rows>(through_cub, storage, bytes, items, stream, segments,
+                           ::primtune::segmented_sort::as_measured<Key, policy_selector_from_types<Key, Value, Size>>(
+                               Rows{}, storage, begin_bit, end_bit, may_overwrite, stream));
 }
 
 } // namespace detail::segmented_radix_sort

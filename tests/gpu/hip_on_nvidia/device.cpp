@@ -5,7 +5,7 @@
 #define open_hip_device open_nvidia_hip_device
 #define check_hip check_nvidia_hip
 
-#include "gpu/hip_device.cpp"  // NOLINT(bugprone-suspicious-include)
-#include "gpu/hip_runtime.cpp" // NOLINT(bugprone-suspicious-include)
+#include "platforms/rocm/device.cpp"  // NOLINT(bugprone-suspicious-include)
+#include "platforms/rocm/runtime.cpp" // NOLINT(bugprone-suspicious-include)
 
 extern "C" primtune::Device* open_hip_on_nvidia() { return primtune::open_hip_device().release(); }

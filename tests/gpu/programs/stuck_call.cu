@@ -13,7 +13,7 @@ __global__ void keep_busy(unsigned long long span_ns) {
   }
 }
 
-extern "C" int primtune_call(int /*index*/, const primtune::Call* /*call*/, void* storage, std::size_t* bytes,
+extern "C" int primtune_call(int /*index*/, const primtune::OperationCall* /*call*/, void* storage, std::size_t* bytes,
                              void* stream) {
   static bool has_run = false;
   if (storage == nullptr) {

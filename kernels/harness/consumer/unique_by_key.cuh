@@ -1,0 +1,17 @@
+#pragma once
+
+#include "library.cuh"
+
+#include <cub/device/device_select.cuh>
+
+namespace primtune {
+
+template <class Key, class Value, class Offset>
+cudaError_t call_unique_by_key(const OperationCall& call, void* storage, size_t& bytes, cudaStream_t stream) {
+  return cub::DeviceSelect::UniqueByKey(storage, bytes, static_cast<const Key*>(call.buffers[0]),
+                                        static_cast<const Value*>(call.buffers[1]), static_cast<Key*>(call.buffers[2]),
+                                        static_cast<Value*>(call.buffers[3]), static_cast<int*>(call.buffers[4]),
+                                        static_cast<item_count_t<Offset>>(call.items), stream);
+}
+
+} // namespace primtune

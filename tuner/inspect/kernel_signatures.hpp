@@ -1,0 +1,132 @@
+// What `primtune inspect` knows of each operation: how its kernel is named, and where CUB has tuned it.
+#pragma once
+
+#include "model/arch.hpp"
+
+#include <cstddef>
+#include <limits>
+
+namespace primtune {
+
+// A template parameter of a kernel, and what a call must pass for a row to reach it.
+struct KernelParameter {
+  enum class Role {
+    policy,              // CUB's own hub or selector
+    elements,            // an array, whose element type is the workload's argument
+    lengths,             // the same, of a type that may be a run length
+    element,             // the argument itself
+    like_lengths,        // an array of integers as wide as the argument
+    run_count,           // a pointer to an integer
+    equality,            // cuda::std::equal_to<>
+    op,                  // the argument, which is applied to the one before it
+    accumulator,         // what CUB's public API makes of the argument and the operator after it
+    initial_value,       // none, or one of the argument's type; it chooses the form
+    plain_initial_value, // the same, where CUB does not wrap it in an InputValue
+    force_inclusive,     // false
+    offset,              // its width chooses the form
+    streaming,           // a context, which makes the form offset64
+    segment_bounds,      // an array of integers, whose width chooses the form; all have one iterator
+    segment_index,       // the type of those integers
+    order,               // ascending or descending, which chooses the form
+    helper_flag,         // set in a further kernel of the same call
+    unset_flag,          // false
+    ignored
+  };
+
+  Role role = Role::ignored;
+  std::string name;                             // as messages call it
+  std::size_t argument = 0;                     // of the workload
+  int since = 0;                                // the first CCCL series that has it
+  int before = std::numeric_limits<int>::max(); // the first that no longer does
+  std::string advice;                           // for a call that gives it another type
+};
+
+// A template argument of CUB's hub or selector, as C++ spells it.
+struct PolicyArgument {
+  std::string type;
+  std::string element; // if the type is a contiguous iterator
+};
+
+struct StockQuestion {
+  int series = 0;
+  Arch arch;
+  std::vector<PolicyArgument> arguments;
+};
+
+// `unknown` is for an answer that turns on something which a kernel's name does not hold.
+enum class StockPolicy { tuned, fallback, unknown };
+
+// A call that is close to a primitive's, but that no row reaches.
+struct OtherCall {
+  std::string api;
+  std::string reason;
+  std::string remedy; // empty if there is none
+};
+
+// One that runs the primitive's kernel. A value is a type, a template without its arguments, or a constant's number.
+struct CallWithSameKernel {
+  OtherCall call;
+  std::string parameter; // which tells the calls apart
+  Strings when;          // it has one of these values,
+  Strings unless;        // or none of these
+};
+
+// One that has kernels of its own.
+struct RelatedKernels {
+  OtherCall call;
+  std::string prefix; // of their names
+};
+
+// A helper kernel whose name holds an argument of the call that the main kernel's lacks.
+struct HelperArgument {
+  std::string kernel;
+  std::vector<std::size_t> shared; // where it has each of the main kernel's arguments
+  std::size_t position = 0;        // and the further one
+  KernelParameter parameter;
+};
+
+struct KernelSignature {
+  std::string prefix; // of workload names
+  std::string api;
+  std::string kernel;
+  std::map<int, std::string> choosers; // its hub or selector within cub::detail, from each series on
+  std::vector<KernelParameter> parameters;
+  std::size_t policy_arguments = 0; // the fewest that its hub or selector has
+  StockPolicy (*stock_policy)(const StockQuestion& question) = nullptr;
+
+  // Its kernel is another primitive's, which stands for the calls that bring a policy of their own.
+  bool borrows_kernel = false;
+  bool takes_user_types = true;
+  // CUB's operators on pairs of an index and a built-in item, with their names in workloads.
+  std::map<std::string, std::string> index_operators;
+
+  std::vector<CallWithSameKernel> same_kernel; // the first that fits is taken
+  std::vector<RelatedKernels> relatives;
+  Strings helpers; // kernels that are no calls of their own
+  HelperArgument helper_argument;
+
+  // Thrust's algorithm and its agent, where Thrust does the same job without CUB's policies.
+  std::string thrust_algorithm;
+  std::string thrust_agent;
+
+  [[nodiscard]] const std::string& chooser_in(int series) const;
+  [[nodiscard]] std::vector<KernelParameter> parameters_in(int series) const;
+};
+
+// An implementation whose calls `inspect` finds in a binary.
+class Recognisable {
+public:
+  virtual ~Recognisable() = default;
+  [[nodiscard]] virtual KernelSignature signature() const = 0;
+};
+
+// Of those that share a kernel, its owner comes first.
+const std::vector<KernelSignature>& kernel_signatures();
+
+// From this series on, most primitives choose policies with selectors and not with hubs.
+inline constexpr int first_series_with_selectors = 304;
+
+// A hub and then a selector, both in this namespace.
+std::map<int, std::string> choosers_in(const std::string& scope, int selectors_since = first_series_with_selectors);
+
+} // namespace primtune

@@ -1,0 +1,32 @@
+#include "measure/close_calls.hpp"
+
+#include "search/comparison.hpp"
+
+namespace primtune {
+
+Measurement measure_until_clear(Bench& bench, Job job, double max_regression, int doublings) {
+  Measurement measurement = bench.measure(job);
+  for (int doubling = 0; doubling < doublings && measurement.outcome == Outcome::measured; ++doubling) {
+    const std::vector<std::size_t> close = close_calls(compare(measurement.samples), max_regression);
+    if (close.empty()) {
+      break;
+    }
+    job.input_items = std::max(job.input_items, std::ranges::max(job.cells, {}, &Cell::items).items);
+    job.cells.clear();
+    std::ranges::transform(close, std::back_inserter(job.cells),
+                           [&](std::size_t i) { return measurement.samples[i].cell; });
+    Measurement more = bench.measure(job);
+    if (more.outcome != Outcome::measured) {
+      return more;
+    }
+    for (std::size_t i = 0; i < close.size(); ++i) {
+      CellSamples& cell = measurement.samples[close[i]];
+      cell.cell.rounds *= 2;
+      std::ranges::copy(more.samples[i].baseline, std::back_inserter(cell.baseline));
+      std::ranges::copy(more.samples[i].challenger, std::back_inserter(cell.challenger));
+    }
+  }
+  return measurement;
+}
+
+} // namespace primtune

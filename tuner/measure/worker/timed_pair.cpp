@@ -1,0 +1,79 @@
+#include "measure/worker/timed_pair.hpp"
+
+#include "measure/worker/fixture.hpp"
+#include "measure/worker/placement.hpp"
+
+namespace primtune {
+
+TimedPair::TimedPair(Workspace& workspace, const Job& job)
+    : workspace_(workspace), job_(job),
+      sides_{Runner(workspace, job.layout, job.baseline), Runner(workspace, job.layout, job.challenger)} {
+  Counts most{job.input_items};
+  for (const Cell& cell : job.cells) {
+    const Counts counts = prepared_[cell.name()].counts = counts_of(job.layout, cell);
+    most = {std::max(most.items, counts.items), std::max(most.segments, counts.segments)};
+  }
+  storage_bytes_ = std::max(sides_[0].storage_bytes(most), sides_[1].storage_bytes(most));
+  storage_ = workspace.block("storage", storage_bytes_);
+  const Placement outputs(job.layout, most, Placement::Part::outputs);
+  std::byte* const block = hold("outputs", outputs.total_bytes(), [](std::byte* /*memory*/) {});
+  for (const Cell& cell : job.cells) {
+    Prepared& prepared = prepared_.at(cell.name());
+    outputs.point(prepared.buffers, block);
+    point_at_inputs(prepared, cell, most.items);
+  }
+}
+
+std::byte* TimedPair::hold(const std::string& key, std::uint64_t bytes, const std::function<void(std::byte*)>& fill) {
+  const Workspace::Block block = held_.emplace_back(workspace_.block(key, bytes));
+  if (block.is_new) {
+    fill(block.memory.get());
+  }
+  return block.memory.get();
+}
+
+void TimedPair::point_at_inputs(Prepared& prepared, const Cell& cell, std::uint64_t items) {
+  // Segments of every shape divide the same items.
+  const std::optional<std::size_t> offsets = job_.layout.find(BufferLayout::Role::offsets);
+  const Cell whole = offsets ? Cell{items} : Cell{.items = items, .max_run = cell.max_run, .runs = cell.runs};
+  const Placement inputs(job_.layout, counts_of(job_.layout, whole), Placement::Part::inputs);
+  Buffers& buffers = prepared.buffers;
+  inputs.point(buffers, hold(fmt::format("inputs {} {}", job_.workload, whole.name()), inputs.total_bytes(),
+                             [&](std::byte* memory) {
+                               inputs.point(buffers, memory);
+                               Fixture(workspace_, job_).fill_timed_inputs(buffers, whole);
+                             }));
+  if (offsets) {
+    const int width = job_.layout.buffers[*offsets].element_bytes;
+    buffers.at(*offsets) =
+        hold(fmt::format("offsets {} {}", width, cell.name()),
+             static_cast<std::uint64_t>(width) * (prepared.counts.segments + 1), [&](std::byte* memory) {
+               buffers.at(*offsets) = memory;
+               Fixture(workspace_, job_).fill_offsets(buffers, cell);
+             });
+  }
+}
+
+void TimedPair::run(std::size_t side, const Cell& cell) const {
+  const auto& [buffers, counts] = prepared_.at(cell.name());
+  sides_.at(side).run(buffers, counts, storage_.memory.get(), storage_bytes_);
+}
+
+std::uint64_t TimedPair::bytes_moved(const Cell& cell) const {
+  using Role = BufferLayout::Role;
+  const auto& [buffers, counts] = prepared_.at(cell.name());
+  unsigned runs = 0;
+  if (const std::optional<std::size_t> count = job_.layout.find(Role::run_count)) {
+    workspace_.device().download(&runs, buffers.at(*count), sizeof(runs));
+  }
+  std::uint64_t bytes = 0;
+  for (const BufferLayout& buffer : job_.layout.buffers) {
+    if (!buffer.is_single()) {
+      bytes += static_cast<std::uint64_t>(buffer.element_bytes) *
+               (buffer.role == Role::run_output ? runs : buffer.elements(counts));
+    }
+  }
+  return bytes;
+}
+
+} // namespace primtune

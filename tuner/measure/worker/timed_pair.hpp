@@ -1,0 +1,39 @@
+#pragma once
+
+#include "measure/worker/runner.hpp"
+
+#include <functional>
+
+namespace primtune {
+
+// A job's two sides with their buffers. A smaller cell reads the start of the largest one's input.
+class TimedPair {
+public:
+  // `job` must outlive it.
+  TimedPair(Workspace& workspace, const Job& job);
+
+  // Side 0 is the baseline.
+  void run(std::size_t side, const Cell& cell) const;
+
+  // What the call that ran last had to read and write.
+  [[nodiscard]] std::uint64_t bytes_moved(const Cell& cell) const;
+
+private:
+  struct Prepared {
+    Buffers buffers{};
+    Counts counts;
+  };
+
+  std::byte* hold(const std::string& key, std::uint64_t bytes, const std::function<void(std::byte*)>& fill);
+  void point_at_inputs(Prepared& prepared, const Cell& cell, std::uint64_t items);
+
+  Workspace& workspace_;
+  const Job& job_;
+  std::array<Runner, 2> sides_;
+  std::uint64_t storage_bytes_ = 0;
+  Workspace::Block storage_;
+  std::vector<Workspace::Block> held_;
+  std::map<std::string, Prepared> prepared_; // by cell
+};
+
+} // namespace primtune

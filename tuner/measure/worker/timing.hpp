@@ -1,0 +1,33 @@
+#pragma once
+
+#include "measure/worker/clock_watch.hpp"
+#include "measure/worker/workspace.hpp"
+
+#include <chrono>
+#include <random>
+
+namespace primtune {
+
+// Times a job's two sides in turn, each from a cold cache, with launch latency kept out.
+class Timer {
+public:
+  explicit Timer(Workspace& workspace) : workspace_(workspace) {}
+
+  Samples time(const Job& job);
+
+private:
+  void warm_up(const Job& job);
+
+  Workspace& workspace_;
+  ClockWatch clock_;
+  std::mt19937 random_{std::random_device()()};
+  std::chrono::steady_clock::time_point last_busy_;
+};
+
+// Bytes read plus bytes written per second.
+std::uint64_t measure_copy_rate(Workspace& workspace, std::uint64_t free_bytes);
+
+// The longest pause, in nanoseconds, of a kernel that spins for a few time slices.
+std::int64_t measure_longest_gap(Workspace& workspace, const std::string& harness);
+
+} // namespace primtune

@@ -1,0 +1,136 @@
+#include "model/call.hpp"
+
+#include <cstring>
+
+namespace primtune {
+namespace {
+
+bool is_operand(const Workload& workload, std::size_t argument) {
+  const std::vector<Parameter>& parameters = workload.operation->parameters;
+  return argument + 1 < parameters.size() && parameters[argument + 1].kind == ParameterKind::op;
+}
+
+Strings spelled(const Workload& workload, const std::function<std::string(const UserType&)>& spell) {
+  Strings types = workload.arguments;
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    if (const UserType* own = workload.custom->find(types[i])) {
+      types[i] = spell(*own);
+    } else if (i > 0 && is_operand(workload, i - 1)) {
+      types[i] = operator_type(types[i], types[i - 1]);
+    }
+  }
+  return types;
+}
+
+std::string with_tags(const Workload& workload, const Strings& types, const std::string& form) {
+  const bool has_tags = !workload.library().form_parameters().empty();
+  return join(types, ", ") + (has_tags ? ", " + join(split(form, '.'), ", ") : "");
+}
+
+// Some hundred roundings of the coarsest member, or a few where that would be too many.
+double default_tolerance(const std::vector<Member>& members) {
+  static const std::map<Scalar, double> tolerances{
+      {Scalar::f64, 1e-13}, {Scalar::f32, 1e-5}, {Scalar::f16, 4e-3}, {Scalar::bf16, 3e-2}};
+  double tolerance = 0;
+  for (const Member& member : members) {
+    tolerance = std::max(tolerance, tolerances.contains(member.kind) ? tolerances.at(member.kind) : 0);
+  }
+  return tolerance;
+}
+
+// Each member is -1, or true: no identity of a sum or a product, and soon overtaken in a maximum.
+std::vector<unsigned char> minus_ones(const BufferLayout& buffer) {
+  static const std::map<Scalar, std::uint64_t> bits{{Scalar::boolean, 1},
+                                                    {Scalar::f16, 0xBC00},
+                                                    {Scalar::bf16, 0xBF80},
+                                                    {Scalar::f32, 0xBF800000},
+                                                    {Scalar::f64, 0xBFF0000000000000}};
+  std::vector<unsigned char> element(static_cast<std::size_t>(buffer.element_bytes));
+  for (const auto& [offset, bytes, kind] : buffer.members) {
+    std::fill_n(element.begin() + offset, bytes, 0xFF);
+    if (bits.contains(kind)) {
+      std::memcpy(element.data() + offset, &bits.at(kind), static_cast<std::size_t>(bytes));
+    }
+  }
+  return element;
+}
+
+} // namespace
+
+int Workload::bytes(std::size_t argument) const {
+  const UserType* own = custom->find(arguments.at(argument));
+  return own != nullptr ? own->bytes : bytes_of(arguments[argument]);
+}
+
+std::string Workload::name() const {
+  return fmt::format("{}{}.{}", opt_in == nullptr ? "" : opt_in->name + "_", operation->prefix,
+                     fmt::join(arguments, "."));
+}
+
+std::vector<Cell> Workload::cells(Effort effort, std::uint64_t largest) const {
+  return has_size_classes() ? operation->inputs.cells_for_classes(effort, largest, custom->cells)
+                            : operation->inputs.cells(effort, largest, custom->cells);
+}
+
+const LibraryImplementation& Workload::library() const {
+  return dynamic_cast<const LibraryImplementation&>(*plain().searched().at(0));
+}
+
+std::vector<const Implementation*> Workload::searched() const {
+  std::vector<const Implementation*> own = implementations();
+  std::erase_if(own, [&](const Implementation* each) {
+    const Implementation::Description& its = each->description();
+    return its.operation != operation || its.family != family || its.opt_in != opt_in;
+  });
+  return own;
+}
+
+Strings type_arguments(const Workload& workload) { return spelled(workload, &UserType::alias); }
+
+bool rounds_by_order(const Workload& workload) {
+  const std::size_t last = workload.arguments.size() - 1;
+  const std::string& op = workload.arguments[last];
+  if (last == 0 || !is_operand(workload, last - 1) || op == "max" || op == "min") {
+    return false;
+  }
+  // A user's operator on floating-point numbers is taken to round.
+  const UserType* own = workload.custom->find(workload.arguments[last - 1]);
+  return own != nullptr ? default_tolerance(own->members) > 0 : !is_integer(workload.arguments[last - 1]);
+}
+
+std::string Call::template_arguments() const { return with_tags(workload, type_arguments(workload), form.name); }
+
+std::string Call::tuning_key() const {
+  const auto tag = [](const UserType& type) { return fmt::format("user::{}<{}>", type.identifier(), type.bytes); };
+  return with_tags(workload, spelled(workload, tag), form.name);
+}
+
+BufferLayout buffer_of(const Workload& workload, std::size_t argument, std::string name, BufferLayout::Role role) {
+  const Custom& custom = *workload.custom;
+  BufferLayout buffer{std::move(name), role, workload.bytes(argument), is_operand(workload, argument)};
+  if (const UserType* own = custom.find(workload.arguments[argument])) {
+    buffer.members = own->members;
+  } else if (buffer.is_folded && custom.find(workload.arguments[argument + 1]) != nullptr) {
+    buffer.members = {member_of(workload.arguments[argument])};
+  }
+  if (role == BufferLayout::Role::input && (buffer.is_folded || argument == 0)) {
+    buffer.file = buffer.is_folded ? custom.values : custom.keys;
+  }
+  return buffer;
+}
+
+Layout Call::layout() const {
+  const Custom& custom = *workload.custom;
+  Layout layout = workload.layout();
+  if (const auto offsets = layout.find(BufferLayout::Role::offsets)) {
+    layout.buffers[*offsets].element_bytes = form.offset_bytes();
+  }
+  const auto values = std::ranges::find(layout.buffers, true, &BufferLayout::is_folded);
+  if (values != layout.buffers.end() && !values->members.empty()) {
+    layout.tolerance = custom.tolerance < 0 ? default_tolerance(values->members) : custom.tolerance;
+    layout.initial_value = custom.first_value.empty() ? minus_ones(*values) : custom.first_value;
+  }
+  return layout;
+}
+
+} // namespace primtune

@@ -1,0 +1,62 @@
+// What a compiler can tell apart.
+#pragma once
+
+#include "model/implementation.hpp"
+#include "model/types/custom.hpp"
+
+namespace primtune {
+
+// An operation on some types, with an operator, in one kind of build.
+struct Workload {
+  const Operation* operation = nullptr;
+  Strings arguments; // {"i32", "sum"}
+  Family family;
+  const OptIn* opt_in = nullptr; // null for the default build
+  CustomPointer custom = nothing_custom();
+
+  // "scan.i32.sum": how it is typed, shown and stored.
+  [[nodiscard]] std::string name() const;
+  // The name under which it has its rows, which signed and unsigned integers share.
+  [[nodiscard]] std::string row_name() const { return canonical_name(name()); }
+  // The same in the default build.
+  [[nodiscard]] Workload plain() const { return {operation, arguments, family, nullptr, custom}; }
+  [[nodiscard]] bool has_size_classes() const { return opt_in != nullptr; }
+
+  // Of a type among its arguments.
+  [[nodiscard]] int bytes(std::size_t argument) const;
+  [[nodiscard]] Layout layout() const { return operation->layout(*this); }
+  [[nodiscard]] std::vector<Cell> cells(Effort effort, std::uint64_t largest) const;
+
+  [[nodiscard]] const LibraryImplementation& library() const;
+  // The implementations that are searched for it: the library's in the default build, and else the opt-in's.
+  [[nodiscard]] std::vector<const Implementation*> searched() const;
+  [[nodiscard]] std::vector<Form> forms(int library_series) const { return library().forms(library_series); }
+};
+
+// A workload in one form: what a row is for.
+struct Call {
+  Workload workload;
+  Form form;
+
+  bool operator==(const Call& other) const {
+    return form.name == other.form.name && workload.name() == other.workload.name();
+  }
+
+  // Its types and its form's tags as template arguments: those of a consumer's call, and those that key its row. They
+  // differ only in users' types.
+  [[nodiscard]] std::string template_arguments() const;
+  [[nodiscard]] std::string tuning_key() const;
+  // With what the check needs to know of a user's type or operator.
+  [[nodiscard]] Layout layout() const;
+};
+
+// A workload's arguments as C++ types: {"f32", "std_plus<f32>"}.
+Strings type_arguments(const Workload& workload);
+
+// Whether its result depends on the order in which items are folded, as a floating-point sum's does.
+bool rounds_by_order(const Workload& workload);
+
+// A buffer of one of a workload's types.
+BufferLayout buffer_of(const Workload& workload, std::size_t argument, std::string name, BufferLayout::Role role);
+
+} // namespace primtune

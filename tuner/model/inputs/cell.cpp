@@ -1,0 +1,40 @@
+#include "model/inputs/cell.hpp"
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+#include <bit>
+#include <charconv>
+
+namespace primtune {
+
+std::string Cell::name() const {
+  const std::string size =
+      std::has_single_bit(items) ? fmt::format("2^{}", std::countr_zero(items)) : std::to_string(items);
+  return max_run == 0 ? size : size + "/" + shape();
+}
+
+std::string Cell::shape() const {
+  if (runs == runs_from_file) {
+    return runs;
+  }
+  return runs.empty() ? std::to_string(max_run) : fmt::format("{}:{}", runs, max_run);
+}
+
+std::pair<Distribution, float> Cell::distribution() const {
+  static const std::map<std::string, Distribution> plain{{"", Distribution::uniform},
+                                                         {runs_from_file, Distribution::uniform},
+                                                         {"constant", Distribution::constant},
+                                                         {"geometric", Distribution::geometric}};
+  if (plain.contains(runs)) {
+    return {plain.at(runs), 0};
+  }
+  float exponent = 0;
+  const char* const end = runs.data() + runs.size();
+  if (!runs.starts_with("zipf") || std::from_chars(runs.data() + 4, end, exponent).ptr != end || !(exponent > 0)) {
+    throw bad_input("'{}' is not a distribution of runs", printable(runs.substr(0, 40)));
+  }
+  return {Distribution::zipf, exponent};
+}
+
+} // namespace primtune

@@ -1,0 +1,49 @@
+// What is computed, whatever computes it. Each operation is described once, in its folder under operations/.
+#pragma once
+
+#include "model/inputs/input_kind.hpp"
+#include "model/types/types.hpp"
+
+namespace primtune {
+
+struct Workload;
+
+// A number that the host knows when it makes a call, and that a row may so choose its kernel by.
+struct RunTimeValue {
+  std::string name;
+  std::uint64_t (*of)(const Cell& cell);
+  // An input for which it has this value, as like `shape` as can be.
+  Cell (*cell_with)(std::uint64_t value, Cell shape);
+};
+
+inline RunTimeValue item_count() {
+  return {"items", [](const Cell& cell) { return cell.items; },
+          [](std::uint64_t items, Cell shape) {
+            shape.items = items;
+            return shape;
+          }};
+}
+
+struct Parameter {
+  std::string name;
+  ParameterKind kind;
+};
+
+struct Operation {
+  std::string prefix; // of workload names
+  std::string stem;   // of its files in kernels/, and its namespace in the headers
+  std::string header; // the stem of the data header that holds its rows
+  std::vector<Parameter> parameters;
+  Strings more_operators; // than every operation takes
+  // Its part of each suite, without the prefix.
+  Strings standard_workloads;
+  Strings extended_workloads;
+  InputKind inputs;
+  // In the order in which its adapter hands them to the router.
+  std::vector<RunTimeValue> chooses_by{item_count()};
+  Layout (*layout)(const Workload& workload) = nullptr;
+  // Why a well-formed name is still no workload. It may be null.
+  std::optional<std::string> (*why_unsupported)(const Workload& workload) = nullptr;
+};
+
+} // namespace primtune

@@ -1,0 +1,224 @@
+#include "model/workload_names.hpp"
+
+#include <limits>
+
+namespace primtune {
+namespace {
+
+constexpr const char* where_to_look = "`primtune list` shows the standard ones, and --workloads extended more.";
+
+// It has no operation if the family has none of that name. Its arguments are unchecked.
+Workload split_name(const std::string& name, Family family) {
+  const Strings parts = split(name, '.');
+  Workload workload{.arguments = {parts.begin() + 1, parts.end()}, .family = family};
+  std::string_view prefix = parts.front();
+  for (const OptIn* opt_in : opt_ins()) {
+    if (prefix.starts_with(opt_in->name + "_")) {
+      workload.opt_in = opt_in;
+      prefix.remove_prefix(opt_in->name.size() + 1);
+    }
+  }
+  for (const Operation* operation : operations(family)) {
+    workload.operation = operation->prefix == prefix ? operation : workload.operation;
+  }
+  return workload;
+}
+
+std::vector<Workload> suite_from(Strings Operation::* part, Family family) {
+  std::vector<Workload> workloads;
+  for (const Operation* operation : operations(family)) {
+    for (const std::string& arguments : operation->*part) {
+      workloads.push_back({operation, split(arguments, '.'), family});
+    }
+  }
+  return workloads;
+}
+
+Strings names_of(const std::vector<Workload>& workloads) {
+  Strings names;
+  std::ranges::transform(workloads, std::back_inserter(names), &Workload::name);
+  return names;
+}
+
+[[noreturn]] void reject(const std::string& name, const std::string& suggestion, const std::string& rule) {
+  throw bad_input("unknown workload '{}'; did you mean {}? {}", printable(name), suggestion, rule);
+}
+
+void reject_if_for_another_platform(const std::string& name, Family family) {
+  const std::string prefix = name.substr(0, name.find_first_of(".*"));
+  if (family != Family{} && split_name(prefix, family).searched().empty() &&
+      !split_name(prefix, {}).searched().empty()) {
+    Strings prefixes;
+    std::ranges::transform(operations(family), std::back_inserter(prefixes), &Operation::prefix);
+    throw bad_input("{} cannot be tuned on {}, where primtune has only {}", printable(name), family.platform->vendor,
+                    join(prefixes, ", "));
+  }
+}
+
+// The start of a name, like scan or rle.i32, was probably meant as a glob.
+void reject_if_only_a_start(const std::string& name) {
+  if (std::ranges::any_of(suites_workloads(),
+                          [&](const Workload& each) { return each.name().starts_with(name + "."); })) {
+    reject(name, "'" + name + ".*'", where_to_look);
+  }
+}
+
+void reject_unknown_arguments(const Workload& workload) {
+  Workload corrected = workload;
+  std::string rule;
+  for (std::size_t i = 0; i < workload.arguments.size(); ++i) {
+    const auto& [parameter, kind] = workload.operation->parameters[i];
+    Strings valid = valid_arguments(kind);
+    if (kind == ParameterKind::op) {
+      std::ranges::copy(workload.operation->more_operators, std::back_inserter(valid));
+    }
+    for (const UserType& type : workload.custom->types) {
+      if (kind == (type.is_operator ? ParameterKind::op : ParameterKind::element)) {
+        valid.push_back(type.name);
+      }
+    }
+    if (std::string& written = corrected.arguments[i]; std::ranges::count(valid, written) == 0) {
+      // What C++ and NumPy call an argument is often far, in edits, from its name here.
+      written = built_in_argument(written == "add" || written == "plus" ? "sum" : written, kind)
+                    .value_or(nearest(written, valid));
+      rule = fmt::format("{} is one of {}.", parameter, join(valid, ", "));
+    }
+  }
+  if (!rule.empty()) {
+    reject(workload.name(), corrected.name(), rule);
+  }
+}
+
+std::optional<std::string> why_unsupported(const Workload& workload) {
+  std::optional<std::string> reason =
+      workload.operation->why_unsupported != nullptr ? workload.operation->why_unsupported(workload) : std::nullopt;
+  for (const Implementation* each : workload.searched()) {
+    reason = reason ? reason : each->why_unsupported(workload);
+  }
+  return reason;
+}
+
+} // namespace
+
+Workload parse_workload(const std::string& name, Family family, const CustomPointer& custom) {
+  reject_if_for_another_platform(name, family);
+  Workload workload = split_name(name, family);
+  workload.custom = custom;
+  if (workload.operation != nullptr && workload.searched().empty()) {
+    throw bad_input("unknown workload '{}': {} has no {} kernels", printable(name), workload.operation->prefix,
+                    workload.opt_in->name);
+  }
+  if (workload.operation == nullptr || workload.operation->parameters.size() != workload.arguments.size()) {
+    throw bad_input("unknown workload '{}'{} {}", printable(name),
+                    did_you_mean(name, names_of(suites_workloads(family))), where_to_look);
+  }
+  reject_unknown_arguments(workload);
+  if (const std::optional<std::string> reason = why_unsupported(workload)) {
+    throw bad_input("{} cannot be tuned: {}", name, *reason);
+  }
+  return workload;
+}
+
+Workload recorded_workload(const std::string& name, Family family) {
+  const Workload parts = split_name(name, family);
+  const Operation* operation = parts.operation;
+  auto custom = std::make_shared<Custom>();
+  for (std::size_t i = 0; operation != nullptr && i < std::min(parts.arguments.size(), operation->parameters.size());
+       ++i) {
+    if (const std::string& word = parts.arguments[i];
+        is_user_name(word) && std::ranges::count(operation->more_operators, word) == 0) {
+      custom->types.push_back({word, word, operation->parameters[i].kind == ParameterKind::op, 1});
+    }
+  }
+  return parse_workload(name, family, custom);
+}
+
+std::vector<Workload> recorded_workloads(const std::set<std::string>& names) {
+  std::vector<Workload> workloads;
+  std::ranges::transform(names, std::back_inserter(workloads),
+                         [](const std::string& name) { return recorded_workload(name); });
+  return workloads;
+}
+
+Workload workload_of(const Provenance& provenance, const Decision& decision) {
+  return parse_workload(decision.workload, provenance.family(), parse_definition(decision.definition));
+}
+
+Call parse_call(const Workload& workload, const std::string& form) {
+  Strings names;
+  for (const Form& each : workload.forms(std::numeric_limits<int>::max())) {
+    if (names.emplace_back(each.name) == form) {
+      return {workload, each};
+    }
+  }
+  throw bad_input("{} has no form '{}'; it has {}", workload.name(), printable(form), join(names, ", "));
+}
+
+std::optional<Workload> opted_in(const Workload& workload, const OptIn* opt_in) {
+  auto custom = std::make_shared<Custom>(*workload.custom);
+  custom->axes.clear(); // they are the library's
+  const Workload other{workload.operation, workload.arguments, workload.family, opt_in, custom};
+  return other.searched().empty() || why_unsupported(other) ? std::nullopt : std::optional(other);
+}
+
+std::vector<Workload> standard_workloads(Family family) { return suite_from(&Operation::standard_workloads, family); }
+
+std::vector<Workload> extended_workloads(Family family) { return suite_from(&Operation::extended_workloads, family); }
+
+std::vector<Workload> suites_workloads(Family family) {
+  std::vector<Workload> workloads = standard_workloads(family);
+  std::ranges::copy(extended_workloads(family), std::back_inserter(workloads));
+  return workloads;
+}
+
+std::size_t place_in_suites(const Workload& workload) {
+  static const std::vector<Workload> suites = suites_workloads();
+  const auto is_it = [&](const Workload& each) {
+    return each.operation == workload.operation && each.arguments == workload.arguments;
+  };
+  return static_cast<std::size_t>(std::ranges::find_if(suites, is_it) - suites.begin());
+}
+
+std::vector<Workload> select_workloads(const Strings& patterns, const std::vector<Workload>& among,
+                                       const std::vector<Workload>& otherwise) {
+  if (patterns.empty()) {
+    return among;
+  }
+  const Family family = among.empty() ? Family{} : among.front().family;
+  std::vector<Workload> selected;
+  for (const std::string& written : patterns) {
+    const std::string pattern = lower(trim(written));
+    reject_if_for_another_platform(pattern, family);
+    std::vector<Workload> matching;
+    if (pattern.find_first_of("*?[") == std::string::npos && std::ranges::count(among, pattern, &Workload::name) == 0) {
+      reject_if_only_a_start(pattern);
+      const Workload named = parse_workload(pattern, family);
+      const auto plain = std::ranges::find(among, named.plain().name(), &Workload::name);
+      matching.push_back(plain == among.end() ? named : opted_in(*plain, named.opt_in).value_or(named));
+    }
+    const auto matches = [&](const Workload& workload) { return matches_glob(pattern, workload.name()); };
+    std::ranges::copy_if(among, std::back_inserter(matching), matches);
+    if (matching.empty()) {
+      std::ranges::copy_if(otherwise, std::back_inserter(matching), matches);
+    }
+    if (matching.empty()) {
+      throw bad_input("no workload matches '{}'; the nearest is {}", written,
+                      nearest(pattern, names_of(among.empty() ? standard_workloads() : among)));
+    }
+    for (const Workload& workload : matching) {
+      if (std::ranges::count(selected, workload.name(), &Workload::name) == 0) {
+        selected.push_back(workload);
+      }
+    }
+  }
+  return selected;
+}
+
+bool holds(const std::vector<Workload>& selection, const Workload& workload) {
+  return std::ranges::any_of(selection, [&](const Workload& each) {
+    return each.operation == workload.operation && (each.opt_in == nullptr || each.opt_in == workload.opt_in) &&
+           each.plain().row_name() == workload.plain().row_name();
+  });
+}
+
+} // namespace primtune

@@ -1,0 +1,51 @@
+// The axes and launches of primtune's own single-pass kernels, which are in kernels/include/primtune/native.
+#pragma once
+
+#include "platforms/cuda/platform.hpp"
+
+namespace primtune {
+
+inline const OptIn& native_opt_in() {
+  static const OptIn opt_in{"native", "PRIMTUNE_NATIVE", Arch{80, &cuda_platform()}};
+  return opt_in;
+}
+
+class NativeLookback final : public Implementation {
+public:
+  struct Traits {
+    bool takes_steps = false;       // over several spans of items in each thread
+    bool lists_beside_keys = false; // the ends of runs, in shared memory of their own
+  };
+
+  NativeLookback(const Operation& operation, Traits traits)
+      : Implementation({&operation,
+                        "native",
+                        {&cuda_platform()},
+                        &native_opt_in(),
+                        {"native/variant.cu.in", "primtune/native/launch.cuh"}}),
+        traits_(traits) {}
+
+  [[nodiscard]] std::optional<std::string> why_unsupported(const Workload& workload) const override;
+  [[nodiscard]] Space space(const Workload& workload) const override;
+  [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy, int stock_tile,
+                                                 int library_series) const override;
+  [[nodiscard]] double prior(const Workload& workload, const Policy& policy) const override;
+  [[nodiscard]] double prior_when_small(const Workload& workload, const Policy& policy) const override;
+  [[nodiscard]] std::string variant_source(const std::string& name, const std::optional<Policy>& policy,
+                                           RuntimeAxes runtime) const override;
+  [[nodiscard]] Program program(const Policy& policy, RuntimeAxes runtime, const std::string& name) const override;
+  [[nodiscard]] LaunchPlan plan(const Program& program, const Operands& operands) const override;
+  [[nodiscard]] std::string brief(const Workload& workload, const Policy& policy) const override;
+  [[nodiscard]] Strings row_members(const Workload& workload, const Policy& policy) const override;
+
+private:
+  // The order of primtune::native::Policy's parameters.
+  enum AxisIndex : std::size_t { threads, items, steps, entry_bytes, first_pause_ns, pause_ns };
+
+  static int tile_of(const Policy& policy) { return policy[threads] * policy[items] * policy[steps]; }
+  [[nodiscard]] double bank_conflicts(const Workload& workload, const Policy& kernel) const;
+
+  Traits traits_;
+};
+
+} // namespace primtune

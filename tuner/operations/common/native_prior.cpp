@@ -1,0 +1,51 @@
+// What to expect of a native kernel, rounded from H100 screenings of the standard suite. A search corrects it as it
+// measures.
+#include "operations/common/native.hpp"
+
+#include <bit>
+#include <cmath>
+
+namespace primtune {
+namespace {
+
+// How far off `value` is, as a squared logarithm.
+double misfit(double value, double best) { return std::pow(std::log(value / best), 2); }
+
+} // namespace
+
+// A thread reads its span a chunk at a time, so each factor of two in their number halves the banks that a warp uses.
+double NativeLookback::bank_conflicts(const Workload& workload, const Policy& kernel) const {
+  const Layout buffers = workload.layout();
+  double doublings = 0;
+  for (const BufferLayout& buffer : buffers.buffers) {
+    if (buffer.role == BufferLayout::Role::input) {
+      const int twos = std::min(3, std::countr_zero(static_cast<unsigned>(kernel[items] * buffer.element_bytes / 16)));
+      doublings += (1 << twos) - 1;
+    }
+  }
+  return doublings;
+}
+
+double NativeLookback::prior(const Workload& workload, const Policy& policy) const {
+  const auto item_bytes = static_cast<double>(workload.layout().bytes_per_item(true));
+  const bool takes_steps = traits_.takes_steps;
+  double effect = (-0.12 * misfit(item_bytes * tile_of(policy), 36000)) - (0.012 * bank_conflicts(workload, policy));
+  effect -= 0.04 * misfit(policy[threads], takes_steps ? 105 : 135);
+  effect -= takes_steps ? 0.04 * misfit(policy[items], 28) : 0;
+  // Where memory is the limit, polling takes from it. Narrow keys are bound by the work on them.
+  const bool gains_by_pause = !takes_steps || item_bytes > 2;
+  effect -= std::abs(policy[first_pause_ns] - (gains_by_pause ? 1500 : 300)) / 100000.0;
+  effect -= policy[entry_bytes] == (gains_by_pause ? 128 : 32) ? 0 : 0.004;
+  return std::exp(effect - (policy[pause_ns] == 200 ? 0 : 0.002));
+}
+
+double NativeLookback::prior_when_small(const Workload& workload, const Policy& policy) const {
+  const double bytes = static_cast<double>(workload.layout().bytes_per_item(true)) * tile_of(policy);
+  double effect = (-0.02 * misfit(bytes, 16000)) - (0.02 * misfit(tile_of(policy), 5000));
+  effect -=
+      (0.03 * misfit(policy[threads], traits_.takes_steps ? 320 : 220)) + (0.006 * bank_conflicts(workload, policy));
+  effect -= (0.02 * std::log(policy[steps])) + (policy[first_pause_ns] / 20000.0) + (policy[pause_ns] / 40000.0);
+  return std::exp(effect - (policy[entry_bytes] == 32 ? 0 : 0.001));
+}
+
+} // namespace primtune

@@ -1,0 +1,21 @@
+// The reasons to prune that several implementations share.
+#pragma once
+
+#include "model/call.hpp"
+
+namespace primtune {
+
+inline std::string too_much_shared_memory(int least_bytes) {
+  return fmt::format("needs at least {} bytes of shared memory, over the limit of {}", least_bytes, max_shared_bytes);
+}
+
+// Look-back folds the tiles of a sum in an order that varies from run to run, so a sum repeats exactly only while it
+// spans few tiles. A smaller tile would end that sooner.
+inline std::optional<std::string> why_less_repeatable(const Workload& workload, int tile, int stock_tile) {
+  if (rounds_by_order(workload) && tile < stock_tile) {
+    return "a tile smaller than stock's would make floating-point sums less repeatable";
+  }
+  return std::nullopt;
+}
+
+} // namespace primtune

@@ -1,0 +1,38 @@
+#include "model/implementation.hpp"
+
+namespace primtune {
+
+// One line for each implementation. The first of an operation also sets its place in suites and headers.
+#define PRIMTUNE_IMPLEMENTATIONS(X)                                                                                    \
+  X(cub_scan)                                                                                                          \
+  X(cub_encode)                                                                                                        \
+  X(cub_non_trivial_runs)                                                                                              \
+  X(cub_reduce_by_key)                                                                                                 \
+  X(cub_scan_by_key)                                                                                                   \
+  X(cub_unique)                                                                                                        \
+  X(cub_unique_by_key)                                                                                                 \
+  X(cub_reduce)                                                                                                        \
+  X(cub_segmented_reduce)                                                                                              \
+  X(cub_segmented_sort)                                                                                                \
+  X(native_scan)                                                                                                       \
+  X(native_encode)                                                                                                     \
+  X(native_non_trivial_runs)                                                                                           \
+  X(native_reduce_by_key)                                                                                              \
+  X(rocprim_5_scan)                                                                                                    \
+  X(rocprim_5_encode)                                                                                                  \
+  X(rocprim_5_reduce_by_key)                                                                                           \
+  X(rocprim_6_scan)                                                                                                    \
+  X(rocprim_6_encode)                                                                                                  \
+  X(rocprim_6_reduce_by_key)
+
+#define PRIMTUNE_DECLARE(NAME) const Implementation& NAME();
+#define PRIMTUNE_ADDRESS(NAME) &NAME(),
+
+PRIMTUNE_IMPLEMENTATIONS(PRIMTUNE_DECLARE)
+
+std::vector<const Implementation*>& implementations() {
+  static std::vector<const Implementation*> all{PRIMTUNE_IMPLEMENTATIONS(PRIMTUNE_ADDRESS)};
+  return all;
+}
+
+} // namespace primtune

@@ -1,0 +1,32 @@
+// What AMD's code objects say of their kernels.
+#pragma once
+
+#include "model/operation.hpp"
+#include "model/records.hpp"
+
+#include <string_view>
+
+namespace primtune {
+
+struct KernelMetadata {
+  struct Parameter {
+    std::size_t offset = 0;
+    std::size_t bytes = 0;
+  };
+
+  std::string name;
+  std::string target;
+  std::vector<Parameter> parameters; // without those that the runtime adds
+  Resources resources;               // VGPRs, LDS, and the bytes of a thread's VGPRs that are spilled
+  int largest_workgroup = 0;
+  int wavefront = 0;
+  std::uint64_t code_bytes = 0;
+};
+
+// Those of every code object in a binary: a JIT module, or an object file or library from hipcc.
+std::vector<KernelMetadata> read_code_objects(std::string_view binary);
+
+// The first for the target whose name matches the glob, or null.
+const KernelMetadata* find_kernel(const std::vector<KernelMetadata>& kernels, Arch arch, const std::string& glob);
+
+} // namespace primtune

@@ -1,0 +1,42 @@
+#include "tune/cohorts.hpp"
+
+namespace primtune {
+
+bool are_related(const Workload& first, const Workload& second) {
+  return first.searched() == second.searched() &&
+         std::ranges::equal(first.layout().buffers, second.layout().buffers, {}, &BufferLayout::element_bytes,
+                            &BufferLayout::element_bytes);
+}
+
+std::vector<Cohort> make_cohorts(std::vector<const Task*> tasks, int library_series) {
+  // More would make the last shipped build of a run keep all the other cores waiting.
+  constexpr std::size_t max_size = 5;
+  std::ranges::stable_sort(tasks, std::greater(),
+                           [&](const Task* task) { return task->workload.forms(library_series).size(); });
+  // Twins share a row, so one build cannot hold a finalist for each.
+  const auto may_join = [](const Cohort& cohort, const Cohort& joiners) {
+    return cohort.size() + joiners.size() <= max_size && std::ranges::all_of(joiners, [&](const Task* joiner) {
+             return std::ranges::all_of(cohort, [&](const Task* member) {
+               return member->workload.searched() == joiner->workload.searched() &&
+                      // Users' headers need not get along in one source.
+                      member->workload.custom->sources_digest == joiner->workload.custom->sources_digest &&
+                      member->workload.row_name() != joiner->workload.row_name();
+             });
+           });
+  };
+  const auto merge = [&](const std::vector<Cohort>& groups, bool must_be_related) {
+    std::vector<Cohort> merged;
+    for (const Cohort& group : groups) {
+      const auto found = std::ranges::find_if(merged, [&](const Cohort& cohort) {
+        return may_join(cohort, group) && (!must_be_related || are_related(cohort[0]->workload, group[0]->workload));
+      });
+      std::ranges::copy(group, std::back_inserter(found == merged.end() ? merged.emplace_back() : *found));
+    }
+    return merged;
+  };
+  std::vector<Cohort> singles;
+  std::ranges::transform(tasks, std::back_inserter(singles), [](const Task* task) { return Cohort{task}; });
+  return merge(merge(singles, true), false);
+}
+
+} // namespace primtune

@@ -1,0 +1,108 @@
+#include "tune/confirming/confirmation.hpp"
+
+#include "measure/gpu_access.hpp"
+#include "tune/blame.hpp"
+
+namespace primtune {
+namespace {
+
+Job confirming_job(const Session& session, const Call& call) {
+  return make_job(session.builder, call, Effort::confirm, session.device);
+}
+
+TrialLog::Question question_against_stock(const Session& session, const Choice& choice, const Job& job) {
+  return {choice.call.form.name, Stage::confirm, choice.row_text(),
+          plan_of(job, session.builder.has_driver() ? shipped_build : jit_build)};
+}
+
+std::optional<std::string> objection_to(const Session& session, const Trial& trial) {
+  if (trial.outcome != Outcome::measured) {
+    return name_of(trial.outcome) + ": " + first_lines(trial.detail, 1);
+  }
+  return objection(compare(trial.samples), session.search.max_regression);
+}
+
+TrialLog::Answer time_pair(Session& session, Job job, const Variant& baseline, const Variant& challenger) {
+  job.baseline = baseline.program;
+  job.challenger = challenger.program;
+  watch_wave_edges(job, session.device);
+  return {measure_challenger(session, job), challenger.build.resources};
+}
+
+// Stock's wrong output in one form is the library's fault only if the GPU still gets the search's form right.
+bool is_librarys_fault(Tuning& tuning, const StockFailure& failure) {
+  Job control = confirming_job(tuning.session, tuning.searched_call());
+  control.cells.clear();
+  control.challenger = tuning.stock.program;
+  return failure.is_always_wrong() && tuning.session.bench.measure(control).outcome == Outcome::measured;
+}
+
+std::nullopt_t undecided(const Tuning& tuning, std::string_view reason) {
+  tuning.session.progress.note(
+      fmt::format("warning: {}: {}. That is left undecided, and the same command tries it again.",
+                  tuning.workload().name(), reason));
+  return std::nullopt;
+}
+
+} // namespace
+
+std::optional<Decision> confirm(Tuning& tuning, const Choice& choice, const ShippedBuild& challengers,
+                                const ShippedBuild& stock) {
+  Session& session = tuning.session;
+  const Call& call = choice.call;
+  const RunTimeValue& by = call.workload.operation->chooses_by.at(choice.row.by);
+  if (const std::uint64_t from = choice.row.classes.back().from;
+      by.cell_with(from, {}).items > last_crossover(largest_size(call.workload, session.device))) {
+    return undecided(tuning,
+                     fmt::format("the GPU has too little free memory for the size class from {} {}", from, by.name));
+  }
+  const Job job = confirming_job(session, call);
+  const auto attempt = [&] {
+    const Variant challenger = challengers.variant_for(tuning, call);
+    // This throws if the driver cannot build stock either.
+    const Variant baseline = stock.variant_for(tuning, call);
+    if (!challenger.build.succeeded()) {
+      return unbuilt(challenger.build);
+    }
+    tuning.check_stock(job, call.form, baseline.program);
+    return time_pair(session, job, baseline, challenger);
+  };
+  try {
+    const Trial trial = tuning.trials.answer(question_against_stock(session, choice, job), attempt);
+    return tuning.decision(choice, trial.samples, objection_to(session, trial));
+  } catch (const StockFailure& failure) {
+    // A fault of the library's in one form says nothing of the others.
+    if (is_librarys_fault(tuning, failure)) {
+      return tuning.decision(choice, {}, failure.what());
+    }
+    return undecided(tuning, failure.what());
+  }
+}
+
+bool was_confirmed(Tuning& tuning, const Choice& choice) {
+  return tuning.trials.knows(
+      question_against_stock(tuning.session, choice, confirming_job(tuning.session, choice.call)));
+}
+
+bool beats_row(Tuning& tuning, const Choice& choice, const ShippedBuild& challengers, const ShippedBuild& rows) {
+  Session& session = tuning.session;
+  const Call& call = choice.call;
+  const Job job = confirming_job(session, call);
+  const TrialLog::Question question{call.form.name, Stage::against_row, choice.row_text(),
+                                    plan_of(job, rows.choice_for(call)->row_text())};
+  if (!tuning.trials.knows(question) && !rows.variant_for(tuning, call).build.succeeded()) {
+    return true; // it has beaten stock, and the row's fault is not its own
+  }
+  const Trial trial = tuning.trials.answer(question, [&] {
+    const Variant challenger = challengers.variant_for(tuning, call);
+    return challenger.build.succeeded() ? time_pair(session, job, rows.variant_for(tuning, call), challenger)
+                                        : unbuilt(challenger.build);
+  });
+  if (trial.outcome != Outcome::measured) {
+    // A race may have passed the check against stock by luck.
+    tuning.trials.overrule(question_against_stock(session, choice, job), trial);
+  }
+  return !objection_to(session, trial) && compare(trial.samples).low > margin_to_replace;
+}
+
+} // namespace primtune

@@ -1,0 +1,95 @@
+#include "tune/confirming/finalists.hpp"
+
+#include "base/parallel.hpp"
+#include "tune/confirming/confirmation.hpp"
+
+namespace primtune {
+namespace {
+
+class Ranks {
+public:
+  Ranks(Builder& builder, const WorkloadTuners& tuners, const ShippedBuild& stock)
+      : builder_(builder), tuners_(tuners), stock_(stock),
+        rows_(build_of(builder, tuners, [](WorkloadTuner& tuner) { return tuner.forms.rows(); })) {}
+
+  [[nodiscard]] ShippedBuild build(std::size_t rank) const {
+    return build_of(builder_, tuners_, [&](WorkloadTuner& tuner) { return worth_confirming(tuner, rank); });
+  }
+
+  void confirm_rank(std::size_t rank, const ShippedBuild& challengers) {
+    for (const auto& tuner : tuners_) {
+      for (const Choice& choice : worth_confirming(*tuner, rank)) {
+        tuner->tuning.session.progress.show_activity(tuner->workload().name(), "confirming");
+        std::optional<Decision> decision = confirm(tuner->tuning, choice, challengers, stock_);
+        if (!decision || !decision->is_row || takes_the_row(*tuner, choice, *decision, challengers)) {
+          tuner->forms.record(choice.call, std::move(decision));
+        }
+      }
+    }
+  }
+
+private:
+  [[nodiscard]] std::vector<Choice> worth_confirming(const WorkloadTuner& tuner, std::size_t rank) const {
+    constexpr double worthwhile_gain = 1.015;
+    std::vector<Choice> choices =
+        rank < tuner.finalists.size() ? tuner.forms.all_with(tuner.finalists[rank].row) : std::vector<Choice>{};
+    std::erase_if(choices, [&](const Choice& choice) {
+      const Choice* present = rows_.choice_for(choice.call);
+      if (present != nullptr && (present->row == choice.row || replaced_.contains(present))) {
+        return true;
+      }
+      const double to_beat =
+          tuner.forms.row_score(choice.call).value_or(tuner.tuning.session.score_to_beat(choice.call));
+      return (rank > 0 || tuner.retunes) && to_beat * worthwhile_gain > tuner.finalists[rank].score;
+    });
+    return choices;
+  }
+
+  bool takes_the_row(WorkloadTuner& tuner, const Choice& choice, const Decision& decision,
+                     const ShippedBuild& challengers) {
+    const Choice* present = rows_.choice_for(choice.call);
+    if (present == nullptr) {
+      return compare(decision.comparison).score > tuner.forms.row_score(choice.call).value_or(0);
+    }
+    return beats_row(tuner.tuning, choice, challengers, rows_) && replaced_.insert(present).second;
+  }
+
+  Builder& builder_;
+  const WorkloadTuners& tuners_;
+  const ShippedBuild& stock_;
+  ShippedBuild rows_; // as they were before the first rank
+  std::set<const Choice*> replaced_;
+};
+
+} // namespace
+
+void confirm_finalists(Builder& builder, const WorkloadTuners& tuners, const ShippedBuild& stock,
+                       const ConfirmingPace& pace) {
+  Ranks ranks(builder, tuners, stock);
+  std::vector<ShippedBuild> ahead;
+  for (std::size_t rank = 0; pace.builds_all_ranks_at_once && rank < max_finalists; ++rank) {
+    ahead.push_back(ranks.build(rank));
+  }
+  parallel_for(std::max<std::size_t>(1, ahead.size()), max_finalists, [&](std::size_t task) {
+    if (task > 0) {
+      ahead[task].build_ahead();
+      return;
+    }
+    for (std::size_t rank = 0; rank < max_finalists && (rank == 0 || pace.after_each_rank()); ++rank) {
+      ranks.confirm_rank(rank, ahead.empty() ? ranks.build(rank) : ahead[rank]);
+    }
+  });
+}
+
+ShippedBuild build_of(Builder& builder, const WorkloadTuners& tuners,
+                      const std::function<std::vector<Choice>(WorkloadTuner&)>& choices) {
+  ShippedBuild build(builder);
+  for (const auto& tuner : tuners) {
+    for (const Choice& choice : choices(*tuner)) {
+      build.add(tuner->tuning, choice);
+    }
+  }
+  return build;
+}
+
+} // namespace primtune

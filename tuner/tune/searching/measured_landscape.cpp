@@ -1,0 +1,124 @@
+#include "tune/searching/measured_landscape.hpp"
+
+#include "measure/gpu_access.hpp"
+#include "tune/blame.hpp"
+
+namespace primtune {
+namespace {
+
+Estimate estimate_of(const Policy& policy, const Trial& trial) {
+  return {policy, trial.outcome == Outcome::measured, trial.score, trial.slowdown};
+}
+
+} // namespace
+
+MeasuredLandscape::MeasuredLandscape(Tuning& tuning, const Implementation& implementation, std::optional<Band> band)
+    : tuning_(tuning), session_(tuning.session), implementation_(implementation), band_(std::move(band)),
+      call_(tuning.searched_call()), stock_tile_(tuning.stock.program.tile),
+      screening_(make_job(session_.builder, call_, Effort::screen, session_.device)),
+      racing_(make_job(session_.builder, call_, Effort::race, session_.device)) {
+  if (band_) {
+    screening_.cells = band_->screened;
+  }
+  tuning.check_stock(screening_, call_.form, tuning.stock.program);
+}
+
+double MeasuredLandscape::prior(const Policy& policy) const {
+  if (implementation_.prune(call_.workload, policy, stock_tile_, session_.builder.series())) {
+    return 0;
+  }
+  return band_ && band_->is_small ? implementation_.prior_when_small(call_.workload, policy)
+                                  : implementation_.prior(call_.workload, policy);
+}
+
+Policy MeasuredLandscape::built_as(const Policy& policy) const {
+  return implementation_.built_as(policy, RuntimeAxes::left_open);
+}
+
+void MeasuredLandscape::prepare_sweep(const std::vector<Policy>& policies) {
+  preparing_ = std::async(std::launch::async, [this, policies] {
+    session_.builder.variants(call_.workload, implementation_, policies, stock_tile_, RuntimeAxes::left_open,
+                              [](std::size_t /*index*/, const Variant& /*variant*/) {});
+  });
+}
+
+std::vector<Estimate> MeasuredLandscape::measure(const std::vector<Policy>& policies, Stage stage) {
+  std::vector<Policy> unknown;
+  for (const Policy& policy : policies) {
+    if (const TrialLog::Question asked = question({&implementation_, policy}, stage); tuning_.trials.knows(asked)) {
+      report(tuning_.trials.recall(asked));
+    } else {
+      unknown.push_back(policy);
+    }
+  }
+  if (stage == Stage::sweep && preparing_.valid()) {
+    preparing_.get();
+  }
+  const auto take = [&](const Variant& variant) {
+    report(tuning_.trials.answer(question(variant.candidate, stage), [&] { return attempt(variant, stage); }));
+  };
+  std::vector<Variant> entrants(unknown.size());
+  session_.builder.variants(call_.workload, implementation_, unknown, stock_tile_,
+                            stage == Stage::sweep ? RuntimeAxes::left_open : RuntimeAxes::compiled_in,
+                            [&](std::size_t i, const Variant& variant) {
+                              stage == Stage::race ? void(entrants[i] = variant) : take(variant);
+                            });
+  if (stage == Stage::race) {
+    const std::scoped_lock lock(session_.racing);
+    std::ranges::for_each(entrants, take);
+  }
+  std::vector<Estimate> estimates;
+  estimates.reserve(policies.size());
+  for (const Policy& policy : policies) {
+    estimates.push_back(estimate(policy, stage));
+  }
+  return estimates;
+}
+
+Trial MeasuredLandscape::raced(const Candidate& candidate) {
+  return tuning_.trials.answer(question(candidate, Stage::race), [&] {
+    const Variant variant = session_.builder.variant(call_.workload, candidate, stock_tile_);
+    const std::scoped_lock lock(session_.racing);
+    return attempt(variant, Stage::race);
+  });
+}
+
+Estimate MeasuredLandscape::estimate(const Policy& policy, Stage stage) {
+  Trial found = tuning_.trials.recall(question({&implementation_, policy}, stage));
+  if (band_ && stage == Stage::race && found.outcome == Outcome::measured) {
+    std::erase_if(found.samples, [&](const CellSamples& each) {
+      return each.cell.items < band_->first || each.cell.items > band_->last;
+    });
+    const Comparison within = compare(found.samples);
+    return {policy, true, within.score, within.slowdown()};
+  }
+  return estimate_of(policy, found);
+}
+
+TrialLog::Question MeasuredLandscape::question(const Candidate& candidate, Stage stage) const {
+  return {call_.form.name, stage, format_row(call_.workload, Row::of(candidate)),
+          plan_of(stage == Stage::race ? racing_ : screening_, jit_build)};
+}
+
+TrialLog::Answer MeasuredLandscape::attempt(const Variant& variant, Stage stage) const {
+  if (!variant.build.succeeded()) {
+    return unbuilt(variant.build);
+  }
+  Job job = stage == Stage::race ? racing_ : screening_;
+  job.baseline = tuning_.stock.program;
+  job.challenger = variant.program;
+  if (stage == Stage::race) {
+    watch_wave_edges(job, session_.device);
+  }
+  // A kernel for some sizes is bound to be slow at others.
+  const int doublings = stage == Stage::race && !band_ ? 2 : 0;
+  return {measure_challenger(session_, job, doublings), variant.build.resources};
+}
+
+void MeasuredLandscape::report(const Trial& trial) const {
+  const bool may_win = is_promising(estimate_of({}, trial), session_.search.max_regression);
+  const bool is_quick = trial.stage == Stage::sweep && session_.search.kind == SearchKind::adaptive;
+  session_.progress.count_variant(trial.workload, may_win ? trial.score : 0, is_quick);
+}
+
+} // namespace primtune

@@ -1,0 +1,211 @@
+#include "tune/searching/row_search.hpp"
+
+#include "base/hash.hpp"
+#include "measure/gpu_access.hpp"
+
+#include <bit>
+
+namespace primtune {
+namespace {
+
+// For size classes, the weighted sizes that leave much of the GPU idle, if there are any, and the largest. Those
+// between are left to the best kernels of the two. Any other row has one search for all sizes.
+std::vector<std::optional<Band>> bands_of(const Workload& workload, std::uint64_t largest) {
+  if (!workload.has_size_classes()) {
+    return {std::nullopt};
+  }
+  constexpr std::uint64_t fills_the_gpu = two_to(22);
+  // On this much input a kernel runs as it does on more.
+  constexpr std::uint64_t enough_bytes = two_to(29);
+  std::vector<Cell> cells = workload.cells(Effort::race, largest);
+  std::erase_if(cells, [](const Cell& cell) { return cell.weight == 0; });
+  const std::uint64_t top = cells.back().items;
+  Band small{.last = std::min(fills_the_gpu, top) - 1, .is_small = true};
+  Band large{.first = top, .last = top};
+  for (Cell& cell : cells) {
+    if (cell.items <= small.last) {
+      small.screened.push_back(cell);
+    } else if (cell.items == top) {
+      cell.items = std::min(
+          top, std::bit_ceil(enough_bytes / std::max<std::uint64_t>(1, workload.layout().bytes_per_item(true))));
+      cell.rounds = std::max(4, cell.rounds);
+      large.screened.push_back(cell);
+    }
+  }
+  if (small.screened.empty()) {
+    return {large};
+  }
+  return {small, large};
+}
+
+// Of each row, the candidate at the end that is searched, if it is the implementation's.
+std::vector<Policy> hints_for(const Implementation* implementation, bool is_small, const std::set<Row>& rows) {
+  std::vector<Policy> hints;
+  for (const Row& row : rows) {
+    if (const Candidate& end = (is_small ? row.classes.front() : row.classes.back()).candidate;
+        end.implementation == implementation) {
+      hints.push_back(end.policy);
+    }
+  }
+  return hints;
+}
+
+bool have_one_shape(const Workload& workload, const Row& first, const Row& second) {
+  const Candidate& one = first.classes.front().candidate;
+  const Candidate& other = second.classes.front().candidate;
+  return first.classes.size() == 1 && second.classes.size() == 1 && one.implementation == other.implementation &&
+         one.implementation->space(workload).agree_on(Axis::Role::shape, one.policy, other.policy);
+}
+
+} // namespace
+
+RowSearch::RowSearch(Tuning& tuning, const std::set<Row>& hints, Depth depth)
+    : tuning_(tuning), session_(tuning.session) {
+  const Workload& workload = tuning.workload();
+  const SearchSettings& settings = session_.search;
+  const Candidate& stock = tuning.stock.candidate;
+  for (const auto& [implementation, space] : tuning.task.spaces) {
+    for (const std::optional<Band>& band : bands_of(workload, largest_size(workload, session_.device))) {
+      const bool is_small = band && band->is_small;
+      const SearchProblem problem{.space = space,
+                                  .stock = implementation == stock.implementation ? stock.policy : Policy{},
+                                  .hints = hints_for(implementation, is_small, hints),
+                                  .seed = Hash().add(workload.name()).add(std::to_string(settings.seed)).number(),
+                                  .max_regression = settings.max_regression,
+                                  .wants_short_rounds = settings.budget.has_value(),
+                                  .depth = is_small ? Depth::brief : depth,
+                                  .gains_at_a_cost = workload.operation->inputs.gains_at_a_cost};
+      Part& part = parts_.emplace_back(Part{implementation, is_small, problem});
+      part.landscape = std::make_unique<MeasuredLandscape>(tuning, *implementation, band);
+      part.search =
+          (settings.kind == SearchKind::grid ? make_grid_search : make_adaptive_search)(part.problem, *part.landscape);
+    }
+  }
+}
+
+bool RowSearch::run_round() {
+  const bool goes_further = has_run_its_course();
+  bool measured_any = false;
+  for (Part& part : parts_) {
+    if ((goes_further || !part.search->has_run_its_course()) && part.search->run_round()) {
+      measured_any = true;
+    }
+  }
+  return measured_any;
+}
+
+bool RowSearch::has_run_its_course() const {
+  return std::ranges::all_of(parts_, [](const Part& part) { return part.search->has_run_its_course(); });
+}
+
+void RowSearch::take_leaders_of(const RowSearch& related) {
+  for (Part& part : parts_) {
+    for (const Part& other : related.parts_) {
+      if (part.implementation == other.implementation && !part.is_for_small_inputs && !other.is_for_small_inputs) {
+        part.search->suggest(other.search->leaders());
+      }
+    }
+  }
+}
+
+RowSearch::Outcome RowSearch::race() {
+  return tuning_.workload().has_size_classes() ? race_classes() : race_policies();
+}
+
+void RowSearch::put_forward(Outcome& outcome, const Row& row, const Estimate& estimate) const {
+  // When the shipped build gives a shape other registers than the JIT did, its policies tend to fail alike.
+  const auto alike = std::ranges::count_if(outcome.finalists, [&](const Finalist& finalist) {
+    return have_one_shape(tuning_.workload(), finalist.row, row);
+  });
+  if (outcome.finalists.size() < max_finalists && alike < 2 && is_promising(estimate, session_.search.max_regression) &&
+      row != tuning_.stock_row() && std::ranges::count(outcome.finalists, row, &Finalist::row) == 0) {
+    outcome.finalists.push_back({row, estimate.score});
+  }
+}
+
+RowSearch::Outcome RowSearch::race_policies() {
+  Part& part = parts_.front();
+  Outcome outcome;
+  for (const Estimate& estimate : part.search->race()) {
+    const Candidate candidate{part.implementation, estimate.policy};
+    if (!outcome.fallback && candidate != tuning_.stock.candidate) {
+      const Samples samples = part.landscape->raced(candidate).samples;
+      const auto why = samples.empty() ? std::nullopt : objection(compare(samples), session_.search.max_regression);
+      outcome.fallback = tuning_.decision({tuning_.searched_call(), Row::of(candidate)}, samples,
+                                          "in screening, " + why.value_or(fmt::format("{:.3f}x", estimate.score)));
+    }
+    put_forward(outcome, Row::of(candidate), estimate);
+  }
+  return outcome;
+}
+
+// The plain workload's row, and the policy that raced best whatever it lost at some size.
+std::set<std::string> RowSearch::librarys_best() const {
+  std::set<std::string> policies;
+  if (const Decision* row = session_.plain_row(tuning_.searched_call())) {
+    policies.insert(row->policy);
+  }
+  const Provenance& here = session_.provenance;
+  std::vector<Sourced<Trial>> raced = session_.store.trials(tuning_.workload().plain().name());
+  std::erase_if(raced, [&](const Sourced<Trial>& trial) {
+    const Provenance& from = trial.provenance;
+    return from.arch != here.arch || from.card != here.card || from.library.series() != here.library.series() ||
+           trial.record.stage != Stage::race || trial.record.score <= 1;
+  });
+  if (!raced.empty()) {
+    policies.insert(
+        std::ranges::max(raced, {}, [](const Sourced<Trial>& trial) { return trial.record.score; }).record.policy);
+  }
+  return policies;
+}
+
+std::vector<TimedCandidate> RowSearch::race_candidates() {
+  std::vector<TimedCandidate> timed;
+  const auto add = [&](Part& part, const Candidate& candidate) {
+    if (const Trial trial = part.landscape->raced(candidate);
+        !trial.samples.empty() && std::ranges::count(timed, candidate, &TimedCandidate::candidate) == 0) {
+      timed.push_back({candidate, compare(trial.samples)});
+    }
+  };
+  for (Part& part : parts_) {
+    for (const Estimate& raced : part.search->race()) {
+      add(part, {part.implementation, raced.policy});
+    }
+  }
+  for (const std::string& policy : librarys_best()) {
+    add(parts_.back(), parse_row(tuning_.workload().plain(), policy).classes.front().candidate);
+  }
+  return timed;
+}
+
+// The best classes; then, for a form in which those fail, the best that lose nowhere, and the best of the other
+// candidates.
+RowSearch::Outcome RowSearch::race_classes() {
+  const Workload& workload = tuning_.workload();
+  const std::uint64_t last = last_crossover(largest_size(workload, session_.device));
+  std::vector<TimedCandidate> timed = race_candidates();
+  Outcome outcome{{}, tuning_.decision({tuning_.searched_call()}, {}, "in screening, no kernel gains enough")};
+  const auto choose = [&](double share_of_limit) {
+    Finalist best;
+    for (std::size_t by = 0; by < workload.operation->chooses_by.size(); ++by) {
+      const auto [classes, score] = choose_classes(
+          timed, {session_.search.max_regression, share_of_limit, last, workload.operation->chooses_by[by]});
+      if (score > best.score) {
+        best = {{classes, classes.size() == 1 ? 0 : by}, score};
+      }
+    }
+    if (best.row != Row::of({})) {
+      put_forward(outcome, best.row, {{}, true, best.score, 0});
+    }
+    return best.row;
+  };
+  const Row best = choose(1);
+  choose(0);
+  std::erase_if(timed, [&](const TimedCandidate& each) {
+    return std::ranges::count(best.classes, each.candidate, &SizeClass::candidate) != 0;
+  });
+  choose(0);
+  return outcome;
+}
+
+} // namespace primtune

@@ -1,0 +1,44 @@
+#include "tune/tuning.hpp"
+
+#include "base/parallel.hpp"
+
+namespace primtune {
+
+Tuning::Tuning(Session& of_run, const Task& to_tune) : session(of_run), task(to_tune), trials(session, task.workload) {
+  side_by_side([&] { stock = session.builder.stock(workload()); }, [&] { session.builder.fixture(workload()); });
+}
+
+Decision Tuning::decision(const Choice& choice, Samples samples, std::optional<std::string> objection) const {
+  return {.workload = workload().name(),
+          .form = choice.call.form.name,
+          .is_row = !objection,
+          .policy = choice.row_text(),
+          .stock_policy = format_row(workload(), stock_row()),
+          .reason = std::move(objection).value_or(build_caveat(session.builder)),
+          .comparison = std::move(samples),
+          .copy_rate = session.device.copy_rate,
+          .definition = definition_of(*workload().custom)};
+}
+
+void Tuning::check_stock(Job job, const Form& form, const Program& program) {
+  job.cells.clear();
+  job.challenger = program;
+  const std::string plan = plan_of(job, program.launches.empty() ? shipped_build : jit_build);
+  trials.answer({form.name, Stage::stock, format_row(workload(), stock_row()), plan}, [&] {
+    const Measurement first = session.bench.measure(job);
+    const Measurement measurement = first.outcome == Outcome::measured ? first : session.bench.measure(job);
+    // Thrown and not recorded, so that the next run tries again.
+    if (measurement.outcome != Outcome::measured) {
+      throw StockFailure(fmt::format("the library's own policy fails the check in the form {}: {}: {}", form.name,
+                                     name_of(measurement.outcome), measurement.detail),
+                         first.outcome == Outcome::wrong_output && measurement.outcome == Outcome::wrong_output);
+    }
+    return TrialLog::Answer{measurement, {}};
+  });
+}
+
+std::string build_caveat(const Builder& builder) {
+  return builder.has_driver() ? "" : "confirmed on the JIT build, without " + builder.platform().driver;
+}
+
+} // namespace primtune

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "select/choices.hpp"
+#include "tune/trial_log.hpp"
+#include "workloads/task.hpp"
+
+namespace primtune {
+
+// What the steps of tuning one workload share.
+struct Tuning {
+  // It builds stock and the fixture, side by side.
+  Tuning(Session& of_run, const Task& to_tune);
+
+  Session& session;
+  const Task& task;
+  Variant stock;
+  TrialLog trials;
+
+  [[nodiscard]] const Workload& workload() const { return task.workload; }
+  // The call in the form that has JIT builds.
+  [[nodiscard]] Call searched_call() const { return {workload(), workload().forms(session.builder.series()).front()}; }
+  [[nodiscard]] Row stock_row() const { return Row::of(stock.candidate); }
+
+  // With no objection it is a row. It lacks its origin and its date.
+  [[nodiscard]] Decision decision(const Choice& choice, Samples samples, std::optional<std::string> objection) const;
+
+  // Checks a stock program as any variant is checked, and throws a StockFailure if nothing can be compared with it.
+  void check_stock(Job job, const Form& form, const Program& program);
+};
+
+// It concerns one workload or one of its forms, and does not end the run.
+class StockFailure : public std::runtime_error {
+public:
+  StockFailure(const std::string& message, bool is_always_wrong)
+      : std::runtime_error(message), is_always_wrong_(is_always_wrong) {}
+
+  // Whether it ran to its end each time, with wrong output. A crash or a hang may as well be the machine's.
+  [[nodiscard]] bool is_always_wrong() const { return is_always_wrong_; }
+
+private:
+  bool is_always_wrong_;
+};
+
+// What a row that is confirmed in this run must say of its build, if anything.
+std::string build_caveat(const Builder& builder);
+
+} // namespace primtune
