@@ -49,7 +49,7 @@ Times from_steps(const json& steps, const char* what, Scale scale) {
 
 CellSamples cell_from_row(const json& row) {
   const Strings& columns = cell_columns();
-  if (!row.is_array() || row.size() != columns.size()) {
+  if (!row.is_array() || row.size() < columns.size() || row.size() > columns.size() + 1) {
     throw bad_input("a cell's samples are an array of {} values", columns.size());
   }
   const Scale scale{natural_number<std::int64_t>(row[8], columns[8]), natural_number<std::int64_t>(row[9], columns[9])};
@@ -60,7 +60,8 @@ CellSamples cell_from_row(const json& row) {
   return {{natural_number<std::uint64_t>(row[0], "items"), count(1), count(3), count(4), row[2]},
           natural_number<std::uint64_t>(row[5], "bytes"),
           from_steps(row[6], "baseline", scale),
-          from_steps(row[7], "challenger", scale)};
+          from_steps(row[7], "challenger", scale),
+          row.size() > columns.size() ? std::optional(summary_from_json(row.back())) : std::nullopt};
 }
 
 } // namespace
@@ -74,11 +75,14 @@ const Strings& cell_columns() {
 json samples_to_rows(const Samples& samples) {
   json rows = json::array();
   for (const CellSamples& each : samples) {
-    const auto& [cell, bytes, baseline, challenger] = each;
+    const auto& [cell, bytes, baseline, challenger, summary] = each;
     const Scale scale = scale_of(each);
     rows.push_back(
         json::array({cell.items, cell.max_run, cell.runs, cell.weight, cell.rounds, bytes, to_steps(baseline, scale),
                      to_steps(challenger, scale), scale.origin_ns, scale.step_ns}));
+    if (summary) {
+      rows.back().push_back({summary->baseline_ns, summary->speedup, summary->standard_error});
+    }
   }
   return rows;
 }

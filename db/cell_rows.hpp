@@ -1,4 +1,4 @@
-// A cell's samples as an export has them: an array, whose columns are named once for the file.
+// A cell's samples as an export has them: an array, whose columns are named once for the file. A summary follows them.
 #pragma once
 
 #include "model/json.hpp"

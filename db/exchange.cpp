@@ -11,39 +11,15 @@ namespace {
 using nlohmann::json;
 
 constexpr std::string_view format_name = "primtune-results";
+// The later one is written only where a cell has a summary, so that older programs read all that they can.
 constexpr int format_version = 3;
+constexpr int format_with_summaries = 4;
 
 // There are thousands of trials, so each is an array and these are named once.
 const Strings& trial_columns() {
   static const Strings columns{"workload",  "form",         "stage",       "policy", "plan",     "outcome", "detail",
                                "registers", "shared_bytes", "spill_bytes", "score",  "slowdown", "time_ms", "samples"};
   return columns;
-}
-
-json trial_to_json(const Trial& trial, bool compact) {
-  return json::array({trial.workload, trial.form, name_of(trial.stage), trial.policy, trial.plan,
-                      name_of(trial.outcome), trial.detail, trial.resources.registers, trial.resources.shared_bytes,
-                      trial.resources.spill_bytes, trial.score, trial.slowdown, trial.time_ms,
-                      compact ? json::array() : samples_to_rows(trial.samples)});
-}
-
-Trial trial_from_json(const json& row) {
-  if (!row.is_array() || row.size() != trial_columns().size()) {
-    throw bad_input("a trial is an array of {} values", trial_columns().size());
-  }
-  const auto count = [&](std::size_t column) { return natural_number<int>(row[column], trial_columns()[column]); };
-  return {row[0],
-          row[1],
-          parse_stage(row[2]),
-          row[3],
-          row[4],
-          parse_outcome(row[5]),
-          row[6],
-          {count(7), count(8), count(9)},
-          row[10],
-          row[11],
-          samples_from_rows(row[13]),
-          natural_number<std::int64_t>(row[12], "time_ms")};
 }
 
 json decision_to_json(const Decision& decision) {
@@ -72,36 +48,14 @@ Decision decision_from_json(const json& object) {
           object.value("definition", "")};
 }
 
-json provenance_to_json(const Provenance& provenance) {
-  return {{"arch", provenance.arch.name()},
-          {"card", provenance.card},
-          {"compiler", provenance.compiler},
-          {"library", provenance.library.name()},
-          {"library_hash", provenance.library_hash},
-          {"kernel_hash", provenance.kernel_hash},
-          {"protocol", provenance.protocol},
-          {"uuid", provenance.uuid},
-          {"driver", provenance.driver}};
-}
-
-Provenance provenance_from_json(const json& object) {
-  return {parse_arch(object.at("arch").get<std::string>()),
-          object.at("card"),
-          object.at("compiler"),
-          parse_library_version(object.at("library").get<std::string>()),
-          object.at("library_hash"),
-          object.at("kernel_hash"),
-          natural_number_at<int>(object, "protocol"),
-          object.at("uuid"),
-          object.at("driver")};
-}
-
 void check_format(const json& file) {
   if (!file.is_object() || file.value("format", "") != format_name) {
     throw bad_input("it is not a primtune export");
   }
-  if (const int version = natural_number_at<int>(file, "version"); version != format_version) {
-    throw bad_input("its format is {}, and this primtune knows {}", version, format_version);
+  if (const int version = natural_number_at<int>(file, "version");
+      version != format_version && version != format_with_summaries) {
+    throw bad_input("its format is {}, and this primtune knows {} and {}", version, format_version,
+                    format_with_summaries);
   }
   if (file.at("trial_columns").get<Strings>() != trial_columns()) {
     throw bad_input("its trial_columns are not those of format {}", format_version);
@@ -194,11 +148,63 @@ private:
 
 } // namespace
 
+json trial_to_json(const Trial& trial, bool compact) {
+  return json::array({trial.workload, trial.form, name_of(trial.stage), trial.policy, trial.plan,
+                      name_of(trial.outcome), trial.detail, trial.resources.registers, trial.resources.shared_bytes,
+                      trial.resources.spill_bytes, trial.score, trial.slowdown, trial.time_ms,
+                      compact ? json::array() : samples_to_rows(trial.samples)});
+}
+
+Trial trial_from_json(const json& row) {
+  if (!row.is_array() || row.size() != trial_columns().size()) {
+    throw bad_input("a trial is an array of {} values", trial_columns().size());
+  }
+  const auto count = [&](std::size_t column) { return natural_number<int>(row[column], trial_columns()[column]); };
+  return {row[0],
+          row[1],
+          parse_stage(row[2]),
+          row[3],
+          row[4],
+          parse_outcome(row[5]),
+          row[6],
+          {count(7), count(8), count(9)},
+          row[10],
+          row[11],
+          samples_from_rows(row[13]),
+          natural_number<std::int64_t>(row[12], "time_ms")};
+}
+
+json provenance_to_json(const Provenance& provenance) {
+  return {{"arch", provenance.arch.name()},
+          {"card", provenance.card},
+          {"compiler", provenance.compiler},
+          {"library", provenance.library.name()},
+          {"library_hash", provenance.library_hash},
+          {"kernel_hash", provenance.kernel_hash},
+          {"protocol", provenance.protocol},
+          {"uuid", provenance.uuid},
+          {"driver", provenance.driver}};
+}
+
+Provenance provenance_from_json(const json& object) {
+  return {parse_arch(object.at("arch").get<std::string>()),
+          object.at("card"),
+          object.at("compiler"),
+          parse_library_version(object.at("library").get<std::string>()),
+          object.at("library_hash"),
+          object.at("kernel_hash"),
+          natural_number_at<int>(object, "protocol"),
+          object.at("uuid"),
+          object.at("driver")};
+}
+
 std::string write_export(const std::vector<Results>& results, bool compact) {
   Strings groups;
+  int version = format_version;
   for (const Results& group : results) {
     Strings decisions;
     for (const Decision& decision : group.decisions) {
+      version = decision.is_summarised() ? format_with_summaries : version;
       decisions.push_back("\n" + dump(decision_to_json(decision)));
     }
     Strings trials;
@@ -211,7 +217,7 @@ std::string write_export(const std::vector<Results>& results, bool compact) {
   }
   return fmt::format("{{\"format\":\"{}\",\"version\":{},\n\"trial_columns\":{},\n\"cell_columns\":{},\n"
                      "\"results\":[{}\n]}}\n",
-                     format_name, format_version, dump(trial_columns()), dump(cell_columns()), join(groups, ","));
+                     format_name, version, dump(trial_columns()), dump(cell_columns()), join(groups, ","));
 }
 
 std::vector<Results> read_export(const std::string& text, const std::string& file_name) {
@@ -221,8 +227,7 @@ std::vector<Results> read_export(const std::string& text, const std::string& fil
     return reader.read(text);
   } catch (const json::parse_error& error) {
     if (text.find("\n<<<<<<< ") != std::string::npos) {
-      throw bad_input("{} has the marks of a merge conflict; `primtune import` both sides' files, and export again",
-                      file_name);
+      throw bad_input("{}: {}", file_name, merge_conflict);
     }
     throw bad_input("{} is not a primtune database or a whole export: {}", file_name,
                     why_not_json(file_name, cause_of(error)));

@@ -3,7 +3,7 @@
 #include "base/stop.hpp"
 #include "db/exchange.hpp"
 #include "db/store.hpp"
-#include "model/json.hpp"
+#include "db/summaries.hpp"
 #include "model/row.hpp"
 #include "model/workload_names.hpp"
 #include "search/comparison.hpp"
@@ -109,7 +109,7 @@ std::vector<Results> read_export_file(const fs::path& path) {
   if (text.empty()) {
     throw bad_input("{} is empty, and not a primtune database or export", path.string());
   }
-  return read_export(text, path);
+  return is_summary_index(text) ? read_summaries(text, path) : read_export(text, path);
 }
 
 } // namespace

@@ -5,7 +5,7 @@
 
 namespace primtune {
 
-// An export or a database, with every field checked.
+// An export, an index of summaries or a database, with every field checked.
 std::vector<Results> read_results(const fs::path& path);
 
 // The decisions in exports and databases, oldest first. Their names and policies are checked; their free text must

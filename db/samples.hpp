@@ -24,6 +24,9 @@ const nlohmann::json& array_at(const nlohmann::json& object, const char* key);
 
 std::vector<std::int64_t> times_from_json(const nlohmann::json& values, const char* what);
 
+// Of three numbers.
+CellSummary summary_from_json(const nlohmann::json& values);
+
 using ReadCell = CellSamples (*)(const nlohmann::json&);
 CellSamples cell_from_object(const nlohmann::json& object);
 

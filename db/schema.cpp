@@ -3,8 +3,6 @@
 #include "base/embedded.hpp"
 #include "base/files/installation.hpp"
 
-#include <algorithm>
-
 namespace primtune {
 namespace {
 

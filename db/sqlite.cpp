@@ -7,7 +7,6 @@
 #include <sqlite3.h>
 #include <sys/resource.h>
 
-#include <algorithm>
 #include <atomic>
 #include <random>
 #include <thread>

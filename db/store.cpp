@@ -14,7 +14,7 @@ constexpr std::string_view select_trials =
     "SELECT provenance, workload, form, stage, policy, plan, outcome, detail, registers, shared_bytes, spill_bytes, "
     "score, slowdown, samples, time_ms FROM trials";
 
-// Of two records with one key, the greater stays. Samples beat their absence, and stock beats a row.
+// Of two records with one key, the greater stays. Samples beat a summary or their absence, and stock beats a row.
 constexpr const char* upsert_trial = R"(
   INSERT INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
   ON CONFLICT (workload, provenance, time_ms, form, stage, policy, plan) DO UPDATE
@@ -26,12 +26,13 @@ constexpr const char* upsert_decision = R"(
   INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
   ON CONFLICT (workload, provenance, time_ms, form, search, policy) DO UPDATE
   SET (is_row, stock_policy, reason, copy_rate, comparison, definition) = (?6, ?8, ?9, ?10, ?11, ?12)
-  WHERE (NOT ?6, ?8, ?9, ?10, ?11, ?12) > (NOT is_row, stock_policy, reason, copy_rate, comparison, definition))";
+  WHERE (NOT ?6, instr(?11, '"summary"') = 0, ?8, ?9, ?10, ?11, ?12) >
+        (NOT is_row, instr(comparison, '"summary"') = 0, stock_policy, reason, copy_rate, comparison, definition))";
 
 // As upsert_decision orders them.
 auto contents_of(const Decision& decision) {
-  return std::tuple(!decision.is_row, decision.stock_policy, decision.reason, decision.copy_rate,
-                    dump(decision.comparison), decision.definition);
+  return std::tuple(!decision.is_row, !decision.is_summarised(), decision.stock_policy, decision.reason,
+                    decision.copy_rate, dump(decision.comparison), decision.definition);
 }
 
 // For a value that is read from its text.
@@ -159,7 +160,7 @@ std::vector<Sourced<Trial>> Store::read_trials(sqlite::Statement& query) {
   return trials;
 }
 
-Decisions Store::read_decisions() {
+Decisions Store::stored_decisions() {
   const std::map<std::int64_t, Provenance> all = provenances();
   sqlite::Statement row(connection_, "SELECT provenance, workload, form, search, is_row, policy, stock_policy, reason, "
                                      "comparison, copy_rate, time_ms, definition FROM decisions");
@@ -184,14 +185,14 @@ std::vector<Sourced<Trial>> Store::trials(const std::string& workload) {
 Decisions Store::decisions() {
   const std::scoped_lock lock(mutex_);
   const sqlite::Transaction snapshot(connection_, sqlite::Transaction::Purpose::reading);
-  return read_decisions();
+  return stored_decisions();
 }
 
 std::vector<Results> Store::everything() {
   const std::scoped_lock lock(mutex_);
   const sqlite::Transaction snapshot(connection_, sqlite::Transaction::Purpose::reading);
   std::map<Provenance, Results> groups;
-  for (Sourced<Decision>& decision : read_decisions()) {
+  for (Sourced<Decision>& decision : stored_decisions()) {
     groups[decision.provenance].decisions.push_back(std::move(decision.record));
   }
   sqlite::Statement query(connection_, std::string(select_trials));

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "db/results_files.hpp"
 #include "db/sqlite.hpp"
+#include "model/records.hpp"
 
 #include <mutex>
 
@@ -47,7 +47,7 @@ private:
   std::int64_t provenance_id(const Provenance& provenance);
   std::map<std::int64_t, Provenance> provenances();
   std::vector<Sourced<Trial>> read_trials(sqlite::Statement& query);
-  Decisions read_decisions();
+  Decisions stored_decisions();
 
   std::mutex mutex_;
   fs::path path_;

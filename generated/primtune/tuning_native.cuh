@@ -249,7 +249,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.382x stock, worst cell 1.164x at 6291455; NVIDIA H200: 1.447x stock, worst cell 1.229x at 786432
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.381x stock, worst cell 1.163x at 6291455; NVIDIA H200: 1.447x stock, worst cell 1.229x at 786432
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -669,7 +669,7 @@ template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.068x at 786432; NVIDIA H200: 1.144x stock, worst cell 1.105x at 2^20
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.069x at 786432; NVIDIA H200: 1.144x stock, worst cell 1.105x at 2^20
 template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1087,7 +1087,7 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.124x at 2792064; NVIDIA H200: 1.254x stock, worst cell 1.101x at 3349632
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.125x at 2792064; NVIDIA H200: 1.254x stock, worst cell 1.101x at 3349632
 template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1112,7 +1112,7 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.203x stock, worst cell 1.143x at 3145728; NVIDIA H200: 1.256x stock, worst cell 1.135x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.203x stock, worst cell 1.143x at 3145728; NVIDIA H200: 1.257x stock, worst cell 1.135x at 3145728
 template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1230,7 +1230,7 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.197x stock, worst cell 1.110x at 2^21; NVIDIA H200: 1.247x stock, worst cell 1.122x at 3506304
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.197x stock, worst cell 1.109x at 2^21; NVIDIA H200: 1.247x stock, worst cell 1.122x at 3506304
 template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1330,7 +1330,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.236x stock, worst cell 1.113x at 2^19; NVIDIA H200: 1.324x stock, worst cell 1.134x at 2097151
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.236x stock, worst cell 1.113x at 2^19; NVIDIA H200: 1.324x stock, worst cell 1.135x at 2097151
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1473,7 +1473,7 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.109x stock, worst cell 1.065x at 1421952; NVIDIA H200: 1.157x stock, worst cell 1.069x at 1776768
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.108x stock, worst cell 1.065x at 1421952; NVIDIA H200: 1.157x stock, worst cell 1.069x at 1776768
 template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1787,7 +1787,7 @@ template <> struct sm90_tuning<f32, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.515x stock, worst cell 1.108x at 2^14/2; NVIDIA H200: 1.721x stock, worst cell 1.080x at 2^14/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.515x stock, worst cell 1.108x at 2^14/2; NVIDIA H200: 1.721x stock, worst cell 1.079x at 2^14/2
 template <> struct sm90_tuning<f64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2023,7 +2023,7 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.510x stock, worst cell 1.080x at 2^14/2; NVIDIA H200: 1.721x stock, worst cell 1.111x at 2^14/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.511x stock, worst cell 1.080x at 2^14/2; NVIDIA H200: 1.721x stock, worst cell 1.111x at 2^14/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2251,7 +2251,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 1.007x at 2^22/2; NVIDIA H200: 1.230x stock, worst cell 1.018x at 2^22/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 1.008x at 2^22/2; NVIDIA H200: 1.230x stock, worst cell 1.018x at 2^22/2
 template <> struct sm90_tuning<i64, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2622,7 +2622,7 @@ template <> struct sm90_tuning<i32, i32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.252x stock, worst cell 1.002x at 2^20/2; NVIDIA H200: 1.337x stock, worst cell 1.002x at 2^20/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.252x stock, worst cell 1.002x at 2^20/2; NVIDIA H200: 1.338x stock, worst cell 1.002x at 2^20/2
 template <> struct sm90_tuning<i32, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2796,7 +2796,7 @@ template <> struct sm90_tuning<i64, f64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.121x stock, worst cell 1.030x at 2^22/16; NVIDIA H200: 1.179x stock, worst cell 1.078x at 2^22/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.121x stock, worst cell 1.030x at 2^22/16; NVIDIA H200: 1.179x stock, worst cell 1.077x at 2^22/16
 template <> struct sm90_tuning<i64, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;

@@ -58,7 +58,7 @@ template <> struct sm90_tuning<f32, maximum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.997x at 2^18/about:1024; NVIDIA H200: 1.047x stock, worst cell 0.983x at 2^20/about:1024
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.998x at 2^18/about:1024; NVIDIA H200: 1.047x stock, worst cell 0.983x at 2^20/about:1024
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.991x at 2^16/about:16; NVIDIA H200: 1.047x stock, worst cell 0.988x at 2^18/sparse:256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.986x at 2^18/sparse:256; NVIDIA H200: 1.031x stock, worst cell 0.982x at 2^20/about:1024
 template <> struct sm90_tuning<f32, maximum, offset64> {

@@ -137,7 +137,7 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.116x stock, worst cell 1.007x at 2^17/256; NVIDIA H200: 1.122x stock, worst cell 0.986x at 393216/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.116x stock, worst cell 1.007x at 2^17/256; NVIDIA H200: 1.122x stock, worst cell 0.987x at 393216/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.118x stock, worst cell 1.012x at 2^18/2; NVIDIA H200: 1.120x stock, worst cell 1.004x at 2^18/256
 template <> struct sm90_tuning<i32, f64, sum, offset64> {
   static constexpr int threads = 128;
@@ -332,7 +332,7 @@ template <> struct sm90_tuning<i64, i32, sum, offset64> {
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.961x at 2^17/16; NVIDIA H200: 1.057x stock, worst cell 0.980x at 393216/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.979x at 2^28/2; NVIDIA H200: 1.062x stock, worst cell 0.972x at 2^18/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.971x at 2^18/16; NVIDIA H200: 1.055x stock, worst cell 0.986x at 393216/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.971x at 2^18/16; NVIDIA H200: 1.055x stock, worst cell 0.986x at 2^16/2
 template <> struct sm90_tuning<i64, i64, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;

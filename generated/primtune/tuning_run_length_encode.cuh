@@ -37,9 +37,9 @@ template <> struct sm90_tuning<f32, i64, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.200x stock, worst cell 0.926x at 2^16/2; NVIDIA H200: 1.236x stock, worst cell 0.937x at 2^16/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 0.926x at 2^16/2; NVIDIA H200: 1.236x stock, worst cell 0.937x at 2^16/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.200x stock, worst cell 0.936x at 2^16/2; NVIDIA H200: 1.235x stock, worst cell 0.924x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 0.948x at 2^17/2; NVIDIA H200: 1.237x stock, worst cell 0.929x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 0.949x at 2^17/2; NVIDIA H200: 1.237x stock, worst cell 0.929x at 2^16/2
 template <> struct sm90_tuning<f64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -64,7 +64,7 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.983x at 2^18/2; NVIDIA H200: 1.022x stock, worst cell 0.972x at 373120/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.983x at 2^17/2; NVIDIA H200: 1.020x stock, worst cell 0.985x at 2^19/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.009x stock, worst cell 0.983x at 2^17/2; NVIDIA H200: 1.020x stock, worst cell 0.985x at 2^19/2
 template <> struct sm90_tuning<i128, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 11;
@@ -76,7 +76,7 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.009x stock, worst cell 0.978x at 2^17/256; NVIDIA H200: 1.017x stock, worst cell 0.965x at 2^16/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.009x stock, worst cell 0.978x at 2^17/256; NVIDIA H200: 1.017x stock, worst cell 0.966x at 2^16/256
 template <> struct sm90_tuning<i128, i32, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 11;
@@ -100,7 +100,7 @@ template <> struct sm90_tuning<i128, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.399x stock, worst cell 1.005x at 2^16/2; NVIDIA H200: 1.478x stock, worst cell 1.027x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.399x stock, worst cell 1.005x at 2^16/2; NVIDIA H200: 1.478x stock, worst cell 1.028x at 2^16/2
 template <> struct sm90_tuning<i128, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 9;
@@ -270,7 +270,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 0.951x at 2^16/2; NVIDIA H200: 1.284x stock, worst cell 0.957x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 0.952x at 2^16/2; NVIDIA H200: 1.284x stock, worst cell 0.957x at 2^16/2
 template <> struct sm90_tuning<i32, i64, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 10;
@@ -368,7 +368,7 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.925x at 2^18/256; NVIDIA H200: 1.050x stock, worst cell 0.913x at 2^16/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.925x at 2^18/256; NVIDIA H200: 1.050x stock, worst cell 0.912x at 2^16/256
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -427,7 +427,7 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.989x at 2^17/16; NVIDIA H200: 1.078x stock, worst cell 0.984x at 2^17/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.049x stock, worst cell 0.980x at 2^17/16; NVIDIA H200: 1.077x stock, worst cell 0.976x at 2^16/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.049x stock, worst cell 0.980x at 2^17/16; NVIDIA H200: 1.077x stock, worst cell 0.977x at 2^16/16
 template <> struct sm90_tuning<i128, i32, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 11;
@@ -453,7 +453,7 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.964x at 1572864/256; NVIDIA H200: 1.025x stock, worst cell 0.956x at 1572864/256
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.965x at 1572864/256; NVIDIA H200: 1.025x stock, worst cell 0.956x at 1572864/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.951x at 1572864/256; NVIDIA H200: 1.022x stock, worst cell 0.967x at 2^21/256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.948x at 1572864/256; NVIDIA H200: 1.024x stock, worst cell 0.971x at 1572864/256
 template <> struct sm90_tuning<i32, i32, offset32> {

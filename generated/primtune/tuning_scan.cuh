@@ -89,7 +89,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.106x stock, worst cell 0.975x at 1572864; NVIDIA H200: 1.135x stock, worst cell 0.988x at 393216
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.106x stock, worst cell 0.976x at 1572864; NVIDIA H200: 1.135x stock, worst cell 0.988x at 393216
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -141,7 +141,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.284x stock, worst cell 0.977x at 2136960; NVIDIA H200: 1.276x stock, worst cell 0.973x at 2136960
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.284x stock, worst cell 0.978x at 2136960; NVIDIA H200: 1.276x stock, worst cell 0.973x at 2136960
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
   static constexpr int threads = 224;
   static constexpr int items = 36;
@@ -272,7 +272,7 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.056x stock, worst cell 0.942x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 0.984x at 2^19; NVIDIA H200: 1.098x stock, worst cell 0.952x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 0.985x at 2^19; NVIDIA H200: 1.098x stock, worst cell 0.953x at 2^16
 template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -352,7 +352,7 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.984x at 2^16; NVIDIA H200: 1.064x stock, worst cell 0.966x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.984x at 2^16; NVIDIA H200: 1.064x stock, worst cell 0.967x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 0.949x at 2^16; NVIDIA H200: 1.105x stock, worst cell 0.948x at 2^16
 template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
   static constexpr int threads = 128;
@@ -379,7 +379,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 0.936x at 2^16; NVIDIA H200: 1.190x stock, worst cell 0.944x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 0.936x at 2^16; NVIDIA H200: 1.190x stock, worst cell 0.944x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 0.934x at 2^16; NVIDIA H200: 1.161x stock, worst cell 0.926x at 2^16
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
   static constexpr int threads = 128;
@@ -434,7 +434,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 0.940x at 2^16; NVIDIA H200: 1.200x stock, worst cell 0.948x at 2^18
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.930x at 2^16; NVIDIA H200: 1.173x stock, worst cell 0.917x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.930x at 2^16; NVIDIA H200: 1.174x stock, worst cell 0.917x at 2^16
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -474,7 +474,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.971x at 2^16; NVIDIA H200: 1.079x stock, worst cell 0.965x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.972x at 2^16; NVIDIA H200: 1.079x stock, worst cell 0.965x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.983x at 2^16; NVIDIA H200: 1.065x stock, worst cell 0.966x at 2^16
 template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
   static constexpr int threads = 128;
@@ -542,7 +542,7 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.934x at 2^16; NVIDIA H200: 1.059x stock, worst cell 0.939x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.934x at 2^16; NVIDIA H200: 1.059x stock, worst cell 0.940x at 2^16
 template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -569,7 +569,7 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.933x at 2^16; NVIDIA H200: 1.060x stock, worst cell 0.942x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.933x at 2^16; NVIDIA H200: 1.060x stock, worst cell 0.942x at 2^16
 template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -664,7 +664,7 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.959x at 2^17; NVIDIA H200: 1.049x stock, worst cell 0.953x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.948x at 2^17; NVIDIA H200: 1.067x stock, worst cell 0.952x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.949x at 2^17; NVIDIA H200: 1.067x stock, worst cell 0.952x at 2^16
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -717,7 +717,7 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.952x at 2^16; NVIDIA H200: 1.090x stock, worst cell 0.951x at 2^19
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.952x at 2^16; NVIDIA H200: 1.090x stock, worst cell 0.952x at 2^19
 template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -757,7 +757,7 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 1.033x at 2^16; NVIDIA H200: 1.348x stock, worst cell 1.053x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.675x stock, worst cell 1.031x at 2^17; NVIDIA H200: 1.844x stock, worst cell 1.065x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.675x stock, worst cell 1.030x at 2^17; NVIDIA H200: 1.844x stock, worst cell 1.065x at 2^16
 template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -811,7 +811,7 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.325x stock, worst cell 1.062x at 2^17; NVIDIA H200: 1.399x stock, worst cell 1.066x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.703x stock, worst cell 1.039x at 2^18; NVIDIA H200: 1.853x stock, worst cell 1.084x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.704x stock, worst cell 1.039x at 2^18; NVIDIA H200: 1.853x stock, worst cell 1.084x at 2^16
 template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -824,7 +824,7 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.323x stock, worst cell 1.059x at 2^16; NVIDIA H200: 1.392x stock, worst cell 1.078x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.323x stock, worst cell 1.059x at 2^16; NVIDIA H200: 1.392x stock, worst cell 1.079x at 2^16
 template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -930,7 +930,7 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.982x at 2^16; NVIDIA H200: 1.183x stock, worst cell 0.950x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.947x at 2^16; NVIDIA H200: 1.227x stock, worst cell 0.972x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.948x at 2^16; NVIDIA H200: 1.227x stock, worst cell 0.972x at 2^16
 template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 51;
@@ -1010,7 +1010,7 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 0.961x at 2^16; NVIDIA H200: 1.192x stock, worst cell 0.978x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.192x stock, worst cell 0.978x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.153x stock, worst cell 0.964x at 2^16; NVIDIA H200: 1.212x stock, worst cell 0.940x at 2^16
 template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
   static constexpr int threads = 128;
@@ -1158,7 +1158,7 @@ template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.958x at 2^16; NVIDIA H200: 1.212x stock, worst cell 0.956x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.212x stock, worst cell 0.956x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.976x at 2^16; NVIDIA H200: 1.204x stock, worst cell 0.937x at 2^16
 template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
   static constexpr int threads = 128;
@@ -1294,7 +1294,7 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.966x at 2^16; NVIDIA H200: 1.073x stock, worst cell 0.961x at 786432
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.966x at 2^16; NVIDIA H200: 1.073x stock, worst cell 0.962x at 786432
 template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1424,7 +1424,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 0.946x at 2^16; NVIDIA H200: 1.219x stock, worst cell 0.953x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 0.947x at 2^16; NVIDIA H200: 1.219x stock, worst cell 0.953x at 2^17
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -1477,7 +1477,7 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.935x at 2^16; NVIDIA H200: 1.052x stock, worst cell 0.926x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.935x at 2^16; NVIDIA H200: 1.052x stock, worst cell 0.925x at 2^16
 template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 43;
@@ -1581,7 +1581,7 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 0.942x at 2^16; NVIDIA H200: 1.467x stock, worst cell 0.974x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 0.942x at 2^16; NVIDIA H200: 1.467x stock, worst cell 0.975x at 2^16
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 60;
@@ -1607,7 +1607,7 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.321x stock, worst cell 0.954x at 2^16; NVIDIA H200: 1.289x stock, worst cell 0.964x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.321x stock, worst cell 0.954x at 2^16; NVIDIA H200: 1.289x stock, worst cell 0.965x at 2^16
 template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 52;
@@ -1620,7 +1620,7 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.471x stock, worst cell 0.954x at 2^16; NVIDIA H200: 1.480x stock, worst cell 0.972x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.471x stock, worst cell 0.954x at 2^16; NVIDIA H200: 1.481x stock, worst cell 0.972x at 2^17
 template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 60;
@@ -1647,7 +1647,7 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.237x stock, worst cell 0.966x at 2^16; NVIDIA H200: 1.267x stock, worst cell 0.990x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.229x stock, worst cell 0.976x at 2^16; NVIDIA H200: 1.245x stock, worst cell 0.967x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.229x stock, worst cell 0.977x at 2^16; NVIDIA H200: 1.245x stock, worst cell 0.967x at 2^16
 template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -1714,7 +1714,7 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.288x stock, worst cell 0.958x at 2^16; NVIDIA H200: 1.307x stock, worst cell 0.944x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.288x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.307x stock, worst cell 0.944x at 2^16
 template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 44;

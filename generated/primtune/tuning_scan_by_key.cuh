@@ -26,9 +26,9 @@ template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 0.969x at 2^16/16; NVIDIA H200: 1.127x stock, worst cell 0.964x at 393216/16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 0.970x at 2^16/16; NVIDIA H200: 1.127x stock, worst cell 0.964x at 393216/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.973x at 1064448/2; NVIDIA H200: 1.129x stock, worst cell 0.961x at 2^16/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.967x at 2^17/2; NVIDIA H200: 1.131x stock, worst cell 0.981x at 2^18/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.968x at 2^17/2; NVIDIA H200: 1.131x stock, worst cell 0.981x at 2^18/2
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 21;
@@ -71,7 +71,7 @@ template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.939x at 2^16/2; NVIDIA H200: 1.121x stock, worst cell 0.944x at 2^16/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.939x at 2^16/2; NVIDIA H200: 1.121x stock, worst cell 0.944x at 2^16/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.943x at 2^16/2; NVIDIA H200: 1.122x stock, worst cell 0.935x at 2^16/256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.946x at 2^18/16; NVIDIA H200: 1.118x stock, worst cell 0.928x at 2^17/2
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
@@ -86,7 +86,7 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.978x at 2^18/2; NVIDIA H200: 1.079x stock, worst cell 0.993x at 1064448/16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.978x at 2^18/2; NVIDIA H200: 1.079x stock, worst cell 0.993x at 532224/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.987x at 786432/2; NVIDIA H200: 1.080x stock, worst cell 0.979x at 2^19/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.995x at 786432/2; NVIDIA H200: 1.075x stock, worst cell 0.968x at 532224/16
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {

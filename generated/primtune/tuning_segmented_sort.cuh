@@ -12,7 +12,7 @@ template <class Key, class Value, class Order, class Offset> struct sm90_tuning 
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.412x stock, worst cell 1.042x at 2^23/about:65536; NVIDIA H200: 1.419x stock, worst cell 1.053x at 2^23/about:65536
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.479x stock, worst cell 1.020x at 2^23/about:65536; NVIDIA H200: 1.488x stock, worst cell 1.047x at 2^23/about:65536
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.479x stock, worst cell 1.020x at 2^23/about:65536; NVIDIA H200: 1.488x stock, worst cell 1.046x at 2^23/about:65536
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.033x at 2^23/about:65536; NVIDIA H200: 1.458x stock, worst cell 1.041x at 2^23/about:65536
 template <> struct sm90_tuning<bf16, i64, ascending, offset32> {
   static constexpr int threads = 256;
@@ -81,7 +81,7 @@ template <> struct sm90_tuning<bf16, i64, descending, offset64> {
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.502x stock, worst cell 0.997x at 2^23/about:65536; NVIDIA H200: 1.504x stock, worst cell 0.994x at 2^23/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.502x stock, worst cell 1.005x at 2^24/about:65536; NVIDIA H200: 1.520x stock, worst cell 1.028x at 2^23/about:65536
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.480x stock, worst cell 1.008x at 2^23/about:65536; NVIDIA H200: 1.484x stock, worst cell 1.013x at 2^23/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.480x stock, worst cell 1.008x at 2^23/about:65536; NVIDIA H200: 1.484x stock, worst cell 1.014x at 2^23/about:65536
 template <> struct sm90_tuning<f32, i64, ascending, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 9;
@@ -148,7 +148,7 @@ template <> struct sm90_tuning<f32, i64, descending, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.484x stock, worst cell 0.992x at 2^23/about:65536; NVIDIA H200: 1.488x stock, worst cell 0.991x at 2^23/about:65536
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.482x stock, worst cell 0.987x at 2^23/about:65536; NVIDIA H200: 1.510x stock, worst cell 1.038x at 2^22/about:65536
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.482x stock, worst cell 0.988x at 2^23/about:65536; NVIDIA H200: 1.510x stock, worst cell 1.038x at 2^22/about:65536
 template <> struct sm90_tuning<i64, i64, ascending, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 8;
@@ -164,7 +164,7 @@ template <> struct sm90_tuning<i64, i64, ascending, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.484x stock, worst cell 0.994x at 2^23/about:65536; NVIDIA H200: 1.487x stock, worst cell 0.989x at 2^23/about:65536
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.480x stock, worst cell 0.988x at 2^24/about:65536; NVIDIA H200: 1.530x stock, worst cell 1.053x at 2^23/about:65536
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.480x stock, worst cell 0.988x at 2^24/about:65536; NVIDIA H200: 1.530x stock, worst cell 1.052x at 2^23/about:65536
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.499x stock, worst cell 0.986x at 2^23/about:65536; NVIDIA H200: 1.502x stock, worst cell 0.987x at 2^23/about:65536
 template <> struct sm90_tuning<i64, i64, ascending, offset64> {
   static constexpr int threads = 256;
@@ -198,7 +198,7 @@ template <> struct sm90_tuning<i64, i64, descending, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.354x stock, worst cell 1.003x at 2^24/about:65536; NVIDIA H200: 1.357x stock, worst cell 1.009x at 2^24/about:65536
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.435x stock, worst cell 0.979x at 2^23/about:65536; NVIDIA H200: 1.446x stock, worst cell 1.027x at 2^22/about:65536
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.435x stock, worst cell 0.980x at 2^23/about:65536; NVIDIA H200: 1.446x stock, worst cell 1.027x at 2^22/about:65536
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.370x stock, worst cell 0.990x at 2^23/about:65536; NVIDIA H200: 1.375x stock, worst cell 0.982x at 2^24/about:65536
 template <> struct sm90_tuning<i64, i64, descending, offset64> {
   static constexpr int threads = 256;

@@ -1,6 +1,5 @@
 #include "base/progress.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <utility>
 

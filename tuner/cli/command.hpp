@@ -37,6 +37,7 @@ struct Arguments {
   bool no_gpu = false;
   bool dry_run = false;
   bool summary = false;
+  bool summaries = false;
   bool full = false;
   std::string changes;
   std::string output;

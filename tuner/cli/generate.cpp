@@ -4,6 +4,7 @@
 #include "cli/output_file.hpp"
 #include "codegen/output.hpp"
 #include "codegen/user_headers.hpp"
+#include "db/results_files.hpp"
 #include "db/store.hpp"
 #include "model/json.hpp"
 #include "report/cards.hpp"

@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "db/results_files.hpp"
 #include "db/store.hpp"
 
 #include <iostream>

@@ -49,6 +49,8 @@ std::vector<Option> all_options(Arguments& into) {
       {"--changes", &into.changes, "FILE", "write the rows that change as a Markdown table"},
       {"--compact", &into.compact, "", "leave out the raw samples of trials"},
       {"--latest", &into.latest, "", "leave out decisions that were replaced, and the trials behind them"},
+      {"--summaries", &into.summaries, "",
+       "write small results to ship: an index, and a folder of that name beside it"},
       {"--no-gpu", &into.no_gpu, "", "check selection only, even if there is a GPU"},
       {"--dry-run", &into.dry_run, "", "check the options and the files that they name, with no GPU, and stop"},
       {"--output", &into.output, "FILE", "write here and not to standard output"},

@@ -1,4 +1,5 @@
 #include "cli/output_file.hpp"
+#include "db/results_files.hpp"
 #include "db/store.hpp"
 #include "report/page/page.hpp"
 

@@ -1,4 +1,5 @@
 #include "cli/at_hand.hpp"
+#include "db/results_files.hpp"
 #include "db/store.hpp"
 #include "report/cards.hpp"
 #include "report/summary.hpp"

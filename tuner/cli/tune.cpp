@@ -1,6 +1,7 @@
 #include "cli/dry_run.hpp"
 #include "cli/generate.hpp"
 #include "codegen/output.hpp"
+#include "db/results_files.hpp"
 #include "fleet/fleet.hpp"
 #include "fleet/shards.hpp"
 #include "measure/gpu_access.hpp"

@@ -10,10 +10,6 @@
 namespace primtune {
 namespace {
 
-bool is_inside(const fs::path& relative) {
-  return relative.is_relative() && std::ranges::count(relative, fs::path("..")) == 0;
-}
-
 // Git on Windows, and some editors, change the banner's line ending.
 bool is_ours(const std::string& contents) { return contents.starts_with(banner.substr(0, banner.size() - 1)); }
 

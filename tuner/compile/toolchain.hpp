@@ -50,6 +50,7 @@ struct Compilers {
   std::string probe;
   std::string type_description;
   std::string union_test;
+  std::string header_advice; // for a user whose header the JIT cannot compile
 
   Toolchain (*find)(Arch arch, const std::optional<fs::path>& library) = nullptr;
   // For a library that is named, it needs no compiler.

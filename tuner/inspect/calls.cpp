@@ -79,7 +79,7 @@ std::optional<FoundCall> read_call(std::string_view demangled, const std::string
   if (kernel.arguments.empty()) {
     return std::nullopt;
   }
-  // Primitives that share a kernel differ in their policies.
+  // Operations that share a kernel differ in their policies.
   const Chooser chooser = read_chooser(kernel.arguments[0]);
   FoundCall call{.rows = chooser.rows};
   for (const KernelSignature& signature : kernel_signatures()) {

@@ -56,14 +56,14 @@ struct StockQuestion {
 // `unknown` is for an answer that turns on something which a kernel's name does not hold.
 enum class StockPolicy { tuned, fallback, unknown };
 
-// A call that is close to a primitive's, but that no row reaches.
+// A call that is close to an operation's, but that no row reaches.
 struct OtherCall {
   std::string api;
   std::string reason;
   std::string remedy; // empty if there is none
 };
 
-// One that runs the primitive's kernel. A value is a type, a template without its arguments, or a constant's number.
+// One that runs the operation's kernel. A value is a type, a template without its arguments, or a constant's number.
 struct CallWithSameKernel {
   OtherCall call;
   std::string parameter; // which tells the calls apart
@@ -94,7 +94,7 @@ struct KernelSignature {
   std::size_t policy_arguments = 0; // the fewest that its hub or selector has
   StockPolicy (*stock_policy)(const StockQuestion& question) = nullptr;
 
-  // Its kernel is another primitive's, which stands for the calls that bring a policy of their own.
+  // Its kernel is another operation's, which stands for the calls that bring a policy of their own.
   bool borrows_kernel = false;
   bool takes_user_types = true;
   // CUB's operators on pairs of an index and a built-in item, with their names in workloads.
@@ -123,7 +123,7 @@ public:
 // Of those that share a kernel, its owner comes first.
 const std::vector<KernelSignature>& kernel_signatures();
 
-// From this series on, most primitives choose policies with selectors and not with hubs.
+// From this series on, most operations choose policies with selectors and not with hubs.
 inline constexpr int first_series_with_selectors = 304;
 
 // A hub and then a selector, both in this namespace.

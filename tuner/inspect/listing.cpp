@@ -31,7 +31,7 @@ std::string lay_out(const Json& value, int levels, const std::string& indent = "
   return value.is_object() ? "{" + body + "}" : "[" + body + "]";
 }
 
-std::string verdict(const std::set<StockPolicy>& answers) {
+std::string in_a_word(const std::set<StockPolicy>& answers) {
   if (answers.size() > 1) {
     return "mixed";
   }
@@ -41,12 +41,12 @@ std::string verdict(const std::set<StockPolicy>& answers) {
   return answers.contains(StockPolicy::tuned) ? "tuned" : "default";
 }
 
-std::string overall_verdict(const Sighting& sighting) {
+std::string overall_policy(const Sighting& sighting) {
   std::set<StockPolicy> all;
   for (const auto& [arch, answers] : sighting.stock) {
     all.insert(answers.begin(), answers.end());
   }
-  return verdict(all);
+  return in_a_word(all);
 }
 
 Strings first_few(const std::set<std::string>& all) {
@@ -77,9 +77,9 @@ void describe_arguments(const Sighting& sighting, Json& into) {
 void describe_policy(const Sighting& sighting, Json& into) {
   std::map<std::string, Strings> architectures;
   for (const auto& [arch, answers] : sighting.stock) {
-    architectures[verdict(answers)].push_back(arch.name());
+    architectures[in_a_word(answers)].push_back(arch.name());
   }
-  into["cub_policy"] = overall_verdict(sighting);
+  into["cub_policy"] = overall_policy(sighting);
   if (architectures.size() > 1) {
     into["cub_policy_on"] = architectures;
   }
@@ -236,7 +236,7 @@ std::string inventory_summary(const Inventory& inventory) {
     return "found no CUB kernels; if they are in a shared library that the program loads, name that too";
   }
   const auto untuned = std::ranges::count_if(
-      inventory.workloads(), [](const auto& workload) { return overall_verdict(workload.second) == "default"; });
+      inventory.workloads(), [](const auto& workload) { return overall_policy(workload.second) == "default"; });
   std::size_t skipped = 0;
   std::size_t need_source = 0;
   std::size_t unlinked = 0;

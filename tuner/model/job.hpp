@@ -62,12 +62,22 @@ struct Job {
 
 enum class Outcome { measured, pruned, compile_error, wrong_output, crash, timeout };
 
+// What a comparison makes of a cell's samples.
+struct CellSummary {
+  double baseline_ns = 0;
+  double speedup = 1;
+  double standard_error = 0; // of log(speedup)
+
+  bool operator==(const CellSummary&) const = default;
+};
+
 // Times in nanoseconds. The two sides' samples at one index were taken one right after the other.
 struct CellSamples {
   Cell cell;
   std::uint64_t bytes = 0; // that the call must read and write
   std::vector<std::int64_t> baseline;
   std::vector<std::int64_t> challenger;
+  std::optional<CellSummary> summary; // in place of those two, in results that were shipped
 
   bool operator==(const CellSamples&) const = default;
 };

@@ -18,7 +18,20 @@ inline void from_json(const nlohmann::json& object, Cell& cell) {
   cell = {object.at("items"), object.at("max_run"), object.at("weight"), object.at("rounds"), object.value("runs", "")};
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CellSamples, cell, bytes, baseline, challenger)
+inline void to_json(nlohmann::json& object, const CellSamples& samples) {
+  object = {{"cell", samples.cell},
+            {"bytes", samples.bytes},
+            {"baseline", samples.baseline},
+            {"challenger", samples.challenger}};
+  if (const auto& summary = samples.summary) {
+    object["summary"] = {summary->baseline_ns, summary->speedup, summary->standard_error};
+  }
+}
+
+// For what a worker has just measured. Stored samples are checked as they are read, in db/.
+inline void from_json(const nlohmann::json& object, CellSamples& samples) {
+  samples = {object.at("cell"), object.at("bytes"), object.at("baseline"), object.at("challenger")};
+}
 
 // A worker is this same program, so what is registered goes to it as its place in the registry.
 template <class Registered>

@@ -4,7 +4,6 @@
 #include "base/files/files.hpp"
 #include "base/text.hpp"
 
-#include <algorithm>
 #include <memory>
 
 namespace primtune {

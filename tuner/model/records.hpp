@@ -96,6 +96,9 @@ struct Decision {
   std::int64_t time_ms = 0;
   std::string definition; // of what a workload file added; see definition_of()
 
+  [[nodiscard]] bool is_summarised() const {
+    return std::ranges::any_of(comparison, [](const CellSamples& cell) { return cell.summary.has_value(); });
+  }
   [[nodiscard]] bool is_cross_check() const { return origin.kind == Origin::Kind::cross_check; }
   bool operator==(const Decision&) const = default;
 };

@@ -10,8 +10,9 @@ namespace {
 struct Location {
   double mean;
   double standard_error;
-  std::size_t kept;
 };
+
+std::size_t trimmed_from_each_end(std::size_t count) { return count < 3 ? 0 : std::max<std::size_t>(1, count / 5); }
 
 double mean_of(const std::vector<double>& values, std::size_t trim) {
   const auto cut = static_cast<std::ptrdiff_t>(trim);
@@ -24,7 +25,7 @@ double mean_of(const std::vector<double>& values, std::size_t trim) {
 Location trimmed_mean(std::vector<double> values) {
   std::ranges::sort(values);
   const std::size_t count = values.size();
-  const std::size_t trim = count < 3 ? 0 : std::max<std::size_t>(1, count / 5);
+  const std::size_t trim = trimmed_from_each_end(count);
   const std::size_t kept = count - (2 * trim);
   const double mean = mean_of(values, trim);
   const double lowest = values[trim];
@@ -37,7 +38,26 @@ Location trimmed_mean(std::vector<double> values) {
   for (const double value : values) {
     squares += (value - winsorised) * (value - winsorised);
   }
-  return {mean, kept < 2 ? 0 : std::sqrt(squares / static_cast<double>(kept * (kept - 1))), kept};
+  return {mean, kept < 2 ? 0 : std::sqrt(squares / static_cast<double>(kept * (kept - 1)))};
+}
+
+CellSummary summary_of(const CellSamples& cell) {
+  if (cell.summary) {
+    return *cell.summary;
+  }
+  // Ratios within a round, so that a clock that drifts between rounds cancels out.
+  std::vector<double> ratios;
+  std::vector<double> baseline;
+  for (std::size_t i = 0; i < cell.baseline.size(); ++i) {
+    baseline.push_back(static_cast<double>(cell.baseline[i]));
+    ratios.push_back(std::log(baseline.back() / static_cast<double>(cell.challenger[i])));
+  }
+  const Location ratio = trimmed_mean(ratios);
+  return {trimmed_mean(baseline).mean, std::exp(ratio.mean), ratio.standard_error};
+}
+
+std::size_t rounds_of(const CellSamples& cell) {
+  return cell.summary ? static_cast<std::size_t>(cell.cell.rounds) : cell.baseline.size();
 }
 
 // Student's t at 97.5%. Past the table it falls towards the normal distribution's, and errs on the wide side.
@@ -113,21 +133,14 @@ Comparison compare(const Samples& samples) {
   double variance = 0;
   double unsureness = 0; // of that variance, for Welch and Satterthwaite's degrees of freedom
   for (const CellSamples& cell : samples) {
-    // Ratios within a round, so that a clock that drifts between rounds cancels out.
-    std::vector<double> ratios;
-    std::vector<double> baseline;
-    for (std::size_t i = 0; i < cell.baseline.size(); ++i) {
-      baseline.push_back(static_cast<double>(cell.baseline[i]));
-      ratios.push_back(std::log(baseline.back() / static_cast<double>(cell.challenger[i])));
-    }
-    const Location ratio = trimmed_mean(ratios);
-    comparison.cells.push_back({cell.cell, trimmed_mean(baseline).mean, std::exp(ratio.mean), ratio.standard_error,
-                                static_cast<double>(cell.bytes)});
+    const auto [baseline_ns, speedup, standard_error] = summary_of(cell);
+    comparison.cells.push_back({cell.cell, baseline_ns, speedup, standard_error, static_cast<double>(cell.bytes)});
     const double weight = cell.cell.weight;
+    const std::size_t kept = rounds_of(cell) - (2 * trimmed_from_each_end(rounds_of(cell)));
     total_weight += weight;
-    weighted_logs += weight * ratio.mean;
-    variance += std::pow(weight * ratio.standard_error, 2);
-    unsureness += std::pow(weight * ratio.standard_error, 4) / std::max(1.0, static_cast<double>(ratio.kept) - 1);
+    weighted_logs += weight * std::log(speedup);
+    variance += std::pow(weight * standard_error, 2);
+    unsureness += std::pow(weight * standard_error, 4) / std::max(1.0, static_cast<double>(kept) - 1);
   }
   const double degrees = unsureness > 0 ? variance * variance / unsureness : 1;
   const double margin = t_quantile(degrees + 1e-9) * std::sqrt(variance) / total_weight;
@@ -135,6 +148,34 @@ Comparison compare(const Samples& samples) {
   comparison.low = comparison.score / std::exp(margin);
   comparison.high = comparison.score * std::exp(margin);
   return comparison;
+}
+
+Samples summarised(const Samples& samples) {
+  Samples all;
+  for (const CellSamples& each : samples) {
+    const auto [baseline_ns, speedup, standard_error] = summary_of(each);
+    const auto rounded = [](double value, double parts) { return std::max(1.0, std::round(value * parts)) / parts; };
+    all.push_back(
+        {each.cell,
+         each.bytes,
+         {},
+         {},
+         CellSummary{rounded(baseline_ns, 1), rounded(speedup, 1e4), std::round(standard_error * 1e5) / 1e5}});
+    all.back().cell.rounds = static_cast<int>(rounds_of(each));
+  }
+  if (all.empty()) {
+    return all;
+  }
+  // Of the cells that lose more than the floor, the one that loses the largest share is over a limit if any is.
+  const Comparison comparison = compare(all);
+  const CellComparison& limiting = *std::ranges::min_element(comparison.cells, {}, [](const CellComparison& cell) {
+    return is_slow(cell, choosing_limit(0), -1) ? cell.speedup / std::exp(cell.standard_error) : 1;
+  });
+  std::erase_if(all, [&, largest = all.back().cell.items](const CellSamples& each) {
+    return each.cell.weight == 0 && each.cell.items != largest && each.cell != comparison.worst_cell().cell &&
+           (each.cell != limiting.cell || !is_slow(limiting, choosing_limit(0), -1));
+  });
+  return all;
 }
 
 bool uses_up_the_limit(const CellComparison& cell, double max_regression, double share) {

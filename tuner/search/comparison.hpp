@@ -1,4 +1,4 @@
-// From paired samples to a score, its interval and a verdict.
+// From paired samples to a score, its interval and any objection.
 #pragma once
 
 #include "model/job.hpp"
@@ -35,13 +35,16 @@ struct Comparison {
   [[nodiscard]] double top_rate(bool of_challenger) const;
 };
 
-// There is at least one cell, and each has as many samples of one side as of the other, and at least one.
+// There is at least one cell, and each has as many samples of one side as of the other, or a summary.
 Comparison compare(const Samples& samples);
+
+// The cells that a comparison's score, worst cell, rates and objections come from, each as a rounded summary.
+Samples summarised(const Samples& samples);
 
 // Whether a cell's loss is more than that share of what a winner may lose.
 bool uses_up_the_limit(const CellComparison& cell, double max_regression, double share);
 
-// The cells in which more samples could change the verdict: none, if some cell is clearly too slow.
+// The cells in which more samples could change the outcome: none, if some cell is clearly too slow.
 std::vector<std::size_t> close_calls(const Comparison& comparison, double max_regression);
 
 // Why the challenger may not replace the baseline, if it may not. Doubt counts against it.

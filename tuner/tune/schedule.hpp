@@ -2,7 +2,6 @@
 
 #include "base/process.hpp"
 
-#include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <mutex>

@@ -3,7 +3,6 @@
 #include "base/files/file_format.hpp"
 #include "base/text.hpp"
 
-#include <algorithm>
 #include <cstdlib>
 #include <set>
 

@@ -105,13 +105,9 @@ UserType completed(Builder& builder, UserType type, Custom alone) {
     try {
       build = builder.required_module(source(""), fmt::format("{}, for {},", type.header, type.spelling), alone);
     } catch (const Error& error) {
-      throw Error(
-          error.status(),
-          fmt::format(
-              "{}{}", error.what(),
-              error.status() != ExitStatus::bad_input
-                  ? ""
-                  : "\nNVRTC compiles it as device code. Put what only the host needs under #ifndef __CUDACC_RTC__."));
+      throw Error(error.status(), error.what() + (error.status() == ExitStatus::bad_input
+                                                      ? "\n" + builder.platform().compilers->header_advice
+                                                      : ""));
     }
   }
   take_facts(type, read_file(build.path), has_union);

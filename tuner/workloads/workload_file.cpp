@@ -248,7 +248,7 @@ WorkloadFile parse_workload_file(std::string_view text, const fs::path& director
 WorkloadFile read_workload_file(const std::string& name, Family family) {
   if (const std::optional<std::vector<Workload>> suite = suite_named(name, family)) {
     if (suite->empty()) {
-      throw bad_input("the {} suite is for NVIDIA's GPUs only", lower(name));
+      throw bad_input("the {} suite is for {}'s GPUs only", lower(name), default_platform()->vendor);
     }
     return {*suite};
   }

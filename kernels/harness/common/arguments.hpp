@@ -31,7 +31,7 @@ enum class Distribution { uniform, geometric, zipf, constant };
 // others.
 enum class Recipe { units, differences, rising, falling };
 
-// One call of a primitive.
+// One call of an operation.
 struct OperationCall {
   void* buffers[max_buffers];
   // Look-back state is one array, or three when a value and its status do not fit one word.

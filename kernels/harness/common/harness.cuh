@@ -1,4 +1,4 @@
-// Kernels that checking and timing need for every primitive.
+// Kernels that checking and timing need for every operation.
 #pragma once
 
 #include "members.hpp"

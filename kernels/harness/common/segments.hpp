@@ -3,7 +3,7 @@
 
 namespace primtune {
 
-// The argument that a segmented primitive's fixture takes after its FixtureCall. Each segment ends where the next
+// The argument that a segmented operation's fixture takes after its FixtureCall. Each segment ends where the next
 // begins, and together they hold all items.
 struct Segments {
   const void* offsets; // one more than there are segments

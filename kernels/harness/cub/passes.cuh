@@ -1,4 +1,4 @@
-// For primitives that do not look back. Each defines PRIMTUNE_SHARED_KERNELS, and PRIMTUNE_KERNELS for one variant.
+// For operations that do not look back. Each defines PRIMTUNE_SHARED_KERNELS, and PRIMTUNE_KERNELS for one variant.
 #pragma once
 
 #include "entry.cuh"

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -32,10 +33,15 @@ private:
   int number_;
 };
 
+// Whether a path leads nowhere but below the directory that it is taken from.
+inline bool is_inside(const fs::path& relative) {
+  return relative.is_relative() && std::ranges::count(relative, fs::path("..")) == 0;
+}
+
 // As many as can be listed, in no order.
 std::vector<fs::path> entries_of(const fs::path& directory);
 
-// About a hundred times the shipped results, which are the largest file that is usually read whole.
+// Several times a full export of every suite, which is the largest file that is usually read whole.
 inline constexpr std::uintmax_t largest_file_mib = 1024;
 
 // A file over the limit is refused unread. A pipe has no size, so it is read until it passes the limit.

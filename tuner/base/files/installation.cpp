@@ -1,7 +1,5 @@
 #include "base/files/installation.hpp"
 
-#include <algorithm>
-
 namespace primtune {
 
 std::string such_as_shipped_results(const fs::path& program) {

@@ -22,7 +22,7 @@ bool folds_in_any_order(const Layout& layout) {
   return layout.find(BufferLayout::Role::total) || layout.find(BufferLayout::Role::segment_output);
 }
 
-// Queues every case and reads the verdicts once, so that the GPU never waits for the host.
+// Queues every case and reads the outcomes once, so that the GPU never waits for the host.
 class Check {
 public:
   Check(Workspace& workspace, const Job& job)

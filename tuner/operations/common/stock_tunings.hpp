@@ -1,4 +1,4 @@
-// The terms in which each primitive says where CUB has tuned it. Those rules restate CUB's tuning headers, and
+// The terms in which each operation says where CUB has tuned it. Those rules restate CUB's tuning headers, and
 // tests/consumers/inspect_test.cpp holds them against each version's.
 #pragma once
 

@@ -87,25 +87,27 @@ Strings listed_targets(const std::string& arch_list, const std::string& /*binary
 } // namespace
 
 const Compilers& cuda_compilers() {
-  static const Compilers compilers{.foreign_code = {"rocprim/*", "primtune/rocprim/*"},
-                                   .stand_ins = "cub/stand_ins",
-                                   .user_stand_ins = user_stand_ins,
-                                   .fixture = "fixtures/fixture.cu.in",
-                                   .segmented_fixture = "fixtures/segmented.cu.in",
-                                   .consumer = "consumer/consumer.cu.in",
-                                   .probe = "consumer/probe.cu",
-                                   .type_description = "cub/user/describe.cu.in",
-                                   .union_test = "cub/user/holds_union.cu.in",
-                                   .find = cuda_toolchain,
-                                   .library_version =
-                                       [](const std::optional<fs::path>& cccl) {
-                                         return (cccl ? chosen_cccl(*cccl) : find_toolkit({}).cccl).version;
-                                       },
-                                   .examine = examine_cuda,
-                                   .load_jit = load_nvrtc,
-                                   .run_driver = run_nvcc,
-                                   .probed_targets = listed_targets,
-                                   .resources_in_log = read_ptxas_log};
+  static const Compilers compilers{
+      .foreign_code = {"rocprim/*", "primtune/rocprim/*"},
+      .stand_ins = "cub/stand_ins",
+      .user_stand_ins = user_stand_ins,
+      .fixture = "fixtures/fixture.cu.in",
+      .segmented_fixture = "fixtures/segmented.cu.in",
+      .consumer = "consumer/consumer.cu.in",
+      .probe = "consumer/probe.cu",
+      .type_description = "cub/user/describe.cu.in",
+      .union_test = "cub/user/holds_union.cu.in",
+      .header_advice = "NVRTC compiles it as device code. Put what only the host needs under #ifndef __CUDACC_RTC__.",
+      .find = cuda_toolchain,
+      .library_version =
+          [](const std::optional<fs::path>& cccl) {
+            return (cccl ? chosen_cccl(*cccl) : find_toolkit({}).cccl).version;
+          },
+      .examine = examine_cuda,
+      .load_jit = load_nvrtc,
+      .run_driver = run_nvcc,
+      .probed_targets = listed_targets,
+      .resources_in_log = read_ptxas_log};
   return compilers;
 }
 

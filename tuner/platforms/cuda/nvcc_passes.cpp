@@ -1,7 +1,5 @@
 #include "platforms/cuda/nvcc_passes.hpp"
 
-#include <algorithm>
-
 namespace primtune {
 namespace {
 

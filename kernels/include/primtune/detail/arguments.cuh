@@ -66,7 +66,7 @@ template <class Given, class Unset, class Otherwise> using given_or_t = if_t<are
 
 template <bool Condition, class Rows> using rows_if = if_t<Condition, Rows, rows<>>;
 
-// What every primitive that finds runs requires of a call.
+// What every operation that finds runs requires of a call.
 template <class RunCount, class Equality>
 inline constexpr bool counts_equal_runs =
     is_integer<element_t<RunCount>> && ::cuda::std::is_same_v<Equality, ::cuda::std::equal_to<>>;

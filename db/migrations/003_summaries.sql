@@ -1,0 +1,1 @@
+-- A cell in a decision's comparison may hold a summary in place of its samples, which an older primtune cannot read.
