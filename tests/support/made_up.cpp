@@ -1,9 +1,7 @@
-#include "support/made_up.hpp"
-
+#include "codegen/tunings.hpp"
 #include "db/exchange.hpp"
-#include "platforms/cuda/toolkit.hpp"
-#include "model/row.hpp"
-#include "model/workload_names.hpp"
+#include "platforms/cuda/platform.hpp"
+#include "support/made_up.hpp"
 
 #include <cmath>
 
@@ -11,10 +9,10 @@ namespace primtune::testing {
 
 std::string MadeUpRow::policy() const {
   const Workload parsed = parse_workload(workload, family);
-  if (parsed.is_native()) {
+  if (parsed.has_size_classes()) {
     return values;
   }
-  const Space space = parsed.primitive->space(parsed);
+  const Space space = parsed.library().space(parsed);
   Strings parts = split(values, ' ');
   for (std::size_t i = 0; i < parts.size(); ++i) {
     parts[i].insert(0, space.axes.at(i).name + "=");
@@ -24,30 +22,31 @@ std::string MadeUpRow::policy() const {
 
 std::string MadeUpRow::signature(Arch arch) const {
   const Workload parsed = parse_workload(workload, family);
-  return parsed.primitive->row_signature(arch, parsed.primitive->space(parsed).parse(policy()));
+  return row_signature(arch, parsed, parse_row(parsed, policy()));
 }
 
 MadeUpRow made_up_classes(const std::string& plain_workload, const std::string& form, int from, bool ends_in_native) {
-  const Workload workload = parse_workload(std::string(native_prefix) + plain_workload);
-  const Space space = workload.primitive->space(workload);
+  const Workload workload = parse_workload("native_" + plain_workload);
+  const Implementation* native = workload.searched().front();
+  const Space space = native->space(workload);
+  const Space cubs_space = workload.library().space(workload);
   Policy cubs{96, 3, 4, 0, 2, 0, 0, 450};
-  if (space.cub->axes.size() > cubs.size()) {
-    cubs.push_back(space.cub->axes.back().values.at(1));
+  if (cubs_space.axes.size() > cubs.size()) {
+    cubs.push_back(cubs_space.axes.back().values.at(1));
   }
-  SizeClasses classes{
-      {0, SizeClass::Kernel::native, {64, space.axes[1].min, std::min(3, space.axes[2].max), 32, 0, 50}},
-      {from, SizeClass::Kernel::stock, {}},
-      {2 * from, SizeClass::Kernel::cub, cubs}};
+  const auto start = static_cast<std::uint64_t>(from);
+  Row row{{{0, {native, {64, space.axes[1].min, std::min(3, space.axes[2].max), 32, 0, 50}}},
+           {start, {}},
+           {2 * start, {&workload.library(), cubs}}}};
   if (ends_in_native) {
-    std::swap(classes.front().kernel, classes.back().kernel);
-    std::swap(classes.front().policy, classes.back().policy);
+    std::swap(row.classes.front().candidate, row.classes.back().candidate);
   }
-  return {workload.name, form, space.format(as_policy(classes))};
+  return {workload.name(), form, format_row(workload, row)};
 }
 
 Samples made_up_samples(double speedup) {
   Samples samples;
-  for (const Cell& cell : default_cells(CellKind::sizes, Effort::confirm, full_size)) {
+  for (const Cell& cell : InputKind{}.cells(Effort::confirm, full_size)) {
     const auto rounds = static_cast<std::size_t>(cell.rounds);
     const double baseline = 8000 + (static_cast<double>(cell.items) / 300);
     samples.push_back({cell, 8 * cell.items, std::vector<std::int64_t>(rounds, std::llround(baseline)),
@@ -61,7 +60,7 @@ Results made_up_results(const std::vector<MadeUpRow>& rows, Arch arch, LibraryVe
   for (const MadeUpRow& row : rows) {
     results.decisions.push_back({.workload = row.workload,
                                  .form = row.form,
-                                 .search = "made up",
+                                 .origin = {"made up"},
                                  .is_row = true,
                                  .policy = row.policy(),
                                  .comparison = made_up_samples(1.25),
@@ -72,9 +71,9 @@ Results made_up_results(const std::vector<MadeUpRow>& rows, Arch arch, LibraryVe
 }
 
 std::vector<Results> on_every_cccl(const std::vector<MadeUpRow>& rows, Arch arch) {
-  std::vector<Results> results{made_up_results(rows, arch, {2, 8, 0})};
-  for (int minor = 0; 300 + minor <= newest_cccl; ++minor) {
-    results.push_back(made_up_results(rows, arch, {3, minor, 0}));
+  std::vector<Results> results;
+  for (const int series : cuda_platform().known_series) {
+    results.push_back(made_up_results(rows, arch, {series / 100, series % 100, 0}));
   }
   return results;
 }

@@ -1,7 +1,6 @@
 // Made-up records. They exist in tests only.
 #pragma once
 
-#include "base/files/files.hpp"
 #include "model/records.hpp"
 
 namespace primtune::testing {
@@ -10,7 +9,7 @@ struct MadeUpRow {
   std::string workload;
   std::string form;
   std::string values; // "128 7 direct ...": the policy without its axes' names; size classes in full
-  Family family = Family::cub;
+  Family family;
 
   [[nodiscard]] std::string policy() const;
   [[nodiscard]] std::string signature(Arch arch = {90}) const;
