@@ -5,43 +5,38 @@
 #include "bench/native_summary.hpp"
 #include "measure/gpu_access.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-
 namespace primtune::benchmarks {
 namespace {
 
 class ApiSuite final : public Suite {
 public:
   ApiSuite(const Machine& machine, const Winners& winners, const std::vector<Workload>& workloads, std::string chart)
-      : arena_(machine), card_(machine.device.card), chart_(std::move(chart)),
+      : timer_(machine), card_(machine.device.card), chart_(std::move(chart)),
         copy_rate_(static_cast<double>(machine.device.copy_rate)), workloads_(workloads),
         title_(fmt::format("{} on {} with CCCL {}; a copy moves {:.0f} GB/s", winners.file(),
                            printable(machine.device.card), machine.builder.toolchain().library.name(),
                            copy_rate_ / 1e9)) {
     winners.require_results_for(machine);
     for (const Workload& workload : workloads) {
-      const std::vector<Form> forms = workload.primitive->forms(machine.series());
+      const std::vector<Form> forms = workload.forms(machine.series());
       for (const Form& form : forms) {
-        const std::optional<Entrant> tuned = winners.find(machine, workload, form);
-        if (tuned && tuned->policy) {
-          rows_.push_back(
-              {.first = {{workload.plain(), form, std::nullopt}, *tuned, cells_of(workload, machine.device)},
-               .is_first_form = &form == &forms.front()});
+        const std::optional<Choice> tuned = winners.find(machine, workload, form);
+        if (tuned && !tuned->row.empty()) {
+          rows_.push_back({.first = {{{workload.plain(), form}}, *tuned, cells_of(workload, machine.device)},
+                           .is_first_form = &form == &forms.front()});
         }
       }
-      const std::optional<Entrant> native =
-          workload.is_native() ? winners.find(machine, workload, forms.front()) : std::nullopt;
-      const std::optional<Entrant> plain = winners.find(machine, workload.plain(), forms.front());
-      if (native && !native->policy && plain && !plain->policy) {
+      const std::optional<Choice> native =
+          workload.has_size_classes() ? winners.find(machine, workload, forms.front()) : std::nullopt;
+      const std::optional<Choice> plain = winners.find(machine, workload.plain(), forms.front());
+      if (native && native->row.empty() && plain && plain->row.empty()) {
         std::vector<Cell> cells = cells_of(workload, machine.device);
         std::erase_if(cells, is_unseen);
         rows_.push_back({.first = {*plain, *plain, cells}, .is_first_form = true});
       }
     }
     for (RowTiming& row : rows_) {
-      arena_.enter(row.first);
+      timer_.enter(row.first);
       add_benchmarks(row);
     }
   }
@@ -64,9 +59,9 @@ public:
   [[nodiscard]] Strings problems() const override {
     Strings lines;
     for (const RowTiming& row : rows_) {
-      for (const TimedPair* contest : {&row.first, &row.recheck}) {
-        if (!contest->problem.empty()) {
-          lines.push_back(key_of(contest->challenger) + ": " + contest->problem);
+      for (const PairTiming* timing : {&row.first, &row.recheck}) {
+        if (!timing->problem.empty()) {
+          lines.push_back(key_of(timing->challenger) + ": " + timing->problem);
         }
       }
     }
@@ -76,21 +71,21 @@ public:
 private:
   // The weighted cells come first.
   static std::vector<Cell> cells_of(const Workload& workload, const DeviceInfo& device) {
-    const CellKind kind = workload.primitive->layout(workload).cells;
     const std::uint64_t largest = largest_size(workload, device);
-    std::vector<Cell> cells = weighted_cells(kind, largest);
-    std::ranges::copy(unseen_cells(kind, largest), std::back_inserter(cells));
+    std::vector<Cell> cells = weighted_cells(workload, largest);
+    std::ranges::copy(unseen_cells(workload, largest), std::back_inserter(cells));
     return cells;
   }
 
   // The unseen sizes would make the table six times as long, so only the summary has them.
   void add_benchmarks(RowTiming& row) {
-    const TimedPair& contest = row.first;
-    for (std::size_t i = 0; i < contest.cells.size() && !is_unseen(contest.cells[i]); ++i) {
+    const PairTiming& timing = row.first;
+    for (std::size_t i = 0; i < timing.cells.size() && !is_unseen(timing.cells[i]); ++i) {
       for (const bool is_tuned : {false, true}) {
-        add_gpu_benchmark(fmt::format("api/{}/{}/{}/{}", contest.challenger.workload.name, contest.challenger.form.name,
-                                      contest.cells[i].name(), is_tuned ? "tuned" : "stock"),
-                          contest.cells[i].rounds, [this, &row, i, is_tuned](benchmark::State& state) {
+        add_gpu_benchmark(fmt::format("api/{}/{}/{}/{}", timing.challenger.call.workload.name(),
+                                      timing.challenger.call.form.name, timing.cells[i].name(),
+                                      is_tuned ? "tuned" : "stock"),
+                          timing.cells[i].rounds, [this, &row, i, is_tuned](benchmark::State& state) {
                             time(row);
                             report(state, row.first, i, is_tuned);
                           });
@@ -102,7 +97,7 @@ private:
     if (row.first.was_tried()) {
       return;
     }
-    arena_.time(row.first);
+    timer_.time(row.first);
     // Among thousands of cells some look slow by chance, and a fresh, longer look clears those.
     constexpr int recheck_factor = 8;
     row.recheck = {row.first.baseline, row.first.challenger};
@@ -114,16 +109,16 @@ private:
       }
     }
     if (!row.recheck.cells.empty()) {
-      arena_.time(row.recheck);
+      timer_.time(row.recheck);
     }
   }
 
-  void report(benchmark::State& state, const TimedPair& contest, std::size_t cell, bool is_tuned) const {
-    if (!contest.is_timed()) {
-      state.SkipWithError(contest.problem.c_str());
+  void report(benchmark::State& state, const PairTiming& timing, std::size_t cell, bool is_tuned) const {
+    if (!timing.is_timed()) {
+      state.SkipWithError(timing.problem.c_str());
       return;
     }
-    const CellSamples& samples = contest.samples.at(cell);
+    const CellSamples& samples = timing.samples.at(cell);
     const std::vector<std::int64_t>& nanoseconds = is_tuned ? samples.challenger : samples.baseline;
     double seconds = 0;
     for (std::size_t i = 0; state.KeepRunning(); ++i) {
@@ -134,10 +129,10 @@ private:
     const std::int64_t bytes = state.iterations() * static_cast<std::int64_t>(samples.bytes);
     state.SetBytesProcessed(bytes);
     state.counters["share_of_copy"] = static_cast<double>(bytes) / seconds / copy_rate_;
-    state.counters["speedup"] = is_tuned ? contest.comparison.cells.at(cell).speedup : 1;
+    state.counters["speedup"] = is_tuned ? timing.comparison.cells.at(cell).speedup : 1;
   }
 
-  Arena arena_;
+  Timer timer_;
   std::string card_;
   std::string chart_;
   double copy_rate_;

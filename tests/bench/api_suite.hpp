@@ -3,8 +3,6 @@
 #include "bench/suite.hpp"
 #include "bench/winners.hpp"
 
-#include <memory>
-
 namespace primtune::benchmarks {
 
 // api/WORKLOAD/FORM/CELL/{stock,tuned}, for every form with a row.

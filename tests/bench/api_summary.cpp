@@ -1,12 +1,8 @@
 #include "bench/api_summary.hpp"
 
-#include "bench/cells.hpp"
-#include "model/workload_names.hpp"
 #include "base/table.hpp"
+#include "bench/cells.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <cmath>
 
 namespace primtune::benchmarks {
@@ -14,17 +10,17 @@ namespace {
 
 // CUB does not recognise std::plus as a sum, and has tuned run lengths of 32 bits only.
 bool lacks_cub_policy(const Workload& workload) {
-  const bool ends_in_length = workload.primitive->description().parameters.back().kind == ParameterKind::length;
+  const bool ends_in_length = workload.operation->parameters.back().kind == ParameterKind::length;
   return workload.arguments.back() == (ends_in_length ? "i64" : "std_plus");
 }
 
-std::uint64_t largest_items(const TimedPair& contest) { return std::ranges::max(contest.cells, {}, &Cell::items).items; }
+std::uint64_t largest_items(const PairTiming& timing) { return std::ranges::max(timing.cells, {}, &Cell::items).items; }
 
-// The mean over the shapes of a size that the contest has.
-double log_speedup_at(std::uint64_t items, const TimedPair& contest) {
+// The mean over the shapes of a size that the timing has.
+double log_speedup_at(std::uint64_t items, const PairTiming& timing) {
   double logs = 0;
   int shapes = 0;
-  for (const CellComparison& cell : contest.comparison.cells) {
+  for (const CellComparison& cell : timing.comparison.cells) {
     if (cell.cell.items == items) {
       logs += std::log(cell.speedup);
       ++shapes;
@@ -42,11 +38,11 @@ std::string describe_group(bool without_policy, const std::vector<Workload>& wor
   int untimed = 0;
   int shrunk = 0;
   for (const Workload& workload : workloads) {
-    if (workload.is_native() || !holds(standard, workload.name) || lacks_cub_policy(workload) != without_policy) {
+    if (workload.has_size_classes() || !holds(standard, workload) || lacks_cub_policy(workload) != without_policy) {
       continue;
     }
     const auto row = std::ranges::find_if(rows, [&](const RowTiming& timing) {
-      return timing.is_row() && timing.is_first_form && timing.first.challenger.workload.name == workload.name;
+      return timing.is_row() && timing.is_first_form && timing.first.challenger.call.workload.name() == workload.name();
     });
     if (row == rows.end()) {
       ++counted;
@@ -67,7 +63,7 @@ std::string describe_group(bool without_policy, const std::vector<Workload>& wor
 }
 
 struct SlowCell {
-  const Entrant* row;
+  const Choice* row;
   CellComparison cell;
 };
 
@@ -75,7 +71,7 @@ std::string list_slow_cells(std::vector<SlowCell> slow) {
   std::ranges::stable_sort(slow, {}, [](const SlowCell& entry) { return entry.cell.speedup; });
   std::vector<Strings> table{{"  workload", "form", "cell", "stock", "loss"}};
   for (const auto& [row, cell] : slow) {
-    table.push_back({"  " + row->workload.name, row->form.name, cell.cell.name(),
+    table.push_back({"  " + row->call.workload.name(), row->call.form.name, cell.cell.name(),
                      fmt::format("{:.1f} us", cell.baseline_ns / 1000),
                      fmt::format("{:.1f}% ({:.2f} us)", 100 * ((1 / cell.speedup) - 1),
                                  (cell.challenger_ns() - cell.baseline_ns) / 1000)});
@@ -89,7 +85,7 @@ std::string describe_sizes(bool weighted, bool native, const std::vector<RowTimi
   std::ptrdiff_t rechecked = 0;
   std::vector<SlowCell> slow;
   for (const RowTiming& row : rows) {
-    if (!row.is_row() || row.first.challenger.workload.is_native() != native || !row.first.is_timed() ||
+    if (!row.is_row() || row.first.challenger.call.workload.has_size_classes() != native || !row.first.is_timed() ||
         (!row.recheck.cells.empty() && !row.recheck.is_timed())) {
       continue;
     }
@@ -118,7 +114,7 @@ bool is_over_limit(const CellComparison& cell) {
 }
 
 std::string describe_speedups(const std::vector<Workload>& workloads, const std::vector<RowTiming>& rows) {
-  if (std::ranges::none_of(standard_workloads(), [&](const Workload& each) { return holds(workloads, each.name); })) {
+  if (std::ranges::none_of(standard_workloads(), [&](const Workload& each) { return holds(workloads, each); })) {
     return "";
   }
   return "Speed against stock at 2^28 items, as a geometric mean over first forms:\n" +
@@ -129,17 +125,17 @@ std::string describe_other_rows(const std::vector<RowTiming>& rows) {
   const std::vector<Workload> standard = standard_workloads();
   std::vector<Strings> table{{"  workload", "form", "score", "2^16", "2^20", "2^24", "2^28"}};
   for (const RowTiming& row : rows) {
-    const TimedPair& contest = row.first;
-    const Workload& workload = contest.challenger.workload;
-    if (!row.is_row() || !contest.is_timed() || workload.is_native() || holds(standard, workload.name)) {
+    const PairTiming& timing = row.first;
+    const Workload& workload = timing.challenger.call.workload;
+    if (!row.is_row() || !timing.is_timed() || workload.has_size_classes() || holds(standard, workload)) {
       continue;
     }
-    Strings& line = table.emplace_back(
-        Strings{"  " + workload.name, contest.challenger.form.name, fmt::format("{:.3f}x", contest.comparison.score)});
+    Strings& line = table.emplace_back(Strings{"  " + workload.name(), timing.challenger.call.form.name,
+                                               fmt::format("{:.3f}x", timing.comparison.score)});
     for (const unsigned power : {16U, 20U, 24U, 28U}) {
       const std::uint64_t items = std::uint64_t{1} << power;
-      const bool has_size = std::ranges::count(contest.cells, items, &Cell::items) != 0;
-      line.push_back(has_size ? fmt::format("{:.2f}x", std::exp(log_speedup_at(items, contest))) : "-");
+      const bool has_size = std::ranges::count(timing.cells, items, &Cell::items) != 0;
+      line.push_back(has_size ? fmt::format("{:.2f}x", std::exp(log_speedup_at(items, timing))) : "-");
     }
   }
   return table.size() == 1 ? "" : "Rows outside the standard suite, against stock:\n" + format_table(table);

@@ -1,17 +1,17 @@
 // The figures that come of timing rows against stock.
 #pragma once
 
-#include "bench/arena.hpp"
+#include "bench/timer.hpp"
 
 namespace primtune::benchmarks {
 
 struct RowTiming {
-  TimedPair first;
-  TimedPair recheck; // of the cells that looked over the limit in `first`; it has no cells if none did
+  PairTiming first;
+  PairTiming recheck; // of the cells that looked over the limit in `first`; it has no cells if none did
   bool is_first_form = false;
 
   // Otherwise it has stock on both sides, and is there for stock's share of the copy rate.
-  [[nodiscard]] bool is_row() const { return first.challenger.policy.has_value(); }
+  [[nodiscard]] bool is_row() const { return !first.challenger.row.empty(); }
 };
 
 bool is_over_limit(const CellComparison& cell);

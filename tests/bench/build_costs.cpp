@@ -1,4 +1,3 @@
-#include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "bench/costs.hpp"
 #include "bench/libraries.hpp"
@@ -22,38 +21,38 @@ void require_built(const Build& build) {
 // Compilers whose cache holds only the stock kernel, as it does when a search begins.
 struct ColdStart {
   ColdStart(const BuildSettings& settings, Arch its_arch)
-      : arch(its_arch), builder(with_cache(settings, cache.path()), arch), stock(builder.stock(workload).policy) {}
+      : arch(its_arch), builder(with_cache(settings, cache.path()), arch), stock(builder.stock(workload)) {}
 
   // Each differs from all others, and has a tile of a size that searches try.
-  [[nodiscard]] Policy policy(std::size_t index) const {
-    const Space space = workload.primitive->space(workload);
-    Policy made = space.clamp(stock);
+  [[nodiscard]] Candidate candidate(std::size_t index) const {
+    const Space space = workload.library().space(workload);
+    Policy made = space.clamp(stock.candidate.policy);
     made[space.index_of("threads")] = 128;
     made[space.index_of("items")] = 7 + (2 * static_cast<int>(index % 8));
     made[space.index_of("l2_ns")] = 500 + static_cast<int>(index);
-    return made;
+    return {&workload.library(), made};
   }
 
   Workload workload = parse_workload("rbk.i32.i32.sum");
   TemporaryDirectory cache;
   Arch arch;
   Builder builder;
-  Policy stock;
+  Variant stock;
 };
 
 void time_jit_build(benchmark::State& state, ColdStart& start) {
   for (std::size_t i = 0; state.KeepRunning(); ++i) {
-    require_built(start.builder.variant(start.workload, start.policy(i), start.stock, RuntimeAxes::compiled_in).build);
+    require_built(start.builder.variant(start.workload, start.candidate(i), start.stock.program.tile).build);
   }
 }
 
 // A library of one call for each variant, which is what a tuner without a JIT would build.
 void time_nvcc_builds(benchmark::State& state, ColdStart& start, int variants) {
-  const Form form = start.workload.primitive->forms(start.builder.series()).front();
+  const Call call{start.workload, start.workload.forms(start.builder.series()).front()};
   while (state.KeepRunning()) {
     parallel_for(
         static_cast<std::size_t>(variants), static_cast<std::size_t>(start.builder.jobs()),
-        [&](std::size_t i) { require_built(build_library(start.builder, {{start.workload, form, start.policy(i)}})); });
+        [&](std::size_t i) { require_built(build_library(start.builder, {{call, Row::of(start.candidate(i))}})); });
   }
   state.counters["variants"] = variants;
   state.counters["jobs"] = start.builder.jobs();

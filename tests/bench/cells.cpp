@@ -1,6 +1,5 @@
 #include "bench/cells.hpp"
 
-#include <algorithm>
 #include <set>
 
 namespace primtune::benchmarks {
@@ -25,35 +24,38 @@ std::vector<std::uint64_t> unseen_sizes() {
   return sizes;
 }
 
-bool is_cheap(CellKind kind, std::uint64_t items) {
+bool is_cheap(const Workload& workload, std::uint64_t items) {
   // A block for each short segment costs far more than its items do.
-  return items <= (std::uint64_t{1} << (has_segments(kind) ? 18 : last_cheap_power));
+  return items <= (std::uint64_t{1} << (workload.layout().has_segments() ? 18 : last_cheap_power));
 }
 
 } // namespace
 
 // Rounds are even, so that each side goes first as often as the other.
-std::vector<Cell> weighted_cells(CellKind kind, std::uint64_t largest) {
-  std::vector<Cell> cells = default_cells(kind, Effort::confirm, largest);
+std::vector<Cell> weighted_cells(const Workload& workload, std::uint64_t largest) {
+  std::vector<Cell> cells = workload.operation->inputs.cells(Effort::confirm, largest);
   std::erase_if(cells, [](const Cell& cell) { return cell.weight == 0; });
   std::ranges::stable_sort(cells, {}, &Cell::items);
   for (Cell& cell : cells) {
-    cell.rounds = is_cheap(kind, cell.items) ? 30 : 10;
+    cell.rounds = is_cheap(workload, cell.items) ? 30 : 10;
   }
   return cells;
 }
 
-std::vector<Cell> unseen_cells(CellKind kind, std::uint64_t largest) {
+std::vector<Cell> unseen_cells(const Workload& workload, std::uint64_t largest) {
   std::set<std::pair<int, std::string>> shapes;
-  for (const Cell& cell : weighted_cells(kind, largest)) {
+  for (const Cell& cell : weighted_cells(workload, largest)) {
     shapes.emplace(cell.max_run, cell.runs);
   }
   std::vector<Cell> cells;
   for (const std::uint64_t items : unseen_sizes()) {
     for (const auto& [max_run, runs] : shapes) {
       if (items <= largest) {
-        cells.push_back(
-            {.items = items, .max_run = max_run, .weight = 0, .rounds = is_cheap(kind, items) ? 20 : 6, .runs = runs});
+        cells.push_back({.items = items,
+                         .max_run = max_run,
+                         .weight = 0,
+                         .rounds = is_cheap(workload, items) ? 20 : 6,
+                         .runs = runs});
       }
     }
   }

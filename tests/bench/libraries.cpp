@@ -1,27 +1,26 @@
 #include "bench/libraries.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <set>
+#include "codegen/tunings.hpp"
+#include "tune/confirming/shipped_build.hpp"
 
 namespace primtune::benchmarks {
 namespace {
 
-// The fewest batches that the rules allow. A form's first policy goes to layer 1, its second to layer 2, and so on.
-std::vector<Batch> largest_batches(const std::vector<Entrant>& entrants) {
+// The fewest batches that the rules allow. A call's first row goes to layer 1, its second to layer 2, and so on.
+std::vector<Batch> largest_batches(const std::vector<Choice>& sides) {
   std::set<std::string> seen;
-  std::map<std::pair<std::string, std::string>, int> policies_of_form;
-  std::map<std::pair<std::string, int>, Batch> by_primitive_and_layer;
-  for (const Entrant& entrant : entrants) {
-    if (seen.insert(key_of(entrant)).second) {
-      const int layer = entrant.policy ? ++policies_of_form[{entrant.workload.name, entrant.form.name}] : 0;
-      by_primitive_and_layer[{entrant.workload.primitive->description().prefix, layer}].push_back(entrant);
+  std::map<std::pair<std::string, std::string>, int> rows_of_call;
+  std::map<std::tuple<bool, std::string, int>, Batch> by_operation_and_layer;
+  for (const Choice& side : sides) {
+    if (seen.insert(key_of(side)).second) {
+      const auto& [workload, form] = side.call;
+      const int layer = side.row.empty() ? 0 : ++rows_of_call[{workload.name(), form.name}];
+      by_operation_and_layer[{workload.has_size_classes(), workload.operation->prefix, layer}].push_back(side);
     }
   }
   std::vector<Batch> batches;
-  batches.reserve(by_primitive_and_layer.size());
-  for (const auto& [key, batch] : by_primitive_and_layer) {
+  batches.reserve(by_operation_and_layer.size());
+  for (const auto& [key, batch] : by_operation_and_layer) {
     batches.push_back(batch);
   }
   return batches;
@@ -42,14 +41,13 @@ std::vector<Batch> split_evenly(const std::vector<Batch>& wholes, std::size_t ca
 
 } // namespace
 
-std::string key_of(const Entrant& entrant) {
-  const auto& [workload, form, policy] = entrant;
-  return fmt::format("{} {} {}", workload.name, form.name,
-                     policy ? workload.primitive->space(workload).format(*policy) : "stock");
+std::string key_of(const Choice& side) {
+  return fmt::format("{} {} {}", side.call.workload.name(), side.call.form.name,
+                     side.row.empty() ? "stock" : side.row_text());
 }
 
-std::vector<Batch> make_batches(const std::vector<Entrant>& entrants, std::size_t jobs) {
-  const std::vector<Batch> wholes = largest_batches(entrants);
+std::vector<Batch> make_batches(const std::vector<Choice>& sides, std::size_t jobs) {
+  const std::vector<Batch> wholes = largest_batches(sides);
   for (std::size_t capacity = 1;; ++capacity) {
     std::vector<Batch> batches = split_evenly(wholes, capacity);
     if (batches.size() <= std::max(jobs, wholes.size())) {
@@ -64,9 +62,10 @@ Build build_library(Builder& builder, const Batch& batch) {
     return build;
   }
   const std::string binary = read_file(build.path);
-  for (const auto& [workload, form, policy] : batch) {
-    if (policy && binary.find(workload.primitive->row_signature(builder.arch(), *policy)) == std::string::npos) {
-      return {.outcome = Outcome::compile_error, .log = "the adapters did not select the row for " + workload.name};
+  for (const Choice& side : batch) {
+    const Workload& workload = side.call.workload;
+    if (!side.row.empty() && binary.find(row_signature(builder.arch(), workload, side.row)) == std::string::npos) {
+      return {.outcome = Outcome::compile_error, .log = "the adapters did not select the row for " + workload.name()};
     }
   }
   return build;

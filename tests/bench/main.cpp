@@ -6,7 +6,6 @@
 #include "cli/program.hpp"
 #include "measure/bench_process.hpp"
 
-#include <algorithm>
 #include <iostream>
 
 namespace primtune::benchmarks {
@@ -42,12 +41,12 @@ ExitStatus print_summaries(const Suites& suites, std::ostream& out) {
 
 ExitStatus run_benchmarks(const Options& options, std::ostream& summary_stream) {
   const Winners winners(options.results);
-  std::vector<Rivals> pairs;
+  std::vector<FilePair> pairs;
   std::vector<const Winners*> files{&winners};
   pairs.reserve(options.versus.size());
   for (const auto& [first, second] : options.versus) {
     // A workload must be in both files, so the first names all that can be.
-    files.push_back(&pairs.emplace_back(Rivals{Winners(first), Winners(second)}).first);
+    files.push_back(&pairs.emplace_back(FilePair{Winners(first), Winners(second)}).first);
   }
   const std::vector<Workload> workloads = select_among(options.only, files);
 

@@ -1,10 +1,9 @@
 #include "bench/native_summary.hpp"
 
-#include "report/page/html.hpp"
-#include "model/workload_names.hpp"
 #include "base/table.hpp"
+#include "operations/common/native.hpp"
+#include "report/page/html.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 namespace primtune::benchmarks {
@@ -16,9 +15,9 @@ struct Timed {
   bool is_challenger;
 };
 
-const TimedPair* first_form_of(const std::vector<RowTiming>& rows, const std::string& workload) {
+const PairTiming* first_form_of(const std::vector<RowTiming>& rows, const std::string& workload) {
   const auto found = std::ranges::find_if(rows, [&](const RowTiming& row) {
-    return row.is_first_form && row.first.is_timed() && row.first.challenger.workload.name == workload;
+    return row.is_first_form && row.first.is_timed() && row.first.challenger.call.workload.name() == workload;
   });
   return found == rows.end() ? nullptr : &found->first;
 }
@@ -43,9 +42,8 @@ BuildFigures mean_of_builds(const std::vector<Timed>& members, double copy_rate)
 }
 
 std::string group_of(const Workload& workload) {
-  const std::string& prefix = workload.primitive->description().prefix;
-  if (std::ranges::count(workload.primitive->layout(workload).buffers, BufferLayout::Role::input, &BufferLayout::role) >
-      1) {
+  const std::string& prefix = workload.operation->prefix;
+  if (std::ranges::count(workload.layout().buffers, BufferLayout::Role::input, &BufferLayout::role) > 1) {
     return prefix;
   }
   return workload.bytes(0) > 4 ? prefix + ", wider" : fmt::format("{}, {}-bit", prefix, 8 * workload.bytes(0));
@@ -62,15 +60,16 @@ std::vector<GroupFigures> compare_builds(const std::vector<RowTiming>& rows, dou
   Members all{"all"};
   bool has_native = false;
   for (const Workload& workload : standard_workloads()) {
-    const TimedPair* plain = first_form_of(rows, workload.name);
-    const TimedPair* native = first_form_of(rows, std::string(native_prefix) + workload.name);
+    const PairTiming* plain = first_form_of(rows, workload.name());
+    const std::optional<Workload> with_native = opted_in(workload, &native_opt_in());
+    const PairTiming* native = with_native ? first_form_of(rows, with_native->name()) : nullptr;
     if (plain == nullptr && native == nullptr) {
       continue;
     }
     has_native = has_native || native != nullptr;
     const auto own = std::ranges::find(groups, group_of(workload), &Members::name);
     const Timed stock{&(plain != nullptr ? plain : native)->comparison, false};
-    const Timed policy{stock.comparison, plain != nullptr && plain->challenger.policy};
+    const Timed policy{stock.comparison, plain != nullptr && !plain->challenger.row.empty()};
     for (Members* members : {own != groups.end() ? &*own : &groups.emplace_back(Members{group_of(workload)}), &all}) {
       members->by_build[0].push_back(stock);
       members->by_build[1].push_back(policy);

@@ -19,7 +19,7 @@ struct GroupFigures {
   BuildFigures native;
 };
 
-// By primitive and width of the first type, and then all together. Empty if no native row was timed.
+// By operation and width of the first type, and then all together. Empty if no native row was timed.
 std::vector<GroupFigures> compare_builds(const std::vector<RowTiming>& rows, double copy_rate);
 
 std::string describe_builds(const std::vector<GroupFigures>& groups);

@@ -1,12 +1,12 @@
 #include "bench/options.hpp"
 
 #include "cli/command.hpp"
+#include "platforms/cuda/platform.hpp"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include <algorithm>
 #include <iostream>
 
 namespace primtune::benchmarks {
@@ -28,7 +28,8 @@ std::optional<Options> parse_options(Strings words) {
       ->option_text("FILE FILE");
   app.add_option("--chart", options.chart, "draw the native rows beside the plain ones, as SVG")->type_name("FILE");
   app.add_option("--only", options.only, "these workloads only; repeatable")->type_name("GLOB");
-  app.add_option("--cccl", common.cccl, "use this CCCL in place of the toolkit's")->type_name("DIR");
+  app.add_option("--cccl", common.libraries[&cuda_platform()], "use this CCCL in place of the toolkit's")
+      ->type_name("DIR");
   CLI::Option* cache =
       app.add_option("--cache", common.cache, "directory of binaries (~/.cache/primtune)")->type_name("DIR");
   app.add_option("--jobs", common.jobs, "compiler processes (as many as cores and memory allow)")->check(count);
@@ -54,7 +55,7 @@ std::optional<Options> parse_options(Strings words) {
     }
     options.versus.emplace_back(files[0], files[1]);
   }
-  options.build = common.build_settings();
+  options.build = common.build_settings({.platform = &cuda_platform()});
   options.measure_command = worker_command(measure_worker);
   if (!workers.empty()) {
     options.build.worker_command.front() = options.measure_command.front() = workers;

@@ -2,8 +2,6 @@
 
 #include "compile/builder.hpp"
 
-#include <utility>
-
 namespace primtune::benchmarks {
 
 // From the repository's root.

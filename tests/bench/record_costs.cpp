@@ -1,28 +1,41 @@
 #include "bench/costs.hpp"
 #include "bench/suite.hpp"
 #include "codegen/headers.hpp"
-#include "db/store.hpp"
 #include "db/results_files.hpp"
+#include "db/store.hpp"
+#include "db/summaries.hpp"
 #include "search/comparison.hpp"
 
-#include <algorithm>
+#include <random>
 
 namespace primtune::benchmarks {
 namespace {
 
-const std::vector<Sourced<Decision>>& shipped_decisions() {
-  static const std::vector<Sourced<Decision>> decisions = read_decisions({shipped_results});
+const Decisions& shipped_decisions() {
+  static const Decisions decisions = read_decisions({shipped_results});
   return decisions;
 }
 
-// A keyed primitive's confirmation, which has the most samples of any trial.
-const Sourced<Decision>& largest_decision() {
-  return *std::ranges::max_element(shipped_decisions(), {},
-                                   [](const auto& decision) { return decision.record.comparison.size(); });
+// A keyed operation's confirmation, which has the most samples of any trial. The shipped results hold only summaries,
+// so these are drawn.
+Trial largest_trial() {
+  const Workload workload = parse_workload("native_rbk.i32.i32.sum");
+  Trial trial{.workload = workload.name(), .form = "offset32", .stage = Stage::confirm};
+  std::minstd_rand random;
+  for (const Cell& cell : workload.cells(Effort::confirm, full_size)) {
+    const auto usual_ns = static_cast<std::int64_t>(5000 + (cell.items / 200));
+    std::uniform_int_distribution nanoseconds(usual_ns, usual_ns + (usual_ns / 50));
+    CellSamples& samples = trial.samples.emplace_back(CellSamples{cell, 8 * cell.items});
+    for (int round = 0; round < cell.rounds; ++round) {
+      samples.baseline.push_back(nanoseconds(random));
+      samples.challenger.push_back(nanoseconds(random));
+    }
+  }
+  return trial;
 }
 
 void time_compare(benchmark::State& state) {
-  const Samples& samples = largest_decision().record.comparison;
+  const Samples samples = largest_trial().samples;
   while (state.KeepRunning()) {
     Comparison comparison = compare(samples);
     benchmark::DoNotOptimize(comparison);
@@ -31,12 +44,8 @@ void time_compare(benchmark::State& state) {
 }
 
 void time_database_commit(benchmark::State& state) {
-  const auto& [provenance, decision] = largest_decision();
-  Trial trial{.workload = decision.workload,
-              .form = decision.form,
-              .stage = Stage::confirm,
-              .policy = decision.policy,
-              .samples = decision.comparison};
+  const Provenance& provenance = shipped_decisions().front().provenance;
+  Trial trial = largest_trial();
   const TemporaryDirectory directory;
   Store store(directory.path() / "primtune.db", Store::Mode::create);
   while (state.KeepRunning()) {
@@ -47,7 +56,7 @@ void time_database_commit(benchmark::State& state) {
 }
 
 void time_generate_headers(benchmark::State& state) {
-  const std::vector<Sourced<Decision>>& decisions = shipped_decisions();
+  const Decisions& decisions = shipped_decisions();
   while (state.KeepRunning()) {
     FileTree headers = render_headers(choices_from(decisions));
     benchmark::DoNotOptimize(headers);
@@ -60,7 +69,12 @@ void time_read_export(benchmark::State& state) {
     std::vector<Results> results = read_results(shipped_results);
     benchmark::DoNotOptimize(results);
   }
-  state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(fs::file_size(shipped_results)));
+  const fs::path index = shipped_results;
+  std::uintmax_t bytes = fs::file_size(index);
+  for (const std::string& part : summary_parts(read_file(index), index)) {
+    bytes += fs::file_size(index.parent_path() / part);
+  }
+  state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(bytes));
 }
 
 } // namespace

@@ -3,17 +3,15 @@
 #include "bench/suite.hpp"
 #include "bench/winners.hpp"
 
-#include <memory>
-
 namespace primtune::benchmarks {
 
-struct Rivals {
+struct FilePair {
   Winners first;
   Winners second;
 };
 
 // versus/PAIR/WORKLOAD, for the first form of each workload that both of a pair have tuned. Pairs count from 1.
-std::unique_ptr<Suite> make_versus_suite(const Machine& machine, const std::vector<Rivals>& pairs,
+std::unique_ptr<Suite> make_versus_suite(const Machine& machine, const std::vector<FilePair>& pairs,
                                          const std::vector<Workload>& workloads);
 
 } // namespace primtune::benchmarks

@@ -1,10 +1,6 @@
 #include "bench/winners.hpp"
 
-#include "base/error.hpp"
 #include "db/results_files.hpp"
-#include "model/workload_names.hpp"
-
-#include <algorithm>
 
 namespace primtune::benchmarks {
 namespace {
@@ -28,9 +24,10 @@ void Winners::require_results_for(const Machine& machine) const {
   }
 }
 
-std::optional<Entrant> Winners::find(const Machine& machine, const Workload& workload, const Form& form) const {
-  const auto found = choices_.find({machine.device.arch, workload.name, form.name, machine.series()});
-  return found == choices_.end() ? std::nullopt : std::optional(Entrant{workload, form, found->second.policy});
+std::optional<Choice> Winners::find(const Machine& machine, const Workload& workload, const Form& form) const {
+  const Call call{workload, form};
+  const auto found = choices_.find(RowKey::of(machine.device.arch, machine.series(), call));
+  return found == choices_.end() ? std::nullopt : std::optional(Choice{call, found->second.row});
 }
 
 std::vector<Workload> select_among(const Strings& patterns, const std::vector<const Winners*>& files) {
@@ -42,11 +39,11 @@ std::vector<Workload> select_among(const Strings& patterns, const std::vector<co
   }
   std::vector<Workload> selected;
   for (const Workload& workload : select_workloads(patterns, known)) {
-    add_once(selected, canonical_name(workload.name));
+    add_once(selected, workload.row_name());
   }
   for (const Workload& workload : known) {
-    if (holds(selected, workload.name)) {
-      add_once(selected, canonical_name(workload.name));
+    if (holds(selected, workload)) {
+      add_once(selected, workload.row_name());
     }
   }
   return selected;

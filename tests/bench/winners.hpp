@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bench/arena.hpp"
+#include "bench/timer.hpp"
 #include "select/choices.hpp"
 
 namespace primtune::benchmarks {
@@ -17,7 +17,7 @@ public:
   void require_results_for(const Machine& machine) const;
 
   // The row, or stock if that stayed. Nothing if the form was never tuned.
-  [[nodiscard]] std::optional<Entrant> find(const Machine& machine, const Workload& workload, const Form& form) const;
+  [[nodiscard]] std::optional<Choice> find(const Machine& machine, const Workload& workload, const Form& form) const;
 
 private:
   std::string file_;

@@ -1,12 +1,17 @@
 // What every Device must do.
 #include "base/shared_library.hpp"
-#include "measure/worker/fixture.hpp"
 #include "gpu/on_a_gpu.hpp"
 #include "measure/close_calls.hpp"
+#include "measure/gpu_access.hpp"
+#include "measure/worker/fixture.hpp"
+#include "measure/worker/placement.hpp"
+#include "platforms/cuda/platform.hpp"
+#include "platforms/rocm/platform.hpp"
 #include "search/comparison.hpp"
 
-#include <algorithm>
+#include <bit>
 #include <csignal>
+#include <iostream>
 #include <numeric>
 #include <thread>
 
@@ -178,7 +183,7 @@ TEST_P(Conformance, AKernelTiesWithItself) {
 }
 
 // The library's own policy, in the JIT build and through the public API, passes the whole check.
-TEST_P(Conformance, StockIsRightInEachPrimitive) {
+TEST_P(Conformance, StockIsRightInEachOperation) {
   const auto bench = make_device_bench(open());
   for (const std::string name : {"scan.i8.sum", "scan.f64.max", "rle.i16.i64", "rbk.i64.f16.sum"}) {
     Job job = stock_job(name, Effort::screen);
@@ -188,9 +193,9 @@ TEST_P(Conformance, StockIsRightInEachPrimitive) {
   }
   if (builder_->has_driver()) {
     const Workload workload = parse_workload("rle.i16.i64", builder_->family());
-    const Build library = builder_->consumer({{workload, workload.primitive->forms(0).front()}}, {});
-    Job job = stock_job(workload.name, Effort::screen);
-    job.challenger = library_program(library, 0, workload, builder_->stock(workload).policy);
+    const Build library = builder_->consumer({{workload, workload.forms(0).front()}}, {});
+    Job job = stock_job(workload.name(), Effort::screen);
+    job.challenger = library_program(library, 0, workload, Row::of(builder_->stock(workload).candidate));
     const Measurement measurement = bench->measure(job);
     ASSERT_EQ(measurement.outcome, Outcome::measured) << measurement.detail;
     EXPECT_NEAR(compare(measurement.samples).score, 1, 0.25);

@@ -1,26 +1,26 @@
 #include "base/parallel.hpp"
-#include "db/store.hpp"
-#include "measure/worker/timed_pair.hpp"
+#include "codegen/tunings.hpp"
 #include "gpu/on_a_gpu.hpp"
+#include "measure/gpu_access.hpp"
+#include "measure/worker/fixture.hpp"
+#include "measure/worker/placement.hpp"
+#include "measure/worker/runner.hpp"
 #include "tune/confirming/shipped_build.hpp"
-#include "tune/workload_tuner.hpp"
 
+#include <bit>
 #include <numeric>
 #include <random>
-#include <set>
 
 namespace primtune::testing {
 namespace {
 
 class ExtendedGpu : public Gpu {
 protected:
-  Job job_in(const Workload& workload, const Form& form) {
-    return make_job(*builder_, workload, form, Effort::screen, largest_size(workload, info_));
-  }
+  Job job_of(const Call& call) { return make_job(*builder_, call, Effort::screen, info_); }
 
   Build library_of(const Workload& workload) {
-    std::vector<ConsumerCall> calls;
-    for (const Form& form : workload.primitive->forms(builder_->series())) {
+    std::vector<Call> calls;
+    for (const Form& form : workload.forms(builder_->series())) {
       calls.push_back({workload, form});
     }
     return builder_->consumer(calls, {});
@@ -30,11 +30,11 @@ protected:
     const Variant stock = builder_->stock(workload);
     const Build library = library_of(workload);
     ASSERT_TRUE(library.succeeded()) << library.log;
-    const std::vector<Form> forms = workload.primitive->forms(builder_->series());
+    const std::vector<Form> forms = workload.forms(builder_->series());
     for (std::size_t i = 0; i < forms.size(); ++i) {
-      Job job = job_in(workload, forms[i]);
+      Job job = job_of({workload, forms[i]});
       job.cells.resize(i == 0 ? job.cells.size() : 0);
-      job.baseline = library_program(library, i, workload, stock.policy);
+      job.baseline = library_program(library, i, workload, Row::of(stock.candidate));
       for (const Program& program : i == 0 ? std::vector{job.baseline, stock.program} : std::vector{job.baseline}) {
         job.challenger = program;
         const Measurement measurement = bench.measure(job);
@@ -55,7 +55,8 @@ TEST_F(ExtendedGpu, StockIsRightInEachFormAndItsJitBuildIsAsFastAsNvccs) {
   parallel_for(names.size(), names.size(), [&](std::size_t i) {
     const Workload workload = parse_workload(names[i]);
     library_of(workload);
-    stock_and_fixture(*builder_, workload);
+    builder_->stock(workload);
+    builder_->fixture(workload);
   });
   for (const std::string& name : names) {
     SCOPED_TRACE(name);
@@ -85,16 +86,16 @@ TEST_F(ExtendedGpu, ASumWithARowRepeatsToTheBit) {
                         [random = std::mt19937(1)]() mutable { return std::normal_distribution<float>()(random); });
   for (const std::string name : {"reduce.f32.sum", "segreduce.f32.sum"}) {
     const Workload workload = parse_workload(name);
-    const Form form = parse_form(workload, "offset32");
-    const Policy policy{416, 12, 2, 3, 0};
-    const Build library = build_as_shipped(*builder_, {{workload, form, policy}});
-    ASSERT_THAT(read_file(library.path), HasSubstr(workload.primitive->row_signature(info_.arch, policy)));
+    const Call call = parse_call(workload, "offset32");
+    const Row row = Row::of({&workload.library(), {416, 12, 2, 3, 0}});
+    const Build library = build_as_shipped(*builder_, {{call, row}});
+    ASSERT_THAT(read_file(library.path), HasSubstr(row_signature(info_.arch, workload, row)));
 
-    const Job job = job_in(workload, form);
+    const Job job = job_of(call);
     const Cell cell{values.size()};
     const Counts counts = counts_of(job.layout, cell);
     Workspace workspace(*device_);
-    const Runner runner(workspace, job.layout, library_program(library, 0, workload, policy));
+    const Runner runner(workspace, job.layout, library_program(library, 0, workload, row));
     const Placement placement(job.layout, counts);
     const Workspace::Block block = workspace.block("test", placement.total_bytes() + runner.storage_bytes(counts));
     Buffers buffers{};

@@ -1,9 +1,10 @@
 // Faults on a real GPU. tests/end_to_end has what a search makes of them.
-#include "base/error.hpp"
 #include "db/store.hpp"
-#include "measure/bench_process.hpp"
 #include "gpu/on_a_gpu.hpp"
+#include "measure/bench_process.hpp"
 #include "unit/error_of.hpp"
+
+#include <iostream>
 
 namespace primtune::testing {
 namespace {
@@ -27,10 +28,10 @@ protected:
 };
 
 TEST_F(GpuFaults, AKernelThatOutlastsTheTimeLimitCostsOnlyItsWorker) {
-  ASSERT_TRUE(
-      exits(run({builder_->toolchain().driver, "-arch=" + device_->info().arch.name(), "-shared", "-Xcompiler=-fPIC",
-                 "-I", source_path("kernels"), source_path("tests/gpu/programs/stuck_call.cu"), "-o", "stuck.so"}),
-            0));
+  ASSERT_TRUE(exits(
+      run({builder_->toolchain().driver, "-arch=" + device_->info().arch.name(), "-shared", "-Xcompiler=-fPIC", "-I",
+           source_path("kernels/harness"), source_path("tests/gpu/programs/stuck_call.cu"), "-o", "stuck.so"}),
+      0));
   const Job sound = stock_job("scan.i32.sum", Effort::screen);
   Job stuck = sound;
   stuck.challenger = {.path = path("stuck.so"), .policy = "stuck", .tile = sound.challenger.tile};

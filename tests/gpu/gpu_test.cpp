@@ -1,9 +1,9 @@
 #include "db/store.hpp"
-#include "measure/bench_process.hpp"
 #include "gpu/on_a_gpu.hpp"
+#include "measure/bench_process.hpp"
 
-#include <algorithm>
 #include <future>
+#include <iostream>
 #include <thread>
 
 namespace primtune::testing {

@@ -1,6 +1,9 @@
 // Programs must do the same with stock CUB, with the headers, and with PRIMTUNE_NATIVE.
 #include "base/parallel.hpp"
+#include "compile/pool.hpp"
 #include "gpu/on_a_gpu.hpp"
+
+#include <iostream>
 
 namespace primtune::testing {
 namespace {

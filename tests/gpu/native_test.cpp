@@ -3,6 +3,7 @@
 #include "base/process.hpp"
 #include "consumers/consumer.hpp"
 #include "gpu/on_a_gpu.hpp"
+#include "model/workload_names.hpp"
 #include "platforms/cuda/toolkit.hpp"
 #include "support/made_up.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 
 Strings proof_build(const std::string& nvcc, const Strings& flags) {
   return Strings{nvcc, "-std=c++20", "--Werror=all-warnings", source_path("tests/gpu/programs/native/proof.cu")} +
-         flags + Strings{"-I", source_path("kernels"), "-I", source_path("tests")};
+         flags + Strings{"-I", source_path("kernels/include"), "-I", source_path("tests")};
 }
 
 class NativeOnAGpu : public Gpu {
@@ -43,14 +44,14 @@ protected:
       const Workload workload = parse_workload(name);
       // The chains, which alone go past 32 bits, are of bytes.
       const bool is_of_bytes = workload.bytes(0) == 1;
-      for (const Form& form : workload.primitive->forms(builder_->series())) {
+      for (const Form& form : workload.forms(builder_->series())) {
         rows.push_back(made_up_classes(name, form.name, is_of_bytes ? 5000 : 500, is_of_bytes || name.size() % 2 == 0));
       }
     }
     write_results(path("results.json"), on_every_cccl(rows, info_.arch));
     EXPECT_TRUE(exits(primtune({"generate", "--results", "results.json"}), 0));
-    // The cases must see the headers' copy of the kernels, and no second one.
-    return own_arch() + Strings{"-DWITH_CUB", "-DPRIMTUNE_NATIVE", "-Igenerated", "-Igenerated/primtune"};
+    // These flags come first, so the cases see the headers' copy of the kernels, and no second one.
+    return own_arch() + Strings{"-DWITH_CUB", "-DPRIMTUNE_NATIVE", "-Igenerated"};
   }
 
   void expect_to_hold(const std::string& program) const {

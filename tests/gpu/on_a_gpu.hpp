@@ -1,9 +1,8 @@
 #pragma once
 
-#include "base/error.hpp"
 #include "consumers/consumer.hpp"
 #include "measure/gpu_access.hpp"
-#include "model/workload_names.hpp"
+#include "platforms/cuda/platform.hpp"
 
 namespace primtune::testing {
 
@@ -30,8 +29,7 @@ protected:
   // Stock against itself.
   Job stock_job(const std::string& name, Effort effort) {
     const Workload workload = parse_workload(name, builder_->family());
-    Job job =
-        make_job(*builder_, workload, workload.primitive->forms(0).front(), effort, largest_size(workload, info_));
+    Job job = make_job(*builder_, {workload, workload.forms(0).front()}, effort, info_);
     job.baseline = job.challenger = builder_->stock(workload).program;
     return job;
   }

@@ -1,11 +1,15 @@
 #include "base/parallel.hpp"
-#include "measure/worker/fixture.hpp"
 #include "gpu/on_a_gpu.hpp"
-#include "workloads/user_types.hpp"
+#include "measure/gpu_access.hpp"
+#include "measure/worker/fixture.hpp"
+#include "measure/worker/placement.hpp"
 #include "support/user_workloads.hpp"
+#include "workloads/user_types.hpp"
 #include "workloads/workload_file.hpp"
 
+#include <iostream>
 #include <random>
+#include <utility>
 
 namespace primtune::testing {
 namespace {
@@ -14,9 +18,9 @@ class UserWorkloads : public Gpu {
 protected:
   // Stock against itself, on the cells of the entry.
   Job job_for(const std::string& entry) {
-    workload_ = parse_workload_file(with_test_types(entry), path(), Family::cub).workloads.at(0);
+    workload_ = parse_workload_file(with_test_types(entry), path(), Family{}).workloads.at(0);
     complete_user_types(*builder_, {&workload_});
-    Job job = make_job(*builder_, workload_, workload_.primitive->forms(0).front(), Effort::screen, full_size);
+    Job job = make_job(*builder_, {workload_, workload_.forms(0).front()}, Effort::screen, info_);
     job.baseline = job.challenger = builder_->stock(workload_).program;
     return job;
   }
@@ -95,11 +99,11 @@ TEST_F(UserWorkloads, StockPassesInTheSelectionsAndReductions) {
 
 TEST_F(UserWorkloads, AnExclusiveScanStartsFromTheSameValueInTheLibraryAndTheReference) {
   Job job = job_for(R"("scan.vector.sum")");
-  const Form exclusive = parse_form(workload_, "exclusive.offset32");
-  const Build library = builder_->consumer({{workload_, exclusive}}, {});
-  job.challenger = library_program(library, 0, workload_, builder_->stock(workload_).policy);
+  const Call exclusive = parse_call(workload_, "exclusive.offset32");
+  const Build library = builder_->consumer({exclusive}, {});
+  job.challenger = library_program(library, 0, workload_, Row::of(builder_->stock(workload_).candidate));
   EXPECT_EQ(check(job).outcome, Outcome::wrong_output);
-  job.form = exclusive.index;
+  job.form = exclusive.form.index;
   EXPECT_EQ(check(job).detail, "");
 }
 

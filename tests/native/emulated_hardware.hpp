@@ -1,4 +1,4 @@
-// What kernels/native/hardware.cuh and CUDA's built-in names do, on the emulated GPU.
+// What primtune/native/hardware.cuh and CUDA's built-in names do, on the emulated GPU.
 #pragma once
 
 #include "native/emulated_gpu.hpp"

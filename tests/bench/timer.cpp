@@ -1,45 +1,43 @@
-#include "bench/arena.hpp"
+#include "bench/timer.hpp"
 
-#include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "measure/gpu_access.hpp"
 
-#include <algorithm>
 #include <iostream>
 
 namespace primtune::benchmarks {
 
-void Arena::enter(const TimedPair& contest) {
-  entrants_.push_back(contest.baseline);
-  entrants_.push_back(contest.challenger);
+void Timer::enter(const PairTiming& timing) {
+  sides_.push_back(timing.baseline);
+  sides_.push_back(timing.challenger);
 }
 
-void Arena::time(TimedPair& contest) {
-  if (contest.was_tried()) {
+void Timer::time(PairTiming& timing) {
+  if (timing.was_tried()) {
     return;
   }
   if (built_.empty()) {
     build_all();
   }
   try {
-    contest.samples = measure(contest);
-    contest.comparison = compare(contest.samples);
+    timing.samples = measure(timing);
+    timing.comparison = compare(timing.samples);
   } catch (const Error& error) {
     if (error.status() == ExitStatus::interrupted) {
       throw;
     }
-    contest.problem = error.what();
+    timing.problem = error.what();
   }
 }
 
-void Arena::build_all() {
+void Timer::build_all() {
   Builder& builder = machine_.builder;
   const auto jobs = static_cast<std::size_t>(builder.jobs());
-  const std::vector<Batch> batches = make_batches(entrants_, jobs);
+  const std::vector<Batch> batches = make_batches(sides_, jobs);
   std::vector<Workload> workloads;
-  for (const Entrant& entrant : entrants_) {
-    if (std::ranges::count(workloads, entrant.workload.name, &Workload::name) == 0) {
-      workloads.push_back(entrant.workload);
+  for (const Choice& side : sides_) {
+    if (std::ranges::count(workloads, side.call.workload.name(), &Workload::name) == 0) {
+      workloads.push_back(side.call.workload);
     }
   }
   std::cerr << fmt::format("building {} libraries with nvcc\n", batches.size());
@@ -63,27 +61,25 @@ void Arena::build_all() {
   std::cerr << fmt::format("built in {:.0f} s\n", Seconds(Clock::now() - start).count());
 }
 
-Program Arena::program(const Entrant& entrant) {
-  const auto& [library, call_index] = built_.at(key_of(entrant));
+Program Timer::program(const Choice& side) {
+  const auto& [library, call_index] = built_.at(key_of(side));
   if (!library.succeeded()) {
     throw failure("its library does not build: {}", first_lines(library.log, 6));
   }
-  if (entrant.policy) {
-    return library_program(library, call_index, entrant.workload, *entrant.policy);
+  const Workload& workload = side.call.workload;
+  if (!side.row.empty()) {
+    return library_program(library, call_index, workload, side.row);
   }
-  Program stock =
-      library_program(library, call_index, entrant.workload, machine_.builder.stock(entrant.workload).policy);
+  Program stock = library_program(library, call_index, workload, Row::of(machine_.builder.stock(workload).candidate));
   stock.policy.clear();
   return stock;
 }
 
-Samples Arena::measure(const TimedPair& contest) {
-  const Workload& workload = contest.challenger.workload;
-  Job job = make_job(machine_.builder, workload, contest.challenger.form, Effort::confirm,
-                     largest_size(workload, machine_.device));
-  job.baseline = program(contest.baseline);
-  job.challenger = program(contest.challenger);
-  job.cells = contest.cells;
+Samples Timer::measure(const PairTiming& timing) {
+  Job job = make_job(machine_.builder, timing.challenger.call, Effort::confirm, machine_.device);
+  job.baseline = program(timing.baseline);
+  job.challenger = program(timing.challenger);
+  job.cells = timing.cells;
   Measurement measurement = machine_.gpu.measure(job);
   if (measurement.outcome != Outcome::measured) {
     throw failure("{}: {}", name_of(measurement.outcome), measurement.detail);

@@ -16,9 +16,9 @@ struct Machine {
 };
 
 // Two sides of one form of a workload, and what came of timing them.
-struct TimedPair {
-  Entrant baseline;
-  Entrant challenger;
+struct PairTiming {
+  Choice baseline;
+  Choice challenger;
   std::vector<Cell> cells;
 
   Samples samples;
@@ -29,16 +29,16 @@ struct TimedPair {
   [[nodiscard]] bool was_tried() const { return is_timed() || !problem.empty(); }
 };
 
-// Times contests in the measuring worker. It builds all their sides when the first is timed, so that the builds can
+// Takes timings in the measuring worker. It builds all their sides when the first is asked for, so that the builds can
 // share libraries and cores, and benchmarks that a filter leaves out cost nothing.
-class Arena {
+class Timer {
 public:
-  explicit Arena(Machine machine) : machine_(std::move(machine)) {}
+  explicit Timer(Machine machine) : machine_(std::move(machine)) {}
 
-  void enter(const TimedPair& contest);
+  void enter(const PairTiming& timing);
 
-  // Does nothing to a contest that was tried. A fault becomes the contest's problem, and spares the others.
-  void time(TimedPair& contest);
+  // Does nothing to a timing that was tried. A fault becomes the timing's problem, and spares the others.
+  void time(PairTiming& timing);
 
 private:
   struct Built {
@@ -47,12 +47,12 @@ private:
   };
 
   void build_all();
-  Program program(const Entrant& entrant);
-  Samples measure(const TimedPair& contest);
+  Program program(const Choice& side);
+  Samples measure(const PairTiming& timing);
 
   Machine machine_;
-  std::vector<Entrant> entrants_;
-  std::map<std::string, Built> built_; // by Entrant::key()
+  std::vector<Choice> sides_;
+  std::map<std::string, Built> built_; // by key_of()
 };
 
 } // namespace primtune::benchmarks
