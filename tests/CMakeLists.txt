@@ -56,7 +56,7 @@ gtest_discover_tests(end_to_end_tests ${discovery} TEST_FILTER "Budget.*"
 gtest_discover_tests(consumers_tests ${discovery} TEST_FILTER "${exhaustive}" PROPERTIES LABELS exhaustive TIMEOUT 900)
 gtest_discover_tests(gpu_tests ${discovery} TEST_FILTER "NativeBuild.*" PROPERTIES LABELS gpu TIMEOUT 900)
 add_executable(native_tests native/emulated_gpu.cpp native/kernels_test.cpp)
-target_include_directories(native_tests PRIVATE . "${PROJECT_SOURCE_DIR}/kernels/include")
+target_include_directories(native_tests PRIVATE . "${PROJECT_SOURCE_DIR}/kernels/include/primtune")
 # Device code has nvcc's pragmas, and reads shared memory as words and as items.
 target_compile_options(native_tests PRIVATE -O1 -Wno-unknown-pragmas -fno-strict-aliasing)
 target_link_libraries(native_tests PRIVATE primtune_headers GTest::gtest_main)

@@ -10,9 +10,10 @@
 namespace primtune::testing {
 namespace {
 
+// The kernels' include root is below the adapters, which would take the place of stock CUB.
 Strings proof_build(const std::string& nvcc, const Strings& flags) {
   return Strings{nvcc, "-std=c++20", "--Werror=all-warnings", source_path("tests/gpu/programs/native/proof.cu")} +
-         flags + Strings{"-I", source_path("kernels/include"), "-I", source_path("tests")};
+         flags + Strings{"-I", source_path("kernels/include/primtune"), "-I", source_path("tests")};
 }
 
 class NativeOnAGpu : public Gpu {
@@ -50,8 +51,8 @@ protected:
     }
     write_results(path("results.json"), on_every_cccl(rows, info_.arch));
     EXPECT_TRUE(exits(primtune({"generate", "--results", "results.json"}), 0));
-    // These flags come first, so the cases see the headers' copy of the kernels, and no second one.
-    return own_arch() + Strings{"-DWITH_CUB", "-DPRIMTUNE_NATIVE", "-Igenerated"};
+    // The cases must see the headers' copy of the kernels, and no second one.
+    return own_arch() + Strings{"-DWITH_CUB", "-DPRIMTUNE_NATIVE", "-Igenerated", "-Igenerated/primtune"};
   }
 
   void expect_to_hold(const std::string& program) const {

@@ -8,11 +8,11 @@
 #include "native/emulated_hardware.hpp"
 #endif
 
-#include <primtune/native/launch_shape.hpp>
-#include <primtune/native/policy.cuh>
-#include <primtune/native/reduce_by_key.cuh>
-#include <primtune/native/run_lengths.cuh>
-#include <primtune/native/scan.cuh>
+#include "native/launch_shape.hpp"
+#include "native/policy.cuh"
+#include "native/reduce_by_key.cuh"
+#include "native/run_lengths.cuh"
+#include "native/scan.cuh"
 
 #include <algorithm>
 #include <array>

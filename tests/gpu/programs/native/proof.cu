@@ -2,7 +2,7 @@
 // With WITH_CUB every call goes through CUB's public API, and so to whatever rows the build has.
 #include "device_buffer.cuh"
 #include "native/cases.hpp"
-#include <primtune/native/launch.cuh>
+#include "native/launch.cuh"
 #ifdef WITH_CUB
 #include "through_cub.cuh"
 #endif
