@@ -60,7 +60,7 @@ void print_inputs(const std::vector<Task>& tasks) {
   std::vector<Strings> rows{{"workload", "input", "read as"}};
   for (const Task& task : tasks) {
     const nlohmann::json inputs = inputs_of(task.workload);
-    for (const char* key : {"sizes", "runs", "segments", "keys", "values"}) {
+    for (const std::string& key : Strings{"sizes", task.workload.operation->inputs.key, "keys", "values"}) {
       if (inputs.contains(key)) {
         rows.push_back({task.workload.name(), key, describe_input(inputs.at(key))});
       }

@@ -103,6 +103,7 @@ std::string row_signature(Arch arch, const Workload& workload, const Row& row) {
       std::ranges::copy(candidate.implementation->row_values(candidate.policy), std::back_inserter(numbers));
     }
   }
+  numbers.insert(numbers.end(), row.by == 0 ? 0 : 1, static_cast<int>(row.by));
   // The mangled name of primtune::detail::classes_taken.
   return fmt::format("13classes_takenIJLi{}EEE", fmt::join(numbers, "ELi"));
 }

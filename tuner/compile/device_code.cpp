@@ -17,9 +17,11 @@ FileTree own_files(const std::string& root, const Platform* platform) {
   return files;
 }
 
+// The adapters have the names of the library's own headers, which are what the harness means by those names.
 FileTree all_code(const Platform* platform) {
-  FileTree code = own_files("kernels/harness/", platform);
-  code.merge(shipped_headers(platform));
+  FileTree code = shipped_headers(platform);
+  std::erase_if(code, [](const auto& file) { return !file.first.starts_with("primtune/"); });
+  code.merge(own_files("kernels/harness/", platform));
   return code;
 }
 

@@ -55,7 +55,7 @@ SkipCause untuned_primitive(const KernelScope& scope) {
     }
   }
   return cause_of(
-      {abridged(scope.family.empty() ? scope.name : scope.family), "primtune does not tune this primitive."});
+      {abridged(scope.family.empty() ? scope.name : scope.family), "primtune does not tune this operation."});
 }
 
 // Returns the series that the kernel may come from.

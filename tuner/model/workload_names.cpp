@@ -89,11 +89,13 @@ void reject_unknown_arguments(const Workload& workload) {
   }
 }
 
+// One implementation that takes it is enough.
 std::optional<std::string> why_unsupported(const Workload& workload) {
-  std::optional<std::string> reason =
-      workload.operation->why_unsupported != nullptr ? workload.operation->why_unsupported(workload) : std::nullopt;
+  std::optional<std::string> reason;
   for (const Implementation* each : workload.searched()) {
-    reason = reason ? reason : each->why_unsupported(workload);
+    if (reason = each->why_unsupported(workload); !reason) {
+      return workload.operation->why_unsupported != nullptr ? workload.operation->why_unsupported(workload) : reason;
+    }
   }
   return reason;
 }

@@ -15,7 +15,9 @@ void narrow(Task& task, const std::string& axis, const std::string& values) {
 
 Task::Task(Workload whole) : workload(std::move(whole)) {
   for (const Implementation* implementation : workload.searched()) {
-    spaces.push_back({implementation, implementation->space(workload)});
+    if (!implementation->why_unsupported(workload)) {
+      spaces.push_back({implementation, implementation->space(workload)});
+    }
   }
   for (const auto& [axis, values] : workload.custom->axes) {
     narrow(*this, axis, values);

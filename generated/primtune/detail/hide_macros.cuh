@@ -950,6 +950,8 @@
 #undef launch
 #pragma push_macro("launch_shape")
 #undef launch_shape
+#pragma push_macro("launcher")
+#undef launcher
 #pragma push_macro("left")
 #undef left
 #pragma push_macro("lengths")

@@ -353,6 +353,7 @@
 #pragma pop_macro("let_next_kernel_start")
 #pragma pop_macro("lengths")
 #pragma pop_macro("left")
+#pragma pop_macro("launcher")
 #pragma pop_macro("launch_shape")
 #pragma pop_macro("launch")
 #pragma pop_macro("later")

@@ -3,15 +3,13 @@
 // native one.
 #pragma once
 
-#include "../native/launch.cuh"
 #include "route.cuh"
 
-#include <cub/util_debug.cuh>
 #include <cub/util_device.cuh>
 
 namespace primtune::detail {
 
-// A Kernel is a native::Policy, or else the rows that CUB is given: one, or none for stock.
+// A Kernel is an implementation's policy, or else the rows that CUB is given: one, or none for stock.
 template <int From, class Kernel> struct size_class {};
 // `By` is the place, among the count and the arguments that route() is given, of the value that chooses the class.
 template <int Arch, int By, class... Classes> struct class_table {};
@@ -27,11 +25,9 @@ template <int Place, class First, class... Rest> auto value_at(First first, Rest
   }
 }
 
+// Each implementation specialises these two: for its tunings, and for the policies that it makes of them.
 template <int Arch, class Tuning, class = void> struct kernel_of : at<Arch, Tuning> {};
-template <int Arch, class Tuning> struct kernel_of<Arch, Tuning, decltype(void(Tuning::entry_bytes))> {
-  using type = native::Policy<Tuning::threads, Tuning::items, Tuning::steps, Tuning::entry_bytes,
-                              Tuning::first_pause_ns, Tuning::pause_ns>;
-};
+template <class Kernel> struct launcher;
 
 template <int Arch, int By, class Classes> struct table_of;
 template <int Arch, int By, class... Tunings> struct table_of<Arch, By, rows<Tunings...>> {
@@ -42,8 +38,8 @@ template <int Arch, class Tuning>
 struct at<Arch, Tuning, ::cuda::std::void_t<typename Tuning::classes>>
     : table_of<Arch, chooses_by<Tuning>, typename Tuning::classes> {};
 
-// `primtune verify` reads the classes back from this function's name: the architecture, and for each class its start
-// and its kernel's values.
+// `primtune verify` reads the classes back from this function's name: the architecture, for each class its start
+// and its kernel's values, and any `By` but 0.
 template <int... Numbers> __attribute__((used)) void classes_taken() {}
 
 template <int... Numbers> struct numbers {
@@ -51,9 +47,10 @@ template <int... Numbers> struct numbers {
   static void mark() { classes_taken<Numbers...>(); }
 };
 template <int From> numbers<From> numbers_of(size_class<From, rows<>>);
-template <int From, int Arch, int... Values>
-numbers<From, Values...> numbers_of(size_class<From, rows<row<Arch, Values...>>>);
-template <int From, int... Values> numbers<From, Values...> numbers_of(size_class<From, native::Policy<Values...>>);
+template <int From, template <int...> class Row, int Arch, int... Values>
+numbers<From, Values...> numbers_of(size_class<From, rows<Row<Arch, Values...>>>);
+template <int From, template <int...> class Policy, int... Values>
+numbers<From, Values...> numbers_of(size_class<From, Policy<Values...>>);
 
 // Raises `bytes` to what another kernel needs for `items`.
 template <class Run, class Kernel, class Offset>
@@ -91,8 +88,8 @@ template <int... Architectures> struct only_target {
   template <int Arch> static constexpr bool is = ((Arch == Architectures) && ...);
 };
 
-// The rows of a call that has size classes on some architectures. `Job::of` makes a native job of its arguments,
-// and `Job::cubs_queueing` says how CUB's two kernels follow each other.
+// The rows of a call that has size classes on some architectures. `Job` tells a launcher what the call's arguments
+// mean.
 template <class Job, class Tables, class Otherwise> struct classed {};
 
 template <class Job, class Tables, class Otherwise>
@@ -139,18 +136,13 @@ private:
         return from_host(rows<Others...>{}, through_cub, storage, bytes, items, stream, arguments...);
       }
     }
-    decltype((numbers<Arch>{} + ... + detail::numbers_of(Classes{})))::mark();
+    decltype((numbers<Arch>{} + ... + detail::numbers_of(Classes{})) + if_t < By == 0, numbers<>,
+             numbers < By >> {})::mark();
     const auto run = [&](auto kernel, void* memory, size_t& size, Offset count) {
       if constexpr (is_cubs<decltype(kernel)>) {
         return through_cub(kernel, memory, size, count);
       } else {
-        const auto job = Job::of(static_cast<::cuda::std::make_unsigned_t<Offset>>(count), arguments...);
-        // A graph can be updated only to one of the same shape, and the other may hold any class, or stock.
-        const bool must_be_like_cub = memory != nullptr && detail::is_captured(stream);
-        const auto queueing = must_be_like_cub ? Job::cubs_queueing : native::Queueing::fastest;
-        const cudaError_t error = native::launch<Arch, decltype(kernel)>(memory, size, job, stream, queueing);
-        // After a success, CubDebug would report an older error for a call that has been queued.
-        return error == cudaSuccess ? error : CubDebug(error);
+        return launcher<decltype(kernel)>::template run<Arch, Job>(memory, size, count, stream, arguments...);
       }
     };
     return detail::run_class<By>(run, storage, bytes, items, detail::value_at<By>(items, arguments...), Classes{}...);

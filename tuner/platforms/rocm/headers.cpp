@@ -29,11 +29,12 @@ FileTree render_rocprim_headers(const Choices& choices) {
                       identifier_of(arch), operation->stem, tuning_template(arch));
       lookups.push_back(fmt::format("detail::at<{:#x}, {}<Key...>>", arch.macro_value(), tuning_template(arch)));
     }
-    files["primtune/rocprim/" + operation->header + ".hpp"] = fill_template(
-        templates.at("tuning.in") + templates.at("operation.in"), {{"LOOKUP", kind.library().row_lookup()},
-                                                                   {"NAMESPACE", operation->stem},
-                                                                   {"TUNINGS", tunings},
-                                                                   {"LOOKUPS", join(lookups, ", ")}});
+    std::string& header = files["primtune/rocprim/" + operation->header + ".hpp"];
+    header += fill_template((header.empty() ? templates.at("tuning.in") : "") + templates.at("operation.in"),
+                            {{"LOOKUP", kind.library().row_lookup()},
+                             {"NAMESPACE", operation->stem},
+                             {"TUNINGS", tunings},
+                             {"LOOKUPS", join(lookups, ", ")}});
   }
   return files;
 }

@@ -2,8 +2,8 @@
 // The arguments of CUB's call, in its order, as a native job.
 #pragma once
 
-#include "../../detail/size_classes.cuh"
 #include "../run_lengths.cuh"
+#include "single_pass.cuh"
 
 namespace primtune::native::encode {
 

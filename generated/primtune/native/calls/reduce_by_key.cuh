@@ -3,8 +3,8 @@
 #pragma once
 
 #include "../../detail/native_op.cuh"
-#include "../../detail/size_classes.cuh"
 #include "../reduce_by_key.cuh"
+#include "single_pass.cuh"
 
 namespace primtune::native::reduce_by_key {
 

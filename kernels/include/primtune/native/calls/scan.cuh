@@ -2,8 +2,8 @@
 #pragma once
 
 #include "../../detail/native_op.cuh"
-#include "../../detail/size_classes.cuh"
 #include "../scan.cuh"
+#include "single_pass.cuh"
 
 namespace primtune::native::scan {
 

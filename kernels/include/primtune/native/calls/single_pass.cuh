@@ -1,0 +1,31 @@
+// Makes the single-pass kernels a kind of size class.
+#pragma once
+
+#include "../../detail/size_classes.cuh"
+#include "../launch.cuh"
+
+#include <cub/util_debug.cuh>
+
+namespace primtune::detail {
+
+template <int Arch, class Tuning> struct kernel_of<Arch, Tuning, decltype(void(Tuning::entry_bytes))> {
+  using type = native::Policy<Tuning::threads, Tuning::items, Tuning::steps, Tuning::entry_bytes,
+                              Tuning::first_pause_ns, Tuning::pause_ns>;
+};
+
+// `Job::of` makes a native job of a call's arguments, and `Job::cubs_queueing` says how CUB's two kernels follow each
+// other.
+template <int... Values> struct launcher<native::Policy<Values...>> {
+  template <int Arch, class Job, class Offset, class... Arguments>
+  static cudaError_t run(void* storage, size_t& bytes, Offset items, cudaStream_t stream, Arguments... arguments) {
+    const auto job = Job::of(static_cast<::cuda::std::make_unsigned_t<Offset>>(items), arguments...);
+    // A graph can be updated only to one of the same shape, and the other may hold any class, or stock.
+    const bool must_be_like_cub = storage != nullptr && detail::is_captured(stream);
+    const auto queueing = must_be_like_cub ? Job::cubs_queueing : native::Queueing::fastest;
+    const cudaError_t error = native::launch<Arch, native::Policy<Values...>>(storage, bytes, job, stream, queueing);
+    // After a success, CubDebug would report an older error for a call that has been queued.
+    return error == cudaSuccess ? error : CubDebug(error);
+  }
+};
+
+} // namespace primtune::detail
