@@ -24,14 +24,14 @@ protected:
 
 TEST_F(Budget, IsSpentToWithinATenthAndEveryWorkloadIsDecided) {
   EXPECT_NEAR(
-      time_of({"--only", "scan.*.max", "--only", "rle.i8.*", "--only", "ntr.i8.i32", "--jobs", "2", "--budget", "15s"}),
-      15, 1.5);
+      time_of({"--only", "scan.*.max", "--only", "rle.i8.*", "--only", "ntr.i8.i32", "--jobs", "2", "--budget", "10s"}),
+      10, 1);
   EXPECT_THAT(ran_.err, Not(HasSubstr("ran out")));
   EXPECT_THAT(ran_.err, HasSubstr("wrote 11 row(s)"));
 }
 
 TEST_F(Budget, CoversCubsPoliciesAndTheNativeKernelsTogether) {
-  EXPECT_NEAR(time_of({"--only", "rle.i8.i32", "--native", "--jobs", "2", "--budget", "10s"}), 10, 1);
+  EXPECT_NEAR(time_of({"--only", "rle.i8.i32", "--native", "--jobs", "2", "--budget", "7s"}), 7, 0.7);
   EXPECT_THAT(ran_.err, HasSubstr("wrote 2 row(s)"));
 }
 
@@ -41,13 +41,13 @@ TEST_F(Budget, GoesOnFromAFinishedSearchAndImprovesIt) {
   time_of(whole_search(), far_away);
   const double usual = score();
   const std::size_t usual_trials = trials().size();
-  time_of(whole_search() + Strings{"--budget", "6s"}, far_away);
+  time_of(whole_search() + Strings{"--budget", "4s"}, far_away);
   EXPECT_GT(trials().size(), 2 * usual_trials);
   EXPECT_GT(score(), usual * 1.01);
 }
 
 TEST_F(Budget, ThatHasRoomForTheUsualCourseGivesRowsHoweverBadlyConfirmingWasEstimated) {
-  time_of(whole_search() + Strings{"--budget", "9s"}, R"({"library_ms": 3500})");
+  time_of(whole_search() + Strings{"--budget", "6s"}, R"({"library_ms": 2300})");
   EXPECT_EQ(rows(), 4U);
 }
 
@@ -73,9 +73,9 @@ TEST_F(Budget, ThatRunsOutInARetuneLeavesTheReasonWhyAFormKeepsStock) {
 }
 
 TEST_F(Budget, ThatIsTooShortForEveryWorkloadOrPolicyStillGivesRows) {
-  time_of({"--jobs", "2", "--budget", "8s"});
+  time_of({"--jobs", "2", "--budget", "6s"});
   EXPECT_GT(rows(), 0U);
-  time_of({"--only", "rle.i8.u32", "--search", "grid", "--set", "delay=none", "--set", "l2_ns=900", "--budget", "6s"});
+  time_of({"--only", "rle.i8.u32", "--search", "grid", "--set", "delay=none", "--set", "l2_ns=900", "--budget", "4s"});
   EXPECT_EQ(decisions().back().record.workload, "rle.i8.u32");
   EXPECT_TRUE(decisions().back().record.is_row);
 }

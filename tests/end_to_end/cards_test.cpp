@@ -149,8 +149,8 @@ TEST_F(Cards, ACardAdoptsAWinnerThatBeatsItsOwnAndKeepsItsSearch) {
   EXPECT_THAT(on_first(grid("12")).err, HasSubstr("already tuned"));
 }
 
-TEST_F(Cards, AWinnerThatFailsOnlyInItsDuelIsNotTheRow) {
-  const std::string flaky = R"(, "wrong_output": "in a duel")";
+TEST_F(Cards, AWinnerThatFailsOnlyAgainstTheRowIsNotTheRow) {
+  const std::string flaky = R"(, "wrong_output": "against the row")";
   ASSERT_TRUE(exits(on_first(grid("12")), 0));
   ASSERT_TRUE(exits(on_second(grid("22")), 0));
   ASSERT_TRUE(exits(on_first({"--confirm-only"}, flaky), 0));

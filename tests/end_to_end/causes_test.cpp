@@ -67,7 +67,7 @@ TEST_F(Causes, AnExportOrAWorkloadFileThatIsNotUtf8IsCalledWhatItIs) {
   }
   expect_ending(primtune({"list", "--workloads", "export"}), 2, "it is an export of results");
   write_file(path("merged"), "{\n<<<<<<< HEAD\n=======\n>>>>>>> theirs\n}");
-  expect_ending(primtune({"import", "merged"}), 2, "merged has the marks of a merge conflict");
+  expect_ending(primtune({"import", "merged"}), 2, "merged: it has the marks of a merge conflict");
 }
 
 TEST_F(Causes, OnlyRawDataNeedsTheDatabaseOfLibmagic) {

@@ -1,6 +1,6 @@
-#include "end_to_end/tuning.hpp"
-#include "model/call.hpp"
 #include "db/results_files.hpp"
+#include "end_to_end/tuning.hpp"
+#include "model/workload_names.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -11,7 +11,7 @@ namespace {
 
 using TuningTheExtendedSuite = Tuning;
 
-TEST_F(TuningTheExtendedSuite, EachPrimitiveIsSearchedShownExportedAndNotTunedAgain) {
+TEST_F(TuningTheExtendedSuite, EachOperationIsSearchedShownExportedAndNotTunedAgain) {
   const Strings names{"sbk.i32.f32.sum", "unique.i32",           "ubk.i32.i64",
                       "reduce.f32.sum",  "segreduce.f32.argmax", "segsort.f32.i64"};
   Strings command{"--arch", "sm_90", "--jobs", "2", "--only", "rle.i8.i32"};
@@ -48,7 +48,7 @@ using ShippedResults = Tuning;
 TEST_F(ShippedResults, AreOfTheWorkloadsThatTheWeeklyJobRetunes) {
   std::set<std::string> shipped;
   for (const auto& [provenance, decision] : read_decisions({source_path("db/results/sm_90.json")})) {
-    shipped.insert(plain_name(decision.workload));
+    shipped.insert(workload_of(provenance, decision).plain().name());
   }
   const Ran ran = primtune({"list", "--json", "--workloads", source_path("db/workloads.json")});
   const auto listing = nlohmann::json::parse(ran.out);

@@ -11,7 +11,7 @@ namespace {
 class Formats : public Sandbox {
 protected:
   // Copies, so that no fault can change the originals.
-  void SetUp() override { fs::copy(source_path("tests/formats"), path()); }
+  void SetUp() override { fs::copy(source_path("tests/formats"), path(), fs::copy_options::recursive); }
 
   // Oldest first.
   [[nodiscard]] Strings files(const std::string& kind, const std::string& extension, std::size_t first) const {
@@ -48,6 +48,18 @@ TEST_F(Formats, EachIsReadWholeAndLeftAsItIs) {
   }
 }
 
+TEST_F(Formats, EachThatHoldsSummariesIsReadWholeAndLeftAsItIs) {
+  const FileTree before = tree("summarised");
+  for (const std::string name : {"summaries-1.json", "database-3.db", "export-4.json"}) {
+    SCOPED_TRACE(name);
+    ASSERT_TRUE(exits(primtune({"import", "--db", name + ".imported", "summarised/" + name}), 0));
+    EXPECT_EQ(primtune({"export", "--db", name + ".imported"}).out, before.at("export-4.json"));
+    ASSERT_TRUE(exits(primtune({"generate", "--results", "summarised/" + name, "--out", name + ".headers"}), 0));
+    EXPECT_THAT(read_file(path(name + ".headers/primtune/tuning_scan.cuh")), HasSubstr("items = 19;"));
+  }
+  EXPECT_TRUE(tree("summarised") == before);
+}
+
 // As `jq --sort-keys` leaves it: the version comes last, and each provenance between its decisions and its trials.
 TEST_F(Formats, AnExportsKeysMayComeInAnyOrder) {
   nlohmann::json sorted = nlohmann::json::parse(newest_export());
@@ -58,9 +70,9 @@ TEST_F(Formats, AnExportsKeysMayComeInAnyOrder) {
   sorted["results"][1]["trials"][2] = 7;
   write_file(path("sorted.json"), sorted.dump());
   EXPECT_THAT(primtune({"import", "sorted.json"}).err, HasSubstr("results[1].trials[2]: a trial is an array"));
-  sorted["version"] = 4;
+  sorted["version"] = 5;
   write_file(path("sorted.json"), sorted.dump());
-  EXPECT_THAT(primtune({"import", "sorted.json"}).err, HasSubstr("sorted.json: its format is 4"));
+  EXPECT_THAT(primtune({"import", "sorted.json"}).err, HasSubstr("sorted.json: its format is 5"));
 }
 
 TEST_F(Formats, AWriterKeepsEveryFieldOfEachDatabase) {

@@ -44,7 +44,7 @@ protected:
   }
 };
 
-TEST_F(LatestExport, KeepsTheNewestOfEachSlotAndCardModel) {
+TEST_F(LatestExport, KeepsTheNewestOfEachCallAndCardModel) {
   std::vector<Results> results{
       search_with(1, 10), search_with(2, 20), search_with(3, 30), search_with(4, 40), search_with(5, 50, "rle.i8.i32"),
       search_with(6, 60)};

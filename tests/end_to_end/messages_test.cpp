@@ -34,7 +34,7 @@ TEST_F(Messages, NothingFarOffIsSuggested) {
   }
 }
 
-TEST_F(Messages, APrimitiveWithoutNativeKernelsSaysSo) {
+TEST_F(Messages, AnOperationWithoutNativeKernelsSaysSo) {
   EXPECT_THAT(refusal_of("--only native_reduce.f32.sum"), HasSubstr("reduce has no native kernels"));
   EXPECT_THAT(primtune({"list", "--native", "--only", "reduce.*"}).err, HasSubstr("--native adds nothing"));
 }

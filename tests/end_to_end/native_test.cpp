@@ -16,18 +16,18 @@ protected:
   static Strings search() { return {"--only", "rle.i8.i32", "--native", "--jobs", "2"}; }
 
   // Empty if there is no native row.
-  [[nodiscard]] SizeClasses classes() const {
+  [[nodiscard]] std::vector<SizeClass> classes() const {
     const Choices choices = read_manifest(path("generated")).choices;
     const auto native =
-        std::ranges::find_if(choices, [](const auto& entry) { return entry.second.workload.is_native(); });
-    const std::optional<Policy> row = native == choices.end() ? std::nullopt : native->second.policy;
-    return row ? classes_of(*row) : SizeClasses{};
+        std::ranges::find_if(choices, [](const auto& entry) { return entry.second.call.workload.has_size_classes(); });
+    return native == choices.end() ? std::vector<SizeClass>{} : native->second.row.classes;
   }
 
-  [[nodiscard]] std::vector<SizeClass::Kernel> kernels() const {
-    std::vector<SizeClass::Kernel> kinds;
-    std::ranges::transform(classes(), std::back_inserter(kinds), &SizeClass::kernel);
-    return kinds;
+  [[nodiscard]] Strings kernels() const {
+    Strings names;
+    std::ranges::transform(classes(), std::back_inserter(names),
+                           [](const SizeClass& each) { return each.candidate.name(); });
+    return names;
   }
 };
 
@@ -40,10 +40,9 @@ TEST_F(Native, GivesLargerInputsLargerTilesAndLeavesThePlainRowsAlone) {
   ASSERT_TRUE(exits(ran, 0));
   EXPECT_THAT(ran.out, HasSubstr("with PRIMTUNE_NATIVE"));
   EXPECT_EQ(read_file(path("generated/primtune/tuning_run_length_encode.cuh")), plain);
-  const SizeClasses found = classes();
+  const std::vector<SizeClass> found = classes();
   ASSERT_GE(found.size(), 2);
-  const auto tile = [](const SizeClass& each) { return each.policy.at(0) * each.policy.at(1) * each.policy.at(2); };
-  EXPECT_LT(4 * tile(found.front()), tile(found.back()));
+  EXPECT_LT(4 * found.front().candidate.tile(), found.back().candidate.tile());
   EXPECT_THAT(read_file(path("generated/primtune/tuning_native.cuh")),
               HasSubstr(fmt::format("int from = {};", found.back().from)));
 
@@ -53,20 +52,20 @@ TEST_F(Native, GivesLargerInputsLargerTilesAndLeavesThePlainRowsAlone) {
 
 TEST_F(Native, TakesCubsPolicyWhereThatIsFaster) {
   ASSERT_TRUE(exits(fake(search(), R"({"native_speed": 1})"), 0));
-  EXPECT_THAT(kernels(), ElementsAre(SizeClass::Kernel::native, SizeClass::Kernel::cub));
+  EXPECT_THAT(kernels(), ElementsAre("native", "cub"));
 }
 
 TEST_F(Native, PutsAPolicyThatHurtsSmallInputsBehindStock) {
   ASSERT_TRUE(
       exits(fake(search(), R"({"hurts_small_inputs": true, "native_speed": 0.5, "native_start_ns": 20000})"), 0));
   EXPECT_THAT(read_file(path("generated/primtune/tuning_run_length_encode.cuh")), Not(HasSubstr("int threads")));
-  EXPECT_THAT(kernels(), ElementsAre(SizeClass::Kernel::stock, SizeClass::Kernel::cub));
+  EXPECT_THAT(kernels(), ElementsAre("stock", "cub"));
   EXPECT_GE(classes().back().from, 100000);
 }
 
 TEST_F(Native, MakesNoRowOfWrongKernelsOrOfOnesThatLoseToThePlainRow) {
   ASSERT_TRUE(exits(fake(search(), R"({"wrong_output": "entry_bytes"})"), 0));
-  EXPECT_EQ(std::ranges::count(kernels(), SizeClass::Kernel::native), 0);
+  EXPECT_EQ(std::ranges::count(kernels(), "native"), 0);
 
   // Their nvcc builds take twice as long as their JIT builds.
   const Strings elsewhere{"--db", "slow.db", "--prune"};
@@ -79,7 +78,7 @@ TEST_F(Native, MakesNoRowOfWrongKernelsOrOfOnesThatLoseToThePlainRow) {
 
 TEST_F(Native, RowsTravelByExportAndAreConfirmedOnAnotherCardAndVersion) {
   ASSERT_TRUE(exits(fake(search()), 0));
-  const SizeClasses found = classes();
+  const std::vector<SizeClass> found = classes();
   ASSERT_TRUE(exits(primtune({"export", "--compact", "--latest", "-o", "a.json"}), 0));
   fs::remove(path("primtune.db"));
   ASSERT_TRUE(exits(primtune({"import", "a.json"}), 0));

@@ -1,6 +1,7 @@
 // `primtune report`, and its page as Chromium renders it.
 #include "db/store.hpp"
 #include "end_to_end/browser.hpp"
+#include "end_to_end/shipped_in_full.hpp"
 #include "support/made_up_search.hpp"
 #include "support/sandbox.hpp"
 
@@ -19,7 +20,7 @@ std::vector<Results> results_saying(const std::string& text) {
   Provenance& source = results.provenance;
   source.card = source.compiler = source.driver = source.uuid = source.library_hash = source.kernel_hash = text;
   Decision& row = results.decisions[0];
-  row.reason = row.search = text;
+  row.reason = row.origin.search = text;
   row.stock_policy += " " + text;
   Decision kept = row;
   kept.form = "exclusive.offset32";
@@ -110,10 +111,10 @@ TEST_F(Report, PutsEachMarkWhereItsAxisSays) {
   EXPECT_THAT(Strings(browser.evaluate("texts('.overview .number')")), ElementsAre("1.250×", "79 → 99%"));
   EXPECT_NEAR(browser.evaluate("barEnd(2)"), 1.25, 0.003);
   EXPECT_NEAR(browser.evaluate("barEnd(4)"), 99.1, 0.5);
-  EXPECT_NEAR(browser.evaluate("speedupAt('.selections .scored')"), 1.25, 0.003);
-  EXPECT_NEAR(browser.evaluate("speedupAt('.selections .par')"), 1, 0.003);
+  EXPECT_NEAR(browser.evaluate("speedupAt('.panels .scored')"), 1.25, 0.003);
+  EXPECT_NEAR(browser.evaluate("speedupAt('.panels .par')"), 1, 0.003);
   EXPECT_NEAR(browser.evaluate("speedupAt('.plot .race')"), 1.24, 0.003);
-  EXPECT_EQ(browser.evaluate("all('.selections circle').length"), made_up_samples(1).size());
+  EXPECT_EQ(browser.evaluate("all('.panels circle').length"), made_up_samples(1).size());
   EXPECT_THAT(Strings(browser.evaluate("texts('.rejections td:last-child')")), Contains("crash misaligned address"));
   EXPECT_THAT(Strings(browser.evaluate("texts('.provenance dd')")), Contains("1970-01-01 00:01 UTC"));
 
@@ -168,19 +169,27 @@ TEST_F(Report, IsReadableInLightAndDarkAtAnyWidth) {
 
 TEST_F(Report, OfAllThatShipsIsUnderTenMegabytesUnlessAskedForInFull) {
   use_plain_programs();
-  const Strings shipped{"--results", source_path("db/results/sm_90.json")};
-  const std::string usual = page_of(shipped);
-  const std::string full = page_of(shipped + Strings{"--full"});
+  write_results(path("searched.json"), shipped_in_full());
+  ASSERT_GT(fs::file_size(path("searched.json")), 9'000'000U);
+  const std::string usual = page_of({"--results", "searched.json"});
+  const std::string full = page_of({"--results", "searched.json", "--full"});
   EXPECT_LT(usual.size(), 10'000'000U);
   EXPECT_EQ(occurrences(usual, "class=\"overview\""), occurrences(full, "class=\"overview\""));
   EXPECT_THAT(full, Not(HasSubstr("are left out to keep")));
+
+  const std::string summarised = page_of({"--results", source_path("db/results/sm_90.json")});
+  EXPECT_LT(summarised.size(), 10'000'000U);
+  EXPECT_EQ(occurrences(summarised, "<article"), occurrences(full, "<article"));
 }
 
-TEST_F(Report, ShowsEveryPartOfTheShippedResults) {
+TEST_F(Report, ShowsEveryPartOfASearchOfTheShippedWorkloads) {
   use_plain_programs();
   Browser browser(path());
   browser.set_window(360, "dark");
-  const Strings searched{"--results", source_path("db/results/sm_90.json"), "--cccl-version", "3.0"};
+  std::vector<Results> results = shipped_in_full();
+  std::erase_if(results, [](const Results& group) { return group.provenance.library.series() != 300; });
+  write_results(path("searched.json"), results);
+  const Strings searched{"--results", "searched.json"};
   const auto shown = nlohmann::json::parse(primtune(Strings{"show", "--json"} + searched).out);
   std::set<std::string> workloads;
   std::set<std::string> native;

@@ -1,8 +1,9 @@
 // Ten times the records of a search of the standard suite. It prints the figures in docs/database.md.
 #include "base/process.hpp"
 #include "db/store.hpp"
+#include "end_to_end/shipped_in_full.hpp"
 #include "model/json.hpp"
-#include "db/results_files.hpp"
+#include "operations/common/inputs.hpp"
 #include "support/made_up.hpp"
 #include "support/sandbox.hpp"
 
@@ -23,7 +24,7 @@ double seconds_used_by_children() {
 
 std::string keyed_samples_as_text(Effort effort) {
   Samples samples;
-  for (const Cell& cell : default_cells(CellKind::runs, effort, full_size)) {
+  for (const Cell& cell : runs_of_keys().cells(effort, full_size)) {
     const std::vector<std::int64_t> times(static_cast<std::size_t>(cell.rounds),
                                           8000 + static_cast<std::int64_t>(cell.items / 300));
     samples.push_back({cell, 8 * cell.items, times, times});
@@ -51,17 +52,27 @@ protected:
     return seconds;
   }
 
-  // One card's shipped results on one CCCL. They may be a short retune's, so later trials like theirs fill them up to a
-  // full search's.
+  // One card's search of the standard suite on one CCCL. Later trials like its own fill it up to a full search's.
   [[nodiscard]] std::string one_copy() const {
     constexpr std::size_t trials_of_a_search = 3600;
-    Results search = std::ranges::max(read_results(source_path("db/results/sm_90.json")), {},
-                                      [](const Results& group) { return group.trials.size(); });
-    std::vector<Trial>& trials = search.trials;
-    for (std::size_t i = 0; trials.size() < trials_of_a_search; ++i) {
-      Trial later = trials.at(i);
+    std::set<std::string> standard;
+    for (const Workload& workload : standard_workloads()) {
+      standard.insert(workload.name());
+    }
+    Results search;
+    for (const auto& [provenance, trials, decisions] : shipped_in_full()) {
+      if (provenance.library.series() == 300 && provenance.card.starts_with("NVIDIA H100")) {
+        const auto is_standard = [&](const auto& record) { return standard.contains(record.workload); };
+        search.provenance = provenance;
+        std::ranges::copy_if(trials, std::back_inserter(search.trials), is_standard);
+        std::ranges::copy_if(decisions, std::back_inserter(search.decisions), is_standard);
+      }
+    }
+    EXPECT_GE(search.decisions.size(), 90U);
+    for (std::size_t i = 0; search.trials.size() < trials_of_a_search; ++i) {
+      Trial later = search.trials.at(i);
       ++later.time_ms;
-      trials.push_back(later);
+      search.trials.push_back(later);
     }
     write_results(path("one.json"), {search});
     return read_file(path("one.json"));
@@ -81,7 +92,7 @@ protected:
     return files;
   }
 
-  // The shipped trials have none, and a user's do.
+  // The made-up trials have none, and a user's do.
   void give_trials_samples() const {
     sqlite::Connection connection(path("primtune.db"), true);
     sqlite::Statement(connection, "UPDATE trials SET samples = CASE stage WHEN 'confirm' THEN ? WHEN 'race' THEN ? "

@@ -14,7 +14,7 @@ std::size_t count_at(const std::vector<Sourced<Trial>>& trials, Stage stage, con
   }));
 }
 
-TEST_F(Tuning, StoresPrintsAndGeneratesForEveryPrimitive) {
+TEST_F(Tuning, StoresPrintsAndGeneratesForEveryOperation) {
   const Strings workloads{"rle.i32.i32", "ntr.i32.i32", "rbk.i32.f32.sum"};
   Strings words = whole_search();
   for (const std::string& workload : workloads) {
@@ -141,7 +141,7 @@ TEST_F(Tuning, ChallengerThatOnlyTiesLeavesTheRow) {
   EXPECT_EQ(header(), before);
 }
 
-TEST_F(Tuning, NoiseNeverUnseatsTheBestPolicy) {
+TEST_F(Tuning, NoiseNeverDisplacesTheBestPolicy) {
   use_plain_programs();
   // Nothing is faster than this row on the fake GPU, but each retune gives its equals another chance.
   ASSERT_TRUE(exits(fake(grid("19")), 0));

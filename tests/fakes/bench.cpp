@@ -1,7 +1,8 @@
+#include "measure/bench.hpp"
 #include "base/hash.hpp"
 #include "fakes.hpp"
 #include "gpus.hpp"
-#include "measure/bench.hpp"
+#include "model/inputs/segments.hpp"
 #include "model/row.hpp"
 #include "model/workload_names.hpp"
 #include "search/strategy.hpp"
@@ -45,7 +46,7 @@ public:
     const std::string text =
         text_of(job, job.challenger) +
         (job.cells.empty() || !job.baseline.policy.empty() ? "" : "\n" + text_of(job, job.baseline) + " as baseline") +
-        (job.cells.empty() || job.baseline.policy.empty() || job.baseline.policy == policy ? "" : " in a duel");
+        (job.cells.empty() || job.baseline.policy.empty() || job.baseline.policy == policy ? "" : " against the row");
     if (strikes(settings_, settings_.worker_crash, text)) {
       std::abort();
     }
@@ -121,7 +122,7 @@ private:
   double next_slowness() { return 1 + (settings_.drift * std::sin(samples_taken_++ / 500.0)); }
 
   [[nodiscard]] double time_ns(const Job& job, Program program, const Cell& cell) {
-    if (!job.workload.starts_with("native_") || program.policy.empty()) {
+    if ((!job.workload.starts_with("native_") && !job.workload.starts_with("grouped_")) || program.policy.empty()) {
       return cubs_time_ns(job, program, cell);
     }
     const Workload workload = parse_workload(job.workload);
@@ -132,6 +133,12 @@ private:
     if (candidate.is_stock() || candidate.implementation == &workload.library()) {
       program.policy = candidate.is_stock() ? "" : format_row(workload.plain(), Row::of(candidate));
       return cubs_time_ns(job, program, cell);
+    }
+    if (candidate.name() == "quick") { // to start, and slow to stream
+      return 1000 + (static_cast<double>(cell.items) / 100);
+    }
+    if (candidate.name() == "grouped") { // which pays with many segments, whatever their lengths
+      return cubs_time_ns(job, {}, cell) * (segment_count(cell) >= 3000 ? 0.5 : 2);
     }
     // A larger tile starts later and streams faster.
     const double tile = candidate.tile();

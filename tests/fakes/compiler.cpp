@@ -1,6 +1,6 @@
+#include "compile/compiler.hpp"
 #include "base/process.hpp"
 #include "codegen/tunings.hpp"
-#include "compile/compiler.hpp"
 #include "fakes.hpp"
 #include "inspect/calls.hpp"
 

@@ -14,9 +14,10 @@ struct Settings {
   double noise = 0.002;
   double drift = 0; // how far the clock swings, slowly, over the run
   int best_items = 19;
-  double best_gain = 0.2;        // over a policy that is far from the best; 0 makes all policies alike
-  double native_start_ns = 5000; // against stock's 8000
-  double native_speed = 2;       // on large inputs, with an endless tile
+  double best_gain = 0.2;            // over a policy that is far from the best; 0 makes all policies alike
+  double native_start_ns = 5000;     // against stock's 8000
+  double native_speed = 2;           // on large inputs, with an endless tile
+  bool more_implementations = false; // those of support/made_up_implementations.hpp
   bool hurts_small_inputs = false;
   std::string slow_in_nvcc;          // a piece of the policies whose nvcc build loses most of its gain
   std::uint64_t slow_tile_count = 0; // every challenger is slow on exactly this many tiles
@@ -38,7 +39,7 @@ struct Settings {
 
   // Each is a piece of a policy's text, or of a source's, that triggers the fault. Stock's text is "stock
   // JIT|nvcc FORM-INDEX", and then " as baseline" while a challenger is timed against it. A challenger's
-  // ends in " in a duel" while it is timed against another policy.
+  // ends in " against the row" while it is timed against another policy.
   std::string wrong_output;
   std::string kernel_fault;
   std::string worker_crash;

@@ -4,6 +4,7 @@
 #include "cli/program.hpp"
 #include "fakes.hpp"
 #include "model/json.hpp"
+#include "support/made_up_implementations.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -16,7 +17,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, arch, card, free_bytes, noise, best
                                    library_error, wrong_form, wrong_stock, wrong_stock_in, landscape, file_system,
                                    kill_at_header, worker_terminated, compiler_killed, compiler_out_of_memory,
                                    too_large, compiler_hang, error_log, strikes, spreads, gpus, last_gpu, gpus_to_meet,
-                                   job_ms)
+                                   job_ms, more_implementations)
 
 Settings read_settings(const std::string& further_changes) {
   nlohmann::json settings = Settings{};
@@ -43,6 +44,10 @@ bool strikes(const Settings& settings, const std::string& piece, const std::stri
 } // namespace primtune::fakes
 
 int main(int count, char** words) {
+  std::optional<primtune::testing::MadeUpImplementations> more;
+  if (primtune::fakes::read_settings().more_implementations) {
+    more.emplace();
+  }
   return primtune::run_primtune({words + 1, words + count},
                                 {primtune::fakes::make_compiler,
                                  [](auto /*platform*/, int ordinal) { return primtune::fakes::make_bench(ordinal); }});

@@ -20,6 +20,10 @@ extern "C" int statfs(const char* path, struct statfs* status) noexcept {
   return result;
 }
 
+// Only a power cut could tell whether these wait for the disk, and waiting is most of a short run's time.
+extern "C" int fsync(int /*file*/) { return 0; }
+extern "C" int fdatasync(int /*file*/) { return 0; }
+
 extern "C" int rename(const char* from, const char* to) noexcept {
   static std::atomic<int> headers_left = primtune::fakes::read_settings().kill_at_header;
   if (std::string_view(to).starts_with("generated/") && --headers_left == 0) {

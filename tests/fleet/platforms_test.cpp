@@ -1,8 +1,9 @@
 // The real CUDA and HIP devices, on stand-ins for a driver that has three GPUs.
 #include "base/shared_library.hpp"
 #include "end_to_end/forked.hpp"
-#include "measure/worker/device.hpp"
 #include "measure/sibling_workers.hpp"
+#include "measure/worker/device.hpp"
+#include "platforms/rocm/platform.hpp"
 #include "support/sandbox.hpp"
 
 #include <unistd.h>
@@ -10,16 +11,16 @@
 namespace primtune::testing {
 namespace {
 
-void expect_three_gpus(std::optional<Vendor> vendor) {
+void expect_three_gpus(const Platform* platform) {
   for (const int ordinal : {2, 0, 1}) {
-    const DeviceInfo device = open_device(vendor, ordinal)->info();
+    const DeviceInfo device = open_device(platform, ordinal)->info();
     EXPECT_EQ(device.card, fmt::format("card {}", ordinal));
     EXPECT_EQ(device.uuid, join(Strings(16, fmt::format("0{}", ordinal)), ""));
     EXPECT_EQ(device.free_bytes >> 30U, static_cast<std::uint64_t>(ordinal));
     EXPECT_EQ(device.ordinal, ordinal);
     EXPECT_EQ(device.visible_gpus, 3);
   }
-  EXPECT_THAT([&] { open_device(vendor, 3); }, ::testing::ThrowsMessage<Error>(HasSubstr("there is no GPU 3")));
+  EXPECT_THAT([&] { open_device(platform, 3); }, ::testing::ThrowsMessage<Error>(HasSubstr("there is no GPU 3")));
 }
 
 TEST(Platforms, CudaOpensTheGpuThatIsAskedFor) {
@@ -29,7 +30,7 @@ TEST(Platforms, CudaOpensTheGpuThatIsAskedFor) {
   }
   // A library that is loaded already is found by its name, ahead of any other.
   const SharedLibrary loaded(driver);
-  expect_three_gpus(std::nullopt);
+  expect_three_gpus(nullptr);
 }
 
 TEST(Platforms, HipOpensTheGpuThatIsAskedFor) {
@@ -37,7 +38,7 @@ TEST(Platforms, HipOpensTheGpuThatIsAskedFor) {
     GTEST_SKIP() << "built without ROCm";
   }
   setenv("ROCM_PATH", build_path("tests/stand_ins").c_str(), 1);
-  expect_three_gpus(Vendor::amd);
+  expect_three_gpus(&rocm_platform());
   unsetenv("ROCM_PATH");
 }
 

@@ -1,8 +1,9 @@
 #include "fleet/shards.hpp"
 
 #include "fleet/replaying.hpp"
-#include "tune/cohorts.hpp"
 #include "model/workload_names.hpp"
+#include "tune/cohorts.hpp"
+#include "tune/sharing.hpp"
 
 #include <algorithm>
 

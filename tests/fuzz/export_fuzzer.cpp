@@ -1,8 +1,8 @@
 // An export, and the policies in it.
 #include "codegen/headers.hpp"
 #include "db/exchange.hpp"
-#include "fuzz/refusal.hpp"
 #include "db/results_files.hpp"
+#include "fuzz/refusal.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace primtune;

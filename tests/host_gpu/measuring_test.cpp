@@ -1,9 +1,10 @@
 // The real check, timer, launch plans and references, around kernels that the host can run.
-#include "measure/bench.hpp"
 #include "host_gpu/device_code.hpp"
 #include "host_gpu/plain_kernels.hpp"
+#include "measure/bench.hpp"
 #include "model/inputs/segments.hpp"
 #include "model/workload_names.hpp"
+#include "support/jit_program.hpp"
 
 #include <gmock/gmock.h>
 
@@ -47,14 +48,14 @@ const std::map<std::string, OnTheHost>& on_the_host() {
 Measurement measure(const std::string& name, const Form& form, Fault fault, const std::vector<Cell>& cells = {},
                     const std::map<std::string, int>& values = {}) {
   const Workload workload = parse_workload(name);
-  const Space space = workload.primitive->space(workload);
+  const Space space = workload.library().space(workload);
   Policy policy = space.clamp(Policy(space.axes.size()));
   policy[space.index_of("threads")] = 128;
   policy[space.index_of("items")] = 2;
   for (const auto& [axis, value] : values) {
     policy[space.index_of(axis)] = value;
   }
-  Program program = make_program(*workload.primitive, policy, RuntimeAxes::compiled_in, "v", 300);
+  Program program = jit_program({&workload.library(), policy});
   program.path = "variant";
   const auto& [fixture, kernels] = on_the_host().at(name);
   auto device = std::make_unique<HostDevice>(
@@ -62,15 +63,15 @@ Measurement measure(const std::string& name, const Form& form, Fault fault, cons
                                          {"fixture", fixture},
                                          {"variant", kernels({fault, form.index, form.offset_bytes()})}});
   return make_device_bench(std::move(device))
-      ->measure({name, checked_layout(workload, form), form.index, "harness", "fixture", program, program,
-                 name.starts_with("segsort") ? 2'345U : 32'345U, cells});
+      ->measure({name, workload.operation, Call{workload, form}.layout(), form.index, "harness", "fixture", program,
+                 program, name.starts_with("segsort") ? 2'345U : 32'345U, cells});
 }
 
-Form first_form(const std::string& name) { return parse_workload(name).primitive->forms(300).front(); }
+Form first_form(const std::string& name) { return parse_workload(name).forms(300).front(); }
 
 TEST(OnTheHost, EachReferenceEqualsTheStandardLibraryInEveryForm) {
   for (const auto& [name, code] : on_the_host()) {
-    for (const Form& form : parse_workload(name).primitive->forms(300)) {
+    for (const Form& form : parse_workload(name).forms(300)) {
       const Measurement measurement = measure(name, form, Fault::none);
       EXPECT_EQ(measurement.outcome, Outcome::measured) << name << ' ' << form.name << ": " << measurement.detail;
     }

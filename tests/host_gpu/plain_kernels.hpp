@@ -1,4 +1,4 @@
-// Each primitive by the standard library's algorithms, behind the parameters of its JIT kernels.
+// Each operation by the standard library's algorithms, behind the parameters of its JIT kernels.
 #pragma once
 
 #include "host_gpu/host_device.hpp"

@@ -1,7 +1,7 @@
+#include "support/made_up.hpp"
 #include "codegen/tunings.hpp"
 #include "db/exchange.hpp"
 #include "platforms/cuda/platform.hpp"
-#include "support/made_up.hpp"
 
 #include <cmath>
 

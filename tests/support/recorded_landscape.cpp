@@ -1,6 +1,6 @@
+#include "support/recorded_landscape.hpp"
 #include "model/workload_names.hpp"
 #include "search/ranking.hpp"
-#include "support/recorded_landscape.hpp"
 
 #include <sstream>
 

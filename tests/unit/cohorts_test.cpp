@@ -1,5 +1,5 @@
-#include "tune/cohorts.hpp"
 #include "model/workload_names.hpp"
+#include "tune/cohorts.hpp"
 
 #include <gtest/gtest.h>
 
@@ -14,13 +14,13 @@ std::vector<Cohort> cohorts_of(const std::vector<Task>& tasks) {
   return make_cohorts(addresses, 300);
 }
 
-TEST(Cohorts, HoldEachWorkloadOnceWithItsRelationsAndOnePrimitive) {
+TEST(Cohorts, HoldEachWorkloadOnceWithItsRelationsAndOneOperation) {
   const std::vector<Task> tasks = make_tasks(standard_workloads(), {});
   std::map<const Task*, const Task*> first_of_cohort;
   for (const Cohort& cohort : cohorts_of(tasks)) {
     EXPECT_LE(cohort.size(), 5U);
     for (const Task* task : cohort) {
-      EXPECT_EQ(task->workload.primitive, cohort.front()->workload.primitive);
+      EXPECT_EQ(task->workload.operation, cohort.front()->workload.operation);
       EXPECT_TRUE(first_of_cohort.emplace(task, cohort.front()).second);
     }
   }

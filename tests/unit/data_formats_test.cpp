@@ -15,7 +15,7 @@ protected:
                                        const std::string& keys = R"("keys.dat")") const {
     write_file(path("keys.dat"), contents);
     const std::string file = R"({"workloads": {"name": "rle.)" + type + R"(.i32", "keys": )" + keys + "}}";
-    return parse_workload_file(file, path(), Family::cub).workloads.at(0).custom->keys.items;
+    return parse_workload_file(file, path(), Family{}).workloads.at(0).custom->keys.items;
   }
 
   [[nodiscard]] std::string refusal(const std::string& contents, const std::string& type = "i32") const {
@@ -119,7 +119,7 @@ TEST_F(DataFormats, DataOfAUsersTypeIsJudgedBeforeTheTypeIsCompiled) {
   const auto error_with = [&](const std::string& values) {
     return error_of([&] {
       return parse_workload_file(with_test_types(R"({"name": "scan.best.argmax", "values": )" + values + "}"), path(),
-                                 Family::cub);
+                                 Family{});
     });
   };
   EXPECT_THAT(error_with(R"("v.dat")"), HasSubstr("the values of scan.best.argmax: it is text"));

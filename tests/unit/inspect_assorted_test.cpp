@@ -1,4 +1,4 @@
-// The names that nvcc gives the other primitives, and the calls that share their kernels.
+// The names that nvcc gives the other operations, and the calls that share their kernels.
 #include "unit/inspect_listings.hpp"
 
 namespace primtune::testing::inspection {
@@ -6,7 +6,7 @@ namespace {
 
 class Assorted : public ::testing::TestWithParam<std::string> {
 protected:
-  // Each group's primitive, count and reason, but for those that only need their source.
+  // Each group's operation, count and reason, but for those that only need their source.
   [[nodiscard]] Strings out_of_reach() const {
     Strings lines;
     for (const json& entry : listing.at("skipped")) {

@@ -43,10 +43,10 @@ TEST(Inspect, PointsFromTheOtherSegmentedSortToTheOneThatIsTuned) {
   EXPECT_THAT(skipped_for(listing, "by the segments' sizes").at("remedy"), HasSubstr("DeviceSegmentedRadixSort"));
 }
 
-TEST(Inspect, ListsOtherPrimitivesByFamily) {
+TEST(Inspect, ListsOtherOperationsByFamily) {
   const json listing = inspected({"_ZN3cub6detail10merge_sort26DeviceMergeSortMergeKernelIiEEvv",
                                   "_ZN3cub6detail6reduce36DeviceFixedSizeSegmentedReduceKernelIiEEvv"});
-  EXPECT_EQ(skipped_for(listing, "primtune does not tune this primitive.").at("primitive"), "merge_sort");
+  EXPECT_EQ(skipped_for(listing, "primtune does not tune this operation.").at("primitive"), "merge_sort");
   EXPECT_EQ(skipped_for(listing, "given by one size").at("primitive"), "cub::DeviceSegmentedReduce");
 }
 

@@ -40,9 +40,9 @@ inline Strings workloads_in(const json& listing) {
   Strings lines;
   for (const json& entry : listing.at("workloads")) {
     const Workload workload = parse_workload(entry.at("name"));
-    lines.push_back(workload.name);
+    lines.push_back(workload.name());
     for (const json& form : entry.at("forms")) {
-      lines.back() += " " + parse_form(workload, form).name;
+      lines.back() += " " + parse_call(workload, form).form.name;
     }
   }
   return lines;

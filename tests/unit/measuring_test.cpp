@@ -1,6 +1,6 @@
+#include "measure/close_calls.hpp"
 #include "measure/worker/clock_watch.hpp"
 #include "measure/worker/placement.hpp"
-#include "measure/close_calls.hpp"
 #include "search/comparison.hpp"
 #include "support/made_up.hpp"
 #include "support/sandbox.hpp"

@@ -1,4 +1,5 @@
 #include "model/workload_names.hpp"
+#include "operations/common/inputs.hpp"
 #include "support/sandbox.hpp"
 #include "unit/error_of.hpp"
 
@@ -11,7 +12,7 @@ using Numbers = std::vector<int>;
 
 Space space_of(const std::string& name) {
   const Workload workload = parse_workload(name);
-  return workload.primitive->space(workload);
+  return workload.library().space(workload);
 }
 
 Policy scan_policy(int threads, int items, const std::string& transfer = "warp_transpose") {
@@ -27,9 +28,9 @@ Numbers narrowed(const std::string& axis, const std::string& values) {
   return space.axes.at(space.index_of(axis)).values;
 }
 
-std::string why_pruned(const std::string& name, const Policy& policy) {
+std::string pruning_reason(const std::string& name, const Policy& policy) {
   const Workload workload = parse_workload(name);
-  return workload.primitive->prune(workload, policy, scan_policy(128, 24), 300).value_or("");
+  return workload.library().prune(workload, policy, 128 * 24, 300).value_or("");
 }
 
 std::string weights_of(const std::vector<Cell>& cells) {
@@ -60,8 +61,8 @@ TEST(Architecture, UnknownOneNamesTheNearest) {
 TEST(Workloads, StandardSuiteHasFortyDistinctNamesThatParse) {
   std::set<std::string> names;
   for (const Workload& workload : standard_workloads()) {
-    names.insert(workload.name);
-    EXPECT_EQ(parse_workload(workload.name).primitive, workload.primitive) << workload.name;
+    names.insert(workload.name());
+    EXPECT_EQ(parse_workload(workload.name()).operation, workload.operation) << workload.name();
   }
   EXPECT_EQ(names.size(), 40U);
   EXPECT_EQ(select_workloads({"scan.*"}).size(), 13U);
@@ -136,38 +137,39 @@ TEST(Spaces, EnumerationVisitsEachDistinctPolicyOnceAndStopsWhenTold) {
 }
 
 TEST(Cells, AreWeightedOneToFourBySize) {
-  EXPECT_EQ(weights_of(default_cells(CellKind::sizes, Effort::confirm, full_size)), "2^16:1 2^20:2 2^24:3 2^28:4");
+  EXPECT_EQ(weights_of(InputKind{}.cells(Effort::confirm, full_size)), "2^16:1 2^20:2 2^24:3 2^28:4");
 }
 
 TEST(Cells, KeyedOnesHaveThreeRunLengthsAtEachSize) {
-  EXPECT_EQ(weights_of(default_cells(CellKind::runs, Effort::confirm, full_size)),
+  EXPECT_EQ(weights_of(runs_of_keys().cells(Effort::confirm, full_size)),
             "2^16/2:1 2^16/16:1 2^16/256:1 2^20/2:2 2^20/16:2 2^20/256:2 "
             "2^24/2:3 2^24/16:3 2^24/256:3 2^28/2:4 2^28/16:4 2^28/256:4");
 }
 
 TEST(Cells, TheLargestThatFitsTakesTheWeightOfThoseThatDoNot) {
-  EXPECT_EQ(weights_of(default_cells(CellKind::sizes, Effort::confirm, 1U << 27U)), "2^16:1 2^20:2 2^24:3 2^27:4");
-  EXPECT_EQ(weights_of(default_cells(CellKind::sizes, Effort::confirm, 1U << 23U)), "2^16:1 2^20:2 2^23:7");
+  EXPECT_EQ(weights_of(InputKind{}.cells(Effort::confirm, 1U << 27U)), "2^16:1 2^20:2 2^24:3 2^27:4");
+  EXPECT_EQ(weights_of(InputKind{}.cells(Effort::confirm, 1U << 23U)), "2^16:1 2^20:2 2^23:7");
 }
 
 TEST(Cells, SizeFollowsFreeMemory) {
-  EXPECT_EQ(largest_size_for(std::uint64_t{80} << 30U, 4, 4, CellKind::sizes), full_size);
-  EXPECT_EQ(largest_size_for(1U << 30U, 4, 4, CellKind::sizes), 1U << 26U);
-  EXPECT_EQ(largest_size_for(1U << 30U, 4, 4, CellKind::runs), 1U << 25U);
-  EXPECT_EQ(largest_size_for(1U << 20U, 4, 4, CellKind::sizes), 0U);
+  const Layout layout = parse_workload("scan.i32.sum").layout();
+  EXPECT_EQ(InputKind{}.largest_size(std::uint64_t{80} << 30U, layout), full_size);
+  EXPECT_EQ(InputKind{}.largest_size(1U << 30U, layout), 1U << 26U);
+  EXPECT_EQ(runs_of_keys().largest_size(1U << 30U, layout), 1U << 25U);
+  EXPECT_EQ(InputKind{}.largest_size(1U << 20U, layout), 0U);
 }
 
 TEST(Pruning, TileOverFortyEightKibibytesGoesOnlyIfItPassesThroughSharedMemory) {
-  EXPECT_EQ(why_pruned("scan.i32.sum", scan_policy(1024, 11)), "");
-  EXPECT_THAT(why_pruned("scan.i32.sum", scan_policy(1024, 13)), HasSubstr("shared memory"));
-  EXPECT_EQ(why_pruned("scan.i32.sum", scan_policy(1024, 13, "direct")), "");
+  EXPECT_EQ(pruning_reason("scan.i32.sum", scan_policy(1024, 11)), "");
+  EXPECT_THAT(pruning_reason("scan.i32.sum", scan_policy(1024, 13)), HasSubstr("shared memory"));
+  EXPECT_EQ(pruning_reason("scan.i32.sum", scan_policy(1024, 13, "direct")), "");
 }
 
 TEST(Pruning, NonTrivialRunsWithLongLengthsMustTimeSlice) {
   const auto is_pruned = [](const std::string& name, int time_slicing) {
     const Workload workload = parse_workload(name);
     const Policy policy{128, 11, 0, 0, 2, 0, 0, 450, time_slicing};
-    return workload.primitive->prune(workload, policy, policy, 300).has_value();
+    return workload.library().prune(workload, policy, 128 * 11, 300).has_value();
   };
   EXPECT_TRUE(is_pruned("ntr.i32.i64", 0));
   EXPECT_FALSE(is_pruned("ntr.i32.i64", 1));
@@ -175,11 +177,11 @@ TEST(Pruning, NonTrivialRunsWithLongLengthsMustTimeSlice) {
 }
 
 TEST(Pruning, OnlyFloatingPointSumsMayNotHaveASmallerTileThanStock) {
-  EXPECT_THAT(why_pruned("scan.f32.sum", scan_policy(128, 23)), HasSubstr("less repeatable"));
-  EXPECT_THAT(why_pruned("scan.f32.std_plus", scan_policy(128, 23)), HasSubstr("less repeatable"));
-  EXPECT_EQ(why_pruned("scan.f32.sum", scan_policy(256, 12)), "");
-  EXPECT_EQ(why_pruned("scan.f32.max", scan_policy(128, 23)), "");
-  EXPECT_EQ(why_pruned("scan.i32.sum", scan_policy(128, 23)), "");
+  EXPECT_THAT(pruning_reason("scan.f32.sum", scan_policy(128, 23)), HasSubstr("less repeatable"));
+  EXPECT_THAT(pruning_reason("scan.f32.std_plus", scan_policy(128, 23)), HasSubstr("less repeatable"));
+  EXPECT_EQ(pruning_reason("scan.f32.sum", scan_policy(256, 12)), "");
+  EXPECT_EQ(pruning_reason("scan.f32.max", scan_policy(128, 23)), "");
+  EXPECT_EQ(pruning_reason("scan.i32.sum", scan_policy(128, 23)), "");
 }
 
 } // namespace

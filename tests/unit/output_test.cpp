@@ -1,6 +1,6 @@
+#include "base/progress.hpp"
 #include "codegen/headers.hpp"
 #include "codegen/output.hpp"
-#include "base/progress.hpp"
 #include "support/made_up.hpp"
 #include "support/sandbox.hpp"
 

@@ -1,4 +1,5 @@
 // The numbers that the report plots.
+#include "db/store.hpp"
 #include "report/page/heat_map.hpp"
 #include "report/page/overview.hpp"
 #include "report/page/page.hpp"
@@ -6,7 +7,6 @@
 #include "report/page/rejections.hpp"
 #include "report/page/size_curves.hpp"
 #include "report/page/timeline.hpp"
-#include "db/results_files.hpp"
 #include "support/made_up_search.hpp"
 #include "support/sandbox.hpp"
 
@@ -267,11 +267,13 @@ TEST(PageRejections, SayWhyAFinalistLostWithOrWithoutSamples) {
   Results results = made_up_search();
   results.decisions[0].is_row = false;
   results.decisions[0].reason = "the stored reason";
-  results.trials = {
-      scan_trial(1, Stage::against_row, stored_tile(64, 1), 1.002),  scan_trial(2, Stage::confirm, stored_tile(256, 19), 1.3),
-      scan_trial(3, Stage::confirm, stored_tile(64, 2), 1.2), scan_trial(4, Stage::confirm, stored_tile(64, 3), 1.1),
-      scan_trial(5, Stage::confirm, stored_tile(64, 4), 0.9), scan_trial(6, Stage::race, stored_tile(64, 5), 0.8),
-      scan_trial(7, Stage::race, stored_tile(64, 2), 1.5)};
+  results.trials = {scan_trial(1, Stage::against_row, stored_tile(64, 1), 1.002),
+                    scan_trial(2, Stage::confirm, stored_tile(256, 19), 1.3),
+                    scan_trial(3, Stage::confirm, stored_tile(64, 2), 1.2),
+                    scan_trial(4, Stage::confirm, stored_tile(64, 3), 1.1),
+                    scan_trial(5, Stage::confirm, stored_tile(64, 4), 0.9),
+                    scan_trial(6, Stage::race, stored_tile(64, 5), 0.8),
+                    scan_trial(7, Stage::race, stored_tile(64, 2), 1.5)};
   results.trials[2].slowdown = 0.07;
   results.trials[4].samples = made_up_samples(0.9);
   EXPECT_THAT(reasons_in(results),

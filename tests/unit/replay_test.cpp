@@ -97,12 +97,12 @@ TEST_P(Replay, ARetuneCostsUnderHalfAndEndsNoWorseThanItsStart) {
 
 TEST_P(Replay, TwoThatShareTheirLeadersBuildLessEachAndEndNearTheBest) {
   double regret = 0;
+  RecordedLandscape related(recording());
   for (std::uint64_t seed = 0; seed < replayed_seeds; ++seed) {
     forget();
     adaptive_winner(landscape_, seed);
     const std::size_t builds_alone = landscape_.builds.size();
     forget();
-    RecordedLandscape related(recording());
     std::array problems{landscape_.problem(seed), related.problem(seed + replayed_seeds)};
     problems[0].depth = problems[1].depth = Depth::shared;
     const auto search = make_adaptive_search(problems[0], landscape_);

@@ -1,4 +1,5 @@
 #include "model/workload_names.hpp"
+#include "search/strategy.hpp"
 #include "search/surrogate.hpp"
 
 #include <gtest/gtest.h>
@@ -25,18 +26,18 @@ std::vector<Estimate> finish(Search& search) {
 class Hill final : public Landscape {
 public:
   Workload workload = parse_workload("scan.i32.sum");
-  SearchProblem problem{.space = workload.primitive->space(workload), .stock = {128, 6, 4, 0, 2, 1, 348, 450, 4}};
+  SearchProblem problem{.space = workload.library().space(workload), .stock = {128, 6, 4, 0, 2, 1, 348, 450, 4}};
   std::function<void(Estimate&, Stage)> distort = [](Estimate& /*estimate*/, Stage /*stage*/) {};
   std::vector<Question> asked;
 
   [[nodiscard]] double prior(const Policy& policy) const override {
-    return workload.primitive->prune(workload, policy, problem.stock, 300)
+    return workload.library().prune(workload, policy, problem.stock[0] * problem.stock[1], 300)
                ? 0
-               : workload.primitive->prior(workload, policy);
+               : workload.library().prior(workload, policy);
   }
 
   [[nodiscard]] Policy built_as(const Policy& policy) const override {
-    return workload.primitive->built_as(policy, RuntimeAxes::left_open);
+    return workload.library().built_as(policy, RuntimeAxes::left_open);
   }
 
   std::vector<Estimate> measure(const std::vector<Policy>& policies, Stage stage) override {

@@ -1,4 +1,7 @@
 #include "model/inputs/segments.hpp"
+#include "model/workload_names.hpp"
+#include "operations/segmented_reduce/operation.hpp"
+#include "operations/segmented_sort/operation.hpp"
 
 #include <gmock/gmock.h>
 
@@ -21,7 +24,7 @@ double share_of(const std::vector<std::uint64_t>& lengths, std::uint64_t length)
 }
 
 TEST(SegmentOffsets, TheyHoldEveryItemOnceInEachUsualCell) {
-  const std::vector<Cell> cells = default_cells(CellKind::segments, Effort::confirm, 1U << 20U);
+  const std::vector<Cell> cells = segmented_reduce_operation().inputs.cells(Effort::confirm, 1U << 20U);
   ASSERT_EQ(cells.size(), 15);
   for (const Cell& cell : cells) {
     const std::vector<std::uint64_t> offsets = segment_offsets(cell);
@@ -54,15 +57,17 @@ TEST(SegmentOffsets, ACellsNameAlwaysMeansTheSameOnes) {
 }
 
 TEST(SegmentedCells, ASortStopsAtTwoToThe24UnlessAFileAsksForMore) {
-  EXPECT_EQ(largest_size_for(std::uint64_t{80} << 30U, 16, 16, CellKind::many_pass_segments), 1U << 24U);
-  EXPECT_EQ(largest_size_for(std::uint64_t{80} << 30U, 12, 8, CellKind::segments), full_size);
-  EXPECT_EQ(uncut_size(CellKind::many_pass_segments, {.sizes = {{.items = 50'000'000, .weight = 1}}}), 1U << 26U);
+  constexpr std::uint64_t free_bytes = std::uint64_t{80} << 30U;
+  EXPECT_EQ(sorted_inputs().largest_size(free_bytes, parse_workload("segsort.i64.i64").layout()), 1U << 24U);
+  EXPECT_EQ(segmented_reduce_operation().inputs.largest_size(free_bytes, parse_workload("segreduce.f64.sum").layout()),
+            full_size);
+  EXPECT_EQ(sorted_inputs().uncut_size({.sizes = {{.items = 50'000'000, .weight = 1}}}), 1U << 26U);
 }
 
 TEST(SegmentedCells, ScreeningReachesTheLargestSizeWithLongSegmentsOnly) {
   const auto largest = [](const CellPlan& plan) {
     Strings names;
-    for (const Cell& cell : default_cells(CellKind::many_pass_segments, Effort::screen, 1U << 24U, plan)) {
+    for (const Cell& cell : sorted_inputs().cells(Effort::screen, 1U << 24U, plan)) {
       if (cell.items == 1U << 24U) {
         names.push_back(cell.shape());
       }
@@ -74,18 +79,18 @@ TEST(SegmentedCells, ScreeningReachesTheLargestSizeWithLongSegmentsOnly) {
 }
 
 TEST(SegmentedCells, ASortIsConfirmedWhereLongSegmentsJustFillTheGpu) {
-  const std::vector<Cell> cells = default_cells(CellKind::many_pass_segments, Effort::confirm, 1U << 24U);
+  const std::vector<Cell> cells = sorted_inputs().cells(Effort::confirm, 1U << 24U);
   EXPECT_EQ(std::ranges::count(cells, "2^23/about:65536", &Cell::name), 1);
   EXPECT_EQ(std::ranges::count(cells, "2^23/about:16", &Cell::name), 0);
   EXPECT_EQ(std::ranges::count(cells, 1U << 24U, &Cell::items), 5);
 }
 
 TEST(SegmentedCells, EveryEffortKeepsTheWholeWeightAndTheFiveShapes) {
-  for (const auto& [kind, weight] : {std::pair{CellKind::segments, 50}, {CellKind::many_pass_segments, 30}}) {
+  for (const auto& [kind, weight] : {std::pair{segmented_reduce_operation().inputs, 50}, {sorted_inputs(), 30}}) {
     for (const Effort effort : {Effort::screen, Effort::race, Effort::confirm}) {
       std::set<std::string> shapes;
       int total = 0;
-      for (const Cell& cell : default_cells(kind, effort, uncut_size(kind))) {
+      for (const Cell& cell : kind.cells(effort, kind.uncut_size())) {
         shapes.insert(cell.shape());
         total += cell.weight;
       }

@@ -1,7 +1,8 @@
-#include "model/row.hpp"
 #include "measure/gpu_access.hpp"
+#include "model/row.hpp"
 #include "model/workload_names.hpp"
 #include "search/crossovers.hpp"
+#include "support/jit_program.hpp"
 #include "support/made_up.hpp"
 #include "support/sandbox.hpp"
 #include "unit/error_of.hpp"
@@ -13,30 +14,36 @@ namespace {
 
 using ::testing::ElementsAre;
 
-Space space_named(const std::string& name) {
-  const Workload workload = parse_workload(name);
-  return workload.primitive->space(workload);
+Candidate native_with(const Workload& workload, Policy policy) {
+  return {workload.searched().front(), std::move(policy)};
+}
+
+Candidate cub_with(const Workload& workload, Policy policy) { return {&workload.library(), std::move(policy)}; }
+
+// Why it cannot follow stock in a row, where stock's tile is 128 x 24.
+std::string pruning_behind_stock(const Workload& workload, const Candidate& candidate, int library_series = 300) {
+  return why_pruned(workload, {{{}, {1000, candidate}}}, 128 * 24, library_series).value_or("");
 }
 
 constexpr std::string_view small_kernel = "threads=64 items=16 steps=1 entry_bytes=32 first_pause_ns=0 pause_ns=50";
 
 TEST(SizeClasses, ComeBackFromTheirText) {
-  const Space space = space_named("native_rle.i8.i32");
+  const Workload workload = parse_workload("native_rle.i8.i32");
   const std::string text = made_up_classes("rle.i8.i32", "offset32", 1000, false).values;
   EXPECT_THAT(text, HasSubstr("; from=1000 stock; from=2000 cub threads=96 items=3"));
-  EXPECT_EQ(space.format(space.parse(text)), text);
-  EXPECT_EQ(classes_of(space.parse(text)).size(), 3);
-  EXPECT_EQ(space.format(space.parse(fmt::format("native {}", small_kernel))), small_kernel);
+  EXPECT_EQ(format_row(workload, parse_row(workload, text)), text);
+  EXPECT_EQ(parse_row(workload, text).classes.size(), 3);
+  EXPECT_EQ(format_row(workload, parse_row(workload, fmt::format("native {}", small_kernel))), small_kernel);
 }
 
 TEST(SizeClasses, AreRefusedUnlessWellFormed) {
-  const Space space = space_named("native_rle.i8.i32");
+  const Workload workload = parse_workload("native_rle.i8.i32");
   const std::string native = fmt::format("native {}", small_kernel);
   const std::vector<std::pair<std::string, std::string>> cases{
-      {"", "is not stock"},
-      {"stock; stock", "does not begin with from="},
-      {"stock; from=0 " + native, "does not begin with from="},
-      {"stock; from=4294967297 " + native, "does not begin with from="},
+      {" ", "is not stock"},
+      {"stock; stock", "and not with from=N"},
+      {"stock; from=0 " + native, "and not with from=N"},
+      {"stock; from=4294967297 " + native, "and not with from=N"},
       {"stock; from=5", "is not stock"},
       {"from=5 stock", "is not stock"},
       {"stock threads=64", "is not stock"},
@@ -47,37 +54,32 @@ TEST(SizeClasses, AreRefusedUnlessWellFormed) {
       {"native threads=64 items=24 steps=1 entry_bytes=32 first_pause_ns=0 pause_ns=50", "a multiple of 16"},
       {native + "};int x{", "pause_ns=50}"}};
   for (const auto& each : cases) {
-    EXPECT_THAT(error_of([&] { static_cast<void>(space.parse(each.first)); }), HasSubstr(each.second)) << each.first;
+    EXPECT_THAT(error_of([&] { parse_row(workload, each.first); }), HasSubstr(each.second)) << each.first;
   }
-  EXPECT_THAT(error_of([] { static_cast<void>(space_named("rle.i8.i32").parse("stock")); }), HasSubstr("each axis"));
+  EXPECT_THAT(error_of([] { parse_row(parse_workload("rle.i8.i32"), "stock"); }), HasSubstr("each axis"));
 }
 
 TEST(SizeClasses, EachIsHeldToTheRulesOfPruning) {
   const Workload workload = parse_workload("native_scan.f32.sum");
-  const Policy stock = as_policy({{0, SizeClass::Kernel::cub, {128, 24, 4, 0, 2, 0, 0, 450, 4}}});
-  const auto reason = [&](SizeClass::Kernel kernel, const Policy& policy) {
-    return workload.primitive->prune(workload, as_policy({{}, {1000, kernel, policy}}), stock, 300).value_or("");
-  };
-  EXPECT_EQ(reason(SizeClass::Kernel::native, {128, 24, 1, 32, 0, 50}), "");
-  EXPECT_THAT(reason(SizeClass::Kernel::native, {128, 20, 1, 32, 0, 50}), HasSubstr("repeatable"));
-  EXPECT_THAT(reason(SizeClass::Kernel::native, {512, 24, 1, 32, 0, 50}), HasSubstr("shared memory"));
-  EXPECT_THAT(reason(SizeClass::Kernel::cub, {128, 20, 4, 0, 2, 0, 0, 450, 4}), HasSubstr("repeatable"));
+  const auto reason = [&](const Candidate& candidate) { return pruning_behind_stock(workload, candidate); };
+  EXPECT_EQ(reason(native_with(workload, {128, 24, 1, 32, 0, 50})), "");
+  EXPECT_THAT(reason(native_with(workload, {128, 20, 1, 32, 0, 50})), HasSubstr("repeatable"));
+  EXPECT_THAT(reason(native_with(workload, {512, 24, 1, 32, 0, 50})), HasSubstr("shared memory"));
+  EXPECT_THAT(reason(cub_with(workload, {128, 20, 4, 0, 2, 0, 0, 450, 4})), HasSubstr("repeatable"));
 }
 
 TEST(SizeClasses, OnlyOneWithCubsKernelHasCubsKnownFaults) {
   const Workload workload = parse_workload("native_scan.i32.sum");
-  const Policy stock = as_policy({{0, SizeClass::Kernel::cub, {128, 24, 4, 0, 2, 0, 0, 450, 4}}});
-  const auto is_pruned = [&](const Policy& policy, int library_series) {
-    return workload.primitive->prune(workload, policy, stock, library_series).has_value();
-  };
-  const Policy vectorised = as_policy({{}, {1000, SizeClass::Kernel::cub, {128, 24, 2, 0, 2, 0, 0, 450, 4}}});
-  EXPECT_TRUE(is_pruned(vectorised, 208));
-  EXPECT_FALSE(is_pruned(vectorised, 300));
-  EXPECT_FALSE(is_pruned(as_policy({{}, {1000, SizeClass::Kernel::native, {128, 24, 2, 32, 0, 50}}}), 208));
+  const Candidate vectorised = cub_with(workload, {128, 24, 2, 0, 2, 0, 0, 450, 4});
+  EXPECT_NE(pruning_behind_stock(workload, vectorised, 208), "");
+  EXPECT_EQ(pruning_behind_stock(workload, vectorised, 300), "");
+  EXPECT_EQ(pruning_behind_stock(workload, native_with(workload, {128, 24, 2, 32, 0, 50}), 208), "");
 }
 
 TEST(SizeClasses, AreWatchedAtTheirEndsAndAtTheirOwnWaveEdges) {
-  Job job{.challenger = {.tile = 100, .classes = {{0, 100}, {3000, 0}, {50000, 10000}}}, .cells = {{100}, {200000}}};
+  Job job{.operation = parse_workload("scan.i32.sum").operation,
+          .challenger = {.tile = 100, .classes = {{0, 100}, {3000, 0}, {50000, 10000}}},
+          .cells = {{100}, {200000}}};
   watch_wave_edges(job, {.multiprocessors = 4});
   std::vector<std::uint64_t> sizes;
   std::ranges::transform(job.cells, std::back_inserter(sizes), &Cell::items);
@@ -87,10 +89,11 @@ TEST(SizeClasses, AreWatchedAtTheirEndsAndAtTheirOwnWaveEdges) {
 TEST(WaveEdges, IncludeStocksFullWavesInEveryShapeWhereTheLayoutAsks) {
   for (const auto& [name, shapes] : {std::pair{"ubk.i32.i32", 3}, {"rbk.i32.i32.sum", 0}}) {
     const Workload workload = parse_workload(name);
-    Job job{.layout = workload.primitive->layout(workload),
+    Job job{.operation = workload.operation,
+            .layout = workload.layout(),
             .baseline = {.tile = 7168},
             .challenger = {.tile = 6144},
-            .cells = default_cells(CellKind::runs, Effort::confirm, full_size)};
+            .cells = workload.cells(Effort::confirm, full_size)};
     watch_wave_edges(job, {.multiprocessors = 132});
     EXPECT_EQ(std::ranges::count(job.cells, 2U * 132 * 7168, &Cell::items), shapes) << name;
     EXPECT_TRUE(std::ranges::is_sorted(job.cells, {}, &Cell::items));
@@ -99,11 +102,12 @@ TEST(WaveEdges, IncludeStocksFullWavesInEveryShapeWhereTheLayoutAsks) {
 
 TEST(NativeLaunches, AreOneForFewTilesAndTwoForMore) {
   const Workload workload = parse_workload("native_rle.i8.i32");
-  const Layout layout = workload.primitive->layout(workload);
-  const Program program = make_program(*workload.primitive, {64, 16, 1, 32, 0, 50}, RuntimeAxes::compiled_in, "x", 300);
+  const Layout layout = workload.layout();
+  const Program program = jit_program(native_with(workload, {64, 16, 1, 32, 0, 50}));
   const auto starts = [&](std::uint64_t tiles, int arch) {
     std::vector<Start> found;
-    const LaunchPlan plan = plan_launches(program, {.layout = layout, .items = 1024 * tiles, .arch = {arch}});
+    const LaunchPlan plan =
+        program.implementation->plan(program, {.layout = layout, .items = 1024 * tiles, .arch = {arch}});
     std::ranges::transform(plan.steps, std::back_inserter(found), &Step::start);
     return found;
   };
@@ -114,8 +118,8 @@ TEST(NativeLaunches, AreOneForFewTilesAndTwoForMore) {
 }
 
 // At 1000, 2000 and so on items, where stock takes a millisecond. Its policy is just its number.
-TimedKernel timed(int number, const std::vector<double>& speedups) {
-  TimedKernel kernel{{0, SizeClass::Kernel::native, {number}}, {}};
+TimedCandidate timed(int number, const std::vector<double>& speedups) {
+  TimedCandidate kernel{native_with(parse_workload("native_rle.i8.i32"), {number}), {}};
   for (const double speedup : speedups) {
     kernel.comparison.cells.push_back({{1000 * (kernel.comparison.cells.size() + 1), 0, 1}, 1e6, speedup});
   }
@@ -123,10 +127,10 @@ TimedKernel timed(int number, const std::vector<double>& speedups) {
 }
 
 // "1 from 0, stock from 2000"
-std::string chosen(const std::vector<TimedKernel>& kernels, ClassRules rules = {.last_crossover = 100000}) {
+std::string chosen(const std::vector<TimedCandidate>& kernels, ClassRules rules = {.last_crossover = 100000}) {
   Strings parts;
-  for (const auto& [from, kernel, policy] : choose_classes(kernels, rules).classes) {
-    parts.push_back(fmt::format("{} from {}", policy.empty() ? "stock" : std::to_string(policy[0]), from));
+  for (const auto& [from, each] : choose_classes(kernels, rules).classes) {
+    parts.push_back(fmt::format("{} from {}", each.is_stock() ? "stock" : std::to_string(each.policy[0]), from));
   }
   return join(parts, ", ");
 }
@@ -147,7 +151,7 @@ TEST(Crossovers, GiveStockTheSizesAtWhichAllElseIsSlow) {
 }
 
 TEST(Crossovers, HeedACellThatOnlyOneKernelHas) {
-  TimedKernel edgy = timed(1, {1.5, 1.5, 1.5});
+  TimedCandidate edgy = timed(1, {1.5, 1.5, 1.5});
   edgy.comparison.cells.insert(edgy.comparison.cells.begin() + 1, {{1500}, 1e6, 0.9});
   EXPECT_EQ(chosen({edgy, timed(2, {1.1, 1.1, 1.1})}), "2 from 0, 1 from 2000");
 }

@@ -1,9 +1,10 @@
 #include "base/error.hpp"
+#include "compile/cache.hpp"
 #include "db/exchange.hpp"
 #include "db/schema.hpp"
 #include "db/store.hpp"
-#include "compile/cache.hpp"
 #include "model/workload_names.hpp"
+#include "platforms/cuda/platform.hpp"
 #include "support/made_up.hpp"
 #include "support/sandbox.hpp"
 #include "unit/properties.hpp"
@@ -39,7 +40,7 @@ std::vector<Results> one_row() {
 TEST(RoundTrip, AnyPolicySurvivesFormattingAndParsing) {
   EXPECT_TRUE(always([] {
     const Workload workload = any_of(standard_workloads());
-    const Space space = workload.primitive->space(workload);
+    const Space space = workload.library().space(workload);
     Policy policy;
     for (const Axis& axis : space.axes) {
       policy.push_back(any_of(axis.values));
@@ -156,11 +157,12 @@ TEST(PtxasLog, GivesWhatOneKernelUsesOrTheMostThatAnyDoes) {
                           "ptxas info    : Compiling entry function 'primtune_init' for 'sm_90'\n"
                           "    0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads\n"
                           "ptxas info    : Used 10 registers, used 0 barriers\n";
-  EXPECT_EQ(read_ptxas_log(log), (Resources{64, 12304, 12}));
-  EXPECT_EQ(read_ptxas_log(log, "primtune_main"), (Resources{64, 12304, 12}));
-  EXPECT_EQ(read_ptxas_log(log, "primtune_init"), (Resources{10, 0, 0}));
-  EXPECT_EQ(read_ptxas_log(log, "primtune"), Resources{});
-  EXPECT_EQ(read_ptxas_log("too many registers"), Resources{});
+  const auto resources_in = cuda_compilers().resources_in_log;
+  EXPECT_EQ(resources_in(log, ""), (Resources{64, 12304, 12}));
+  EXPECT_EQ(resources_in(log, "primtune_main"), (Resources{64, 12304, 12}));
+  EXPECT_EQ(resources_in(log, "primtune_init"), (Resources{10, 0, 0}));
+  EXPECT_EQ(resources_in(log, "primtune"), Resources{});
+  EXPECT_EQ(resources_in("too many registers", ""), Resources{});
 }
 
 } // namespace

@@ -1,14 +1,19 @@
 // Which rows `verify` expects, and how it shares them out among builds.
-#include "verify/build_probe.hpp"
-#include "verify/batches.hpp"
 #include "support/made_up.hpp"
 #include "support/sandbox.hpp"
+#include "verify/batches.hpp"
+#include "verify/build_probe.hpp"
 
 #include <algorithm>
 #include <set>
 
 namespace primtune::testing {
 namespace {
+
+Choice choice_for(const RowKey& key, const std::string& row) {
+  const Call call = key.call({});
+  return {call, parse_row(call.workload, row)};
+}
 
 // Fifty scans, with each policy in up to four forms, and ten others that share one of those policies.
 std::vector<BatchedRow> suite_rows() {
@@ -30,7 +35,7 @@ TEST(VerifyBatches, EachRowIsOnceOnEachSideAndNeverBesideItsPolicyWhenTuned) {
       for (const std::size_t row : members) {
         EXPECT_TRUE(placed.emplace(is_stock, row).second);
         EXPECT_TRUE(is_stock || signatures.insert(rows[row].signature).second);
-        EXPECT_EQ(rows[row].primitive, rows[members.front()].primitive);
+        EXPECT_EQ(rows[row].operation, rows[members.front()].operation);
       }
     }
     EXPECT_EQ(placed.size(), 2 * rows.size());
@@ -52,7 +57,7 @@ TEST(ExpectedRows, ThoseThatAVersionLacksAreUnconfirmedOrBorrowedFromTheNearest)
   const auto decide = [&](const std::string& workload, int series, int items) {
     const MadeUpRow row{workload, "offset32", "256 " + std::to_string(items) + " direct default raking none 0 900"};
     const RowKey key{{90}, workload, row.form, series};
-    choices.emplace(key, make_choice(key, items == 0 ? "" : row.policy(), ""));
+    choices.emplace(key, choice_for(key, items == 0 ? "" : row.policy()));
   };
   decide("rle.i8.i32", 301, 5);
   decide("rle.i16.i32", 300, 6);
@@ -67,22 +72,22 @@ TEST(ExpectedRows, ThoseThatAVersionLacksAreUnconfirmedOrBorrowedFromTheNearest)
   EXPECT_EQ(strict.unconfirmed.size(), 1U);
   EXPECT_TRUE(strict.unconfirmed.contains(gap));
 
-  const ExpectedRows lenient = expected_rows({.library = {3, 1, 4}, .takes_any_cccl = true}, choices);
+  const ExpectedRows lenient = expected_rows({.library = {3, 1, 4}, .borrows_rows = true}, choices);
   EXPECT_EQ(lenient.taken.size(), 2U);
-  EXPECT_THAT(lenient.taken.at(gap).policy_text(), HasSubstr("items=8"));
+  EXPECT_THAT(lenient.taken.at(gap).row_text(), HasSubstr("items=8"));
   EXPECT_TRUE(lenient.unconfirmed.empty());
 }
 
 TEST(VerifyPlan, ARowIsNotExpectedOnAVersionWhereItIsKnownToFault) {
   const MadeUpRow row{"rle.i32.i32", "offset32", "256 8 vectorize default raking none 0 900"};
   const RowKey key{{90}, row.workload, row.form, 300};
-  Choices choices{{key, make_choice(key, row.policy(), "")}};
-  EXPECT_EQ(expected_rows({.library = {3, 1, 4}, .takes_any_cccl = true}, choices).taken.size(), 1U);
-  EXPECT_TRUE(expected_rows({.library = {2, 8, 2}, .takes_any_cccl = true}, choices).taken.empty());
+  Choices choices{{key, choice_for(key, row.policy())}};
+  EXPECT_EQ(expected_rows({.library = {3, 1, 4}, .borrows_rows = true}, choices).taken.size(), 1U);
+  EXPECT_TRUE(expected_rows({.library = {2, 8, 2}, .borrows_rows = true}, choices).taken.empty());
 
   const RowKey other{{90}, "rle.i8.i32", row.form, 208};
-  choices.emplace(other, make_choice(other, "", ""));
-  EXPECT_TRUE(expected_rows({.library = {2, 8, 2}, .takes_any_cccl = true}, choices).taken.empty());
+  choices.emplace(other, choice_for(other, ""));
+  EXPECT_TRUE(expected_rows({.library = {2, 8, 2}, .borrows_rows = true}, choices).taken.empty());
   EXPECT_EQ(expected_rows({.library = {2, 8, 2}}, choices).unconfirmed.size(), 1U);
 }
 

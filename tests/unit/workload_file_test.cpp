@@ -1,8 +1,10 @@
 #include "measure/worker/sensitivity.hpp"
 #include "model/types/type_name.hpp"
-#include "tune/session.hpp"
 #include "model/workload_names.hpp"
+#include "operations/common/inputs.hpp"
+#include "platforms/rocm/platform.hpp"
 #include "support/user_workloads.hpp"
+#include "tune/session.hpp"
 #include "unit/error_of.hpp"
 #include "unit/properties.hpp"
 #include "workloads/loose_json.hpp"
@@ -18,7 +20,7 @@ class WorkloadFiles : public Sandbox {
 protected:
   [[nodiscard]] std::vector<Workload> read(const std::string& text) const {
     write_file(path("in/w.json"), text);
-    return read_workload_file(path("in/w.json"), Family::cub).workloads;
+    return read_workload_file(path("in/w.json"), Family{}).workloads;
   }
 
   [[nodiscard]] Workload one(const std::string& entry) const { return read(R"({"workloads": [)" + entry + "]}").at(0); }
@@ -26,9 +28,9 @@ protected:
   // All that a file's workloads mean.
   [[nodiscard]] std::string meaning(const std::string& text) const {
     std::string all;
-    for (const auto& [workload, space] : make_tasks(read(text), {})) {
-      all += fmt::format("{} {} {} {}\n", workload.name, fmt::join(workload.custom->forms, ","), space.size(),
-                         workload.custom->digest);
+    for (const auto& [workload, spaces] : make_tasks(read(text), {})) {
+      all += fmt::format("{} {} {} {}\n", workload.name(), fmt::join(workload.custom->forms, ","),
+                         spaces.at(0).space.size(), workload.custom->digest);
     }
     return all;
   }
@@ -133,7 +135,7 @@ TEST_F(WorkloadFiles, ItsSizesAreScoredAndTheOthersWatched) {
     const Workload workload = one(R"({"name": "rle.i32.i32", "sizes": [1000, {"items": "2^30", "weight": 3}], "runs": [
       {"distribution": "constant", "length": 4, "weight": 2}, {"distribution": "uniform", "max": 4}])" +
                                   more + "}");
-    for (const Cell& cell : default_cells(CellKind::runs, Effort::confirm, most_items, workload.custom->cells)) {
+    for (const Cell& cell : runs_of_keys().cells(Effort::confirm, most_items, workload.custom->cells)) {
       by_name[cell.name()] = cell.weight;
     }
     return by_name;
@@ -213,13 +215,13 @@ TEST_F(WorkloadFiles, ASuitesNameStandsForThoseOfItsWorkloadsThatHaveNoEntry) {
   const std::vector<Workload> workloads = read(R"({"workloads": ["Extended", {"name": "unique.u8", "sizes": 5}]})");
   EXPECT_EQ(workloads.size(), extended_workloads().size());
   EXPECT_EQ(workloads.at(0).custom->cells.sizes.size(), 1);
-  EXPECT_TRUE(holds(read_workload_file("pytorch", Family::cub).workloads, "segsort.bf16.i64"));
-  EXPECT_EQ(read_workload_file("pytorch", Family::rocprim_6).workloads.size(), 12);
-  EXPECT_THAT(error_of([] { return read_workload_file("extended", Family::rocprim_6); }),
+  EXPECT_TRUE(holds(read_workload_file("pytorch", Family{}).workloads, parse_workload("segsort.bf16.i64")));
+  EXPECT_EQ(read_workload_file("pytorch", Family{&rocm_platform(), rocprim_6}).workloads.size(), 12);
+  EXPECT_THAT(error_of([] { return read_workload_file("extended", Family{&rocm_platform(), rocprim_6}); }),
               HasSubstr("NVIDIA's GPUs only"));
 }
 
-TEST_F(WorkloadFiles, SegmentsAndRunsEachGoWithTheirOwnPrimitives) {
+TEST_F(WorkloadFiles, SegmentsAndRunsEachGoWithTheirOwnOperations) {
   const auto with = [&](const std::string& name, const std::string& key, const std::string& kind) {
     return one(fmt::format(R"({{"name": "{}", "{}": {{"distribution": "{}", "length": "1K"}}}})", name, key, kind));
   };
@@ -235,10 +237,10 @@ TEST_F(WorkloadFiles, RealKeysAreOnlyEverTheFirstInput) {
   write_file(path("in/k.bin"), std::string(64, 'k'));
   for (const std::string name : {"ubk.i32.i64", "segsort.i32.i64"}) {
     const Workload workload = one(R"({"keys": "k.bin", "name": ")" + name + "\"}");
-    const Layout layout = workload.primitive->layout(workload);
+    const Layout layout = workload.layout();
     EXPECT_EQ(layout.buffers[0].file.items, 16);
     EXPECT_EQ(layout.buffers[1].file.path, "");
-    EXPECT_EQ(workload.custom->cells.shapes.size(), has_segments(layout.cells) ? 0 : 1);
+    EXPECT_EQ(workload.custom->cells.shapes.size(), layout.has_segments() ? 0 : 1);
   }
 }
 
@@ -279,7 +281,7 @@ TEST_F(WorkloadFiles, DamageIsAlwaysReadOrRefusedAsBadInput) {
       text.replace(index_below(text.size()), index_below(3), index_below(2), letters[index_below(letters.size())]);
     }
     const std::string message =
-        error_of([&] { is_npy ? void(parse_npy_header(text)) : void(parse_workload_file(text, path(), Family::cub)); });
+        error_of([&] { is_npy ? void(parse_npy_header(text)) : void(parse_workload_file(text, path(), Family{})); });
     RC_ASSERT(message != "(another exit status)");
   }));
 }
@@ -314,7 +316,8 @@ TEST(TypeNames, HaveOneSpellingAndCannotBeCode) {
 
 TEST(Definitions, FromResultsAreCheckedFieldByField) {
   const std::string sound = definition_of({{{"affine", "geo::Affine", false, 8, true}}, "0123"});
-  EXPECT_EQ(tuning_key(parse_workload("scan.affine.std_plus", Family::cub, parse_definition(sound)), "inclusive.offset32"),
+  EXPECT_EQ(parse_call(parse_workload("scan.affine.std_plus", Family{}, parse_definition(sound)), "inclusive.offset32")
+                .tuning_key(),
             "user::geo_Affine<8>, std_plus<user::geo_Affine<8>>, inclusive, offset32");
   const std::map<std::string, std::string> changes{{"geo::Affine", "A> {}; int x; struct B<A"},
                                                    {"geo::", "std::"},

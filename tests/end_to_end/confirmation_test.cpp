@@ -8,10 +8,10 @@
 namespace primtune::testing {
 namespace {
 
-using Finals = Tuning;
+using Confirmation = Tuning;
 
 // Scans are the hardest case, since each has four forms that could pass by luck.
-TEST_F(Finals, OnPureNoiseUnderOneWorkloadInTwentyGetsARow) {
+TEST_F(Confirmation, OnPureNoiseUnderOneWorkloadInTwentyGetsARow) {
   use_plain_programs();
   std::set<std::string> lucky;
   std::size_t confirmations = 0;
@@ -34,7 +34,7 @@ TEST_F(Finals, OnPureNoiseUnderOneWorkloadInTwentyGetsARow) {
   EXPECT_LT(static_cast<double>(lucky.size()), 0.05 * 3 * 13);
 }
 
-TEST_F(Finals, AClockThatDriftsChangesNoRanking) {
+TEST_F(Confirmation, AClockThatDriftsChangesNoRanking) {
   const auto ranking = [&](const std::string& database, const std::string& settings) {
     EXPECT_TRUE(exits(fake(grid("11,13,15,17,19") + Strings{"--db", database, "--prune"}, settings), 0));
     std::map<double, std::string> by_score;
@@ -53,18 +53,18 @@ TEST_F(Finals, AClockThatDriftsChangesNoRanking) {
   EXPECT_EQ(rows_with(19), 4U);
 }
 
-TEST_F(Finals, AFinalistThatNvccBuildsWorseGivesWayToTheNext) {
+TEST_F(Confirmation, AFinalistThatNvccBuildsWorseGivesWayToTheNext) {
   ASSERT_TRUE(exits(fake(grid("15,19,20"), R"({"slow_in_nvcc": "items=19"})"), 0));
   EXPECT_EQ(rows_with(20), 4U);
 }
 
-TEST_F(Finals, ALossJustPastAFullWaveOfTilesStopsARow) {
+TEST_F(Confirmation, ALossJustPastAFullWaveOfTilesStopsARow) {
   ASSERT_TRUE(exits(fake(grid(), R"({"slow_tile_count": 397})"), 0));
   EXPECT_EQ(rows(), 0U);
   EXPECT_THAT(decisions().at(0).record.reason, ::testing::ContainsRegex("but [0-9]{7} is .* slower"));
 }
 
-TEST_F(Finals, OneWorkloadThatNvccRefusesLeavesItsCohortTheirRows) {
+TEST_F(Confirmation, OneWorkloadThatNvccRefusesLeavesItsCohortTheirRows) {
   ASSERT_TRUE(exits(
       fake(grid("19") + Strings{"--only", "scan.f32.max"}, R"({"library_error": "a finalist of scan.f32.max"})"), 0));
   for (const auto& [provenance, decision] : decisions()) {
@@ -73,7 +73,7 @@ TEST_F(Finals, OneWorkloadThatNvccRefusesLeavesItsCohortTheirRows) {
   EXPECT_EQ(decisions().size(), 8U);
 }
 
-TEST_F(Finals, ARelatedWorkloadsRowIsTried) {
+TEST_F(Confirmation, ARelatedWorkloadsRowIsTried) {
   const Strings odd_row = split("--set threads=256 --set items=9 --set load=transpose --set store=direct", ' ');
   ASSERT_TRUE(exits(fake(Strings{"--only", "scan.f32.max"} + odd_row, R"({"best_items": 9})"), 0));
   ASSERT_TRUE(decisions().at(0).record.is_row);
