@@ -1,7 +1,6 @@
 #include "amd/rocm.hpp"
-#include "db/store.hpp"
-#include "platforms/rocm/code_object.hpp"
 #include "model/workload_names.hpp"
+#include "platforms/rocm/code_object.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -43,9 +42,8 @@ TEST_P(Commands, CompileReportsResourcesAndPrunesABlockAboveTheBound) {
 
 TEST_P(Commands, TuneEndsInARowThatVerifyReadsBackFromTheCodeObject) {
   const Strings others =
-      family() == Family::rocprim_5
-          ? Strings{"--set", "carry_items=2"}
-          : split("--set load=direct --set value_load=direct --set scan=using_warp_scan --set tiles=1", ' ');
+      is_of_rocm_5() ? Strings{"--set", "carry_items=2"}
+                     : split("--set load=direct --set value_load=direct --set scan=using_warp_scan --set tiles=1", ' ');
   const Ran tuned = fake(choosing(split("--only rle.i32.i32 --set threads=192 --set items=3,19", ' ') + others),
                          R"({"arch": 2314, "real_compilers": true})");
   ASSERT_TRUE(exits(tuned, 0));
@@ -87,9 +85,9 @@ TEST_P(Commands, ARowReachesOnlyCallsLikeTheMeasuredOne) {
     const std::string object = read_file(path("out.o"));
     for (const MadeUpRow& each : rows) {
       const Workload workload = parse_workload(each.workload, family());
-      const Policy policy = workload.primitive->space(workload).parse(each.policy());
+      const Policy policy = workload.library().space(workload).parse(each.policy());
       const std::string kernel =
-          workload.primitive->program(policy, RuntimeAxes::compiled_in, {}).launches.back().kernel;
+          workload.library().program(policy, RuntimeAxes::compiled_in, {}).launches.back().kernel;
       EXPECT_EQ(find_kernel(read_code_objects(object), gfx90a, kernel) != nullptr, has_rows) << each.workload;
       EXPECT_EQ(occurrences(object, each.signature(gfx90a)) > 0, has_rows) << each.workload;
     }
@@ -97,12 +95,10 @@ TEST_P(Commands, ARowReachesOnlyCallsLikeTheMeasuredOne) {
 }
 
 TEST_P(Commands, AnotherVersionOfRocprimKeepsStockAndSaysSoOnce) {
-  const Family other = family() == Family::rocprim_5 ? Family::rocprim_6 : Family::rocprim_5;
+  const LibraryVersion other = is_of_rocm_5() ? LibraryVersion{3, 3, 0} : LibraryVersion{2, 10, 9};
   MadeUpRow scan = row("scan.i32.sum", "inclusive");
-  scan.family = other;
-  write_results(path("results.json"),
-                {made_up_results({scan}, gfx90a,
-                                 other == Family::rocprim_5 ? LibraryVersion{2, 10, 9} : LibraryVersion{3, 3, 0})});
+  scan.family = family_of(&rocm_platform(), other.series());
+  write_results(path("results.json"), {made_up_results({scan}, gfx90a, other)});
   ASSERT_TRUE(exits(primtune({"generate", "--results", "results.json"}), 0));
   EXPECT_EQ(occurrences(hipcc({"-fsyntax-only"}).err, "warning: primtune: rows were not confirmed"), 1);
   EXPECT_THAT(primtune(choosing({"verify", "--no-gpu"})).err, HasSubstr("--confirm-only --rocprim DIR"));

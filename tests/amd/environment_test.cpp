@@ -1,5 +1,4 @@
 #include "amd/rocm.hpp"
-#include "model/workload_names.hpp"
 
 namespace primtune::testing {
 namespace {
@@ -67,7 +66,8 @@ TEST_F(Environment, EitherPlatformWorksWithoutTheOther) {
                          "-DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON"}),
                     0));
   const std::string commands = read_file(path("plain/compile_commands.json"));
-  EXPECT_THAT(commands, HasSubstr("unity_absent"));
+  EXPECT_THAT(read_file(path("plain/tuner/CMakeFiles/primtune_core.dir/Unity/unity_plug_ins_cxx.cxx")),
+              HasSubstr("cuda/absent.cpp"));
   EXPECT_THAT(commands, HasSubstr("unity_rocm"));
   EXPECT_THAT(commands, Not(HasSubstr("cuda")));
 }

@@ -3,14 +3,20 @@
 #include "amd/rocm.hpp"
 #include "base/error.hpp"
 #include "base/shared_library.hpp"
-#include "platforms/rocm/binding.hpp"
 #include "model/workload_names.hpp"
+#include "platforms/rocm/binding.hpp"
+
+#include <bit>
 
 namespace primtune::testing {
 namespace {
 
 // Never read: no kernel runs.
 std::byte* made_up_address(std::uintptr_t index) { return std::bit_cast<std::byte*>((index + 1) << 40U); }
+
+LaunchPlan plan_of(const Program& program, const Operands& operands) {
+  return program.implementation->plan(program, operands);
+}
 
 void expect_same_arguments(const Step& ours, const RecordedLaunch& theirs) {
   ASSERT_EQ(ours.arguments.size(), theirs.arguments.size());
@@ -52,11 +58,11 @@ protected:
 
   static void expect_same_call(const Build& library, std::size_t index, const Program& program,
                                const Operands& operands) {
-    const LaunchPlan plan = plan_launches(program, operands);
+    const LaunchPlan plan = plan_of(program, operands);
     EXPECT_GE(call_library(library, index, operands, plan.storage_bytes), plan.storage_bytes);
     const std::vector<RecordedLaunch>& launches = recording_hip().launches;
     if (!plan.zeroed.empty()) {
-      // rocPRIM writes that zero with a kernel of another primitive.
+      // rocPRIM writes that zero with a kernel of another operation.
       ASSERT_EQ(launches.size(), 1);
       EXPECT_THAT(launches.front().arguments, ::testing::Contains(KernelArgument(plan.zeroed.data()).bytes()));
       return;
@@ -71,13 +77,13 @@ protected:
     }
   }
 
-  // The workloads are of one primitive.
+  // The workloads are of one operation.
   void expect_as_rocprim(const Strings& names) {
     std::vector<MadeUpRow> rows;
-    std::vector<ConsumerCall> calls;
+    std::vector<Call> calls;
     for (const std::string& name : names) {
       const Workload workload = parse_workload(name, family());
-      calls.push_back({workload, workload.primitive->forms(builder_->series()).front()});
+      calls.push_back({workload, workload.forms(builder_->series()).front()});
       rows.push_back(row(name, calls.back().form.name));
     }
     generate(rows);
@@ -87,14 +93,14 @@ protected:
 
     for (std::size_t i = 0; i < calls.size(); ++i) {
       const Workload& workload = calls[i].workload;
-      const Layout layout = workload.primitive->layout(workload);
-      const Policy policy = workload.primitive->space(workload).parse(rows[i].policy());
-      const Variant variant = builder_->variant(workload, policy, policy, RuntimeAxes::compiled_in);
+      const Layout layout = workload.layout();
+      const Candidate candidate = parse_row(workload, rows[i].policy()).classes.front().candidate;
+      const Variant variant = builder_->variant(workload, candidate, candidate.tile());
       ASSERT_TRUE(variant.build.succeeded()) << variant.build.log;
       const auto tile = static_cast<std::uint64_t>(variant.program.tile);
       for (const std::uint64_t items :
            {0UL, 1UL, tile, tile + 1, 768 * tile, (768 * tile) + 1, 9'999'991UL, full_size}) {
-        SCOPED_TRACE(fmt::format("{} with {} items", workload.name, items));
+        SCOPED_TRACE(fmt::format("{} with {} items", workload.name(), items));
         expect_same_call(library, i, variant.program, operands_for(layout, items));
       }
     }
@@ -104,9 +110,9 @@ protected:
 
   // The made-up rows have smaller tiles than stock, and so need more.
   void expect_stock_with_stocks_storage(const Build& library, const Workload& workload) {
-    const Layout layout = workload.primitive->layout(workload);
+    const Layout layout = workload.layout();
     const Operands operands = operands_for(layout, full_size);
-    const LaunchPlan stock = plan_launches(builder_->stock(workload).program, operands);
+    const LaunchPlan stock = plan_of(builder_->stock(workload).program, operands);
     EXPECT_GT(call_library(library, 0, operands, stock.storage_bytes), stock.storage_bytes);
     expect_launches_of(stock);
   }
@@ -118,11 +124,11 @@ protected:
   }
 
   void expect_stock_elsewhere(const Build& library, const Workload& workload) {
-    Builder other({{build_path("primtune"), "--compile-worker"}, chosen_libraries(), path("cache"), 1},
-                  {0x906, Vendor::amd});
-    const Layout layout = workload.primitive->layout(workload);
+    Builder other({{build_path("primtune"), "--compile-worker"}, chosen_library(), path("cache"), 1},
+                  {0x906, &rocm_platform()});
+    const Layout layout = workload.layout();
     const Operands operands = operands_for(layout, full_size);
-    const LaunchPlan stock = plan_launches(other.stock(workload).program, operands);
+    const LaunchPlan stock = plan_of(other.stock(workload).program, operands);
     recording_hip().device = 1;
     EXPECT_EQ(call_library(library, 0, operands, stock.storage_bytes), stock.storage_bytes);
     expect_launches_of(stock);
@@ -142,7 +148,7 @@ TEST_P(Launches, OfEncodeAreRocprims) { expect_as_rocprim({"rle.i16.i64"}); }
 
 TEST_P(Launches, AreHeldAgainstTheCodeObject) {
   const Workload workload = parse_workload("scan.i64.sum", family());
-  const Layout layout = workload.primitive->layout(workload);
+  const Layout layout = workload.layout();
   const Variant stock = builder_->stock(workload);
   const std::vector<KernelMetadata> kernels = read_code_objects(read_file(stock.build.path));
   const auto bind_with = [&](const std::function<void(KernelMetadata&)>& change) {

@@ -1,17 +1,14 @@
 #include "amd/rocm.hpp"
 
-#include "base/error.hpp"
-#include "base/process.hpp"
-
 namespace primtune::testing {
 
 void OnEachRocprim::SetUp() {
   builder_ = std::make_unique<Builder>(
-      BuildSettings{{build_path("primtune"), "--compile-worker"}, chosen_libraries(), path("cache"), 1}, gfx90a);
+      BuildSettings{{build_path("primtune"), "--compile-worker"}, chosen_library(), path("cache"), 1}, gfx90a);
 }
 
-ChosenLibraries OnEachRocprim::chosen_libraries() {
-  return {.rocprim = GetParam().empty() ? std::nullopt : std::optional<fs::path>(GetParam())};
+std::optional<fs::path> OnEachRocprim::chosen_library() {
+  return GetParam().empty() ? std::nullopt : std::optional<fs::path>(GetParam());
 }
 
 Strings OnEachRocprim::choosing(const Strings& words) {
@@ -19,8 +16,7 @@ Strings OnEachRocprim::choosing(const Strings& words) {
 }
 
 MadeUpRow OnEachRocprim::row(const std::string& workload, const std::string& form) const {
-  const std::string keyed =
-      family() == Family::rocprim_5 ? "192 7 3" : "192 7 direct warp_transpose reduce_then_scan 3";
+  const std::string keyed = is_of_rocm_5() ? "192 7 3" : "192 7 direct warp_transpose reduce_then_scan 3";
   return {workload, form, workload.starts_with("scan") ? "128 5 warp_transpose direct reduce_then_scan" : keyed,
           family()};
 }

@@ -1,9 +1,9 @@
 // The real compilers, driven the quick ways, must give what the plain ways give.
+#include "compile/builder.hpp"
 #include "consumers/consumer.hpp"
+#include "model/workload_names.hpp"
 #include "platforms/cuda/nvcc_passes.hpp"
 #include "platforms/cuda/toolkit.hpp"
-#include "compile/builder.hpp"
-#include "model/workload_names.hpp"
 
 namespace primtune::testing {
 namespace {
@@ -35,27 +35,27 @@ TEST_F(Compilers, NvccsPassesSideBySideGiveTheSameDeviceCodeAndAWorkingProgram) 
 }
 
 TEST_F(Compilers, VariantsThatShareAProgramAreEachAsTheyWouldBeAlone) {
-  const auto builder_with = [&](const std::string& cache) {
-    return Builder({{build_path("primtune"), "--compile-worker"}, {}, path(cache), 1}, {90});
-  };
   const Workload workload = parse_workload("scan.i32.sum");
+  const auto built_in = [&](const std::string& cache, const std::vector<Policy>& policies) {
+    Builder builder({{build_path("primtune"), "--compile-worker"}, {}, path(cache), 1}, {90});
+    std::vector<Variant> variants(policies.size());
+    builder.variants(workload, workload.library(), policies, 128 * 7, RuntimeAxes::left_open,
+                     [&](std::size_t i, const Variant& variant) { variants[i] = variant; });
+    return variants;
+  };
   // The last is just too large for shared memory, which only compiling shows.
   const std::vector<Policy> policies{{128, 7, 4, 0, 2, 1, 200, 900, 4},
                                      {128, 7, 4, 0, 2, 0, 0, 400, 4},
                                      {256, 21, 0, 0, 2, 1, 200, 900, 4},
                                      {384, 32, 4, 0, 2, 1, 200, 900, 4}};
-  std::vector<Variant> variants(policies.size());
-  builder_with("cache").variants(workload, policies, policies[0], RuntimeAxes::left_open,
-                                 [&](std::size_t i, const Variant& variant) { variants[i] = variant; });
+  const std::vector<Variant> variants = built_in("cache", policies);
   EXPECT_EQ(variants[0].program.launches.back().kernel, variants[1].program.launches.back().kernel);
   EXPECT_EQ(variants[0].build.path, variants[2].build.path);
   EXPECT_NE(variants[0].build.resources, variants[2].build.resources);
   EXPECT_EQ(variants[3].build.outcome, Outcome::pruned);
 
-  EXPECT_TRUE(
-      builder_with("cache").variant(workload, policies[2], policies[0], RuntimeAxes::left_open).build.was_cached);
-  const Variant alone = builder_with("empty").variant(workload, policies[2], policies[0], RuntimeAxes::left_open);
-  EXPECT_EQ(alone.build.resources, variants[2].build.resources);
+  EXPECT_TRUE(built_in("cache", {policies[2]}).front().build.was_cached);
+  EXPECT_EQ(built_in("empty", {policies[2]}).front().build.resources, variants[2].build.resources);
 }
 
 } // namespace

@@ -2,8 +2,6 @@
 
 #include "platforms/cuda/toolkit.hpp"
 
-#include <algorithm>
-
 namespace primtune::testing {
 
 const std::vector<MadeUpRow>& taken_rows() {

@@ -2,8 +2,6 @@
 #include "consumers/consumer.hpp"
 #include "platforms/cuda/toolkit.hpp"
 
-#include <fmt/format.h>
-
 namespace primtune::testing {
 namespace {
 
@@ -22,6 +20,14 @@ std::string kind_of(const LoggedCall& call) {
     return "native";
   }
   return occurrences(kernel, "3rowILi900E") != 0 ? "row" : "stock";
+}
+
+// The calls of programs/by_another_value.cuh, whose row gives way to stock at 100 segments.
+void expect_a_choice_by_segments(const std::map<std::string, LoggedCall>& calls) {
+  EXPECT_EQ(calls.at("1000 items in 99").launches.at(0).kernel, "row");
+  EXPECT_EQ(calls.at("1000 items in 100").launches.at(0).kernel, "stock");
+  EXPECT_EQ(calls.at("50 items in 100").launches.at(0).kernel, "stock");
+  EXPECT_EQ(calls.at("1000 items in 100").reported_bytes, 3000) << "it must do for as many items in fewer segments";
 }
 
 using DropIn = OnEachCccl;
@@ -63,6 +69,7 @@ TEST_P(DropIn, StorageGraphsSmallContextsAndEmptyCallsAreAsWithStock) {
   EXPECT_EQ(kind_of(calls.at("encode 2 captured")), "native");
   EXPECT_EQ(starts_of(calls.at("encode 1000")), Strings{"cluster"});
   EXPECT_EQ(starts_of(calls.at("encode 1000 narrow")), (Strings{"in_turn", "overlapped"}));
+  expect_a_choice_by_segments(calls);
 }
 
 INSTANTIATE_TEST_SUITE_P(Cccl, DropIn, ::testing::ValuesIn(cccl_versions()), version_test_name);

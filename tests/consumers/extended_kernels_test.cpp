@@ -1,6 +1,5 @@
 #include "consumers/consumer.hpp"
 #include "tune/confirming/shipped_build.hpp"
-#include "model/workload_names.hpp"
 
 namespace primtune::testing {
 namespace {
@@ -12,9 +11,9 @@ TEST_P(ExtendedKernels, StockCompilesUnderNvrtcAndItsPolicyIsValid) {
   for (const std::string name :
        {"sbk.i16.i8.sum", "unique.i64", "ubk.i64.f16", "reduce.f64.max", "segreduce.f64.argmin", "segsort.u8.i128"}) {
     const Workload workload = parse_workload(name);
-    const Space space = workload.primitive->space(workload);
+    const Space space = workload.library().space(workload);
     const Variant stock = builder.stock(workload);
-    EXPECT_EQ(space.parse(space.format(stock.policy)), stock.policy) << name;
+    EXPECT_EQ(space.parse(space.format(stock.candidate.policy)), stock.candidate.policy) << name;
     EXPECT_GT(stock.build.resources.registers, 0) << name;
     // The references take little from CCCL.
     if (GetParam() == cccl_versions().front() || GetParam() == cccl_versions().back()) {
@@ -34,11 +33,12 @@ TEST_F(JitBuilds, TakeAsManyRegistersAsCubsOwnKernels) {
                                                {"segreduce.f32.argmax", {192, 22, 1, 0, 2}}};
   for (const auto& [name, policy] : policies) {
     const Workload workload = parse_workload(name);
-    const Form form = workload.primitive->forms(builder.series()).front();
-    const Build shipped = build_as_shipped(builder, {{workload, form, policy}});
-    ASSERT_THAT(read_file(shipped.path), HasSubstr(workload.primitive->row_signature({90}, policy)));
-    EXPECT_EQ(eights(builder.variant(workload, policy, policy, RuntimeAxes::compiled_in).build), eights(shipped))
-        << name;
+    const Form form = workload.forms(builder.series()).front();
+    const Candidate candidate{&workload.library(), policy};
+    const Build shipped = build_as_shipped(builder, {{{workload, form}, Row::of(candidate)}});
+    ASSERT_TRUE(shipped.succeeded()) << shipped.log;
+    ASSERT_THAT(read_file(shipped.path), HasSubstr(workload.library().row_signature({90}, policy)));
+    EXPECT_EQ(eights(builder.variant(workload, candidate, candidate.tile()).build), eights(shipped)) << name;
   }
 }
 

@@ -1,7 +1,5 @@
 #include "consumers/consumer.hpp"
 
-#include <algorithm>
-#include <map>
 #include <set>
 
 namespace primtune::testing {
@@ -98,7 +96,7 @@ INSTANTIATE_TEST_SUITE_P(Cccl, ExtendedSelection, ::testing::ValuesIn(cccl_versi
 
 using ExtendedVerify = Consumer;
 
-// Verify.EveryShippedRowReachesItsKernel has the other primitives.
+// Verify.EveryShippedRowReachesItsKernel has the other operations.
 TEST_F(ExtendedVerify, RowsOfUniqueAndReduceAreFoundInThePublicCallsCode) {
   generate(on_every_cccl(named_rows()));
   const Ran ran =

@@ -1,7 +1,7 @@
 #include "consumers/consumer.hpp"
+#include "inspect/kernel_signatures.hpp"
 #include "inspect/type_names.hpp"
 #include "platforms/cuda/toolkit.hpp"
-#include "inspect/kernel_signatures.hpp"
 
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
@@ -25,13 +25,15 @@ protected:
   }
 };
 
-// With both libraries wrapped, no name holds a version or an architecture.
+// With both libraries wrapped, no name holds a version or an architecture. It is also the test that rows reach such a
+// build, under C++20.
 TEST_F(InspectBuilds, AnObjectReadsTheSameInArchivesAndInAStrippedProgram) {
   generate(on_every_cccl(four_rows()));
-  ASSERT_TRUE(exits(nvcc("four_calls.cu",
-                         Strings{"-arch=sm_90", "-c", "-Igenerated", "-DTHRUST_CUB_WRAPPED_NAMESPACE=mine"} + quickly(),
-                         "calls.o"),
-                    0));
+  ASSERT_TRUE(exits(
+      nvcc("four_calls.cu",
+           Strings{"-arch=sm_90", "-std=c++20", "-c", "-Igenerated", "-DTHRUST_CUB_WRAPPED_NAMESPACE=mine"} + quickly(),
+           "calls.o"),
+      0));
   ASSERT_TRUE(exits(run({"ar", "rcs", "libcalls.a", "calls.o"}), 0));
   ASSERT_TRUE(exits(run({"ar", "rcT", "thin.a", "calls.o"}), 0));
   write_file(path("main.cpp"), "int main() {}\n");
@@ -44,6 +46,7 @@ TEST_F(InspectBuilds, AnObjectReadsTheSameInArchivesAndInAStrippedProgram) {
   for (const MadeUpRow& row : four_rows()) {
     const auto entry = std::ranges::find_if(workloads, [&](const auto& each) { return each["name"] == row.workload; });
     ASSERT_NE(entry, workloads.end()) << row.workload;
+    EXPECT_NE(occurrences(read_file(path("calls.o")), row.signature()), 0) << row.workload;
     EXPECT_EQ(entry->at("forms").get<Strings>(), Strings{row.form});
     EXPECT_EQ(entry->at("found").at("architectures").get<Strings>(), Strings{"sm_90"});
     EXPECT_EQ(entry->at("found").at("primtune_rows").get<Strings>(), Strings{"sm_90"});
@@ -53,7 +56,7 @@ TEST_F(InspectBuilds, AnObjectReadsTheSameInArchivesAndInAStrippedProgram) {
   EXPECT_EQ(workloads_of("app", "app"), workloads);
 }
 
-TEST_F(InspectBuilds, TheOtherPrimitivesShowTheirRowsInAFileThatTheProgramReads) {
+TEST_F(InspectBuilds, TheOtherOperationsShowTheirRowsInAFileThatTheProgramReads) {
   const std::string lookback = "64 2 direct default raking none 0 10";
   const std::string reduction = "64 2 1 default raking";
   const std::vector<MadeUpRow> rows{{"reduce.i32.sum", "offset32", reduction},

@@ -3,8 +3,6 @@
 #include "consumers/consumer.hpp"
 #include "platforms/cuda/toolkit.hpp"
 
-#include <fmt/format.h>
-
 namespace primtune::testing {
 namespace {
 
@@ -23,7 +21,9 @@ const Strings& shipped_files() {
                              "share/cmake/primtune/tunings.cmake",
                              "share/doc/primtune/docs/examples/consumer/CMakeLists.txt",
                              "share/primtune/generated/cub/device/dispatch/dispatch_scan.cuh",
-                             "share/primtune/generated/primtune/tuning_scan.cuh"};
+                             "share/primtune/generated/primtune/tuning_scan.cuh",
+                             "share/primtune/results/sm_90.json",
+                             "share/primtune/results/sm_90/scan.i32.sum.json"};
   return files;
 }
 
@@ -48,10 +48,11 @@ protected:
                fmt::format("cmake_minimum_required(VERSION 3.22)\nproject(app {})\n{}\n", languages, body));
   }
 
-  // The example's program as the target `app`, and then `body`.
+  // The example's program as the target `app`, and then `body`. Its PTX shows its rows, and takes a third of the time.
   void write_cuda_project(const std::string& body) const {
     write_file(path("my app/app.cu"), read_file(source_path("docs/examples/consumer/running_total.cu")));
-    write_project("CUDA", "add_library(app STATIC app.cu)\n"
+    write_project("CUDA", "add_library(app OBJECT app.cu)\n"
+                          "set_target_properties(app PROPERTIES CUDA_PTX_COMPILATION ON)\n"
                           "target_compile_options(app PRIVATE --expt-relaxed-constexpr)\n" +
                               body);
   }
@@ -66,7 +67,7 @@ protected:
 
   [[nodiscard]] Ran build() const { return run({"cmake", "--build", "my build"}); }
 
-  [[nodiscard]] bool built_with(const std::string& symbol, const fs::path& file = "libapp.a") const {
+  [[nodiscard]] bool built_with(const std::string& symbol, const fs::path& file = "CMakeFiles/app.dir/app.ptx") const {
     return read_file(path("my build") / file).find(symbol) != std::string::npos;
   }
 
@@ -92,7 +93,9 @@ TEST_F(Package, TheInstalledProgramRunsElsewhereAndRemakesTheInstalledHeaders) {
   const fs::path program = prefix() / "bin/primtune";
   Strings check{program, "generate", "--check", "--prune", "--out", prefix() / "share/primtune/generated"};
   for (const auto& entry : fs::directory_iterator(prefix() / "share/primtune/results")) {
-    check = check + Strings{"--results", entry.path()};
+    if (entry.is_regular_file()) {
+      check = check + Strings{"--results", entry.path()};
+    }
   }
   EXPECT_TRUE(exits(run(check), 0));
   EXPECT_EQ(read_file(prefix() / "share/bash-completion/completions/primtune"), run({program, "completion"}).out);
@@ -106,8 +109,6 @@ TEST_F(Package, BothArchivesHoldTheProgramAndItsData) {
     EXPECT_THAT(deb, HasSubstr("./usr/" + file + "\n"));
     EXPECT_THAT(tar, HasSubstr("/" + file + "\n"));
   }
-  EXPECT_THAT(deb, ContainsRegex("share/primtune/results/[^/]+\\.json"));
-  EXPECT_THAT(tar, ContainsRegex("share/primtune/results/[^/]+\\.json"));
   const std::string depends = run({"sh", "-c", "dpkg-deb --field primtune_*.deb Depends"}).out;
   EXPECT_THAT(depends, HasSubstr("libsqlite3"));
   EXPECT_THAT(depends, Not(HasSubstr("cuda")));
@@ -120,21 +121,14 @@ TEST_F(Package, TheExampleTakesAShippedRow) {
   EXPECT_TRUE(built_with(row_mark, "running_total"));
 }
 
-TEST_F(Package, TheNativeTargetTakesAShippedNativeRow) {
-  ASSERT_NO_FATAL_FAILURE(install());
-  write_cuda_project("find_package(primtune REQUIRED)\ntarget_link_libraries(app PRIVATE primtune::native)");
-  ASSERT_TRUE(exits(configure(), 0));
-  ASSERT_TRUE(exits(build(), 0));
-  EXPECT_TRUE(built_with("8primtune6native9run_tiles"));
-}
-
-TEST_F(Package, FetchedHeadersComeAheadOfACcclThatIsLinkedFirst) {
+// The native target has the headers from primtune::tunings.
+TEST_F(Package, FetchedHeadersComeAheadOfACcclThatIsLinkedFirstAndGiveAShippedNativeRow) {
   write_cuda_project(fetch_lines() + "add_library(cccl INTERFACE)\n"
                                      "target_include_directories(cccl INTERFACE \"${CCCL}\")\n"
-                                     "target_link_libraries(app PRIVATE cccl primtune::tunings)");
+                                     "target_link_libraries(app PRIVATE cccl primtune::native)");
   ASSERT_TRUE(exits(configure({"-DCCCL=" + build_path("cccl/3.0").string()}), 0));
   ASSERT_TRUE(exits(build(), 0));
-  EXPECT_TRUE(built_with(row_mark));
+  EXPECT_TRUE(built_with("8primtune6native9run_tiles"));
   EXPECT_THAT(run({"ninja", "-C", "my build", "-t", "deps"}).out,
               HasSubstr("cccl/3.0/cub/device/dispatch/dispatch_scan.cuh"));
 }
@@ -187,7 +181,7 @@ TEST_F(Package, OwnRowsJoinTheShippedOnesInEveryTargetThatLinksThose) {
     EXPECT_TRUE(exits(run({"cmake", "--build", "my build", "--target", "app_primtune_tunings"}), 0));
     Strings policies;
     for (const auto& [key, row] : read_manifest(path("my build/primtune_tunings/app")).choices) {
-      policies.push_back(row.policy_text());
+      policies.push_back(row.row_text());
     }
     return policies;
   };

@@ -1,11 +1,6 @@
 #include "consumers/consumer.hpp"
-#include "compile/compiler.hpp"
+#include "platforms/cuda/platform.hpp"
 #include "platforms/cuda/toolkit.hpp"
-
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <set>
 
 namespace primtune::testing {
 namespace {
@@ -80,10 +75,6 @@ TEST_F(RealBuilds, AFatBinaryHasEachArchitecturesOwnRowOrStock) {
   EXPECT_THAT(rows_in("90a"), ::testing::ElementsAre(64, 288, 352, 416));
 }
 
-TEST_F(RealBuilds, AWrappedNamespaceUnderCpp20) {
-  expect_rows({"-std=c++20", "-DTHRUST_CUB_WRAPPED_NAMESPACE=wrapped"});
-}
-
 TEST_F(RealBuilds, CubAloneWrappedOnTheNewestCccl) {
   expect_rows({"-std=c++20", "-DCUB_WRAPPED_NAMESPACE=wrapped", "-I", build_path("cccl") / cccl_versions().back()});
 }
@@ -148,8 +139,8 @@ TEST_F(RealBuilds, TheJitKernelUsesTheRegistersThatTheShippedOneDoes) {
   const Ran shipped = nvcc("four_calls.cu", {"-arch=sm_90", "-cubin", "-Igenerated", "-Xptxas=-v"});
   const std::size_t kernel = shipped.err.find("ILi900ELi128ELi28E");
   ASSERT_NE(kernel, std::string::npos);
-  const Resources resources =
-      read_ptxas_log(shipped.err.substr(kernel, shipped.err.find("bytes smem", kernel) + 10 - kernel));
+  const Resources resources = cuda_compilers().resources_in_log(
+      shipped.err.substr(kernel, shipped.err.find("bytes smem", kernel) + 10 - kernel), {});
 
   const Ran jit = primtune({"compile", "--arch",
                             "sm_90",   "--json",

@@ -1,6 +1,7 @@
 // The scripts, in a small checkout of their own, with the fake GPU and made-up results.
 #include "consumers/consumer.hpp"
 #include "db/results_files.hpp"
+#include "select/selection.hpp"
 
 namespace primtune::testing {
 namespace {
@@ -114,12 +115,14 @@ TEST_F(Scripts, QuickstartDoesNotHideOtherFailures) {
 
 TEST_F(Scripts, RetuneKeepsEveryOldRecordOnce) {
   ASSERT_TRUE(exits(retune(), 0));
-  const FileTree results = tree(checkout("db/results"));
-  ASSERT_THAT(results, ::testing::ElementsAre(::testing::Key("sm_80.json"), ::testing::Key("sm_90.json")));
-  EXPECT_EQ(occurrences(results.at("sm_80.json"), "rle.i32.i64"), 1);
-  EXPECT_EQ(occurrences(results.at("sm_90.json"), "rle.i32.i64"), 0);
-  EXPECT_EQ(occurrences(results.at("sm_90.json"), "rbk.i32.i32.sum"), 1);
-  EXPECT_THAT(results.at("sm_90.json"), HasSubstr("scan.i32.sum"));
+  using ::testing::Key;
+  EXPECT_THAT(tree(checkout("db/results")),
+              ::testing::ElementsAre(Key("sm_80.json"), Key("sm_80/rle.i32.i64.json"), Key("sm_90.json"),
+                                     Key("sm_90/rbk.i32.i32.sum.json"), Key("sm_90/scan.i32.sum.json")));
+  EXPECT_EQ(read_decisions({checkout("db/results/sm_80.json")}).size(), 1);
+  EXPECT_EQ(std::ranges::count(read_decisions({checkout("db/results/sm_90.json")}), "rbk.i32.i32.sum",
+                               [](const Sourced<Decision>& decision) { return decision.record.workload; }),
+            1);
   EXPECT_TRUE(exits(script("regenerate", {"--check"}), 0));
 }
 
@@ -172,7 +175,7 @@ TEST_F(Scripts, AWinnerThatWaitsForAnotherCardIsKept) {
   const std::string changes = read_file(checkout("build/retune/changes.md"));
   EXPECT_THAT(changes, HasSubstr("is measured on Made-up GPU"));
   EXPECT_THAT(changes, Not(HasSubstr("| Workload |")));
-  EXPECT_THAT(read_file(checkout("db/results/sm_90.json")), HasSubstr("Other GPU"));
+  EXPECT_FALSE(of_card(read_decisions({checkout("db/results/sm_90.json")}), "Other GPU").empty());
 }
 
 TEST_F(Scripts, AFailedRetuneLeavesNothingToPropose) {

@@ -34,7 +34,7 @@ TEST_P(Selection, RowsReachTheCallsThatWereMeasuredAndNoOthers) {
   rows.insert(rows.end(), taken_rows().begin(), taken_rows().end());
   generate(on_every_cccl(rows));
 
-  // drop_in_test.cpp compiles the host's side of these primitives on each version.
+  // drop_in_test.cpp compiles the host's side of these operations on each version.
   const Strings flags{"-arch=compute_90", "-std=c++17", "-ptx", "-Igenerated"};
   const std::string ptx = compiled("selection.cu", flags + quickly_with(cccl()));
   for (const MadeUpRow& row : taken_rows()) {

@@ -1,13 +1,11 @@
 // Users' own types, with the real compilers.
 #include "consumers/consumer.hpp"
 #include "platforms/cuda/toolkit.hpp"
-#include "workloads/user_types.hpp"
-#include "model/workload_names.hpp"
 #include "support/user_workloads.hpp"
 #include "unit/error_of.hpp"
+#include "workloads/user_types.hpp"
 #include "workloads/workload_file.hpp"
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace primtune::testing {
@@ -16,7 +14,7 @@ namespace {
 class UserTypes : public Consumer {
 protected:
   std::vector<Workload> completed(const std::string& file) {
-    std::vector<Workload> workloads = parse_workload_file(file, path(), Family::cub).workloads;
+    std::vector<Workload> workloads = parse_workload_file(file, path(), Family{}).workloads;
     std::vector<Workload*> pointers;
     std::ranges::transform(workloads, std::back_inserter(pointers), [](Workload& workload) { return &workload; });
     complete_user_types(builder_, pointers);
@@ -125,7 +123,7 @@ TEST_F(UserTypes, TheirRowsReachTheirCallsAndNoOthers) {
   std::vector<Results> results = on_every_cccl(rows);
   for (Results& version : results) {
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      version.decisions[i].workload = workloads[i].name;
+      version.decisions[i].workload = workloads[i].name();
       version.decisions[i].definition = definition_of(*workloads[i].custom);
     }
   }
@@ -169,7 +167,7 @@ TEST_F(UserTypes, TheWorkedExampleGoesFromItsBinaryToItsRow) {
 TEST_F(UserTypes, ThePyTorchPresetsRowsReachCallsLikePyTorchs) {
   std::vector<MadeUpRow> rows;
   for (const std::string name : {"scan.i8.std_plus", "scan.f32.std_plus", "rle.f32.i64"}) {
-    const Workload workload = select_workloads({name}, read_workload_file("pytorch", Family::cub).workloads).at(0);
+    const Workload workload = select_workloads({name}, read_workload_file("pytorch", Family{}).workloads).at(0);
     for (const std::string& form : name.starts_with("scan") ? workload.custom->forms : Strings{"offset32"}) {
       rows.push_back({name, form,
                       fmt::format("64 {} direct default raking none 0 10{}", rows.size() + 1,

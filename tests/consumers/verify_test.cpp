@@ -44,7 +44,7 @@ TEST_F(Verify, AMistranscribedRowIsAMissInTheHeadersThatTheFlagsName) {
 TEST_F(Verify, AWrongIncludeOrderIsNamed) {
   const Ran ran = verify({"--", "-arch=sm_90", cccl("3.0"), "-Igenerated"});
   EXPECT_TRUE(exits(ran, 1));
-  EXPECT_THAT(ran.err, HasSubstr("CUB's own headers are found before primtune's"));
+  EXPECT_THAT(ran.err, HasSubstr("CCCL's own headers are found before primtune's"));
   EXPECT_THAT(ran.err, HasSubstr("0 of 2 rows passed"));
 }
 

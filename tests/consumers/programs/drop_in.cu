@@ -15,6 +15,9 @@
 
 static_assert(sizeof(Status) + sizeof(Word) + sizeof(f32) + route == 76, "the macros must be there still");
 
+#undef route
+#include "by_another_value.cuh"
+
 namespace {
 
 // `call` takes the storage, its size, the input, a count and a stream.
@@ -47,4 +50,7 @@ int main() {
   WITH_ITS_TWIN("encode", DeviceRunLengthEncode::Encode, ints, of<long>(), ints);
   WITH_ITS_TWIN("non-trivial runs", DeviceRunLengthEncode::NonTrivialRuns, ints, ints, ints);
   WITH_ITS_TWIN("reduce by key", DeviceReduce::ReduceByKey, ints, ints, ints, ints, sum);
+  by_another_value::call_with(1000, 99);
+  by_another_value::call_with(1000, 100);
+  by_another_value::call_with(50, 100);
 }

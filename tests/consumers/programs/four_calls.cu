@@ -1,4 +1,4 @@
-// One call of each primitive of the standard suite.
+// One call of each operation of the standard suite.
 #ifdef WRAP_IN_SOURCE
 // As PyTorch wraps CUB.
 #define CUB_NS_PREFIX namespace wrapped {
