@@ -169,7 +169,7 @@ TEST_F(Report, IsReadableInLightAndDarkAtAnyWidth) {
 
 TEST_F(Report, OfAllThatShipsIsUnderTenMegabytesUnlessAskedForInFull) {
   use_plain_programs();
-  write_results(path("searched.json"), shipped_in_full());
+  write_results(path("searched.json"), shipped_in_full(false));
   ASSERT_GT(fs::file_size(path("searched.json")), 9'000'000U);
   const std::string usual = page_of({"--results", "searched.json"});
   const std::string full = page_of({"--results", "searched.json", "--full"});
@@ -186,9 +186,7 @@ TEST_F(Report, ShowsEveryPartOfASearchOfTheShippedWorkloads) {
   use_plain_programs();
   Browser browser(path());
   browser.set_window(360, "dark");
-  std::vector<Results> results = shipped_in_full();
-  std::erase_if(results, [](const Results& group) { return group.provenance.library.series() != 300; });
-  write_results(path("searched.json"), results);
+  write_results(path("searched.json"), shipped_in_full(true));
   const Strings searched{"--results", "searched.json"};
   const auto shown = nlohmann::json::parse(primtune(Strings{"show", "--json"} + searched).out);
   std::set<std::string> workloads;

@@ -60,8 +60,8 @@ protected:
       standard.insert(workload.name());
     }
     Results search;
-    for (const auto& [provenance, trials, decisions] : shipped_in_full()) {
-      if (provenance.library.series() == 300 && provenance.card.starts_with("NVIDIA H100")) {
+    for (const auto& [provenance, trials, decisions] : shipped_in_full(true)) {
+      if (provenance.card.starts_with("NVIDIA H100")) {
         const auto is_standard = [&](const auto& record) { return standard.contains(record.workload); };
         search.provenance = provenance;
         std::ranges::copy_if(trials, std::back_inserter(search.trials), is_standard);

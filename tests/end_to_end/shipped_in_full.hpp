@@ -2,7 +2,6 @@
 #pragma once
 
 #include "db/results_files.hpp"
-#include "model/row.hpp"
 #include "model/workload_names.hpp"
 #include "support/sandbox.hpp"
 
@@ -13,12 +12,14 @@ namespace primtune::testing {
 // The cells that the summary dropped come back as ties.
 inline Samples samples_like(const Workload& workload, Samples samples) {
   for (const Cell& cell : workload.cells(Effort::confirm, workload.operation->inputs.uncut_size())) {
-    if (cell.weight == 0 &&
-        std::ranges::none_of(samples, [&](const CellSamples& kept) { return kept.cell.name() == cell.name(); })) {
+    const auto is_it = [&](const CellSamples& kept) {
+      return kept.cell.items == cell.items && kept.cell.shape() == cell.shape();
+    };
+    if (cell.weight == 0 && std::ranges::none_of(samples, is_it)) {
       samples.push_back({cell, 8 * cell.items, {}, {}, CellSummary{8000 + (static_cast<double>(cell.items) / 300)}});
     }
   }
-  std::ranges::stable_sort(samples, {}, [](const CellSamples& each) { return each.cell.items; });
+  std::ranges::sort(samples, {}, [](const CellSamples& each) { return each.cell.items; });
   for (CellSamples& each : samples) {
     const CellSummary summary = std::exchange(each.summary, std::nullopt).value_or(CellSummary{});
     for (int round = 0; round < each.cell.rounds; ++round) {
@@ -33,8 +34,7 @@ inline Samples samples_like(const Workload& workload, Samples samples) {
 // Screenings, sweeps and a race, over many shapes.
 inline void add_search(std::vector<Trial>& trials, const Workload& workload, const Trial& confirmed) {
   constexpr std::size_t count = 80;
-  const Implementation* searched = workload.searched().front();
-  const Space space = searched->space(workload);
+  const Space space = workload.searched().front()->space(workload);
   Policy policy = space.clamp({});
   for (std::size_t i = 0; i < count; ++i) {
     policy[0] = space.axes[0].values[i / 8 % space.axes[0].values.size()];
@@ -43,15 +43,18 @@ inline void add_search(std::vector<Trial>& trials, const Workload& workload, con
     Trial& trial = trials.emplace_back(confirmed);
     const Stage brief = i < 40 ? Stage::screen : Stage::sweep;
     trial.stage = i < 72 ? brief : Stage::race;
-    trial.policy = format_row(workload, Row::of({searched, policy}));
+    trial.policy = space.format(policy);
     trial.score = 0.8 + (static_cast<double>(i * 37 % count) / 150);
     trial.time_ms -= static_cast<std::int64_t>(100 * (count - i));
   }
 }
 
-// Each workload is searched on CCCL 3.0, on each card. That makes some 19,000 trials.
-inline std::vector<Results> shipped_in_full() {
+// Each workload is searched on CCCL 3.0, on each card. That makes some 19,000 trials. With `only_searched`, the other
+// versions are left out.
+inline std::vector<Results> shipped_in_full(bool only_searched) {
   std::vector<Results> results = read_results(source_path("db/results/sm_90.json"));
+  std::erase_if(results,
+                [&](const Results& group) { return only_searched && group.provenance.library.series() != 300; });
   for (auto& [provenance, trials, decisions] : results) {
     for (Decision& decision : decisions) {
       const Workload workload = workload_of(provenance, decision);

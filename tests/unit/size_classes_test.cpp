@@ -127,7 +127,7 @@ TimedCandidate timed(int number, const std::vector<double>& speedups) {
 }
 
 // "1 from 0, stock from 2000"
-std::string chosen(const std::vector<TimedCandidate>& kernels, ClassRules rules = {.last_crossover = 100000}) {
+std::string chosen(const std::vector<TimedCandidate>& kernels, const ClassRules& rules = {.last_crossover = 100000}) {
   Strings parts;
   for (const auto& [from, each] : choose_classes(kernels, rules).classes) {
     parts.push_back(fmt::format("{} from {}", each.is_stock() ? "stock" : std::to_string(each.policy[0]), from));

@@ -64,7 +64,10 @@ inline InputKind segmented_inputs(std::uint64_t most_when_short) {
 inline RunTimeValue number_of_segments() {
   return {"segments", segment_count, [](std::uint64_t segments, Cell shape) {
             // Only a constant length gives an exact count. Two items keep the input no larger than twice the count.
-            return Cell{2 * segments, 2, shape.weight, shape.rounds, "constant"};
+            shape.items = 2 * segments;
+            shape.max_run = 2;
+            shape.runs = "constant";
+            return shape;
           }};
 }
 
