@@ -1,5 +1,3 @@
-#include "db/cell_rows.hpp"
-
 #include "db/samples.hpp"
 
 #include <numeric>

@@ -2,7 +2,6 @@
 
 #include "base/files/file_format.hpp"
 #include "base/stop.hpp"
-#include "db/cell_rows.hpp"
 #include "db/samples.hpp"
 
 namespace primtune {

@@ -36,4 +36,9 @@ Samples samples_from_json(const nlohmann::json& cells, ReadCell read_cell = cell
 // Without the library's own code for the error, which tells a user nothing.
 std::string cause_of(const nlohmann::json::exception& error);
 
+const Strings& cell_columns();
+
+nlohmann::json samples_to_rows(const Samples& samples);
+Samples samples_from_rows(const nlohmann::json& rows);
+
 } // namespace primtune

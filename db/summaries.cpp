@@ -1,7 +1,6 @@
 #include "db/summaries.hpp"
 
 #include "base/hash.hpp"
-#include "db/cell_rows.hpp"
 #include "db/exchange.hpp"
 #include "db/samples.hpp"
 #include "model/workload_names.hpp"

@@ -52,14 +52,21 @@ if(PRIMTUNE_ROCM AND HIP_INCLUDE_DIR)
 else()
   list(FILTER sources EXCLUDE REGEX "${rocm_files}")
 endif()
-# Most compile time goes to the libraries' headers, so each layer is one translation unit, as it is for scripts/lint.
-# The platforms' headers define the same names, so each has its own.
+# Most compile time goes to the libraries' headers, so several layers are one translation unit. The files that see a
+# platform's headers stand apart, since those define the same names. scripts/lint groups them likewise.
+set(units lower middle upper plug_ins cuda rocm)
+set(lower_files "^tuner/(base|model|search|compile|measure)/")
+set(middle_files "^(db|tuner/(select|codegen|workloads|tune|verify|fleet))/")
+set(upper_files "^tuner/(inspect|report|cli)/")
+set(plug_ins_files "^tuner/(platforms|operations)/")
 foreach(source IN LISTS sources)
   cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE relative)
-  string(REGEX REPLACE "^(tuner/)?(platforms/)?([a-z]+)/.*" "\\3" layer "${relative}")
-  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${layer}")
+  foreach(unit IN LISTS units)
+    if(relative MATCHES "${${unit}_files}")
+      set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${unit})
+    endif()
+  endforeach()
 endforeach()
-set_source_files_properties(cli/parse.cpp PROPERTIES COMPILE_DEFINITIONS "PRIMTUNE_VERSION=\"${PROJECT_VERSION}\"")
 
 add_library(primtune_headers INTERFACE)
 target_compile_features(primtune_headers INTERFACE cxx_std_20)
@@ -84,7 +91,7 @@ function(add_core name)
     target_compile_definitions(${name} PRIVATE __HIP_PLATFORM_AMD__)
   endif()
   target_include_directories(${name} SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}" "${MAGIC_INCLUDE_DIR}")
-  target_compile_definitions(${name} PRIVATE XXH_INLINE_ALL)
+  target_compile_definitions(${name} PRIVATE XXH_INLINE_ALL "PRIMTUNE_VERSION=\"${PROJECT_VERSION}\"")
   # The program spends its time waiting for compilers and the GPU, and more optimisation only lengthens its build.
   target_compile_options(${name} PRIVATE "$<$<CONFIG:Release>:-O1>")
   target_link_libraries(${name} PUBLIC primtune_headers

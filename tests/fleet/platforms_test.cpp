@@ -1,8 +1,7 @@
 // The real CUDA and HIP devices, on stand-ins for a driver that has three GPUs.
 #include "base/shared_library.hpp"
 #include "end_to_end/forked.hpp"
-#include "measure/sibling_workers.hpp"
-#include "measure/worker/device.hpp"
+#include "measure/neighbours.hpp"
 #include "platforms/rocm/platform.hpp"
 #include "support/sandbox.hpp"
 

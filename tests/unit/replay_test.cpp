@@ -82,7 +82,7 @@ TEST_P(Replay, ARetuneCostsUnderHalfAndEndsNoWorseThanItsStart) {
     problem.depth = Depth::retune;
     add(cold, problem.hints[0]);
     const auto search = make_adaptive_search(problem, landscape_);
-    while (!search->has_run_its_course() && search->run_round()) {
+    while (!search->has_had_usual_rounds() && search->run_round()) {
     }
     add(retune, search->race().at(0).policy);
   }

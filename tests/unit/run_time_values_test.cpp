@@ -1,7 +1,8 @@
 // Rows that choose by something other than the number of items.
 #include "measure/gpu_access.hpp"
-#include "measure/worker/checked_inputs.hpp"
+#include "measure/worker/check.hpp"
 #include "model/inputs/segments.hpp"
+#include "model/workload_names.hpp"
 #include "support/made_up_implementations.hpp"
 #include "support/sandbox.hpp"
 #include "unit/error_of.hpp"

@@ -16,7 +16,7 @@ using Question = std::pair<Stage, Policy>;
 constexpr double best_score = 1.3;
 
 std::vector<Estimate> finish(Search& search) {
-  while (!search.has_run_its_course() && search.run_round()) {
+  while (!search.has_had_usual_rounds() && search.run_round()) {
   }
   return search.race();
 }

@@ -1,4 +1,4 @@
-#include "cli/at_hand.hpp"
+#include "cli/steps.hpp"
 
 namespace primtune {
 

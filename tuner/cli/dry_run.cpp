@@ -1,5 +1,4 @@
-#include "cli/dry_run.hpp"
-
+#include "cli/steps.hpp"
 #include "codegen/output.hpp"
 #include "fleet/device_list.hpp"
 #include "fleet/shards.hpp"

@@ -1,4 +1,4 @@
-#include "cli/output_file.hpp"
+#include "cli/steps.hpp"
 #include "db/exchange.hpp"
 #include "db/store.hpp"
 #include "db/summaries.hpp"

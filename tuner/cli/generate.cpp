@@ -1,7 +1,4 @@
-#include "cli/generate.hpp"
-
-#include "cli/at_hand.hpp"
-#include "cli/output_file.hpp"
+#include "cli/steps.hpp"
 #include "codegen/output.hpp"
 #include "codegen/user_headers.hpp"
 #include "db/results_files.hpp"

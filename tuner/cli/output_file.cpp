@@ -1,6 +1,5 @@
-#include "cli/output_file.hpp"
-
 #include "base/files/staged_file.hpp"
+#include "cli/steps.hpp"
 #include "db/store.hpp"
 
 #include <fcntl.h>

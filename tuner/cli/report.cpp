@@ -1,4 +1,4 @@
-#include "cli/output_file.hpp"
+#include "cli/steps.hpp"
 #include "db/results_files.hpp"
 #include "db/store.hpp"
 #include "report/page/page.hpp"

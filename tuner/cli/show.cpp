@@ -1,8 +1,7 @@
-#include "cli/at_hand.hpp"
+#include "cli/steps.hpp"
 #include "db/results_files.hpp"
 #include "db/store.hpp"
 #include "report/cards.hpp"
-#include "report/summary.hpp"
 #include "report/winners.hpp"
 
 #include <iostream>

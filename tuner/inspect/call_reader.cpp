@@ -1,7 +1,6 @@
 // The conditions here are those of the adapters in kernels/include: a call is tunable if a row would reach it.
 #include "inspect/call_reader.hpp"
 
-#include "inspect/index_operators.hpp"
 #include "inspect/type_names.hpp"
 #include "model/types/types.hpp"
 

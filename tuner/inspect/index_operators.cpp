@@ -1,5 +1,4 @@
-#include "inspect/index_operators.hpp"
-
+#include "inspect/call_reader.hpp"
 #include "inspect/type_names.hpp"
 
 namespace primtune {

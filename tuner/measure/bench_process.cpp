@@ -11,7 +11,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Member, offset, bytes, kind)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataFile, path, offset, items)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferLayout, name, role, element_bytes, is_folded, members, file)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, buffers, may_run_in_place, untuned_items, tolerance, initial_value)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, threads, tiles_per_block, min_blocks, most_waves)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, threads, most_waves)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SizeRange, from, tile)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, path, policy, tile, launches, runtime_values, call_index, implementation,
                                    values, library_series, classes, classes_by)

@@ -1,9 +1,5 @@
 #include "measure/neighbours.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-
 namespace primtune {
 namespace {
 

@@ -1,10 +1,10 @@
 // What can be seen of other processes on the GPU.
 #pragma once
 
+#include "base/files/files.hpp"
+
 #include <cstdint>
 #include <functional>
-#include <string>
-#include <vector>
 
 namespace primtune {
 
@@ -23,5 +23,9 @@ std::vector<std::int64_t> collect_gaps(const std::function<std::int64_t()>& spin
 
 // From the driver's lists of process ids, which a container may translate or blank. One compute entry is our own.
 int count_other_processes(const std::vector<unsigned>& compute, const std::vector<unsigned>& graphics);
+
+// `listing` has an entry for each process, named by its id, and this worker is one of them. The workers of the run's
+// other GPUs are not counted, except in a container, where the ids are the host's and tell nothing.
+int count_processes_outside_this_run(const fs::path& listing);
 
 } // namespace primtune

@@ -101,6 +101,8 @@ public:
   [[nodiscard]] virtual std::string row_signature(Arch arch, const Policy& policy) const = 0;
 };
 
+using OwnedImplementation = std::unique_ptr<const Implementation>;
+
 // Of every operation and family. An operation has at most one LibraryImplementation in a family, ahead of its others.
 std::vector<const Implementation*>& implementations();
 

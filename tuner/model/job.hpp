@@ -13,8 +13,6 @@ struct Operation;
 struct Launch {
   std::string kernel; // a glob, if only the binary can tell its name
   int threads = 0;
-  int tiles_per_block = 1;
-  int min_blocks = 0;
   int most_waves = 0; // if not 0, the grid is at most this many times the blocks that the GPU holds at once
 };
 

@@ -1,5 +1,7 @@
 #include "model/implementation.hpp"
 
+#include <ranges>
+
 namespace primtune {
 
 // One line for each implementation. The first of an operation also sets its place in suites and headers.
@@ -25,13 +27,15 @@ namespace primtune {
   X(rocprim_6_encode)                                                                                                  \
   X(rocprim_6_reduce_by_key)
 
-#define PRIMTUNE_DECLARE(NAME) const Implementation& NAME();
-#define PRIMTUNE_ADDRESS(NAME) &NAME(),
+#define PRIMTUNE_DECLARE(NAME) OwnedImplementation NAME();
+#define PRIMTUNE_MAKE(NAME) NAME(),
 
 PRIMTUNE_IMPLEMENTATIONS(PRIMTUNE_DECLARE)
 
 std::vector<const Implementation*>& implementations() {
-  static std::vector<const Implementation*> all{PRIMTUNE_IMPLEMENTATIONS(PRIMTUNE_ADDRESS)};
+  static const std::array owned{PRIMTUNE_IMPLEMENTATIONS(PRIMTUNE_MAKE)};
+  static const auto pointers = std::views::transform(owned, &OwnedImplementation::get);
+  static std::vector<const Implementation*> all(pointers.begin(), pointers.end());
   return all;
 }
 

@@ -1,6 +1,5 @@
-#include "report/summary.hpp"
-
 #include "base/table.hpp"
+#include "report/winners.hpp"
 
 #include <cmath>
 

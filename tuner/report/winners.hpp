@@ -14,4 +14,8 @@ std::string winners_detail(const Selections& selections, const SetupsAtHand& at_
 
 std::string winners_json(const Selections& selections, const SetupsAtHand& at_hand);
 
+// For each architecture, version of the library and kind of build: how many workloads gain, by how much on the whole,
+// and which gain most.
+std::string gains_summary(const Selections& selections);
+
 } // namespace primtune

@@ -66,7 +66,7 @@ public:
     return asked_.size() > before;
   }
 
-  [[nodiscard]] bool has_run_its_course() const override { return rounds_ >= course_.builds_by_round.size(); }
+  [[nodiscard]] bool has_had_usual_rounds() const override { return rounds_ >= course_.builds_by_round.size(); }
 
   [[nodiscard]] std::vector<Policy> leaders() const override { return best_shapes(1); }
 

@@ -46,7 +46,7 @@ public:
     return !round.empty();
   }
 
-  [[nodiscard]] bool has_run_its_course() const override { return next_ == order_.size(); }
+  [[nodiscard]] bool has_had_usual_rounds() const override { return next_ == order_.size(); }
 
   std::vector<Estimate> race() override {
     std::vector<Policy> entrants;

@@ -65,7 +65,7 @@ public:
   virtual bool run_round() = 0;
 
   // Whether it has made the rounds that it takes when no budget says otherwise.
-  [[nodiscard]] virtual bool has_run_its_course() const = 0;
+  [[nodiscard]] virtual bool has_had_usual_rounds() const = 0;
 
   // The best so far, for a related workload to try; and the other end of that, which the next round takes up.
   [[nodiscard]] virtual std::vector<Policy> leaders() const { return {}; }

@@ -33,7 +33,9 @@ CardResults results_from(const std::vector<const Sourced<Decision>*>& history, c
     if (record.is_row || record.is_cross_check()) {
       results.measured[record.policy] = decision;
     } else {
-      // It may be a withdrawal, so what came before is void; but it may only have been screened, so it proves nothing.
+      // The card may have withdrawn this row, so its earlier result no longer counts. The policy may also just have
+      // lost in
+      // screening, which does not show that it regresses, so it counts as unmeasured.
       results.measured.erase(record.policy);
     }
   }

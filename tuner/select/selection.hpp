@@ -44,7 +44,7 @@ using Selections = std::map<RowKey, Selection>;
 // What a call takes where it has no row.
 inline std::string without_a_row(const Workload& workload) { return workload.opt_in == nullptr ? "stock" : "plain"; }
 
-// Ends a heading.
+// What a heading adds for the workload's kind of build, as in ", with PRIMTUNE_NATIVE".
 inline std::string build_words(const Workload& workload) {
   return workload.opt_in == nullptr ? "" : ", with " + workload.opt_in->macro;
 }

@@ -124,7 +124,8 @@ void CohortTuner::race_and_confirm(const Schedule& schedule) {
   last_confirmation_ = std::max<Seconds>(last_confirmation_.value_or(Seconds(0)), Clock::now() - started);
 }
 
-// The first turn stops at the usual course, so that there are rows early, and a measure of how long confirming takes.
+// A cohort's first turn stops after the usual rounds even if time is left. That gives rows early, and shows how long
+// confirming takes.
 bool CohortTuner::search(const Schedule& schedule, const Schedule::Turn& turn, bool will_confirm) {
   while (true) {
     const Clock::time_point started = Clock::now();
@@ -140,14 +141,14 @@ bool CohortTuner::search(const Schedule& schedule, const Schedule::Turn& turn, b
   }
 }
 
-bool CohortTuner::run_round(bool within_course) {
+bool CohortTuner::run_round(bool only_usual_rounds) {
   // The leaders of the first round are mostly the prior's, which related workloads share anyway.
   if (rounds_++ >= 2) {
     exchange_leaders();
   }
   std::atomic<bool> measured_any = false;
   for_each_tuner([&](WorkloadTuner& tuner) {
-    if (!(within_course && tuner.search->has_run_its_course()) && tuner.search->run_round()) {
+    if (!(only_usual_rounds && tuner.search->has_had_usual_rounds()) && tuner.search->run_round()) {
       measured_any = true;
     }
   });

@@ -22,7 +22,7 @@ private:
   void start();
   void confirm_rows();
   bool search(const Schedule& schedule, const Schedule::Turn& turn, bool will_confirm);
-  bool run_round(bool within_course);
+  bool run_round(bool only_usual_rounds);
   void exchange_leaders();
   [[nodiscard]] Seconds time_to_confirm(const Schedule& schedule) const;
   void race_and_confirm(const Schedule& schedule);

@@ -16,7 +16,7 @@ struct Group {
 };
 
 // A search that has tried everything gets another round, with a race, only if one of its cohort is still going.
-bool may_run_dry(const Task& task, SearchKind kind) {
+bool may_try_everything(const Task& task, SearchKind kind) {
   constexpr double enough_builds = 100; // several times a first round, since many may be pruned
   return kind == SearchKind::adaptive && task.builds() < enough_builds;
 }
@@ -24,7 +24,7 @@ bool may_run_dry(const Task& task, SearchKind kind) {
 // The tasks that must stay together. The costliest group comes first, and equal ones go by name.
 std::vector<Group> inseparable_groups(const TaskList& tasks, SearchKind kind) {
   std::vector<Cohort> start;
-  if (std::ranges::any_of(tasks, [&](const Task* task) { return may_run_dry(*task, kind); })) {
+  if (std::ranges::any_of(tasks, [&](const Task* task) { return may_try_everything(*task, kind); })) {
     start = make_cohorts(tasks, std::numeric_limits<int>::max()); // the library's version decides only their order
   } else {
     std::ranges::transform(tasks, std::back_inserter(start), [](const Task* task) { return Cohort{task}; });
@@ -135,7 +135,7 @@ std::vector<TaskList> share_among_gpus(const std::vector<Session*>& sessions, co
                            [](const Task* task) { return task->workload.name(); });
     sessions[gpu]->progress.note(
         gpu_label(sessions[gpu]->device.ordinal) +
-        (names.empty() ? "nothing to do, since a workload and its relations stay on one GPU" : join(names, " ")));
+        (names.empty() ? "nothing to do, since related workloads stay on one GPU" : join(names, " ")));
   }
   return shares;
 }

@@ -11,7 +11,7 @@ double cost_of(const Task& task, SearchKind kind);
 
 // Parts of about equal work, each in the order of `tasks`. Related workloads seed each other and exchange their
 // leaders, so they stay together, and no search can tell how many parts there are. Only the names and spaces decide, so
-// every machine cuts alike. A task in `placed` goes to the part given there, with its relations.
+// every machine cuts alike. A task in `placed` goes to the part given there, with those related to it.
 std::vector<TaskList> cut_into_parts(const TaskList& tasks, std::size_t count, SearchKind kind,
                                      const std::map<const Task*, std::size_t>& placed = {});
 

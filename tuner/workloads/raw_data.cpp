@@ -1,7 +1,5 @@
-#include "workloads/raw_data.hpp"
-
 #include "base/files/file_format.hpp"
-#include "base/text.hpp"
+#include "workloads/workload_data.hpp"
 
 #include <cstdlib>
 #include <set>

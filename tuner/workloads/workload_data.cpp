@@ -3,7 +3,6 @@
 #include "base/files/file_format.hpp"
 #include "base/hash.hpp"
 #include "workloads/npy.hpp"
-#include "workloads/raw_data.hpp"
 
 #include <fstream>
 #include <utility>

@@ -12,4 +12,7 @@ void check_data_formats(const Workload& workload);
 // they give the size if none is given, and its digest is set.
 Workload with_data_checked(Workload workload, Custom custom);
 
+// Throws an Error that names what the file is, if that is surely something else. `start` is its first `judged_bytes`.
+void require_raw_data(const fs::path& file, std::string_view start, std::uint64_t element_bytes);
+
 } // namespace primtune

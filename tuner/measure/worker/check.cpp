@@ -1,6 +1,5 @@
 #include "measure/worker/check.hpp"
 
-#include "measure/worker/checked_inputs.hpp"
 #include "measure/worker/fixture.hpp"
 #include "measure/worker/placement.hpp"
 #include "measure/worker/runner.hpp"

@@ -1,5 +1,4 @@
-#include "measure/worker/checked_inputs.hpp"
-
+#include "measure/worker/check.hpp"
 #include "model/operation.hpp"
 
 namespace primtune {

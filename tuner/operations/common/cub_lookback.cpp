@@ -91,7 +91,7 @@ Program CubLookback::program(const Policy& policy, RuntimeAxes runtime, const st
   constexpr int init_threads = 128;
   Program program;
   program.tile = policy[threads] * policy[items];
-  program.launches = {{"init", init_threads, init_threads, 1}, {"main_" + name, policy[threads], 1, 0}};
+  program.launches = {{"init", init_threads}, {"main_" + name, policy[threads]}};
   if (runtime == RuntimeAxes::left_open) {
     program.runtime_values = {policy[delay], policy[delay_ns], policy[l2_ns]};
   }
@@ -111,12 +111,13 @@ LaunchPlan CubLookback::plan(const Program& program, const Operands& operands) c
   arguments.insert(arguments.end(),
                    {state, operands.items, static_cast<int>(tiles), defaults.first_tile, defaults.one});
   LaunchPlan plan{.storage_bytes = state.size() * array_bytes};
-  for (const Launch& launch : program.launches) {
-    const std::uint64_t blocks = std::max(blocks_for(tiles, static_cast<std::uint64_t>(launch.tiles_per_block)),
-                                          static_cast<std::uint64_t>(launch.min_blocks));
-    if (blocks > 0) {
-      plan.steps.push_back({launch.kernel, blocks, launch.threads, arguments});
-    }
+  // The first kernel also writes the count of runs, which an empty input has too.
+  const Launch& init = program.launches.front();
+  const std::uint64_t init_blocks =
+      blocks_for(std::max<std::uint64_t>(1, tiles), static_cast<std::uint64_t>(init.threads));
+  plan.steps.push_back({init.kernel, init_blocks, init.threads, arguments});
+  if (tiles > 0) {
+    plan.steps.push_back({program.launches.back().kernel, tiles, program.launches.back().threads, arguments});
   }
   return plan;
 }

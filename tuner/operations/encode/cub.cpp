@@ -48,9 +48,6 @@ private:
 
 } // namespace
 
-const Implementation& cub_encode() {
-  static const Encode implementation;
-  return implementation;
-}
+OwnedImplementation cub_encode() { return std::make_unique<Encode>(); }
 
 } // namespace primtune

@@ -3,9 +3,9 @@
 
 namespace primtune {
 
-const Implementation& native_encode() {
-  static const NativeLookback implementation(encode_operation(), {.takes_steps = true, .lists_beside_keys = true});
-  return implementation;
+OwnedImplementation native_encode() {
+  return std::make_unique<NativeLookback>(encode_operation(),
+                                          NativeLookback::Traits{.takes_steps = true, .lists_beside_keys = true});
 }
 
 } // namespace primtune

@@ -4,14 +4,8 @@
 
 namespace primtune {
 
-const Implementation& rocprim_5_encode() {
-  static const RocprimKeyedBatches implementation(encode_operation());
-  return implementation;
-}
+OwnedImplementation rocprim_5_encode() { return std::make_unique<RocprimKeyedBatches>(encode_operation()); }
 
-const Implementation& rocprim_6_encode() {
-  static const RocprimKeyedLookback implementation(encode_operation());
-  return implementation;
-}
+OwnedImplementation rocprim_6_encode() { return std::make_unique<RocprimKeyedLookback>(encode_operation()); }
 
 } // namespace primtune

@@ -99,9 +99,6 @@ private:
 
 } // namespace
 
-const Implementation& cub_non_trivial_runs() {
-  static const NonTrivialRuns implementation;
-  return implementation;
-}
+OwnedImplementation cub_non_trivial_runs() { return std::make_unique<NonTrivialRuns>(); }
 
 } // namespace primtune

@@ -3,9 +3,8 @@
 
 namespace primtune {
 
-const Implementation& native_non_trivial_runs() {
-  static const NativeLookback implementation(non_trivial_runs_operation(), {.takes_steps = true});
-  return implementation;
+OwnedImplementation native_non_trivial_runs() {
+  return std::make_unique<NativeLookback>(non_trivial_runs_operation(), NativeLookback::Traits{.takes_steps = true});
 }
 
 } // namespace primtune

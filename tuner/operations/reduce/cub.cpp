@@ -85,9 +85,6 @@ private:
 
 } // namespace
 
-const Implementation& cub_reduce() {
-  static const Reduce implementation;
-  return implementation;
-}
+OwnedImplementation cub_reduce() { return std::make_unique<Reduce>(); }
 
 } // namespace primtune

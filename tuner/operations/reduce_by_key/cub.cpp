@@ -61,9 +61,6 @@ private:
 
 } // namespace
 
-const Implementation& cub_reduce_by_key() {
-  static const ReduceByKey implementation;
-  return implementation;
-}
+OwnedImplementation cub_reduce_by_key() { return std::make_unique<ReduceByKey>(); }
 
 } // namespace primtune

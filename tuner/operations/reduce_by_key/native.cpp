@@ -3,9 +3,8 @@
 
 namespace primtune {
 
-const Implementation& native_reduce_by_key() {
-  static const NativeLookback implementation(reduce_by_key_operation(), {.lists_beside_keys = true});
-  return implementation;
+OwnedImplementation native_reduce_by_key() {
+  return std::make_unique<NativeLookback>(reduce_by_key_operation(), NativeLookback::Traits{.lists_beside_keys = true});
 }
 
 } // namespace primtune

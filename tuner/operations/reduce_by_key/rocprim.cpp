@@ -4,14 +4,12 @@
 
 namespace primtune {
 
-const Implementation& rocprim_5_reduce_by_key() {
-  static const RocprimKeyedBatches implementation(reduce_by_key_operation());
-  return implementation;
+OwnedImplementation rocprim_5_reduce_by_key() {
+  return std::make_unique<RocprimKeyedBatches>(reduce_by_key_operation());
 }
 
-const Implementation& rocprim_6_reduce_by_key() {
-  static const RocprimKeyedLookback implementation(reduce_by_key_operation());
-  return implementation;
+OwnedImplementation rocprim_6_reduce_by_key() {
+  return std::make_unique<RocprimKeyedLookback>(reduce_by_key_operation());
 }
 
 } // namespace primtune

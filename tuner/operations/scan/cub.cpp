@@ -114,9 +114,6 @@ private:
 
 } // namespace
 
-const Implementation& cub_scan() {
-  static const Scan implementation;
-  return implementation;
-}
+OwnedImplementation cub_scan() { return std::make_unique<Scan>(); }
 
 } // namespace primtune

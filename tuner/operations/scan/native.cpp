@@ -3,9 +3,8 @@
 
 namespace primtune {
 
-const Implementation& native_scan() {
-  static const NativeLookback implementation(scan_operation(), {});
-  return implementation;
+OwnedImplementation native_scan() {
+  return std::make_unique<NativeLookback>(scan_operation(), NativeLookback::Traits{});
 }
 
 } // namespace primtune

@@ -87,14 +87,8 @@ private:
 
 } // namespace
 
-const Implementation& rocprim_5_scan() {
-  static const RocprimScan implementation(rocprim_5);
-  return implementation;
-}
+OwnedImplementation rocprim_5_scan() { return std::make_unique<RocprimScan>(rocprim_5); }
 
-const Implementation& rocprim_6_scan() {
-  static const RocprimScan implementation(rocprim_6);
-  return implementation;
-}
+OwnedImplementation rocprim_6_scan() { return std::make_unique<RocprimScan>(rocprim_6); }
 
 } // namespace primtune

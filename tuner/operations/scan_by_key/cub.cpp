@@ -70,9 +70,6 @@ private:
 
 } // namespace
 
-const Implementation& cub_scan_by_key() {
-  static const ScanByKey implementation;
-  return implementation;
-}
+OwnedImplementation cub_scan_by_key() { return std::make_unique<ScanByKey>(); }
 
 } // namespace primtune

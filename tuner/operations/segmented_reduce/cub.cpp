@@ -58,9 +58,6 @@ private:
 
 } // namespace
 
-const Implementation& cub_segmented_reduce() {
-  static const SegmentedReduce implementation;
-  return implementation;
-}
+OwnedImplementation cub_segmented_reduce() { return std::make_unique<SegmentedReduce>(); }
 
 } // namespace primtune

@@ -181,9 +181,6 @@ private:
 
 } // namespace
 
-const Implementation& cub_segmented_sort() {
-  static const SegmentedSort implementation;
-  return implementation;
-}
+OwnedImplementation cub_segmented_sort() { return std::make_unique<SegmentedSort>(); }
 
 } // namespace primtune

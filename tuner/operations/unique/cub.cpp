@@ -92,9 +92,6 @@ private:
 
 } // namespace
 
-const Implementation& cub_unique() {
-  static const Unique implementation;
-  return implementation;
-}
+OwnedImplementation cub_unique() { return std::make_unique<Unique>(); }
 
 } // namespace primtune

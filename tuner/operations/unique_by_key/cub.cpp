@@ -60,9 +60,6 @@ private:
 
 } // namespace
 
-const Implementation& cub_unique_by_key() {
-  static const UniqueByKey implementation;
-  return implementation;
-}
+OwnedImplementation cub_unique_by_key() { return std::make_unique<UniqueByKey>(); }
 
 } // namespace primtune

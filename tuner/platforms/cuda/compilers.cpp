@@ -1,5 +1,4 @@
 #include "compile/device_code.hpp"
-#include "platforms/cuda/nvcc_passes.hpp"
 #include "platforms/cuda/platform.hpp"
 #include "platforms/cuda/toolkit.hpp"
 

@@ -23,7 +23,7 @@ void add_words(std::string_view source, std::set<std::string>& words) {
       word += source[at];
       continue;
     }
-    if (!word.empty() && may_be_hidden(word)) {
+    if (!word.empty()) {
       words.insert(word);
     }
     word.clear();
@@ -44,6 +44,7 @@ FileTree render_macro_guards(const FileTree& headers) {
   for (const auto& [name, source] : headers) {
     add_words(source, words);
   }
+  std::erase_if(words, std::not_fn(may_be_hidden));
   std::string hide = "// Hides the consumer's macros from primtune's headers, until restore_macros.cuh.\n";
   std::string restore = "// Undoes hide_macros.cuh.\n";
   for (const std::string& word : words) {

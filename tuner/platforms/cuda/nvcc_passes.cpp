@@ -1,4 +1,4 @@
-#include "platforms/cuda/nvcc_passes.hpp"
+#include "platforms/cuda/toolkit.hpp"
 
 namespace primtune {
 namespace {

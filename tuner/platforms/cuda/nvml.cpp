@@ -3,8 +3,6 @@
 #include "base/shared_library.hpp"
 #include "measure/neighbours.hpp"
 
-#include <optional>
-
 namespace primtune {
 namespace {
 

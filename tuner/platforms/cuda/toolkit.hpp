@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/process.hpp"
 #include "model/arch.hpp"
 
 namespace primtune {
@@ -31,5 +32,9 @@ Cccl chosen_cccl(const fs::path& directory);
 // By CUDA_HOME, CUDA_PATH, nvcc on the PATH, the conda environment, then /usr/local/cuda.
 // `cccl` takes the place of the toolkit's own: an include directory, an install prefix or an unpacked wheel.
 Toolkit find_toolkit(const std::optional<fs::path>& cccl);
+
+// nvcc reads its source once for the host and then once for the device. This runs the steps that `nvcc --dryrun` lists,
+// with those two passes at the same time. Nothing comes back unless all went well, and plain nvcc must then be run.
+std::optional<Finished> run_passes_side_by_side(Strings nvcc_command, const fs::path& work);
 
 } // namespace primtune

@@ -1,6 +1,5 @@
-#include "platforms/rocm/binding.hpp"
-
 #include "model/implementation.hpp"
+#include "platforms/rocm/code_object.hpp"
 
 namespace primtune {
 namespace {

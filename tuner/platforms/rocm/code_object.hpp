@@ -1,8 +1,8 @@
 // What AMD's code objects say of their kernels.
 #pragma once
 
+#include "compile/toolchain.hpp"
 #include "model/operation.hpp"
-#include "model/records.hpp"
 
 #include <string_view>
 
@@ -28,5 +28,11 @@ std::vector<KernelMetadata> read_code_objects(std::string_view binary);
 
 // The first for the target whose name matches the glob, or null.
 const KernelMetadata* find_kernel(const std::vector<KernelMetadata>& kernels, Arch arch, const std::string& glob);
+
+// Gives a program's launches the names that their kernels have in the code object, and says whether they can run.
+// Throws if a kernel is absent or takes other parameters than a launch would pass: that library is not the one
+// expected.
+BoundProgram bind_to_kernels(Program& program, const Layout& layout, Arch arch,
+                             const std::vector<KernelMetadata>& kernels);
 
 } // namespace primtune

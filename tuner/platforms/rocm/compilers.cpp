@@ -1,5 +1,5 @@
 #include "compile/device_code.hpp"
-#include "platforms/rocm/binding.hpp"
+#include "platforms/rocm/code_object.hpp"
 #include "platforms/rocm/installation.hpp"
 #include "platforms/rocm/platform.hpp"
 

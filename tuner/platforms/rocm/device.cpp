@@ -1,4 +1,4 @@
-#include "measure/sibling_workers.hpp"
+#include "measure/neighbours.hpp"
 #include "platforms/rocm/platform.hpp"
 #include "platforms/rocm/runtime.hpp"
 

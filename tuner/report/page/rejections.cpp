@@ -72,7 +72,9 @@ Html rejections_table(const Evidence& evidence, std::span<const Rejections::Entr
             ? Html()
             : markup(R"(<b class="{}">{}</b> )", is_fault(*trial) ? "fault" : "pruned", name_of(trial->outcome));
     rows += markup("<tr><td><code title=\"{}\">{}</code><td>{} <span class=\"quiet\">{}</span><td>{}{}\n",
-                   trial->policy, evidence.brief(trial->policy), name_of(trial->stage), trial->form, outcome, why);
+                   trial->policy, evidence.brief(trial->policy),
+                   trial->stage == Stage::against_row ? "against the row" : name_of(trial->stage), trial->form, outcome,
+                   why);
   }
   return from_template("rejections.html", {{"ROWS", rows}});
 }

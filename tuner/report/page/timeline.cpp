@@ -39,7 +39,7 @@ Html point_marks(const Timeline& timeline, const Plot& plot) {
   constexpr std::string_view arrowhead = "m-3-5h6l-3 5z";
   std::set<std::tuple<Stage, long, long>> taken;
   std::map<std::string, Html> crowds;
-  Html contenders;
+  Html leaders;
   for (const auto& [seconds, trial] : timeline.points) {
     const double x = plot.x(seconds);
     const double y = plot.y(trial->score);
@@ -51,15 +51,15 @@ Html point_marks(const Timeline& timeline, const Plot& plot) {
     if (is_below || trial->stage == Stage::screen || trial->stage == Stage::sweep) {
       crowds[is_below ? "below" : name_of(trial->stage)] += mark;
     } else {
-      contenders += markup(R"(<path class="{0}" d="{1}"><title>{0}: {2:.3f}×, {3}</title></path>)",
-                           name_of(trial->stage), mark, trial->score, trial->policy);
+      leaders += markup(R"(<path class="{0}" d="{1}"><title>{0}: {2:.3f}×, {3}</title></path>)", name_of(trial->stage),
+                        mark, trial->score, trial->policy);
     }
   }
   Html marks;
   for (const auto& [kind, path] : crowds) {
     marks += markup(R"(<path class="{}" d="{}"/>)", kind, path);
   }
-  return marks += contenders;
+  return marks += leaders;
 }
 
 Html line_marks(const Timeline& timeline, const Plot& plot) {

@@ -33,7 +33,8 @@ const Decision* carried_from(const Selection& selection, const CardResults& resu
   return results.own->record.is_row ? &results.own->record : nullptr;
 }
 
-// As things stood before the run, which may have dated this version's decision anew without trying them.
+// The rows that this card has found on other versions since it decided this one. `before` is from the start of the run,
+// because confirming gives this version's decision a new date without trying those rows.
 std::set<std::string> newer_rows_elsewhere(const Selections& before, const RowKey& key, const std::string& card,
                                            bool is_alone) {
   const CardResults* here = results_in(before, key, card);

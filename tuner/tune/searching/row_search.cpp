@@ -84,18 +84,18 @@ RowSearch::RowSearch(Tuning& tuning, const std::set<Row>& hints, Depth depth)
 }
 
 bool RowSearch::run_round() {
-  const bool goes_further = has_run_its_course();
+  const bool goes_further = has_had_usual_rounds();
   bool measured_any = false;
   for (Part& part : parts_) {
-    if ((goes_further || !part.search->has_run_its_course()) && part.search->run_round()) {
+    if ((goes_further || !part.search->has_had_usual_rounds()) && part.search->run_round()) {
       measured_any = true;
     }
   }
   return measured_any;
 }
 
-bool RowSearch::has_run_its_course() const {
-  return std::ranges::all_of(parts_, [](const Part& part) { return part.search->has_run_its_course(); });
+bool RowSearch::has_had_usual_rounds() const {
+  return std::ranges::all_of(parts_, [](const Part& part) { return part.search->has_had_usual_rounds(); });
 }
 
 void RowSearch::take_leaders_of(const RowSearch& related) {
@@ -108,11 +108,11 @@ void RowSearch::take_leaders_of(const RowSearch& related) {
   }
 }
 
-RowSearch::Outcome RowSearch::race() {
+RowSearch::RaceResult RowSearch::race() {
   return tuning_.workload().has_size_classes() ? race_classes() : race_policies();
 }
 
-void RowSearch::put_forward(Outcome& outcome, const Row& row, const Estimate& estimate) const {
+void RowSearch::add_finalist(RaceResult& outcome, const Row& row, const Estimate& estimate) const {
   // When the shipped build gives a shape other registers than the JIT did, its policies tend to fail alike.
   const auto alike = std::ranges::count_if(outcome.finalists, [&](const Finalist& finalist) {
     return have_one_shape(tuning_.workload(), finalist.row, row);
@@ -123,9 +123,9 @@ void RowSearch::put_forward(Outcome& outcome, const Row& row, const Estimate& es
   }
 }
 
-RowSearch::Outcome RowSearch::race_policies() {
+RowSearch::RaceResult RowSearch::race_policies() {
   Part& part = parts_.front();
-  Outcome outcome;
+  RaceResult outcome;
   for (const Estimate& estimate : part.search->race()) {
     const Candidate candidate{part.implementation, estimate.policy};
     if (!outcome.fallback && candidate != tuning_.stock.candidate) {
@@ -134,7 +134,7 @@ RowSearch::Outcome RowSearch::race_policies() {
       outcome.fallback = tuning_.decision({tuning_.searched_call(), Row::of(candidate)}, samples,
                                           "in screening, " + why.value_or(fmt::format("{:.3f}x", estimate.score)));
     }
-    put_forward(outcome, Row::of(candidate), estimate);
+    add_finalist(outcome, Row::of(candidate), estimate);
   }
   return outcome;
 }
@@ -180,11 +180,11 @@ std::vector<TimedCandidate> RowSearch::race_candidates() {
 
 // The best classes; then, for a form in which those fail, the best that lose nowhere, and the best of the other
 // candidates.
-RowSearch::Outcome RowSearch::race_classes() {
+RowSearch::RaceResult RowSearch::race_classes() {
   const Workload& workload = tuning_.workload();
   const std::uint64_t last = last_crossover(largest_size(workload, session_.device));
   std::vector<TimedCandidate> timed = race_candidates();
-  Outcome outcome{{}, tuning_.decision({tuning_.searched_call()}, {}, "in screening, no kernel gains enough")};
+  RaceResult outcome{{}, tuning_.decision({tuning_.searched_call()}, {}, "in screening, no kernel gains enough")};
   const auto choose = [&](double share_of_limit) {
     Finalist best;
     for (std::size_t by = 0; by < workload.operation->chooses_by.size(); ++by) {
@@ -195,7 +195,7 @@ RowSearch::Outcome RowSearch::race_classes() {
       }
     }
     if (best.row != Row::of({})) {
-      put_forward(outcome, best.row, {{}, true, best.score, 0});
+      add_finalist(outcome, best.row, {{}, true, best.score, 0});
     }
     return best.row;
   };

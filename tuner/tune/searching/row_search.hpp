@@ -26,14 +26,14 @@ public:
 
   // These are as in Search.
   bool run_round();
-  [[nodiscard]] bool has_run_its_course() const;
+  [[nodiscard]] bool has_had_usual_rounds() const;
   void take_leaders_of(const RowSearch& related);
 
-  struct Outcome {
+  struct RaceResult {
     std::vector<Finalist> finalists;  // best first, and not all of one shape
     std::optional<Decision> fallback; // why there is no row, should none of them be confirmed
   };
-  Outcome race();
+  RaceResult race();
 
 private:
   struct Part {
@@ -44,11 +44,11 @@ private:
     std::unique_ptr<Search> search;
   };
 
-  Outcome race_policies();
-  Outcome race_classes();
+  RaceResult race_policies();
+  RaceResult race_classes();
   [[nodiscard]] std::set<std::string> librarys_best() const;
   std::vector<TimedCandidate> race_candidates();
-  void put_forward(Outcome& outcome, const Row& row, const Estimate& estimate) const;
+  void add_finalist(RaceResult& outcome, const Row& row, const Estimate& estimate) const;
 
   Tuning& tuning_;
   Session& session_;
