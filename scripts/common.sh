@@ -5,6 +5,16 @@ root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
 primtune=${PRIMTUNE:-$build/primtune}
 
+build_packages=(g++ cmake ninja-build libsqlite3-dev nlohmann-json3-dev libcli11-dev libfmt-dev libxxhash-dev
+  libeigen3-dev libiberty-dev libmagic-dev diffutils)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3-pip git file dpkg-dev chromium)
+if [[ ! -e ${ROCM_PATH:-/opt/rocm}/bin/hipcc ]]; then
+  test_packages+=(libamdhip64-dev hipcc librocprim-dev)
+fi
+# Before release 22, clang-tidy spends three quarters of its time in the system's headers.
+# shellcheck disable=SC2034 # it is for other scripts
+lint_packages=(clang-22 clang-format-19 clang-tidy-22 shellcheck)
+
 say() {
   printf '%s: %s\n' "${0##*/}" "$*" >&2
 }
@@ -40,16 +50,10 @@ install_packages() {
     apt-get install --quiet --yes --no-install-recommends "${missing[@]}" >&2
 }
 
-install_linters() {
-  # Before release 22, clang-tidy spends three quarters of its time in the system's headers.
-  install_packages clang-22 clang-format-19 clang-tidy-22 shellcheck
-}
-
 # configure [CMAKE_OPTION...]. An existing build keeps its other settings, so that the scripts do not undo each other.
 # shellcheck disable=SC2120 # the options come from other scripts
 configure() {
-  install_packages g++ cmake ninja-build libsqlite3-dev nlohmann-json3-dev libcli11-dev libfmt-dev libxxhash-dev \
-    libeigen3-dev libiberty-dev libmagic-dev diffutils
+  install_packages "${build_packages[@]}"
   local defaults=()
   if [[ ! -f $build/CMakeCache.txt ]]; then
     defaults=(-G Ninja -DPRIMTUNE_BUILD_TESTS=OFF)

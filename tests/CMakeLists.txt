@@ -33,8 +33,7 @@ if(PRIMTUNE_SANITIZE)
   include(sanitizers/targets.cmake)
 endif()
 
-# Only `scripts/test --all` runs these: the versions between 3.0 and the newest, and a build of every shipped row.
-set(exhaustive "Cccl/*/3_1:Cccl/*/3_2:Cccl/*/3_3:Cccl/*/3_4:Verify.EveryShippedRow*")
+include(exhaustive.cmake)
 # Each folder is one program, and its name is the label of its tests.
 foreach(folder IN ITEMS unit end_to_end consumers fleet gpu)
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*_test.cpp")
@@ -48,13 +47,14 @@ foreach(folder IN ITEMS unit end_to_end consumers fleet gpu)
   # Timings are spoilt by another test on the same GPU, and budgets by one on the same cores.
   string(COMPARE EQUAL "${folder}" gpu runs_alone)
   set(discovery WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
-  gtest_discover_tests(${folder}_tests ${discovery} TEST_FILTER "-Budget.*:NativeBuild.*:${exhaustive}"
+  gtest_discover_tests(${folder}_tests ${discovery} TEST_FILTER "-Budget.*:${exhaustive}"
     PROPERTIES LABELS ${folder} TIMEOUT 900 RUN_SERIAL ${runs_alone})
 endforeach()
 gtest_discover_tests(end_to_end_tests ${discovery} TEST_FILTER "Budget.*"
   PROPERTIES LABELS end_to_end TIMEOUT 900 RUN_SERIAL TRUE)
-gtest_discover_tests(consumers_tests ${discovery} TEST_FILTER "${exhaustive}" PROPERTIES LABELS exhaustive TIMEOUT 900)
-gtest_discover_tests(gpu_tests ${discovery} TEST_FILTER "NativeBuild.*" PROPERTIES LABELS gpu TIMEOUT 900)
+foreach(program IN ITEMS consumers_tests gpu_tests)
+  gtest_discover_tests(${program} ${discovery} TEST_FILTER "${exhaustive}" PROPERTIES LABELS exhaustive TIMEOUT 900)
+endforeach()
 add_executable(native_tests native/emulated_gpu.cpp native/kernels_test.cpp)
 target_include_directories(native_tests PRIVATE . "${PROJECT_SOURCE_DIR}/kernels/include/primtune")
 # Device code has nvcc's pragmas, and reads shared memory as words and as items.

@@ -21,14 +21,15 @@ jobs:
       - run: scripts/regenerate --check
 
   test:
-    name: Run the tests on every supported CCCL
+    name: Run every test, on every supported CCCL and under sanitizers
     if: github.event_name != 'push'
     runs-on: ubuntu-24.04
     container: nvidia/cuda:13.0.1-devel-ubuntu24.04
-    timeout-minutes: 90
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v5
       - run: scripts/test --all
+      - run: scripts/lint --all
 
   retune:
     name: Retune, and propose the rows that changed

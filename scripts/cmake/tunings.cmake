@@ -108,7 +108,10 @@ function(primtune_add_tunings target)
     if(IS_DIRECTORY "${file}" OR NOT (EXISTS "${file}" OR is_generated))
       message(FATAL_ERROR "primtune_add_tunings: no such results file: ${file}")
     endif()
-    list(APPEND files "${file}")
+    # An index of summaries can stay as it is while the files in the folder beside it change.
+    cmake_path(REMOVE_EXTENSION file LAST_ONLY OUTPUT_VARIABLE folder)
+    file(GLOB parts CONFIGURE_DEPENDS "${folder}/*.json")
+    list(APPEND files "${file}" ${parts})
     list(APPEND options --results "${file}")
   endforeach()
 

@@ -1,10 +1,10 @@
 // primtune's launches against those that rocPRIM's own host code makes for the same call.
 #include "amd/recording_hip.hpp"
 #include "amd/rocm.hpp"
+#include "base/error.hpp"
 #include "base/shared_library.hpp"
+#include "model/workload_names.hpp"
 #include "platforms/rocm/code_object.hpp"
-#include "platforms/rocm/installation.hpp"
-#include "platforms/rocm/platform.hpp"
 
 #include <bit>
 

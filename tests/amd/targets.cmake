@@ -8,9 +8,12 @@ target_compile_definitions(amd_tests PRIVATE __HIP_PLATFORM_AMD__)
 set_target_properties(amd_tests gpu_tests PROPERTIES ENABLE_EXPORTS ON)
 # By suite, since which tests there are depends on the rocPRIMs that scripts/test is given.
 foreach(suite IN ITEMS Launches Commands Environment)
-  add_test(NAME Amd.${suite} COMMAND amd_tests "--gtest_filter=*${suite}.*" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  add_test(NAME Amd.${suite} COMMAND amd_tests "--gtest_filter=*${suite}.*-${exhaustive}"
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   set_tests_properties(Amd.${suite} PROPERTIES LABELS amd TIMEOUT 1800)
 endforeach()
+add_test(NAME Amd.Exhaustive COMMAND amd_tests "--gtest_filter=${exhaustive}" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+set_tests_properties(Amd.Exhaustive PROPERTIES LABELS exhaustive TIMEOUT 1800)
 
 # With a platform's stand-in linked first, nothing is taken from the library's files for that platform.
 foreach(platform IN ITEMS cuda rocm)

@@ -2,7 +2,6 @@
 #include "compile/builder.hpp"
 #include "consumers/consumer.hpp"
 #include "model/workload_names.hpp"
-#include "platforms/cuda/nvcc_passes.hpp"
 #include "platforms/cuda/toolkit.hpp"
 
 namespace primtune::testing {

@@ -190,6 +190,22 @@ TEST_F(Package, OwnRowsJoinTheShippedOnesInEveryTargetThatLinksThose) {
   EXPECT_THAT(build_with_links("hides"), UnorderedElementsAre(only_own.policy(), example_row(160).policy()));
 }
 
+TEST_F(Package, ABuildFollowsAChangeBehindAnIndexOfSummaries) {
+  ASSERT_NO_FATAL_FAILURE(install());
+  write_results(path("rows.json"), {made_up_results({example_row(160)})});
+  write_file(path("my app/app.cpp"), "");
+  ASSERT_TRUE(exits(primtune({"import", "rows.json"}), 0));
+  ASSERT_TRUE(exits(primtune({"export", "--summaries", "-o", "my app/rows.json"}), 0));
+  write_project("CXX", "find_package(primtune REQUIRED)\nadd_library(app app.cpp)\n"
+                       "primtune_add_tunings(app RESULTS rows.json)");
+  ASSERT_TRUE(exits(configure(), 0));
+  ASSERT_TRUE(exits(build(), 0));
+
+  ASSERT_TRUE(exits(run({"sed", "-i", "s/threads=160/threads=96/", "my app/rows/scan.f32.std_plus.json"}), 0));
+  ASSERT_TRUE(exits(build(), 0));
+  EXPECT_THAT(read_file(path("my build/primtune_tunings/app/primtune/tuning_scan.cuh")), HasSubstr("threads = 96;"));
+}
+
 TEST_F(Package, BadArgumentsAreNamedAtConfigureTime) {
   ASSERT_NO_FATAL_FAILURE(install());
   write_tree(path("my app"), {{"app.cpp", ""}, {"rows.json", ""}});

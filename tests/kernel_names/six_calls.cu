@@ -1,4 +1,4 @@
-// One call of each primitive in assorted.cu, for tests/consumers/inspect_test.cpp to give a row.
+// One call of each operation in assorted.cu, for tests/consumers/inspect_test.cpp to give a row.
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_segmented_radix_sort.cuh>

@@ -14,6 +14,7 @@
 #include "fixtures/scan_by_key.cuh"
 #include "fixtures/segmented_reduce.cuh"
 #include "fixtures/segmented_sort.cuh"
+#include "fixtures/unique.cuh"
 #include "fixtures/unique_by_key.cuh"
 
 namespace primtune {

@@ -8,6 +8,7 @@
 #include "common/harness.cuh"
 #include "cub/entry.cuh"
 #include "cub/runtime_delay.cuh"
+#include "fixtures/encode.cuh"
 #include "fixtures/non_trivial_runs.cuh"
 #include "fixtures/reduce_by_key.cuh"
 #include "fixtures/scan.cuh"

@@ -27,12 +27,6 @@ struct tuning {
   using classes = detail::rows<cub_1, stock_2>;
 };
 
-// The router asks nothing of it, since neither class is native.
-struct job {
-  static constexpr auto cubs_queueing = primtune::native::Queueing::fastest;
-  template <class... Arguments> static int of(Arguments... arguments);
-};
-
 // The row needs three bytes for each item, and stock one.
 inline void call_with(int items, long segments) {
   const auto through_cub = [](auto rows, void* storage, size_t& bytes, int count) {
@@ -44,7 +38,8 @@ inline void call_with(int items, long segments) {
     }
     return cudaSuccess;
   };
-  using Rows = detail::classed<job, detail::at<900, tuning>::type, detail::rows<>>;
+  // It needs no job, since neither class is native.
+  using Rows = detail::classed<void, detail::at<900, tuning>::type, detail::rows<>>;
   make(std::to_string(items) + " items in " + std::to_string(segments), [&](void* storage, size_t& bytes) {
     return detail::route<Rows>(through_cub, storage, bytes, items, nullptr, segments, 1000);
   });

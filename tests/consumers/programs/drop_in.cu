@@ -15,6 +15,7 @@
 
 static_assert(sizeof(Status) + sizeof(Word) + sizeof(f32) + route == 76, "the macros must be there still");
 
+#undef f32
 #undef route
 #include "by_another_value.cuh"
 

@@ -4,7 +4,7 @@
 
 namespace primtune::lint {
 
-// It has the knobs of every primitive and generation.
+// It has the knobs of every operation and generation.
 template <class... Key> struct tuning {
   static constexpr int threads = 128;
   static constexpr int items = 5;
