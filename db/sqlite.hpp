@@ -79,13 +79,11 @@ private:
 };
 
 // Rolls back unless committed. One for writing takes its lock at once, so that two never wait for each other.
-class Transaction {
+class Transaction : NotCopied {
 public:
   enum class Purpose { reading, writing };
 
   explicit Transaction(Connection& connection, Purpose purpose = Purpose::writing);
-  Transaction(const Transaction&) = delete;
-  Transaction& operator=(const Transaction&) = delete;
   ~Transaction();
 
   void commit();

@@ -1,7 +1,7 @@
 // What every Device must do.
 #include "base/shared_library.hpp"
 #include "gpu/on_a_gpu.hpp"
-#include "measure/close_calls.hpp"
+#include "measure/gpu_access.hpp"
 #include "measure/gpu_access.hpp"
 #include "measure/worker/fixture.hpp"
 #include "measure/worker/placement.hpp"

@@ -1,4 +1,4 @@
-#include "measure/close_calls.hpp"
+#include "measure/gpu_access.hpp"
 #include "measure/worker/clock_watch.hpp"
 #include "measure/worker/placement.hpp"
 #include "search/comparison.hpp"

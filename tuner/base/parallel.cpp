@@ -3,13 +3,11 @@
 #include "base/error.hpp"
 #include "base/stop.hpp"
 
-#include <algorithm>
 #include <atomic>
 #include <exception>
 #include <mutex>
 #include <system_error>
 #include <thread>
-#include <vector>
 
 namespace primtune {
 

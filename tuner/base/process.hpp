@@ -13,14 +13,12 @@ using Seconds = std::chrono::duration<double>;
 using Clock = std::chrono::steady_clock;
 
 // A child process, joined to this one by a socket. No shell is involved.
-class Process {
+class Process : NotCopied {
 public:
   // Where the child finds the socket: a program writes its output to it, and a worker talks on descriptor 3.
   enum class Link { output, descriptor_3 };
 
   Process(const Strings& command, Link link);
-  Process(const Process&) = delete;
-  Process& operator=(const Process&) = delete;
   ~Process();
 
   [[nodiscard]] int socket() const { return socket_; }

@@ -8,12 +8,10 @@
 namespace primtune {
 
 // On a terminal, one line that is redrawn; in a log, a plain line now and then. Any number of threads may use it.
-class Progress {
+class Progress : NotCopied {
 public:
   // `columns` is the terminal's width, or 0 for a log.
   Progress(std::ostream& out, int columns) : out_(out), columns_(columns) {}
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
   ~Progress() { erase_line(); }
 
   void expect(const std::string& workload, double variants);

@@ -1,6 +1,8 @@
 // A process-wide request to stop, which every wait checks.
 #pragma once
 
+#include "base/values.hpp"
+
 #include <chrono>
 
 namespace primtune {
@@ -15,11 +17,9 @@ bool is_stopping();
 void throw_if_stopping();
 
 // While it exists, a stop counts as requested from the given time on.
-class StopTimer {
+class StopTimer : NotCopied {
 public:
   explicit StopTimer(std::chrono::steady_clock::time_point time);
-  StopTimer(const StopTimer&) = delete;
-  StopTimer& operator=(const StopTimer&) = delete;
   ~StopTimer();
 
   // Whether the time has come, and no signal has.

@@ -115,8 +115,7 @@ std::string overview() {
 const Command& find_command(const std::string& name) {
   const auto found = std::ranges::find(all_commands(), name, &Command::name);
   if (found == all_commands().end()) {
-    Strings names;
-    std::ranges::transform(all_commands(), std::back_inserter(names), &Command::name);
+    const Strings names = mapped(all_commands(), &Command::name);
     throw bad_input("unknown command '{}'{} `primtune --help` lists them.", printable(name), did_you_mean(name, names));
   }
   return *found;
@@ -145,9 +144,7 @@ void reject_unknown_options(const Command& command, const Strings& words) {
 
 Strings option_names(const Command& command) {
   Arguments unused;
-  Strings names;
-  std::ranges::transform(options_of(command, unused), std::back_inserter(names), &Option::name);
-  return names;
+  return mapped(options_of(command, unused), &Option::name);
 }
 
 Invocation parse_command_line(Strings words) {

@@ -67,8 +67,7 @@ Choices expected_choices(const Arguments& arguments, const fs::path& directory) 
 Choices with_workload_file(const Arguments& arguments, Builder& builder, Choices choices) {
   std::vector<Workload> defined =
       arguments.workloads.empty() ? std::vector<Workload>{} : arguments.suite(builder.family());
-  std::vector<Workload*> pointers;
-  std::ranges::transform(defined, std::back_inserter(pointers), [](Workload& workload) { return &workload; });
+  const std::vector<Workload*> pointers = mapped(defined, [](Workload& workload) { return &workload; });
   complete_user_types(builder, pointers);
   std::map<std::string, bool> is_left;
   for (auto& [key, choice] : choices) {

@@ -60,8 +60,7 @@ std::string tuning_template(Arch arch) { return identifier_of(arch) + "_tuning";
 
 std::string render_tunings(const Workload& kind, const ArchRows& from) {
   const Arch arch = from.arch;
-  Strings parameters;
-  std::ranges::transform(kind.operation->parameters, std::back_inserter(parameters), &Parameter::name);
+  Strings parameters = mapped(kind.operation->parameters, &Parameter::name);
   std::ranges::copy(kind.library().form_parameters(), std::back_inserter(parameters));
   std::string text =
       fmt::format("template <class {}> struct {} {{}};\n\n", join(parameters, ", class "), tuning_template(arch));

@@ -25,11 +25,9 @@ std::uint64_t cache_limit();
 
 // Binaries on disk, by a digest of all that went into them. Failures are not kept: their cause may pass.
 // Any number of threads and processes may use it. A Build's file lasts as long as this object, whoever trims the cache.
-class BinaryCache {
+class BinaryCache : NotCopied {
 public:
   explicit BinaryCache(fs::path directory, std::uint64_t limit = cache_limit());
-  BinaryCache(const BinaryCache&) = delete;
-  BinaryCache& operator=(const BinaryCache&) = delete;
   ~BinaryCache();
 
   // `toolchain` stands for the compiler and the contents of the include roots.

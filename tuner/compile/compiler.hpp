@@ -27,11 +27,8 @@ struct CompileResult {
   std::string binary;
 };
 
-class Compiler {
+class Compiler : NotCopied {
 public:
-  Compiler() = default;
-  Compiler(const Compiler&) = delete;
-  Compiler& operator=(const Compiler&) = delete;
   virtual ~Compiler() = default;
 
   // Source that does not compile is a result. A compiler that cannot run is an Error.

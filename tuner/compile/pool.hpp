@@ -15,7 +15,7 @@ Seconds compile_time_limit();
 // Compiles in worker processes: NVRTC does not scale across threads, and a compiler that crashes then costs one
 // variant. Any number of threads may call compile(); they are served in turn, the driver's long builds first.
 // A Build that failed is the fault of its source. A failure of the machine or the compiler is an Error.
-class CompilerPool {
+class CompilerPool : NotCopied {
 public:
   struct Settings {
     Strings worker_command;
@@ -35,8 +35,6 @@ public:
   };
 
   explicit CompilerPool(Settings settings);
-  CompilerPool(const CompilerPool&) = delete;
-  CompilerPool& operator=(const CompilerPool&) = delete;
   ~CompilerPool();
 
   Build compile(const CompileRequest& request, Reuse reuse = Reuse::cached);

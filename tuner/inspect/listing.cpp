@@ -59,9 +59,7 @@ Strings first_few(const std::set<std::string>& all) {
 }
 
 template <class Architectures> Strings architecture_names(const Architectures& architectures) {
-  Strings names;
-  std::ranges::transform(architectures, std::back_inserter(names), &Arch::name);
-  return names;
+  return mapped(architectures, &Arch::name);
 }
 
 void describe_arguments(const Sighting& sighting, Json& into) {

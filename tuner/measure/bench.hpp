@@ -6,11 +6,8 @@
 namespace primtune {
 
 // Checks and times variants. The real one is a GPU; tests put a made-up landscape behind it.
-class Bench {
+class Bench : NotCopied {
 public:
-  Bench() = default;
-  Bench(const Bench&) = delete;
-  Bench& operator=(const Bench&) = delete;
   virtual ~Bench() = default;
 
   virtual DeviceInfo describe() = 0;

@@ -1,5 +1,4 @@
-#include "measure/close_calls.hpp"
-
+#include "measure/gpu_access.hpp"
 #include "search/comparison.hpp"
 
 namespace primtune {

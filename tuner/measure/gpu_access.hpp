@@ -29,4 +29,8 @@ void watch_wave_edges(Job& job, const DeviceInfo& device);
 // One call of a consumer library, which takes the given row.
 Program library_program(const Build& library, std::size_t call_index, const Workload& workload, const Row& row);
 
+// Measures a job, and then doubles the samples of the cells that are too near the regression limit to call, up to
+// `doublings` times. That lets many sizes be watched with a few samples each.
+Measurement measure_until_clear(Bench& bench, Job job, double max_regression, int doublings = 4);
+
 } // namespace primtune

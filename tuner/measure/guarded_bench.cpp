@@ -57,8 +57,7 @@ void GuardedBench::run_alone(const std::function<bool()>& work) {
 void GuardedBench::wait_until_alone() {
   do {
     if (held_up_since_ && Clock::now() - *held_up_since_ > pace_.patience) {
-      Strings monitors;
-      std::ranges::transform(platforms(), std::back_inserter(monitors), &Platform::monitor);
+      const Strings monitors = mapped(platforms(), &Platform::monitor);
       throw missing("another process has kept using the GPU for {:.0f} s, so timings would mean nothing. End it "
                     "({} may name it) or choose another GPU with --device, and run the same command again.",
                     pace_.patience.count(), join(monitors, " or "));

@@ -24,8 +24,6 @@ public:
 
   GuardedBench(Bench& inner, std::string harness, Pace pace, Report report)
       : inner_(inner), harness_(std::move(harness)), pace_(pace), report_(std::move(report)) {}
-  GuardedBench(const GuardedBench&) = delete;
-  GuardedBench& operator=(const GuardedBench&) = delete;
   // Reports once more what was seen, since the first report may have scrolled away.
   ~GuardedBench() override;
 

@@ -29,7 +29,7 @@ struct Form {
 // The values of the run-time axes can be left out of the build and set before each launch.
 enum class RuntimeAxes { compiled_in, left_open };
 
-class Implementation {
+class Implementation : NotCopied {
 public:
   struct Description {
     const Operation* operation = nullptr;
@@ -41,8 +41,6 @@ public:
   };
 
   explicit Implementation(Description description) : description_(std::move(description)) {}
-  Implementation(const Implementation&) = delete;
-  Implementation& operator=(const Implementation&) = delete;
   virtual ~Implementation() = default;
 
   [[nodiscard]] const Description& description() const { return description_; }

@@ -34,11 +34,7 @@ std::vector<Workload> suite_from(Strings Operation::* part, Family family) {
   return workloads;
 }
 
-Strings names_of(const std::vector<Workload>& workloads) {
-  Strings names;
-  std::ranges::transform(workloads, std::back_inserter(names), &Workload::name);
-  return names;
-}
+Strings names_of(const std::vector<Workload>& workloads) { return mapped(workloads, &Workload::name); }
 
 [[noreturn]] void reject(const std::string& name, const std::string& suggestion, const std::string& rule) {
   throw bad_input("unknown workload '{}'; did you mean {}? {}", printable(name), suggestion, rule);
@@ -48,8 +44,7 @@ void reject_if_for_another_platform(const std::string& name, Family family) {
   const std::string prefix = name.substr(0, name.find_first_of(".*"));
   if (family != Family{} && split_name(prefix, family).searched().empty() &&
       !split_name(prefix, {}).searched().empty()) {
-    Strings prefixes;
-    std::ranges::transform(operations(family), std::back_inserter(prefixes), &Operation::prefix);
+    const Strings prefixes = mapped(operations(family), &Operation::prefix);
     throw bad_input("{} cannot be tuned on {}, where primtune has only {}", printable(name), family.platform->vendor,
                     join(prefixes, ", "));
   }
@@ -136,10 +131,7 @@ Workload recorded_workload(const std::string& name, Family family) {
 }
 
 std::vector<Workload> recorded_workloads(const std::set<std::string>& names) {
-  std::vector<Workload> workloads;
-  std::ranges::transform(names, std::back_inserter(workloads),
-                         [](const std::string& name) { return recorded_workload(name); });
-  return workloads;
+  return mapped(names, [](const std::string& name) { return recorded_workload(name); });
 }
 
 Workload workload_of(const Provenance& provenance, const Decision& decision) {

@@ -195,8 +195,7 @@ nlohmann::json rows_json(const Selections& selections, const SetupsAtHand& at_ha
                             {"best_on", selection.best_on(policy)},
                             {"cards", by_card}});
     }
-    Strings cards;
-    std::ranges::transform(selection.cards, std::back_inserter(cards), [](const auto& entry) { return entry.first; });
+    const Strings cards = mapped(selection.cards, [](const auto& entry) { return entry.first; });
     rows.push_back({{"workload", key.workload},
                     {"form", key.form},
                     {"arch", key.arch.name()},

@@ -49,8 +49,7 @@ public:
   [[nodiscard]] bool has_had_usual_rounds() const override { return next_ == order_.size(); }
 
   std::vector<Estimate> race() override {
-    std::vector<Policy> entrants;
-    std::ranges::transform(leaders_, std::back_inserter(entrants), &Estimate::policy);
+    const std::vector<Policy> entrants = mapped(leaders_, &Estimate::policy);
     return best_first(landscape_.measure(entrants, Stage::race), Stage::race, problem_.max_regression);
   }
 

@@ -14,11 +14,8 @@ struct Estimate {
   double slowdown = 0; // as Comparison::slowdown
 };
 
-class Landscape {
+class Landscape : NotCopied {
 public:
-  Landscape() = default;
-  Landscape(const Landscape&) = delete;
-  Landscape& operator=(const Landscape&) = delete;
   virtual ~Landscape() = default;
 
   // As Implementation::prior, and 0 for a policy that is pruned.
@@ -54,11 +51,8 @@ struct SearchProblem {
 
 // A search goes in rounds, and has a result after any of them. Given the same answers it asks the same questions, which
 // is how a run resumes. The problem and the landscape must outlive it.
-class Search {
+class Search : NotCopied {
 public:
-  Search() = default;
-  Search(const Search&) = delete;
-  Search& operator=(const Search&) = delete;
   virtual ~Search() = default;
 
   // False, with nothing measured, once there is nothing left to try.

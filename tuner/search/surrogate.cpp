@@ -142,10 +142,7 @@ private:
   }
 
   [[nodiscard]] std::vector<Point> points_at(const std::vector<Policy>& policies) const {
-    std::vector<Point> points;
-    std::ranges::transform(policies, std::back_inserter(points),
-                           [&](const Policy& policy) { return point_at(policy); });
-    return points;
+    return mapped(policies, [&](const Policy& policy) { return point_at(policy); });
   }
 
   [[nodiscard]] double covariance(const Point& first, const Point& second) const {

@@ -11,11 +11,9 @@ struct Observation {
   Stage stage = Stage::screen;
 };
 
-class Surrogate {
+class Surrogate : NotCopied {
 public:
   Surrogate(const Space& space, const Landscape& landscape, std::vector<Observation> observations);
-  Surrogate(const Surrogate&) = delete;
-  Surrogate& operator=(const Surrogate&) = delete;
   ~Surrogate();
 
   // The merit that a race would show.

@@ -1,6 +1,5 @@
-#include "tune/blame.hpp"
-
-#include "measure/close_calls.hpp"
+#include "measure/gpu_access.hpp"
+#include "tune/tuning.hpp"
 
 namespace primtune {
 namespace {

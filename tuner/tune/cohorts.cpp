@@ -34,8 +34,7 @@ std::vector<Cohort> make_cohorts(std::vector<const Task*> tasks, int library_ser
     }
     return merged;
   };
-  std::vector<Cohort> singles;
-  std::ranges::transform(tasks, std::back_inserter(singles), [](const Task* task) { return Cohort{task}; });
+  const std::vector<Cohort> singles = mapped(tasks, [](const Task* task) { return Cohort{task}; });
   return merge(merge(singles, true), false);
 }
 

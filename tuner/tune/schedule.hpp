@@ -16,11 +16,9 @@ public:
       : cohorts_(cohorts), at_once_(at_once), deadline_(deadline) {}
 
   // It waits until that cohort may search, and lets the next one in when it ends.
-  class Turn {
+  class Turn : NotCopied {
   public:
     Turn(Schedule& schedule, std::size_t cohort);
-    Turn(const Turn&) = delete;
-    Turn& operator=(const Turn&) = delete;
     ~Turn();
 
     // When searching should end, if the last cohorts are to have `reserve` left for confirming.

@@ -130,9 +130,7 @@ std::vector<TaskList> share_among_gpus(const std::vector<Session*>& sessions, co
       cut_into_parts(tasks, sessions.size(), search.kind,
                      repeats_its_cut ? std::map<const Task*, std::size_t>{} : places_of_interrupted(sessions, tasks));
   for (std::size_t gpu = 0; gpu < sessions.size(); ++gpu) {
-    Strings names;
-    std::ranges::transform(shares[gpu], std::back_inserter(names),
-                           [](const Task* task) { return task->workload.name(); });
+    const Strings names = mapped(shares[gpu], [](const Task* task) { return task->workload.name(); });
     sessions[gpu]->progress.note(
         gpu_label(sessions[gpu]->device.ordinal) +
         (names.empty() ? "nothing to do, since related workloads stay on one GPU" : join(names, " ")));

@@ -44,4 +44,8 @@ private:
 // What a row that is confirmed in this run must say of its build, if anything.
 std::string build_caveat(const Builder& builder);
 
+// As measure_until_clear(), but a fault that comes back is the challenger's own. One that passes is measured again,
+// and one that the baseline has by itself is an Error.
+Measurement measure_challenger(Session& session, const Job& job, int doublings = 4);
+
 } // namespace primtune

@@ -2,7 +2,6 @@
 
 #include "base/parallel.hpp"
 #include "codegen/tunings.hpp"
-#include "measure/close_calls.hpp"
 #include "measure/gpu_access.hpp"
 #include "verify/batches.hpp"
 #include "verify/build_probe.hpp"
@@ -16,9 +15,7 @@ std::string signature_of(const RowReport& report) {
 
 Build build_batch(Builder& builder, const std::vector<RowReport>& reports, const VerifyBatch& batch,
                   const ConsumerOptions& options) {
-  std::vector<Call> calls;
-  std::ranges::transform(batch.rows, std::back_inserter(calls),
-                         [&](std::size_t row) { return reports[row].choice.call; });
+  const std::vector<Call> calls = mapped(batch.rows, [&](std::size_t row) { return reports[row].choice.call; });
   Build build = builder.consumer(calls, options);
   if (!build.succeeded()) {
     throw failure("the consumer does not compile:\n{}", first_lines(build.log, 20));

@@ -137,8 +137,7 @@ void complete_user_types(Builder& builder, const std::vector<Workload*>& workloa
 }
 
 void complete_user_types(Builder& builder, std::vector<Task>& tasks) {
-  std::vector<Workload*> workloads;
-  std::ranges::transform(tasks, std::back_inserter(workloads), [](Task& task) { return &task.workload; });
+  const std::vector<Workload*> workloads = mapped(tasks, [](Task& task) { return &task.workload; });
   complete_user_types(builder, workloads);
 }
 

@@ -45,8 +45,7 @@ Strings forms_from(const Node& node, const Workload& workload) {
 
 std::map<std::string, std::string> axes_from(const Node& node, const Workload& workload) {
   Space space = workload.searched().front()->space(workload);
-  Strings names;
-  std::ranges::transform(space.axes, std::back_inserter(names), &Axis::name);
+  const Strings names = mapped(space.axes, &Axis::name);
   std::map<std::string, std::string> axes;
   for (const auto& entry : node.members(names)) {
     Strings values;
@@ -134,8 +133,7 @@ private:
                          [&](const UserType& type) { return std::ranges::count(workload.arguments, type.name) != 0; });
     if (!custom.types.empty()) {
       custom.include_paths = defined_->include_paths;
-      Strings headers;
-      std::ranges::transform(custom.types, std::back_inserter(headers), &UserType::header);
+      const Strings headers = mapped(custom.types, &UserType::header);
       const auto [known, is_new] = digests_.try_emplace(headers);
       custom.sources_digest = known->second = is_new ? digest_of_sources(custom) : known->second;
     }

@@ -4,8 +4,6 @@
 #include "base/stop.hpp"
 #include "base/text.hpp"
 
-#include <algorithm>
-
 namespace primtune {
 
 Extent::Extent(std::istream& stream, std::string label) : stream_(&stream), label_(std::move(label)) {

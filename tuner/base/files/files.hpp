@@ -1,13 +1,12 @@
 #pragma once
 
 #include "base/error.hpp"
+#include "base/values.hpp"
 
-#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 namespace primtune {
 
@@ -17,11 +16,9 @@ namespace fs = std::filesystem;
 using FileTree = std::map<std::string, std::string>;
 
 // Owns what open() returned, even if that is -1.
-class Descriptor {
+class Descriptor : NotCopied {
 public:
   explicit Descriptor(int number) : number_(number) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
   ~Descriptor();
 
   [[nodiscard]] int get() const { return number_; }
@@ -54,12 +51,10 @@ void make_directories(const fs::path& path);
 void write_file(const fs::path& path, std::string_view contents);
 void write_tree(const fs::path& root, const FileTree& files);
 
-class TemporaryDirectory {
+class TemporaryDirectory : NotCopied {
 public:
   explicit TemporaryDirectory(const fs::path& parent = fs::temp_directory_path(),
                               std::string_view prefix = "primtune-");
-  TemporaryDirectory(const TemporaryDirectory&) = delete;
-  TemporaryDirectory& operator=(const TemporaryDirectory&) = delete;
   ~TemporaryDirectory();
 
   [[nodiscard]] const fs::path& path() const { return path_; }

@@ -7,14 +7,12 @@ namespace primtune {
 
 // A file written aside, which takes the place of `path` only on commit(). It gets the owner, group and permissions of
 // the file that it replaces, as far as this process may give them, and is never open to more users than that was.
-class StagedFile {
+class StagedFile : NotCopied {
 public:
   // `on_disk` waits for the contents to get there, so that not even a loss of power leaves half of them.
   enum class Written { in_memory, on_disk };
 
   StagedFile(fs::path path, std::string_view contents, Written written = Written::in_memory);
-  StagedFile(const StagedFile&) = delete;
-  StagedFile& operator=(const StagedFile&) = delete;
   ~StagedFile();
 
   void commit();

@@ -26,11 +26,8 @@ struct Grid {
   Start start = Start::after_the_last;
 };
 
-class Module {
+class Module : NotCopied {
 public:
-  Module() = default;
-  Module(const Module&) = delete;
-  Module& operator=(const Module&) = delete;
   virtual ~Module() = default;
 
   // One pointer for each of the kernel's parameters.
@@ -47,7 +44,7 @@ public:
 
 using DeviceMemory = std::shared_ptr<std::byte>;
 
-class Device {
+class Device : NotCopied {
 public:
   struct Limits {
     std::uint64_t cache_bytes = 0; // of the last level
@@ -62,9 +59,6 @@ public:
     const volatile int* device;
   };
 
-  Device() = default;
-  Device(const Device&) = delete;
-  Device& operator=(const Device&) = delete;
   virtual ~Device() = default;
 
   // Without the copy rate, which takes a measurement.

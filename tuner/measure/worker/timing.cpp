@@ -42,7 +42,7 @@ private:
 // Holds the stream while it exists, so that what is queued meanwhile runs back to back.
 // A short call takes one of two times, most of a microsecond apart, in a pattern that repeats over a few launches. A
 // random number of launches and blocks keeps that pattern from falling in step with one side.
-class Hold {
+class Hold : NotCopied {
 public:
   Hold(Device& device, Module& harness, std::mt19937& random) : flag_(device.flag()) {
     constexpr unsigned long long limit_ns = 2'000'000'000;
@@ -51,8 +51,6 @@ public:
       harness.launch_with("primtune_hold", {1 + (random() % 16), 1}, HoldCall{flag_.device, limit_ns});
     }
   }
-  Hold(const Hold&) = delete;
-  Hold& operator=(const Hold&) = delete;
   ~Hold() { *flag_.host = 1; }
 
 private:

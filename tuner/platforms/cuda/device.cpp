@@ -14,8 +14,6 @@ public:
   CudaModule(const std::string& path, CUstream stream) : stream_(stream) {
     PRIMTUNE_CUDA(cuModuleLoadData, &module_, read_file(path).data());
   }
-  CudaModule(const CudaModule&) = delete;
-  CudaModule& operator=(const CudaModule&) = delete;
   ~CudaModule() override { unload_(module_); }
 
   void launch(const std::string& kernel, Grid grid, std::span<void*> arguments) override {

@@ -39,8 +39,7 @@ void Nvrtc::require_known_architecture(const Strings& options) const {
   PRIMTUNE_FIND(library_, nvrtcGetNumSupportedArchs)(&count);
   std::vector<int> numbers(static_cast<std::size_t>(count));
   PRIMTUNE_FIND(library_, nvrtcGetSupportedArchs)(numbers.data());
-  Strings known;
-  std::ranges::transform(numbers, std::back_inserter(known), [](int number) { return Arch{number}.name(); });
+  const Strings known = mapped(numbers, [](int number) { return Arch{number}.name(); });
   constexpr std::string_view flag = "-arch=";
   for (const std::string& option : options) {
     if (option.starts_with(flag) && std::ranges::count(known, option.substr(flag.size())) == 0) {

@@ -7,11 +7,7 @@ constexpr std::array sm_numbers{70, 72, 75, 80, 86, 87, 88, 89, 90, 100, 101, 10
 
 std::string sm_name(int number) { return fmt::format("sm_{}", number); }
 
-Strings sm_names() {
-  Strings names;
-  std::ranges::transform(sm_numbers, std::back_inserter(names), sm_name);
-  return names;
-}
+Strings sm_names() { return mapped(sm_numbers, sm_name); }
 
 // It takes sm_90, sm90, 90, 9.0 and sm_90a alike.
 std::optional<std::int64_t> written_number(std::string digits) {

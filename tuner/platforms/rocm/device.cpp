@@ -32,8 +32,6 @@ public:
   HipModule(const std::string& path, hipStream_t stream) : image_(read_file(path)), stream_(stream) {
     PRIMTUNE_HIP(hipModuleLoadData, &module_, image_.data());
   }
-  HipModule(const HipModule&) = delete;
-  HipModule& operator=(const HipModule&) = delete;
   ~HipModule() override {
     static_cast<void>(wait_(stream_));
     static_cast<void>(unload_(module_));

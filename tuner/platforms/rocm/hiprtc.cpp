@@ -23,8 +23,7 @@ public:
     for (const std::string& root : request.include_roots) {
       options.push_back("-I" + root);
     }
-    std::vector<const char*> arguments;
-    std::ranges::transform(options, std::back_inserter(arguments), &std::string::c_str);
+    std::vector<const char*> arguments = mapped(options, &std::string::c_str);
 
     hiprtcProgram program = nullptr;
     check(PRIMTUNE_FIND(library_, hiprtcCreateProgram)(&program, request.source.c_str(), "variant.hip", 0, nullptr,

@@ -13,8 +13,7 @@ constexpr double pause_seconds = 600;
 double score_at(const Timeline::Point& point) { return point.trial->score; }
 
 Plot plot_for(const Timeline& timeline) {
-  std::vector<double> scores;
-  std::ranges::transform(timeline.points, std::back_inserter(scores), score_at);
+  std::vector<double> scores = mapped(timeline.points, score_at);
   std::ranges::sort(scores);
   // The contest is among the best, and a few very slow policies would squeeze them together.
   const double low = std::max(scores[scores.size() / 20], 0.8 * std::min(1.0, scores.back()));

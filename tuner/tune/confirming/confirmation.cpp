@@ -1,7 +1,6 @@
 #include "tune/confirming/confirmation.hpp"
 
 #include "measure/gpu_access.hpp"
-#include "tune/blame.hpp"
 
 namespace primtune {
 namespace {

@@ -63,9 +63,7 @@ const Sourced<Decision>* FormDecisions::starting_point(const Call& call) const {
 }
 
 std::vector<Choice> FormDecisions::all_with(const Row& row) const {
-  std::vector<Choice> choices;
-  std::ranges::transform(calls_, std::back_inserter(choices), [&](const Call& call) { return Choice{call, row}; });
-  return choices;
+  return mapped(calls_, [&](const Call& call) { return Choice{call, row}; });
 }
 
 std::vector<Choice> FormDecisions::unconfirmed_rows() const {
