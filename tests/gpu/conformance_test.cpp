@@ -2,7 +2,6 @@
 #include "base/shared_library.hpp"
 #include "gpu/on_a_gpu.hpp"
 #include "measure/gpu_access.hpp"
-#include "measure/gpu_access.hpp"
 #include "measure/worker/fixture.hpp"
 #include "measure/worker/placement.hpp"
 #include "platforms/cuda/platform.hpp"
