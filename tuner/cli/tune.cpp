@@ -1,3 +1,4 @@
+#include "tune/tune.hpp"
 #include "cli/steps.hpp"
 #include "codegen/output.hpp"
 #include "db/results_files.hpp"
@@ -6,7 +7,6 @@
 #include "measure/gpu_access.hpp"
 #include "report/cards.hpp"
 #include "report/winners.hpp"
-#include "tune/tune.hpp"
 #include "tune/valid_policies.hpp"
 #include "workloads/user_types.hpp"
 

@@ -1,3 +1,4 @@
+#include "verify/verify.hpp"
 #include "base/table.hpp"
 #include "cli/command.hpp"
 #include "codegen/manifest.hpp"
@@ -7,7 +8,6 @@
 #include "measure/gpu_access.hpp"
 #include "select/selection.hpp"
 #include "verify/build_probe.hpp"
-#include "verify/verify.hpp"
 #include "workloads/user_types.hpp"
 
 #include <iostream>

@@ -16,27 +16,27 @@ bool is_narrowed(const Task& task) {
 
 // With a `stock_tile` of 0, no policy is pruned for how it differs from stock.
 void require_unpruned_policy(const Task& task, int stock_tile, int library_series) {
-  Candidate least;
-  const auto is_pruned = [&](const Policy& policy) {
-    return least.implementation->prune(task.workload, policy, stock_tile, library_series);
-  };
-  for (const auto& [implementation, space] : task.spaces) {
-    least = {implementation, {}};
-    std::ranges::transform(space.axes, std::back_inserter(least.policy),
-                           [](const Axis& axis) { return axis.values[0]; });
+  std::vector<Error> examples;
+  for (const SearchSpace& each : task.spaces) {
+    const auto why_pruned = [&](const Policy& policy) {
+      return each.implementation->prune(task.workload, policy, stock_tile, library_series);
+    };
+    Policy least = mapped(each.space.axes, [](const Axis& axis) { return axis.values[0]; });
     bool has_valid = false;
-    space.enumerate(
-        least.policy, [](const Axis& axis) { return axis.role != Axis::Role::runtime; },
+    each.space.enumerate(
+        least, [](const Axis& axis) { return axis.role != Axis::Role::runtime; },
         [&](const Policy& policy) {
-          has_valid = !is_pruned(policy);
+          has_valid = !why_pruned(policy);
           return !has_valid;
         });
     if (has_valid) {
       return;
     }
-    space.normalise(least.policy);
+    each.space.normalise(least);
+    examples.push_back(no_valid_policy(task, format_row(task.workload, Row::of({each.implementation, least})),
+                                       why_pruned(least).value_or("")));
   }
-  throw no_valid_policy(task, format_row(task.workload, Row::of(least)), is_pruned(least.policy).value_or(""));
+  throw Error(examples.at(0));
 }
 
 } // namespace

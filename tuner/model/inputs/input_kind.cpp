@@ -100,7 +100,8 @@ std::uint64_t InputKind::largest_size(std::uint64_t free_bytes, const Layout& la
   // Segments of all shapes divide one input.
   const std::uint64_t inputs = layout.has_segments() ? 1 : shapes_of(*this, plan).size();
   const std::uint64_t per_item = 2 * ((layout.bytes_per_item(true) * inputs) + layout.bytes_per_item(false));
-  const std::uint64_t largest = std::min(uncut_size(plan), std::bit_floor(free_bytes / per_item));
+  const std::uint64_t largest =
+      std::min(uncut_size(plan), std::bit_floor(free_bytes / std::max<std::uint64_t>(1, per_item)));
   return largest >= two_to(20) ? largest : 0;
 }
 
