@@ -81,7 +81,8 @@ TEST_P(Commands, ARowReachesOnlyCallsLikeTheMeasuredOne) {
   const std::vector rows{row("scan.i32.sum", "inclusive"), exclusive, row("rbk.i32.f32.sum")};
   generate(rows);
   for (const bool has_rows : {true, false}) {
-    ASSERT_TRUE(exits(hipcc({has_rows ? "-DWITH_ROWS" : "-DWITHOUT_ROWS"}), 0));
+    // Only names are read, so nothing needs optimising.
+    ASSERT_TRUE(exits(hipcc({"-O0", has_rows ? "-DWITH_ROWS" : "-DWITHOUT_ROWS"}), 0));
     const std::string object = read_file(path("out.o"));
     for (const MadeUpRow& each : rows) {
       const Workload workload = parse_workload(each.workload, family());

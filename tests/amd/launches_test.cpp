@@ -78,7 +78,7 @@ protected:
   }
 
   // The workloads are of one operation.
-  void expect_as_rocprim(const Strings& names) {
+  void expect_as_rocprim(const Strings& names, const Strings& flags = {}) {
     std::vector<MadeUpRow> rows;
     std::vector<Call> calls;
     for (const std::string& name : names) {
@@ -87,7 +87,7 @@ protected:
       rows.push_back(row(name, calls.back().form.name));
     }
     generate(rows);
-    const Build library = builder_->consumer(calls, {.header_directory = path("generated")});
+    const Build library = builder_->consumer(calls, {.header_directory = path("generated"), .user_flags = flags});
     ASSERT_TRUE(library.succeeded()) << library.log;
     recording_hip() = {.kernels = read_code_objects(read_file(library.path))};
 
@@ -137,7 +137,9 @@ protected:
 
 // The sizes of the types decide how the look-back state and the carries are laid out.
 TEST_P(Launches, OfScanAreRocprims) {
-  expect_as_rocprim({"scan.i32.sum", "scan.i8.max", "scan.bf16.sum", "scan.i128.sum"});
+  // No kernel runs, so none needs optimising. The other operations are built with the default flags.
+  expect_as_rocprim({"scan.i32.sum", "scan.i8.max", "scan.bf16.sum", "scan.i128.sum"},
+                    {"--offload-arch=gfx90a", "-std=c++17", "-O0"});
 }
 
 TEST_P(Launches, OfReduceByKeyAreRocprims) {

@@ -39,8 +39,8 @@ protected:
 };
 
 TEST_F(RealBuilds, ABuildForAnotherArchitectureIsByteIdenticalToStock) {
-  // The seed stands in for the random parts of the names that nvcc makes.
-  const Strings flags = Strings{"-arch=sm_80", "-c", "-frandom-seed=1", "--keep"} + quickly();
+  // The seed stands in for the random parts of the names that nvcc makes. The machine code follows from the PTX.
+  const Strings flags = Strings{"-arch=compute_80", "-c", "-frandom-seed=1", "--keep"} + quickly();
   const std::string stock = compiled("four_calls.cu", flags);
   EXPECT_THAT(stock, HasSubstr("DeviceScanKernel"));
   EXPECT_TRUE(compiled("four_calls.cu", flags + Strings{"-I", source_path("generated")}) == stock);
