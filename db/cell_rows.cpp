@@ -76,8 +76,8 @@ json samples_to_rows(const Samples& samples) {
     const auto& [cell, bytes, baseline, challenger, summary] = each;
     const Scale scale = scale_of(each);
     rows.push_back(
-        json::array({cell.items, cell.max_run, cell.runs, cell.weight, cell.rounds, bytes, to_steps(baseline, scale),
-                     to_steps(challenger, scale), scale.origin_ns, scale.step_ns}));
+        json::array({cell.items, cell.max_run, cell.stored_runs(), cell.weight, cell.rounds, bytes,
+                     to_steps(baseline, scale), to_steps(challenger, scale), scale.origin_ns, scale.step_ns}));
     if (summary) {
       rows.back().push_back({summary->baseline_ns, summary->speedup, summary->standard_error});
     }

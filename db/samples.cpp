@@ -69,7 +69,9 @@ Samples samples_from_json(const nlohmann::json& cells, ReadCell read_cell) {
   Samples samples;
   samples.reserve(cells.size());
   for (const nlohmann::json& cell : cells) {
-    check_cell(samples.emplace_back(read_cell(cell)));
+    CellSamples& read = samples.emplace_back(read_cell(cell));
+    read.cell.set_stored_runs(std::string(read.cell.runs));
+    check_cell(read);
   }
   if (!samples.empty() && std::ranges::none_of(samples, [](const CellSamples& cell) { return cell.cell.weight > 0; })) {
     throw bad_input("no cell has a weight");

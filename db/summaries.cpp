@@ -14,7 +14,6 @@ namespace {
 using nlohmann::json;
 
 constexpr std::string_view summary_format = "primtune-summaries";
-constexpr double error_unit = 1e5;
 
 // Names come from contents and not from places in a list, so that a new entry changes no other line.
 std::string short_digest(const json& value) { return Hash().add(dump(value)).hex().substr(0, 6); }
@@ -43,9 +42,9 @@ struct Part {
     for (const auto& [cell, bytes, baseline, challenger, summary] : summarised(decision.comparison)) {
       const CellSummary found = summary.value_or(CellSummary{});
       json& entry = figures.emplace_back(json{cell.rounds, std::llround(found.baseline_ns), found.speedup,
-                                              std::llround(found.standard_error * error_unit)});
+                                              std::llround(found.standard_error * parts_of_an_error)});
       // The unweighted cells that are kept differ from one decision to the next.
-      (cell.weight > 0 ? cells : entry).push_back({cell.items, cell.max_run, cell.runs, cell.weight, bytes});
+      (cell.weight > 0 ? cells : entry).push_back({cell.items, cell.max_run, cell.stored_runs(), cell.weight, bytes});
     }
     cell_lists[short_digest(cells)] = cells;
     const json shared{decision.form, decision.definition, decision.policy, decision.stock_policy};
@@ -78,7 +77,7 @@ Samples samples_from_figures(const json& figures, const json& weighted) {
                     json::array(),
                     0U,
                     1U,
-                    {entry.at(1), entry.at(2), entry.at(3).get<double>() / error_unit}});
+                    {entry.at(1), entry.at(2), entry.at(3).get<double>() / parts_of_an_error}});
   }
   return samples_from_rows(rows);
 }
@@ -129,7 +128,7 @@ Summaries write_summaries(const std::vector<Results>& results, const std::string
       setups[setup] = fields;
     }
     for (const Trial& trial : trials) {
-      if (trial.outcome != Outcome::measured && trial.outcome != Outcome::pruned) {
+      if (trial.is_fault()) {
         parts[trial.workload].faults.push_back(dump({setup, trial_to_json(trial, true)}));
         setups[setup] = fields;
       }

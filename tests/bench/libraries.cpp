@@ -13,8 +13,8 @@ std::vector<Batch> largest_batches(const std::vector<Choice>& sides) {
   std::map<std::tuple<bool, std::string, int>, Batch> by_operation_and_layer;
   for (const Choice& side : sides) {
     if (seen.insert(key_of(side)).second) {
-      const auto& [workload, form] = side.call;
-      const int layer = side.row.empty() ? 0 : ++rows_of_call[{workload.name(), form.name}];
+      const Workload& workload = side.call.workload;
+      const int layer = side.row.empty() ? 0 : ++rows_of_call[{workload.name(), side.call.form.name}];
       by_operation_and_layer[{workload.has_size_classes(), workload.operation->prefix, layer}].push_back(side);
     }
   }

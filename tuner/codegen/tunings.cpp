@@ -32,6 +32,8 @@ Strings members_of(const Workload& workload, const Row& row) {
     Strings members =
         candidate.is_stock() ? Strings{} : candidate.implementation->row_members(workload, candidate.policy);
     if (!workload.has_size_classes()) {
+      members.insert(members.end(), from == 0 ? 0 : 1,
+                     fmt::format("static constexpr int from = {}; // stock runs below this", from));
       return members;
     }
     names.push_back(fmt::format("{}_{}", candidate.name(), names.size() + 1));

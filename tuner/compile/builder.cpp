@@ -1,8 +1,12 @@
 #include "compile/builder.hpp"
 
 #include "base/hash.hpp"
+#include "base/parallel.hpp"
 #include "compile/device_code.hpp"
 #include "compile/facts.hpp"
+#include "model/panel.hpp"
+
+#include <atomic>
 
 namespace primtune {
 namespace {
@@ -26,8 +30,25 @@ Build pruned_if_too_large(const Build& build, const Space& space, const Policy& 
           .log = fmt::format("needs {} bytes of shared memory, over the limit of {}", shared_bytes, max_shared_bytes)};
 }
 
-std::string jit_source(const Workload& workload, const Implementation& implementation) {
-  return program_source(implementation.description().sources.front(), workload);
+std::string jit_source(const Call& call, const Implementation& implementation) {
+  return program_source(implementation.description().sources.front(), call);
+}
+
+// One variant of those for each call of a panel. It has failed if any has.
+Variant joined(const std::vector<Call>& panel, const std::vector<Variant>& parts) {
+  Variant whole = parts.front();
+  for (std::size_t i = 1; i < parts.size(); ++i) {
+    whole.program.rest_of_panel.emplace_back(parts[i].program).condition = panel[i].condition();
+    whole.build = whole.build.succeeded() && !parts[i].build.succeeded() ? parts[i].build : whole.build;
+  }
+  return whole;
+}
+
+std::string consumer_function(const Call& call) {
+  const Strings functions = mapped(panel_of(call, Effort::confirm), [](const Call& each) {
+    return fmt::format("call_{}<{}>", each.workload.operation->stem, each.template_arguments());
+  });
+  return functions.size() == 1 ? functions.front() : "call_one_of<" + join(functions, ", ") + ">";
 }
 
 std::string cache_identity(const Toolchain& toolchain) {
@@ -106,16 +127,24 @@ Build Builder::required_module(const std::string& source, std::string_view what,
   return build;
 }
 
-Variant Builder::stock(const Workload& workload) {
+Variant Builder::stock(const Call& call) {
+  const std::vector<Call> panel = panel_of(call, Effort::race);
+  std::vector<Variant> parts(panel.size());
+  parallel_for(panel.size(), panel.size(), [&](std::size_t i) { parts[i] = stock_of_one(panel[i]); });
+  return joined(panel, parts);
+}
+
+Variant Builder::stock_of_one(const Call& call) {
+  const Workload& workload = call.workload;
   if (workload.opt_in != nullptr && arch_ < workload.opt_in->oldest) {
     throw bad_input("{} needs {} or later, and this is {}", workload.name(), workload.opt_in->oldest.name(),
                     arch_.name());
   }
   const Implementation& library = workload.library();
   const std::string name = "stock";
-  const Build build = required_module(jit_source(workload, library) +
-                                          library.variant_source(name, std::nullopt, RuntimeAxes::compiled_in),
-                                      "the stock kernel of " + workload.plain().name(), *workload.custom);
+  const Build build =
+      required_module(jit_source(call, library) + library.variant_source(name, std::nullopt, RuntimeAxes::compiled_in),
+                      "the stock kernel of " + workload.plain().name(), *workload.custom);
   const auto [policy, shared_bytes] = facts_in(build, library.space(workload), std::nullopt);
   if (shared_bytes > max_shared_bytes) {
     throw bad_input(
@@ -127,15 +156,32 @@ Variant Builder::stock(const Workload& workload) {
 }
 
 fs::path Builder::fixture(const Workload& workload) {
-  const std::string source = program_source(fixture_template(workload), workload);
+  const std::string source = program_source(fixture_template(workload), Call::first_of(workload.on_arrays()));
   return required_module(source, "the reference of " + workload.name(), *workload.custom).path;
 }
 
 fs::path Builder::harness() { return required_module("#include \"common/harness.cuh\"\n", "the timing harness").path; }
 
-void Builder::variants(const Workload& workload, const Implementation& implementation,
+void Builder::variants(const std::vector<Call>& panel, const Implementation& implementation,
                        const std::vector<Policy>& policies, int stock_tile, RuntimeAxes runtime,
-                       const std::function<void(std::size_t, const Variant&)>& use) {
+                       const UseVariant& use) {
+  std::vector parts(policies.size(), std::vector<Variant>(panel.size()));
+  std::vector<std::atomic<std::size_t>> built(policies.size());
+  parallel_for(panel.size(), panel.size(), [&](std::size_t place) {
+    variants_of_one(panel[place], implementation, policies, stock_tile, runtime,
+                    [&](std::size_t i, const Variant& part) {
+                      parts[i][place] = part;
+                      if (++built[i] == panel.size()) {
+                        use(i, joined(panel, parts[i]));
+                      }
+                    });
+  });
+}
+
+void Builder::variants_of_one(const Call& call, const Implementation& implementation,
+                              const std::vector<Policy>& policies, int stock_tile, RuntimeAxes runtime,
+                              const UseVariant& use) {
+  const Workload& workload = call.workload;
   std::vector<Policy> built;
   std::map<Policy, std::vector<std::size_t>> served;
   std::vector<CompilerPool::Part> parts;
@@ -162,18 +208,19 @@ void Builder::variants(const Workload& workload, const Implementation& implement
       use(i, variant);
     }
   };
-  pool_.compile_parts(module_request(jit_source(workload, implementation), *workload.custom), parts, use_part);
+  pool_.compile_parts(module_request(jit_source(call, implementation), *workload.custom), parts, use_part);
 }
 
-Variant Builder::variant(const Workload& workload, const Candidate& candidate, int stock_tile) {
+Variant Builder::variant(const Call& call, const Candidate& candidate, int stock_tile) {
   Variant made;
-  variants(workload, *candidate.implementation, {candidate.policy}, stock_tile, RuntimeAxes::compiled_in,
-           [&](std::size_t /*index*/, const Variant& variant) { made = variant; });
+  variants(panel_of(call, Effort::race), *candidate.implementation, {candidate.policy}, stock_tile,
+           RuntimeAxes::compiled_in, [&](std::size_t /*index*/, const Variant& variant) { made = variant; });
   return made;
 }
 
 void Builder::warm_up(const Workload& workload) {
-  pool_.warm_up(module_request(jit_source(workload, *workload.searched().front()), *workload.custom));
+  const Call call = panel_of(Call::first_of(workload), Effort::screen).front();
+  pool_.warm_up(module_request(jit_source(call, *workload.searched().front()), *workload.custom));
 }
 
 Build Builder::consumer(const std::vector<Call>& calls, const ConsumerOptions& options) {
@@ -181,7 +228,7 @@ Build Builder::consumer(const std::vector<Call>& calls, const ConsumerOptions& o
   Strings functions;
   std::set<std::string> preambles;
   for (const Call& call : calls) {
-    functions.push_back(fmt::format("call_{}<{}>", stem, call.template_arguments()));
+    functions.push_back(consumer_function(call));
     preambles.insert(user_preamble(*call.workload.custom));
   }
   const std::string source = fill_template(toolchain_.sources.at(platform().compilers->consumer),

@@ -45,18 +45,20 @@ public:
   [[nodiscard]] Provenance provenance(const DeviceInfo& device) const;
 
   // These must compile, so a failure is the set-up's, and is thrown.
-  Variant stock(const Workload& workload);
+  Variant stock(const Call& call);
+  Variant stock(const Workload& workload) { return stock(Call::first_of(workload)); }
   fs::path fixture(const Workload& workload);
   fs::path harness();
   Build required_module(const std::string& source, std::string_view what, const Custom& custom = {});
   // One that may fail.
   Build module(const std::string& source, const Custom& custom);
 
-  // A policy that is pruned, before or after compiling, comes back with that
-  // outcome. `use` gets each policy's index and variant as soon as that is ready, on any thread.
-  void variants(const Workload& workload, const Implementation& implementation, const std::vector<Policy>& policies,
-                int stock_tile, RuntimeAxes runtime, const std::function<void(std::size_t, const Variant&)>& use);
-  Variant variant(const Workload& workload, const Candidate& candidate, int stock_tile);
+  // For each call of a panel. A policy that is pruned, before or after compiling, comes back with that outcome. `use`
+  // gets each policy's index and variant as soon as that is ready, on any thread.
+  using UseVariant = std::function<void(std::size_t, const Variant&)>;
+  void variants(const std::vector<Call>& panel, const Implementation& implementation,
+                const std::vector<Policy>& policies, int stock_tile, RuntimeAxes runtime, const UseVariant& use);
+  Variant variant(const Call& call, const Candidate& candidate, int stock_tile);
   // For a caller that will soon want many variants at once.
   void warm_up(const Workload& workload);
 
@@ -67,6 +69,9 @@ public:
   Build probe(const ConsumerOptions& options);
 
 private:
+  Variant stock_of_one(const Call& call);
+  void variants_of_one(const Call& call, const Implementation& implementation, const std::vector<Policy>& policies,
+                       int stock_tile, RuntimeAxes runtime, const UseVariant& use);
   [[nodiscard]] CompileRequest module_request(const std::string& source, const Custom& custom) const;
   [[nodiscard]] Variant finished(const Workload& workload, const Build& build, const Candidate& candidate,
                                  RuntimeAxes runtime, const std::string& name) const;

@@ -99,11 +99,10 @@ FileTree harness_sources(const Platform* platform) {
   return sources;
 }
 
-std::string program_source(const std::string& path, const Workload& workload) {
-  return fill_template(embedded_files().at("kernels/harness/" + path),
-                       {{"STEM", workload.operation->stem},
-                        {"USER", user_preamble(*workload.custom)},
-                        {"ARGUMENTS", join(type_arguments(workload), ", ")}});
+std::string program_source(const std::string& path, const Call& call) {
+  return fill_template(embedded_files().at("kernels/harness/" + path), {{"STEM", call.workload.operation->stem},
+                                                                        {"USER", user_preamble(*call.workload.custom)},
+                                                                        {"ARGUMENTS", call.jit_arguments()}});
 }
 
 const std::string& fixture_template(const Workload& workload) {

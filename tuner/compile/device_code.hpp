@@ -12,7 +12,7 @@ FileTree shipped_headers(const Platform* platform);
 FileTree harness_sources(const Platform* platform);
 
 // One of the harness's templates, filled in for a workload.
-std::string program_source(const std::string& path, const Workload& workload);
+std::string program_source(const std::string& path, const Call& call);
 
 // The path of the template of a workload's fixture.
 const std::string& fixture_template(const Workload& workload);

@@ -1,6 +1,7 @@
 #include "measure/bench_process.hpp"
 
 #include "base/stop.hpp"
+#include "measure/panel_jobs.hpp"
 
 namespace primtune {
 
@@ -9,12 +10,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, card, uuid, driver, arch, free_by
                                    ordinal, visible_gpus)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Member, offset, bytes, kind)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataFile, path, offset, items)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferLayout, name, role, element_bytes, is_folded, members, file)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferLayout, name, role, element_bytes, is_folded, members, file, iterator)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, buffers, may_run_in_place, untuned_items, tolerance, initial_value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, threads, most_waves)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SizeRange, from, tile)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, path, policy, tile, launches, runtime_values, call_index, implementation,
-                                   values, library_series, classes, classes_by)
+                                   values, library_series, classes, classes_by, place_in_panel)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, workload, operation, layout, form, harness, fixture, baseline, challenger,
                                    check_items, cells, input_items)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, detail, samples)
@@ -41,6 +42,10 @@ nlohmann::json BenchProcess::ask_outside_a_job(const nlohmann::json& question) {
 }
 
 Measurement BenchProcess::measure(const Job& job) {
+  return measure_panel(job, [&](const Job& part) { return measure_one_call(part); });
+}
+
+Measurement BenchProcess::measure_one_call(const Job& job) {
   const nlohmann::json question = job;
   const std::scoped_lock lock(mutex_);
   throw_if_stopping();

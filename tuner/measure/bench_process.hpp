@@ -19,6 +19,7 @@ public:
   Neighbours look_for_neighbours(const std::string& harness) override;
 
 private:
+  Measurement measure_one_call(const Job& job);
   nlohmann::json ask_outside_a_job(const nlohmann::json& question);
 
   std::mutex mutex_;

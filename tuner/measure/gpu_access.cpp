@@ -1,5 +1,9 @@
 #include "measure/gpu_access.hpp"
 
+#include "model/panel.hpp"
+
+#include <ranges>
+
 namespace primtune {
 namespace {
 
@@ -8,7 +12,8 @@ constexpr int watching_rounds = 6;
 
 void watch_full_waves(Job& job, int items_in_a_wave) {
   std::vector<Cell> shapes = job.cells;
-  std::erase_if(shapes, [&](const Cell& cell) { return cell.items != job.cells.front().items; });
+  std::erase_if(shapes,
+                [&](const Cell& cell) { return cell.weight == 0 || cell.items != middling_cell(job.cells).items; });
   for (int blocks = 1; blocks <= most_blocks; ++blocks) {
     const auto items = static_cast<std::uint64_t>(blocks) * static_cast<std::uint64_t>(items_in_a_wave);
     if (items > 0 && items < job.cells.back().items && std::ranges::count(job.cells, items, &Cell::items) == 0) {
@@ -50,13 +55,17 @@ GuardedBench guard_bench(Bench& bench, Builder& builder, Progress& progress, Sec
           [&progress, label](const std::string& text) { progress.note(label + text); }};
 }
 
+std::uint64_t uncut_size(const Workload& workload) {
+  return workload.is_class() ? largest_for_a_class : workload.operation->inputs.uncut_size(workload.custom->cells);
+}
+
 std::uint64_t largest_size(const Workload& workload, const DeviceInfo& device) {
   const std::uint64_t largest =
       workload.operation->inputs.largest_size(device.free_bytes, workload.layout(), workload.custom->cells);
   if (largest == 0) {
     throw missing("the GPU has {} MiB free, which is too little for {}", device.free_bytes >> 20U, workload.name());
   }
-  return largest;
+  return std::min(largest, uncut_size(workload));
 }
 
 Job make_job(Builder& builder, const Call& call, Effort effort, const DeviceInfo& device) {
@@ -69,7 +78,7 @@ Job make_job(Builder& builder, const Call& call, Effort effort, const DeviceInfo
           .harness = builder.harness(),
           .fixture = builder.fixture(workload),
           .check_items = large_check_size(effort, largest),
-          .cells = workload.cells(effort, largest),
+          .cells = cells_of(call, effort, largest),
           .watches_other_sizes = workload.custom->cells.watches_other_sizes,
           .custom_digest = workload.custom->digest};
 }
@@ -79,9 +88,8 @@ void watch_wave_edges(Job& job, const DeviceInfo& device) {
     return;
   }
   const std::uint64_t largest = job.cells.back().items;
-  const Cell middling =
-      job.cells.at(static_cast<std::size_t>(std::ranges::count(job.cells, job.cells.front().items, &Cell::items)) / 2);
-  Cell shape{0, middling.max_run, 0, watching_rounds, middling.runs};
+  const Cell middling = middling_cell(job.cells);
+  Cell shape{0, middling.max_run, 0, watching_rounds, middling.runs, middling.condition};
   const auto watch = [&](const Cell& cell) {
     if (cell.items < largest) {
       job.cells.insert(std::ranges::upper_bound(job.cells, cell.items, {}, &Cell::items), cell);
@@ -108,9 +116,9 @@ void watch_wave_edges(Job& job, const DeviceInfo& device) {
   }
 }
 
-Program library_program(const Build& library, std::size_t call_index, const Workload& workload, const Row& row) {
+Program library_program(const Build& library, std::size_t call_index, const Call& call, const Row& row) {
   Program program{.path = library.path,
-                  .policy = format_row(workload, row),
+                  .policy = format_row(call.workload, row),
                   .call_index = static_cast<int>(call_index),
                   .classes_by = row.by};
   for (const auto& [from, candidate] : row.classes) {
@@ -118,6 +126,13 @@ Program library_program(const Build& library, std::size_t call_index, const Work
     program.tile = program.tile == 0 ? candidate.tile() : program.tile;
   }
   program.tile = std::max(1, program.tile);
+  Program other = program;
+  const std::vector<Call> panel = panel_of(call, Effort::confirm);
+  for (const Call& each : panel | std::views::drop(1)) {
+    other.condition = each.condition();
+    ++other.place_in_panel;
+    program.rest_of_panel.push_back(other);
+  }
   return program;
 }
 

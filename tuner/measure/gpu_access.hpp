@@ -14,7 +14,8 @@ DeviceInfo require_gpu(Bench& bench, std::optional<Arch> wanted);
 GuardedBench guard_bench(Bench& bench, Builder& builder, Progress& progress, Seconds time_limit,
                          const std::string& label = {});
 
-// The largest default size that fits in the GPU's free memory.
+// The power of two that holds a workload's largest cell: where memory is no limit, and in the GPU's free memory.
+std::uint64_t uncut_size(const Workload& workload);
 std::uint64_t largest_size(const Workload& workload, const DeviceInfo& device);
 
 // A job that lacks only its two programs.
@@ -27,7 +28,7 @@ Job make_job(Builder& builder, const Call& call, Effort effort, const DeviceInfo
 void watch_wave_edges(Job& job, const DeviceInfo& device);
 
 // One call of a consumer library, which takes the given row.
-Program library_program(const Build& library, std::size_t call_index, const Workload& workload, const Row& row);
+Program library_program(const Build& library, std::size_t call_index, const Call& call, const Row& row);
 
 // Measures a job, and then doubles the samples of the cells that are too near the regression limit to call, up to
 // `doublings` times. That lets many sizes be watched with a few samples each.

@@ -1,5 +1,7 @@
 #include "model/call.hpp"
 
+#include "model/panel.hpp"
+
 #include <cstring>
 
 namespace primtune {
@@ -16,15 +18,43 @@ Strings spelled(const Workload& workload, const std::function<std::string(const 
     if (const UserType* own = workload.custom->find(types[i])) {
       types[i] = spell(*own);
     } else if (i > 0 && is_operand(workload, i - 1)) {
-      types[i] = operator_type(types[i], types[i - 1]);
+      const bool is_array = workload.iterator(i - 1) == IteratorKind::array;
+      types[i] =
+          operator_type(types[i], is_array ? types[i - 1] : IteratorArgument::of(workload.arguments[i - 1]).element);
+    } else {
+      types[i] = IteratorArgument::of(types[i]).type();
     }
   }
   return types;
 }
 
+Strings spelled(const Workload& workload, const StandIn& stand_in) {
+  const std::vector<Parameter>& parameters = workload.operation->parameters;
+  const bool has_values = parameters.back().kind == ParameterKind::op;
+  Strings types = workload.on_arrays().arguments;
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    if (parameters[i].kind == ParameterKind::element) {
+      types[i] = fmt::format("stand_in<{}, work::{}>", workload.arguments[i],
+                             has_values && !is_operand(workload, i) ? stand_in.work_on_keys : stand_in.work);
+    } else if (parameters[i].kind == ParameterKind::op) {
+      types[i] = "stand_in_op<" + types[i - 1] + ">";
+    }
+  }
+  return types;
+}
+
+Strings types_of(const Call& call) {
+  return call.stand_in == nullptr ? spelled(call.workload, &UserType::alias) : spelled(call.workload, *call.stand_in);
+}
+
 std::string with_tags(const Workload& workload, const Strings& types, const std::string& form) {
-  const bool has_tags = !workload.library().form_parameters().empty();
-  return join(types, ", ") + (has_tags ? ", " + join(split(form, '.'), ", ") : "");
+  Strings all = types;
+  const Strings tags = split(form, '.');
+  // The one form of a class stands for every tag.
+  for (std::size_t i = 0; i < workload.library().form_parameters().size(); ++i) {
+    all.push_back(tags[i % tags.size()]);
+  }
+  return join(all, ", ");
 }
 
 // Some hundred roundings of the coarsest member, or a few where that would be too many.
@@ -62,6 +92,29 @@ int Workload::bytes(std::size_t argument) const {
   return own != nullptr ? own->bytes : bytes_of(arguments[argument]);
 }
 
+Workload Workload::on_arrays() const {
+  constexpr int widest_number = 16;
+  Workload twin = plain();
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (is_class()) {
+      twin.arguments[i] =
+          arguments[i] == any_argument ? "sum" : fmt::format("i{}", 8 * std::min(bytes(i), widest_number));
+    } else if (iterator(i) != IteratorKind::array) {
+      twin.arguments[i] = IteratorArgument::of(arguments[i]).element;
+    }
+  }
+  return twin;
+}
+
+IteratorKind Workload::iterator(std::size_t argument) const {
+  return custom->find(arguments.at(argument)) != nullptr ? IteratorKind::array
+                                                         : IteratorArgument::of(arguments[argument]).kind;
+}
+
+std::vector<Form> Workload::forms(int library_series) const {
+  return is_class() ? std::vector<Form>{{any_argument}} : library().forms(library_series);
+}
+
 std::string Workload::name() const {
   return fmt::format("{}{}.{}", opt_in == nullptr ? "" : opt_in->name + "_", operation->prefix,
                      fmt::join(arguments, "."));
@@ -85,20 +138,34 @@ std::vector<const Implementation*> Workload::searched() const {
   return own;
 }
 
-Strings type_arguments(const Workload& workload) { return spelled(workload, &UserType::alias); }
-
 bool rounds_by_order(const Workload& workload) {
   const std::size_t last = workload.arguments.size() - 1;
   const std::string& op = workload.arguments[last];
   if (last == 0 || !is_operand(workload, last - 1) || op == "max" || op == "min") {
     return false;
   }
+  if (workload.is_class()) {
+    return workload.bytes(last - 1) > 1; // it holds floating-point sums
+  }
   // A user's operator on floating-point numbers is taken to round.
   const UserType* own = workload.custom->find(workload.arguments[last - 1]);
-  return own != nullptr ? default_tolerance(own->members) > 0 : !is_integer(workload.arguments[last - 1]);
+  return own != nullptr ? default_tolerance(own->members) > 0 : !is_integer(workload.on_arrays().arguments[last - 1]);
 }
 
-std::string Call::template_arguments() const { return with_tags(workload, type_arguments(workload), form.name); }
+std::string Call::condition() const {
+  if (other_api != nullptr) {
+    return other_api->name;
+  }
+  return stand_in == nullptr ? "" : stand_in->name;
+}
+
+std::string Call::template_arguments() const {
+  return with_tags(workload, types_of(*this), other_api == nullptr ? form.name : other_api->tag);
+}
+
+std::string Call::jit_arguments() const {
+  return form.name == workload.library().forms(0).front().name ? join(types_of(*this), ", ") : template_arguments();
+}
 
 std::string Call::tuning_key() const {
   const auto tag = [](const UserType& type) { return fmt::format("user::{}<{}>", type.identifier(), type.bytes); };
@@ -107,7 +174,10 @@ std::string Call::tuning_key() const {
 
 BufferLayout buffer_of(const Workload& workload, std::size_t argument, std::string name, BufferLayout::Role role) {
   const Custom& custom = *workload.custom;
-  BufferLayout buffer{std::move(name), role, workload.bytes(argument), is_operand(workload, argument)};
+  BufferLayout buffer{std::move(name), role, workload.on_arrays().bytes(argument), is_operand(workload, argument)};
+  if ((workload.iterator(argument) == IteratorKind::discarded) != buffer.is_input()) {
+    buffer.iterator = workload.iterator(argument);
+  }
   if (const UserType* own = custom.find(workload.arguments[argument])) {
     buffer.members = own->members;
   } else if (buffer.is_folded && custom.find(workload.arguments[argument + 1]) != nullptr) {

@@ -6,6 +6,8 @@
 
 namespace primtune {
 
+struct StandIn;
+
 // An operation on some types, with an operator, in one kind of build.
 struct Workload {
   const Operation* operation = nullptr;
@@ -22,6 +24,13 @@ struct Workload {
   [[nodiscard]] Workload plain() const { return {operation, arguments, family, nullptr, custom}; }
   [[nodiscard]] bool has_size_classes() const { return opt_in != nullptr; }
 
+  // Whether it stands for all calls with types of some widths, whatever their iterators, operator and form.
+  [[nodiscard]] bool is_class() const {
+    return opt_in != nullptr && !arguments.empty() && is_class_argument(arguments.front());
+  }
+  // The workload on plain arrays that has the same inputs and outputs, in the default build.
+  [[nodiscard]] Workload on_arrays() const;
+  [[nodiscard]] IteratorKind iterator(std::size_t argument) const;
   // Of a type among its arguments.
   [[nodiscard]] int bytes(std::size_t argument) const;
   [[nodiscard]] Layout layout() const { return operation->layout(*this); }
@@ -30,13 +39,22 @@ struct Workload {
   [[nodiscard]] const LibraryImplementation& library() const;
   // The implementations that are searched for it: the library's in the default build, and else the opt-in's.
   [[nodiscard]] std::vector<const Implementation*> searched() const;
-  [[nodiscard]] std::vector<Form> forms(int library_series) const { return library().forms(library_series); }
+  [[nodiscard]] std::vector<Form> forms(int library_series) const;
 };
 
 // A workload in one form: what a row is for.
 struct Call {
   Workload workload;
   Form form;
+  // Set in the calls of a panel.
+  const StandIn* stand_in = nullptr;
+  const OtherApi* other_api = nullptr;
+
+  // In the form that is searched first.
+  static Call first_of(const Workload& workload) { return {workload, workload.forms(0).front()}; }
+  [[nodiscard]] Call plain() const { return {workload.plain(), form}; }
+  // Of the cells that are its own within a panel.
+  [[nodiscard]] std::string condition() const;
 
   bool operator==(const Call& other) const {
     return form.name == other.form.name && workload.name() == other.workload.name();
@@ -46,12 +64,11 @@ struct Call {
   // differ only in users' types.
   [[nodiscard]] std::string template_arguments() const;
   [[nodiscard]] std::string tuning_key() const;
+  // Those of a JIT build, in which the first form's tags are implied.
+  [[nodiscard]] std::string jit_arguments() const;
   // With what the check needs to know of a user's type or operator.
   [[nodiscard]] Layout layout() const;
 };
-
-// A workload's arguments as C++ types: {"f32", "std_plus<f32>"}.
-Strings type_arguments(const Workload& workload);
 
 // Whether its result depends on the order in which items are folded, as a floating-point sum's does.
 bool rounds_by_order(const Workload& workload);

@@ -91,6 +91,10 @@ public:
 
   // The forms that this version of the library has. The first is the one that is searched.
   [[nodiscard]] virtual std::vector<Form> forms(int library_series) const = 0;
+  // Whether a form other than the first can be searched too.
+  [[nodiscard]] virtual bool has_jit_build(const Workload& /*workload*/, const Form& /*form*/) const { return false; }
+  // Whether its adapters can leave the calls below some size to stock.
+  [[nodiscard]] virtual bool takes_a_crossover() const { return false; }
   // The names of a form's tags, as template parameters.
   [[nodiscard]] virtual Strings form_parameters() const = 0;
   // The header that makes rows of its tunings.

@@ -37,6 +37,11 @@ struct Program {
   // Those of a library's row. `tile` is then the first that is known.
   std::vector<SizeRange> classes;
   std::size_t classes_by = 0;
+
+  // In a panel: its place, and the condition of its cells. The first has the others, which stay in the main process.
+  int place_in_panel = 0;
+  std::string condition;
+  std::vector<Program> rest_of_panel;
 };
 
 // Check the challenger, then time it against the baseline in each cell.

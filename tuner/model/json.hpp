@@ -9,13 +9,14 @@ namespace primtune {
 
 inline void to_json(nlohmann::json& object, const Cell& cell) {
   object = {{"items", cell.items}, {"max_run", cell.max_run}, {"weight", cell.weight}, {"rounds", cell.rounds}};
-  if (!cell.runs.empty()) {
-    object["runs"] = cell.runs;
+  if (const std::string runs = cell.stored_runs(); !runs.empty()) {
+    object["runs"] = runs;
   }
 }
 
 inline void from_json(const nlohmann::json& object, Cell& cell) {
-  cell = {object.at("items"), object.at("max_run"), object.at("weight"), object.at("rounds"), object.value("runs", "")};
+  cell = {object.at("items"), object.at("max_run"), object.at("weight"), object.at("rounds")};
+  cell.set_stored_runs(object.value("runs", ""));
 }
 
 inline void to_json(nlohmann::json& object, const CellSamples& samples) {

@@ -1,13 +1,9 @@
 // The buffers of a call.
 #pragma once
 
-#include "kernels/harness/common/arguments.hpp"
+#include "model/types/types.hpp"
 
 #include <algorithm>
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
 
 namespace primtune {
 
@@ -36,6 +32,8 @@ struct BufferLayout {
   // reference's bytes.
   std::vector<Member> members;
   DataFile file; // that is timed in place of made-up input
+  // With any other kind the call never touches the buffer, which holds what the reference reads or writes.
+  IteratorKind iterator = IteratorKind::array;
 
   [[nodiscard]] bool is_input() const { return role == Role::input || role == Role::offsets; }
   [[nodiscard]] bool is_single() const { return role == Role::run_count || role == Role::total; }

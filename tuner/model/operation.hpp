@@ -2,7 +2,6 @@
 #pragma once
 
 #include "model/inputs/input_kind.hpp"
-#include "model/types/types.hpp"
 
 namespace primtune {
 
@@ -27,6 +26,14 @@ inline RunTimeValue item_count() {
 struct Parameter {
   std::string name;
   ParameterKind kind;
+  std::vector<IteratorKind> iterators; // that may take the place of its array
+};
+
+// A second way to make the call, behind which the library has another kernel. An opt-in's rows serve it too.
+struct OtherApi {
+  std::string name; // the condition of its cells
+  std::string tag;  // which a consumer's call takes in the place of the form's
+  std::string form; // whose rows it takes
 };
 
 struct Operation {
@@ -38,6 +45,9 @@ struct Operation {
   // Its part of each suite, without the prefix.
   Strings standard_workloads;
   Strings extended_workloads;
+  // The most bytes of each parameter that has class rows, and 0 for an operator. Empty if it has none.
+  std::vector<int> widest_classes;
+  std::optional<OtherApi> other_api;
   InputKind inputs;
   // In the order in which its adapter hands them to the router.
   std::vector<RunTimeValue> chooses_by{item_count()};

@@ -6,7 +6,7 @@
 namespace primtune {
 
 // Raise it with any change to checking or timing that makes new samples incomparable with old ones.
-inline constexpr int protocol_version = 2;
+inline constexpr int protocol_version = 3;
 
 struct Provenance {
   Arch arch;
@@ -65,6 +65,7 @@ struct Trial {
   Samples samples;
   std::int64_t time_ms = 0; // since 1970
 
+  [[nodiscard]] bool is_fault() const { return outcome != Outcome::measured && outcome != Outcome::pruned; }
   bool operator==(const Trial&) const = default;
 };
 

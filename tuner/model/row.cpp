@@ -43,6 +43,14 @@ int Candidate::tile() const {
   return is_stock() ? 0 : implementation->program(policy, RuntimeAxes::compiled_in, {}).tile;
 }
 
+Row Row::with_crossover(std::uint64_t from) const {
+  Row row = *this;
+  if (!empty()) {
+    row.classes.front().from = from;
+  }
+  return row;
+}
+
 std::optional<std::string> Row::known_fault(int library_series) const {
   for (const auto& [from, each] : classes) {
     if (auto fault = each.is_stock() ? std::nullopt : each.implementation->known_fault(each.policy, library_series)) {
@@ -57,7 +65,7 @@ std::string format_row(const Workload& workload, const Row& row) {
   for (const auto& [from, each] : row.classes) {
     const std::string values = each.is_stock() ? "" : each.implementation->space(workload).format(each.policy);
     if (row.classes.size() == 1 && each.implementation == workload.searched().front()) {
-      return values;
+      return from == 0 ? values : fmt::format("{} {}{}", values, start_key(workload, 0), from);
     }
     parts.push_back((from == 0 ? "" : fmt::format("{}{} ", start_key(workload, row.by), from)) +
                     trim(each.name() + " " + values));
@@ -72,7 +80,12 @@ Row parse_row(const Workload& workload, const std::string& text) {
   const Implementation* first = workload.searched().front();
   if (const Space space = first->space(workload);
       !workload.has_size_classes() || text.starts_with(space.axes.front().name)) {
-    return Row::of({first, space.parse(text)});
+    const std::size_t last_word = text.rfind(" " + start_key(workload, 0));
+    if (last_word == std::string::npos || workload.has_size_classes() || !workload.library().takes_a_crossover()) {
+      return Row::of({first, space.parse(text)});
+    }
+    Row row = Row::of({first, space.parse(text.substr(0, last_word))});
+    return row.with_crossover(parse_start(workload, text.substr(last_word + 1), row));
   }
   Row row;
   for (const std::string& part : split(text, ';')) {
@@ -89,11 +102,12 @@ Row parse_row(const Workload& workload, const std::string& text) {
 }
 
 std::string brief_row(const Workload& workload, const Row& row) {
-  const std::string unit = row.by == 0 ? "" : workload.operation->chooses_by.at(row.by).name + " ";
+  const std::string& by = workload.operation->chooses_by.at(row.by).name;
+  const std::string unit = by == item_count().name ? "" : by + " ";
   Strings parts;
   for (const auto& [from, each] : row.classes) {
-    parts.push_back(trim(fmt::format("{}{} {}", from == 0 ? "" : "from " + Cell{from}.name() + " " + unit,
-                                     workload.has_size_classes() ? each.name() : "",
+    parts.push_back(trim(fmt::format("{}{}{}", from == 0 ? "" : "from " + Cell{from}.name() + " " + unit,
+                                     workload.has_size_classes() ? each.name() + " " : "",
                                      each.is_stock() ? "" : each.implementation->brief(workload, each.policy))));
   }
   return join(parts, "; ");

@@ -32,11 +32,14 @@ inline constexpr std::size_t max_size_classes = 3;
 
 // A candidate for each range of a run-time value. A call whose row is empty has none.
 struct Row {
-  std::vector<SizeClass> classes; // ascending, and the first is from 0
+  std::vector<SizeClass> classes; // ascending; below the first, stock runs
   std::size_t by = 0;             // which of the operation's run-time values
 
   static Row of(Candidate candidate) { return {{{0, std::move(candidate)}}}; }
   [[nodiscard]] bool empty() const { return classes.empty(); }
+  // Where it starts. Only a row of the default build starts past 0, since size classes have stock as a candidate.
+  [[nodiscard]] std::uint64_t crossover() const { return empty() ? 0 : classes.front().from; }
+  [[nodiscard]] Row with_crossover(std::uint64_t from) const;
   // How a candidate of it is known to fault on this version of the library, if one is.
   [[nodiscard]] std::optional<std::string> known_fault(int library_series) const;
 
@@ -44,7 +47,8 @@ struct Row {
 };
 
 // How rows are shown and stored: "native threads=128 ...; from=1048576 cub threads=256 ...; from=16777216 stock".
-// A lone candidate of the first implementation that is searched is just its values, and an empty row is empty text.
+// A lone candidate of the first implementation that is searched is just its values, and then any crossover as
+// "from=65536". An empty row is empty text.
 // A row that chooses by another value than the operation's first names it, as in "from_segments=4096".
 std::string format_row(const Workload& workload, const Row& row);
 Row parse_row(const Workload& workload, const std::string& text);

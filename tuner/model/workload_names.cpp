@@ -1,6 +1,7 @@
 #include "model/workload_names.hpp"
 
 #include <limits>
+#include <utility>
 
 namespace primtune {
 namespace {
@@ -58,15 +59,28 @@ void reject_if_only_a_start(const std::string& name) {
   }
 }
 
+Strings built_in_arguments(const Workload& workload, std::size_t place) {
+  const Operation& operation = *workload.operation;
+  const auto& [name, kind, iterators] = operation.parameters[place];
+  if (workload.is_class() && !operation.widest_classes.empty()) {
+    return class_arguments(kind, operation.widest_classes[place]);
+  }
+  Strings valid = valid_arguments(kind);
+  if (kind == ParameterKind::op) {
+    std::ranges::copy(operation.more_operators, std::back_inserter(valid));
+  }
+  if (std::ranges::count(iterators, IteratorArgument::of(workload.arguments[place]).kind) != 0) {
+    valid.push_back(workload.arguments[place]);
+  }
+  return valid;
+}
+
 void reject_unknown_arguments(const Workload& workload) {
   Workload corrected = workload;
   std::string rule;
   for (std::size_t i = 0; i < workload.arguments.size(); ++i) {
-    const auto& [parameter, kind] = workload.operation->parameters[i];
-    Strings valid = valid_arguments(kind);
-    if (kind == ParameterKind::op) {
-      std::ranges::copy(workload.operation->more_operators, std::back_inserter(valid));
-    }
+    const auto& [parameter, kind, iterators] = workload.operation->parameters[i];
+    Strings valid = built_in_arguments(workload, i);
     for (const UserType& type : workload.custom->types) {
       if (kind == (type.is_operator ? ParameterKind::op : ParameterKind::element)) {
         valid.push_back(type.name);
@@ -109,6 +123,10 @@ Workload parse_workload(const std::string& name, Family family, const CustomPoin
     throw bad_input("unknown workload '{}'{} {}", printable(name),
                     did_you_mean(name, names_of(suites_workloads(family))), where_to_look);
   }
+  if (workload.opt_in == nullptr && is_class_argument(workload.arguments[0]) &&
+      custom->find(workload.arguments[0]) == nullptr) {
+    reject(name, opt_ins().front()->name + "_" + name, "Only a build with an opt-in takes class rows.");
+  }
   reject_unknown_arguments(workload);
   if (const std::optional<std::string> reason = why_unsupported(workload)) {
     throw bad_input("{} cannot be tuned: {}", name, *reason);
@@ -123,7 +141,7 @@ Workload recorded_workload(const std::string& name, Family family) {
   for (std::size_t i = 0; operation != nullptr && i < std::min(parts.arguments.size(), operation->parameters.size());
        ++i) {
     if (const std::string& word = parts.arguments[i];
-        is_user_name(word) && std::ranges::count(operation->more_operators, word) == 0) {
+        is_user_name(word) && std::ranges::count(built_in_arguments(parts, i), word) == 0) {
       custom->types.push_back({word, word, operation->parameters[i].kind == ParameterKind::op, 1});
     }
   }
@@ -158,6 +176,25 @@ std::optional<Workload> opted_in(const Workload& workload, const OptIn* opt_in) 
 std::vector<Workload> standard_workloads(Family family) { return suite_from(&Operation::standard_workloads, family); }
 
 std::vector<Workload> extended_workloads(Family family) { return suite_from(&Operation::extended_workloads, family); }
+
+std::vector<Workload> class_workloads(Family family) {
+  std::vector<Workload> all;
+  for (const OptIn* opt_in : opt_ins()) {
+    for (const Operation* operation : operations(family)) {
+      std::vector<Workload> some{{operation, {}, family, opt_in}};
+      for (std::size_t i = 0; i < operation->widest_classes.size(); ++i) {
+        for (const Workload& start : std::exchange(some, {})) {
+          for (const std::string& name : class_arguments(operation->parameters[i].kind, operation->widest_classes[i])) {
+            some.emplace_back(start).arguments.push_back(name);
+          }
+        }
+      }
+      std::ranges::copy_if(some, std::back_inserter(all),
+                           [](const Workload& each) { return each.is_class() && !each.searched().empty(); });
+    }
+  }
+  return all;
+}
 
 std::vector<Workload> suites_workloads(Family family) {
   std::vector<Workload> workloads = standard_workloads(family);

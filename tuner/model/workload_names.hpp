@@ -24,7 +24,9 @@ std::optional<Workload> opted_in(const Workload& workload, const OptIn* opt_in);
 
 std::vector<Workload> standard_workloads(Family family = {});
 std::vector<Workload> extended_workloads(Family family = {});
-// Those two suites, one after the other.
+// Every class that has rows of its own, for each opt-in.
+std::vector<Workload> class_workloads(Family family = {});
+// The standard and the extended suite, one after the other.
 std::vector<Workload> suites_workloads(Family family = {});
 
 // For listing results in the suites' order, with any other workload behind them.

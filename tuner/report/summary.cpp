@@ -55,13 +55,13 @@ std::string paragraph(const std::string& heading, std::vector<Gain> gains) {
 std::string gains_summary(const Selections& selections) {
   std::map<std::string, std::vector<Gain>> groups;
   for (const auto& [key, selection] : selections) {
-    const auto& [workload, form] = selection.call;
+    const Workload& workload = selection.call.workload;
     std::vector<Gain>& gains = groups[key.target() + build_words(workload)];
     // A workload's forms come one after another.
     if (gains.empty() || gains.back().workload != workload.plain().name()) {
       gains.push_back({workload.plain().name()});
     }
-    const std::optional<double> score = score_of(selections, key, {workload.plain(), form});
+    const std::optional<double> score = score_of(selections, key, selection.call.plain());
     gains.back().log_sum += std::log(score.value_or(1));
     gains.back().has_row = gains.back().has_row || score.has_value();
     ++gains.back().forms;

@@ -44,8 +44,9 @@ std::vector<OwnDecision> in_suite_order(const Selections& selections) {
     }
   }
   std::ranges::stable_sort(decisions, {}, [&](const OwnDecision& each) {
-    const auto& [workload, form] = *each.call;
-    return std::tuple(build_words(workload), place_in_suites(workload), each.sourced->record.workload, form.index);
+    const Workload& workload = each.call->workload;
+    return std::tuple(build_words(workload), place_in_suites(workload), each.sourced->record.workload,
+                      each.call->form.index);
   });
   return decisions;
 }
@@ -85,7 +86,7 @@ std::string trials_summary(const std::vector<Sourced<Trial>>& trials) {
   std::string faults;
   for (const auto& [provenance, trial] : trials) {
     ++counts[heading_of(provenance)][trial.outcome];
-    if (trial.outcome != Outcome::measured && trial.outcome != Outcome::pruned) {
+    if (trial.is_fault()) {
       faults +=
           printable(fmt::format("  {}: {}: {}", trial.policy, name_of(trial.outcome), first_lines(trial.detail, 1))) +
           "\n";

@@ -99,6 +99,20 @@ std::optional<std::string> slow_cell(const Comparison& comparison, Limit limit, 
   return std::nullopt;
 }
 
+// Only the stand-ins of a class have both a condition and a weight.
+std::optional<std::string> losing_stand_in(const Comparison& comparison) {
+  std::map<std::string, double> weighted_logs;
+  for (const CellComparison& cell : comparison.cells) {
+    weighted_logs[cell.cell.condition] += cell.cell.weight * std::log(cell.speedup);
+  }
+  for (const auto& [condition, logs] : weighted_logs) {
+    if (logs < 0) {
+      return fmt::format("the stand-in '{}' is slower", condition);
+    }
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 const CellComparison& Comparison::worst_cell() const {
@@ -155,12 +169,12 @@ Samples summarised(const Samples& samples) {
   for (const CellSamples& each : samples) {
     const auto [baseline_ns, speedup, standard_error] = summary_of(each);
     const auto rounded = [](double value, double parts) { return std::max(1.0, std::round(value * parts)) / parts; };
-    all.push_back(
-        {each.cell,
-         each.bytes,
-         {},
-         {},
-         CellSummary{rounded(baseline_ns, 1), rounded(speedup, 1e4), std::round(standard_error * 1e5) / 1e5}});
+    all.push_back({each.cell,
+                   each.bytes,
+                   {},
+                   {},
+                   CellSummary{rounded(baseline_ns, 1), rounded(speedup, 1e4),
+                               std::round(standard_error * parts_of_an_error) / parts_of_an_error}});
     all.back().cell.rounds = static_cast<int>(rounds_of(each));
   }
   if (all.empty()) {
@@ -181,6 +195,10 @@ Samples summarised(const Samples& samples) {
 bool uses_up_the_limit(const CellComparison& cell, double max_regression, double share) {
   const Limit whole = choosing_limit(max_regression);
   return is_slow(cell, {share * whole.share, share * whole.floor_ns}, 0);
+}
+
+bool is_too_slow(const CellComparison& cell, double max_regression) {
+  return is_slow(cell, choosing_limit(max_regression), -1);
 }
 
 std::vector<std::size_t> close_calls(const Comparison& comparison, double max_regression) {
@@ -210,7 +228,8 @@ std::optional<std::string> objection(const Comparison& comparison, double max_re
                        comparison.low, comparison.high);
   }
   // Of several finalists near the limit, some would pass on a lucky estimate; the margin stops most of those.
-  const auto slow = slow_cell(comparison, choosing_limit(max_regression), -1);
+  auto slow = slow_cell(comparison, choosing_limit(max_regression), -1);
+  slow = slow ? slow : losing_stand_in(comparison);
   return slow ? std::optional(fmt::format("{:.3f}x, but {}", comparison.score, *slow)) : std::nullopt;
 }
 
@@ -218,7 +237,8 @@ std::optional<std::string> regression(const Comparison& comparison, double max_r
   if (comparison.score <= 1) {
     return fmt::format("{:.3f}x, which is no faster than stock", comparison.score);
   }
-  const auto slow = slow_cell(comparison, {max_regression, regression_floor_ns}, -1);
+  auto slow = slow_cell(comparison, {max_regression, regression_floor_ns}, -1);
+  slow = slow ? slow : losing_stand_in(comparison);
   return slow ? std::optional(fmt::format("{:.3f}x, but {}", comparison.score, *slow)) : std::nullopt;
 }
 

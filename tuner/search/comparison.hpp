@@ -40,9 +40,13 @@ Comparison compare(const Samples& samples);
 
 // The cells that a comparison's score, worst cell, rates and objections come from, each as a rounded summary.
 Samples summarised(const Samples& samples);
+inline constexpr double parts_of_an_error = 1e5; // to which a standard error is rounded there
 
 // Whether a cell's loss is more than that share of what a winner may lose.
 bool uses_up_the_limit(const CellComparison& cell, double max_regression, double share);
+
+// Whether a cell is too slow for a winner, with doubt counted against it.
+bool is_too_slow(const CellComparison& cell, double max_regression);
 
 // The cells in which more samples could change the outcome: none, if some cell is clearly too slow.
 std::vector<std::size_t> close_calls(const Comparison& comparison, double max_regression);

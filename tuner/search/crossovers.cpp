@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <ranges>
 
 namespace primtune {
 namespace {
@@ -42,7 +43,8 @@ struct Ladder {
 
 class ClassChooser {
 public:
-  ClassChooser(const std::vector<TimedCandidate>& candidates, const ClassRules& rules) : candidates_{Candidate{}} {
+  ClassChooser(const std::vector<TimedCandidate>& candidates, const ClassRules& rules)
+      : most_classes_(rules.most_classes), candidates_{Candidate{}} {
     for (const auto& [value, items] : common_values(candidates, rules.by)) {
       may_start_.push_back(sizes_.empty() || items <= rules.last_crossover);
       sizes_.push_back(value);
@@ -61,7 +63,7 @@ public:
     // The best for the sizes from each one on, with one more class allowed each time.
     std::vector<Ladder> best(sizes_.size() + 1);
     best.back().worth = 0;
-    for (std::size_t classes = 0; classes < max_size_classes; ++classes) {
+    for (std::size_t classes = 0; classes < most_classes_; ++classes) {
       for (std::size_t first = 0; first < sizes_.size(); ++first) {
         best[first] = may_start_[first] ? best_from(first, best) : Ladder{};
       }
@@ -106,6 +108,7 @@ private:
     return best;
   }
 
+  std::size_t most_classes_;
   std::vector<std::uint64_t> sizes_;
   std::vector<bool> may_start_;
   std::vector<Candidate> candidates_; // stock first
@@ -117,6 +120,44 @@ private:
 
 ScoredClasses choose_classes(const std::vector<TimedCandidate>& candidates, const ClassRules& rules) {
   return candidates.empty() ? ScoredClasses{{SizeClass{}}} : ClassChooser(candidates, rules).choose();
+}
+
+std::uint64_t choose_crossover(const Comparison& comparison, const ClassRules& rules) {
+  // A row should be slower at no size, so a gain at one must be well over a loss at the next to pay for it.
+  constexpr double weight_of_a_loss = 4;
+  std::map<std::uint64_t, std::vector<CellComparison>> by_value;
+  for (const CellComparison& cell : comparison.cells) {
+    by_value[rules.by.of(cell.cell)].push_back(cell);
+  }
+  std::uint64_t crossover = 0;
+  double worth = 0;
+  double best = -std::numeric_limits<double>::infinity();
+  for (const auto& [value, cells] : by_value | std::views::reverse) {
+    if (std::ranges::any_of(cells,
+                            [&](const CellComparison& cell) { return is_too_slow(cell, rules.max_regression); })) {
+      break;
+    }
+    double logs = 0;
+    for (const CellComparison& cell : cells) {
+      logs += (cell.cell.weight == 0 ? weight_of_a_watched_size : cell.cell.weight) * std::log(cell.speedup);
+    }
+    worth += logs < 0 ? weight_of_a_loss * logs : logs;
+    const bool is_first = value == by_value.begin()->first;
+    if (worth > best && (is_first || cells.front().cell.items <= rules.last_crossover)) {
+      best = worth;
+      crossover = is_first ? 0 : value;
+    }
+  }
+  return crossover;
+}
+
+Samples with_stock_below(std::uint64_t crossover, const RunTimeValue& by, Samples samples) {
+  for (CellSamples& each : samples) {
+    if (by.of(each.cell) < crossover) {
+      each.challenger = each.baseline;
+    }
+  }
+  return samples;
 }
 
 } // namespace primtune

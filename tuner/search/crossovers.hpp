@@ -16,6 +16,7 @@ struct ClassRules {
   double share_of_limit = 1;        // less than 1 keeps clear of it
   std::uint64_t last_crossover = 0; // in items
   RunTimeValue by = item_count();
+  std::size_t most_classes = max_size_classes;
 };
 
 struct ScoredClasses {
@@ -26,5 +27,12 @@ struct ScoredClasses {
 // Stock is always a choice. A class starts at a value that all were timed at, and its candidate is over the limit in no
 // cell from there to the start of the next, that one included.
 ScoredClasses choose_classes(const std::vector<TimedCandidate>& candidates, const ClassRules& rules);
+
+// For one candidate with stock below it: the value from which it gains the most, and is too slow in no cell. It is 0
+// if the candidate is best from the start, or if no crossover would save it.
+std::uint64_t choose_crossover(const Comparison& comparison, const ClassRules& rules);
+
+// What the samples are of a row that has this crossover: below it, both sides are the baseline.
+Samples with_stock_below(std::uint64_t crossover, const RunTimeValue& by, Samples samples);
 
 } // namespace primtune

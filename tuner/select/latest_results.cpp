@@ -77,9 +77,8 @@ bool is_worth_keeping(const History& history, const Provenance& provenance, cons
     return is_current(decision) && decision.record.time_ms >= trial.time_ms;
   };
   // Faults are few, and one that is forgotten costs the next search a worker or a time limit.
-  const bool is_fault = trial.outcome != Outcome::measured && trial.outcome != Outcome::pruned;
   return std::ranges::any_of(history.standing, is_current) &&
-         (is_fault || std::ranges::none_of(history.replaced, came_after));
+         (trial.is_fault() || std::ranges::none_of(history.replaced, came_after));
 }
 
 } // namespace

@@ -183,8 +183,8 @@ Selections select_rows(const Decisions& decisions) {
     selection.row = row_of(selection);
   }
   for (auto& [key, selection] : selections) {
-    const auto& [workload, form] = selection.call;
-    const auto plain = selections.find(RowKey::of(key.arch, key.series, {workload.plain(), form}));
+    const Workload& workload = selection.call.workload;
+    const auto plain = selections.find(RowKey::of(key.arch, key.series, selection.call.plain()));
     if (workload.opt_in != nullptr && plain != selections.end() && is_outdone(selection, plain->second)) {
       selection.row.clear();
       selection.is_outdone = true;

@@ -68,8 +68,7 @@ void CohortTuner::start() {
   tuners_.resize(cohort_.size());
   parallel_for(cohort_.size(), cohort_.size(), [&](std::size_t i) {
     const Workload& workload = cohort_[i]->workload;
-    if (const std::uint64_t largest = largest_size(workload, session_.device);
-        largest < workload.operation->inputs.uncut_size(workload.custom->cells)) {
+    if (const std::uint64_t largest = largest_size(workload, session_.device); largest < uncut_size(workload)) {
       session_.progress.note(fmt::format("{}: cells are cut to 2^{} items to fit the GPU's free memory",
                                          workload.name(), std::countr_zero(largest)));
     }
@@ -119,9 +118,24 @@ void CohortTuner::race_and_confirm(const Schedule& schedule) {
     }
     return builds_at_once || schedule.has_time_for(Seconds(stock_seconds_));
   };
+  const bool is_first_decision = !is_decided_;
   confirm_finalists(session_.builder, tuners_, stock_, {builds_at_once, after_each_rank});
-  decide(true);
   last_confirmation_ = std::max<Seconds>(last_confirmation_.value_or(Seconds(0)), Clock::now() - started);
+  while (is_first_decision && search_other_forms(schedule)) {
+    confirm_finalists(session_.builder, tuners_, stock_, {false, after_each_rank});
+  }
+  decide(true);
+}
+
+// False if that gave no finalists.
+bool CohortTuner::search_other_forms(const Schedule& schedule) {
+  constexpr int usual_rounds = 3;
+  if (session_.search.kind != SearchKind::adaptive ||
+      !schedule.has_time_for((usual_rounds * last_round_) + time_to_confirm(schedule))) {
+    return false;
+  }
+  for_each_tuner([](WorkloadTuner& tuner) { tuner.search_another_form(); });
+  return std::ranges::any_of(tuners_, [](const auto& tuner) { return !tuner->finalists.empty(); });
 }
 
 // A cohort's first turn stops after the usual rounds even if time is left. That gives rows early, and shows how long

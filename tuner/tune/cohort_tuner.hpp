@@ -25,6 +25,7 @@ private:
   bool run_round(bool only_usual_rounds);
   void exchange_leaders();
   [[nodiscard]] Seconds time_to_confirm(const Schedule& schedule) const;
+  bool search_other_forms(const Schedule& schedule);
   void race_and_confirm(const Schedule& schedule);
   // It returns a summary for each workload.
   std::map<std::string, std::string> store_decisions(bool after_search);

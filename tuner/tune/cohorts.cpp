@@ -3,21 +3,27 @@
 namespace primtune {
 
 bool are_related(const Workload& first, const Workload& second) {
-  return first.searched() == second.searched() &&
+  return first.searched() == second.searched() && first.is_class() == second.is_class() &&
+         std::ranges::equal(first.layout().buffers, second.layout().buffers, {}, &BufferLayout::iterator,
+                            &BufferLayout::iterator) &&
+         (!first.is_class() || first.arguments == second.arguments) &&
          std::ranges::equal(first.layout().buffers, second.layout().buffers, {}, &BufferLayout::element_bytes,
                             &BufferLayout::element_bytes);
 }
 
 std::vector<Cohort> make_cohorts(std::vector<const Task*> tasks, int library_series) {
   // More would make the last shipped build of a run keep all the other cores waiting.
-  constexpr std::size_t max_size = 5;
+  constexpr std::size_t most_workloads = 5;
+  constexpr std::size_t most_classes = 2;
   std::ranges::stable_sort(tasks, std::greater(),
                            [&](const Task* task) { return task->workload.forms(library_series).size(); });
   // Twins share a row, so one build cannot hold a finalist for each.
   const auto may_join = [](const Cohort& cohort, const Cohort& joiners) {
-    return cohort.size() + joiners.size() <= max_size && std::ranges::all_of(joiners, [&](const Task* joiner) {
+    return cohort.size() + joiners.size() <= (cohort[0]->workload.is_class() ? most_classes : most_workloads) &&
+           std::ranges::all_of(joiners, [&](const Task* joiner) {
              return std::ranges::all_of(cohort, [&](const Task* member) {
                return member->workload.searched() == joiner->workload.searched() &&
+                      member->workload.is_class() == joiner->workload.is_class() &&
                       // Users' headers need not get along in one source.
                       member->workload.custom->sources_digest == joiner->workload.custom->sources_digest &&
                       member->workload.row_name() != joiner->workload.row_name();

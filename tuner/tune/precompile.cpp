@@ -1,6 +1,7 @@
 #include "tune/precompile.hpp"
 
 #include "base/parallel.hpp"
+#include "model/panel.hpp"
 #include "tune/valid_policies.hpp"
 
 namespace primtune {
@@ -56,8 +57,8 @@ std::vector<CompiledWorkload> precompile(Builder& builder, const std::vector<Tas
       const std::vector<Policy> policies = most_promising(task.workload, searched, stock, builder.series(), limit);
       const std::size_t first = all.size();
       all.resize(first + policies.size());
-      builder.variants(task.workload, *searched.implementation, policies, stock.program.tile, RuntimeAxes::compiled_in,
-                       [&](std::size_t i, const Variant& variant) {
+      builder.variants(panel_of(Call::first_of(task.workload), Effort::screen), *searched.implementation, policies,
+                       stock.program.tile, RuntimeAxes::compiled_in, [&](std::size_t i, const Variant& variant) {
                          all[first + i] = variant;
                          progress.count_variant(task.workload.name(), 0);
                        });

@@ -25,7 +25,7 @@ std::vector<Call> Session::confirmable_calls(const Workload& workload) const {
 }
 
 const Decision* Session::plain_row(const Call& call) const {
-  const RowKey key = key_of({call.workload.plain(), call.form});
+  const RowKey key = key_of(call.plain());
   const Decision* newest = nullptr;
   for (const Sourced<Decision>& decision : earlier_decisions) {
     if (decision.provenance.card == provenance.card && !decision.record.is_cross_check() &&

@@ -15,7 +15,7 @@ double rounded(double value) { return std::round(value * 1e5) / 1e5; }
 TrialLog::TrialLog(Session& session, const Workload& workload)
     : session_(session), workload_(workload.name()), provenance_(session.provenance_of(workload)) {
   for (auto& [provenance, trial] : session.store.trials(workload_)) {
-    // Decisions and size classes are drawn from raw samples, which a compact export leaves out.
+    // Decisions and crossovers are drawn from raw samples, which a compact export leaves out.
     const bool is_judged = trial.stage == Stage::confirm || trial.stage == Stage::against_row ||
                            (trial.stage == Stage::race && workload.has_size_classes());
     const bool lacks_samples = is_judged && trial.outcome == Outcome::measured && trial.samples.empty();

@@ -1,11 +1,14 @@
 #include "tune/tuning.hpp"
 
 #include "base/parallel.hpp"
+#include "measure/gpu_access.hpp"
+#include "search/crossovers.hpp"
 
 namespace primtune {
 
-Tuning::Tuning(Session& of_run, const Task& to_tune) : session(of_run), task(to_tune), trials(session, task.workload) {
-  side_by_side([&] { stock = session.builder.stock(workload()); }, [&] { session.builder.fixture(workload()); });
+Tuning::Tuning(Session& of_run, const Task& to_tune, Call to_search)
+    : session(of_run), task(to_tune), searched(std::move(to_search)), trials(session, task.workload) {
+  side_by_side([&] { stock = session.builder.stock(searched); }, [&] { session.builder.fixture(workload()); });
 }
 
 Decision Tuning::decision(const Choice& choice, Samples samples, std::optional<std::string> objection) const {
@@ -18,6 +21,20 @@ Decision Tuning::decision(const Choice& choice, Samples samples, std::optional<s
           .comparison = std::move(samples),
           .copy_rate = session.device.copy_rate,
           .definition = definition_of(*workload().custom)};
+}
+
+Row Tuning::with_best_crossover(const Row& row, const Samples& samples) const {
+  if (samples.empty() || workload().has_size_classes() || !workload().library().takes_a_crossover()) {
+    return row;
+  }
+  return row.with_crossover(
+      choose_crossover(compare(samples), {.max_regression = session.search.max_regression,
+                                          .last_crossover = last_crossover(largest_size(workload(), session.device)),
+                                          .by = workload().operation->chooses_by.front()}));
+}
+
+Samples Tuning::samples_for(const Row& row, Samples samples) const {
+  return with_stock_below(row.crossover(), workload().operation->chooses_by.front(), std::move(samples));
 }
 
 void Tuning::check_stock(Job job, const Form& form, const Program& program) {

@@ -9,20 +9,25 @@ namespace primtune {
 // What the steps of tuning one workload share.
 struct Tuning {
   // It builds stock and the fixture, side by side.
-  Tuning(Session& of_run, const Task& to_tune);
+  Tuning(Session& of_run, const Task& to_tune) : Tuning(of_run, to_tune, Call::first_of(to_tune.workload)) {}
+  Tuning(Session& of_run, const Task& to_tune, Call to_search);
 
   Session& session;
   const Task& task;
+  Call searched; // the form that its JIT builds have
   Variant stock;
   TrialLog trials;
 
   [[nodiscard]] const Workload& workload() const { return task.workload; }
-  // The call in the form that has JIT builds.
-  [[nodiscard]] Call searched_call() const { return {workload(), workload().forms(session.builder.series()).front()}; }
   [[nodiscard]] Row stock_row() const { return Row::of(stock.candidate); }
 
   // With no objection it is a row. It lacks its origin and its date.
   [[nodiscard]] Decision decision(const Choice& choice, Samples samples, std::optional<std::string> objection) const;
+
+  // A policy of the default build with the crossover that its samples against stock suggest, if it can have one.
+  [[nodiscard]] Row with_best_crossover(const Row& row, const Samples& samples) const;
+  // Those samples as they are for the row, whose crossover leaves some cells to stock.
+  [[nodiscard]] Samples samples_for(const Row& row, Samples samples) const;
 
   // Checks a stock program as any variant is checked, and throws a StockFailure if nothing can be compared with it.
   void check_stock(Job job, const Form& form, const Program& program);

@@ -4,6 +4,7 @@
 #include "measure/gpu_access.hpp"
 
 #include <ranges>
+#include <utility>
 
 namespace primtune {
 namespace {
@@ -36,7 +37,7 @@ std::set<Row> stale_winners(const Session& session, const Task& task) {
   std::map<std::string, Row> by_form;
   for (const Sourced<Decision>& decision : session.earlier_decisions) {
     if (is_own_decision(session, task, decision) && !decision.record.policy.empty()) {
-      by_form[decision.record.form] = parse_row(task.workload, decision.record.policy);
+      by_form[decision.record.form] = parse_row(task.workload, decision.record.policy).with_crossover(0);
     }
   }
   const auto rows = std::views::values(by_form);
@@ -50,7 +51,8 @@ std::set<Row> earlier_winners(const Session& session, const Task& task) {
   for (const auto& [provenance, decision] : session.earlier_decisions) {
     const Workload other = workload_of(provenance, decision);
     if (decision.is_row && are_related(other, task.workload)) {
-      if (const Row row = parse_row(other, decision.policy); other.row_name() == task.workload.row_name()) {
+      if (const Row row = parse_row(other, decision.policy).with_crossover(0);
+          other.row_name() == task.workload.row_name()) {
         own.insert(row);
       } else {
         related[decision.workload] = row;
@@ -88,6 +90,28 @@ void WorkloadTuner::choose_finalists() {
   auto [best, fallback] = search->race();
   finalists = std::move(best);
   forms.explain(std::move(fallback));
+}
+
+void WorkloadTuner::search_another_form() {
+  std::set<Row> hints;
+  std::ranges::transform(std::exchange(finalists, {}), std::inserter(hints, hints.end()), &Finalist::row);
+  for (const Choice& choice : forms.all_with({})) {
+    const Call& call = choice.call;
+    if (call == tuning.searched || forms.row_score(call) ||
+        !workload().library().has_jit_build(workload(), call.form) ||
+        !other_forms_searched.insert(call.form.name).second) {
+      continue;
+    }
+    try {
+      Tuning own(tuning.session, tuning.task, call);
+      RowSearch its_search(own, hints, Depth::shared);
+      while (!its_search.has_had_usual_rounds() && its_search.run_round()) {
+      }
+      finalists = its_search.race().finalists;
+      return;
+    } catch (const StockFailure&) { // NOLINT(bugprone-empty-catch): confirming has dealt with that form's stock
+    }
+  }
 }
 
 std::vector<Decision> WorkloadTuner::decisions(bool after_search) {

@@ -16,9 +16,14 @@ struct WorkloadTuner {
   std::unique_ptr<RowSearch> search; // null when rows are only confirmed
   std::vector<Finalist> finalists;
   bool retunes;
+  std::set<std::string> other_forms_searched;
 
   [[nodiscard]] const Workload& workload() const { return tuning.workload(); }
   void choose_finalists();
+  // Searches a form that is still without a row, and puts forward its finalists, for those forms alone. With no such
+  // form left it has no finalists.
+  void search_another_form();
+  [[nodiscard]] bool searches_other_forms() const { return !other_forms_searched.empty(); }
   // How its forms stand, as the end of the search or only of confirming the rows that it had.
   std::vector<Decision> decisions(bool after_search);
 };

@@ -66,8 +66,8 @@ ExpectedRows expected_rows(const BuildProbe& probe, const Choices& choices) {
   // A build sees the size classes only with its flag, and then they hide the plain rows.
   std::set<RowKey> hidden;
   for (const auto& [key, choice] : expected.taken) {
-    if (const auto& [workload, form] = choice.call; workload.opt_in != nullptr && workload.opt_in == probe.opt_in) {
-      hidden.insert(RowKey::of(key.arch, key.series, {workload.plain(), form}));
+    if (probe.opt_in != nullptr && choice.call.workload.opt_in == probe.opt_in) {
+      hidden.insert(RowKey::of(key.arch, key.series, choice.call.plain()));
     }
   }
   for (Choices* rows : {&expected.taken, &expected.unconfirmed}) {

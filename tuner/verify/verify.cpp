@@ -115,11 +115,10 @@ void check_batches(Builder& builder, std::vector<RowReport>& reports, const std:
         read_workgroup(report, binary);
       }
       if (report.problem.empty() && gpu != nullptr) {
-        const Workload& workload = report.choice.call.workload;
         const auto [stock_batch, stock_call] = stock_calls.at(row);
         run_on_gpu(builder, *gpu, report,
-                   library_program(libraries[stock_batch].get(), stock_call, workload, report.choice.row),
-                   library_program(library, call, workload, report.choice.row), max_regression);
+                   library_program(libraries[stock_batch].get(), stock_call, report.choice.call, report.choice.row),
+                   library_program(library, call, report.choice.call, report.choice.row), max_regression);
       }
     }
   });

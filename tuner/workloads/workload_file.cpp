@@ -167,17 +167,17 @@ void add_or_merge(std::vector<Workload>& workloads, Workload added) {
 }
 
 std::optional<std::vector<Workload>> suite_named(const std::string& name, Family family) {
-  if (lower(name) != "standard" && lower(name) != "extended") {
-    return std::nullopt;
-  }
-  return lower(name) == "standard" ? standard_workloads(family) : extended_workloads(family);
+  static const std::map<std::string, std::vector<Workload> (*)(Family)> suites{
+      {"standard", standard_workloads}, {"extended", extended_workloads}, {"classes", class_workloads}};
+  const auto found = suites.find(lower(name));
+  return found == suites.end() ? std::nullopt : std::optional(found->second(family));
 }
 
 // It may be a pipe, so its size is not known ahead.
 std::string read_limited(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   if (std::error_code ignored; !file || fs::is_directory(path, ignored)) {
-    throw bad_input("cannot read it: {}. --workloads takes a file, or standard, extended or pytorch.",
+    throw bad_input("cannot read it: {}. --workloads takes a file, or standard, extended, common, classes or pytorch.",
                     file ? "it is a directory" : last_system_error());
   }
   std::string text(most_file_bytes + 1, '\0');

@@ -4,6 +4,7 @@
 
 #include "by_name.cuh"
 #include "cccl.cuh"
+#include "spelling/libraries.cuh"
 
 namespace primtune::detail {
 
@@ -15,23 +16,20 @@ template <class Argument> __host__ __device__ raw_t<Argument> raw(Argument argum
   return THRUST_NS_QUALIFIER::try_unwrap_contiguous_iterator(argument);
 }
 
-template <class First, class Second> inline constexpr bool are_same = ::cuda::std::is_same_v<First, Second>;
+// The element of a contiguous iterator, and that of two if it is the same.
+template <class Iterator> using element_t = pointee_t<raw_t<Iterator>>;
+template <class First, class Second> using shared_element_t = shared_pointee_t<raw_t<First>, raw_t<Second>>;
 
-// Stands for the element of an iterator that is not contiguous; no row is keyed by it.
-struct unmeasured {};
+// The keys and the values of a call that finds runs, as its rows are keyed. Keys of bool are bytes to compare.
+template <class Keys, class Key = element_t<Keys>> using compared_t = if_t<are_same<Key, bool>, u8, Key>;
 
-template <class Pointer> struct pointee {
-  using type = unmeasured;
-};
-template <class T> struct pointee<T*> {
-  using type = ::cuda::std::remove_const_t<T>;
-};
-template <class Iterator> using element_t = typename pointee<raw_t<Iterator>>::type;
+template <class Keys, class Unique>
+using keys_argument_t = if_t<are_same<kind_t<Unique>, discarded<void>>, discarded<compared_t<Keys>>,
+                             if_t<are_same<element_t<Keys>, element_t<Unique>>, compared_t<Keys>, unmeasured>>;
 
-// The element of two iterators, if it is the same.
-template <class First, class Second>
-using shared_element_t =
-    if_t<::cuda::std::is_same_v<element_t<First>, element_t<Second>>, element_t<First>, unmeasured>;
+template <class Values, class Totals, class T = element_t<Totals>>
+using values_argument_t = if_t<are_same<kind_t<Values>, constant<T>> || are_same<kind_t<Values>, counting<T>>,
+                               kind_t<Values>, shared_element_t<Values, Totals>>;
 
 template <class T, class = void> inline constexpr bool is_known_by_name = false;
 template <class T> inline constexpr bool is_known_by_name<T, decltype(void(user_key<T>::spelling_start))> = true;
@@ -68,9 +66,9 @@ template <class Given, class Unset, class Otherwise> using given_or_t = if_t<are
 template <bool Condition, class Rows> using rows_if = if_t<Condition, Rows, rows<>>;
 
 // What every operation that finds runs requires of a call.
-template <class RunCount, class Equality>
+template <class RunCount, class Equality, class Keys = void>
 inline constexpr bool counts_equal_runs =
-    is_integer<element_t<RunCount>> && ::cuda::std::is_same_v<Equality, ::cuda::std::equal_to<>>;
+    is_integer<element_t<RunCount>> && is_plain_equality<Equality, element_t<Keys>>;
 
 template <class Rows> using enable_for_rows = ::cuda::std::enable_if_t<has_rows<Rows>, int>;
 

@@ -50,4 +50,7 @@ template <class StockHub, class Row, class... Rows> struct hub<StockHub, rows<Ro
   using MaxPolicy = max_policy<typename StockHub::MaxPolicy, Row, Rows...>;
 };
 
+// A hub is not told the size of a call.
+template <class StockHub, int From, class Rows> struct hub<StockHub, from_size<From, Rows>> : hub<StockHub, Rows> {};
+
 } // namespace primtune::detail

@@ -40,6 +40,15 @@ template <class Rows> struct by_rows {
   }
 };
 
+template <int From, class Rows> struct by_rows<from_size<From, Rows>> {
+  template <class Cub, class Offset, class... Arguments>
+  CUB_RUNTIME_FUNCTION static cudaError_t run(Cub through_cub, void* storage, size_t& bytes, Offset items,
+                                              cudaStream_t /*stream*/, Arguments... /*arguments*/) {
+    return items < Offset{From} ? through_cub(rows<>{}, storage, bytes, items)
+                                : through_cub(Rows{}, storage, bytes, items);
+  }
+};
+
 // Programs ask for the size with one call and spend it on another, which may have other rows or none. So the size that
 // is reported does for stock too, and a call that has too little for its rows runs stock.
 template <class Rows, class Cub, class Offset, class... Arguments>

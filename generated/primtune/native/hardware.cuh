@@ -35,6 +35,14 @@ PRIMTUNE_DEVICE void start_word_copy(unsigned* shared, const unsigned* global) {
 
 PRIMTUNE_DEVICE void wait_for_copies() { asm volatile("cp.async.wait_all;" ::: "memory"); }
 
+// Into the L2 cache.
+PRIMTUNE_DEVICE void prefetch_line(const volatile void* address) { asm volatile("prefetch.L2 [%0];" ::"l"(address)); }
+
+// It lets the compiler join neighbouring loads from there.
+PRIMTUNE_DEVICE void assume_chunk_aligned(const volatile void* address) {
+  __builtin_assume(reinterpret_cast<unsigned long long>(address) % 16 == 0);
+}
+
 // Each word is atomic, and nothing more is promised: a pair may be torn.
 PRIMTUNE_DEVICE void load_word(const unsigned long long* from, unsigned long long& word) {
   asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(from) : "memory");

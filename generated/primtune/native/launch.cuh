@@ -21,19 +21,13 @@ template <int Arch> inline constexpr bool is_compiling_for = true;
 // In every name below, so that the linker never gives one translation unit another's kernels, which may lack its code.
 template <int... Architectures> struct Targets {};
 
-// In a fat binary, neither is launched on the other architectures.
-template <int Arch, class States, class Built> __global__ void clear_states(Word* storage, unsigned tiles) {
-  if constexpr (is_compiling_for<Arch>) {
-    clear_tiles<States>(storage, tiles);
-  }
-}
-
-// Another architecture's multiprocessors may hold fewer blocks, which ptxas would warn of.
+// In a fat binary it is not launched on the other architectures. Their multiprocessors may hold fewer blocks, which
+// ptxas would warn of.
 template <int Arch, class Policy, class Job, class Built>
 __global__ void __launch_bounds__(Policy::threads, is_compiling_for<Arch> ? Residency<Policy, Job>::blocks : 1)
-    run_tiles(Job job, Word* storage, bool is_one_cluster) {
+    run_tiles(Job job, Word* storage, GridWork work) {
   if constexpr (is_compiling_for<Arch>) {
-    run_tile<Policy>(job, storage, is_one_cluster);
+    run_block<Policy>(job, storage, work);
   } else {
     __trap();
   }
@@ -44,11 +38,11 @@ cudaError_t queue(const Job& job, Word* entries, unsigned blocks, LaunchShape sh
   cudaLaunchAttribute attribute{};
   attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   attribute.val.programmaticStreamSerializationAllowed = 1;
-  if (shape.clearing_blocks > 0) {
-    const cudaLaunchConfig_t clearing{
-        shape.clearing_blocks, clearing_threads, 0, stream, &attribute, shape.clearing_overlaps ? 1U : 0U};
-    if (const cudaError_t error =
-            cudaLaunchKernelEx(&clearing, clear_states<Arch, StatesOf<Policy, Job>, Built>, entries, blocks);
+  const auto kernel = run_tiles<Arch, Policy, Job, Built>;
+  if (shape.clears_first) {
+    const cudaLaunchConfig_t clearing{clearing_blocks(blocks, Policy::threads), Policy::threads, 0, stream, &attribute,
+                                      shape.clearing_overlaps ? 1U : 0U};
+    if (const cudaError_t error = cudaLaunchKernelEx(&clearing, kernel, job, entries, GridWork{blocks});
         error != cudaSuccess) {
       return error;
     }
@@ -59,7 +53,7 @@ cudaError_t queue(const Job& job, Word* entries, unsigned blocks, LaunchShape sh
   }
   const unsigned attributes = shape.is_one_cluster || shape.overlaps_clearing ? 1 : 0;
   const cudaLaunchConfig_t config{blocks, Policy::threads, 0, stream, &attribute, attributes};
-  return cudaLaunchKernelEx(&config, run_tiles<Arch, Policy, Job, Built>, job, entries, shape.is_one_cluster);
+  return cudaLaunchKernelEx(&config, kernel, job, entries, GridWork{0, shape.is_one_cluster});
 }
 
 // The current device must be one that runs this translation unit's code for `Arch`.
@@ -85,7 +79,7 @@ cudaError_t launch(void* storage, std::size_t& storage_bytes, const Job& job, cu
   }
   // A context with part of the GPU may have no room for the cluster. Asking first would cost every call more than this.
   static_cast<void>(cudaGetLastError());
-  return native::queue<Arch, Policy, Job, Built>(job, entries, blocks, two_kernels(blocks, Arch, queueing), stream);
+  return native::queue<Arch, Policy, Job, Built>(job, entries, blocks, two_launches(Arch, queueing), stream);
 }
 
 } // namespace primtune::native

@@ -4,7 +4,17 @@
 
 namespace primtune::native {
 
-inline constexpr unsigned clearing_threads = 128;
+// What one launch does. The kernel that runs the tiles also clears their states, which spares each call a kernel.
+struct GridWork {
+  unsigned tiles_to_clear = 0; // if any, the launch does nothing else
+  bool is_one_cluster = false;
+};
+
+// So few that all start at once, since the tiles cannot start before they have.
+constexpr unsigned clearing_blocks(unsigned tiles, unsigned threads) {
+  constexpr unsigned most = 64;
+  return tiles > most * threads ? most : ((tiles - 1) / threads) + 1;
+}
 
 // An empty input has one, which writes the count of runs.
 constexpr unsigned long long tiles_for(unsigned long long items, unsigned long long tile) {
@@ -20,10 +30,10 @@ constexpr unsigned long long gap_before_entries(unsigned long long storage, unsi
   return entry_bytes - (storage % entry_bytes);
 }
 
-// One tile has no states to clear, and a cluster clears its own. Otherwise a small kernel does that first.
+// One tile has no states to clear, and a cluster clears its own. Otherwise a small launch does that first.
 struct LaunchShape {
   bool is_one_cluster = false;
-  unsigned clearing_blocks = 0;
+  bool clears_first = false;
   bool overlaps_clearing = false; // the tiles load and fold their items meanwhile
   bool clearing_overlaps = false; // it may start before the stream's earlier work has ended
 };
@@ -32,9 +42,8 @@ struct LaunchShape {
 enum class Queueing { fastest, in_turn, overlapped };
 
 // `arch` is the code's, as in __CUDA_ARCH__: code for an older one does not wait, whatever card runs it.
-constexpr LaunchShape two_kernels(unsigned tiles, int arch, Queueing queueing) {
-  return {false, ((tiles - 1) / clearing_threads) + 1, arch >= 900 && queueing != Queueing::in_turn,
-          arch >= 900 && queueing == Queueing::overlapped};
+constexpr LaunchShape two_launches(int arch, Queueing queueing) {
+  return {false, true, arch >= 900 && queueing != Queueing::in_turn, arch >= 900 && queueing == Queueing::overlapped};
 }
 
 constexpr LaunchShape launch_shape(unsigned tiles, int arch, Queueing queueing = Queueing::fastest) {
@@ -45,7 +54,7 @@ constexpr LaunchShape launch_shape(unsigned tiles, int arch, Queueing queueing =
   if (queueing == Queueing::fastest && arch >= 900 && tiles <= largest_portable_cluster) {
     return {true};
   }
-  return two_kernels(tiles, arch, queueing);
+  return two_launches(arch, queueing);
 }
 
 } // namespace primtune::native

@@ -13,16 +13,21 @@ template <class Offset> struct Marks {
   Offset count;
   Offset end; // one past the last. With none it means nothing, except that it is 0 before the first tile.
 
-  static PRIMTUNE_DEVICE Marks join(const Marks& earlier, const Marks& later) {
-    return {earlier.count + later.count, later.count > 0 ? later.end : earlier.end};
-  }
+  struct Join {
+    PRIMTUNE_DEVICE Marks operator()(const Marks& earlier, const Marks& later) const {
+      return {earlier.count + later.count, later.count > 0 ? later.end : earlier.end};
+    }
+  };
 };
 
 // Marks each run's last key, which is also the one that CUB reports.
-template <class Key, class Length, class Count> struct EncodedRuns {
-  Key* unique;
-  Length* lengths;
-  Count* runs;
+template <class Length, class Unique, class Lengths, class Runs> struct EncodedRuns {
+  static constexpr bool has_users_code = !(is_pointer<Unique> && is_pointer<Lengths> && is_pointer<Runs>);
+
+  Unique unique;
+  Lengths lengths;
+  Runs runs;
+  Length each; // what an item adds to the length of its run
 
   template <class Keys, class List> struct Memory {
     Keys keys;
@@ -32,22 +37,26 @@ template <class Key, class Length, class Count> struct EncodedRuns {
   static PRIMTUNE_DEVICE unsigned marks(RunBits bits) { return bits.tails; }
 
   template <class Keys, class List, class Offset>
-  PRIMTUNE_DEVICE void write(const Keys& keys, const List& list, int count, Offset begin, Marks<Offset> before) const {
+  PRIMTUNE_DEVICE void write(const Keys& keys, const List& list, int count, Offset begin, Marks<Offset> before) {
     for (int i = lane(); i < count; i += warp_size) {
       const Offset start = i == 0 ? before.end : begin + list[i - 1] + 1;
-      unique[before.count + i] = keys[list[i]];
-      lengths[before.count + i] = static_cast<Length>(begin + list[i] + 1 - start);
+      auto key = keys[list[i]];
+      auto length = static_cast<Length>(each * static_cast<Length>(begin + list[i] + 1 - start));
+      unique[place(before.count + i)] = key;
+      lengths[place(before.count + i)] = length;
     }
   }
 
-  template <class Offset> PRIMTUNE_DEVICE void finish(Offset marks) const { *runs = static_cast<Count>(marks); }
+  template <class Offset> PRIMTUNE_DEVICE void finish(Offset marks) { *runs = marks; }
 };
 
 // Marks the first and the last key of each run of two or more, so the marks come in pairs.
-template <class Start, class Length, class Count> struct LongRuns {
-  Start* starts;
-  Length* lengths;
-  Count* runs;
+template <class Length, class Starts, class Lengths, class Runs> struct LongRuns {
+  static constexpr bool has_users_code = !(is_pointer<Starts> && is_pointer<Lengths> && is_pointer<Runs>);
+
+  Starts starts;
+  Lengths lengths;
+  Runs runs;
 
   // The keys are not needed once they are marked, and more of them fit this way.
   template <class Keys, class List> union Memory {
@@ -58,35 +67,37 @@ template <class Start, class Length, class Count> struct LongRuns {
   static PRIMTUNE_DEVICE unsigned marks(RunBits bits) { return bits.heads ^ bits.tails; }
 
   template <class Keys, class List, class Offset>
-  PRIMTUNE_DEVICE void write(const Keys& /*keys*/, const List& list, int count, Offset begin,
-                             Marks<Offset> before) const {
+  PRIMTUNE_DEVICE void write(const Keys& /*keys*/, const List& list, int count, Offset begin, Marks<Offset> before) {
     for (int i = (2 * lane()) + (before.count % 2 == 0 ? 1 : 0); i < count; i += 2 * warp_size) {
-      const Offset start = i == 0 ? before.end - 1 : begin + list[i - 1];
-      starts[(before.count + i) / 2] = static_cast<Start>(start);
-      lengths[(before.count + i) / 2] = static_cast<Length>(begin + list[i] + 1 - start);
+      Offset start = i == 0 ? before.end - 1 : begin + list[i - 1];
+      auto length = static_cast<Length>(begin + list[i] + 1 - start);
+      starts[place((before.count + i) / 2)] = start;
+      lengths[place((before.count + i) / 2)] = length;
     }
   }
 
-  template <class Offset> PRIMTUNE_DEVICE void finish(Offset marks) const { *runs = static_cast<Count>(marks / 2); }
+  template <class Offset> PRIMTUNE_DEVICE void finish(Offset marks) { *runs = marks / 2; }
 };
 
-// `Output` is one of the two above.
-template <class Key, class Output, class Offset> struct RunLengths {
-  const Key* keys;
+// Keys are compared as `Key`. `Output` is one of the two above.
+template <class Key, class Keys, class Equal, class Output, class Offset> struct RunLengths {
+  using Carry = Marks<Offset>;
+  static constexpr bool has_users_code = !(is_built_in<Equal> && is_pointer<Keys>) || Output::has_users_code;
+
+  Keys keys;
+  Equal equal;
   Output output;
   Offset items;
-
-  using Carry = Marks<Offset>;
 
   template <class Policy> struct Shared {
     typename Output::template Memory<StagedKeys<Key, Policy, Offset>, MarkList<Policy>>
         of_warp[Policy::threads / warp_size];
-    typename LookBack<Policy, Carry>::Shared look_back;
+    WarpTotals<Policy, Carry> totals;
   };
 
   // A warp goes through its share in steps, and lists as many at once as fit. A list for the worst case would be
   // larger than narrow keys are.
-  template <class Policy> PRIMTUNE_DEVICE void run(Shared<Policy>& shared, Word* storage) const {
+  template <class Policy> PRIMTUNE_DEVICE void run(Shared<Policy>& shared, Word* storage) {
     const Share<Policy, Offset> share(items);
     auto& staged = shared.of_warp[warp()].keys;
     staged.start_load(keys, share);
@@ -98,12 +109,12 @@ template <class Key, class Output, class Offset> struct RunLengths {
     unsigned end = 0;
 #pragma unroll
     for (int step = 0; step < Policy::steps; ++step) {
-      marks[step] = Output::marks(staged.bits(first_of(step), share));
+      marks[step] = Output::marks(staged.bits(first_of(step), share, equal));
       count += __popc(marks[step]);
       end = marks[step] == 0 ? end : first_of(step) + 32 - __clz(static_cast<int>(marks[step]));
     }
     const Carry total{sum_of_lanes(count), share.begin + max_of_lanes(end)};
-    LookBack<Policy, Carry> look_back(shared.look_back, storage);
+    LookBack<Policy, Carry, typename Carry::Join> look_back(shared.totals, storage, {});
     look_back.announce(total);
 
     auto& list = shared.of_warp[warp()].list;
@@ -127,7 +138,7 @@ template <class Key, class Output, class Offset> struct RunLengths {
       }
       __syncwarp();
     }
-    if (is_last_thread<Policy>()) {
+    if (blockIdx.x + 1 == gridDim.x && threadIdx.x + 1 == Policy::threads) {
       output.finish(before.count);
     }
   }

@@ -3,93 +3,113 @@
 #pragma once
 
 #include "look_back.cuh"
+#include "share.cuh"
 #include "staging.cuh"
 
 // NOLINTBEGIN(modernize-avoid-c-arrays,readability-redundant-typename): NVRTC has no std::array, and users have C++17
 namespace primtune::native {
 
-// In the place of an exclusive scan's initial value.
-struct Inclusive {};
+// How a scan starts: from its first item, or from an initial value. `Given` converts to a `Value` on the device.
+struct FromFirstItem {
+  static constexpr bool has_value = false;
+  static constexpr bool is_inclusive = true;
+};
 
-template <class Initial> inline constexpr bool is_inclusive = false;
-template <> inline constexpr bool is_inclusive<Inclusive> = true;
+template <class Value, bool IsInclusive, class Given = Value> struct FromValue {
+  static constexpr bool has_value = true;
+  static constexpr bool is_inclusive = IsInclusive;
+  Given given;
 
-// No identity is assumed, so a leading -0.0 or NaN comes out as it went in. `out` may be `in`.
-template <class T, class Op, class Initial, class Offset> struct Scan {
-  const T* in;
-  T* out;
-  Initial initial;
+  PRIMTUNE_DEVICE Value value() const {
+    Given copy = given; // CUB's type converts only when it is not const
+    return copy;
+  }
+};
+
+// Items are folded as T. No identity is assumed, so a leading -0.0 or NaN comes out as it went in. `out` may be `in`.
+template <class T, class In, class Out, class Op, class Start> struct Scan {
+  // Nothing that is counted passes between tiles, so one kernel serves every type of count.
+  using Offset = unsigned long long;
+  using Carry = T;
+  static constexpr bool has_users_code = !(is_built_in<Op> && is_pointer<In> && is_pointer<Out>);
+
+  In in;
+  Out out;
+  Op op;
+  Start start;
   Offset items;
-
-  struct Carry {
-    T value;
-
-    static PRIMTUNE_DEVICE Carry join(const Carry& earlier, const Carry& later) {
-      return {fold(earlier.value, later.value)};
-    }
-  };
 
   template <class Policy> struct Shared {
     Staged<T, Share<Policy, Offset>::capacity> staged[Policy::threads / warp_size];
-    typename LookBack<Policy, Carry>::Shared look_back;
+    WarpTotals<Policy, Carry> totals;
   };
 
-  template <class Policy> PRIMTUNE_DEVICE void run(Shared<Policy>& shared, Word* storage) const {
+  template <class Policy> PRIMTUNE_DEVICE void run(Shared<Policy>& shared, Word* storage) {
     static_assert(Policy::steps == 1);
     const Share<Policy, Offset> share(items);
     auto& staged = shared.staged[warp()];
-    staged.start_load(in + share.begin, share.size);
+    staged.start_load(in + place(share.begin), share.size);
     wait_for_staging();
 
-    T* own = staged.items() + (lane() * Policy::items);
+    Fold<T, Op> fold{op};
+    Slot<T>* own = staged.slots() + (lane() * Policy::items);
+    const int count = share.template items_for<Op>();
     const bool is_first = is_first_warp() && lane() == 0;
-    T total = total_of<Policy::items>(own);
-    T start{};
-    if constexpr (!is_inclusive<Initial>) {
-      Initial given = initial; // CUB's type converts only when it is not const
-      start = is_first ? static_cast<T>(given) : start;
-      total = is_first ? fold(start, total) : total;
+    T total = total_of<Policy::items>(own, count, fold);
+    T prefix = total;
+    if constexpr (Start::has_value) {
+      if (is_first && share.size > 0) {
+        prefix = start.value();
+        total = fold(prefix, total);
+      }
     }
-    const T through = scan_lanes(total, [](const T& earlier, const T& later) { return fold(earlier, later); });
-    LookBack<Policy, Carry> look_back(shared.look_back, storage);
-    look_back.announce({through});
+    const T through = scan_lanes(total, fold, share.template lanes_for<Op>());
+    LookBack<Policy, Carry, Fold<T, Op>> look_back(shared.totals, storage, fold, share.template warps_for<Op>());
+    look_back.announce(through);
+
     const T within_warp = from_lane(through, lane() - 1);
-    const T before = look_back.before_warp().value;
+    const T before = look_back.before_warp();
     if (is_first_warp()) {
-      start = is_first ? start : within_warp;
-    } else {
-      start = lane() == 0 ? before : fold(before, within_warp);
+      prefix = is_first ? prefix : within_warp;
+    } else if (count > 0) {
+      prefix = lane() == 0 ? before : fold(before, within_warp);
     }
-    rescan<Policy::items>(own, start, is_first);
-    staged.store(out + share.begin, share.size);
+    rescan<Policy::items>(own, count, fold, prefix, is_first && !Start::has_value);
+    staged.store(out + place(share.begin), share.size);
   }
 
 private:
-  static PRIMTUNE_DEVICE T fold(const T& earlier, const T& later) { return static_cast<T>(Op{}(earlier, later)); }
-
-  template <int Items> static PRIMTUNE_DEVICE T total_of(const T* own) {
-    T total{};
-#pragma unroll
-    for (int first = 0; first < Items; first += Chunk<T>::size) {
-      const auto chunk = Chunk<T>::at(own + first);
-#pragma unroll
-      for (int i = 0; i < Chunk<T>::size; ++i) {
-        total = first + i == 0 ? chunk.items[i] : fold(total, chunk.items[i]);
-      }
-    }
-    return total;
-  }
-
-  template <int Items> static PRIMTUNE_DEVICE void rescan(T* own, T running, bool is_first) {
+  template <int Items> static PRIMTUNE_DEVICE T total_of(const Slot<T>* own, int count, Fold<T, Op>& fold) {
+    T total;
 #pragma unroll
     for (int first = 0; first < Items; first += Chunk<T>::size) {
       auto chunk = Chunk<T>::at(own + first);
 #pragma unroll
       for (int i = 0; i < Chunk<T>::size; ++i) {
-        const bool has_no_prefix = is_inclusive<Initial> && first + i == 0 && is_first;
-        const T through = has_no_prefix ? chunk.items[i] : fold(running, chunk.items[i]);
-        chunk.items[i] = is_inclusive<Initial> ? through : running;
-        running = through;
+        if (first + i == 0) {
+          total = chunk[i];
+        } else if (first + i < count) {
+          total = fold(total, chunk[i]);
+        }
+      }
+    }
+    return total;
+  }
+
+  template <int Items>
+  static PRIMTUNE_DEVICE void rescan(Slot<T>* own, int count, Fold<T, Op>& fold, T running, bool has_no_prefix) {
+#pragma unroll
+    for (int first = 0; first < Items; first += Chunk<T>::size) {
+      auto chunk = Chunk<T>::at(own + first);
+#pragma unroll
+      for (int i = 0; i < Chunk<T>::size; ++i) {
+        const T before = running;
+        if (first + i == 0 && has_no_prefix) {
+          running = chunk[i];
+        } else if (first + i < count) {
+          running = fold(running, chunk[i]);
+        }
+        chunk[i] = Start::is_inclusive ? T(running) : T(before);
       }
       chunk.put(own + first);
     }

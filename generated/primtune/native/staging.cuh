@@ -2,147 +2,99 @@
 // A warp's items wait in shared memory, and not in registers, so that many tiles can be on their way at once.
 #pragma once
 
-#include "hardware.cuh"
-#include "warp.cuh"
+#include "array_copy.cuh"
+#include "items.cuh"
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no std::array
 namespace primtune::native {
 
-inline constexpr int chunk_bytes = 16;
-
-// What one instruction moves.
-template <class T> struct Chunk {
-  static constexpr int size = chunk_bytes / sizeof(T);
-  T items[size];
-
-  static PRIMTUNE_DEVICE Chunk at(const T* aligned) {
-    const uint4 words = *reinterpret_cast<const uint4*>(aligned);
-    Chunk chunk;
-    memcpy(static_cast<void*>(&chunk), &words, chunk_bytes);
-    return chunk;
-  }
-
-  PRIMTUNE_DEVICE void put(T* aligned) const {
-    uint4 words;
-    memcpy(&words, items, chunk_bytes);
-    *reinterpret_cast<uint4*>(aligned) = words;
-  }
-};
-
-// The part of the input that is this warp's. In the last tile it may be short or empty.
-template <class Policy, class Offset> struct Share {
-  static constexpr int capacity = warp_size * Policy::items * Policy::steps;
-
-  Offset begin;
-  int size;
-  bool reaches_the_end;
-
-  explicit PRIMTUNE_DEVICE Share(Offset items) {
-    // It can pass the largest Offset.
-    const auto start = ((1ULL * blockIdx.x * (Policy::threads / warp_size)) + warp()) * capacity;
-    begin = start < items ? static_cast<Offset>(start) : items;
-    reaches_the_end = items - begin <= capacity;
-    size = reaches_the_end ? static_cast<int>(items - begin) : capacity;
-  }
-};
-
-PRIMTUNE_DEVICE bool is_first_warp() { return blockIdx.x == 0 && warp() == 0; }
-
-template <class Policy> PRIMTUNE_DEVICE bool is_last_thread() {
-  return blockIdx.x + 1 == gridDim.x && threadIdx.x + 1 == Policy::threads;
-}
-
 template <class T, int Capacity> class Staged {
   static constexpr int per_chunk = Chunk<T>::size;
-  static constexpr int per_round = warp_size * per_chunk;
-  static_assert(chunk_bytes % sizeof(T) == 0 && Capacity % per_round == 0, "each thread must have whole chunks");
+  static_assert(Capacity % (warp_size * per_chunk) == 0, "each thread must have whole chunks");
 
 public:
-  PRIMTUNE_DEVICE T* items() { return reinterpret_cast<T*>(bytes_); }
-  PRIMTUNE_DEVICE const T* items() const { return reinterpret_cast<const T*>(bytes_); }
+  PRIMTUNE_DEVICE Slot<T>* slots() { return reinterpret_cast<Slot<T>*>(bytes_); }
+  PRIMTUNE_DEVICE const Slot<T>* slots() const { return reinterpret_cast<const Slot<T>*>(bytes_); }
 
-  // They are there after wait_for_staging(), with zeros past `size`.
-  PRIMTUNE_DEVICE void start_load(const T* from, int size) {
-    if (is_aligned(from) && size == Capacity) {
-#pragma unroll
-      for (int round = 0; round < Capacity; round += per_round) {
-        start_copy(items() + round + (lane() * per_chunk), from + round + (lane() * per_chunk));
+  // They are there after wait_for_staging(). Past `size` the slots may hold anything.
+  template <class Iterator> PRIMTUNE_DEVICE void start_load(Iterator from, int size) {
+    if constexpr (is_array_of<Iterator, T>) {
+      start_copying<Capacity * sizeof(T), alignof(T)>(bytes_, from, size * static_cast<int>(sizeof(T)));
+    } else {
+      if constexpr (ArrayUnder<Iterator>::exists) {
+        // The iterator still reads its array itself, since a functor may take an element's address.
+        const auto* array = ArrayUnder<Iterator>::of(from);
+        prefetch(array, size * static_cast<int>(sizeof(*array)));
+        if (size == Capacity && is_chunk_aligned(array)) {
+          assume_chunk_aligned(array);
+          evaluate<per_chunk>(from, size);
+          return;
+        }
       }
-      return;
-    }
-    const int in_chunks = is_aligned(from) ? size / per_chunk * per_chunk : 0;
-    for (int i = lane() * per_chunk; i < Capacity; i += per_round) {
-      if (i < in_chunks) {
-        start_copy(items() + i, from + i);
-      } else {
-        *reinterpret_cast<uint4*>(items() + i) = uint4{};
-      }
-    }
-    __syncwarp();
-    const int loaded = is_aligned(from) ? in_chunks : load_by_words(from, size);
-    for (int i = loaded + lane(); i < size; i += warp_size) {
-      items()[i] = from[i];
+      evaluate<1>(from, size);
     }
   }
 
-  PRIMTUNE_DEVICE void store(T* to, int size) const {
+  template <class Iterator> PRIMTUNE_DEVICE void store(Iterator to, int size) const {
     __syncwarp();
-    const int in_chunks = is_aligned(to) ? size / per_chunk * per_chunk : 0;
-#pragma unroll
-    for (int round = 0; round < Capacity; round += per_round) {
-      if (const int i = round + (lane() * per_chunk); i < in_chunks) {
-        *reinterpret_cast<uint4*>(to + i) = *reinterpret_cast<const uint4*>(items() + i);
-      }
+    int stored = 0;
+    if constexpr (is_array_of<Iterator, T>) {
+      stored = copy_whole_chunks<Capacity * sizeof(T)>(to, bytes_, size * static_cast<int>(sizeof(T))) /
+               static_cast<int>(sizeof(T));
     }
-    for (int i = in_chunks + lane(); i < size; i += warp_size) {
-      to[i] = items()[i];
+#pragma unroll 4
+    for (int i = stored + lane(); i < size; i += warp_size) {
+      T item = slots()[i].item;
+      to[place(i)] = item;
     }
   }
 
 private:
-  static PRIMTUNE_DEVICE bool is_aligned(const T* global) {
-    return reinterpret_cast<unsigned long long>(global) % chunk_bytes == 0;
+  // In a round each lane takes `Width` neighbours. A batch of rounds has no test between its loads, so they overlap.
+  template <int Width, class Iterator> PRIMTUNE_DEVICE void evaluate(Iterator from, int size) {
+    constexpr int per_round = warp_size * Width;
+    constexpr int most_items = Width > 4 ? 32 : 16;
+    constexpr int batch = (most_items * width_of<T> <= 64 ? most_items : 64 / width_of<T>) / Width;
+    constexpr int last_batch = Capacity / per_round % batch;
+    constexpr int in_whole_batches = Capacity - (last_batch * per_round);
+#pragma unroll 1
+    for (int first = 0; first < min(size, in_whole_batches); first += batch * per_round) {
+      evaluate_batch<Width, batch>(from, first + (lane() * Width), size);
+    }
+    if constexpr (last_batch > 0) {
+      if (in_whole_batches < size) {
+        evaluate_batch<Width, last_batch>(from, in_whole_batches + (lane() * Width), size);
+      }
+    }
   }
 
-  // For input that is not aligned, of which it returns how many items it took. Narrow items are
-  // cut from the aligned words around them, except at the two ends, where those reach outside the input.
-  PRIMTUNE_DEVICE int load_by_words(const T* from, int size) {
-    constexpr int word_bytes = sizeof(unsigned);
-    const auto offset = static_cast<unsigned>(reinterpret_cast<unsigned long long>(from) % word_bytes);
-    const auto* words = reinterpret_cast<const unsigned*>(reinterpret_cast<const unsigned char*>(from) - offset);
-    auto* staged = reinterpret_cast<unsigned*>(bytes_);
-    const int whole_words = size * static_cast<int>(sizeof(T)) / word_bytes;
-    if (sizeof(T) >= word_bytes || offset == 0) {
-      for (int i = lane(); i < whole_words; i += warp_size) {
-        start_word_copy(staged + i, words + i);
-      }
-      return whole_words * word_bytes / static_cast<int>(sizeof(T));
-    }
-    constexpr int per_word = sizeof(T) >= word_bytes ? 1 : word_bytes / sizeof(T);
-    constexpr int batch = 8; // of loads that are on their way at once
-    const int edge = lane() < per_word ? lane() : (max(whole_words - 2, 0) * per_word) + lane();
-    const T at_edge = edge < size ? from[edge] : T{};
-    for (int first = 1 + lane(); first < whole_words - 1; first += batch * warp_size) {
-      unsigned cut[batch];
+  template <int Width, int Rounds, class Iterator>
+  PRIMTUNE_DEVICE void evaluate_batch(Iterator from, int first, int size) {
+    if constexpr (Width == 1) {
+      T items[Rounds];
 #pragma unroll
-      for (int i = 0; i < batch; ++i) {
-        const int word = min(first + (i * warp_size), whole_words - 2);
-        cut[i] = __funnelshift_r(words[word], words[word + 1], 8 * offset);
+      for (int round = 0; round < Rounds; ++round) {
+        // Past the end a lane takes the last item again, as CUB's take the first.
+        items[round] = from[place(min(first + (round * warp_size), size - 1))];
       }
 #pragma unroll
-      for (int i = 0; i < batch; ++i) {
-        if (const int word = first + (i * warp_size); word < whole_words - 1) {
-          staged[word] = cut[i];
-        }
+      for (int round = 0; round < Rounds; ++round) {
+        slots()[first + (round * warp_size)].item = items[round];
+      }
+    } else {
+      Chunk<T> chunks[Rounds];
+#pragma unroll
+      for (int i = 0; i < Rounds * Width; ++i) {
+        chunks[i / Width][i % Width] = from[place(first) + (i / Width * warp_size * Width) + (i % Width)];
+      }
+#pragma unroll
+      for (int round = 0; round < Rounds; ++round) {
+        chunks[round].put(slots() + first + (round * warp_size * Width));
       }
     }
-    if (edge < size) {
-      items()[edge] = at_edge;
-    }
-    return size;
   }
 
-  alignas(chunk_bytes) unsigned char bytes_[Capacity * sizeof(T)];
+  alignas(Chunk<T>::moves* chunk_bytes) unsigned char bytes_[Capacity * width_of<T>];
 };
 
 PRIMTUNE_DEVICE void wait_for_staging() {

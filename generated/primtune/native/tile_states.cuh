@@ -19,7 +19,7 @@ template <class Carry, int EntryBytes> class TileStates {
   static constexpr int status_shift = 8 * bytes_per_word;
   static constexpr int carry_bytes = sizeof(Carry);
   static constexpr int used_words = (carry_bytes + bytes_per_word - 1) / bytes_per_word;
-  static_assert(used_words * sizeof(Word) <= sector_bytes && EntryBytes % sector_bytes == 0);
+  static_assert(used_words * sizeof(Word) <= EntryBytes && EntryBytes % sector_bytes == 0);
 
 public:
   enum Status : unsigned { empty, own, inclusive };
@@ -32,8 +32,12 @@ public:
   explicit PRIMTUNE_DEVICE TileStates(Word* storage) : storage_(storage) {}
 
   PRIMTUNE_DEVICE void clear(int tile) const {
-    store_pair(at(tile), 0, 0);
-    store_pair(at(tile) + 2, 0, 0);
+    constexpr int words_per_sector = sector_bytes / sizeof(Word);
+#pragma unroll
+    for (int i = 0; i < used_words; i += words_per_sector) {
+      store_pair(at(tile) + i, 0, 0);
+      store_pair(at(tile) + i + 2, 0, 0);
+    }
   }
 
   PRIMTUNE_DEVICE void publish(int tile, Status status, const Carry& carry) const {

@@ -19,13 +19,13 @@ template <class T> struct Pieces {
 
   static PRIMTUNE_DEVICE Pieces of(const T& value) {
     Pieces pieces{};
-    memcpy(pieces.words, &value, sizeof(T));
+    memcpy(pieces.words, static_cast<const void*>(__builtin_addressof(value)), sizeof(T));
     return pieces;
   }
 
   PRIMTUNE_DEVICE T value() const {
     T whole;
-    memcpy(static_cast<void*>(&whole), words, sizeof(T));
+    memcpy(static_cast<void*>(__builtin_addressof(whole)), words, sizeof(T));
     return whole;
   }
 };
@@ -39,12 +39,13 @@ template <class T> PRIMTUNE_DEVICE T from_lane(const T& value, int source) {
   return pieces.value();
 }
 
-// Inclusive, and right in the first `Lanes` lanes.
-template <int Lanes = warp_size, class T, class Op> PRIMTUNE_DEVICE T scan_lanes(T value, Op op) {
+// Inclusive, over the first `lanes`, which are at most `MostLanes`. The others keep their values.
+template <int MostLanes = warp_size, class T, class Op>
+PRIMTUNE_DEVICE T scan_lanes(T value, Op op, int lanes = MostLanes) {
 #pragma unroll
-  for (int distance = 1; distance < Lanes; distance *= 2) {
+  for (int distance = 1; distance < MostLanes; distance *= 2) {
     const T earlier = from_lane(value, lane() - distance);
-    if (lane() >= distance) {
+    if (lane() >= distance && lane() < lanes) {
       value = op(earlier, value);
     }
   }

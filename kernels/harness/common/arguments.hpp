@@ -42,6 +42,7 @@ struct OperationCall {
   int first_tile = 0;
   long long one = 1;
   const void* initial = nullptr; // on the host: what an exclusive scan starts from, with a user's type or operator
+  int stand_in = 0;              // which of a panel's calls a consumer makes
 };
 
 // Making an input, or the reference output for it.
@@ -69,6 +70,15 @@ struct ForgiveCall {
   double* scales; // for each member, its largest expected magnitude
   double tolerance;
   unsigned char poison;
+};
+
+// Of integers of up to 64 bits.
+struct SequenceCall {
+  unsigned char* elements;
+  unsigned long long items;
+  int element_bytes;
+  unsigned long long first;
+  unsigned long long step;
 };
 
 struct CompareCall {

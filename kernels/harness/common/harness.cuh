@@ -66,6 +66,16 @@ extern "C" __global__ void primtune_forgive(primtune::ForgiveCall call) {
   }
 }
 
+// The array that a constant or a counting iterator stands for.
+extern "C" __global__ void primtune_fill_sequence(primtune::SequenceCall call) {
+  for (auto i = primtune::first_index(); i < call.items; i += primtune::stride()) {
+    const unsigned long long number = call.first + (i * call.step);
+    for (int byte = 0; byte < call.element_bytes; ++byte) {
+      call.elements[(i * call.element_bytes) + byte] = static_cast<unsigned char>(number >> (8 * byte));
+    }
+  }
+}
+
 extern "C" __global__ void primtune_compare(primtune::CompareCall call) {
   unsigned difference = 0;
 #pragma unroll 8

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../common/stand_ins.cuh"
 #include "library.cuh"
 
 #include <cub/device/device_run_length_encode.cuh>
@@ -8,9 +9,9 @@ namespace primtune {
 
 template <class Key, class Length, class Offset>
 cudaError_t call_encode(const OperationCall& call, void* storage, size_t& bytes, cudaStream_t stream) {
-  return cub::DeviceRunLengthEncode::Encode(storage, bytes, static_cast<const Key*>(call.buffers[0]),
-                                            static_cast<Key*>(call.buffers[1]), static_cast<Length*>(call.buffers[2]),
-                                            static_cast<int*>(call.buffers[3]),
+  return cub::DeviceRunLengthEncode::Encode(storage, bytes, operand<Key>::input(call.buffers[0], call.items),
+                                            operand<Key>::output(call.buffers[1]),
+                                            static_cast<Length*>(call.buffers[2]), static_cast<int*>(call.buffers[3]),
                                             static_cast<item_count_t<Offset>>(call.items), stream);
 }
 

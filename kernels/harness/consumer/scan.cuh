@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../common/initial_value.cuh"
+#include "../common/stand_ins.cuh"
 #include "library.cuh"
 
 #include <cub/device/device_scan.cuh>
@@ -9,8 +10,8 @@ namespace primtune {
 
 template <class T, class Op, class Form, class Offset>
 cudaError_t call_scan(const OperationCall& call, void* storage, size_t& bytes, cudaStream_t stream) {
-  const auto* in = static_cast<const T*>(call.buffers[0]);
-  auto* out = static_cast<T*>(call.buffers[1]);
+  const auto in = operand<T>::input(call.buffers[0], call.items);
+  const auto out = operand<T>::output(call.buffers[1]);
   const auto items = static_cast<item_count_t<Offset>>(call.items);
   if constexpr (::cuda::std::is_same_v<Form, inclusive>) {
     return cub::DeviceScan::InclusiveScan(storage, bytes, in, out, Op{}, items, stream);

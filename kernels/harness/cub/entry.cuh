@@ -6,6 +6,14 @@
 
 namespace primtune {
 
+// A kernel that is built in more than one form says how wide its count of items is.
+template <class Kernel, class = void> struct count_of {
+  using type = unsigned;
+};
+template <class Kernel> struct count_of<Kernel, decltype(void(typename Kernel::count_type{}))> {
+  using type = typename Kernel::count_type;
+};
+
 // Its mangled name carries the numbers to the host, which then needs no GPU to read them.
 template <int... Numbers> __device__ int facts = 0;
 
@@ -40,8 +48,8 @@ __device__ __forceinline__ void run_if_it_fits(State& state, const OperationCall
 // OperationCall's fields arrive one by one, as in CUB's kernels. Passed as one struct they are loaded in pairs, which
 // can change the register allocation and with it the occupancy.
 #define PRIMTUNE_PARAMETERS                                                                                            \
-  void *b0, void *b1, void *b2, void *b3, void *b4, primtune::kernel::state state, unsigned items, int tiles,          \
-      int first_tile, primtune::kernel::one_type one
+  void *b0, void *b1, void *b2, void *b3, void *b4, primtune::kernel::state state,                                     \
+      primtune::count_of<primtune::kernel>::type items, int tiles, int first_tile, primtune::kernel::one_type one
 #define PRIMTUNE_CALL                                                                                                  \
   primtune::OperationCall { {b0, b1, b2, b3, b4}, {}, items, tiles, first_tile, static_cast<long long>(one) }
 

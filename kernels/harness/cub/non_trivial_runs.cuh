@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../common/arguments.hpp"
+#include "../common/stand_ins.cuh"
 #include "cccl.cuh"
 
 #define PRIMTUNE_BOUNDS(THREADS) __launch_bounds__(THREADS)
@@ -10,7 +11,7 @@ namespace primtune {
 
 template <class Key, class Length> struct non_trivial_runs_kernel {
   using equal = ::cuda::std::equal_to<>;
-  using stock = cccl::stock_runs<Key, Length>;
+  using stock = cccl::stock_runs<item_t<Key>, Length>;
   using state = cub::ReduceByKeyScanTileState<Length, int>;
   using one_type = int;
 
@@ -18,10 +19,10 @@ template <class Key, class Length> struct non_trivial_runs_kernel {
 
   template <class Policy> struct with {
     using policy = Policy;
-    using agent = cccl::runs_agent<Policy, const Key*, Length*, Length*, equal, int>;
+    using agent = cccl::runs_agent<Policy, input_t<Key>, Length*, Length*, equal, int>;
 
     template <class Storage> __device__ static void run(Storage& shared, state& tiles, const OperationCall& call) {
-      cccl::make_keyed_agent<agent>(shared, static_cast<const Key*>(call.buffers[0]),
+      cccl::make_keyed_agent<agent>(shared, operand<Key>::input(call.buffers[0], call.items),
                                     static_cast<Length*>(call.buffers[1]), static_cast<Length*>(call.buffers[2]),
                                     equal{}, static_cast<int>(call.items))
           .ConsumeRange(call.tiles, tiles, static_cast<int*>(call.buffers[3]));

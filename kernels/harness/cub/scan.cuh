@@ -1,28 +1,42 @@
-// CUB's scan agent as DeviceScan::InclusiveScan instantiates it for a 32-bit item count.
+// CUB's scan agent as DeviceScan instantiates it.
 #pragma once
 
 #include "../common/arguments.hpp"
+#include "../common/initial_value.cuh"
+#include "../common/stand_ins.cuh"
 #include "cccl.cuh"
 
 #define PRIMTUNE_BOUNDS(THREADS) PRIMTUNE_SCAN_BOUNDS(THREADS)
 
 namespace primtune {
 
-template <class T, class Op> struct scan_kernel {
-  using accum = detail::accumulator_t<T, Op>;
-  using stock = cccl::stock_scan<T, Op, accum, u32>;
+template <class T, class Op, class Form = inclusive, class Offset = offset32> struct scan_kernel {
+  using accum = detail::accumulator_t<item_t<T>, Op>;
+  using count_type = unsigned_count_t<Offset>;
+  using stock = cccl::stock_scan<item_t<T>, Op, accum, count_type>;
   using state = cub::ScanTileState<accum>;
   using one_type = int;
 
   __device__ static void reset(const OperationCall& /*call*/) {}
 
+  __device__ static auto initial_value() {
+    if constexpr (detail::is_same<Form, inclusive>) {
+      return cub::NullType{};
+    } else {
+      return initial_value_of<T, Op>(nullptr);
+    }
+  }
+
   template <class Policy> struct with {
     using policy = Policy;
-    using agent = cub::detail::scan::AgentScan<Policy, const T*, T*, Op, cub::NullType, u32, accum, false>;
+    using agent = cub::detail::scan::AgentScan<Policy, input_t<T>, output_t<T>, Op,
+                                               detail::if_t<detail::is_same<Form, inclusive>, cub::NullType, item_t<T>>,
+                                               count_type, accum, false>;
 
     template <class Storage> __device__ static void run(Storage& shared, state& tiles, const OperationCall& call) {
-      agent(shared, static_cast<const T*>(call.buffers[0]), static_cast<T*>(call.buffers[1]), Op{}, cub::NullType{})
-          .ConsumeRange(static_cast<u32>(call.items), tiles, call.first_tile);
+      agent(shared, operand<T>::input(call.buffers[0], call.items), operand<T>::output(call.buffers[1]), Op{},
+            initial_value())
+          .ConsumeRange(static_cast<count_type>(call.items), tiles, call.first_tile);
     }
   };
 };

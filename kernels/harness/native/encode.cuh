@@ -2,14 +2,14 @@
 
 #include "entry.cuh"
 
-#include <primtune/native/run_lengths.cuh>
-
 namespace primtune::native {
 
 template <class Key, class Length> struct encode_call {
-  using Job = RunLengths<Key, EncodedRuns<Key, Length, int>, unsigned>;
-  __device__ static Job job(BufferList buffers, unsigned items) {
-    return {buffers.as<Key>(0), {buffers.as<Key>(1), buffers.as<Length>(2), buffers.as<int>(3)}, items};
+  __device__ static auto job(BufferList buffers, u64 items) {
+    return reduce_by_key_job<item_t<Key>, Length>(
+        operand<Key>::input(buffers.at[0], items), operand<Key>::output(buffers.at[1]),
+        operand<constant<Length>>::input(buffers.at[0], items), static_cast<Length*>(buffers.at[2]),
+        static_cast<int*>(buffers.at[3]), ::cuda::std::equal_to<>{}, sum{}, static_cast<u32>(items));
   }
 };
 

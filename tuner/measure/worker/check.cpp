@@ -96,7 +96,7 @@ private:
 
     // Inputs must be as they were. Past its last run, an output must still be poison, as the reference's is.
     for (std::size_t i = 0; i < layouts.size(); ++i) {
-      if (checked.in_place && i == last - 1) {
+      if ((checked.in_place && i == last - 1) || layouts[i].iterator == IteratorKind::discarded) {
         continue;
       }
       if (!layouts[i].members.empty() && !layouts[i].is_input()) {

@@ -28,8 +28,9 @@ public:
       }
       job.recipe = recipes_.at(job.workload);
       const Program& program = job.challenger;
-      const std::string entry =
-          program.launches.empty() ? std::to_string(program.call_index) : program.launches.back().kernel;
+      const std::string entry = program.launches.empty()
+                                    ? fmt::format("{} {}", program.call_index, program.place_in_panel)
+                                    : program.launches.back().kernel;
       const auto binary = std::tuple(program.path, entry, job.check_items);
       if (const auto wrong = find_wrong_output(workspace_, job,
                                                checked_.contains(binary) ? Thoroughness::quick : Thoroughness::full)) {

@@ -124,6 +124,13 @@ void Fixture::fill(const Buffers& buffers, const Cell& cell, bool is_timed) cons
     if (!buffer.file.path.empty() && (is_timed || (buffer.is_folded && !buffer.members.empty()))) {
       upload_file(workspace_.device(), buffers.at(i), buffer, cell.items);
     }
+    if (buffer.is_input() && buffer.iterator != IteratorKind::array && !is_timed) {
+      const bool counts = buffer.iterator == IteratorKind::counting;
+      workspace_.module(job_.harness)
+          ->launch_with("primtune_fill_sequence", {1024, 256},
+                        SequenceCall{reinterpret_cast<unsigned char*>(buffers.at(i)), cell.items, buffer.element_bytes,
+                                     counts ? 0U : 1U, counts ? 1U : 0U});
+    }
   }
 }
 

@@ -27,8 +27,10 @@ LaunchPlan Runner::plan_for(const Buffers& buffers, Counts counts, std::byte* st
 }
 
 void Runner::call_library(const Buffers& buffers, Counts counts, std::byte* storage, std::size_t& bytes) const {
-  OperationCall call{
-      .items = counts.items, .tiles = static_cast<int>(counts.segments), .initial = layout_.initial_value.data()};
+  OperationCall call{.items = counts.items,
+                     .tiles = static_cast<int>(counts.segments),
+                     .initial = layout_.initial_value.data(),
+                     .stand_in = program_.place_in_panel};
   std::ranges::copy(buffers, std::begin(call.buffers));
   device_.check_status(library_call_(program_.call_index, &call, storage, &bytes, device_.stream()));
 }

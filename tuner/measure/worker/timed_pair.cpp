@@ -21,6 +21,10 @@ TimedPair::TimedPair(Workspace& workspace, const Job& job)
     Prepared& prepared = prepared_.at(cell.name());
     outputs.point(prepared.buffers, block);
     point_at_inputs(prepared, cell, most.items);
+    for (std::size_t i = 0; i < job.layout.buffers.size() && cell.condition == unaligned_pointers; ++i) {
+      const BufferLayout& buffer = job.layout.buffers[i];
+      prepared.buffers.at(i) += buffer.role == BufferLayout::Role::offsets ? 0 : buffer.element_bytes;
+    }
   }
 }
 
@@ -68,7 +72,7 @@ std::uint64_t TimedPair::bytes_moved(const Cell& cell) const {
   }
   std::uint64_t bytes = 0;
   for (const BufferLayout& buffer : job_.layout.buffers) {
-    if (!buffer.is_single()) {
+    if (!buffer.is_single() && buffer.iterator == IteratorKind::array) {
       bytes += static_cast<std::uint64_t>(buffer.element_bytes) *
                (buffer.role == Role::run_output ? runs : buffer.elements(counts));
     }

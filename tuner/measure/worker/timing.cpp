@@ -71,6 +71,9 @@ Round time_round(Device& device, Module& harness, Flusher& flusher, const TimedP
     {
       const Hold hold(device, harness, random);
       flusher.flush();
+      if (cell.condition == warm_cache) {
+        pair.run(side, cell);
+      }
       device.mark(0);
       pair.run(side, cell);
       device.mark(1);
@@ -92,15 +95,11 @@ Samples Timer::time(const Job& job) {
   if (std::chrono::steady_clock::now() - last_busy_ > 500ms) {
     warm_up(job);
   }
-  // A kernel is loaded on its first launch, which must not happen behind a held stream.
-  pair.run(0, job.cells.front());
-  if (job.cells.front().items <= job.layout.untuned_items) {
-    pair.run(0, job.cells.back());
-  }
-
   Samples samples;
   for (const Cell& cell : job.cells) {
-    // Untimed, since the first touch of a buffer also pays for address translation. It tells how many runs there are.
+    // Untimed, since a kernel is loaded on its first launch, which must not happen behind a held stream, and the first
+    // touch of a buffer pays for address translation. It tells how many runs there are.
+    pair.run(0, cell);
     pair.run(1, cell);
     CellSamples& taken = samples.emplace_back(CellSamples{cell, pair.bytes_moved(cell), {}, {}});
     std::size_t first_side = 0;

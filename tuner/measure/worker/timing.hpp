@@ -8,7 +8,7 @@
 
 namespace primtune {
 
-// Times a job's two sides in turn, each from a cold cache, with launch latency kept out.
+// Times a job's two sides in turn, each from a cold cache unless the cell says otherwise, with launch latency kept out.
 class Timer {
 public:
   explicit Timer(Workspace& workspace) : workspace_(workspace) {}

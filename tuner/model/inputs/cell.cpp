@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <charconv>
 
@@ -11,7 +12,23 @@ namespace primtune {
 std::string Cell::name() const {
   const std::string size =
       std::has_single_bit(items) ? fmt::format("2^{}", std::countr_zero(items)) : std::to_string(items);
-  return max_run == 0 ? size : size + "/" + shape();
+  return (max_run == 0 ? size : size + "/" + shape()) + (condition.empty() ? "" : "+" + condition);
+}
+
+std::string Cell::stored_runs() const { return condition.empty() ? runs : runs + "+" + condition; }
+
+void Cell::set_stored_runs(const std::string& text) {
+  // An exponent may have a sign too, but digits follow that.
+  const std::size_t plus = text.find_last_not_of("abcdefghijklmnopqrstuvwxyz");
+  const bool has_condition = plus != std::string::npos && text[plus] == '+' && plus + 1 < text.size();
+  runs = has_condition ? text.substr(0, plus) : text;
+  condition = has_condition ? text.substr(plus + 1) : "";
+}
+
+Cell middling_cell(const std::vector<Cell>& cells) {
+  std::vector<Cell> weighted = cells;
+  std::erase_if(weighted, [](const Cell& cell) { return cell.weight == 0; });
+  return weighted.at(static_cast<std::size_t>(std::ranges::count(weighted, weighted.at(0).items, &Cell::items)) / 2);
 }
 
 std::string Cell::shape() const {

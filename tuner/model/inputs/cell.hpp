@@ -17,10 +17,15 @@ struct Cell {
   // Empty for runs of uniform length. Else "constant", "geometric" (max_run is then the mean), "zipf" with its
   // exponent, or "file" for real keys. Segments have two more, in segments.hpp.
   std::string runs;
+  // Empty for the usual way of making the call. Else one of the two below, or the name of a stand-in.
+  std::string condition;
 
   [[nodiscard]] std::string name() const;
   // What tells it from others of its size: "16", or "geometric:16".
   [[nodiscard]] std::string shape() const;
+  // Results have one text for `runs` and `condition`, as in "constant+warm".
+  [[nodiscard]] std::string stored_runs() const;
+  void set_stored_runs(const std::string& text);
   // With the exponent. Throws if `runs` is none of the above.
   [[nodiscard]] std::pair<Distribution, float> distribution() const;
 
@@ -28,6 +33,11 @@ struct Cell {
 };
 
 inline constexpr const char* runs_from_file = "file";
+inline constexpr const char* unaligned_pointers = "unaligned"; // each is one element past an aligned address
+inline constexpr const char* warm_cache = "warm";              // the same call has just run
+
+// Of the first size that has a weight, the cell with the middle shape.
+Cell middling_cell(const std::vector<Cell>& cells);
 
 // A user's own cells: each size with each shape, weighted by the product. What is empty takes the defaults.
 struct CellPlan {

@@ -26,6 +26,29 @@ const std::vector<Cell>& shapes_of(const InputKind& kind, const CellPlan& plan) 
   return plan.shapes.empty() ? kind.shapes : plan.shapes;
 }
 
+void watch_tiny_calls(std::vector<Cell>& cells) {
+  std::vector<Cell> tiny;
+  for (const std::uint64_t items : {two_to(8), two_to(12), two_to(14)}) {
+    for (const Cell& cell : cells) {
+      if (cell.items == cells.front().items && items < cell.items) {
+        tiny.push_back({items, cell.max_run, 0, 6, cell.runs});
+      }
+    }
+  }
+  cells.insert(cells.begin(), tiny.begin(), tiny.end());
+}
+
+void watch_hard_cases(std::vector<Cell>& cells, const std::vector<Cell>& extreme_shapes, Effort effort) {
+  // On more than this, what was left in the cache is soon pushed out.
+  constexpr std::uint64_t fits_the_cache = two_to(22);
+  const Cell usual = middling_cell(cells);
+  for (const Cell& shape : extreme_shapes) {
+    watch_shape(cells, shape, effort);
+  }
+  watch_shape(cells, {.max_run = usual.max_run, .runs = usual.runs, .condition = unaligned_pointers}, effort);
+  watch_shape(cells, {.max_run = usual.max_run, .runs = usual.runs, .condition = warm_cache}, effort, fits_the_cache);
+}
+
 } // namespace
 
 // The unweighted sizes are there because a tile that suits 2^20 and 2^24 items can fill the GPU badly in between.
@@ -66,28 +89,36 @@ std::vector<Cell> InputKind::cells(Effort effort, std::uint64_t largest, const C
       }
     }
   }
+  if (plan.watches_other_sizes && effort == Effort::confirm) {
+    watch_tiny_calls(all);
+  }
+  if (plan.watches_other_sizes && effort != Effort::screen) {
+    watch_hard_cases(all, plan.shapes.empty() ? extreme_shapes : std::vector<Cell>{}, effort);
+  }
   return all;
 }
 
-std::vector<Cell> InputKind::cells_for_classes(Effort effort, std::uint64_t largest, const CellPlan& plan) const {
-  if (effort == Effort::screen) {
-    return cells(effort, largest, plan);
-  }
-  std::vector<Cell> all = cells(Effort::confirm, largest, plan);
-  std::vector<Cell> tiny;
-  for (const std::uint64_t items : {two_to(8), two_to(12), two_to(14)}) {
-    for (const Cell& cell : all) {
-      if (plan.watches_other_sizes && cell.items == all.front().items && items < cell.items) {
-        tiny.push_back({items, cell.max_run, 0, 6, cell.runs});
-      }
+void watch_shape(std::vector<Cell>& cells, Cell shape, Effort effort, std::uint64_t most_items_watched) {
+  const std::uint64_t largest = cells.back().items;
+  shape.weight = 0;
+  shape.rounds = effort == Effort::confirm ? 6 : 4;
+  // A race leaves the small sizes to a crossover.
+  for (unsigned power = effort == Effort::confirm ? 8 : 22; two_to(power) < largest; power += 2) {
+    shape.items = two_to(power);
+    if (shape.items <= most_items_watched && std::ranges::count(cells, shape.items, &Cell::items) != 0) {
+      cells.insert(std::ranges::upper_bound(cells, shape.items, {}, &Cell::items), shape);
     }
   }
-  all.insert(all.begin(), tiny.begin(), tiny.end());
+}
+
+std::vector<Cell> InputKind::cells_for_classes(Effort effort, std::uint64_t largest, const CellPlan& plan) const {
+  std::vector<Cell> all = cells(Effort::confirm, largest, plan);
   for (Cell& cell : all) {
-    if (effort == Effort::race) {
+    if (effort != Effort::confirm) {
       cell.rounds = std::max(cell.items > two_to(24) ? 2 : 4, cell.rounds / 6 * 2);
     }
   }
+  std::erase_if(all, [&](const Cell& cell) { return effort == Effort::screen && cell.weight == 0; });
   return all;
 }
 

@@ -1,7 +1,6 @@
 // The inputs on which an operation is timed and checked.
 #pragma once
 
-#include "base/text.hpp"
 #include "model/inputs/cell.hpp"
 #include "model/layout.hpp"
 
@@ -26,6 +25,8 @@ std::vector<TimedSize> usual_sizes();
 struct InputKind {
   std::vector<TimedSize> sizes = usual_sizes();
   std::vector<Cell> shapes{{.weight = 1}};
+  // Watched beside those, unless the user gives shapes.
+  std::vector<Cell> extreme_shapes;
   // A size of the user's own gets fewer samples from here on.
   std::uint64_t long_call = two_to(25);
   // Whether a cell takes so long, and shows so little, that a smaller one of its shape may carry its weight.
@@ -43,10 +44,10 @@ struct InputKind {
   std::string key;            // under which a workload file lists shapes; empty if there are none to choose
   Strings more_distributions; // than runs of keys take
 
-  // Smallest first, and none of them larger than `largest`, which is a power of two.
+  // Smallest first, and none of them larger than `largest`, which is a power of two. Past screening, some without a
+  // weight have extreme shapes, unaligned pointers or a warm cache, and confirmation adds calls of a tile or two.
   [[nodiscard]] std::vector<Cell> cells(Effort effort, std::uint64_t largest, const CellPlan& plan = {}) const;
-  // For a row of size classes. It also watches calls of a tile or two, where it launches in another way, and a race has
-  // every size that confirmation has, since any of them may become a crossover.
+  // For a row of size classes. A race has every cell that confirmation has, since any size may become a crossover.
   [[nodiscard]] std::vector<Cell> cells_for_classes(Effort effort, std::uint64_t largest,
                                                     const CellPlan& plan = {}) const;
   // The power of two that holds the largest cell when memory is no limit.
@@ -55,6 +56,9 @@ struct InputKind {
   [[nodiscard]] std::uint64_t largest_size(std::uint64_t free_bytes, const Layout& layout,
                                            const CellPlan& plan = {}) const;
 };
+
+// Adds a cell without a weight, like `shape`, at some of the sizes that `cells` have below their largest.
+void watch_shape(std::vector<Cell>& cells, Cell shape, Effort effort, std::uint64_t most_items_watched = full_size);
 
 // The most items at which a size class can start, and still be timed past that and checked on both sides.
 std::uint64_t last_crossover(std::uint64_t largest);

@@ -4,6 +4,49 @@
 
 namespace primtune {
 
+namespace {
+
+const std::map<IteratorKind, std::string>& iterator_names() {
+  static const std::map<IteratorKind, std::string> names{{IteratorKind::constant, "constant"},
+                                                         {IteratorKind::counting, "counting"},
+                                                         {IteratorKind::discarded, "discarded"}};
+  return names;
+}
+
+} // namespace
+
+IteratorArgument IteratorArgument::of(const std::string& argument) {
+  for (const auto& [kind, name] : iterator_names()) {
+    const Strings& elements =
+        valid_arguments(kind == IteratorKind::discarded ? ParameterKind::element : ParameterKind::length);
+    if (argument.starts_with(name + "_") && std::ranges::count(elements, argument.substr(name.size() + 1)) != 0) {
+      return {kind, argument.substr(name.size() + 1)};
+    }
+  }
+  return {IteratorKind::array, argument};
+}
+
+std::string IteratorArgument::name() const {
+  return kind == IteratorKind::array ? element : iterator_names().at(kind) + "_" + element;
+}
+
+std::string IteratorArgument::type() const {
+  return kind == IteratorKind::array ? element : iterator_names().at(kind) + "<" + element + ">";
+}
+
+Strings class_arguments(ParameterKind kind, int widest) {
+  Strings names;
+  for (int bytes = kind == ParameterKind::length ? 4 : 1; bytes <= widest; bytes *= 2) {
+    names.push_back(any_argument + std::to_string(8 * bytes));
+  }
+  return kind == ParameterKind::op ? Strings{any_argument} : names;
+}
+
+bool is_class_argument(const std::string& argument) {
+  static const Strings names = class_arguments(ParameterKind::element, max_element_bytes);
+  return std::ranges::count(names, argument) != 0;
+}
+
 const Strings& valid_arguments(ParameterKind kind) {
   static const Strings elements{"i8",  "i16", "i32",  "i64", "i128", "u8",  "u16",
                                 "u32", "u64", "u128", "f16", "bf16", "f32", "f64"};
@@ -69,8 +112,9 @@ void append_member(std::vector<Member>& members, Member member) {
 std::string canonical_name(const std::string& workload) {
   Strings parts = split(workload, '.');
   for (std::string& part : parts) {
-    if (is_integer(part)) {
-      part[0] = 'i';
+    if (IteratorArgument argument = IteratorArgument::of(part); is_integer(argument.element)) {
+      argument.element[0] = 'i';
+      part = argument.name();
     }
   }
   return join(parts, ".");

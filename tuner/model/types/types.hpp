@@ -8,6 +8,23 @@ namespace primtune {
 
 enum class ParameterKind { element, length, op };
 
+// What a call has where a workload's name has constant_i32, counting_i32 or discarded_i32.
+enum class IteratorKind { array, constant, counting, discarded };
+
+struct IteratorArgument {
+  IteratorKind kind = IteratorKind::array;
+  std::string element;
+
+  static IteratorArgument of(const std::string& argument);
+  [[nodiscard]] std::string name() const;
+  [[nodiscard]] std::string type() const; // in the headers and kernels
+};
+
+// Class rows are named like scan.any32.any: by the widths of their types, with any operator and in any form.
+inline constexpr const char* any_argument = "any";
+Strings class_arguments(ParameterKind kind, int widest);
+bool is_class_argument(const std::string& argument);
+
 const Strings& valid_arguments(ParameterKind kind);
 
 // Its name here for what C++, CUDA, NumPy or PyTorch call it, in either case: int32_t, Int and i32 are all i32.

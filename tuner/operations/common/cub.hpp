@@ -20,6 +20,7 @@ public:
   }
 
   [[nodiscard]] Strings form_parameters() const override { return {"Offset"}; }
+  [[nodiscard]] bool takes_a_crossover() const override { return true; }
 
 protected:
   CubImplementation(const Operation& operation, std::string program_template)

@@ -51,6 +51,12 @@ std::optional<std::string> CubLookback::prune(const Workload& workload, const Po
   if (bytes > max_shared_bytes) {
     return too_much_shared_memory(bytes);
   }
+  if (workload.is_class() && policy[load] == vectorize) {
+    return "a vectorised load does not compile where items are converted";
+  }
+  if (auto reason = why_not_for_a_class(workload, policy[threads], bytes)) {
+    return reason;
+  }
   if (auto reason = why_less_repeatable(workload, tile, stock_tile)) {
     return reason;
   }
@@ -102,7 +108,7 @@ LaunchPlan CubLookback::plan(const Program& program, const Operands& operands) c
   const std::uint64_t tiles = blocks_for(operands.items, static_cast<std::uint64_t>(program.tile));
   // Room for the widest look-back entry, and for the warp of padding in front of the tiles.
   const int widest = std::ranges::max(operands.layout.buffers, {}, &BufferLayout::element_bytes).element_bytes;
-  const std::uint64_t array_bytes = aligned((tiles + 32) * 2 * static_cast<std::uint64_t>(std::max(16, widest)));
+  const std::uint64_t array_bytes = aligned((tiles + 32) * 2 * static_cast<std::uint64_t>(std::max(32, widest)));
   const std::array state{operands.in_storage(0), operands.in_storage(array_bytes),
                          operands.in_storage(2 * array_bytes)};
   const OperationCall defaults{};

@@ -12,6 +12,8 @@ inline BufferLayout run_count_buffer() { return {"run count", BufferLayout::Role
 
 inline InputKind runs_of_keys() {
   return {.shapes = {{0, 2, 1}, {0, 16, 1}, {0, 256, 1}},
+          // All distinct, and runs that span tiles.
+          .extreme_shapes = {{.max_run = 1}, {.max_run = 32768}},
           // All equal, all distinct, and random runs on either side of where CUB changes how it scatters.
           .small_checks = {{}, {.max_run = 1}, {.max_run = 4}, {.max_run = 200}},
           .quick_check = {.max_run = 4},

@@ -4,25 +4,29 @@
 #include "operations/common/pruning.hpp"
 
 #include <bit>
+#include <numeric>
+#include <ranges>
 
 namespace primtune {
 namespace {
 
 constexpr int native_chunk_bytes = 16;
 
-int narrowest_input(const Layout& layout) {
-  int bytes = native_chunk_bytes;
-  for (const BufferLayout& buffer : layout.buffers) {
-    bytes = buffer.role == BufferLayout::Role::input ? std::min(bytes, buffer.element_bytes) : bytes;
-  }
-  return bytes;
+} // namespace
+
+std::vector<int> NativeLookback::staged_widths(const Workload& workload) const {
+  return mapped(std::views::iota(std::size_t{0}, traits_(workload).staged_arguments),
+                [&](std::size_t argument) { return workload.bytes(argument); });
 }
 
-} // namespace
+int NativeLookback::staged_bytes(const Workload& workload) const {
+  const std::vector<int> widths = staged_widths(workload);
+  return std::accumulate(widths.begin(), widths.end(), 0);
+}
 
 std::optional<std::string> NativeLookback::why_unsupported(const Workload& workload) const {
   if (!workload.custom->types.empty()) {
-    return "the native kernels take built-in types and operators only";
+    return "a call on users' own types or operators takes the native kernels through its class row";
   }
   return std::nullopt;
 }
@@ -31,12 +35,12 @@ Space NativeLookback::space(const Workload& workload) const {
   using Role = Axis::Role;
   const Layout buffers = workload.layout();
   // A thread's items are whole chunks of each input, and its keys are the bits of a word.
-  const int per_chunk = native_chunk_bytes / narrowest_input(buffers);
+  const int per_chunk = std::max(1, native_chunk_bytes / std::ranges::min(staged_widths(workload)));
   const int max_items = buffers.find(BufferLayout::Role::run_count) ? 32 : 23 * per_chunk;
   Space space;
   space.axes = {searching(numeric_axis("threads", Role::shape, 32, 1024, 32), {64, 96, 128, 192, 256, 384, 512}),
                 numeric_axis("items", Role::shape, per_chunk, max_items, per_chunk),
-                numeric_axis("steps", Role::shape, 1, traits_.takes_steps ? 12 : 1, 1),
+                numeric_axis("steps", Role::shape, 1, traits_(workload).takes_steps ? 12 : 1, 1),
                 searching(numeric_axis("entry_bytes", Role::detail, 32, 256, 32), {32, 128}),
                 searching(numeric_axis("first_pause_ns", Role::detail, 0, 4000, 1), {0, 400, 800, 1500, 3000}),
                 searching(numeric_axis("pause_ns", Role::detail, 0, 4000, 1), {50, 200, 600})};
@@ -46,10 +50,16 @@ Space NativeLookback::space(const Workload& workload) const {
 std::optional<std::string> NativeLookback::prune(const Workload& workload, const Policy& policy, int stock_tile,
                                                  int /*library_series*/) const {
   // The tile's inputs, and a list of the places of one step.
-  const int bytes = (tile_of(policy) * static_cast<int>(workload.layout().bytes_per_item(true))) +
-                    (traits_.lists_beside_keys ? 2 * policy[threads] * policy[items] : 0);
+  const int bytes = (tile_of(policy) * staged_bytes(workload)) +
+                    (traits_(workload).lists_beside_keys ? 2 * policy[threads] * policy[items] : 0);
   if (bytes >= max_shared_bytes) {
     return too_much_shared_memory(bytes + 1);
+  }
+  if (std::ranges::max(staged_widths(workload)) > native_chunk_bytes && policy[entry_bytes] < 64) {
+    return "a tile's total does not fit its entry";
+  }
+  if (auto reason = why_not_for_a_class(workload, policy[threads], bytes)) {
+    return reason;
   }
   return why_less_repeatable(workload, tile_of(policy), stock_tile);
 }
@@ -60,8 +70,7 @@ std::string NativeLookback::variant_source(const std::string& name, const std::o
 }
 
 Program NativeLookback::program(const Policy& policy, RuntimeAxes /*runtime*/, const std::string& name) const {
-  return {.tile = tile_of(policy),
-          .launches = {{"clear_" + name, native::clearing_threads}, {"main_" + name, policy[threads]}}};
+  return {.tile = tile_of(policy), .launches = {{"main_" + name, policy[threads]}}};
 }
 
 LaunchPlan NativeLookback::plan(const Program& program, const Operands& operands) const {
@@ -70,17 +79,19 @@ LaunchPlan NativeLookback::plan(const Program& program, const Operands& operands
   std::byte* const entries =
       operands.in_storage(native::gap_before_entries(std::bit_cast<std::uintptr_t>(operands.storage), entry));
   const native::LaunchShape shape = native::launch_shape(tiles, operands.arch.macro_value());
-  const Launch& clearing = program.launches.front();
   const Launch& main = program.launches.back();
   LaunchPlan plan{.storage_bytes = native::storage_for(tiles, entry)};
-  if (shape.clearing_blocks > 0) {
-    plan.steps.push_back({clearing.kernel, shape.clearing_blocks, clearing.threads, {entries, tiles}});
+  if (shape.clears_first) {
+    plan.steps.push_back({main.kernel,
+                          native::clearing_blocks(tiles, static_cast<unsigned>(main.threads)),
+                          main.threads,
+                          {operands.buffers, operands.items, entries, native::GridWork{tiles}}});
   }
   const Start unclustered = shape.overlaps_clearing ? Start::beside_the_last : Start::after_the_last;
   plan.steps.push_back({main.kernel,
                         tiles,
                         main.threads,
-                        {operands.buffers, static_cast<unsigned>(operands.items), entries, shape.is_one_cluster},
+                        {operands.buffers, operands.items, entries, native::GridWork{0, shape.is_one_cluster}},
                         shape.is_one_cluster ? Start::as_one_cluster : unclustered});
   return plan;
 }

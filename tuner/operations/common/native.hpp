@@ -13,11 +13,13 @@ inline const OptIn& native_opt_in() {
 class NativeLookback final : public Implementation {
 public:
   struct Traits {
-    bool takes_steps = false;       // over several spans of items in each thread
-    bool lists_beside_keys = false; // the ends of runs, in shared memory of their own
+    bool takes_steps = false;         // over several spans of items in each thread
+    bool lists_beside_keys = false;   // the ends of runs, in shared memory of their own
+    std::size_t staged_arguments = 1; // the first so many of a workload's wait in shared memory
   };
+  using TraitsOf = Traits (*)(const Workload& workload);
 
-  NativeLookback(const Operation& operation, Traits traits)
+  NativeLookback(const Operation& operation, TraitsOf traits)
       : Implementation({&operation,
                         "native",
                         {&cuda_platform()},
@@ -43,9 +45,11 @@ private:
   enum AxisIndex : std::size_t { threads, items, steps, entry_bytes, first_pause_ns, pause_ns };
 
   static int tile_of(const Policy& policy) { return policy[threads] * policy[items] * policy[steps]; }
+  [[nodiscard]] std::vector<int> staged_widths(const Workload& workload) const;
+  [[nodiscard]] int staged_bytes(const Workload& workload) const; // of each item
   [[nodiscard]] double bank_conflicts(const Workload& workload, const Policy& kernel) const;
 
-  Traits traits_;
+  TraitsOf traits_;
 };
 
 } // namespace primtune

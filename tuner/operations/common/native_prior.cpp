@@ -15,22 +15,20 @@ double misfit(double value, double best) { return std::pow(std::log(value / best
 
 // A thread reads its span a chunk at a time, so each factor of two in their number halves the banks that a warp uses.
 double NativeLookback::bank_conflicts(const Workload& workload, const Policy& kernel) const {
-  const Layout buffers = workload.layout();
   double doublings = 0;
-  for (const BufferLayout& buffer : buffers.buffers) {
-    if (buffer.role == BufferLayout::Role::input) {
-      const int twos = std::min(3, std::countr_zero(static_cast<unsigned>(kernel[items] * buffer.element_bytes / 16)));
-      doublings += (1 << twos) - 1;
-    }
+  for (const int bytes : staged_widths(workload)) {
+    doublings += (1 << std::min(3, std::countr_zero(static_cast<unsigned>(kernel[items] * bytes / 16)))) - 1;
   }
   return doublings;
 }
 
 double NativeLookback::prior(const Workload& workload, const Policy& policy) const {
-  const auto item_bytes = static_cast<double>(workload.layout().bytes_per_item(true));
-  const bool takes_steps = traits_.takes_steps;
+  const auto item_bytes = static_cast<double>(staged_bytes(workload));
+  const bool takes_steps = traits_(workload).takes_steps;
+  // Iterators are evaluated by the threads, so a class needs more of those.
+  const double more_threads = workload.is_class() ? 1.8 : 1;
   double effect = (-0.12 * misfit(item_bytes * tile_of(policy), 36000)) - (0.012 * bank_conflicts(workload, policy));
-  effect -= 0.04 * misfit(policy[threads], takes_steps ? 105 : 135);
+  effect -= 0.04 * misfit(policy[threads], more_threads * (takes_steps ? 105 : 135));
   effect -= takes_steps ? 0.04 * misfit(policy[items], 28) : 0;
   // Where memory is the limit, polling takes from it. Narrow keys are bound by the work on them.
   const bool gains_by_pause = !takes_steps || item_bytes > 2;
@@ -40,10 +38,10 @@ double NativeLookback::prior(const Workload& workload, const Policy& policy) con
 }
 
 double NativeLookback::prior_when_small(const Workload& workload, const Policy& policy) const {
-  const double bytes = static_cast<double>(workload.layout().bytes_per_item(true)) * tile_of(policy);
+  const double bytes = static_cast<double>(staged_bytes(workload)) * tile_of(policy);
   double effect = (-0.02 * misfit(bytes, 16000)) - (0.02 * misfit(tile_of(policy), 5000));
-  effect -=
-      (0.03 * misfit(policy[threads], traits_.takes_steps ? 320 : 220)) + (0.006 * bank_conflicts(workload, policy));
+  effect -= (0.03 * misfit(policy[threads], traits_(workload).takes_steps ? 320 : 220)) +
+            (0.006 * bank_conflicts(workload, policy));
   effect -= (0.02 * std::log(policy[steps])) + (policy[first_pause_ns] / 20000.0) + (policy[pause_ns] / 40000.0);
   return std::exp(effect - (policy[entry_bytes] == 32 ? 0 : 0.001));
 }

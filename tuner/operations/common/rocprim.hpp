@@ -15,6 +15,9 @@ public:
     if (!workload.custom->types.empty()) {
       return "on AMD there are only the built-in types and operators; users' own are for CUB only";
     }
+    if (workload.on_arrays().arguments != workload.arguments) {
+      return "on AMD the rows are for arrays only";
+    }
     return std::nullopt;
   }
 

@@ -4,8 +4,9 @@
 namespace primtune {
 
 OwnedImplementation native_encode() {
-  return std::make_unique<NativeLookback>(encode_operation(),
-                                          NativeLookback::Traits{.takes_steps = true, .lists_beside_keys = true});
+  return std::make_unique<NativeLookback>(encode_operation(), [](const Workload& /*workload*/) {
+    return NativeLookback::Traits{.takes_steps = true, .lists_beside_keys = true};
+  });
 }
 
 } // namespace primtune

@@ -25,7 +25,7 @@ public:
                                                  int library_series) const override {
     // Each warp passes its offsets and then its lengths through one union, with no barrier between warps. When the two
     // differ in size, one warp's lengths lie on another's offsets. That is a race, so passing the check proves nothing.
-    if (policy[store] == 0 && policy[threads] > 32 && workload.bytes(1) != 4) {
+    if (policy[store] == 0 && policy[threads] > 32 && (workload.bytes(1) != 4 || workload.is_class())) {
       return "without time-slicing, CUB's warps race when lengths have 64 bits";
     }
     return CubLookback::prune(workload, policy, stock_tile, library_series);

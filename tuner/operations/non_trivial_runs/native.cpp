@@ -4,7 +4,9 @@
 namespace primtune {
 
 OwnedImplementation native_non_trivial_runs() {
-  return std::make_unique<NativeLookback>(non_trivial_runs_operation(), NativeLookback::Traits{.takes_steps = true});
+  return std::make_unique<NativeLookback>(non_trivial_runs_operation(), [](const Workload& /*workload*/) {
+    return NativeLookback::Traits{.takes_steps = true};
+  });
 }
 
 } // namespace primtune

@@ -24,6 +24,8 @@ public:
     return common_space({.max_items = 40, .may_vectorize = total_bytes(workload) == workload.bytes(1)});
   }
 
+  [[nodiscard]] bool has_jit_build(const Workload& /*workload*/, const Form& /*form*/) const override { return true; }
+
   [[nodiscard]] KernelSignature signature() const override {
     using enum KernelParameter::Role;
     return {.prefix = reduce_by_key_operation().prefix,

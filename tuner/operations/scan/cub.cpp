@@ -66,6 +66,11 @@ public:
     return scanning_space(workload, 0, is_narrow ? 128 : 64);
   }
 
+  // A JIT build has no initial value for a user's type or operator.
+  [[nodiscard]] bool has_jit_build(const Workload& workload, const Form& form) const override {
+    return workload.custom->types.empty() || form.name.starts_with("inclusive");
+  }
+
   [[nodiscard]] KernelSignature signature() const override {
     using enum KernelParameter::Role;
     return {.prefix = scan_operation().prefix,

@@ -4,7 +4,8 @@
 namespace primtune {
 
 OwnedImplementation native_scan() {
-  return std::make_unique<NativeLookback>(scan_operation(), NativeLookback::Traits{});
+  return std::make_unique<NativeLookback>(scan_operation(),
+                                          [](const Workload& /*workload*/) { return NativeLookback::Traits{}; });
 }
 
 } // namespace primtune

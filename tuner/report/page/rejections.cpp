@@ -3,11 +3,14 @@
 namespace primtune::page {
 namespace {
 
+// A trial is of a policy alone, and a decision may give that a crossover.
+bool is_trial_of(const Decision& decision, const Trial& trial) {
+  return decision.policy == trial.policy || decision.policy.starts_with(trial.policy + " from");
+}
+
 constexpr std::size_t rejections_in_view = 5;
 constexpr std::size_t most_rejections = 200;
 constexpr std::size_t longest_detail = 2000;
-
-bool is_fault(const Trial& trial) { return trial.outcome != Outcome::measured && trial.outcome != Outcome::pruned; }
 
 // A failure at any stage is the reason, however well the policy did at another.
 auto reach_of(const Trial& trial) {
@@ -24,7 +27,7 @@ std::optional<double> score_of_row(const Evidence& evidence, const FormResult& r
     return result.speedup();
   }
   const auto found = std::ranges::find_if(evidence.trials, [&](const Trial& trial) {
-    return trial.stage == stage && trial.form == row.form && trial.policy == row.policy && has_score(trial);
+    return trial.stage == stage && trial.form == row.form && is_trial_of(row, trial) && has_score(trial);
   });
   return found == evidence.trials.end() ? std::nullopt : std::optional(found->score);
 }
@@ -35,7 +38,7 @@ std::string why_it_lost(const Evidence& evidence, const Trial& trial) {
   if (trial.stage == Stage::against_row) {
     return fmt::format("{:.3f}x against the row that it challenged", trial.score);
   }
-  if (result != nullptr && result->decision.policy == trial.policy && !result->decision.reason.empty()) {
+  if (result != nullptr && is_trial_of(result->decision, trial) && !result->decision.reason.empty()) {
     return result->decision.reason;
   }
   if (!trial.samples.empty()) {
@@ -70,7 +73,7 @@ Html rejections_table(const Evidence& evidence, std::span<const Rejections::Entr
     const Html outcome =
         trial->outcome == Outcome::measured
             ? Html()
-            : markup(R"(<b class="{}">{}</b> )", is_fault(*trial) ? "fault" : "pruned", name_of(trial->outcome));
+            : markup(R"(<b class="{}">{}</b> )", trial->is_fault() ? "fault" : "pruned", name_of(trial->outcome));
     rows += markup("<tr><td><code title=\"{}\">{}</code><td>{} <span class=\"quiet\">{}</span><td>{}{}\n",
                    trial->policy, evidence.brief(trial->policy),
                    trial->stage == Stage::against_row ? "against the row" : name_of(trial->stage), trial->form, outcome,
@@ -104,7 +107,7 @@ Rejections rejections_of(const Evidence& evidence) {
   std::map<std::pair<std::string, std::string>, const Trial*> furthest;
   for (const Trial& trial : evidence.trials) {
     const FormResult* result = evidence.result_on(trial.form);
-    const bool is_row = result != nullptr && result->decision.is_row && result->decision.policy == trial.policy;
+    const bool is_row = result != nullptr && result->decision.is_row && is_trial_of(result->decision, trial);
     if (!is_row && (trial.outcome != Outcome::measured || has_score(trial))) {
       const Trial*& kept = furthest[{trial.form, trial.policy}];
       kept = kept == nullptr || reach_of(trial) >= reach_of(*kept) ? &trial : kept;
@@ -122,7 +125,7 @@ Rejections rejections_of(const Evidence& evidence) {
   }
   std::ranges::stable_sort(rejections.entries, std::greater(), [](const Rejections::Entry& entry) {
     const Trial& trial = *entry.trial;
-    return std::tuple(is_fault(trial), trial.outcome != Outcome::pruned, trial.stage, trial.score);
+    return std::tuple(trial.is_fault(), trial.outcome != Outcome::pruned, trial.stage, trial.score);
   });
   return rejections;
 }

@@ -53,6 +53,9 @@ Html draw_panel(const Panel& panel, const Plot& plot) {
   if (const Cell& cell = panel.points.front().measured.cell; cell.max_run != 0) {
     title += (cell.runs.empty() ? ", lengths up to " : ", lengths: ") + cell.shape();
   }
+  if (const std::string& condition = panel.points.front().measured.cell.condition; !condition.empty()) {
+    title += ", " + condition;
+  }
   title += panel.decision->is_row ? "" : ": rejected";
   const Html marks = markup(R"(<path class="interval" d="{}"/><polyline points="{}"/>{})", intervals, line, dots);
   return markup("<div class=\"{}\"><h5>{}</h5>{}</div>\n", panel.decision->is_row ? "row" : "challenger", title,
@@ -80,7 +83,8 @@ SizeCurves size_curves_of(const Samples& samples) {
     alone.front().cell.weight = 1;
     Comparison comparison = compare(alone);
     comparison.cells.front().cell = cell.cell;
-    curves[{cell.cell.runs, cell.cell.max_run}].push_back({comparison.cells.front(), comparison.low, comparison.high});
+    curves[{cell.cell.stored_runs(), cell.cell.max_run}].push_back(
+        {comparison.cells.front(), comparison.low, comparison.high});
   }
   for (auto& [shape, points] : curves) {
     std::ranges::stable_sort(points, {}, [](const SizePoint& point) { return point.measured.cell.items; });

@@ -9,16 +9,19 @@ Job confirming_job(const Session& session, const Call& call) {
   return make_job(session.builder, call, Effort::confirm, session.device);
 }
 
+// A policy is timed at every size, so that one trial answers for any crossover.
+std::string timed_text(const Choice& choice) { return format_row(choice.call.workload, choice.row.with_crossover(0)); }
+
 TrialLog::Question question_against_stock(const Session& session, const Choice& choice, const Job& job) {
-  return {choice.call.form.name, Stage::confirm, choice.row_text(),
+  return {choice.call.form.name, Stage::confirm, timed_text(choice),
           plan_of(job, session.builder.has_driver() ? shipped_build : jit_build)};
 }
 
-std::optional<std::string> objection_to(const Session& session, const Trial& trial) {
+std::optional<std::string> objection_to(const Tuning& tuning, const Trial& trial, const Row& row) {
   if (trial.outcome != Outcome::measured) {
     return name_of(trial.outcome) + ": " + first_lines(trial.detail, 1);
   }
-  return objection(compare(trial.samples), session.search.max_regression);
+  return objection(compare(tuning.samples_for(row, trial.samples)), tuning.session.search.max_regression);
 }
 
 TrialLog::Answer time_pair(Session& session, Job job, const Variant& baseline, const Variant& challenger) {
@@ -30,7 +33,7 @@ TrialLog::Answer time_pair(Session& session, Job job, const Variant& baseline, c
 
 // Stock's wrong output in one form is the library's fault only if the GPU still gets the search's form right.
 bool is_librarys_fault(Tuning& tuning, const StockFailure& failure) {
-  Job control = confirming_job(tuning.session, tuning.searched_call());
+  Job control = confirming_job(tuning.session, tuning.searched);
   control.cells.clear();
   control.challenger = tuning.stock.program;
   return failure.is_always_wrong() && tuning.session.bench.measure(control).outcome == Outcome::measured;
@@ -46,7 +49,7 @@ std::nullopt_t undecided(const Tuning& tuning, std::string_view reason) {
 } // namespace
 
 std::optional<Decision> confirm(Tuning& tuning, const Choice& choice, const ShippedBuild& challengers,
-                                const ShippedBuild& stock) {
+                                const ShippedBuild& stock, Crossover crossover) {
   Session& session = tuning.session;
   const Call& call = choice.call;
   const RunTimeValue& by = call.workload.operation->chooses_by.at(choice.row.by);
@@ -68,7 +71,11 @@ std::optional<Decision> confirm(Tuning& tuning, const Choice& choice, const Ship
   };
   try {
     const Trial trial = tuning.trials.answer(question_against_stock(session, choice, job), attempt);
-    return tuning.decision(choice, trial.samples, objection_to(session, trial));
+    Row row = choice.row;
+    if (crossover == Crossover::may_move && (row.crossover() == 0 || objection_to(tuning, trial, row))) {
+      row = tuning.with_best_crossover(row, trial.samples);
+    }
+    return tuning.decision({call, row}, tuning.samples_for(row, trial.samples), objection_to(tuning, trial, row));
   } catch (const StockFailure& failure) {
     // A fault of the library's in one form says nothing of the others.
     if (is_librarys_fault(tuning, failure)) {
@@ -87,8 +94,9 @@ bool beats_row(Tuning& tuning, const Choice& choice, const ShippedBuild& challen
   Session& session = tuning.session;
   const Call& call = choice.call;
   const Job job = confirming_job(session, call);
-  const TrialLog::Question question{call.form.name, Stage::against_row, choice.row_text(),
-                                    plan_of(job, rows.choice_for(call)->row_text())};
+  const Choice& present = *rows.choice_for(call);
+  const TrialLog::Question question{call.form.name, Stage::against_row, timed_text(choice),
+                                    plan_of(job, timed_text(present))};
   if (!tuning.trials.knows(question) && !rows.variant_for(tuning, call).build.succeeded()) {
     return true; // it has beaten stock, and the row's fault is not its own
   }
@@ -101,7 +109,12 @@ bool beats_row(Tuning& tuning, const Choice& choice, const ShippedBuild& challen
     // A race may have passed the check against stock by luck.
     tuning.trials.overrule(question_against_stock(session, choice, job), trial);
   }
-  return !objection_to(session, trial) && compare(trial.samples).low > margin_to_replace;
+  // Below the later crossover one of the two is stock, which the other has been held against.
+  const Row& later = std::max(choice.row, present.row, [](const Row& first, const Row& second) {
+    return first.crossover() < second.crossover();
+  });
+  return !objection_to(tuning, trial, later) &&
+         compare(tuning.samples_for(later, trial.samples)).low > margin_to_replace;
 }
 
 } // namespace primtune

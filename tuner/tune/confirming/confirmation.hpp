@@ -5,9 +5,12 @@
 
 namespace primtune {
 
+// A row from another card is measured as it is. This card's own may move its crossover, and keeps one that holds.
+enum class Crossover { as_given, may_move };
+
 // `choice` is one of `challengers`. If the machine may be at fault it says so, and nothing is decided.
 std::optional<Decision> confirm(Tuning& tuning, const Choice& choice, const ShippedBuild& challengers,
-                                const ShippedBuild& stock);
+                                const ShippedBuild& stock, Crossover crossover = Crossover::may_move);
 
 // Whether the database has the answer, so that confirming the choice needs no build.
 bool was_confirmed(Tuning& tuning, const Choice& choice);

@@ -144,7 +144,8 @@ private:
 
   void measure(Entry& entry, std::size_t rank) {
     const auto& [call, own, winners] = entry.due;
-    const std::optional<Decision> decision = confirm(entry.tuning, winners[rank], ranks_[rank], stock_);
+    const std::optional<Decision> decision =
+        confirm(entry.tuning, winners[rank], ranks_[rank], stock_, Crossover::as_given);
     if (!decision) {
       has_failure_ = true;
       return;
@@ -182,7 +183,8 @@ private:
       Decision& record = found_[entry.best_record];
       if (!entry.due.own.is_row || beats_row(entry.tuning, best, challengers, rows)) {
         record.origin = {entry.due.own.origin.search, Origin::Kind::adopted};
-      } else if (const auto again = confirm(entry.tuning, best, challengers, stock_); again && !again->is_row) {
+      } else if (const auto again = confirm(entry.tuning, best, challengers, stock_, Crossover::as_given);
+                 again && !again->is_row) {
         // It faulted against the row.
         record = *again;
         record.origin = {.kind = Origin::Kind::cross_check};

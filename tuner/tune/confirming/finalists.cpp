@@ -35,7 +35,8 @@ private:
         rank < tuner.finalists.size() ? tuner.forms.all_with(tuner.finalists[rank].row) : std::vector<Choice>{};
     std::erase_if(choices, [&](const Choice& choice) {
       const Choice* present = rows_.choice_for(choice.call);
-      if (present != nullptr && (present->row == choice.row || replaced_.contains(present))) {
+      if (present != nullptr && (present->row.with_crossover(0) == choice.row || replaced_.contains(present) ||
+                                 tuner.searches_other_forms())) {
         return true;
       }
       const double to_beat =
@@ -51,7 +52,9 @@ private:
     if (present == nullptr) {
       return compare(decision.comparison).score > tuner.forms.row_score(choice.call).value_or(0);
     }
-    return beats_row(tuner.tuning, choice, challengers, rows_) && replaced_.insert(present).second;
+    return beats_row(tuner.tuning, {choice.call, parse_row(choice.call.workload, decision.policy)}, challengers,
+                     rows_) &&
+           replaced_.insert(present).second;
   }
 
   Builder& builder_;

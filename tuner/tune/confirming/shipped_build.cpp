@@ -48,23 +48,23 @@ const Choice* ShippedBuild::choice_for(const Call& call) const {
 
 Variant ShippedBuild::variant_for(const Tuning& tuning, const Call& call) const {
   const auto& [choice, reason] = *entry_for(call);
-  const Row& row = choice.row;
+  const Row row = choice.row.with_crossover(0);
   if (reason) {
     return {{.outcome = Outcome::pruned, .log = *reason}};
   }
   if (!builder_->has_driver()) {
     return row.empty() ? tuning.stock
-                       : builder_->variant(call.workload, row.classes.front().candidate, tuning.stock.program.tile);
+                       : builder_->variant(call, row.classes.front().candidate, tuning.stock.program.tile);
   }
   std::vector<Choice> choices = buildable();
   Build build = build_as_shipped(*builder_, choices);
   if (!build.succeeded()) {
     // The fault may be another call's.
-    choices = {choice};
+    choices = {{call, row}};
     build = build_as_shipped(*builder_, choices);
   }
   const auto index = static_cast<std::size_t>(std::ranges::find(choices, call, &Choice::call) - choices.begin());
-  Program program = library_program(build, index, call.workload, row.empty() ? tuning.stock_row() : row);
+  Program program = library_program(build, index, call, row.empty() ? tuning.stock_row() : row);
   if (row.empty()) {
     if (!build.succeeded()) {
       throw missing("{} cannot build a plain program for {}:\n{}", builder_->platform().driver, call.workload.name(),
@@ -82,7 +82,7 @@ std::vector<Choice> ShippedBuild::buildable() const {
   std::vector<Choice> choices;
   for (const Entry& entry : entries_) {
     if (!entry.why_pruned) {
-      choices.push_back(entry.choice);
+      choices.push_back({entry.choice.call, entry.choice.row.with_crossover(0)});
     }
   }
   return choices;

@@ -8,8 +8,8 @@ namespace primtune {
 // row, it is built without the headers. A call that gets the storage that it asked for needs no fallback.
 Build build_as_shipped(Builder& builder, const std::vector<Choice>& choices, bool has_fallback = false);
 
-// Choices for different calls of one operation, built as they would ship, all in one library. Without the driver they
-// are JIT builds. Nothing is built until it is asked for.
+// Choices for different calls of one operation, built as they would ship but for their crossovers, all in one library.
+// Without the driver they are JIT builds. Nothing is built until it is asked for.
 class ShippedBuild {
 public:
   explicit ShippedBuild(Builder& builder) : builder_(&builder) {}

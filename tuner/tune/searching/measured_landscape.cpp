@@ -1,6 +1,7 @@
 #include "tune/searching/measured_landscape.hpp"
 
 #include "measure/gpu_access.hpp"
+#include "model/panel.hpp"
 
 namespace primtune {
 namespace {
@@ -13,7 +14,7 @@ Estimate estimate_of(const Policy& policy, const Trial& trial) {
 
 MeasuredLandscape::MeasuredLandscape(Tuning& tuning, const Implementation& implementation, std::optional<Band> band)
     : tuning_(tuning), session_(tuning.session), implementation_(implementation), band_(std::move(band)),
-      call_(tuning.searched_call()), stock_tile_(tuning.stock.program.tile),
+      call_(tuning.searched), stock_tile_(tuning.stock.program.tile),
       screening_(make_job(session_.builder, call_, Effort::screen, session_.device)),
       racing_(make_job(session_.builder, call_, Effort::race, session_.device)) {
   if (band_) {
@@ -36,7 +37,7 @@ Policy MeasuredLandscape::built_as(const Policy& policy) const {
 
 void MeasuredLandscape::prepare_sweep(const std::vector<Policy>& policies) {
   preparing_ = std::async(std::launch::async, [this, policies] {
-    session_.builder.variants(call_.workload, implementation_, policies, stock_tile_, RuntimeAxes::left_open,
+    session_.builder.variants(panel_for(Stage::sweep), implementation_, policies, stock_tile_, RuntimeAxes::left_open,
                               [](std::size_t /*index*/, const Variant& /*variant*/) {});
   });
 }
@@ -57,7 +58,7 @@ std::vector<Estimate> MeasuredLandscape::measure(const std::vector<Policy>& poli
     report(tuning_.trials.answer(question(variant.candidate, stage), [&] { return attempt(variant, stage); }));
   };
   std::vector<Variant> entrants(unknown.size());
-  session_.builder.variants(call_.workload, implementation_, unknown, stock_tile_,
+  session_.builder.variants(panel_for(stage), implementation_, unknown, stock_tile_,
                             stage == Stage::sweep ? RuntimeAxes::left_open : RuntimeAxes::compiled_in,
                             [&](std::size_t i, const Variant& variant) {
                               stage == Stage::race ? void(entrants[i] = variant) : take(variant);
@@ -76,22 +77,28 @@ std::vector<Estimate> MeasuredLandscape::measure(const std::vector<Policy>& poli
 
 Trial MeasuredLandscape::raced(const Candidate& candidate) {
   return tuning_.trials.answer(question(candidate, Stage::race), [&] {
-    const Variant variant = session_.builder.variant(call_.workload, candidate, stock_tile_);
+    const Variant variant = session_.builder.variant(call_, candidate, stock_tile_);
     const std::scoped_lock lock(session_.racing);
     return attempt(variant, Stage::race);
   });
 }
 
+std::vector<Call> MeasuredLandscape::panel_for(Stage stage) const {
+  return panel_of(call_, stage == Stage::race ? Effort::race : Effort::screen);
+}
+
 Estimate MeasuredLandscape::estimate(const Policy& policy, Stage stage) {
-  Trial found = tuning_.trials.recall(question({&implementation_, policy}, stage));
-  if (band_ && stage == Stage::race && found.outcome == Outcome::measured) {
-    std::erase_if(found.samples, [&](const CellSamples& each) {
-      return each.cell.items < band_->first || each.cell.items > band_->last;
-    });
-    const Comparison within = compare(found.samples);
-    return {policy, true, within.score, within.slowdown()};
+  const Candidate candidate{&implementation_, policy};
+  Trial found = tuning_.trials.recall(question(candidate, stage));
+  if (stage != Stage::race || found.samples.empty()) {
+    return estimate_of(policy, found);
   }
-  return estimate_of(policy, found);
+  std::erase_if(found.samples, [&](const CellSamples& each) {
+    return band_ && (each.cell.items < band_->first || each.cell.items > band_->last);
+  });
+  const Comparison counted =
+      compare(tuning_.samples_for(tuning_.with_best_crossover(Row::of(candidate), found.samples), found.samples));
+  return {policy, true, counted.score, counted.slowdown()};
 }
 
 TrialLog::Question MeasuredLandscape::question(const Candidate& candidate, Stage stage) const {

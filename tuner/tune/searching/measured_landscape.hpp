@@ -14,7 +14,7 @@ struct Band {
   bool is_small = false;
 };
 
-// The landscape of one implementation in a workload's first form, by JIT builds on the GPU.
+// The landscape of one implementation in a tuning's searched form, by JIT builds on the GPU.
 class MeasuredLandscape final : public Landscape {
 public:
   MeasuredLandscape(Tuning& tuning, const Implementation& implementation, std::optional<Band> band);
@@ -28,6 +28,7 @@ public:
   Trial raced(const Candidate& candidate);
 
 private:
+  [[nodiscard]] std::vector<Call> panel_for(Stage stage) const;
   [[nodiscard]] Estimate estimate(const Policy& policy, Stage stage);
   [[nodiscard]] TrialLog::Question question(const Candidate& candidate, Stage stage) const;
   [[nodiscard]] TrialLog::Answer attempt(const Variant& variant, Stage stage) const;

@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "measure/gpu_access.hpp"
+#include "model/panel.hpp"
 
 #include <bit>
 
@@ -10,15 +11,15 @@ namespace {
 
 // For size classes, the weighted sizes that leave much of the GPU idle, if there are any, and the largest. Those
 // between are left to the best kernels of the two. Any other row has one search for all sizes.
-std::vector<std::optional<Band>> bands_of(const Workload& workload, std::uint64_t largest) {
+std::vector<std::optional<Band>> bands_of(const Call& call, std::uint64_t largest) {
+  const Workload& workload = call.workload;
   if (!workload.has_size_classes()) {
     return {std::nullopt};
   }
   constexpr std::uint64_t fills_the_gpu = two_to(22);
   // On this much input a kernel runs as it does on more.
   constexpr std::uint64_t enough_bytes = two_to(29);
-  std::vector<Cell> cells = workload.cells(Effort::race, largest);
-  std::erase_if(cells, [](const Cell& cell) { return cell.weight == 0; });
+  std::vector<Cell> cells = cells_of(call, Effort::screen, largest);
   const std::uint64_t top = cells.back().items;
   Band small{.last = std::min(fills_the_gpu, top) - 1, .is_small = true};
   Band large{.first = top, .last = top};
@@ -65,7 +66,7 @@ RowSearch::RowSearch(Tuning& tuning, const std::set<Row>& hints, Depth depth)
   const SearchSettings& settings = session_.search;
   const Candidate& stock = tuning.stock.candidate;
   for (const auto& [implementation, space] : tuning.task.spaces) {
-    for (const std::optional<Band>& band : bands_of(workload, largest_size(workload, session_.device))) {
+    for (const std::optional<Band>& band : bands_of(tuning.searched, largest_size(workload, session_.device))) {
       const bool is_small = band && band->is_small;
       const SearchProblem problem{.space = space,
                                   .stock = implementation == stock.implementation ? stock.policy : Policy{},
@@ -129,9 +130,11 @@ RowSearch::RaceResult RowSearch::race_policies() {
   for (const Estimate& estimate : part.search->race()) {
     const Candidate candidate{part.implementation, estimate.policy};
     if (!outcome.fallback && candidate != tuning_.stock.candidate) {
-      const Samples samples = part.landscape->raced(candidate).samples;
+      const Samples raced = part.landscape->raced(candidate).samples;
+      const Row row = tuning_.with_best_crossover(Row::of(candidate), raced);
+      const Samples samples = tuning_.samples_for(row, raced);
       const auto why = samples.empty() ? std::nullopt : objection(compare(samples), session_.search.max_regression);
-      outcome.fallback = tuning_.decision({tuning_.searched_call(), Row::of(candidate)}, samples,
+      outcome.fallback = tuning_.decision({tuning_.searched, row}, samples,
                                           "in screening, " + why.value_or(fmt::format("{:.3f}x", estimate.score)));
     }
     add_finalist(outcome, Row::of(candidate), estimate);
@@ -139,24 +142,29 @@ RowSearch::RaceResult RowSearch::race_policies() {
   return outcome;
 }
 
-// The plain workload's row, and the policy that raced best whatever it lost at some size.
-std::set<std::string> RowSearch::librarys_best() const {
-  std::set<std::string> policies;
-  if (const Decision* row = session_.plain_row(tuning_.searched_call())) {
-    policies.insert(row->policy);
+// The plain workload's row, and the policy that raced best whatever it lost at some size. A class takes those of the
+// arrays of its widths.
+std::set<Candidate> RowSearch::librarys_best() const {
+  const Workload& workload = tuning_.workload();
+  const Call plain = workload.is_class() ? Call::first_of(workload.on_arrays()) : tuning_.searched.plain();
+  std::set<Candidate> best;
+  const auto add = [&](const std::string& policy) {
+    best.insert(parse_row(plain.workload, policy).classes.front().candidate);
+  };
+  if (const Decision* row = session_.plain_row(plain)) {
+    add(row->policy);
   }
   const Provenance& here = session_.provenance;
-  std::vector<Sourced<Trial>> raced = session_.store.trials(tuning_.workload().plain().name());
+  std::vector<Sourced<Trial>> raced = session_.store.trials(plain.workload.name());
   std::erase_if(raced, [&](const Sourced<Trial>& trial) {
     const Provenance& from = trial.provenance;
     return from.arch != here.arch || from.card != here.card || from.library.series() != here.library.series() ||
            trial.record.stage != Stage::race || trial.record.score <= 1;
   });
   if (!raced.empty()) {
-    policies.insert(
-        std::ranges::max(raced, {}, [](const Sourced<Trial>& trial) { return trial.record.score; }).record.policy);
+    add(std::ranges::max(raced, {}, [](const Sourced<Trial>& trial) { return trial.record.score; }).record.policy);
   }
-  return policies;
+  return best;
 }
 
 std::vector<TimedCandidate> RowSearch::race_candidates() {
@@ -172,8 +180,8 @@ std::vector<TimedCandidate> RowSearch::race_candidates() {
       add(part, {part.implementation, raced.policy});
     }
   }
-  for (const std::string& policy : librarys_best()) {
-    add(parts_.back(), parse_row(tuning_.workload().plain(), policy).classes.front().candidate);
+  for (const Candidate& candidate : librarys_best()) {
+    add(parts_.back(), candidate);
   }
   return timed;
 }
@@ -183,13 +191,15 @@ std::vector<TimedCandidate> RowSearch::race_candidates() {
 RowSearch::RaceResult RowSearch::race_classes() {
   const Workload& workload = tuning_.workload();
   const std::uint64_t last = last_crossover(largest_size(workload, session_.device));
+  // A class row reaches many calls of a program, and each of its candidates is a kernel to compile for each.
+  const std::size_t most_classes = workload.is_class() ? 2 : max_size_classes;
   std::vector<TimedCandidate> timed = race_candidates();
-  RaceResult outcome{{}, tuning_.decision({tuning_.searched_call()}, {}, "in screening, no kernel gains enough")};
+  RaceResult outcome{{}, tuning_.decision({tuning_.searched}, {}, "in screening, no kernel gains enough")};
   const auto choose = [&](double share_of_limit) {
     Finalist best;
     for (std::size_t by = 0; by < workload.operation->chooses_by.size(); ++by) {
-      const auto [classes, score] = choose_classes(
-          timed, {session_.search.max_regression, share_of_limit, last, workload.operation->chooses_by[by]});
+      const auto [classes, score] = choose_classes(timed, {session_.search.max_regression, share_of_limit, last,
+                                                           workload.operation->chooses_by[by], most_classes});
       if (score > best.score) {
         best = {{classes, classes.size() == 1 ? 0 : by}, score};
       }

@@ -46,7 +46,7 @@ private:
 
   RaceResult race_policies();
   RaceResult race_classes();
-  [[nodiscard]] std::set<std::string> librarys_best() const;
+  [[nodiscard]] std::set<Candidate> librarys_best() const;
   std::vector<TimedCandidate> race_candidates();
   void add_finalist(RaceResult& outcome, const Row& row, const Estimate& estimate) const;
 

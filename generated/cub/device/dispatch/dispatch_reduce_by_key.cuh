@@ -15,11 +15,16 @@
 
 namespace primtune::reduce_by_key {
 
+template <template <class...> class Tunings, class Keys, class Unique, class Values, class Totals, class Count,
+          class Equality, class Op, class Offset, class Accum>
+using exact_rows =
+    detail::rows_if<detail::counts_equal_runs<Count, Equality, Keys>,
+                    lookup<Tunings, detail::keys_argument_t<Keys, Unique>, detail::values_argument_t<Values, Totals>,
+                           detail::measured_op_t<Op, detail::element_t<Totals>, Accum>, Offset>>;
+
 template <class Keys, class Unique, class Values, class Totals, class Count, class Equality, class Op, class Offset,
-          class Accum, class Value = detail::shared_element_t<Values, Totals>>
-using call_rows = detail::rows_if<
-    detail::counts_equal_runs<Count, Equality>&& ::cuda::std::is_same_v<Accum, detail::accumulator_t<Value, Op>>,
-    PRIMTUNE_ROWS(reduce_by_key, detail::shared_element_t<Keys, Unique>, Value, Op, Offset)>;
+          class Accum>
+using call_rows = PRIMTUNE_ROWS(reduce_by_key, Keys, Unique, Values, Totals, Count, Equality, Op, Offset, Accum);
 
 } // namespace primtune::reduce_by_key
 
@@ -33,11 +38,11 @@ namespace detail::reduce_by_key {
 
 // More specialised than CUB's overload, and exists only for calls that have a row and the default selector.
 template <class Keys, class Unique, class Values, class Totals, class Count, class Op, class Offset,
-          class Accum = ::primtune::detail::accumulator_t<::primtune::detail::element_t<Values>, Op>,
+          class Accum = ::cuda::std::__accumulator_t<Op, it_value_t<Values>>,
           class Rows = ::primtune::reduce_by_key::call_rows<Keys, Unique, Values, Totals, Count,
                                                             ::cuda::std::equal_to<>, Op, Offset, Accum>,
           ::primtune::detail::enable_for_rows<Rows> = 0,
-          class Stock = policy_selector_from_types<Op, Accum, ::primtune::detail::element_t<Keys>>,
+          class Stock = policy_selector_from_types<Op, Accum, ::primtune::detail::unique_key_t<Keys, Unique>>,
           class Selector = Stock, ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock>, int> = 0>
 CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, Keys keys, Unique unique, Values values,
                                           Totals totals, Count count, ::cuda::std::equal_to<> equality, Op op,

@@ -15,15 +15,30 @@
 
 namespace primtune::scan {
 
-template <class Init, class T>
-using form_t =
-    detail::if_t<::cuda::std::is_same_v<Init, cub::NullType>, inclusive,
-                 detail::if_t<::cuda::std::is_same_v<Init, cub::detail::InputValue<T>>, exclusive, detail::unmeasured>>;
+struct inclusive_init;
 
-template <class In, class Out, class Op, class Init, class Offset, class Accum,
-          class T = detail::shared_element_t<In, Out>>
-using call_rows = detail::rows_if<::cuda::std::is_same_v<Accum, detail::accumulator_t<T, Op>>,
-                                  PRIMTUNE_ROWS(scan, T, Op, form_t<Init, T>, Offset)>;
+using force_flag = decltype(PRIMTUNE_FORCED_INCLUSIVE);
+
+template <class Init, force_flag Force>
+using form_t = detail::if_t<detail::are_same<Init, cub::NullType>, inclusive,
+                            detail::if_t<Force == PRIMTUNE_FORCED_INCLUSIVE, inclusive_init, exclusive>>;
+
+// One number is as good as another, once the accumulator is known not to be widened by it.
+template <class Init, class T> inline constexpr bool starts_as_measured = detail::are_same<Init, cub::NullType>;
+template <class Value, class T>
+inline constexpr bool starts_as_measured<cub::detail::InputValue<Value>, T> =
+    detail::are_same<Value, T> || (detail::is_number<Value> && detail::is_number<T>);
+
+// An inclusive scan's initial value changes only its first tile.
+template <template <class...> class Tunings, class In, class Out, class Op, class Init, class Offset, class Accum,
+          class Form, class T = detail::shared_element_t<In, Out>>
+using exact_rows =
+    detail::rows_if<starts_as_measured<Init, T>,
+                    lookup<Tunings, T, detail::measured_op_t<Op, T, Accum>,
+                           detail::if_t<detail::are_same<Form, exclusive>, exclusive, inclusive>, Offset>>;
+
+template <class In, class Out, class Op, class Init, class Offset, class Accum, force_flag Force>
+using call_rows = PRIMTUNE_ROWS(scan, In, Out, Op, Init, Offset, Accum, form_t<Init, Force>);
 
 } // namespace primtune::scan
 
@@ -38,32 +53,26 @@ PRIMTUNE_TAG_SYMBOLS(DeviceScan);
 namespace detail::scan {
 
 #define PRIMTUNE_SCAN_OVERLOAD(NAME, INIT, ACCUM, ...)                                                                 \
-  template <__VA_ARGS__, class In, class Out, class Op, class Offset,                                                  \
-            class T = ::primtune::detail::shared_element_t<In, Out>,                                                   \
-            class Rows = ::primtune::scan::call_rows<In, Out, Op, INIT, Offset, ACCUM>,                                \
+  template <__VA_ARGS__, class In, class Out, class Op, class Offset, class Folded = ACCUM,                            \
+            class Rows = ::primtune::scan::call_rows<In, Out, Op, INIT, Offset, Folded, Force>,                        \
             ::primtune::detail::enable_for_rows<Rows> = 0,                                                             \
-            class Stock = policy_selector_from_types<In, Out, ACCUM, Offset, Op>, class Selector = Stock,              \
-            ::cuda::std::enable_if_t<                                                                                  \
-                Force == ForceInclusive::No && !Stable && ::cuda::std::is_same_v<Selector, Stock>, int> = 0>           \
+            class Stock = policy_selector_from_types<In, Out, Folded, Offset, Op>, class Selector = Stock,             \
+            ::cuda::std::enable_if_t<!Stable && ::cuda::std::is_same_v<Selector, Stock>, int> = 0>                     \
   CUB_RUNTIME_FUNCTION cudaError_t NAME(void* storage, size_t& bytes, In in, Out out, Op op, INIT init, Offset items,  \
                                         cudaStream_t stream, Selector = {}) {                                          \
     namespace ours = ::primtune::detail;                                                                               \
     const auto through_cub = [&](auto taken, void* memory, size_t& size, Offset count) {                               \
-      return dispatch(memory, size, ours::raw(in), ours::raw(out), op, init, count, stream,                            \
-                      ours::selector<Stock, decltype(taken)>{});                                                       \
+      return dispatch_with_accum<Folded, Force>(memory, size, ours::raw(in), ours::raw(out), op, init, count, stream,  \
+                                                ours::selector<Stock, decltype(taken)>{});                             \
     };                                                                                                                 \
     return ours::route<Rows>(through_cub, storage, bytes, items, stream, ours::raw(in), ours::raw(out), op, init);     \
   }
 #define PRIMTUNE_SCAN_FLAGS ForceInclusive Force = ForceInclusive::No, bool Stable = false
-
-template <class T, class Op> using primtune_accum_t = ::primtune::detail::accumulator_t<T, Op>;
-#define PRIMTUNE_SCAN_ACCUM primtune_accum_t<T, Op>
-
-PRIMTUNE_SCAN_OVERLOAD(dispatch, NullType, PRIMTUNE_SCAN_ACCUM, PRIMTUNE_SCAN_FLAGS)
-PRIMTUNE_SCAN_OVERLOAD(dispatch, InputValue<Init>, PRIMTUNE_SCAN_ACCUM, PRIMTUNE_SCAN_FLAGS, class Init)
+#define PRIMTUNE_SCAN_ACCUM(FIRST) ::cuda::std::__accumulator_t<Op, it_value_t<In>, FIRST>
+PRIMTUNE_SCAN_OVERLOAD(dispatch, NullType, PRIMTUNE_SCAN_ACCUM(it_value_t<In>), PRIMTUNE_SCAN_FLAGS)
+PRIMTUNE_SCAN_OVERLOAD(dispatch, InputValue<Init>, PRIMTUNE_SCAN_ACCUM(Init), PRIMTUNE_SCAN_FLAGS, class Init)
 PRIMTUNE_SCAN_OVERLOAD(dispatch_with_accum, NullType, Accum, class Accum, PRIMTUNE_SCAN_FLAGS)
 PRIMTUNE_SCAN_OVERLOAD(dispatch_with_accum, InputValue<Init>, Accum, class Accum, PRIMTUNE_SCAN_FLAGS, class Init)
-
 #undef PRIMTUNE_SCAN_ACCUM
 #undef PRIMTUNE_SCAN_FLAGS
 #undef PRIMTUNE_SCAN_OVERLOAD
@@ -74,26 +83,31 @@ PRIMTUNE_SCAN_OVERLOAD(dispatch_with_accum, InputValue<Init>, Accum, class Accum
 
 namespace detail {
 
-template <class In, class Out, class Op, class Init, class Offset, class Accum, class Hub> struct primtune_scan {
+template <class In, class Out, class Op, class Init, class Offset, class Accum, ::primtune::scan::force_flag Force,
+          class Hub>
+struct primtune_scan {
   template <class Rows>
-  using with =
-      DispatchScan<In, Out, Op, Init, Offset, Accum, PRIMTUNE_SCAN_HUB_ARGUMENTS(::primtune::detail::hub<Hub, Rows>)>;
+  using with = DispatchScan<In, Out, Op, Init, Offset, Accum,
+                            PRIMTUNE_SCAN_HUB_ARGUMENTS(Force, ::primtune::detail::hub<Hub, Rows>)>;
 };
 
-template <class In, class Out, class Op, class Init, class Offset, class Accum, class Hub>
+template <class In, class Out, class Op, class Init, class Offset, class Accum, ::primtune::scan::force_flag Force,
+          class Hub>
 using primtune_scan_t = ::primtune::detail::redirect_t<
-    ::primtune::scan::call_rows<In, Out, Op, Init, Offset, Accum>,
-    DispatchScan<In, Out, Op, Init, Offset, Accum, PRIMTUNE_SCAN_HUB_ARGUMENTS(::primtune::detail::hub<Hub>)>,
-    primtune_scan<::primtune::detail::raw_t<In>, ::primtune::detail::raw_t<Out>, Op, Init, Offset, Accum, Hub>,
+    ::primtune::scan::call_rows<In, Out, Op, Init, Offset, Accum, Force>,
+    DispatchScan<In, Out, Op, Init, Offset, Accum, PRIMTUNE_SCAN_HUB_ARGUMENTS(Force, ::primtune::detail::hub<Hub>)>,
+    primtune_scan<::primtune::detail::raw_t<In>, ::primtune::detail::raw_t<Out>, Op, Init, Offset, Accum, Force, Hub>,
     ::primtune::detail::parameters<::primtune::detail::types<In, Out, Op, Init>, Offset>>;
 
 } // namespace detail
 
 // Matches only CUB's default hub: a caller that passes its own keeps it.
-template <class In, class Out, class Op, class Init, class Offset, class Accum, class... Hub>
-struct DispatchScan<In, Out, Op, Init, Offset, Accum, PRIMTUNE_SCAN_HUB_ARGUMENTS(detail::scan::policy_hub<Hub...>)>
-    : detail::primtune_scan_t<In, Out, Op, Init, Offset, Accum, detail::scan::policy_hub<Hub...>> {
-  using base = detail::primtune_scan_t<In, Out, Op, Init, Offset, Accum, detail::scan::policy_hub<Hub...>>;
+template <class In, class Out, class Op, class Init, class Offset, class Accum, ::primtune::scan::force_flag Force,
+          class... Hub>
+struct DispatchScan<In, Out, Op, Init, Offset, Accum,
+                    PRIMTUNE_SCAN_HUB_ARGUMENTS(Force, detail::scan::policy_hub<Hub...>)>
+    : detail::primtune_scan_t<In, Out, Op, Init, Offset, Accum, Force, detail::scan::policy_hub<Hub...>> {
+  using base = detail::primtune_scan_t<In, Out, Op, Init, Offset, Accum, Force, detail::scan::policy_hub<Hub...>>;
   using base::base;
 };
 

@@ -1,14 +1,25 @@
-// The rows for a key in an operation's data header, with PRIMTUNE_NATIVE behind any size classes that it has.
+// Finds the most specific rows for a call. PRIMTUNE_ROWS takes an operation and the types of its call, which it gives
+// to the operation's `exact_rows`, and with PRIMTUNE_NATIVE to its native `job` too.
 #pragma once
 
 #include "redirect.cuh"
 
 #ifdef PRIMTUNE_NATIVE
 #include "../native/calls.cuh"
-#include "../tuning_native.cuh"
+
+namespace primtune::detail {
+
+// Exact size classes hide the plain row, and either hides the class row.
+template <class Job, class Classes, class Plain>
+using most_specific_t = if_t<has_rows<Classes> || has_rows<Plain>, classed_t<Job, Classes, Plain>,
+                             classed_t<typename Job::in_its_class, typename Job::class_rows, rows<>>>;
+
+} // namespace primtune::detail
+
 #define PRIMTUNE_ROWS(OPERATION, ...)                                                                                  \
-  detail::classed_t<native::OPERATION::job, OPERATION::lookup<native::OPERATION::tunings, __VA_ARGS__>,                \
-                    OPERATION::rows<__VA_ARGS__>>
+  detail::most_specific_t<native::OPERATION::job<__VA_ARGS__>,                                                         \
+                          OPERATION::exact_rows<native::OPERATION::tunings, __VA_ARGS__>,                              \
+                          OPERATION::exact_rows<OPERATION::tunings, __VA_ARGS__>>
 #else
-#define PRIMTUNE_ROWS(OPERATION, ...) OPERATION::rows<__VA_ARGS__>
+#define PRIMTUNE_ROWS(OPERATION, ...) OPERATION::exact_rows<OPERATION::tunings, __VA_ARGS__>
 #endif

@@ -35,15 +35,20 @@ static_assert(false, PRIMTUNE_UNSUPPORTED);
 #endif
 
 #if PRIMTUNE_CCCL < 300
-#define PRIMTUNE_SCAN_HUB_ARGUMENTS(...) __VA_ARGS__, false
+#define PRIMTUNE_SCAN_HUB_ARGUMENTS(FORCE, ...) __VA_ARGS__, FORCE
+#define PRIMTUNE_FORCED_INCLUSIVE true
 #else
-#define PRIMTUNE_SCAN_HUB_ARGUMENTS(...) CUB_NS_QUALIFIER::ForceInclusive::No, __VA_ARGS__
+#define PRIMTUNE_SCAN_HUB_ARGUMENTS(FORCE, ...) FORCE, __VA_ARGS__
+#define PRIMTUNE_FORCED_INCLUSIVE CUB_NS_QUALIFIER::ForceInclusive::Yes
 #endif
 
-#if PRIMTUNE_CCCL < 300
-#define PRIMTUNE_THRUST_FUNCTIONAL THRUST_NS_QUALIFIER
+// Thrust's functors are aliases of libcu++'s from 3.0, and libcu++ has iterators from 3.1.
+#define PRIMTUNE_THRUST_HAS_FUNCTORS (PRIMTUNE_CCCL < 300)
+#define PRIMTUNE_CCCL_HAS_ITERATORS (PRIMTUNE_CCCL >= 301)
+#if PRIMTUNE_CCCL < 301
+#define PRIMTUNE_COUNTING_PARAMETERS class, class, class, class
 #else
-#define PRIMTUNE_THRUST_FUNCTIONAL ::cuda::std
+#define PRIMTUNE_COUNTING_PARAMETERS class, class, class, class, class
 #endif
 
 #if PRIMTUNE_CCCL < 301
@@ -107,6 +112,14 @@ using sort_count = int;
 using no_transform = ::cuda::std::identity;
 using sort_count = ::cuda::std::int64_t;
 #endif
+
+#if PRIMTUNE_CCCL < 300
+template <class Iterator> using value_t = cub::detail::value_t<Iterator>;
+#else
+template <class Iterator> using value_t = cub::detail::it_value_t<Iterator>;
+#endif
+// CUB converts keys to the type of their output before it compares them.
+template <class Keys, class Unique> using unique_key_t = cub::detail::non_void_value_t<Unique, value_t<Keys>>;
 
 using segment_count = if_t<(PRIMTUNE_CCCL < 300), int, ::cuda::std::int64_t>;
 

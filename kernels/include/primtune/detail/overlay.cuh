@@ -35,5 +35,7 @@ template <class StockHub, class Rows> struct overlay_hub : StockHub {};
 template <class StockHub, class Row, class... Rows> struct overlay_hub<StockHub, rows<Row, Rows...>> {
   using MaxPolicy = overlay<typename StockHub::MaxPolicy, Row, Rows...>;
 };
+template <class StockHub, int From, class Rows>
+struct overlay_hub<StockHub, from_size<From, Rows>> : overlay_hub<StockHub, Rows> {};
 
 } // namespace primtune::detail

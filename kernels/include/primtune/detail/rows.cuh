@@ -39,6 +39,19 @@ template <class... Rows> struct join<rows<Rows...>> {
 template <class... First, class... Second, class... Rest>
 struct join<rows<First...>, rows<Second...>, Rest...> : join<rows<First..., Second...>, Rest...> {};
 
-template <class... At> using rows_t = typename join<typename At::type...>::type;
+// Rows that leave a call of fewer than `From` items to stock.
+template <int From, class Rows> struct from_size : Rows {};
+
+template <class At, class = void> inline constexpr int crossover = 0;
+template <int Arch, class Tuning>
+inline constexpr int crossover<at<Arch, Tuning>, decltype(void(Tuning::from))> = Tuning::from;
+
+template <int... Numbers> inline constexpr int largest = 0;
+template <int First, int... Rest>
+inline constexpr int largest<First, Rest...> = First < largest<Rest...> ? largest<Rest...> : First;
+
+// A build for several architectures takes the latest of their crossovers, which is safe on each.
+template <int From, class Rows> using from_size_t = if_t<From == 0, Rows, from_size<From, Rows>>;
+template <class... At> using rows_t = from_size_t<largest<crossover<At>...>, typename join<typename At::type...>::type>;
 
 } // namespace primtune::detail

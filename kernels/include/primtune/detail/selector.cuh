@@ -52,5 +52,9 @@ template <class StockSelector, class... Rows> struct selector<StockSelector, row
   }
 };
 
+// A selector is not told the size of a call.
+template <class StockSelector, int From, class Rows>
+struct selector<StockSelector, from_size<From, Rows>> : selector<StockSelector, Rows> {};
+
 } // namespace primtune::detail
 #endif

@@ -104,12 +104,15 @@ template <class Job, class Tables, class Otherwise> struct by_rows<classed<Job, 
     bool is_in_a_kernel = false;
     NV_IF_TARGET(NV_IS_DEVICE, (is_in_a_kernel = true;))
     if (is_in_a_kernel) {
-      return through_cub(Otherwise{}, storage, bytes, items);
+      return by_rows<Otherwise>::run(through_cub, storage, bytes, items, stream);
     }
     // The host may ask for the size on a kernel's behalf.
     if (storage == nullptr) {
       const cudaError_t error = from_host(Tables{}, through_cub, storage, bytes, items, stream, arguments...);
-      return error != cudaSuccess ? error : detail::make_room(through_cub, Otherwise{}, bytes, items);
+      const auto otherwise = [&](Otherwise /*rows*/, void* memory, size_t& size, Offset count) {
+        return by_rows<Otherwise>::run(through_cub, memory, size, count, stream);
+      };
+      return error != cudaSuccess ? error : detail::make_room(otherwise, Otherwise{}, bytes, items);
     }
 #endif
     return from_host(Tables{}, through_cub, storage, bytes, items, stream, arguments...);
@@ -118,8 +121,8 @@ template <class Job, class Tables, class Otherwise> struct by_rows<classed<Job, 
 private:
   template <class Cub, class Offset, class... Arguments>
   static cudaError_t from_host(rows<> /*none left*/, Cub through_cub, void* storage, size_t& bytes, Offset items,
-                               cudaStream_t /*stream*/, Arguments... /*arguments*/) {
-    return through_cub(Otherwise{}, storage, bytes, items);
+                               cudaStream_t stream, Arguments... /*arguments*/) {
+    return by_rows<Otherwise>::run(through_cub, storage, bytes, items, stream);
   }
 
   template <int Arch, int By, class... Classes, class... Others, class Cub, class Offset, class... Arguments>

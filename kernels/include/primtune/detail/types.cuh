@@ -54,6 +54,21 @@ template <class T> struct std_plus {
 template <class T> using std_plus = ::std::plus<T>;
 #endif
 
+// In the place of an array of T: values that are all one number or that count up, and keys whose output is dropped.
+template <class T> struct constant;
+template <class T> struct counting;
+template <class T> struct discarded;
+
+// The keys of class rows: any type that fits in so many bytes, and any operator or form.
+template <int Bytes> struct any_of_width;
+using any8 = any_of_width<1>;
+using any16 = any_of_width<2>;
+using any32 = any_of_width<4>;
+using any64 = any_of_width<8>;
+using any128 = any_of_width<16>;
+using any256 = any_of_width<32>;
+struct any;
+
 struct inclusive;
 struct exclusive;
 struct offset32;
@@ -68,6 +83,11 @@ inline constexpr bool is_integer =
 
 template <bool Condition, class Then, class Else> using if_t = ::cuda::std::conditional_t<Condition, Then, Else>;
 
+template <class First, class Second> inline constexpr bool are_same = ::cuda::std::is_same_v<First, Second>;
+
+// Stands for a type, an operator or a form that no row is keyed by.
+struct unmeasured {};
+
 // Signed and unsigned integers of one width share a row.
 template <class T, bool = is_integer<T>> struct canonical : user_key<T> {};
 template <class T> struct canonical<T, true> {
@@ -75,6 +95,15 @@ template <class T> struct canonical<T, true> {
       if_t<sizeof(T) == 1, i8, if_t<sizeof(T) == 2, i16, if_t<sizeof(T) == 4, i32, if_t<sizeof(T) == 8, i64, i128>>>>;
 };
 template <class T> using canonical_t = typename canonical<T>::type;
+template <class T> struct canonical<constant<T>, false> {
+  using type = constant<canonical_t<T>>;
+};
+template <class T> struct canonical<counting<T>, false> {
+  using type = counting<canonical_t<T>>;
+};
+template <class T> struct canonical<discarded<T>, false> {
+  using type = discarded<canonical_t<T>>;
+};
 
 template <class Op, class T>
 using canonical_op_t =

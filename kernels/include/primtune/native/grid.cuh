@@ -1,4 +1,4 @@
-// The bodies of the two kernels of a call.
+// The body of a call's kernel.
 #pragma once
 
 #include "launch_shape.hpp"
@@ -16,22 +16,31 @@ template <class Policy, class Job> inline constexpr int shared_bytes = sizeof(ty
 template <class Policy, class Job> struct Residency {
   static constexpr int by_shared_memory = 227 * 1024 / (shared_bytes<Policy, Job> + 1024);
   static constexpr int by_registers = 64 * 1024 / (56 * (Policy::threads < 128 ? 128 : Policy::threads));
-  static constexpr int blocks = by_shared_memory < by_registers ? by_shared_memory : by_registers;
+#ifdef __CUDACC_RDC__
+  // A user's function that is not inlined may need any number of registers, and would not link under a bound.
+  static constexpr bool is_bounded = !Job::has_users_code;
+#else
+  static constexpr bool is_bounded = true;
+#endif
+  static constexpr int most_blocks = by_shared_memory < by_registers ? by_shared_memory : by_registers;
+  static constexpr int blocks = is_bounded ? most_blocks : 1;
 };
 
-template <class States> PRIMTUNE_DEVICE void clear_tiles(Word* storage, unsigned tiles) {
-  wait_for_previous_kernel(); // the tiles read their input as soon as they start
-  let_next_kernel_start();
-  if (const unsigned tile = (blockIdx.x * clearing_threads) + threadIdx.x; tile < tiles) {
-    States(storage).clear(static_cast<int>(tile));
-  }
-}
-
-template <class Policy, class Job> PRIMTUNE_DEVICE void run_tile(const Job& job, Word* storage, bool is_one_cluster) {
+template <class Policy, class Job> PRIMTUNE_DEVICE void run_block(Job& job, Word* storage, GridWork work) {
   __shared__ typename Job::template Shared<Policy> shared;
-  if (is_one_cluster) {
+  const StatesOf<Policy, Job> states(storage);
+  if (work.tiles_to_clear > 0) {
+    wait_for_previous_kernel(); // the tiles read their input as soon as they start
+    let_next_kernel_start();
+    for (unsigned tile = (blockIdx.x * Policy::threads) + threadIdx.x; tile < work.tiles_to_clear;
+         tile += gridDim.x * Policy::threads) {
+      states.clear(static_cast<int>(tile));
+    }
+    return;
+  }
+  if (work.is_one_cluster) {
     if (threadIdx.x == 0) {
-      StatesOf<Policy, Job>(storage).clear(static_cast<int>(blockIdx.x));
+      states.clear(static_cast<int>(blockIdx.x));
     }
     wait_for_cluster();
   }

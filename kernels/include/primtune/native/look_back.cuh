@@ -1,5 +1,5 @@
 // Gives each warp the fold of all before it in the grid, in one pass: Merrill and Garland's decoupled look-back.
-// A Carry is a plain value with `static Carry join(earlier, later)`, which must be associative.
+// A Carry is a plain value, and `Join` folds an earlier and a later one. It must be associative.
 #pragma once
 
 #include "tile_states.cuh"
@@ -7,17 +7,20 @@
 // NOLINTBEGIN(modernize-avoid-c-arrays,readability-redundant-typename): NVRTC has no std::array, and users have C++17
 namespace primtune::native {
 
-template <class Policy, class Carry> class LookBack {
+// A block's memory for it.
+template <class Policy, class Carry> struct WarpTotals {
+  Pieces<Carry> of_warp[Policy::threads / warp_size];
+};
+
+template <class Policy, class Carry, class Join> class LookBack {
   using States = TileStates<Carry, Policy::entry_bytes>;
   using State = typename States::State;
   static constexpr int warps = Policy::threads / warp_size;
 
 public:
-  struct Shared {
-    Pieces<Carry> of_warp[warps];
-  };
-
-  PRIMTUNE_DEVICE LookBack(Shared& shared, Word* storage) : shared_(shared), states_(storage) {}
+  // Only the totals of the first `joined_warps` are joined. In all tiles but the last, that is all of them.
+  PRIMTUNE_DEVICE LookBack(WarpTotals<Policy, Carry>& shared, Word* storage, Join join, int joined_warps = warps)
+      : shared_(shared), states_(storage), join_(join), joined_warps_(joined_warps) {}
 
   // The whole block calls it, with each warp's total in its last lane. Work that needs no prefix is best done next,
   // while the earlier tiles catch up.
@@ -27,25 +30,30 @@ public:
     }
     __syncthreads();
     if (warp() == 0) {
-      through_warp_ = scan_lanes<warps>(lane() < warps ? shared_.of_warp[lane()].value() : Carry{}, Join{});
+      through_warp_ =
+          Pieces<Carry>::of(scan_lanes<warps>(shared_.of_warp[min(lane(), warps - 1)].value(), join_, joined_warps_));
       wait_for_previous_kernel(); // which clears the states
-      publish(blockIdx.x == 0 ? States::inclusive : States::own, through_warp_);
+      publish(blockIdx.x == 0 ? States::inclusive : States::own, through_warp_.value());
     }
   }
 
-  // The whole block calls it too. The grid's first warp gets Carry{}.
+  // The whole block calls it too. The grid's first warp gets bytes of zero.
   PRIMTUNE_DEVICE Carry before_warp() {
     if (warp() == 0) {
-      const Carry within_tile = from_lane(through_warp_, lane() - 1);
-      Carry prefix = lane() == 0 ? Carry{} : within_tile;
+      Carry through = through_warp_.value();
+      Pieces<Carry> first{};
       if (blockIdx.x > 0) {
         const Carry before = before_tile();
-        publish(States::inclusive, Carry::join(before, through_warp_));
-        prefix = lane() == 0 ? before : Carry::join(before, within_tile);
+        if (lane() < joined_warps_) {
+          through = join_(before, through);
+        }
+        publish(States::inclusive, through);
+        first = Pieces<Carry>::of(before);
       }
       __syncwarp(); // all have read the totals
       if (lane() < warps) {
-        shared_.of_warp[lane()] = Pieces<Carry>::of(prefix);
+        // The last warp's total is no warp's prefix, so its lane brings the first warp's.
+        shared_.of_warp[(lane() + 1) % warps] = lane() + 1 == warps ? first : Pieces<Carry>::of(through);
       }
     }
     __syncthreads();
@@ -53,12 +61,6 @@ public:
   }
 
 private:
-  struct Join {
-    PRIMTUNE_DEVICE Carry operator()(const Carry& earlier, const Carry& later) const {
-      return Carry::join(earlier, later);
-    }
-  };
-
   // Nothing reads the last tile's, so a grid of one tile needs no storage.
   PRIMTUNE_DEVICE void publish(typename States::Status status, const Carry& through_warp) const {
     if (lane() == warps - 1 && blockIdx.x + 1 < gridDim.x) {
@@ -66,7 +68,7 @@ private:
     }
   }
 
-  PRIMTUNE_DEVICE Carry before_tile() const {
+  PRIMTUNE_DEVICE Carry before_tile() {
     if constexpr (Policy::first_pause_ns > 0) {
       sleep_for(Policy::first_pause_ns);
     }
@@ -75,14 +77,14 @@ private:
     while (seen.status != States::inclusive) {
       end -= warp_size;
       const State earlier = window(end);
-      seen = {earlier.status, Carry::join(earlier.carry, seen.carry)};
+      seen = {earlier.status, join_(earlier.carry, seen.carry)};
     }
     return seen.carry;
   }
 
   // The fold of the tiles just before `end`, one to a lane, back to the nearest inclusive one. Tile 0 is never `own`,
   // so it can stand for those before it.
-  PRIMTUNE_DEVICE State window(int end) const {
+  PRIMTUNE_DEVICE State window(int end) {
     const int tile = max(0, end - 1 - lane());
     while (true) {
       const State state = states_.read(tile);
@@ -96,20 +98,22 @@ private:
   }
 
   // Of the first lanes, of which lane 0 has the latest tile.
-  static PRIMTUNE_DEVICE Carry fold_lanes(Carry carry, int count) {
+  PRIMTUNE_DEVICE Carry fold_lanes(Carry carry, int count) {
 #pragma unroll
     for (int distance = 1; distance < warp_size; distance *= 2) {
       const Carry earlier = from_lane(carry, lane() + distance);
       if (lane() + distance < count) {
-        carry = Carry::join(earlier, carry);
+        carry = join_(earlier, carry);
       }
     }
     return from_lane(carry, 0);
   }
 
-  Shared& shared_;
+  WarpTotals<Policy, Carry>& shared_;
   States states_;
-  Carry through_warp_{}; // in the first warp, whose lanes stand for the warps
+  Join join_;
+  int joined_warps_;
+  Pieces<Carry> through_warp_{}; // in the first warp, whose lanes stand for the warps
 };
 
 } // namespace primtune::native

@@ -8,86 +8,113 @@
 // NOLINTBEGIN(modernize-avoid-c-arrays,readability-redundant-typename): NVRTC has no std::array, and users have C++17
 namespace primtune::native {
 
-template <class Key, class Value, class Op, class Count, class Offset> struct ReduceByKey {
-  const Key* keys;
-  const Value* values;
-  Key* unique;
-  Value* aggregates;
-  Count* runs;
+// Keys are compared as `Key`, and values folded as `Value`. A run is reported by its last key.
+template <class Key, class Value, class Keys, class Unique, class Values, class Totals, class Runs, class Equal,
+          class Op, class Offset>
+struct ReduceByKey {
+  static constexpr bool has_users_code =
+      !(is_built_in<Equal> && is_built_in<Op> && is_pointer<Keys> && is_pointer<Unique> && is_pointer<Values> &&
+        is_pointer<Totals> && is_pointer<Runs>);
+
+  Keys keys;
+  Unique unique;
+  Values values;
+  Totals totals;
+  Runs runs;
+  Equal equal;
+  Op op;
   Offset items;
 
   struct Carry {
     Offset heads;
     Pieces<Value> open; // the fold since the last head, in a form that needs no padding
+  };
 
-    static PRIMTUNE_DEVICE Carry join(const Carry& earlier, const Carry& later) {
-      const Value joined = later.heads > 0 ? later.open.value() : fold(earlier.open.value(), later.open.value());
-      return {earlier.heads + later.heads, Pieces<Value>::of(joined)};
+  struct Join {
+    Fold<Value, Op> fold;
+
+    PRIMTUNE_DEVICE Carry operator()(const Carry& earlier, const Carry& later) {
+      return {earlier.heads + later.heads,
+              later.heads > 0 ? later.open : Pieces<Value>::of(fold(earlier.open.value(), later.open.value()))};
     }
   };
 
   template <class Policy> struct Shared {
-    StagedKeys<Key, Policy, Offset> keys[Policy::threads / warp_size];
     Staged<Value, Share<Policy, Offset>::capacity> values[Policy::threads / warp_size];
+    StagedKeys<Key, Policy, Offset> keys[Policy::threads / warp_size];
     MarkList<Policy> lists[Policy::threads / warp_size];
-    typename LookBack<Policy, Carry>::Shared look_back;
+    WarpTotals<Policy, Carry> totals;
   };
 
-  template <class Policy> PRIMTUNE_DEVICE void run(Shared<Policy>& shared, Word* storage) const {
+  template <class Policy> PRIMTUNE_DEVICE void run(Shared<Policy>& shared, Word* storage) {
     static_assert(Policy::steps == 1);
     const Share<Policy, Offset> share(items);
     auto& staged_keys = shared.keys[warp()];
-    shared.values[warp()].start_load(values + share.begin, share.size);
-    staged_keys.start_load(keys, share);
+    start_loads(staged_keys, shared.values[warp()], share);
     wait_for_staging();
 
-    Value* folds = shared.values[warp()].items();
+    Join join{{op}};
+    Slot<Value>* folds = shared.values[warp()].slots();
     const int first = lane() * Policy::items;
-    const RunBits bits = staged_keys.bits(first, share);
-    const Carry own{static_cast<Offset>(__popc(bits.heads)),
-                    Pieces<Value>::of(fold_runs<Policy::items>(folds + first, bits.heads))};
-    const Carry through =
-        scan_lanes(own, [](const Carry& earlier, const Carry& later) { return Carry::join(earlier, later); });
-    LookBack<Policy, Carry> look_back(shared.look_back, storage);
+    const RunBits bits = staged_keys.bits(first, share, equal);
+    const Value open = fold_runs<Policy::items>(folds + first, share.template items_for<Op>(), bits.heads, join.fold);
+    const Carry through = scan_lanes(Carry{static_cast<Offset>(__popc(bits.heads)), Pieces<Value>::of(open)}, join,
+                                     share.template lanes_for<Op>());
+    LookBack<Policy, Carry, Join> look_back(shared.totals, storage, join, share.template warps_for<Op>());
     look_back.announce(through);
+
     auto& list = shared.lists[warp()];
     list.add(0, bits.tails, first);
     const int listed = count_in_warp(bits.tails);
     const Carry within_warp = from_lane(through, lane() - 1);
     const Carry before = look_back.before_warp();
-
     const bool continues_a_run = (bits.heads & 1U) == 0;
     if (continues_a_run && bits.tails != 0) {
-      Value& ended = folds[first + __ffs(static_cast<int>(bits.tails)) - 1];
-      ended = fold((lane() == 0 ? before : Carry::join(before, within_warp)).open.value(), ended);
+      Value& ended = folds[first + __ffs(static_cast<int>(bits.tails)) - 1].item;
+      ended = join.fold((lane() == 0 ? before : join(before, within_warp)).open.value(), ended);
     }
     __syncwarp();
-    const Offset written = before.heads - from_lane(continues_a_run ? 1 : 0, 0);
+
+    const Offset written = before.heads - from_lane(continues_a_run && share.size > 0 ? 1 : 0, 0);
     for (int i = lane(); i < listed; i += warp_size) {
-      unique[written + i] = staged_keys[list[i]];
-      aggregates[written + i] = folds[list[i]];
+      Key key = staged_keys[list[i]];
+      Value total = folds[list[i]].item;
+      unique[place(written + i)] = key;
+      totals[place(written + i)] = total;
     }
-    if (is_last_thread<Policy>()) {
-      const Offset heads = before.heads + through.heads;
-      *runs = static_cast<Count>(heads);
+    if (lane() == 0 && share.reaches_the_end && (share.size > 0 || is_first_warp())) {
+      *runs = static_cast<Offset>(written + listed);
     }
   }
 
 private:
-  static PRIMTUNE_DEVICE Value fold(const Value& earlier, const Value& later) {
-    return static_cast<Value>(Op{}(earlier, later));
+  // An array's copy goes on while an iterator is evaluated, so it starts first.
+  template <class OwnKeys, class OwnValues, class WarpShare>
+  PRIMTUNE_DEVICE void start_loads(OwnKeys& own_keys, OwnValues& own_values, const WarpShare& share) {
+    if constexpr (is_array_of<Values, Value>) {
+      own_values.start_load(values + place(share.begin), share.size);
+      own_keys.start_load(keys, share);
+    } else {
+      own_keys.start_load(keys, share);
+      own_values.start_load(values + place(share.begin), share.size);
+    }
   }
 
   // It returns the last of the folds.
-  template <int Items> static PRIMTUNE_DEVICE Value fold_runs(Value* own, unsigned heads) {
-    Value running{};
+  template <int Items>
+  static PRIMTUNE_DEVICE Value fold_runs(Slot<Value>* own, int count, unsigned heads, Fold<Value, Op>& fold) {
+    Value running;
 #pragma unroll
     for (int first = 0; first < Items; first += Chunk<Value>::size) {
       auto chunk = Chunk<Value>::at(own + first);
 #pragma unroll
       for (int i = 0; i < Chunk<Value>::size; ++i) {
-        const bool starts = first + i == 0 || ((heads >> (first + i)) & 1U) != 0;
-        chunk.items[i] = running = starts ? chunk.items[i] : fold(running, chunk.items[i]);
+        if (first + i == 0 || ((heads >> (first + i)) & 1U) != 0) {
+          running = chunk[i];
+        } else if (first + i < count) {
+          running = fold(running, chunk[i]);
+        }
+        chunk[i] = running;
       }
       chunk.put(own + first);
     }

@@ -1,13 +1,15 @@
 // Where runs of equal keys begin and end, as one bit for each of a thread's keys, and from those bits to a list.
 #pragma once
 
+#include "share.cuh"
 #include "staging.cuh"
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no std::array
 namespace primtune::native {
 
 // Several to a word, and equal exactly when their bits are.
-template <class Key> inline constexpr bool compares_by_words = sizeof(Key) <= 2 && !__is_class(Key);
+template <class Key, class Equal>
+inline constexpr bool compares_by_words = is_built_in<Equal> && sizeof(Key) <= 2 && !__is_class(Key);
 
 PRIMTUNE_DEVICE int count_in_warp(unsigned marks) {
   return static_cast<int>(sum_of_lanes(static_cast<unsigned>(__popc(marks))));
@@ -24,24 +26,30 @@ template <class Key, class Policy, class Offset> class StagedKeys {
   static_assert(span <= 32 && span % Chunk<Key>::size == 0 && WarpShare::capacity <= 1 << 16);
 
 public:
-  PRIMTUNE_DEVICE void start_load(const Key* keys, const WarpShare& share) {
-    staged_.start_load(keys + share.begin, share.size);
-    if (lane() < 2) {
-      const bool exists = lane() == 0 ? share.begin > 0 : !share.reaches_the_end;
-      const Offset place = lane() == 0 ? share.begin - 1 : share.begin + WarpShare::capacity;
-      neighbours_[lane()] = Pieces<Key>::of(exists ? keys[place] : Key{});
+  template <class Keys> PRIMTUNE_DEVICE void start_load(Keys keys, const WarpShare& share) {
+    Key neighbour;
+    const bool has_neighbour = lane() == 0 ? share.begin > 0 && share.size > 0 : lane() == 1 && !share.reaches_the_end;
+    if (has_neighbour) {
+      neighbour = (keys + (place(share.begin) + (lane() == 0 ? -1 : WarpShare::capacity)))[0];
+    }
+    staged_.start_load(keys + place(share.begin), share.size);
+    if (has_neighbour) {
+      neighbours_[lane()] = Pieces<Key>::of(neighbour);
     }
   }
 
-  PRIMTUNE_DEVICE Key operator[](int i) const { return staged_.items()[i]; }
+  PRIMTUNE_DEVICE Key operator[](int i) const { return staged_.slots()[i].item; }
 
   // Of the span of keys from `first`.
-  PRIMTUNE_DEVICE RunBits bits(int first, const WarpShare& share) const {
-    const Key* own = staged_.items() + first;
-    const Key previous = first == 0 ? neighbours_[0].value() : own[-1];
-    const Key next = first + span == WarpShare::capacity ? neighbours_[1].value() : own[span];
-    unsigned tails = differences(own, next);
-    const bool opens_a_run = (first == 0 && share.begin == 0) || !(previous == own[0]);
+  template <class Equal> PRIMTUNE_DEVICE RunBits bits(int first, const WarpShare& share, Equal& equal) const {
+    const Slot<Key>* own = staged_.slots() + first;
+    Key previous = first == 0 ? neighbours_[0].value() : own[-1].item;
+    Key opening = own[0].item;
+    const Key next = first + span == WarpShare::capacity ? neighbours_[1].value() : own[span].item;
+    // The keys from this span's first on, as far as they may be compared.
+    const int compared = is_built_in<Equal> || !share.reaches_the_end ? span + 1 : share.size - first;
+    unsigned tails = differences(own, next, compared, equal);
+    const bool opens_a_run = (first == 0 && share.begin == 0) || compared <= 0 || !equal(previous, opening);
     unsigned present = all_lanes >> (32 - span);
     if (const int left = share.size - first; share.reaches_the_end && left <= span) {
       present = left > 0 ? all_lanes >> (32 - left) : 0;
@@ -52,20 +60,23 @@ public:
 
 private:
   // Bit i tells whether key i differs from the one after it.
-  static PRIMTUNE_DEVICE unsigned differences(const Key* own, Key next) {
+  template <class Equal>
+  static PRIMTUNE_DEVICE unsigned differences(const Slot<Key>* own, Key next, int compared, Equal& equal) {
     unsigned found = 0;
 #pragma unroll
     for (int first = span - Chunk<Key>::size; first >= 0; first -= Chunk<Key>::size) {
-      const auto chunk = Chunk<Key>::at(own + first);
-      if constexpr (compares_by_words<Key>) {
+      auto chunk = Chunk<Key>::at(own + first);
+      if constexpr (compares_by_words<Key, Equal>) {
         found = shift_in_differences(found, Pieces<Chunk<Key>>::of(chunk), Pieces<Key>::of(next).words[0]);
       } else {
 #pragma unroll
         for (int i = 0; i < Chunk<Key>::size; ++i) {
-          found |= chunk.items[i] == (i + 1 == Chunk<Key>::size ? next : chunk.items[i + 1]) ? 0 : 1U << (first + i);
+          if (first + i + 1 < compared && !equal(chunk[i], i + 1 == Chunk<Key>::size ? next : chunk[i + 1])) {
+            found |= 1U << (first + i);
+          }
         }
       }
-      next = chunk.items[0];
+      next = chunk[0];
     }
     return found;
   }

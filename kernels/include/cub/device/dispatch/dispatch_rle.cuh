@@ -17,21 +17,29 @@
 namespace primtune::encode {
 
 // Encode is reduce-by-key over a constant iterator; its own hub or selector is what tells the two apart.
-template <class Keys, class Unique, class Ones, class Lengths, class Count, class Equality, class Op, class Offset>
-using call_rows =
-    detail::rows_if<detail::counts_equal_runs<Count, Equality>&& ::cuda::std::is_same_v<
-                        Op, sum>&& ::cuda::std::is_same_v<detail::element_t<Ones>, detail::unmeasured>,
-                    PRIMTUNE_ROWS(encode, detail::shared_element_t<Keys, Unique>, detail::element_t<Lengths>, Offset)>;
+template <template <class...> class Tunings, class Keys, class Unique, class Ones, class Lengths, class Count,
+          class Equality, class Op, class Offset, class Accum>
+using exact_rows =
+    detail::rows_if<detail::counts_equal_runs<Count, Equality, Keys> && detail::are_same<Op, sum> &&
+                        detail::is_constant_iterator<Ones>,
+                    lookup<Tunings, detail::keys_argument_t<Keys, Unique>, detail::element_t<Lengths>, Offset>>;
+
+template <class Keys, class Unique, class Ones, class Lengths, class Count, class Equality, class Op, class Offset,
+          class Accum>
+using call_rows = PRIMTUNE_ROWS(encode, Keys, Unique, Ones, Lengths, Count, Equality, Op, Offset, Accum);
 
 } // namespace primtune::encode
 
 namespace primtune::non_trivial_runs {
 
-template <class Keys, class Offsets, class Lengths, class Count, class Equality, class Offset,
-          class Length = detail::canonical_t<detail::element_t<Lengths>>>
-using call_rows = detail::rows_if<detail::counts_equal_runs<Count, Equality>&& ::cuda::std::is_same_v<
-                                      detail::canonical_t<detail::element_t<Offsets>>, Length>,
-                                  PRIMTUNE_ROWS(non_trivial_runs, detail::element_t<Keys>, Length, Offset)>;
+template <template <class...> class Tunings, class Keys, class Offsets, class Lengths, class Count, class Equality,
+          class Offset, class Length = detail::canonical_t<detail::element_t<Lengths>>>
+using exact_rows = detail::rows_if<detail::counts_equal_runs<Count, Equality, Keys> &&
+                                       detail::are_same<detail::canonical_t<detail::element_t<Offsets>>, Length>,
+                                   lookup<Tunings, detail::compared_t<Keys>, Length, Offset>>;
+
+template <class Keys, class Offsets, class Lengths, class Count, class Equality, class Offset>
+using call_rows = PRIMTUNE_ROWS(non_trivial_runs, Keys, Offsets, Lengths, Count, Equality, Offset);
 
 } // namespace primtune::non_trivial_runs
 
@@ -44,13 +52,12 @@ PRIMTUNE_TAG_SYMBOLS(DeviceRunLengthEncode);
 // These overloads are more specialised than CUB's, and exist only for calls that have a row and the default selector.
 namespace detail::reduce_by_key {
 
-template <class Accum = void, class Keys, class Unique, class Ones, class Lengths, class Count, class Offset,
-          class Selector,
+template <class Given = void, class Keys, class Unique, class Ones, class Lengths, class Count, class Offset,
+          class Selector, class Accum = ::cuda::std::__accumulator_t<::cuda::std::plus<>, it_value_t<Ones>>,
           class Rows = ::primtune::encode::call_rows<Keys, Unique, Ones, Lengths, Count, ::cuda::std::equal_to<>,
-                                                     ::cuda::std::plus<>, Offset>,
+                                                     ::cuda::std::plus<>, Offset, Accum>,
           ::primtune::detail::enable_for_rows<Rows> = 0,
-          class Stock = rle::encode::policy_selector_from_types<::primtune::detail::element_t<Lengths>,
-                                                                ::primtune::detail::element_t<Keys>>,
+          class Stock = rle::encode::policy_selector_from_types<Accum, ::primtune::detail::unique_key_t<Keys, Unique>>,
           ::cuda::std::enable_if_t<::primtune::detail::wraps<Selector, Stock>, int> = 0>
 CUB_RUNTIME_FUNCTION cudaError_t dispatch_streaming(void* storage, size_t& bytes, Keys keys, Unique unique, Ones ones,
                                                     Lengths lengths, Count count, ::cuda::std::equal_to<> equality,
@@ -70,13 +77,13 @@ CUB_RUNTIME_FUNCTION cudaError_t dispatch_streaming(void* storage, size_t& bytes
 
 namespace detail::rle {
 
-template <class Keys, class Offsets, class Lengths, class Count, class Offset,
-          class Rows =
-              ::primtune::non_trivial_runs::call_rows<Keys, Offsets, Lengths, Count, ::cuda::std::equal_to<>, Offset>,
-          ::primtune::detail::enable_for_rows<Rows> = 0,
-          class Stock = non_trivial_runs::policy_selector_from_types<::primtune::detail::element_t<Lengths>,
-                                                                     ::primtune::detail::element_t<Keys>>,
-          class Selector = Stock, ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock>, int> = 0>
+template <
+    class Keys, class Offsets, class Lengths, class Count, class Offset,
+    class Rows =
+        ::primtune::non_trivial_runs::call_rows<Keys, Offsets, Lengths, Count, ::cuda::std::equal_to<>, Offset>,
+    ::primtune::detail::enable_for_rows<Rows> = 0,
+    class Stock = non_trivial_runs::policy_selector_from_types<non_void_value_t<Lengths, Offset>, it_value_t<Keys>>,
+    class Selector = Stock, ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock>, int> = 0>
 CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, Keys keys, Offsets offsets, Lengths lengths,
                                           Count count, ::cuda::std::equal_to<> equality, Offset items,
                                           cudaStream_t stream, Selector /*stock*/ = {}) {
@@ -99,7 +106,7 @@ template <class Hub, class Keys, class Unique, class Ones, class Lengths, class 
           class Offset, class Accum>
 using primtune_encode_t = ::primtune::detail::keyed_dispatch_t<
     PRIMTUNE_ENCODE_DISPATCH, Hub,
-    ::primtune::encode::call_rows<Keys, Unique, Ones, Lengths, Count, Equality, Op, Offset>, Keys, Unique, Ones,
+    ::primtune::encode::call_rows<Keys, Unique, Ones, Lengths, Count, Equality, Op, Offset, Accum>, Keys, Unique, Ones,
     Lengths, Count, Equality, Op, Offset, Accum>;
 
 template <class Hub, class Keys, class Offsets, class Lengths, class Count, class Equality, class Offset,

@@ -1,18 +1,20 @@
-// The arguments of CUB's call, in its order, as a native job.
+// The types and arguments of CUB's call, in its order, as a native job.
 #pragma once
 
-#include "../run_lengths.cuh"
 #include "single_pass.cuh"
 
 namespace primtune::native::non_trivial_runs {
 
-struct job {
+template <class Keys, class Offsets, class Lengths, class Count, class Equality, class Offset> struct job {
   static constexpr Queueing cubs_queueing = Queueing::in_turn;
 
-  template <class Offset, class Key, class Start, class Length, class Count, class Equality>
-  static RunLengths<Key, LongRuns<Start, Length, Count>, Offset> of(Offset items, const Key* keys, Start* starts,
-                                                                    Length* lengths, Count* runs, Equality /*equal*/) {
-    return {keys, {starts, lengths, runs}, items};
+  using Key = detail::value_t<Keys>;
+  using Length = cub::detail::non_void_value_t<Lengths, Offset>;
+  using in_its_class = job;
+  using class_rows = tunings<class_of<Key>, length_class_of<Length>, any>;
+
+  template <class Items, class... Arguments> static auto of(Items items, Arguments... arguments) {
+    return native::non_trivial_runs_job<Key, Length>(arguments..., items);
   }
 };
 

@@ -1,20 +1,24 @@
-// The arguments of CUB's call, in its order, as a native job.
+// The types and arguments of CUB's call, in its order, as a native job.
 #pragma once
 
-#include "../../detail/native_op.cuh"
-#include "../reduce_by_key.cuh"
 #include "single_pass.cuh"
 
 namespace primtune::native::reduce_by_key {
 
+// Thrust compares keys as their input has them, and so gives another `Key`.
+template <class Keys, class Unique, class Values, class Totals, class Count, class Equality, class Op, class Offset,
+          class Accum, class Key = detail::unique_key_t<Keys, Unique>,
+          class Folded = folded_t<Accum, Op, detail::raw_t<Values>, detail::raw_t<Totals>>>
 struct job {
   static constexpr Queueing cubs_queueing = Queueing::in_turn;
 
-  template <class Offset, class Key, class Value, class Count, class Equality, class Op>
-  static ReduceByKey<Key, Value, detail::native_op_t<Op, Value>, Count, Offset>
-  of(Offset items, const Key* keys, Key* unique, const Value* values, Value* aggregates, Count* runs,
-     Equality /*equal*/, Op /*op*/) {
-    return {keys, values, unique, aggregates, runs, items};
+  using in_its_class = job<Keys, Unique, Values, Totals, Count, Equality, Op, Offset, Accum, Key, Accum>;
+  using class_rows =
+      detail::if_t<counts_items<Accum, Op, Values>, encode::tunings<class_of<Key>, length_class_of<Accum>, any>,
+                   tunings<class_of<Key>, class_of<Accum>, any, any>>;
+
+  template <class Items, class... Arguments> static auto of(Items items, Arguments... arguments) {
+    return native::reduce_by_key_job<Key, Folded>(arguments..., items);
   }
 };
 

@@ -1,21 +1,24 @@
-// The arguments of CUB's call, in its order, as a native job.
+// The types and arguments of CUB's call, in its order, as a native job.
 #pragma once
 
-#include "../../detail/native_op.cuh"
-#include "../scan.cuh"
 #include "single_pass.cuh"
 
 namespace primtune::native::scan {
 
+template <class In, class Out, class Op, class Init, class Offset, class Accum, class Form,
+          class Folded = folded_t<Accum, Op, detail::raw_t<In>, detail::raw_t<Out>>>
 struct job {
   static constexpr Queueing cubs_queueing = PRIMTUNE_CCCL_SCAN_OVERLAPS ? Queueing::overlapped : Queueing::in_turn;
 
-  template <class Offset, class T, class Op, class Init>
-  static auto of(Offset items, const T* in, T* out, Op /*op*/, Init initial) {
-    if constexpr (::cuda::std::is_same_v<Init, cub::NullType>) {
-      return Scan<T, detail::native_op_t<Op, T>, Inclusive, Offset>{in, out, {}, items};
+  using in_its_class = job<In, Out, Op, Init, Offset, Accum, Form, Accum>;
+  using class_rows = tunings<class_of<Accum>, any, any, any>;
+
+  static auto of(unsigned long long items, detail::raw_t<In> in, detail::raw_t<Out> out, Op op, Init initial) {
+    if constexpr (detail::are_same<Form, inclusive>) {
+      return native::scan_job<Folded>(in, out, op, FromFirstItem{}, items);
     } else {
-      return Scan<T, detail::native_op_t<Op, T>, Init, Offset>{in, out, initial, items};
+      using Start = FromValue<typename Init::value_type, !detail::are_same<Form, exclusive>, Init>;
+      return native::scan_job<Folded>(in, out, op, Start{initial}, items);
     }
   }
 };

@@ -1,0 +1,85 @@
+// How the kernels hold items, and what they may assume of the caller's operators and iterators.
+#pragma once
+
+#include "hardware.cuh"
+#include "warp.cuh"
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no std::array
+namespace primtune::native {
+
+inline constexpr int chunk_bytes = 16;
+inline constexpr int widest_item = 32;
+
+// A type's size, rounded up to a power of two.
+template <class T, int Bytes = 1, bool = (sizeof(T) <= Bytes)> inline constexpr int width_of = Bytes;
+template <class T, int Bytes> inline constexpr int width_of<T, Bytes, false> = width_of<T, 2 * Bytes>;
+
+// An item as it lies in shared memory, so that a policy for one type suits all of its width.
+template <class T> struct alignas(width_of<T>) Slot {
+  T item;
+};
+
+// The items that one instruction moves, or one that is wider than that.
+template <class T> struct Chunk {
+  static constexpr int size = width_of<T> < chunk_bytes ? chunk_bytes / width_of<T> : 1;
+  static constexpr int moves = size * width_of<T> / chunk_bytes;
+  Slot<T> slots[size];
+
+  PRIMTUNE_DEVICE T& operator[](int i) { return slots[i].item; }
+
+  static PRIMTUNE_DEVICE Chunk at(const Slot<T>* aligned) {
+    uint4 words[moves];
+#pragma unroll
+    for (int i = 0; i < moves; ++i) {
+      words[i] = reinterpret_cast<const uint4*>(aligned)[i];
+    }
+    Chunk chunk;
+    memcpy(static_cast<void*>(&chunk), words, sizeof(words));
+    return chunk;
+  }
+
+  PRIMTUNE_DEVICE void put(Slot<T>* aligned) const {
+    uint4 words[moves];
+    memcpy(words, static_cast<const void*>(slots), sizeof(words));
+#pragma unroll
+    for (int i = 0; i < moves; ++i) {
+      reinterpret_cast<uint4*>(aligned)[i] = words[i];
+    }
+  }
+};
+
+// Marks an operator or an equality of the language's own, on numbers. It is harmless on whatever bytes lie past the end
+// of the input, which saves a test for each item. Any other sees only items of the input, and folds of neighbours.
+template <class Function> struct BuiltIn : Function {};
+template <class Function> inline constexpr bool is_built_in = false;
+template <class Function> inline constexpr bool is_built_in<BuiltIn<Function>> = true;
+
+// The operands are copies that may be changed, as CUB's are, so an operator need not take them as const.
+template <class T, class Op> struct Fold {
+  Op op;
+
+  PRIMTUNE_DEVICE T operator()(T earlier, T later) { return op(earlier, later); }
+};
+
+template <class Iterator> inline constexpr bool is_pointer = false;
+template <class T> inline constexpr bool is_pointer<T*> = true;
+
+// Whether its items can be moved as bytes to and from slots of T.
+template <class Iterator, class T> inline constexpr bool is_array_of = false;
+template <class T> inline constexpr bool is_array_of<T*, T> = sizeof(T) == width_of<T>;
+template <class T> inline constexpr bool is_array_of<const T*, T> = is_array_of<T*, T>;
+
+// The array from which an iterator makes its items, one from each element, if it is known to have one.
+template <class Iterator, class = void> struct ArrayUnder {
+  static constexpr bool exists = false;
+};
+template <class T> struct ArrayUnder<T*> {
+  static constexpr bool exists = true;
+  static PRIMTUNE_DEVICE const volatile T* of(T* pointer) { return pointer; }
+};
+
+// Iterators are moved and indexed by a ptrdiff_t, which all of them take.
+template <class Offset> PRIMTUNE_DEVICE long place(Offset offset) { return static_cast<long>(offset); }
+
+} // namespace primtune::native
+// NOLINTEND(modernize-avoid-c-arrays)

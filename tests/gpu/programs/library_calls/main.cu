@@ -1,0 +1,200 @@
+// Runs the calls of some shared libraries against those of others: `check` compares their outputs, and `time` their
+// speed. It prints what differs, or is too slow, and fails if anything does.
+#include "inputs.cuh"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <random>
+#include <string>
+
+namespace library_calls {
+
+struct Pair {
+  Call stock;
+  Call tuned;
+};
+
+std::vector<Call> calls_in(const char* path) {
+  void* library = dlopen(path, RTLD_NOW);
+  if (library == nullptr) {
+    std::printf("%s\n", dlerror());
+    std::exit(2);
+  }
+  std::vector<Call> calls;
+  reinterpret_cast<List*>(dlsym(library, "list_calls"))(calls);
+  return calls;
+}
+
+// All that a call may write, and a little more.
+std::vector<char> outputs_of(const Call& call, const Operands& on) {
+  const std::size_t bytes = 16 * (on.items + std::size_t{2});
+  const std::array<std::pair<void*, std::size_t>, 3> outputs{
+      {{on.first, bytes}, {on.second, bytes}, {on.runs, sizeof(int)}}};
+  for (const auto& [output, size] : outputs) {
+    require(cudaMemset(output, 0x5a, size));
+  }
+  require(call.run(on));
+  std::vector<char> all;
+  for (const auto& [output, size] : outputs) {
+    all.resize(all.size() + size);
+    require(cudaMemcpy(&*(all.end() - static_cast<std::ptrdiff_t>(size)), output, size, cudaMemcpyDeviceToHost));
+  }
+  return all;
+}
+
+bool agree(const Pair& pair, const Operands& on) {
+  const std::vector<char> expected = outputs_of(pair.stock, on);
+  std::vector<char> found = outputs_of(pair.tuned, on);
+  for (std::size_t at = 0; pair.stock.rounds && at < on.items * sizeof(float); at += sizeof(float)) {
+    std::array<float, 2> both{};
+    std::memcpy(both.data(), &expected[at], sizeof(float));
+    std::memcpy(&both[1], &found[at], sizeof(float));
+    if (std::abs(both[0] - both[1]) <= 1e-3F * (1 + std::abs(both[0]))) {
+      std::memcpy(&found[at], &expected[at], sizeof(float));
+    }
+  }
+  return found == expected;
+}
+
+int check(const std::vector<Pair>& pairs, int most_items) {
+  const Operands operands = operands_for(most_items);
+  int comparisons = 0;
+  int differences = 0;
+  for (const int items : {0, 1, 2, 33, 1000, 4096, 20'011, 70'001, 1'048'577, most_items}) {
+    const Operands on = with_items(operands, std::min(items, most_items));
+    for (const Pair& pair : pairs) {
+      ++comparisons;
+      if (!agree(pair, on)) {
+        ++differences;
+        std::printf("%s differs at %d items\n", pair.stock.name, on.items);
+      }
+    }
+  }
+  std::printf("%d comparisons, %d differences\n", comparisons, differences);
+  return differences;
+}
+
+// From a cold cache, with the GPU kept busy while the host queues the work.
+class Timer {
+public:
+  explicit Timer(cudaStream_t stream) : stream_(stream) {
+    require(cudaEventCreate(&start_));
+    require(cudaEventCreate(&end_));
+  }
+
+  template <class Work> double microseconds(Work work) {
+    uint4* lines = lines_;
+    // The blocks vary, since a short call's time otherwise falls in step with its place in the order.
+    run_for_each(flushed + (random_() % 65536), [=] __device__(std::size_t i) { lines[i] = {}; }, stream_);
+    require(cudaEventRecord(start_, stream_));
+    require(work());
+    require(cudaEventRecord(end_, stream_));
+    require(cudaEventSynchronize(end_));
+    float milliseconds = 0;
+    require(cudaEventElapsedTime(&milliseconds, start_, end_));
+    return 1000.0 * milliseconds;
+  }
+
+  // The medians of both sides, which run in turn.
+  std::array<double, 2> medians(const Pair& pair, const Operands& on, int rounds) {
+    std::array<std::vector<double>, 2> times;
+    for (int sample = 0; sample < 2 * (rounds + 1); ++sample) {
+      const int side = (sample + (sample / 2)) % 2;
+      times.at(side).push_back(microseconds([&] { return (side == 0 ? pair.stock : pair.tuned).run(on); }));
+    }
+    for (std::vector<double>& side : times) {
+      std::sort(side.begin() + 1, side.end()); // the first loaded its kernels
+    }
+    return {times[0][1 + (rounds / 2)], times[1][1 + (rounds / 2)]};
+  }
+
+private:
+  static constexpr std::size_t flushed = 8U << 20U;
+  cudaStream_t stream_;
+  cudaEvent_t start_{};
+  cudaEvent_t end_{};
+  uint4* lines_ = allocated<uint4>(flushed + 65536);
+  std::mt19937 random_{1};
+};
+
+bool is_over_the_limit(std::array<double, 2> times) { return times[1] - times[0] > std::max(1.0, 0.03 * times[0]); }
+
+// It prints a row of a table, and adds to the logarithms of the table's means. It returns the cells over the limit.
+int time_call(const Pair& pair, const Operands& operands, Timer& timer, double copy_rate, std::array<double, 6>& logs) {
+  constexpr std::array shown{1 << 16, 1 << 20, 1 << 27};
+  int slow_cells = 0;
+  std::string slow;
+  std::printf("| %s |", pair.stock.name);
+  std::array<double, 2> times{};
+  for (const int items : {300, 5000, 1 << 16, 270'001, 1 << 20, 3'000'017, 11'000'003, 1 << 27}) {
+    Operands on = with_items(operands, items);
+    on.runs = nullptr;
+    const int rounds = items > 1 << 24 ? 5 : 21;
+    times = timer.medians(pair, on, rounds);
+    times = is_over_the_limit(times) ? timer.medians(pair, on, 8 * rounds) : times;
+    if (is_over_the_limit(times)) {
+      ++slow_cells;
+      slow += " " + std::to_string(items) + ": " + std::to_string(times[0] / times[1]);
+    }
+    if (const auto column = std::find(shown.begin(), shown.end(), items); column != shown.end()) {
+      logs.at(column - shown.begin()) += std::log(times[0] / times[1]);
+      std::printf(" %.2fx |", times[0] / times[1]);
+    }
+  }
+  if (const double bytes = shown.back() * (pair.stock.bytes_per_item + (pair.stock.bytes_per_run / 8)); bytes > 0) {
+    std::printf(" %.0f%%, %.0f%%", 100 * bytes / times[0] / copy_rate, 100 * bytes / times[1] / copy_rate);
+    logs[3] += std::log(bytes / times[0] / copy_rate);
+    logs[4] += std::log(bytes / times[1] / copy_rate);
+    ++logs[5];
+  }
+  std::printf(" |%s%s\n", slow.empty() ? "" : " over the limit at", slow.c_str());
+  return slow_cells;
+}
+
+int time(const std::vector<Pair>& pairs) {
+  constexpr std::size_t copied = std::size_t{1} << 30U;
+  const Operands operands = operands_for(1U << 27U);
+  Timer timer(operands.stream);
+  std::array<double, 9> copies{};
+  std::generate(copies.begin(), copies.end(), [&] {
+    return timer.microseconds(
+        [&] { return cudaMemcpyAsync(operands.first, operands.doubles, copied, cudaMemcpyDefault, operands.stream); });
+  });
+  std::sort(copies.begin(), copies.end());
+  std::array<double, 6> logs{};
+  int slow_cells = 0;
+  std::puts("| Call | 2^16 | 2^20 | 2^27 | Share of the copy rate: stock, tuned |");
+  for (const Pair& pair : pairs) {
+    slow_cells += time_call(pair, operands, timer, 2 * copied / copies[4], logs);
+  }
+  const auto mean = [&](std::size_t column, double count) { return std::exp(logs.at(column) / count); };
+  const auto calls = static_cast<double>(pairs.size());
+  std::printf("| Geometric mean | %.2fx | %.2fx | %.2fx | %.0f%%, %.0f%% |\n%d cells are over the limit\n",
+              mean(0, calls), mean(1, calls), mean(2, calls), 100 * mean(3, logs[5]), 100 * mean(4, logs[5]),
+              slow_cells);
+  return slow_cells;
+}
+
+} // namespace library_calls
+
+int main(int count, char** words) {
+  using namespace library_calls;
+  const std::string mode = count >= 4 && count % 2 == 0 ? words[1] : "";
+  if (mode != "check" && mode != "check-small" && mode != "time") {
+    std::puts("usage: library_calls check|check-small|time STOCK.so TUNED.so...");
+    return 2;
+  }
+  std::vector<Pair> pairs;
+  for (int word = 2; word < count; word += 2) {
+    const std::vector<Call> stock = calls_in(words[word]);
+    const std::vector<Call> tuned = calls_in(words[word + 1]);
+    for (std::size_t i = 0; i < stock.size(); ++i) {
+      pairs.push_back({stock[i], tuned.at(i)});
+    }
+  }
+  return (mode == "time" ? time(pairs) : check(pairs, mode == "check" ? 5'000'011 : 70'001)) == 0 ? 0 : 1;
+}

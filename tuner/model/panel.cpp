@@ -1,0 +1,88 @@
+#include "model/panel.hpp"
+
+#include <bit>
+#include <ranges>
+
+namespace primtune {
+namespace {
+
+// From the lightest iterators and operators to the heaviest. A search screens on one of each.
+const std::vector<StandIn>& stand_ins() {
+  static const std::vector<StandIn> all{{"difference", "difference", "difference", false, true},
+                                        {"loop", "loop", "numbers", false, true},
+                                        {"array", "array", "array"},
+                                        {"gather", "gather", "numbers", true},
+                                        {"maths", "maths", "numbers"},
+                                        {"struct", "structs", "structs", true}};
+  return all;
+}
+
+Form form_of(const StandIn& stand_in, const Workload& workload) {
+  const std::vector<Form> forms = workload.library().forms(0);
+  const auto wide = std::ranges::find(forms, 8, &Form::offset_bytes);
+  return stand_in.has_wide_count && wide != forms.end() ? *wide : forms.front();
+}
+
+// Stand-ins are many, so each has fewer sizes than a call of its own would.
+bool is_timed_on_each(const Cell& cell) {
+  const bool is_near_crossovers = cell.items >= two_to(18) && cell.items <= two_to(22);
+  return cell.weight > 0 ||
+         (std::has_single_bit(cell.items) && (is_near_crossovers || std::countr_zero(cell.items) % 2 == 0));
+}
+
+// The stand-ins take the shapes in turn.
+std::vector<Cell> class_cells(const Call& call, Effort effort, const std::vector<Cell>& usual) {
+  const std::vector<Call> panel = panel_of(call, effort);
+  const std::vector<Cell>& shapes = call.workload.operation->inputs.shapes;
+  std::vector<Cell> cells;
+  for (Cell cell : usual | std::views::filter(is_timed_on_each)) {
+    cell.rounds = std::min(cell.rounds, 12);
+    const auto shape = std::ranges::find(shapes, cell.shape(), &Cell::shape);
+    if (shape == shapes.end() || !cell.condition.empty()) {
+      cells.push_back(cell);
+      continue;
+    }
+    for (std::size_t i = 0; i < panel.size(); ++i) {
+      if (shape == shapes.begin() + static_cast<std::ptrdiff_t>((i + 1) % shapes.size())) {
+        cells.emplace_back(cell).condition = panel[i].condition();
+      }
+    }
+  }
+  return cells;
+}
+
+} // namespace
+
+std::vector<Call> panel_of(const Call& call, Effort effort) {
+  const Workload& workload = call.workload;
+  std::vector<Call> panel;
+  if (!workload.is_class()) {
+    panel.push_back(call);
+  }
+  for (const StandIn& stand_in : stand_ins()) {
+    if (workload.is_class() && (stand_in.is_screened || effort != Effort::screen)) {
+      panel.push_back({workload, form_of(stand_in, workload), &stand_in});
+    }
+  }
+  if (const std::optional<OtherApi>& other = workload.operation->other_api;
+      other && workload.opt_in != nullptr && effort == Effort::confirm &&
+      (workload.is_class() || call.form.name == other->form)) {
+    panel.emplace_back(Call(panel.front())).other_api = &*other;
+  }
+  return panel;
+}
+
+std::vector<Cell> cells_of(const Call& call, Effort effort, std::uint64_t largest) {
+  std::vector<Cell> cells = call.workload.cells(effort, largest);
+  if (call.workload.is_class()) {
+    return class_cells(call, effort, cells);
+  }
+  if (const Call last = panel_of(call, effort).back(); last.other_api != nullptr) {
+    Cell shape = middling_cell(cells);
+    shape.condition = last.condition();
+    watch_shape(cells, shape, effort);
+  }
+  return cells;
+}
+
+} // namespace primtune
