@@ -34,6 +34,21 @@ struct Sum {
   template <class T> PRIMTUNE_ANYWHERE T operator()(T first, T second) const { return static_cast<T>(first + second); }
 };
 
+struct Equal {
+  template <class T> PRIMTUNE_ANYWHERE bool operator()(T first, T second) const { return first == second; }
+};
+
+// The jobs of calls on arrays, with a sum or with an operator of the user's.
+template <class Op> using Marked = std::conditional_t<std::is_same_v<Op, Sum>, BuiltIn<Sum>, Op>;
+template <class T, class Op, class Start = FromFirstItem> using ArrayScan = Scan<T, const T*, T*, Marked<Op>, Start>;
+template <class Key, class Length, class Count, class Offset>
+using ArrayEncode = RunLengths<Key, const Key*, BuiltIn<Equal>, EncodedRuns<Length, Key*, Length*, Count*>, Offset>;
+template <class Key, class Length, class Count, class Offset>
+using ArrayLongRuns = RunLengths<Key, const Key*, BuiltIn<Equal>, LongRuns<Length, Length*, Length*, Count*>, Offset>;
+template <class Key, class Value, class Op, class Count, class Offset>
+using ArrayReduceByKey =
+    ReduceByKey<Key, Value, const Key*, Key*, const Value*, Value*, Count*, BuiltIn<Equal>, Marked<Op>, Offset>;
+
 // x -> ax + b modulo 2^16, one after the other. It is associative but not commutative, so it shows a wrong order.
 struct Compose {
   PRIMTUNE_ANYWHERE unsigned operator()(unsigned first, unsigned second) const {
@@ -111,16 +126,29 @@ template <class Key> std::vector<std::pair<std::size_t, std::size_t>> runs_of(co
   return runs;
 }
 
-// Each test returns the cases that failed, a line for each.
+// It returns the cases that failed, a line for each.
+template <class Machine, class Policy, class Check> std::string for_each_case(Check check) {
+  std::string failures;
+  for (unsigned seed = 0; seed < Machine::seeds; ++seed) {
+    if (Case<Machine, Policy> one(seed); !check(one)) {
+      failures += std::to_string(one.size) + " items in tiles of " + std::to_string(Policy::tile) + ", seed " +
+                  std::to_string(seed) + "\n";
+    }
+  }
+  return failures;
+}
+
 template <class Machine> class Cases {
 public:
   static std::string scans_of_every_width() {
-    return scan<Policy<64, 48>, signed char, Sum>() + scan<Policy<96, 8>, short, Sum, unsigned long>(short{7}) +
+    return scan<Policy<64, 48>, signed char, Sum>() + scan<Policy<96, 8>, short, Sum>(FromValue<short, false>{7}) +
            scan<Policy<32, 6>, double, Sum>() + scan<Policy<256, 3>, __uint128_t, Sum>();
   }
 
   static std::string scans_that_do_not_commute() {
-    return scan<Policy<96, 4>, unsigned, Compose>() + scan<Policy<32, 12, 1, 128, 500>, unsigned, Compose>(0x12355678U);
+    return scan<Policy<96, 4>, unsigned, Compose>() +
+           scan<Policy<32, 12, 1, 128, 500>, unsigned, Compose>(FromValue<unsigned, false>{0x12355678U}) +
+           scan<Policy<64, 8>, unsigned, Compose>(FromValue<unsigned, true>{0x12355678U});
   }
 
   static std::string encodings() {
@@ -144,38 +172,28 @@ public:
 private:
   template <class T> using Buffer = Machine::template Buffer<T>;
 
-  template <class Policy, class Check> static std::string for_each_case(Check check) {
-    std::string failures;
-    for (unsigned seed = 0; seed < Machine::seeds; ++seed) {
-      if (Case<Machine, Policy> one(seed); !check(one)) {
-        failures += std::to_string(one.size) + " items in tiles of " + std::to_string(Policy::tile) + ", seed " +
-                    std::to_string(seed) + "\n";
-      }
-    }
-    return failures;
-  }
-
-  template <class Policy, class T, class Op, class Offset = unsigned, class Initial = Inclusive>
-  static std::string scan(Initial initial = {}) {
-    return for_each_case<Policy>([&](auto& one) {
+  template <class Policy, class T, class Op, class Start = FromFirstItem> static std::string scan(Start start = {}) {
+    return for_each_case<Machine, Policy>([&](auto& one) {
       const auto values = one.template values<T>();
       std::vector<T> expected(values.size());
       const auto fold = [](T earlier, T later) { return static_cast<T>(Op{}(earlier, later)); };
-      if constexpr (is_inclusive<Initial>) {
+      if constexpr (!Start::has_value) {
         std::inclusive_scan(values.begin(), values.end(), expected.begin(), fold);
+      } else if constexpr (Start::is_inclusive) {
+        std::inclusive_scan(values.begin(), values.end(), expected.begin(), fold, start.given);
       } else {
-        std::exclusive_scan(values.begin(), values.end(), expected.begin(), initial, fold);
+        std::exclusive_scan(values.begin(), values.end(), expected.begin(), start.given, fold);
       }
       const Buffer<T> in(values, one.place());
       const Buffer<T> apart(values.size(), one.place());
       const Buffer<T>& out = one.size % 3 == 0 ? in : apart;
-      one.run(Scan<T, Op, Initial, Offset>{in.data(), out.data(), initial, static_cast<Offset>(one.size)});
+      one.run(ArrayScan<T, Op, Start>{in.data(), out.data(), {}, start, one.size});
       return out.holds(expected);
     });
   }
 
   template <class Policy, class Key, class Offset = unsigned> static std::string encode() {
-    return for_each_case<Policy>([&](auto& one) {
+    return for_each_case<Machine, Policy>([&](auto& one) {
       const auto keys = one.template keys<Key>();
       std::vector<Key> unique;
       std::vector<int> lengths;
@@ -186,37 +204,37 @@ private:
       const Buffer<Key> in(keys, one.place());
       const Buffer<Key> unique_out(unique.size(), one.place());
       const Buffer<int> lengths_out(unique.size(), one.place());
-      const Buffer<int> runs(1, one.place());
-      one.run(RunLengths<Key, EncodedRuns<Key, int, int>, Offset>{
-          in.data(), {unique_out.data(), lengths_out.data(), runs.data()}, static_cast<Offset>(one.size)});
-      return runs.holds({static_cast<int>(unique.size())}) && unique_out.holds(unique) && lengths_out.holds(lengths);
+      const Buffer<unsigned long> runs(1, one.place());
+      one.run(ArrayEncode<Key, int, unsigned long, Offset>{
+          in.data(), {}, {unique_out.data(), lengths_out.data(), runs.data(), 1}, static_cast<Offset>(one.size)});
+      return runs.holds({unique.size()}) && unique_out.holds(unique) && lengths_out.holds(lengths);
     });
   }
 
   template <class Policy, class Key, class Offset = unsigned> static std::string non_trivial_runs() {
-    return for_each_case<Policy>([&](auto& one) {
+    return for_each_case<Machine, Policy>([&](auto& one) {
       const auto keys = one.template keys<Key>();
-      std::vector<long> starts;
-      std::vector<long> lengths;
+      std::vector<unsigned long> starts;
+      std::vector<unsigned long> lengths;
       for (const auto& [begin, end] : runs_of(keys)) {
         if (end - begin > 1) {
-          starts.push_back(static_cast<long>(begin));
-          lengths.push_back(static_cast<long>(end - begin));
+          starts.push_back(begin);
+          lengths.push_back(end - begin);
         }
       }
       const Buffer<Key> in(keys, one.place());
-      const Buffer<long> starts_out(starts.size(), one.place());
-      const Buffer<long> lengths_out(starts.size(), one.place());
-      const Buffer<int> runs(1, one.place());
-      one.run(RunLengths<Key, LongRuns<long, long, int>, Offset>{
-          in.data(), {starts_out.data(), lengths_out.data(), runs.data()}, static_cast<Offset>(one.size)});
-      return runs.holds({static_cast<int>(starts.size())}) && starts_out.holds(starts) && lengths_out.holds(lengths);
+      const Buffer<unsigned long> starts_out(starts.size(), one.place());
+      const Buffer<unsigned long> lengths_out(starts.size(), one.place());
+      const Buffer<unsigned long> runs(1, one.place());
+      one.run(ArrayLongRuns<Key, unsigned long, unsigned long, Offset>{
+          in.data(), {}, {starts_out.data(), lengths_out.data(), runs.data()}, static_cast<Offset>(one.size)});
+      return runs.holds({starts.size()}) && starts_out.holds(starts) && lengths_out.holds(lengths);
     });
   }
 
   template <class Policy, class Key, class Value, class Op, class Offset = unsigned>
   static std::string reduce_by_key() {
-    return for_each_case<Policy>([&](auto& one) {
+    return for_each_case<Machine, Policy>([&](auto& one) {
       const auto keys = one.template keys<Key>();
       const auto values = one.template values<Value>();
       std::vector<Key> unique;
@@ -229,12 +247,16 @@ private:
       const Buffer<Value> values_in(values, one.place());
       const Buffer<Key> unique_out(unique.size(), one.place());
       const Buffer<Value> aggregates_out(unique.size(), one.place());
-      const Buffer<int> runs(1, one.place());
-      one.run(ReduceByKey<Key, Value, Op, int, Offset>{keys_in.data(), values_in.data(), unique_out.data(),
-                                                       aggregates_out.data(), runs.data(),
-                                                       static_cast<Offset>(one.size)});
-      return runs.holds({static_cast<int>(unique.size())}) && unique_out.holds(unique) &&
-             aggregates_out.holds(aggregates);
+      const Buffer<unsigned long> runs(1, one.place());
+      one.run(ArrayReduceByKey<Key, Value, Op, unsigned long, Offset>{keys_in.data(),
+                                                                      unique_out.data(),
+                                                                      values_in.data(),
+                                                                      aggregates_out.data(),
+                                                                      runs.data(),
+                                                                      {},
+                                                                      {},
+                                                                      static_cast<Offset>(one.size)});
+      return runs.holds({unique.size()}) && unique_out.holds(unique) && aggregates_out.holds(aggregates);
     });
   }
 };

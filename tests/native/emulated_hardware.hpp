@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstring>
 #include <numeric>
+#include <stdexcept>
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are CUDA's
 #define __device__
@@ -79,5 +80,15 @@ inline void store_pair(unsigned long long* to, unsigned long long low, unsigned 
 }
 
 inline void wait_for_previous_kernel() {}
+
+inline void prefetch_line(const volatile void* address) {
+  static_cast<void>(*static_cast<const volatile char*>(address));
+}
+template <class T> void make_opaque(T& /*value*/) {}
+template <int Bytes> void assume_aligned(const volatile void* address) {
+  if (reinterpret_cast<std::uintptr_t>(address) % Bytes != 0) {
+    throw std::logic_error("an address is not as aligned as the kernel assumes");
+  }
+}
 
 } // namespace primtune::native

@@ -534,8 +534,8 @@
 #undef ascending
 #pragma push_macro("asm")
 #undef asm
-#pragma push_macro("assume_chunk_aligned")
-#undef assume_chunk_aligned
+#pragma push_macro("assume_aligned")
+#undef assume_aligned
 #pragma push_macro("at")
 #undef at
 #pragma push_macro("at_edge")
@@ -672,6 +672,8 @@
 #undef config
 #pragma push_macro("const")
 #undef const
+#pragma push_macro("const_cast")
+#undef const_cast
 #pragma push_macro("constant")
 #undef constant
 #pragma push_macro("constant_iterator")
@@ -1172,6 +1174,8 @@
 #undef low
 #pragma push_macro("made")
 #undef made
+#pragma push_macro("make_opaque")
+#undef make_opaque
 #pragma push_macro("make_room")
 #undef make_room
 #pragma push_macro("make_unsigned_t")

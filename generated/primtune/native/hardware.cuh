@@ -38,9 +38,22 @@ PRIMTUNE_DEVICE void wait_for_copies() { asm volatile("cp.async.wait_all;" ::: "
 // Into the L2 cache.
 PRIMTUNE_DEVICE void prefetch_line(const volatile void* address) { asm volatile("prefetch.L2 [%0];" ::"l"(address)); }
 
-// It lets the compiler join neighbouring loads from there.
-PRIMTUNE_DEVICE void assume_chunk_aligned(const volatile void* address) {
-  __builtin_assume(reinterpret_cast<unsigned long long>(address) % 16 == 0);
+// The compiler forgets how the value was made. Any argument of a kernel can be copied as bytes.
+template <class T> PRIMTUNE_DEVICE void make_opaque(T& value) {
+  unsigned long long words[(sizeof(T) + 7) / 8]{}; // NOLINT(modernize-avoid-c-arrays): NVRTC has no std::array
+  memcpy(words, static_cast<const void*>(__builtin_addressof(value)), sizeof(T));
+  for (unsigned long long& word : words) {
+    asm("" : "+l"(word));
+  }
+  memcpy(static_cast<void*>(__builtin_addressof(value)), words, sizeof(T));
+}
+
+// It lets the compiler join neighbouring loads from global memory there, unless that knows the address as a sum of
+// others.
+template <int Bytes> PRIMTUNE_DEVICE void assume_aligned(const volatile void* address) {
+  const void* global = const_cast<const void*>(address);
+  static_cast<void>(__builtin_assume_aligned(global, Bytes));
+  __builtin_assume(__isGlobal(global));
 }
 
 // Each word is atomic, and nothing more is promised: a pair may be torn.

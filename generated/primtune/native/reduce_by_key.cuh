@@ -104,7 +104,7 @@ private:
   // It returns the last of the folds.
   template <int Items>
   static PRIMTUNE_DEVICE Value fold_runs(Slot<Value>* own, int count, unsigned heads, Fold<Value, Op>& fold) {
-    Value running;
+    Value running = Chunk<Value>::at(own)[0];
 #pragma unroll
     for (int first = 0; first < Items; first += Chunk<Value>::size) {
       auto chunk = Chunk<Value>::at(own + first);

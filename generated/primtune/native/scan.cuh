@@ -80,15 +80,13 @@ template <class T, class In, class Out, class Op, class Start> struct Scan {
 
 private:
   template <int Items> static PRIMTUNE_DEVICE T total_of(const Slot<T>* own, int count, Fold<T, Op>& fold) {
-    T total;
+    T total = Chunk<T>::at(own)[0];
 #pragma unroll
     for (int first = 0; first < Items; first += Chunk<T>::size) {
       auto chunk = Chunk<T>::at(own + first);
 #pragma unroll
       for (int i = 0; i < Chunk<T>::size; ++i) {
-        if (first + i == 0) {
-          total = chunk[i];
-        } else if (first + i < count) {
+        if (first + i > 0 && first + i < count) {
           total = fold(total, chunk[i]);
         }
       }

@@ -25,8 +25,7 @@ public:
         // The iterator still reads its array itself, since a functor may take an element's address.
         const auto* array = ArrayUnder<Iterator>::of(from);
         prefetch(array, size * static_cast<int>(sizeof(*array)));
-        if (size == Capacity && is_chunk_aligned(array)) {
-          assume_chunk_aligned(array);
+        if (per_chunk > 1 && size == Capacity && is_chunk_aligned(array)) {
           evaluate<per_chunk>(from, size);
           return;
         }
@@ -82,10 +81,14 @@ private:
         slots()[first + (round * warp_size)].item = items[round];
       }
     } else {
+      constexpr int bytes = Width * sizeof(*ArrayUnder<Iterator>::of(from));
+      Iterator own = from + place(first);
+      make_opaque(own);
+      assume_aligned<(bytes % chunk_bytes == 0 ? chunk_bytes : bytes & -bytes)>(ArrayUnder<Iterator>::of(own));
       Chunk<T> chunks[Rounds];
 #pragma unroll
       for (int i = 0; i < Rounds * Width; ++i) {
-        chunks[i / Width][i % Width] = from[place(first) + (i / Width * warp_size * Width) + (i % Width)];
+        chunks[i / Width][i % Width] = own[place((i / Width * warp_size * Width) + (i % Width))];
       }
 #pragma unroll
       for (int round = 0; round < Rounds; ++round) {

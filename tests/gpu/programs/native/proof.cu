@@ -1,7 +1,7 @@
 // The native kernels on a real GPU. Its argument names a part, and it prints the cases of that part that fail.
 // With WITH_CUB every call goes through CUB's public API, and so to whatever rows the build has.
 #include "device_buffer.cuh"
-#include "native/cases.hpp"
+#include "native/iterator_cases.hpp"
 #include "native/launch.cuh"
 #ifdef WITH_CUB
 #include "through_cub.cuh"
@@ -52,8 +52,15 @@ struct RealGpu {
 
 std::string all_cases() {
   using Each = Cases<RealGpu>;
-  return Each::scans_of_every_width() + Each::scans_that_do_not_commute() + Each::encodings() + Each::long_runs() +
-         Each::reductions_by_key();
+  std::string failures = Each::scans_of_every_width() + Each::scans_that_do_not_commute() + Each::encodings() +
+                         Each::long_runs() + Each::reductions_by_key();
+#ifndef WITH_CUB
+  // CUB promises less than these ask.
+  using WithIterators = IteratorCases<RealGpu>;
+  failures +=
+      WithIterators::scans_of_structs() + WithIterators::scans_of_transforms() + WithIterators::runs_by_an_equality();
+#endif
+  return failures;
 }
 
 // Keys in runs of `run`, and values of 1, at any size.
@@ -100,22 +107,22 @@ public:
   void queue(std::size_t runs, std::size_t run) {
     const auto items = static_cast<Offset>(runs * run);
     fill<<<fill_blocks, 256, 0, stream_>>>(keys_.data(), ones_.data(), items, run);
-    start(Scan<Byte, Sum, Inclusive, Offset>{ones_.data(), sums_.data(), {}, items});
+    start(ArrayScan<Byte, Sum>{ones_.data(), sums_.data(), {}, {}, items});
     expect(sums_, items, 1, 1);
     if (items <= most_run_items<Offset>) {
-      start(RunLengths<Byte, EncodedRuns<Byte, long, long>, Offset>{
-          keys_.data(), {unique_.data(), lengths_.data(), runs_.data()}, items});
+      start(ArrayEncode<Byte, long, long, Offset>{
+          keys_.data(), {}, {unique_.data(), lengths_.data(), runs_.data(), 1}, items});
       expect(runs_, 1, runs, 0);
       expect(unique_, runs, 0, 1);
       expect(lengths_, runs, run, 0);
-      start(RunLengths<Byte, LongRuns<long, long, long>, Offset>{
-          keys_.data(), {starts_.data(), lengths_.data(), runs_.data()}, items});
+      start(ArrayLongRuns<Byte, long, long, Offset>{
+          keys_.data(), {}, {starts_.data(), lengths_.data(), runs_.data()}, items});
       expect(runs_, 1, runs, 0);
       expect(starts_, runs, 0, run);
       expect(lengths_, runs, run, 0);
     }
-    start(ReduceByKey<Byte, Byte, Sum, long, Offset>{keys_.data(), ones_.data(), unique_.data(), sums_.data(),
-                                                     runs_.data(), items});
+    start(ArrayReduceByKey<Byte, Byte, Sum, long, Offset>{
+        keys_.data(), unique_.data(), ones_.data(), sums_.data(), runs_.data(), {}, {}, items});
     expect(runs_, 1, runs, 0);
     expect(unique_, runs, 0, 1);
     expect(sums_, runs, run, 0);
