@@ -95,7 +95,7 @@ protected:
       const Workload& workload = calls[i].workload;
       const Layout layout = workload.layout();
       const Candidate candidate = parse_row(workload, rows[i].policy()).classes.front().candidate;
-      const Variant variant = builder_->variant(workload, candidate, candidate.tile());
+      const Variant variant = builder_->variant(Call::first_of(workload), candidate, candidate.tile());
       ASSERT_TRUE(variant.build.succeeded()) << variant.build.log;
       const auto tile = static_cast<std::uint64_t>(variant.program.tile);
       for (const std::uint64_t items :

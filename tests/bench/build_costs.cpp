@@ -42,7 +42,8 @@ struct ColdStart {
 
 void time_jit_build(benchmark::State& state, ColdStart& start) {
   for (std::size_t i = 0; state.KeepRunning(); ++i) {
-    require_built(start.builder.variant(start.workload, start.candidate(i), start.stock.program.tile).build);
+    require_built(
+        start.builder.variant(Call::first_of(start.workload), start.candidate(i), start.stock.program.tile).build);
   }
 }
 

@@ -66,11 +66,11 @@ Program Timer::program(const Choice& side) {
   if (!library.succeeded()) {
     throw failure("its library does not build: {}", first_lines(library.log, 6));
   }
-  const Workload& workload = side.call.workload;
   if (!side.row.empty()) {
-    return library_program(library, call_index, workload, side.row);
+    return library_program(library, call_index, side.call, side.row);
   }
-  Program stock = library_program(library, call_index, workload, Row::of(machine_.builder.stock(workload).candidate));
+  Program stock =
+      library_program(library, call_index, side.call, Row::of(machine_.builder.stock(side.call.workload).candidate));
   stock.policy.clear();
   return stock;
 }

@@ -34,7 +34,10 @@ std::vector<Workload> select_among(const Strings& patterns, const std::vector<co
   std::vector<Workload> known = standard_workloads();
   for (const Winners* winners : files) {
     for (const auto& [key, choice] : winners->choices()) {
-      add_once(known, key.workload);
+      // No one call stands for a class.
+      if (!choice.call.workload.is_class()) {
+        add_once(known, key.workload);
+      }
     }
   }
   std::vector<Workload> selected;

@@ -38,7 +38,7 @@ TEST_F(Compilers, VariantsThatShareAProgramAreEachAsTheyWouldBeAlone) {
   const auto built_in = [&](const std::string& cache, const std::vector<Policy>& policies) {
     Builder builder({{build_path("primtune"), "--compile-worker"}, {}, path(cache), 1}, {90});
     std::vector<Variant> variants(policies.size());
-    builder.variants(workload, workload.library(), policies, 128 * 7, RuntimeAxes::left_open,
+    builder.variants({Call::first_of(workload)}, workload.library(), policies, 128 * 7, RuntimeAxes::left_open,
                      [&](std::size_t i, const Variant& variant) { variants[i] = variant; });
     return variants;
   };

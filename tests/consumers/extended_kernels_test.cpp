@@ -38,7 +38,7 @@ TEST_F(JitBuilds, TakeAsManyRegistersAsCubsOwnKernels) {
     const Build shipped = build_as_shipped(builder, {{{workload, form}, Row::of(candidate)}});
     ASSERT_TRUE(shipped.succeeded()) << shipped.log;
     ASSERT_THAT(read_file(shipped.path), HasSubstr(workload.library().row_signature({90}, policy)));
-    EXPECT_EQ(eights(builder.variant(workload, candidate, candidate.tile()).build), eights(shipped)) << name;
+    EXPECT_EQ(eights(builder.variant({workload, form}, candidate, candidate.tile()).build), eights(shipped)) << name;
   }
 }
 

@@ -121,6 +121,11 @@ private:
 
   double next_slowness() { return 1 + (settings_.drift * std::sin(samples_taken_++ / 500.0)); }
 
+  [[nodiscard]] double penalty_in(const Cell& cell) const {
+    const bool is_named = !settings_.slow_cells.empty() && cell.name().ends_with(settings_.slow_cells);
+    return is_named && cell.items < settings_.slow_below ? 4 : 1;
+  }
+
   [[nodiscard]] double time_ns(const Job& job, Program program, const Cell& cell) {
     if ((!job.workload.starts_with("native_") && !job.workload.starts_with("grouped_")) || program.policy.empty()) {
       return cubs_time_ns(job, program, cell);
@@ -145,7 +150,7 @@ private:
     const bool is_slowed = program.launches.empty() && triggers(settings_.slow_in_nvcc, program.policy);
     return (settings_.native_start_ns + (tile / 8) +
             (static_cast<double>(cell.items) / 300 * (1 + (1000 / tile)) / settings_.native_speed)) *
-           (is_slowed ? 2 : 1);
+           (is_slowed ? 2 : 1) * penalty_in(cell);
   }
 
   // A smooth hill around 256 threads and `best_items`, with a little to gain from the delay.
@@ -159,15 +164,19 @@ private:
       const Strings sides = split(part, '=');
       policy[sides.at(0)] = static_cast<double>(parse_integer(sides.at(1)).value_or(0));
     }
+    if (static_cast<double>(cell.items) < policy["from"]) {
+      return cubs_time_ns(job, {}, cell);
+    }
+    const bool is_odd = job.form == settings_.odd_form && !program.policy.empty();
     const double distance = std::pow(std::log(policy["threads"] / 256.0), 2) +
-                            (4 * std::pow(std::log(policy["items"] / settings_.best_items), 2)) +
+                            (4 * std::pow(std::log(policy["items"] / (is_odd ? 7 : settings_.best_items)), 2)) +
                             (0.2 * std::pow((policy["l2_ns"] - 900) / 1000.0, 2));
     const bool is_hurt =
         !program.policy.empty() && ((settings_.hurts_small_inputs && cell.items < 100000) ||
                                     cell.items == settings_.slow_tile_count * static_cast<std::uint64_t>(program.tile));
     const bool is_slowed = program.launches.empty() && triggers(settings_.slow_in_nvcc, program.policy);
     return far_from_best * (1 - (settings_.best_gain * (is_slowed ? 0.5 : 1) * std::exp(-distance))) *
-           (is_hurt ? 1.5 : 1);
+           (is_hurt || (is_odd && policy["items"] > 11) ? 1.5 : 1) * (program.policy.empty() ? 1 : penalty_in(cell));
   }
 
   Gpu gpu_;

@@ -19,6 +19,9 @@ struct Settings {
   double native_speed = 2;           // on large inputs, with an endless tile
   bool more_implementations = false; // those of support/made_up_implementations.hpp
   bool hurts_small_inputs = false;
+  std::string slow_cells; // how the names end of the cells in which all but stock is far slower
+  std::uint64_t slow_below = std::uint64_t{1} << 31U; // the items from which those cells are as any other
+  int odd_form = -1;                 // policies gain in it only near 7 items, and are far slower near `best_items`
   std::string slow_in_nvcc;          // a piece of the policies whose nvcc build loses most of its gain
   std::uint64_t slow_tile_count = 0; // every challenger is slow on exactly this many tiles
   int library_ms = 0;                // that nvcc takes over a finalist, though stock's build is instant

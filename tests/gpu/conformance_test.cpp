@@ -192,9 +192,10 @@ TEST_P(Conformance, StockIsRightInEachOperation) {
   }
   if (builder_->has_driver()) {
     const Workload workload = parse_workload("rle.i16.i64", builder_->family());
-    const Build library = builder_->consumer({{workload, workload.forms(0).front()}}, {});
+    const Build library = builder_->consumer({Call::first_of(workload)}, {});
     Job job = stock_job(workload.name(), Effort::screen);
-    job.challenger = library_program(library, 0, workload, Row::of(builder_->stock(workload).candidate));
+    job.challenger =
+        library_program(library, 0, Call::first_of(workload), Row::of(builder_->stock(workload).candidate));
     const Measurement measurement = bench->measure(job);
     ASSERT_EQ(measurement.outcome, Outcome::measured) << measurement.detail;
     EXPECT_NEAR(compare(measurement.samples).score, 1, 0.25);

@@ -34,7 +34,7 @@ protected:
     for (std::size_t i = 0; i < forms.size(); ++i) {
       Job job = job_of({workload, forms[i]});
       job.cells.resize(i == 0 ? job.cells.size() : 0);
-      job.baseline = library_program(library, i, workload, Row::of(stock.candidate));
+      job.baseline = library_program(library, i, {workload, forms[i]}, Row::of(stock.candidate));
       for (const Program& program : i == 0 ? std::vector{job.baseline, stock.program} : std::vector{job.baseline}) {
         job.challenger = program;
         const Measurement measurement = bench.measure(job);
@@ -95,7 +95,7 @@ TEST_F(ExtendedGpu, ASumWithARowRepeatsToTheBit) {
     const Cell cell{values.size()};
     const Counts counts = counts_of(job.layout, cell);
     Workspace workspace(*device_);
-    const Runner runner(workspace, job.layout, library_program(library, 0, workload, row));
+    const Runner runner(workspace, job.layout, library_program(library, 0, call, row));
     const Placement placement(job.layout, counts);
     const Workspace::Block block = workspace.block("test", placement.total_bytes() + runner.storage_bytes(counts));
     Buffers buffers{};

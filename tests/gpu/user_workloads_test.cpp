@@ -101,7 +101,8 @@ TEST_F(UserWorkloads, AnExclusiveScanStartsFromTheSameValueInTheLibraryAndTheRef
   Job job = job_for(R"("scan.vector.sum")");
   const Call exclusive = parse_call(workload_, "exclusive.offset32");
   const Build library = builder_->consumer({exclusive}, {});
-  job.challenger = library_program(library, 0, workload_, Row::of(builder_->stock(workload_).candidate));
+  job.challenger =
+      library_program(library, 0, Call::first_of(workload_), Row::of(builder_->stock(workload_).candidate));
   EXPECT_EQ(check(job).outcome, Outcome::wrong_output);
   job.form = exclusive.form.index;
   EXPECT_EQ(check(job).detail, "");

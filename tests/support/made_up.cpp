@@ -17,7 +17,7 @@ std::string MadeUpRow::policy() const {
   for (std::size_t i = 0; i < parts.size(); ++i) {
     parts[i].insert(0, space.axes.at(i).name + "=");
   }
-  return join(parts, " ");
+  return join(parts, " ") + (from == 0 ? "" : fmt::format(" from={}", from));
 }
 
 std::string MadeUpRow::signature(Arch arch) const {
@@ -42,6 +42,14 @@ MadeUpRow made_up_classes(const std::string& plain_workload, const std::string& 
     std::swap(row.classes.front().candidate, row.classes.back().candidate);
   }
   return {workload.name(), form, format_row(workload, row)};
+}
+
+MadeUpRow made_up_class_row(const std::string& widths) {
+  const Workload workload = parse_workload("native_" + widths);
+  const Implementation* native = workload.searched().front();
+  const int items = native->space(workload).axes[1].min;
+  const Row row{{{0, {native, {32, items, 1, 128, 0, 50}}}, {5000, {native, {96, items, 1, 128, 0, 50}}}}};
+  return {workload.name(), any_argument, format_row(workload, row)};
 }
 
 Samples made_up_samples(double speedup) {

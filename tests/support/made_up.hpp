@@ -10,6 +10,7 @@ struct MadeUpRow {
   std::string form;
   std::string values; // "128 7 direct ...": the policy without its axes' names; size classes in full
   Family family;
+  int from = 0; // its crossover
 
   [[nodiscard]] std::string policy() const;
   [[nodiscard]] std::string signature(Arch arch = {90}) const;
@@ -18,6 +19,9 @@ struct MadeUpRow {
 // Size classes of every kind with small tiles: a native kernel, stock from `from` items, and CUB's kernel with a policy
 // from twice that. With `ends_in_native` they come in the opposite order.
 MadeUpRow made_up_classes(const std::string& plain_workload, const std::string& form, int from, bool ends_in_native);
+
+// A native kernel with a small tile, and from 5000 items one with 96 threads.
+MadeUpRow made_up_class_row(const std::string& widths);
 
 // Each default cell, with the challenger `speedup` times as fast.
 Samples made_up_samples(double speedup);

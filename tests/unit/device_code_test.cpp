@@ -79,8 +79,9 @@ TEST(KernelDigests, EachOperationAndKindOfBuildHasOne) {
 std::set<std::string> files_that_count(const std::string& name, const Strings& candidates) {
   const Workload workload = parse_workload(name);
   const FileTree code = harness_sources(workload.family.platform);
-  const Strings sources{program_source(workload.searched().front()->description().sources.front(), workload),
-                        program_source(fixture_template(workload), workload)};
+  const Strings sources{
+      program_source(workload.searched().front()->description().sources.front(), Call::first_of(workload)),
+      program_source(fixture_template(workload), Call::first_of(workload))};
   std::set<std::string> counted;
   for (const std::string& file : candidates) {
     FileTree edited = code;

@@ -14,7 +14,9 @@ TEST(Operations, TheSchemaKnowsEveryAxisAndForm) {
   const auto schema = nlohmann::json::parse(read_file(source_path("docs/workloads.schema.json"))).at("$defs");
   const Strings axes = schema.at("workload").at("properties").at("axes").at("propertyNames").at("enum");
   const Strings forms = schema.at("form").at("enum");
-  for (const Workload& plain : suites_workloads()) {
+  std::vector<Workload> all = suites_workloads();
+  all.push_back(class_workloads().front());
+  for (const Workload& plain : all) {
     for (const Workload& workload : {plain, opted_in(plain, &native_opt_in()).value_or(plain)}) {
       for (const Axis& axis : workload.searched().front()->space(workload).axes) {
         EXPECT_THAT(axes, ::testing::Contains(axis.name));
@@ -40,7 +42,7 @@ TEST(Operations, TheExtendedSuiteIsApartFromTheStandardOne) {
 }
 
 TEST(Operations, OnlySegmentsAreReducedToAnIndex) {
-  EXPECT_THAT(type_arguments(parse_workload("segreduce.u8.argmin")), ::testing::ElementsAre("u8", "argmin"));
+  EXPECT_THAT(Call::first_of(parse_workload("segreduce.u8.argmin")).jit_arguments(), "u8, argmin");
   EXPECT_TRUE(recorded_workload("segreduce.f32.argmax").custom->types.empty());
   EXPECT_EQ(recorded_workload("scan.f32.argmax").custom->types.size(), 1);
   EXPECT_THAT(error_of([] { parse_workload("reduce.f32.argmax"); }), HasSubstr("did you mean reduce.f32.max?"));

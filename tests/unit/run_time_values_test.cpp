@@ -16,7 +16,7 @@ protected:
     const Workload workload = parse_workload(name);
     return {.operation = workload.operation,
             .layout = workload.layout(),
-            .challenger = library_program({}, 0, workload, parse_row(workload, row)),
+            .challenger = library_program({}, 0, Call::first_of(workload), parse_row(workload, row)),
             .check_items = 100'001,
             .cells = workload.cells(Effort::confirm, two_to(20))};
   }
