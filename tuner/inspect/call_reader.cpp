@@ -1,19 +1,13 @@
-// The conditions here are those of the adapters in kernels/include: a call is tunable if a row would reach it.
+// The conditions here are those of the adapters in kernels/include: a call is tunable if an exact row would reach it.
 #include "inspect/call_reader.hpp"
 
+#include "inspect/rows/spellings.hpp"
 #include "inspect/type_names.hpp"
-#include "model/types/types.hpp"
 
 namespace primtune {
 namespace {
 
 using Role = KernelParameter::Role;
-
-// 0 for any other type.
-int integer_bits(const std::string& type) {
-  const std::optional<std::string> name = element_name(type);
-  return name && is_integer(*name) ? 8 * bytes_of(*name) : 0;
-}
 
 class CallReader {
 public:
@@ -24,6 +18,8 @@ public:
   // The workload's arguments come first, since the other parameters are compared with them.
   void read() {
     for (const auto& [parameter, type] : given_) {
+      call_.types[parameter.name] = type;
+      call_.kernel_arguments.push_back(parameter.role == Role::policy ? "" : type);
       read_argument(parameter, type);
     }
     for (const auto& [parameter, type] : given_) {
@@ -40,6 +36,11 @@ private:
     }
   }
 
+  void bar(std::string reason, std::string remedy) {
+    call_.is_barred = true;
+    object(std::move(reason), std::move(remedy));
+  }
+
   void object_to_type(const KernelParameter& parameter, const std::string& type) {
     call_.other_types[parameter.name] = type;
     const std::string& other = sources_[parameter.argument];
@@ -48,6 +49,46 @@ private:
   }
 
   [[nodiscard]] bool takes_user_types() const { return call_.signature->takes_user_types && index_operator_.empty(); }
+
+  [[nodiscard]] std::string plain(const std::string& function, const std::string& operand) const {
+    return call_.signature->takes_other_spellings ? untyped(function, operand) : function;
+  }
+
+  // Keys of bool are bytes to compare. Items that an operator folds are not.
+  [[nodiscard]] std::string as_measured(const KernelParameter& parameter, const std::string& element) const {
+    const std::vector<Parameter>& parameters = call_.signature->operation->parameters;
+    const bool is_key = parameter.argument == 0 && parameters.size() > 1 && parameters[1].kind != ParameterKind::op;
+    return call_.signature->takes_other_spellings && is_key && element == "bool" ? "unsigned char" : element;
+  }
+
+  // Takes a constant or counting input, or a discarded output, where workloads have a name for that.
+  bool read_iterator(const KernelParameter& parameter, const std::string& type) {
+    std::optional<IteratorArgument> iterator = iterator_without_memory(type);
+    const bool is_output =
+        &parameter != &std::ranges::find_if(given_, [&](const GivenParameter& each) {
+                         return each.parameter.role == Role::elements && each.parameter.argument == parameter.argument;
+                       })->parameter;
+    if (!iterator || is_output != (iterator->kind == IteratorKind::discarded) ||
+        std::ranges::count(call_.signature->operation->parameters[parameter.argument].iterators, iterator->kind) == 0) {
+      return false;
+    }
+    CallArgument& argument = call_.arguments[parameter.argument];
+    const std::string element = is_output ? argument.type : iterator->element;
+    iterator->element = element_name(as_measured(parameter, element)).value_or("");
+    if (IteratorArgument::of(iterator->name()).kind != iterator->kind) {
+      return false;
+    }
+    sources_.emplace(parameter.argument, parameter.name);
+    argument = {element, iterator->name()};
+    return true;
+  }
+
+  void read_operator(const KernelParameter& parameter, const std::string& type) {
+    const CallArgument& operand = call_.arguments[parameter.argument - 1];
+    const std::string name = operator_name(plain(type, operand.type), operand.type).value_or(index_operator_);
+    call_.arguments[parameter.argument] = {type, name, true};
+    require_nameable(parameter, name.empty() ? type : "");
+  }
 
   void require_nameable(const KernelParameter& parameter, const std::string& type) {
     const std::optional<std::string> cause = why_unnameable(type);
@@ -84,17 +125,18 @@ private:
     call_.arguments.resize(std::max(call_.arguments.size(), parameter.argument + 1));
     CallArgument& argument = call_.arguments[parameter.argument];
     if (parameter.role == Role::op) {
-      argument = {type, operator_name(type, call_.arguments[parameter.argument - 1].type).value_or(index_operator_),
-                  true};
-      require_nameable(parameter, argument.name.empty() ? type : "");
+      read_operator(parameter, type);
+      return;
+    }
+    if (parameter.role == Role::elements && read_iterator(parameter, type)) {
       return;
     }
     const std::optional<std::string> element = is_array ? array_element(parameter, type) : type;
     if (!element) {
       argument.type = argument.type.empty() ? type : argument.type;
     } else if (sources_.emplace(parameter.argument, parameter.name).second) {
-      argument = {*element, element_name(*element).value_or("")};
-      require_nameable(parameter, *element);
+      argument = {*element, element_name(as_measured(parameter, *element)).value_or("")};
+      require_nameable(parameter, as_measured(parameter, *element));
     } else if (*element != argument.type) {
       object_to_type(parameter, *element);
     }
@@ -113,12 +155,19 @@ private:
     if (!element || type == (widens ? "int" : *element)) {
       return;
     }
-    if (widens) {
+    if (widens && type == *element && call_.signature->takes_other_spellings) {
+      call_.arguments[parameter.argument + 1].name = "std_plus";
+    } else if (widens && !call_.signature->takes_other_spellings) {
       object("The sum of 8- or 16-bit integers does not accumulate in int, as that of CUB's public API does.",
              fmt::format("Call {} directly, with one type throughout.", call_.signature->api));
     } else {
       object_to_type(parameter, type);
     }
+  }
+
+  // An initial value that widens the accumulator is caught there.
+  [[nodiscard]] bool starts_alike(const std::string& initial, const std::string& element) const {
+    return initial == element || (call_.signature->takes_other_spellings && is_number(initial) && is_number(element));
   }
 
   void check_initial_value(const KernelParameter& parameter, const std::string& type) {
@@ -132,9 +181,10 @@ private:
       if (type != *element) {
         object_to_type(parameter, type);
       }
-    } else if (!id.is("cub::detail::InputValue") || id.arguments.size() != 2 || id.arguments[0] != *element) {
+    } else if (!id.is("cub::detail::InputValue") || id.arguments.size() != 2 ||
+               !starts_alike(id.arguments[0], *element)) {
       object_to_type(parameter, id.arguments.empty() ? type : id.arguments[0]);
-    } else if (id.arguments[1] != *element + "*") {
+    } else if (id.arguments[1] != id.arguments[0] + "*") {
       object("The initial value is a FutureValue that is not read through a plain pointer.",
              "Use cub::FutureValue<T> with its default iterator, T*.");
     }
@@ -177,11 +227,18 @@ private:
     }
   }
 
+  // Keys that are no array are an obstacle already, and their type is not known.
+  [[nodiscard]] bool compares_plainly(const std::string& equality) const {
+    const Strings operands = split_template(equality).arguments;
+    const std::string key = sources_.contains(0) || operands.empty() ? call_.arguments[0].type : operands[0];
+    return plain(equality, key) == "cuda::std::equal_to<void>";
+  }
+
   void check(const KernelParameter& parameter, const std::string& type) {
     const Role role = parameter.role;
     if (role == Role::lengths || role == Role::like_lengths || role == Role::run_count) {
       check_integers(parameter, type);
-    } else if (role == Role::accumulator) {
+    } else if (role == Role::accumulator || role == Role::tile_state) {
       check_accumulator(parameter, type);
     } else if (role == Role::initial_value || role == Role::plain_initial_value) {
       check_initial_value(parameter, type);
@@ -194,17 +251,16 @@ private:
     } else if ((role == Role::offset && integer_bits(type) > 32) ||
                (role == Role::streaming && !split_template(type).is("cub::NullType"))) {
       call_.offset_bits = 64;
-    } else if (role == Role::equality && type != "cuda::std::equal_to<void>") {
+    } else if (role == Role::equality && !compares_plainly(type)) {
       object("The keys are not compared by cuda::std::equal_to<>.",
              fmt::format("Give the keys an operator==, and call {}.", call_.signature->api));
     } else if (role == Role::force_inclusive && type != "false") {
       call_.form = "inclusive.";
-      object("The call is inclusive and has an initial value.", parameter.advice);
     } else if (role == Role::unset_flag && type != "false") {
-      object(fmt::format("The call asks for {}.", parameter.name), "Do without it, or leave the call to CUB's policy.");
+      bar(fmt::format("The call asks for {}.", parameter.name), "Do without it, or leave the call to CUB's policy.");
     } else if (role == Role::policy && call_.policy_arguments.empty()) {
-      object("The call brings a policy of its own, or one from a CCCL that is not supported.",
-             "Leave the policy to CUB, so that a row can take its place.");
+      bar("The call brings a policy of its own, or one from a CCCL that is not supported.",
+          "Leave the policy to CUB, so that a row can take its place.");
     }
   }
 

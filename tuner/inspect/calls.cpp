@@ -2,7 +2,9 @@
 
 #include "inspect/call_reader.hpp"
 #include "inspect/mangled_names.hpp"
+#include "inspect/rows/known_types.hpp"
 #include "inspect/type_names.hpp"
+#include "model/implementation.hpp"
 
 namespace primtune {
 namespace {
@@ -72,7 +74,25 @@ const OtherCall* other_call(const KernelSignature& signature, const std::vector<
   return nullptr;
 }
 
+// Thrust's default equality is typed for the keys, and so tells what their iterator may not.
+std::string thrusts_key(const NamedTypes& types) {
+  const TemplateId equality = split_template(types.at("equality"));
+  const bool is_typed = (equality.is("std::equal_to") || equality.is("thrust::equal_to")) &&
+                        equality.arguments.size() == 1 && equality.arguments[0] != "void";
+  return known_value_type(types.at("keys")).value_or(is_typed ? equality.arguments[0] : "");
+}
+
 } // namespace
+
+Obstacle FoundCall::all_obstacles() const {
+  Strings remedies;
+  for (const Obstacle& obstacle : obstacles) {
+    if (std::ranges::count(remedies, obstacle.remedy) == 0) {
+      remedies.push_back(obstacle.remedy);
+    }
+  }
+  return {join(mapped(obstacles, &Obstacle::reason), " "), join(remedies, " ")};
+}
 
 std::optional<FoundCall> read_call(std::string_view demangled, const std::string& from_helper) {
   const TemplateId kernel = split_template(source_spelling(demangled));
@@ -98,6 +118,9 @@ std::optional<FoundCall> read_call(std::string_view demangled, const std::string
     for (const std::string& type : chooser.id.arguments) {
       call.policy_arguments.push_back({type, contiguous_element(type).value_or("")});
     }
+    for (std::size_t i = 0; i < call.signature->policy_names.size(); ++i) {
+      call.types[call.signature->policy_names[i]] = chooser.id.arguments[i];
+    }
   }
   std::vector<GivenParameter> given;
   for (const KernelParameter& parameter : call.signature->parameters_in(*call.series.begin())) {
@@ -109,6 +132,32 @@ std::optional<FoundCall> read_call(std::string_view demangled, const std::string
   }
   call.other = other_call(*call.signature, given);
   read_parameters(call, given);
+  return call;
+}
+
+std::optional<FoundCall> read_thrusts_call(const KernelSignature& signature, std::string_view demangled) {
+  const Strings arguments = split_template(source_spelling(demangled)).arguments;
+  if (arguments.size() != signature.thrust_parameters.size()) {
+    return std::nullopt;
+  }
+  std::vector<GivenParameter> given;
+  for (const KernelParameter& parameter : signature.thrust_parameters) {
+    given.push_back({parameter, arguments[given.size()]});
+    if (const TemplateId state = split_template(given.back().type);
+        parameter.role == KernelParameter::Role::tile_state) {
+      given.back().type = state.arguments.empty() ? "" : state.arguments[0];
+    }
+  }
+  const std::vector<int>& known = default_platform()->known_series;
+  FoundCall call{.signature = &signature,
+                 .is_thrusts = true,
+                 .offset_bits = 8 * Form{signature.operation->other_api.value_or(OtherApi{}).form}.offset_bytes(),
+                 .series = {known.begin(), known.end()}};
+  read_parameters(call, given);
+  call.types["key"] = thrusts_key(call.types);
+  for (const auto& [name, type] : signature.thrust_replacements) {
+    call.types[name] = type;
+  }
   return call;
 }
 

@@ -85,15 +85,31 @@ const std::set<Arch>& architectures_of(const std::optional<BuildStamp>& stamp, c
 }
 
 SkipCause out_of_reach(const FoundCall& call) {
-  Strings reasons;
-  Strings remedies;
-  for (const Obstacle& obstacle : call.obstacles) {
-    reasons.push_back(obstacle.reason);
-    if (std::ranges::count(remedies, obstacle.remedy) == 0) {
-      remedies.push_back(obstacle.remedy);
+  const Obstacle all = call.all_obstacles();
+  return {Kind::out_of_reach, call.signature->api, all.reason, all.remedy};
+}
+
+SkipCause through_thrust(const KernelSignature& signature) {
+  return {Kind::out_of_reach, signature.thrust_algorithm, thrusts_own_kernel,
+          signature.thrust_parameters.empty()
+              ? fmt::format("Call {} in its place, and inspect again.", signature.api)
+              : fmt::format("Build with {}, or call {} in its place.", opt_ins().front()->macro, signature.api)};
+}
+
+// Null unless it is one of Thrust's kernels that do an operation's job.
+const KernelSignature* signature_for_agent(const std::string& mangled) {
+  for (const KernelSignature& each : kernel_signatures()) {
+    if (!each.thrust_agent.empty() && mangled.find(each.thrust_agent) != std::string::npos) {
+      return &each;
     }
   }
-  return {Kind::out_of_reach, call.signature->api, join(reasons, " "), join(remedies, " ")};
+  return nullptr;
+}
+
+std::uint64_t identity_of(const FoundCall& call, const std::set<int>& series, const std::set<Arch>& architectures) {
+  return std::hash<std::string>()(fmt::format("{} {} {} {} {}", call.signature->prefix, call.is_barred,
+                                              fmt::join(call.kernel_arguments, ","), fmt::join(series, ","),
+                                              fmt::join(mapped(architectures, &Arch::name), ",")));
 }
 
 // Templates are named without their arguments, so that the calls of one share an entry.
@@ -114,51 +130,59 @@ SkipCause needs_source(const FoundCall& call) {
 
 } // namespace
 
+std::set<StockPolicy> Sighting::stock_anywhere() const {
+  std::set<StockPolicy> all;
+  for (const auto& [arch, answers] : stock) {
+    all.insert(answers.begin(), answers.end());
+  }
+  return all;
+}
+
 void Inventory::add(const ObjectFile& object) {
   if (object.awaits_linking) {
     skipped_[{Kind::unreadable, "any", "The object was compiled for link-time optimisation, which hides its names.",
               "Inspect the program or the shared library that it is linked into."}]
         .files.insert(object.label);
   }
-  const HelperArguments helper_arguments = read_witnesses(object);
+  const Witnesses witnesses = read_witnesses(object);
   for (const std::string& mangled : object.kernels) {
     throw_if_stopping();
-    if (const auto scope = kernel_scope(mangled); scope && !is_auxiliary(scope->name)) {
-      add_kernel({object, mangled, *scope}, helper_arguments);
+    if (const auto scope = kernel_scope(mangled); scope && !scope->is_native && !is_auxiliary(scope->name)) {
+      add_kernel({object, mangled, *scope}, witnesses);
     }
   }
 }
 
-HelperArguments Inventory::read_witnesses(const ObjectFile& object) {
-  HelperArguments helper_arguments;
+Inventory::Witnesses Inventory::read_witnesses(const ObjectFile& object) {
+  Witnesses witnesses;
   for (const std::string& mangled : object.kernels) {
     throw_if_stopping();
     const std::optional<KernelScope> scope = kernel_scope(mangled);
     if (!scope || (scope->stamp && !is_supported(scope->stamp->version))) {
       continue;
     }
+    if (scope->is_native) {
+      witnesses.native_kernels.add(demangle_within_limits({object, mangled, *scope}).value_or(""));
+    }
     for (const KernelSignature& signature : kernel_signatures()) {
       if (scope->name == signature.helper_argument.kernel) {
-        helper_arguments.add(signature, demangle_within_limits({object, mangled, *scope}).value_or(""));
+        witnesses.helper_arguments.add(signature, demangle_within_limits({object, mangled, *scope}).value_or(""));
       }
     }
   }
-  return helper_arguments;
+  return witnesses;
 }
 
-void Inventory::add_kernel(const Kernel& kernel, const HelperArguments& helper_arguments) {
+void Inventory::add_kernel(const Kernel& kernel, const Witnesses& witnesses) {
   const KernelScope& scope = kernel.scope;
-  if (scope.is_thrusts) {
-    for (const KernelSignature& each : kernel_signatures()) {
-      if (!each.thrust_agent.empty() && kernel.mangled.find(each.thrust_agent) != std::string::npos) {
-        skip(kernel,
-             {Kind::out_of_reach, each.thrust_algorithm, "Thrust has a kernel and policies of its own for this.",
-              fmt::format("Call {} in its place, and inspect again.", each.api)});
-      }
+  const KernelSignature* thrusts = scope.is_thrusts ? signature_for_agent(kernel.mangled) : nullptr;
+  if (scope.is_thrusts && (thrusts == nullptr || thrusts->thrust_parameters.empty())) {
+    if (thrusts != nullptr) {
+      skip(kernel, through_thrust(*thrusts));
     }
     return;
   }
-  if (std::ranges::count(kernel_signatures(), scope.name, &KernelSignature::kernel) == 0) {
+  if (thrusts == nullptr && std::ranges::count(kernel_signatures(), scope.name, &KernelSignature::kernel) == 0) {
     skip(kernel, untuned_primitive(scope));
     return;
   }
@@ -172,9 +196,10 @@ void Inventory::add_kernel(const Kernel& kernel, const HelperArguments& helper_a
                   "If the call passes plain arrays, add its workload by hand."});
     return;
   }
-  for (const std::string& from_helper : helper_arguments.of(scope.name, *demangled)) {
-    if (const std::optional<FoundCall> call = read_call(*demangled, from_helper)) {
-      add_call(kernel, *call);
+  for (const std::string& from_helper : witnesses.helper_arguments.of(scope.name, *demangled)) {
+    if (const std::optional<FoundCall> call =
+            thrusts == nullptr ? read_call(*demangled, from_helper) : read_thrusts_call(*thrusts, *demangled)) {
+      add_call(kernel, *call, witnesses.native_kernels);
     } else {
       skip(kernel, unsupported_cccl(scope.name, "Its parameters are not those of a supported CCCL."));
     }
@@ -196,14 +221,7 @@ std::optional<std::string> Inventory::demangle_within_limits(const Kernel& kerne
   return text;
 }
 
-void Inventory::add_call(const Kernel& kernel, const FoundCall& call) {
-  if (call.is_helper) {
-    return;
-  }
-  if (call.other != nullptr) {
-    skip(kernel, cause_of(*call.other));
-    return;
-  }
+Sighting& Inventory::sighting_of(const Kernel& kernel, const FoundCall& call) {
   Strings names{call.signature->prefix};
   Strings types;
   for (const CallArgument& argument : call.arguments) {
@@ -212,24 +230,51 @@ void Inventory::add_call(const Kernel& kernel, const FoundCall& call) {
   }
   Strings key = types;
   std::ranges::copy(std::views::values(call.other_types), std::back_inserter(key));
-  const bool is_tunable = call.obstacles.empty() && std::ranges::count(names, "") == 0;
-  Sighting& sighting = is_tunable
-                           ? workloads_[join(names, ".")]
-                           : skip(kernel, call.obstacles.empty() ? needs_source(call) : out_of_reach(call)).calls[key];
+  const bool is_tunable = !call.is_thrusts && call.obstacles.empty() && std::ranges::count(names, "") == 0;
+  const auto cause = [&] {
+    if (call.is_thrusts) {
+      return through_thrust(*call.signature);
+    }
+    return call.obstacles.empty() ? needs_source(call) : out_of_reach(call);
+  };
+  Sighting& sighting = is_tunable ? workloads_[join(names, ".")] : skip(kernel, cause()).calls[key];
   // long and long long are one workload. The lesser spelling stands for both, whatever the order of the files.
-  if (sighting.arguments.empty() ||
-      std::ranges::lexicographical_compare(types, sighting.arguments, {}, {}, &CallArgument::type)) {
+  if (sighting.arguments.empty() || types < mapped(sighting.arguments, &CallArgument::type)) {
     sighting.arguments = call.arguments;
   }
+  return sighting;
+}
+
+void Inventory::add_call(const Kernel& kernel, const FoundCall& call, const NativeKernels& native_kernels) {
+  if (call.is_helper) {
+    return;
+  }
+  if (call.other != nullptr) {
+    skip(kernel, cause_of(*call.other));
+    return;
+  }
+  Sighting& sighting = sighting_of(kernel, call);
   sighting.signature = call.signature;
   sighting.other_types = call.other_types;
   sighting.forms.insert(call.form);
   sighting.offset_bits.insert(call.offset_bits);
-  sighting.rows.insert(call.rows.begin(), call.rows.end());
   sighting.files.insert(kernel.object.label);
   const std::set<int> series = note_cccl(sighting, call, kernel.scope.stamp, kernel.object);
-  for (const Arch arch : architectures_of(kernel.scope.stamp, kernel.object)) {
+  const std::set<Arch>& architectures = architectures_of(kernel.scope.stamp, kernel.object);
+  for (const Arch arch : architectures) {
     sighting.stock[arch].insert(stock_policy(call, series, arch));
+  }
+
+  const std::uint64_t id = identity_of(call, series, architectures);
+  sighting.calls.insert(id);
+  CompiledCall& compiled = calls_.try_emplace(id, CompiledCall::of(call)).first->second;
+  compiled.series = series;
+  compiled.architectures = architectures;
+  compiled.took_policy.insert(call.rows.begin(), call.rows.end());
+  sighting.rows.insert(call.rows.begin(), call.rows.end());
+  for (const Arch arch : call.is_barred ? std::set<Arch>() : native_kernels.architectures_of(call)) {
+    compiled.took_native_kernel.insert(arch);
+    sighting.rows.insert(arch);
   }
 }
 

@@ -1,10 +1,10 @@
 // The CUB kernels of any number of binaries, gathered by workload and by what keeps them from being tuned.
 #pragma once
 
-#include "inspect/calls.hpp"
 #include "inspect/helper_arguments.hpp"
 #include "inspect/mangled_names.hpp"
 #include "inspect/objects.hpp"
+#include "inspect/rows/prospects.hpp"
 
 namespace primtune {
 
@@ -20,6 +20,10 @@ struct Sighting {
   std::map<Arch, std::set<StockPolicy>> stock;
   std::set<Arch> rows;
   std::set<std::string> files;
+  std::set<std::uint64_t> calls; // among the inventory's
+
+  [[nodiscard]] std::set<StockPolicy> stock_anywhere() const;
+  [[nodiscard]] bool is_on_default_policy() const { return stock_anywhere() == std::set{StockPolicy::fallback}; }
 };
 
 struct SkipCause {
@@ -48,21 +52,32 @@ public:
   [[nodiscard]] const std::map<std::string, Sighting>& workloads() const { return workloads_; }
   [[nodiscard]] const std::map<SkipCause, SkippedKernels>& skipped() const { return skipped_; }
 
+  // By a hash of their types and build.
+  [[nodiscard]] const std::map<std::uint64_t, CompiledCall>& calls() const { return calls_; }
+
 private:
+  // What an object's further kernels say of its calls.
+  struct Witnesses {
+    HelperArguments helper_arguments;
+    NativeKernels native_kernels;
+  };
+
   struct Kernel {
     const ObjectFile& object;
     const std::string& mangled;
     KernelScope scope;
   };
 
-  HelperArguments read_witnesses(const ObjectFile& object);
-  void add_kernel(const Kernel& kernel, const HelperArguments& helper_arguments);
-  void add_call(const Kernel& kernel, const FoundCall& call);
+  Witnesses read_witnesses(const ObjectFile& object);
+  void add_kernel(const Kernel& kernel, const Witnesses& witnesses);
+  void add_call(const Kernel& kernel, const FoundCall& call, const NativeKernels& native_kernels);
+  Sighting& sighting_of(const Kernel& kernel, const FoundCall& call);
   std::optional<std::string> demangle_within_limits(const Kernel& kernel);
   SkippedKernels& skip(const Kernel& kernel, const SkipCause& cause);
 
   std::map<std::string, Sighting> workloads_;
   std::map<SkipCause, SkippedKernels> skipped_;
+  std::map<std::uint64_t, CompiledCall> calls_;
   std::size_t demangled_bytes_ = 0;
   std::size_t unreadable_names_ = 0;
 };

@@ -25,7 +25,7 @@ const std::vector<KernelSignature>& kernel_signatures() {
     std::vector<KernelSignature> all;
     for (const Implementation* each : implementations()) {
       if (const auto* recognisable = dynamic_cast<const Recognisable*>(each)) {
-        all.push_back(recognisable->signature());
+        all.emplace_back(recognisable->signature()).operation = each->description().operation;
       }
     }
     std::ranges::stable_sort(all, {}, &KernelSignature::borrows_kernel);

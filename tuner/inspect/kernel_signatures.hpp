@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/arch.hpp"
+#include "model/operation.hpp"
 
 #include <cstddef>
 #include <limits>
@@ -17,19 +18,20 @@ struct KernelParameter {
     element,             // the argument itself
     like_lengths,        // an array of integers as wide as the argument
     run_count,           // a pointer to an integer
-    equality,            // cuda::std::equal_to<>
+    equality,            // the keys' own operator==
     op,                  // the argument, which is applied to the one before it
     accumulator,         // what CUB's public API makes of the argument and the operator after it
+    tile_state,          // a template whose first argument is the accumulator
     initial_value,       // none, or one of the argument's type; it chooses the form
     plain_initial_value, // the same, where CUB does not wrap it in an InputValue
-    force_inclusive,     // false
+    force_inclusive,     // if it is set, the form is inclusive
     offset,              // its width chooses the form
     streaming,           // a context, which makes the form offset64
     segment_bounds,      // an array of integers, whose width chooses the form; all have one iterator
     segment_index,       // the type of those integers
     order,               // ascending or descending, which chooses the form
     helper_flag,         // set in a further kernel of the same call
-    unset_flag,          // false
+    unset_flag,          // false, or no row of any kind reaches the call
     ignored
   };
 
@@ -85,6 +87,21 @@ struct HelperArgument {
   KernelParameter parameter;
 };
 
+// The types of a call, by the names of its parameters and of its hub's or selector's arguments.
+using NamedTypes = std::map<std::string, std::string>;
+
+// A kernel of primtune's own that can take the place of the call's.
+struct NativeKernel {
+  // The Job in its name. {name} is one of the call's types, {offset} is as wide as its count, and _ is any type.
+  std::string job;
+  std::string class_prefix;                         // of the operation whose class rows it takes
+  Strings class_types;                              // whose widths choose among them
+  bool (*serves)(const NamedTypes& call) = nullptr; // null if it serves any call
+};
+
+// Whether the "operator" sums constant "values" in an integer "accumulator", which takes only the lengths of runs.
+bool counts_items(const NamedTypes& call);
+
 struct KernelSignature {
   std::string prefix; // of workload names
   std::string api;
@@ -108,6 +125,16 @@ struct KernelSignature {
   // Thrust's algorithm and its agent, where Thrust does the same job without CUB's policies.
   std::string thrust_algorithm;
   std::string thrust_agent;
+  // Those of its kernel, if the native kernels take its place. Its "key" is the value type of its "keys".
+  std::vector<KernelParameter> thrust_parameters;
+  NamedTypes thrust_replacements; // what the adapter passes to them in the place of Thrust's own types
+
+  // Whether its rows reach typed functors, keys of bool and an initial value of any numeric type.
+  bool takes_other_spellings = false;
+  Strings policy_names;                     // of the first arguments of its hub or selector
+  std::vector<NativeKernel> native_kernels; // a call has the first that serves it
+
+  const Operation* operation = nullptr; // kernel_signatures() sets it
 
   [[nodiscard]] const std::string& chooser_in(int series) const;
   [[nodiscard]] std::vector<KernelParameter> parameters_in(int series) const;

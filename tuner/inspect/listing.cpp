@@ -2,10 +2,10 @@
 
 #include "inspect/type_names.hpp"
 #include "model/types/custom.hpp"
-#include "model/types/types.hpp"
 
 #include <nlohmann/json.hpp>
 
+#include <cmath>
 #include <ranges>
 
 namespace primtune {
@@ -41,14 +41,6 @@ std::string in_a_word(const std::set<StockPolicy>& answers) {
   return answers.contains(StockPolicy::tuned) ? "tuned" : "default";
 }
 
-std::string overall_policy(const Sighting& sighting) {
-  std::set<StockPolicy> all;
-  for (const auto& [arch, answers] : sighting.stock) {
-    all.insert(answers.begin(), answers.end());
-  }
-  return in_a_word(all);
-}
-
 Strings first_few(const std::set<std::string>& all) {
   constexpr std::size_t most = 8;
   Strings few(all.begin(), std::next(all.begin(), static_cast<std::ptrdiff_t>(std::min(all.size(), most))));
@@ -77,7 +69,7 @@ void describe_policy(const Sighting& sighting, Json& into) {
   for (const auto& [arch, answers] : sighting.stock) {
     architectures[in_a_word(answers)].push_back(arch.name());
   }
-  into["cub_policy"] = overall_policy(sighting);
+  into["cub_policy"] = in_a_word(sighting.stock_anywhere());
   if (architectures.size() > 1) {
     into["cub_policy_on"] = architectures;
   }
@@ -86,7 +78,47 @@ void describe_policy(const Sighting& sighting, Json& into) {
   }
 }
 
-Json workload_entry(const std::string& name, const Sighting& sighting) {
+Json prospect_entry(const Prospect& prospect) {
+  static const Strings statuses{"reached", "other_version", "other_architecture", "no_row", "out_of_reach", "unknown"};
+  Json entry{{"status", statuses.at(static_cast<std::size_t>(prospect.status))}};
+  if (!prospect.workload.empty()) {
+    entry["row"] = prospect.workload;
+  }
+  if (const KnownRow* row = prospect.row) {
+    entry["kind"] = row->is_class ? "class" : "exact";
+    entry[row->is_class ? "gain_on_stand_ins" : "gain"] = std::round(100 * row->gain) / 100;
+    entry["for"] = fmt::format("{}, CCCL {}", prospect.target.arch.name(), series_name(prospect.target.series));
+    if (row->crossover != 0) {
+      entry["from_items"] = row->crossover;
+    }
+  }
+  if (prospect.status != Prospect::Status::reached) {
+    entry["reason"] = prospect.obstacle.reason;
+    entry["remedy"] = prospect.obstacle.remedy;
+  }
+  return entry;
+}
+
+// What each call took and would take. Calls with the same answer share an entry.
+Json what_it_gets(const Sighting& sighting, const Inventory& inventory, const KnownRows& rows) {
+  std::map<std::string, Json> entries; // by their text, which orders them
+  for (const std::uint64_t id : sighting.calls) {
+    const CompiledCall& call = inventory.calls().at(id);
+    const char* from_cub = call.took_policy.empty() ? "stock" : "policy";
+    Json entry{{"form", call.form}, {"count", 0}, {"took", call.took_native_kernel.empty() ? from_cub : "native"}};
+    if (!rows.source().empty()) {
+      entry["default"] = prospect_entry(prospect_of(call, rows, nullptr));
+      for (const OptIn* opt_in : opt_ins()) {
+        entry[opt_in->name] = prospect_entry(prospect_of(call, rows, opt_in));
+      }
+    }
+    Json& count = entries.try_emplace(lay_out(entry, 0), entry).first->second["count"];
+    count = count.get<int>() + 1;
+  }
+  return mapped(entries, [](const auto& entry) { return entry.second; });
+}
+
+Json workload_entry(const std::string& name, const Sighting& sighting, Json gets) {
   Json found{{"primitive", sighting.signature->api}};
   describe_arguments(sighting, found);
   found["offset_bits"] = sighting.offset_bits;
@@ -95,6 +127,7 @@ Json workload_entry(const std::string& name, const Sighting& sighting) {
   found["cccl_from"] = sighting.cccl_evidence;
   found["architectures"] = architecture_names(std::views::keys(sighting.stock));
   found["files"] = first_few(sighting.files);
+  found["gets"] = std::move(gets);
   return {{"name", name}, {"forms", sighting.forms}, {"found", found}};
 }
 
@@ -184,7 +217,8 @@ Json additions(const SkippedKernels& group, UserNames& user_names) {
   return add;
 }
 
-std::string skipped_entry(const SkipCause& cause, const SkippedKernels& group, UserNames& user_names) {
+std::string skipped_entry(const SkipCause& cause, const SkippedKernels& group, UserNames& user_names,
+                          const std::function<Json(const Sighting&)>& gets) {
   Json entry{{"kernel", group.names.empty() ? cause.subject : join(first_few(group.names), ", ")}};
   if (!group.names.empty() && !group.names.contains(cause.subject)) {
     entry["primitive"] = cause.subject;
@@ -203,6 +237,7 @@ std::string skipped_entry(const SkipCause& cause, const SkippedKernels& group, U
     }
     call["forms"] = sighting.forms;
     describe_policy(sighting, call);
+    call["gets"] = gets(sighting);
     entry["calls"].push_back(std::move(call));
   }
   entry["files"] = first_few(group.files);
@@ -215,38 +250,19 @@ std::string list_of(const Strings& entries) {
 
 } // namespace
 
-std::string workload_listing(const Inventory& inventory) {
+std::string workload_listing(const Inventory& inventory, const KnownRows& rows) {
+  const auto gets = [&](const Sighting& sighting) { return what_it_gets(sighting, inventory, rows); };
   Strings workloads;
   for (const auto& [name, sighting] : inventory.workloads()) {
-    workloads.push_back(lay_out(workload_entry(name, sighting), 0));
+    workloads.push_back(lay_out(workload_entry(name, sighting, gets(sighting)), 0));
   }
   Strings skipped;
   UserNames user_names(inventory);
   for (const auto& [cause, group] : inventory.skipped()) {
-    skipped.push_back(skipped_entry(cause, group, user_names));
+    skipped.push_back(skipped_entry(cause, group, user_names, gets));
   }
   return fmt::format("{{\n  \"version\": 1,\n  \"workloads\": {},\n  \"skipped\": {}\n}}\n", list_of(workloads),
                      list_of(skipped));
-}
-
-std::string inventory_summary(const Inventory& inventory) {
-  if (inventory.workloads().empty() && inventory.skipped().empty()) {
-    return "found no CUB kernels; if they are in a shared library that the program loads, name that too";
-  }
-  const auto untuned = std::ranges::count_if(
-      inventory.workloads(), [](const auto& workload) { return overall_policy(workload.second) == "default"; });
-  std::size_t skipped = 0;
-  std::size_t need_source = 0;
-  std::size_t unlinked = 0;
-  for (const auto& [cause, group] : inventory.skipped()) {
-    skipped += group.instantiations.size();
-    need_source += cause.kind == SkipCause::Kind::needs_source ? group.instantiations.size() : 0;
-    unlinked += group.instantiations.empty() ? group.files.size() : 0;
-  }
-  return fmt::format("found {} workload(s), {} of them on CUB's default policy; skipped {} kernel(s), "
-                     "{} only for want of their source{}",
-                     inventory.workloads().size(), untuned, skipped, need_source,
-                     unlinked == 0 ? "" : fmt::format("; {} object(s) cannot be read until they are linked", unlinked));
 }
 
 } // namespace primtune

@@ -6,9 +6,9 @@
 namespace primtune {
 
 // A workload file, in ASCII whatever the binaries hold.
-std::string workload_listing(const Inventory& inventory);
+std::string workload_listing(const Inventory& inventory, const KnownRows& rows = {});
 
-// One line.
-std::string inventory_summary(const Inventory& inventory);
+// A few lines for a person.
+std::string inventory_summary(const Inventory& inventory, const KnownRows& rows = {});
 
 } // namespace primtune

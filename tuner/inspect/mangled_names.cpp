@@ -1,5 +1,6 @@
 #include "inspect/mangled_names.hpp"
 
+#include <array>
 #include <charconv>
 
 namespace primtune {
@@ -99,6 +100,9 @@ std::optional<BuildStamp> find_stamp(const std::vector<std::string_view>& scope)
 
 std::optional<KernelScope> kernel_scope(std::string_view name) {
   const std::vector<std::string_view> scope = mangled_scope(name);
+  if (std::ranges::equal(scope, std::array{"primtune", "native", "run_tiles"})) {
+    return KernelScope{.name = std::string(scope.back()), .is_native = true};
+  }
   if (scope.size() < 2 || lower(scope.back()).find("kernel") == std::string::npos) {
     return std::nullopt;
   }

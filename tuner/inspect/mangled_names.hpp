@@ -53,10 +53,11 @@ struct KernelScope {
   std::string name;   // "DeviceScanKernel"
   std::string family; // the namespace within cub::detail, which CCCL 2.8 does not have
   bool is_thrusts = false;
+  bool is_native = false; // primtune's own
   std::optional<BuildStamp> stamp;
 };
 
-// Nothing, unless this is the name of a kernel of CUB's or Thrust's.
+// Nothing, unless this is the name of a kernel of CUB's, Thrust's or primtune's.
 std::optional<KernelScope> kernel_scope(std::string_view name);
 
 bool is_identifier_character(char character);

@@ -2,6 +2,7 @@
 #include "operations/common/cub_lookback.hpp"
 #include "operations/common/stock_tunings.hpp"
 #include "operations/encode/operation.hpp"
+#include "operations/reduce_by_key/operation.hpp"
 
 namespace primtune {
 namespace {
@@ -23,18 +24,30 @@ public:
             .parameters = {{policy},
                            {elements, "keys", 0},
                            {elements, "unique keys", 0},
-                           {ignored},
+                           {ignored, "values"},
                            {lengths, "lengths", 1},
                            {run_count, "run count"},
                            {ignored},
-                           {equality},
-                           {ignored},
+                           {equality, "equality"},
+                           {ignored, "operator"},
                            {offset},
-                           {ignored},
+                           {ignored, "accumulator"},
                            {streaming, "", 0, 301}},
             .policy_arguments = 2,
             .stock_policy = run_length_stock_policy,
-            .borrows_kernel = true};
+            .borrows_kernel = true,
+            .takes_other_spellings = true,
+            .policy_names = {"length", "key"},
+            // Lengths that are no integers are summed like any values.
+            .native_kernels = {
+                {"RunLengths<_, {keys}, {equality}, EncodedRuns<_, {unique keys}, {lengths}, {run count}>, {offset}>",
+                 encode_operation().prefix,
+                 {"key", "accumulator"},
+                 counts_items},
+                {"ReduceByKey<_, _, {keys}, {unique keys}, {values}, {lengths}, {run count}, {equality}, {operator}, "
+                 "{offset}>",
+                 reduce_by_key_operation().prefix,
+                 {"key", "accumulator"}}}};
   }
 
 private:

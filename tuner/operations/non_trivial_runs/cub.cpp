@@ -66,12 +66,18 @@ public:
                            {lengths, "lengths", 1},
                            {run_count, "run count"},
                            {ignored},
-                           {equality},
+                           {equality, "equality"},
                            {offset},
                            {ignored, "", 0, 301},
                            {streaming, "", 0, 301}},
             .policy_arguments = 2,
-            .stock_policy = run_length_stock_policy};
+            .stock_policy = run_length_stock_policy,
+            .takes_other_spellings = true,
+            .policy_names = {"length", "key"},
+            .native_kernels = {
+                {"RunLengths<_, {keys}, {equality}, LongRuns<_, {offsets}, {lengths}, {run count}>, {offset}>",
+                 non_trivial_runs_operation().prefix,
+                 {"key", "length"}}}};
   }
 
 private:

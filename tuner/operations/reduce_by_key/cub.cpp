@@ -1,6 +1,7 @@
 // cub::DeviceReduce::ReduceByKey.
 #include "operations/common/cub_lookback.hpp"
 #include "operations/common/stock_tunings.hpp"
+#include "operations/encode/operation.hpp"
 #include "operations/reduce_by_key/operation.hpp"
 
 namespace primtune {
@@ -28,26 +29,50 @@ public:
 
   [[nodiscard]] KernelSignature signature() const override {
     using enum KernelParameter::Role;
-    return {.prefix = reduce_by_key_operation().prefix,
-            .api = "cub::DeviceReduce::ReduceByKey",
-            .kernel = "DeviceReduceByKeyKernel",
-            .choosers = choosers_in("reduce_by_key"),
-            .parameters = {{policy},
-                           {elements, "keys", 0},
-                           {elements, "unique keys", 0},
-                           {elements, "values", 1},
-                           {elements, "aggregates", 1},
-                           {run_count, "run count"},
-                           {ignored},
-                           {equality},
-                           {op, "operator", 2},
-                           {offset},
-                           {accumulator, "accumulator", 1},
-                           {streaming, "", 0, 301}},
-            .policy_arguments = 3,
-            .stock_policy = reduce_by_key_stock_policy,
-            .thrust_algorithm = "thrust::reduce_by_key",
-            .thrust_agent = "ReduceByKeyAgent"};
+    return {
+        .prefix = reduce_by_key_operation().prefix,
+        .api = "cub::DeviceReduce::ReduceByKey",
+        .kernel = "DeviceReduceByKeyKernel",
+        .choosers = choosers_in("reduce_by_key"),
+        .parameters = {{policy},
+                       {elements, "keys", 0},
+                       {elements, "unique keys", 0},
+                       {elements, "values", 1},
+                       {elements, "aggregates", 1},
+                       {run_count, "run count"},
+                       {ignored},
+                       {equality, "equality"},
+                       {op, "operator", 2},
+                       {offset},
+                       {accumulator, "accumulator", 1},
+                       {streaming, "", 0, 301}},
+        .policy_arguments = 3,
+        .stock_policy = reduce_by_key_stock_policy,
+        .thrust_algorithm = "thrust::reduce_by_key",
+        .thrust_agent = "ReduceByKeyAgent",
+        .thrust_parameters = {{ignored},
+                              {elements, "keys", 0},
+                              {elements, "values", 1},
+                              {elements, "unique keys", 0},
+                              {elements, "aggregates", 1},
+                              {ignored},
+                              {tile_state, "accumulator", 1},
+                              {equality, "equality"},
+                              {op, "operator", 2},
+                              {ignored},
+                              {ignored}},
+        .thrust_replacements = {{"run count", "primtune::reduce_by_key::run_count"}},
+        .takes_other_spellings = true,
+        .policy_names = {"operator", "accumulator", "key"},
+        .native_kernels = {
+            {"RunLengths<_, {keys}, {equality}, EncodedRuns<_, {unique keys}, {aggregates}, {run count}>, {offset}>",
+             encode_operation().prefix,
+             {"key", "accumulator"},
+             counts_items},
+            {"ReduceByKey<_, _, {keys}, {unique keys}, {values}, {aggregates}, {run count}, {equality}, {operator}, "
+             "{offset}>",
+             reduce_by_key_operation().prefix,
+             {"key", "accumulator"}}}};
   }
 
 private:

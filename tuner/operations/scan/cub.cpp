@@ -73,24 +73,32 @@ public:
 
   [[nodiscard]] KernelSignature signature() const override {
     using enum KernelParameter::Role;
-    return {.prefix = scan_operation().prefix,
-            .api = "cub::DeviceScan",
-            .kernel = "DeviceScanKernel",
-            .choosers = choosers_in("scan"),
-            .parameters = {{policy},
-                           {elements, "input", 0},
-                           {elements, "output", 0},
-                           {ignored},
-                           {op, "operator", 1},
-                           {initial_value, "initial value", 0},
-                           {offset},
-                           {accumulator, "accumulator", 0},
-                           {.role = force_inclusive,
-                            .advice = "Fold the value into the first item, and call InclusiveScan."},
-                           {unset_flag, "run-to-run determinism", 0, 305},
-                           {ignored, "", 0, 300}},
-            .policy_arguments = 5,
-            .stock_policy = scan_stock_policy};
+    return {
+        .prefix = scan_operation().prefix,
+        .api = "cub::DeviceScan",
+        .kernel = "DeviceScanKernel",
+        .choosers = choosers_in("scan"),
+        .parameters = {{policy},
+                       {elements, "input", 0},
+                       {elements, "output", 0},
+                       {ignored},
+                       {op, "operator", 1},
+                       {initial_value, "initial value", 0},
+                       {offset},
+                       {accumulator, "accumulator", 0},
+                       {force_inclusive, "inclusive"},
+                       {unset_flag, "run-to-run determinism", 0, 305},
+                       {ignored, "", 0, 300}},
+        .policy_arguments = 5,
+        .stock_policy = scan_stock_policy,
+        .takes_other_spellings = true,
+        .native_kernels = {{"Scan<_, {input}, {output}, {operator}, {initial value}>",
+                            scan_operation().prefix,
+                            {"accumulator"},
+                            [](const NamedTypes& call) { return call.at("initial value").ends_with("cub::NullType"); }},
+                           {"Scan<_, {input}, {output}, {operator}, FromValue<_, {inclusive}, {initial value}>>",
+                            scan_operation().prefix,
+                            {"accumulator"}}}};
   }
 
 private:

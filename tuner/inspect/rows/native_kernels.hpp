@@ -1,0 +1,31 @@
+// Which of primtune's own kernels a binary has for a call, and which class row would give it one.
+#pragma once
+
+#include "inspect/calls.hpp"
+
+namespace primtune {
+
+// Exactly one of these is set, unless the operation has no class rows.
+struct CallClass {
+  std::string workload; // "native_scan.any32.any"
+  std::string unknown;  // what the kernel's name does not tell
+  Obstacle beyond;      // the limit that it exceeds
+
+  auto operator<=>(const CallClass&) const = default;
+};
+
+CallClass class_of(const FoundCall& call);
+
+// Those of one object.
+class NativeKernels {
+public:
+  void add(std::string_view demangled);
+
+  // Where the call has one.
+  [[nodiscard]] std::set<Arch> architectures_of(const FoundCall& call) const;
+
+private:
+  std::map<std::pair<const NativeKernel*, Strings>, std::set<Arch>> kernels_; // by the types that its job names
+};
+
+} // namespace primtune
