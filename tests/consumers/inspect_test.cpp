@@ -1,7 +1,9 @@
 #include "consumers/consumer.hpp"
 #include "inspect/kernel_signatures.hpp"
 #include "inspect/type_names.hpp"
+#include "kernel_names/predicted_rows.hpp"
 #include "platforms/cuda/toolkit.hpp"
+#include "unit/made_up_binaries.hpp"
 
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
@@ -82,6 +84,79 @@ TEST_F(InspectBuilds, TheOtherOperationsShowTheirRowsInAFileThatTheProgramReads)
     EXPECT_EQ(workloads.at(i).at("found").value("primtune_rows", Strings()), Strings{"sm_90"}) << rows[i].workload;
     EXPECT_THAT(listed.out, HasSubstr(rows[i].workload));
   }
+}
+
+class Predictions : public Consumer {
+protected:
+  // What each call of predicted.cu gets, by its types. PTX takes half as long to compile as an object, so calls.o is
+  // made up from the names of its kernels.
+  [[nodiscard]] std::map<std::string, nlohmann::json> built_with(const Strings& flags) const {
+    constexpr std::string_view entry = ".entry ";
+    const Strings cheaply = Strings{"-arch=sm_90", "-ptx"} + quickly();
+    Strings kernels;
+    for (const std::string& line :
+         split(compiled(source_path("tests/kernel_names/predicted.cu"), cheaply + flags), '\n')) {
+      if (const std::size_t at = line.find(entry); at != std::string::npos) {
+        kernels.push_back(line.substr(at + entry.size()));
+      }
+    }
+    write_file(path("calls.o"), elf_with_names(kernels));
+    const Ran ran = primtune({"inspect", "--results", "results.json", "calls.o"});
+    const nlohmann::json listing = nlohmann::json::parse(ran.out);
+    std::map<std::string, nlohmann::json> calls;
+    const auto add = [&](const nlohmann::json& call) {
+      EXPECT_EQ(call.at("gets").size(), 1) << call;
+      calls[call.at("types").dump() + call.value("operator", "")] = call.at("gets").at(0);
+    };
+    for (const nlohmann::json& workload : listing.at("workloads")) {
+      add(workload.at("found"));
+    }
+    for (const nlohmann::json& group : listing.at("skipped")) {
+      std::ranges::for_each(group.at("calls"), add);
+    }
+    return calls;
+  }
+
+  // Read without `inspect`.
+  [[nodiscard]] std::set<std::string> rows_in_the_object() const {
+    const std::string object = read_file(path("calls.o"));
+    std::set<std::string> rows;
+    for (const MadeUpRow& row : predicted_rows()) {
+      const Workload workload = parse_workload(row.workload);
+      const Policy policy = parse_row(workload, row.policy()).classes.at(0).candidate.policy;
+      const std::string mark =
+          workload.has_size_classes() ? fmt::format("6PolicyILi{}EEE", fmt::join(policy, "ELi")) : row.signature();
+      if (occurrences(object, mark) != 0) {
+        rows.insert(row.workload + " " + row.form);
+      }
+    }
+    return rows;
+  }
+
+  void expect_as_predicted(const std::map<std::string, nlohmann::json>& stock, const std::string& build,
+                           const Strings& flags, std::size_t row_count) const {
+    const std::map<std::string, nlohmann::json> tuned = built_with(flags);
+    std::set<std::string> rows;
+    for (auto [types, call] : stock) {
+      if (const nlohmann::json& prospect = call.at(build); prospect.at("status") == "reached") {
+        const std::string row = prospect.at("row");
+        rows.insert(row + " " + (prospect.at("kind") == "class" ? "any" : call.at("form").get<std::string>()));
+        call["took"] = row.starts_with("native_") ? "native" : "policy";
+      }
+      EXPECT_EQ(tuned.at(types), call) << build << " build of " << types;
+    }
+    EXPECT_EQ(tuned.size(), stock.size());
+    EXPECT_EQ(rows, rows_in_the_object()) << build;
+    EXPECT_EQ(rows.size(), row_count) << build;
+  }
+};
+
+TEST_F(Predictions, FromAStockBuildAreWhatTheHeadersTake) {
+  generate(on_every_cccl(predicted_rows()));
+  const std::map<std::string, nlohmann::json> stock = built_with({});
+  ASSERT_EQ(stock.size(), 12);
+  expect_as_predicted(stock, "default", {"-Igenerated"}, 5);
+  expect_as_predicted(stock, "native", {"-Igenerated", "-DPRIMTUNE_NATIVE"}, 10);
 }
 
 TEST_F(InspectBuilds, BadInputIsStatus2AndAProgramWithoutCubIsNot) {

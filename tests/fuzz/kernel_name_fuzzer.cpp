@@ -1,6 +1,7 @@
 // Gives the same bytes to each reader behind `primtune inspect`: as a binary, as mangled names, and as a demangled one.
 #include "fuzz/refusal.hpp"
 #include "inspect/listing.hpp"
+#include "inspect/rows/known_types.hpp"
 #include "inspect/type_names.hpp"
 
 #include <nlohmann/json.hpp>
@@ -16,6 +17,16 @@ void fuzz_demangled_name(const std::string& text) {
     for (const int arch : {75, 90, 100, 120}) {
       stock_policy(*call, call->series, Arch{arch});
     }
+    CompiledCall::of(*call);
+  }
+  for (const KernelSignature& signature : kernel_signatures()) {
+    if (const std::optional<FoundCall> call = read_thrusts_call(signature, text)) {
+      CompiledCall::of(*call);
+    }
+  }
+  NativeKernels().add(text);
+  if (known_size(known_value_type(text).value_or(text)).value_or(1) < 1) {
+    std::abort();
   }
   if (suggested_name(text).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos) {
     std::abort();
@@ -38,7 +49,8 @@ void fuzz_binary(const std::string& bytes) {
     scanner.finish();
     add(object);
   }
-  if (!nlohmann::json::accept(workload_listing(inventory)) || inventory_summary(inventory).empty()) {
+  const KnownRows rows({}, "no rows");
+  if (!nlohmann::json::accept(workload_listing(inventory, rows)) || inventory_summary(inventory, rows).empty()) {
     std::abort();
   }
 }

@@ -73,7 +73,9 @@ TEST(Inspect, HoldsRunsToWhatTheAdaptersRequire) {
   EXPECT_EQ(runs("int*, short*, short*, int*"), "The type of the lengths is not an integer of 32 or 64 bits.");
   EXPECT_THAT(runs("int*, int*, int*, float*"), HasSubstr("the run count is not an integer"));
   EXPECT_THAT(runs("int volatile*, int*, int*, int*"), HasSubstr("The iterator of the keys"));
-  EXPECT_THAT(runs("bool*, int*, int*, int*"), HasSubstr("the keys is bool"));
+  EXPECT_EQ(runs("bool*, int*, int*, int*"), "");
+  EXPECT_EQ(runs("int*, int*, int*, int*", "cuda::std::equal_to<int>"), "");
+  EXPECT_THAT(runs("int*, int*, int*, int*", "cuda::std::equal_to<short>"), HasSubstr("not compared by"));
   EXPECT_THAT(runs("main::Key*, int*, int*, int*"), HasSubstr("the keys is local to a function"));
   EXPECT_THAT(runs("int*, int*, int*, int*", "Near"), HasSubstr("not compared by"));
 }
@@ -87,7 +89,10 @@ TEST(Inspect, HoldsScansToWhatTheAdaptersRequire) {
   };
   EXPECT_EQ(scan("cub::detail::InputValue<short, short*>", "int"), "");
   EXPECT_THAT(scan("cub::detail::InputValue<short, short const*>", "int"), HasSubstr("FutureValue"));
-  EXPECT_THAT(scan("cub::NullType", "short"), HasSubstr("does not accumulate in int"));
+  EXPECT_EQ(scan("cub::NullType", "short"), "");
+  EXPECT_EQ(scan("cub::detail::InputValue<char, char*>", "int"), "");
+  EXPECT_THAT(scan("cub::detail::InputValue<Zero, Zero*>", "int"), HasSubstr("the initial value differ"));
+  EXPECT_THAT(scan("cub::detail::InputValue<long, long*>", "long"), HasSubstr("the accumulator differ"));
   EXPECT_THAT(scan("cub::NullType", "int", "true"), HasSubstr("determinism"));
   EXPECT_THAT(scan("cub::NullType", "int", "false", "Mine"), HasSubstr("a policy of its own"));
 }
@@ -139,6 +144,8 @@ TEST(Inspect, HoldsSegmentedReductionsToWhatTheAdaptersRequire) {
                            arguments + ">");
   };
   EXPECT_EQ(reduce("float*, float*, long*, long*, long, Op, float, float"), "");
+  EXPECT_THAT(reduce("short*, short*, int*, int*, int, cuda::std::plus<void>, short, short"),
+              HasSubstr("does not accumulate in int"));
   EXPECT_THAT(reduce("float*, float*, int*, int const*, int, Op, float, float"),
               HasSubstr("begin and end offsets differ"));
   EXPECT_THAT(reduce("float*, float*, int*, int*, long, Op, float, float"), HasSubstr("not indexed in the type"));

@@ -12,19 +12,20 @@ protected:
 
 TEST_P(Captured, GivesTheCallsThatRowsReach) {
   const std::string streaming = series >= 301 ? " offset64" : "";
-  Strings expected{"ntr.i128.i32 offset32" + streaming,
-                   "rbk.i16.f64.sum offset64",
-                   "rbk.i32.bf16.max offset32",
-                   "reduce.i32.sum offset32",
-                   "rle.i32.i64 offset32" + streaming,
-                   "scan.f16.max inclusive.offset32",
-                   "scan.f32.std_plus exclusive.offset32 inclusive.offset32",
-                   "scan.i32.sum exclusive.offset64 inclusive.offset32",
-                   "scan.i64.min inclusive.offset32",
-                   "scan.u8.sum inclusive.offset32"};
-  if (series >= 300) { // before that, Thrust has a plus of its own
-    expected.insert(expected.end() - 1, "scan.u32.sum inclusive.offset32 inclusive.offset64");
-  }
+  const Strings expected{"ntr.i128.i32 offset32" + streaming,
+                         "rbk.i16.f64.sum offset64",
+                         "rbk.i32.bf16.max offset32",
+                         "rbk.i32.counting_i32.sum offset32",
+                         "reduce.i32.sum offset32",
+                         "rle.i32.i64 offset32" + streaming,
+                         "scan.f16.max inclusive.offset32",
+                         "scan.f32.std_plus exclusive.offset32 inclusive.offset32",
+                         "scan.f32.sum exclusive.offset32",
+                         "scan.f64.sum inclusive.offset32",
+                         "scan.i32.sum exclusive.offset64 inclusive.offset32",
+                         "scan.i64.min inclusive.offset32",
+                         "scan.u32.sum inclusive.offset32 inclusive.offset64",
+                         "scan.u8.sum inclusive.offset32"};
   EXPECT_EQ(workloads_in(listing), expected);
 
   const json found = found_for(listing, "scan.i32.sum");
@@ -52,15 +53,13 @@ TEST_P(Captured, SaysWhyTheOtherCallsAreOutOfReach) {
   for (const char* reason :
        {"The operator is a lambda.", "The operator is in an anonymous namespace.",
         "The iterator of the input is thrust::counting_iterator, not a pointer.",
-        "The iterator of the values is thrust::counting_iterator, not a pointer.",
-        "The input and the output differ in type.", "The input and the initial value differ in type.",
-        "The call is inclusive and has an initial value.", "Thrust has a kernel and policies of its own for this."}) {
+        "The input and the output differ in type.", "Thrust has a kernel and policies of its own for this."}) {
     const json entry = skipped_for(listing, reason);
     EXPECT_EQ(entry.at("reason"), reason);
     EXPECT_FALSE(entry.contains("add")) << reason;
   }
   EXPECT_EQ(skipped_for(listing, "the output differ")["calls"][0]["output"], "long");
-  EXPECT_EQ(listing.at("skipped").size(), series >= 300 ? 11 : 12);
+  EXPECT_EQ(listing.at("skipped").size(), 8);
 }
 
 INSTANTIATE_TEST_SUITE_P(Inspect, Captured, ::testing::Values("2.8", "3.0", "3.1", "3.2", "3.3", "3.4", "3.5"),

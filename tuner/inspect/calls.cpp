@@ -137,7 +137,7 @@ std::optional<FoundCall> read_call(std::string_view demangled, const std::string
 
 std::optional<FoundCall> read_thrusts_call(const KernelSignature& signature, std::string_view demangled) {
   const Strings arguments = split_template(source_spelling(demangled)).arguments;
-  if (arguments.size() != signature.thrust_parameters.size()) {
+  if (arguments.empty() || arguments.size() != signature.thrust_parameters.size()) {
     return std::nullopt;
   }
   std::vector<GivenParameter> given;

@@ -35,7 +35,9 @@ public:
     // A class row might be there for this very build.
     if ((!best || best->status != Status::reached) && may_take_class() && !call_.its_class.unknown.empty()) {
       return {.obstacle = {fmt::format("The kernel's name does not tell {}.", call_.its_class.unknown),
-                           fmt::format("Build with {}, and inspect again.", opt_in_->macro)}};
+                           call_.took_native_kernel.empty()
+                               ? fmt::format("Build with {}, and inspect again.", opt_in_->macro)
+                               : "None: it took a row in this build."}};
     }
     if (!best) {
       return names_.empty() ? Prospect{.status = Status::out_of_reach, .obstacle = what_bars_it()} : without_row();
@@ -79,7 +81,8 @@ private:
       return {call_.series.size() == 1
                   ? "The results have a row for another version of CCCL only."
                   : "The binary does not tell its version of CCCL, and the results lack the row for some.",
-              "Confirm the row on your version, with primtune --confirm-only."};
+              fmt::format("Tune it on your version, or define {} to take the nearest one's row unmeasured.",
+                          default_platform()->borrowing_macro)};
     }
     return {architectures_.empty() ? "The binary does not tell its architecture."
                                    : "The results have a row for another architecture only.",
