@@ -25,7 +25,7 @@ std::vector<Option> all_options(Arguments& into) {
       {"--results", &into.results, "FILE", "read this export or database in place of --db; repeatable"},
       {"--out", &into.out, "DIR", "directory of the headers (generated)"},
       {"--workloads", &into.workloads, "FILE",
-       "a workload file, extended or pytorch, in place of the standard workloads"},
+       "a workload file, extended, common, classes or pytorch, in place of the standard workloads"},
       {"--only", &into.only, "GLOB", "these workloads only: a glob, or any well-formed name; repeatable"},
       {"--set", &into.set, "AXIS=VALUES", "narrow an axis, as in items=7..24 or load=direct,vectorize; repeatable"},
       {"--cccl-version", &into.library_version, "X.Y", "only what was decided on this version of CCCL", version_option},

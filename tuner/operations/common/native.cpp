@@ -61,7 +61,8 @@ std::optional<std::string> NativeLookback::prune(const Workload& workload, const
   if (auto reason = why_not_for_a_class(workload, policy[threads], bytes)) {
     return reason;
   }
-  return why_less_repeatable(workload, tile_of(policy), stock_tile);
+  // Their sums repeat over 33 tiles, and CUB's are sure to over three.
+  return why_less_repeatable(workload, 8 * tile_of(policy), stock_tile);
 }
 
 std::string NativeLookback::variant_source(const std::string& name, const std::optional<Policy>& policy,

@@ -47,7 +47,10 @@ public:
         if (lane() < joined_warps_) {
           through = join_(before, through);
         }
-        publish(States::inclusive, through);
+        // The first window's tiles keep to their own totals, so an input that short is always folded in one order.
+        if (blockIdx.x >= warp_size) {
+          publish(States::inclusive, through);
+        }
         first = Pieces<Carry>::of(before);
       }
       __syncwarp(); // all have read the totals

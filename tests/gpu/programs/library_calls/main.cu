@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
+#include <functional>
 #include <random>
 #include <string>
 
@@ -30,45 +30,50 @@ std::vector<Call> calls_in(const char* path) {
 }
 
 // All that a call may write, and a little more.
-std::vector<char> outputs_of(const Call& call, const Operands& on) {
+std::array<std::pair<void*, std::size_t>, 3> outputs_of(const Operands& on) {
   const std::size_t bytes = 16 * (on.items + std::size_t{2});
-  const std::array<std::pair<void*, std::size_t>, 3> outputs{
-      {{on.first, bytes}, {on.second, bytes}, {on.runs, sizeof(int)}}};
-  for (const auto& [output, size] : outputs) {
-    require(cudaMemset(output, 0x5a, size));
-  }
-  require(call.run(on));
-  std::vector<char> all;
-  for (const auto& [output, size] : outputs) {
-    all.resize(all.size() + size);
-    require(cudaMemcpy(&*(all.end() - static_cast<std::ptrdiff_t>(size)), output, size, cudaMemcpyDeviceToHost));
-  }
-  return all;
+  return {{{on.first, bytes}, {on.second, bytes}, {on.runs, sizeof(int)}}};
 }
 
-bool agree(const Pair& pair, const Operands& on) {
-  const std::vector<char> expected = outputs_of(pair.stock, on);
-  std::vector<char> found = outputs_of(pair.tuned, on);
-  for (std::size_t at = 0; pair.stock.rounds && at < on.items * sizeof(float); at += sizeof(float)) {
-    std::array<float, 2> both{};
-    std::memcpy(both.data(), &expected[at], sizeof(float));
-    std::memcpy(&both[1], &found[at], sizeof(float));
-    if (std::abs(both[0] - both[1]) <= 1e-3F * (1 + std::abs(both[0]))) {
-      std::memcpy(&found[at], &expected[at], sizeof(float));
-    }
+void run_on_poison(const Call& call, const Operands& on) {
+  for (const auto& [output, bytes] : outputs_of(on)) {
+    require(cudaMemset(output, 0x5a, bytes));
   }
-  return found == expected;
+  require(call.run(on));
+}
+
+bool have_the_same_outputs(const Operands& stock, const Operands& tuned, bool rounds) {
+  static int* const differs = allocated<int>(1);
+  int* const flag = differs;
+  require(cudaMemset(flag, 0, sizeof(int)));
+  for (std::size_t output = 0; output < outputs_of(stock).size(); ++output) {
+    const auto* expected = static_cast<const float*>(outputs_of(stock).at(output).first);
+    const auto* found = static_cast<const float*>(outputs_of(tuned).at(output).first);
+    run_for_each(outputs_of(stock).at(output).second / sizeof(float), [=] __device__(std::size_t i) {
+      const bool is_close = rounds && fabsf(found[i] - expected[i]) <= 1e-3F * (1 + fabsf(expected[i]));
+      if (__float_as_uint(found[i]) != __float_as_uint(expected[i]) && !is_close) {
+        *flag = 1;
+      }
+    });
+  }
+  int has_difference = 0;
+  require(cudaMemcpy(&has_difference, flag, sizeof(int), cudaMemcpyDeviceToHost));
+  return has_difference == 0;
 }
 
 int check(const std::vector<Pair>& pairs, int most_items) {
   const Operands operands = operands_for(most_items);
+  const Operands other_operands = operands_for(most_items);
   int comparisons = 0;
   int differences = 0;
-  for (const int items : {0, 1, 2, 33, 1000, 4096, 20'011, 70'001, 1'048'577, most_items}) {
+  for (const int items : {0, 1, 2, 33, 1000, 4096, 20'011, 70'001, 1'048'577, 5'000'011, most_items}) {
     const Operands on = with_items(operands, std::min(items, most_items));
+    const Operands other = with_items(other_operands, on.items);
     for (const Pair& pair : pairs) {
       ++comparisons;
-      if (!agree(pair, on)) {
+      run_on_poison(pair.stock, on);
+      run_on_poison(pair.tuned, other);
+      if (!have_the_same_outputs(on, other, pair.stock.rounds)) {
         ++differences;
         std::printf("%s differs at %d items\n", pair.stock.name, on.items);
       }
@@ -86,7 +91,7 @@ public:
     require(cudaEventCreate(&end_));
   }
 
-  template <class Work> double microseconds(Work work) {
+  double microseconds(const std::function<cudaError_t()>& work) {
     uint4* lines = lines_;
     // The blocks vary, since a short call's time otherwise falls in step with its place in the order.
     run_for_each(flushed + (random_() % 65536), [=] __device__(std::size_t i) { lines[i] = {}; }, stream_);
@@ -196,5 +201,5 @@ int main(int count, char** words) {
       pairs.push_back({stock[i], tuned.at(i)});
     }
   }
-  return (mode == "time" ? time(pairs) : check(pairs, mode == "check" ? 5'000'011 : 70'001)) == 0 ? 0 : 1;
+  return (mode == "time" ? time(pairs) : check(pairs, mode == "check" ? 70'000'003 : 70'001)) == 0 ? 0 : 1;
 }
