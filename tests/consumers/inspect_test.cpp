@@ -18,6 +18,7 @@ protected:
     const Ran ran = primtune({"inspect", file});
     EXPECT_TRUE(exits(ran, 0));
     EXPECT_THAT(ran.err, HasSubstr("found 4 workload(s), 1 of them on CUB's default policy; skipped 0"));
+    EXPECT_THAT(ran.err, HasSubstr("Of 4 call(s) that primtune knows, 4 took a row in this build"));
     nlohmann::json workloads = nlohmann::json::parse(ran.out).at("workloads");
     for (nlohmann::json& workload : workloads) {
       EXPECT_EQ(workload["found"]["files"].get<Strings>(), Strings{label});

@@ -110,6 +110,14 @@ TEST(InspectRows, EveryCcclGivesTheClassOrSaysThatItDoesNotKnow) {
   }
 }
 
+TEST(InspectRows, FindsTheRowOfAUsersOwnOperatorByItsSpelling) {
+  Results results = made_up_results({predicted_rows().front()});
+  results.decisions[0].workload = "scan.i32.mine";
+  results.decisions[0].definition = definition_of({.types = {{"mine", "a::Sum", true, 1}}, .digest = "0123"});
+  EXPECT_THAT(prospects_in({scan_with("N1a3SumE"), scan_with("N1b3SumE")}, rows_of(results)),
+              ElementsAre("stock scan.i32.mine scan.i32.mine", "stock no_row no_row"));
+}
+
 TEST(InspectRows, KnowsTheSizesOfLibrariesTypes) {
   const std::map<std::string, std::optional<int>> sizes{
       {"c10::BFloat16", 2},

@@ -6,8 +6,6 @@
 
 namespace primtune {
 
-#include <iostream>
-
 namespace {
 
 // Beside an installed program, or in the checkout above a build directory.

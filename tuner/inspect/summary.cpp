@@ -6,9 +6,6 @@
 
 namespace primtune {
 
-#include <cmath>
-#include <ranges>
-
 namespace {
 
 // Of the calls that share a line of the table.

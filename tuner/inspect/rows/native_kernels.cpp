@@ -10,8 +10,6 @@
 
 namespace primtune {
 
-#include <bit>
-
 namespace {
 
 constexpr std::string_view offset_blank = "{offset}";
