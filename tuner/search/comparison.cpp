@@ -67,9 +67,14 @@ double t_quantile(double degrees) {
                                 : table.at(static_cast<std::size_t>(std::max(1.0, degrees)) - 1);
 }
 
-// A workload may test three finalists in four forms, and a verification a hundred rows. Of that many 95% intervals some
-// miss by chance, but hardly ever by this many times their half-width.
+// A verification may test a hundred rows. Of that many 95% intervals some miss by chance, but hardly ever by this many
+// times their half-width.
 constexpr double stretch_for_many_tests = 1.5;
+// A workload may test three finalists of each of four searches in four forms, and each with the crossover that suits
+// its samples best.
+constexpr double stretch_for_a_winner = 2;
+
+constexpr double parts_of_a_speedup = 1e4; // to which a summary rounds it
 
 // From run to run, a short call's loss differs by about 0.2 microseconds and a long one's by 0.3% of its time, which no
 // run can see in its own samples. So a winner is chosen against a lower limit than it must keep to afterwards.
@@ -116,7 +121,9 @@ std::optional<std::string> losing_stand_in(const Comparison& comparison) {
 } // namespace
 
 const CellComparison& Comparison::worst_cell() const {
-  return *std::ranges::min_element(cells, {}, &CellComparison::speedup);
+  // As a summary rounds them, so that it has the same worst cell as the samples.
+  return *std::ranges::min_element(
+      cells, {}, [](const CellComparison& cell) { return std::round(cell.speedup * parts_of_a_speedup); });
 }
 
 double Comparison::slowdown() const {
@@ -173,7 +180,7 @@ Samples summarised(const Samples& samples) {
                    each.bytes,
                    {},
                    {},
-                   CellSummary{rounded(baseline_ns, 1), rounded(speedup, 1e4),
+                   CellSummary{rounded(baseline_ns, 1), rounded(speedup, parts_of_a_speedup),
                                std::round(standard_error * parts_of_an_error) / parts_of_an_error}});
     all.back().cell.rounds = static_cast<int>(rounds_of(each));
   }
@@ -223,7 +230,7 @@ std::optional<std::string> objection(const Comparison& comparison, double max_re
     return fmt::format("{:.3f}x, and its interval ({:.3f} to {:.3f}) is not above 1", comparison.score, comparison.low,
                        comparison.high);
   }
-  if (comparison.score * std::pow(comparison.low / comparison.score, stretch_for_many_tests) <= 1) {
+  if (comparison.score * std::pow(comparison.low / comparison.score, stretch_for_a_winner) <= 1) {
     return fmt::format("{:.3f}x, and its interval ({:.3f} to {:.3f}) is too near 1 to rule out luck", comparison.score,
                        comparison.low, comparison.high);
   }

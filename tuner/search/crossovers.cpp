@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 #include <ranges>
+#include <set>
 
 namespace primtune {
 namespace {
@@ -116,6 +117,26 @@ private:
   double total_weight_ = 0;
 };
 
+// Some kinds of cell are timed at few sizes, and a loss in one may last until the next of its kind.
+std::uint64_t first_safe_value(const Comparison& comparison, const ClassRules& rules) {
+  std::uint64_t safe = 0;
+  for (const CellComparison& slow : comparison.cells) {
+    if (!is_too_slow(slow, rules.max_regression)) {
+      continue;
+    }
+    const std::uint64_t value = rules.by.of(slow.cell);
+    std::set<std::uint64_t> later;
+    for (const CellComparison& each : comparison.cells) {
+      if (each.cell.shape() == slow.cell.shape() && each.cell.condition == slow.cell.condition &&
+          rules.by.of(each.cell) > value) {
+        later.insert(rules.by.of(each.cell));
+      }
+    }
+    safe = std::max(safe, later.empty() ? 2 * value : *later.begin());
+  }
+  return safe;
+}
+
 } // namespace
 
 ScoredClasses choose_classes(const std::vector<TimedCandidate>& candidates, const ClassRules& rules) {
@@ -129,12 +150,12 @@ std::uint64_t choose_crossover(const Comparison& comparison, const ClassRules& r
   for (const CellComparison& cell : comparison.cells) {
     by_value[rules.by.of(cell.cell)].push_back(cell);
   }
+  const std::uint64_t first_safe = first_safe_value(comparison, rules);
   std::uint64_t crossover = 0;
   double worth = 0;
   double best = -std::numeric_limits<double>::infinity();
   for (const auto& [value, cells] : by_value | std::views::reverse) {
-    if (std::ranges::any_of(cells,
-                            [&](const CellComparison& cell) { return is_too_slow(cell, rules.max_regression); })) {
+    if (value < first_safe) {
       break;
     }
     double logs = 0;

@@ -71,6 +71,7 @@ Variant ShippedBuild::variant_for(const Tuning& tuning, const Call& call) const 
                     first_lines(build.log, 12));
     }
     program.policy.clear();
+    std::ranges::for_each(program.rest_of_panel, [](Program& other) { other.policy.clear(); });
   } else if (build.succeeded() &&
              read_file(build.path).find(row_signature(builder_->arch(), call.workload, row)) == std::string::npos) {
     build = {.outcome = Outcome::compile_error, .log = "the adapters did not select the row"};
