@@ -88,9 +88,14 @@ void reject_unknown_arguments(const Workload& workload) {
     }
     if (std::string& written = corrected.arguments[i]; std::ranges::count(valid, written) == 0) {
       // What C++ and NumPy call an argument is often far, in edits, from its name here.
-      written = built_in_argument(written == "add" || written == "plus" ? "sum" : written, kind)
-                    .value_or(nearest(written, valid));
+      const std::optional<std::string> known =
+          built_in_argument(written == "add" || written == "plus" ? "sum" : written, kind);
+      written = known && std::ranges::count(valid, *known) != 0 ? *known : nearest(written, valid);
       rule = fmt::format("{} is one of {}.", parameter, join(valid, ", "));
+      if (!iterators.empty() && !workload.is_class()) {
+        const auto example = [](IteratorKind each) { return IteratorArgument{each, "i32"}.name(); };
+        rule += fmt::format(" An iterator in its place is written like {}.", join(mapped(iterators, example), " or "));
+      }
     }
   }
   if (!rule.empty()) {
@@ -123,8 +128,8 @@ Workload parse_workload(const std::string& name, Family family, const CustomPoin
     throw bad_input("unknown workload '{}'{} {}", printable(name),
                     did_you_mean(name, names_of(suites_workloads(family))), where_to_look);
   }
-  if (workload.opt_in == nullptr && is_class_argument(workload.arguments[0]) &&
-      custom->find(workload.arguments[0]) == nullptr) {
+  if (workload.opt_in == nullptr && !workload.operation->widest_classes.empty() &&
+      is_class_argument(workload.arguments[0]) && custom->find(workload.arguments[0]) == nullptr) {
     reject(name, opt_ins().front()->name + "_" + name, "Only a build with an opt-in takes class rows.");
   }
   reject_unknown_arguments(workload);
