@@ -48,6 +48,17 @@ protected:
   }
 };
 
+TEST_F(Benchmarks, TimeARowWithItsCrossoverAndLeaveClassRowsOut) {
+  MadeUpRow late = made_up_winner("scan.i32.sum");
+  late.from = 1 << 20;
+  write("a.json", {late, made_up_class_row("scan.any32.any")});
+  const Ran ran = bench("--benchmark_filter=^api/", R"({"noise": 0})");
+  ASSERT_TRUE(exits(ran, 0));
+  EXPECT_NEAR(reported("api/scan.i32.sum/inclusive.offset32/2^16/tuned").at("speedup"), 1, 0.001);
+  EXPECT_NEAR(reported("api/scan.i32.sum/inclusive.offset32/2^20/tuned").at("speedup"), 1.249, 0.001);
+  EXPECT_THAT(ran.out, HasSubstr("1 of 1 rows timed"));
+}
+
 TEST_F(Benchmarks, ReportBothSidesAndTheMeanOfEachGroup) {
   write("a.json", {made_up_winner("scan.f32.std_plus"), made_up_winner("rle.i32.i64"), made_up_winner("scan.i64.sum"),
                    made_up_winner("scan.i32.sum", 19, "offset64")});

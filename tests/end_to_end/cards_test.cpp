@@ -109,7 +109,7 @@ TEST_F(Cards, AWinnerThatHurtsTheOtherCardIsNotTheRow) {
   ASSERT_TRUE(exits(on_first({"--confirm-only"}, R"(, "hurts_small_inputs": true)"), 0));
   EXPECT_EQ(rows_with(19), 4U);
   hand_over();
-  EXPECT_THAT(primtune({"show", "scan.i32.sum"}).out, ::testing::ContainsRegex("X100 +regresses: .*2\\^16 is"));
+  EXPECT_THAT(primtune({"show", "scan.i32.sum"}).out, ::testing::ContainsRegex("X100 +regresses: .*2\\^8 is"));
   EXPECT_EQ(primtune({"show"}).err, "");
 }
 

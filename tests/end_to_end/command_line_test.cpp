@@ -93,7 +93,7 @@ TEST_F(CommandLine, ShowGivesEachDecisionWithItsEvidence) {
   const json& comparison = decision.at("comparison");
   EXPECT_NEAR(comparison.at("score").get<double>(), 1.25, 1e-3);
   EXPECT_EQ(comparison.at("interval").size(), 2U);
-  EXPECT_EQ(comparison.at("cells").at(0).at("items").get<int>(), 65536);
+  EXPECT_EQ(comparison.at("cells").at(0).at("items").get<int>(), 256);
 }
 
 TEST_F(CommandLine, DoctorGivesARemedyForEachThingThatIsMissing) {

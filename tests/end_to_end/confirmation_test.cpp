@@ -58,10 +58,12 @@ TEST_F(Confirmation, AFinalistThatNvccBuildsWorseGivesWayToTheNext) {
   EXPECT_EQ(rows_with(20), 4U);
 }
 
-TEST_F(Confirmation, ALossJustPastAFullWaveOfTilesStopsARow) {
-  ASSERT_TRUE(exits(fake(grid(), R"({"slow_tile_count": 397})"), 0));
-  EXPECT_EQ(rows(), 0U);
-  EXPECT_THAT(decisions().at(0).record.reason, ::testing::ContainsRegex("but [0-9]{7} is .* slower"));
+TEST_F(Confirmation, ALossJustPastAFullWaveOfTilesIsLeftToStock) {
+  ASSERT_TRUE(exits(fake(grid("19"), R"({"slow_tile_count": 397})"), 0));
+  ASSERT_EQ(rows(), 4U);
+  for (const auto& [provenance, decision] : decisions()) {
+    EXPECT_GT(std::stoi(split(decision.policy, '=').back()), 397 * 256 * 19) << decision.policy;
+  }
 }
 
 TEST_F(Confirmation, OneWorkloadThatNvccRefusesLeavesItsCohortTheirRows) {

@@ -90,10 +90,10 @@ TEST_F(Tuning, GridMeasuresEveryPolicyThatSetLeaves) {
   EXPECT_EQ(rows_with(19), 4U);
 }
 
-TEST_F(Tuning, PolicyThatHurtsSmallInputsLeavesStockAndShowSaysWhy) {
-  ASSERT_TRUE(exits(fake(grid(), R"({"hurts_small_inputs": true})"), 0));
+TEST_F(Tuning, PolicyThatHurtsLargeInputsLeavesStockAndShowSaysWhy) {
+  ASSERT_TRUE(exits(fake(grid(), R"({"slow_cells": "2^26"})"), 0));
   EXPECT_EQ(rows(), 0U);
-  EXPECT_THAT(primtune({"show"}).out, ::testing::ContainsRegex("stock: .*but 2\\^16 is .* slower"));
+  EXPECT_THAT(primtune({"show"}).out, ::testing::ContainsRegex("stock: .*but 2\\^26 is .* slower"));
 }
 
 TEST_F(Tuning, FlatLandscapeLeavesStockAndShowSaysWhy) {
@@ -236,7 +236,7 @@ TEST_F(Tuning, RowThatFailsOnAnotherCcclHoldsOnlyForTheFirst) {
   ASSERT_TRUE(exits(fake(grid() + Strings{"--cccl", build_path("cccl/3.0")}), 0));
   ASSERT_TRUE(exits(fake({"--confirm-only", "--cccl", build_path("cccl/3.5")}, R"({"wrong_output": "items=19"})"), 0));
   EXPECT_EQ(occurrences(header(), "#if PRIMTUNE_SM90_CCCL == 300\n"), 4U);
-  EXPECT_THAT(header(), Not(HasSubstr("305")));
+  EXPECT_THAT(header(), Not(::testing::ContainsRegex("#[^\n]*305")));
 }
 
 } // namespace

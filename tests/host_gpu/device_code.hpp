@@ -21,7 +21,9 @@ inline void atomicMax(unsigned long long* to, unsigned long long value) { *to = 
 // NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)
 
 #include <common/harness.cuh>
+#include <fixtures/encode.cuh>
 #include <fixtures/reduce.cuh>
+#include <fixtures/reduce_by_key.cuh>
 #include <fixtures/scan_by_key.cuh>
 #include <fixtures/segmented_reduce.cuh>
 #include <fixtures/segmented_sort.cuh>
@@ -41,8 +43,17 @@ template <class... Parameters, class Function> HostKernel on_each_thread(Functio
   });
 }
 
+// One thread does the work of any grid, and far sooner.
+inline void fill_alone(SequenceCall call) {
+  gridDim.x = blockDim.x = 1;
+  blockIdx.x = threadIdx.x = 0;
+  primtune_fill_sequence(call);
+}
+
 inline HostKernels host_harness() {
   return {{"primtune_compare", on_each_thread<CompareCall>(primtune_compare)},
+          {"primtune_fill_sequence",
+           on_whole_grid<SequenceCall>([](Grid /*grid*/, SequenceCall call) { fill_alone(call); })},
           {"primtune_find_scales", on_each_thread<ForgiveCall>(primtune_find_scales)},
           {"primtune_forgive", on_each_thread<ForgiveCall>(primtune_forgive)},
           {"primtune_flush", on_whole_grid<FlushCall>([](Grid /*grid*/, FlushCall call) { *call.megahertz = 1000; })},

@@ -27,6 +27,13 @@ const std::map<std::string, OnTheHost>& on_the_host() {
   static const std::map<std::string, OnTheHost> workloads{
       {"sbk.i64.u32.sum", {host_fixture<scan_by_key_model<i64, u32, sum>>(), plain_scan_by_key<i64, u32>}},
       {"sbk.i32.f32.sum", {host_fixture<scan_by_key_model<i32, f32, sum>>(), plain_scan_by_key<i32, f32>}},
+      {"rbk.i32.constant_i64.sum",
+       {host_fixture<reduce_by_key_model<i32, i64, sum>>(),
+        [](Planted how) { return plain_reduce_sequence<i32, i64>(how, 1, 0, std::plus()); }}},
+      {"rbk.i32.counting_i32.max",
+       {host_fixture<reduce_by_key_model<i32, i32, maximum>>(),
+        [](Planted how) { return plain_reduce_sequence<i32, i32>(how, 0, 1, larger); }}},
+      {"rle.discarded_i64.i32", {host_fixture<encode_model<i64, i32>>(), plain_lengths_alone<i64>}},
       {"unique.f32", {host_fixture<unique_model<f32>>(), plain_unique<f32>}},
       {"ubk.i8.i64", {host_fixture<unique_by_key_model<i8, i64>>(), plain_unique_by_key<i8, i64>}},
       {"reduce.f32.sum",
@@ -45,8 +52,23 @@ const std::map<std::string, OnTheHost>& on_the_host() {
   return workloads;
 }
 
+// It is told of each launch before that runs.
+using Watcher = std::function<void(const std::string& kernel, std::span<void*> arguments)>;
+
+HostKernels watched(HostKernels kernels, const Watcher& watch) {
+  for (auto& [name, kernel] : kernels) {
+    if (watch) {
+      kernel = [&watch, name, run = kernel](Grid grid, std::span<void*> arguments) {
+        watch(name, arguments);
+        run(grid, arguments);
+      };
+    }
+  }
+  return kernels;
+}
+
 Measurement measure(const std::string& name, const Form& form, Fault fault, const std::vector<Cell>& cells = {},
-                    const std::map<std::string, int>& values = {}) {
+                    const std::map<std::string, int>& values = {}, const Watcher& watch = {}) {
   const Workload workload = parse_workload(name);
   const Space space = workload.library().space(workload);
   Policy policy = space.clamp(Policy(space.axes.size()));
@@ -58,10 +80,10 @@ Measurement measure(const std::string& name, const Form& form, Fault fault, cons
   Program program = jit_program({&workload.library(), policy});
   program.path = "variant";
   const auto& [fixture, kernels] = on_the_host().at(name);
-  auto device = std::make_unique<HostDevice>(
-      std::map<std::string, HostKernels>{{"harness", host_harness()},
-                                         {"fixture", fixture},
-                                         {"variant", kernels({fault, form.index, form.offset_bytes()})}});
+  auto device = std::make_unique<HostDevice>(std::map<std::string, HostKernels>{
+      {"harness", watched(host_harness(), watch)},
+      {"fixture", fixture},
+      {"variant", watched(kernels({fault, form.index, form.offset_bytes()}), watch)}});
   return make_device_bench(std::move(device))
       ->measure({name, workload.operation, Call{workload, form}.layout(), form.index, "harness", "fixture", program,
                  program, name.starts_with("segsort") ? 2'345U : 32'345U, cells});
@@ -82,6 +104,9 @@ TEST(OnTheHost, TheCheckCatchesEachPlantedFault) {
   const std::vector<std::tuple<std::string, Fault, std::string>> faults{
       {"sbk.i32.f32.sum", Fault::splits_runs_at_tiles, "output, with 257 items, equal keys"},
       {"sbk.i64.u32.sum", Fault::rereads_its_input, "in place"},
+      {"rbk.i32.constant_i64.sum", Fault::starts_one_higher, "aggregates"},
+      {"rbk.i32.counting_i32.max", Fault::starts_one_higher, "aggregates"},
+      {"rle.discarded_i64.i32", Fault::drops_last_item, "lengths"},
       {"unique.f32", Fault::drops_last_item, "unique keys"},
       {"ubk.i8.i64", Fault::takes_last_of_equals, "kept values"},
       {"reduce.f32.sum", Fault::drops_first_item, "total"},
@@ -131,6 +156,41 @@ TEST(OnTheHost, TimedCellsCountTheBytesOfTheirOwnRuns) {
   EXPECT_EQ(unique[2].bytes, 4 * (4000 + 400));
   EXPECT_EQ(measure("sbk.i32.f32.sum", first_form("sbk.i32.f32.sum"), Fault::none, cells).samples.at(2).bytes,
             12 * 4000);
+}
+
+TEST(OnTheHost, TimedCellsCountNoBytesForIteratorsWithoutArrays) {
+  const auto bytes = [](const std::string& name) {
+    return measure(name, first_form(name), Fault::none, {{1000, 10, 1, 2, "constant"}}).samples.at(0).bytes;
+  };
+  EXPECT_EQ(bytes("rbk.i32.constant_i64.sum"), (4 * 1000) + ((4 + 8) * 100));
+  EXPECT_EQ(bytes("rbk.i32.counting_i32.max"), (4 * 1000) + ((4 + 4) * 100));
+  EXPECT_EQ(bytes("rle.discarded_i64.i32"), (8 * 1000) + (4 * 100));
+}
+
+// For each call on 1000 items, how far its keys, values and output are past a multiple of 16 bytes, and "flush" for
+// each eviction of the cache from then on.
+Strings timed_launches(const std::string& condition) {
+  Strings events;
+  const Watcher watch = [&](const std::string& kernel, std::span<void*> arguments) {
+    const auto past = [&](std::size_t i) { return *static_cast<const std::uintptr_t*>(arguments[i]) % 16; };
+    if (kernel == "main_v" && *static_cast<const std::uint64_t*>(arguments[6]) == 1000) {
+      events.push_back(fmt::format("{} {} {}", past(0), past(1), past(2)));
+    } else if (kernel == "primtune_flush" && !events.empty()) {
+      events.emplace_back("flush");
+    }
+  };
+  const std::string name = "sbk.i64.u32.sum";
+  const std::vector<Cell> cells{{1000, 16, 0, 1, "", condition}, {2000, 16, 1, 0}};
+  EXPECT_EQ(measure(name, first_form(name), Fault::none, cells, {}, watch).samples.at(0).cell, cells[0]);
+  return events;
+}
+
+TEST(OnTheHost, CellsAreAlignedAndColdUnlessTheySayOtherwise) {
+  // Each side runs once before the timing starts.
+  EXPECT_EQ(join(timed_launches(""), ", "), "0 0 0, 0 0 0, flush, 0 0 0, flush, flush, 0 0 0, flush");
+  EXPECT_EQ(join(timed_launches(unaligned_pointers), ", "), "8 4 4, 8 4 4, flush, 8 4 4, flush, flush, 8 4 4, flush");
+  EXPECT_EQ(join(timed_launches(warm_cache), ", "),
+            "0 0 0, 0 0 0, flush, 0 0 0, 0 0 0, flush, flush, 0 0 0, 0 0 0, flush");
 }
 
 } // namespace

@@ -21,7 +21,8 @@ enum class Fault {
   skips_empty_segments,
   splits_runs_at_tiles,
   rereads_its_input,
-  skips_last_pass
+  skips_last_pass,
+  starts_one_higher
 };
 
 struct Planted {
@@ -163,6 +164,39 @@ template <class Key, class Value> HostKernels plain_scan_by_key(Planted planted)
   };
   return {{"init", looking_back<const Key*, const Value*, Value*, Key*, void*>(keep_keys)},
           {"main_v", looking_back<const Key*, const Value*, Value*, const Key*, void*>(scan)}};
+}
+
+// The values are `first`, `first + step` and so on, and come from no array.
+template <class Key, class Value, class Op>
+HostKernels plain_reduce_sequence(Planted planted, Value first, Value step, Op op) {
+  const Value start = first + (planted.fault == Fault::starts_one_higher ? 1 : 0);
+  const auto run = [=](const Key* keys, const void* /*values*/, Key* unique, Value* totals, int* count, unsigned items,
+                       unsigned /*one*/) {
+    *count = 0;
+    for (unsigned i = 0; i < items; ++i) {
+      const Value value = start + (step * static_cast<Value>(i));
+      const bool starts = i == 0 || keys[i] != keys[i - 1];
+      *count += starts ? 1 : 0;
+      unique[*count - 1] = keys[i];
+      totals[*count - 1] = starts ? value : op(totals[*count - 1], value);
+    }
+  };
+  const HostKernel kernel = looking_back<const Key*, const void*, Key*, Value*, int*>(run);
+  return {{"init", kernel}, {"main_v", kernel}};
+}
+
+template <class Key> HostKernels plain_lengths_alone(Planted planted) {
+  const auto run = [=](const Key* keys, void* /*unique*/, int* lengths, int* count, void* /*unused*/, unsigned items,
+                       unsigned /*one*/) {
+    const std::span<const Key> all = planted.without_dropped(std::span(keys, items));
+    *count = 0;
+    for (auto start = all.begin(); start != all.end(); start += lengths[(*count)++]) {
+      lengths[*count] =
+          static_cast<int>(std::find_if(start, all.end(), [&](Key key) { return key != *start; }) - start);
+    }
+  };
+  const HostKernel kernel = looking_back<const Key*, void*, int*, int*, void*>(run);
+  return {{"init", kernel}, {"main_v", kernel}};
 }
 
 template <class Key> HostKernels plain_unique(Planted planted) {

@@ -114,8 +114,8 @@ TEST(Objection, PureNoiseSeldomPassesAndASmallGainNearlyAlwaysDoes) {
     }
     return count;
   };
-  // A workload may have twelve tries, and must pass by luck less than one time in twenty.
-  EXPECT_LT(12 * passes(1), attempts * 5 / 100);
+  // A workload may have 48 tries, and must pass by luck less than one time in twenty.
+  EXPECT_LT(48 * passes(1), attempts * 5 / 100);
   EXPECT_GT(passes(1.02), attempts * 95 / 100);
 }
 

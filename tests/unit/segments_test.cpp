@@ -25,7 +25,7 @@ double share_of(const std::vector<std::uint64_t>& lengths, std::uint64_t length)
 
 TEST(SegmentOffsets, TheyHoldEveryItemOnceInEachUsualCell) {
   const std::vector<Cell> cells = segmented_reduce_operation().inputs.cells(Effort::confirm, 1U << 20U);
-  ASSERT_EQ(cells.size(), 15);
+  ASSERT_EQ(cells.size(), 40);
   for (const Cell& cell : cells) {
     const std::vector<std::uint64_t> offsets = segment_offsets(cell);
     EXPECT_EQ(offsets.front(), 0) << cell.name();

@@ -62,8 +62,9 @@ TEST(SizeClasses, AreRefusedUnlessWellFormed) {
 TEST(SizeClasses, EachIsHeldToTheRulesOfPruning) {
   const Workload workload = parse_workload("native_scan.f32.sum");
   const auto reason = [&](const Candidate& candidate) { return pruning_behind_stock(workload, candidate); };
-  EXPECT_EQ(reason(native_with(workload, {128, 24, 1, 32, 0, 50})), "");
-  EXPECT_THAT(reason(native_with(workload, {128, 20, 1, 32, 0, 50})), HasSubstr("repeatable"));
+  // A native kernel repeats its sums over more tiles, which may so be an eighth of stock's.
+  EXPECT_EQ(reason(native_with(workload, {32, 12, 1, 32, 0, 50})), "");
+  EXPECT_THAT(reason(native_with(workload, {32, 8, 1, 32, 0, 50})), HasSubstr("repeatable"));
   EXPECT_THAT(reason(native_with(workload, {512, 24, 1, 32, 0, 50})), HasSubstr("shared memory"));
   EXPECT_THAT(reason(cub_with(workload, {128, 20, 4, 0, 2, 0, 0, 450, 4})), HasSubstr("repeatable"));
 }
@@ -79,7 +80,7 @@ TEST(SizeClasses, OnlyOneWithCubsKernelHasCubsKnownFaults) {
 TEST(SizeClasses, AreWatchedAtTheirEndsAndAtTheirOwnWaveEdges) {
   Job job{.operation = parse_workload("scan.i32.sum").operation,
           .challenger = {.tile = 100, .classes = {{0, 100}, {3000, 0}, {50000, 10000}}},
-          .cells = {{100}, {200000}}};
+          .cells = {{100, 0, 1}, {200000, 0, 1}}};
   watch_wave_edges(job, {.multiprocessors = 4});
   std::vector<std::uint64_t> sizes;
   std::ranges::transform(job.cells, std::back_inserter(sizes), &Cell::items);

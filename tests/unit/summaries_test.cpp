@@ -21,7 +21,7 @@ Samples any_comparison(std::mt19937_64& random) {
   std::normal_distribution<double> noise(0, 0.02 * share(random));
   Samples samples = made_up_samples(0.99 + (0.11 * share(random)));
   for (CellSamples& cell : samples) {
-    const double loss = share(random) < 0.1 ? 1 + (0.12 * share(random)) : 0;
+    const double loss = share(random) < 0.05 ? 1 + (0.12 * share(random)) : 0;
     for (std::size_t round = 0; round < cell.baseline.size(); ++round) {
       const double time =
           std::max(static_cast<double>(cell.challenger[round]), loss * static_cast<double>(cell.baseline[round]));

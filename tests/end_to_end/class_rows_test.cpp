@@ -1,0 +1,88 @@
+// The rows that are confirmed on several calls: those of classes, and those that Thrust takes too.
+#include "codegen/manifest.hpp"
+#include "end_to_end/tuning.hpp"
+
+#include <ranges>
+
+namespace primtune::testing {
+namespace {
+
+class ClassRows : public Tuning {
+protected:
+  static Strings search(const std::string& workload = "native_rbk.any32.any64.any") {
+    return {"--only", workload, "--jobs", "2"};
+  }
+
+  // By form.
+  [[nodiscard]] std::map<std::string, Row> generated(const std::string& directory = "generated") const {
+    std::map<std::string, Row> all;
+    for (const Choice& choice : read_manifest(path(directory)).choices | std::views::values) {
+      if (!choice.row.empty()) {
+        all[choice.call.form.name] = choice.row;
+      }
+    }
+    return all;
+  }
+};
+
+TEST_F(ClassRows, OneIsConfirmedOnEveryStandInAndGenerated) {
+  ASSERT_TRUE(exits(fake(search()), 0));
+  ASSERT_EQ(decisions().size(), 1U);
+  const Samples samples = decisions()[0].record.comparison;
+  std::set<std::string> weighted;
+  std::set<std::string> watched;
+  for (const CellSamples& each : samples) {
+    (each.cell.weight > 0 ? weighted : watched).insert(each.cell.condition);
+  }
+  EXPECT_THAT(weighted, ::testing::IsSupersetOf({"array", "difference", "gather", "loop", "maths", "struct"}));
+  EXPECT_THAT(watched, ::testing::IsSupersetOf({"thrust", "unaligned", "warm"}));
+  EXPECT_EQ(samples.front().cell.items, two_to(8));
+  EXPECT_EQ(samples.back().cell.items, two_to(26));
+  EXPECT_THAT(read_file(path("generated/primtune/tuning_native.cuh")), HasSubstr("<any32, any64, any, any>"));
+
+  ASSERT_TRUE(exits(fake(search(), R"({"log": "log"})"), 0));
+  EXPECT_THAT(jobs(), ::testing::IsEmpty());
+}
+
+TEST_F(ClassRows, OneHasTwoSizeClassesWhereAnExactRowHasThree) {
+  ASSERT_TRUE(exits(fake(search("native_rle.i8.i32")), 0));
+  ASSERT_TRUE(exits(fake(search("native_rle.any8.any32")), 0));
+  EXPECT_EQ(generated().at("offset32").classes.size(), 3U);
+  EXPECT_EQ(generated().at("any").classes.size(), 2U);
+}
+
+TEST_F(ClassRows, OneIsExportedShownAndReported) {
+  ASSERT_TRUE(exits(fake(search()), 0));
+  for (const std::string kind : {"compact", "summaries"}) {
+    ASSERT_TRUE(exits(primtune({"export", "--" + kind, "-o", kind + ".json"}), 0));
+    ASSERT_TRUE(exits(primtune({"generate", "--results", kind + ".json", "--out", kind}), 0));
+    EXPECT_EQ(generated(kind).at("any"), generated().at("any")) << kind;
+  }
+  EXPECT_THAT(primtune({"show"}).out, ::testing::ContainsRegex("rbk.any32.any64.any +any +[12]\\.[0-9]+x"));
+  EXPECT_THAT(primtune({"show", "native_rbk.any32.any64.any"}).out, HasSubstr("+gather"));
+  ASSERT_TRUE(exits(primtune({"report", "-o", "page.html"}), 0));
+  EXPECT_THAT(read_file(path("page.html")), HasSubstr("rbk.any32.any64.any"));
+  EXPECT_THAT(read_file(path("page.html")), HasSubstr(", gather"));
+
+  ASSERT_TRUE(exits(fake({"--confirm-only"}, R"({"card": "Other GPU"})"), 0));
+  EXPECT_EQ(decisions().back().provenance.card, "Other GPU");
+  EXPECT_EQ(generated().size(), 1U);
+}
+
+TEST_F(ClassRows, ThereIsNoneThatLosesOnOneStandIn) {
+  // A search screens on the first, and meets the second only in a race.
+  for (const std::string stand_in : {"loop", "gather"}) {
+    fs::remove(path("primtune.db"));
+    ASSERT_TRUE(exits(fake(search("native_scan.any32.any"), R"({"slow_cells": "+)" + stand_in + R"("})"), 0));
+    EXPECT_FALSE(decisions().at(0).record.is_row) << stand_in;
+  }
+}
+
+TEST_F(ClassRows, ALossToThrustsKernelStopsOnlyTheRowThatThrustWouldTake) {
+  ASSERT_TRUE(exits(fake(search("native_rbk.i32.i32.sum"), R"({"slow_cells": "+thrust"})"), 0));
+  EXPECT_THAT(generated(), ::testing::ElementsAre(::testing::Key("offset32")));
+  EXPECT_THAT(primtune({"show"}).out, HasSubstr("+thrust is"));
+}
+
+} // namespace
+} // namespace primtune::testing
