@@ -16,6 +16,9 @@ set(exhaustive
   "RealBuilds.CubAloneWrapped*" "RealBuilds.RelocatableDeviceCode*"
   "Switches.AnOldCcclOrDialect*"
 
+  # The machine code of a call's spellings, and every stand-in of a class.
+  "Spellings.*" "Cccl/Panels.*"
+
   # The JIT's registers against nvcc's.
   "JitBuilds.*" "RealBuilds.TheJitKernelUses*"
 

@@ -24,7 +24,8 @@ std::vector<MadeUpRow> rows_with_classes() {
   return {made_up_classes("scan.i32.sum", "exclusive.offset32", 1000, true),
           made_up_classes("rle.i32.i64", "offset32", 1100, false),
           made_up_classes("ntr.i32.i32", "offset32", 1200, true),
-          made_up_classes("rbk.i32.i32.sum", "offset32", 1300, true)};
+          made_up_classes("rbk.i32.i32.sum", "offset32", 1300, true),
+          made_up_classes("rbk.i32.i32.sum", "offset64", 1300, true)};
 }
 
 const Strings& cccl_versions() {

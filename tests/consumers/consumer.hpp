@@ -12,7 +12,7 @@ const std::vector<MadeUpRow>& taken_rows();
 // Those that programs/four_calls.cu and programs/explicit_use.cu take.
 std::vector<MadeUpRow> four_rows();
 
-// Those that programs/size_classes.cu takes with PRIMTUNE_NATIVE.
+// Those that programs/size_classes.cu and programs/drop_in.cu take with PRIMTUNE_NATIVE. The last is Thrust's.
 std::vector<MadeUpRow> rows_with_classes();
 
 // The versions that scripts/install-cccl-versions supplies.

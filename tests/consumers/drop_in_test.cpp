@@ -30,11 +30,33 @@ void expect_a_choice_by_segments(const std::map<std::string, LoggedCall>& calls)
   EXPECT_EQ(calls.at("1000 items in 100").reported_bytes, 3000) << "it must do for as many items in fewer segments";
 }
 
+void expect_a_crossover_at_2700(const std::map<std::string, LoggedCall>& calls) {
+  const LoggedCall& below = calls.at("just below the crossover");
+  const LoggedCall& from = calls.at("scan with a crossover 2700");
+  EXPECT_EQ(kind_of(below), "stock");
+  EXPECT_EQ(kind_of(from), "row");
+  EXPECT_GE(from.reported_bytes, below.reported_bytes) << "it must do for fewer items";
+  EXPECT_EQ(calls.at("scan with a crossover 1500").reported_bytes,
+            calls.at("scan with a crossover 1500 twin").reported_bytes);
+}
+
+// As made_up_class_row() has it.
+void expect_a_class_row(const std::map<std::string, LoggedCall>& calls) {
+  for (const auto& [name, threads] : {std::pair("class 4999", "32"), {"class 5000", "96"}}) {
+    EXPECT_EQ(kind_of(calls.at(name)), "native");
+    EXPECT_EQ(calls.at(name).launches.back().threads, threads);
+  }
+  EXPECT_GE(calls.at("class 5000").reported_bytes, calls.at("class 4999").reported_bytes);
+}
+
 using DropIn = OnEachCccl;
 
 TEST_P(DropIn, StorageGraphsSmallContextsAndEmptyCallsAreAsWithStock) {
   std::vector<MadeUpRow> rows = rows_with_classes();
-  rows.push_back(four_rows().front());
+  rows.insert(rows.end(),
+              {four_rows().front(),
+               made_up_class_row("scan.any64.any"),
+               {"scan.i32.max", "inclusive.offset32", "32 1 direct default raking none 0 9 direct", {}, 2700}});
   generate(on_every_cccl(rows));
   const Strings flags{"-arch=compute_90", "-Igenerated", "-DPRIMTUNE_NATIVE"};
   ASSERT_TRUE(exits(nvcc("drop_in.cu", flags + on_logging_runtime() + quickly_with(cccl())), 0));
@@ -53,6 +75,7 @@ TEST_P(DropIn, StorageGraphsSmallContextsAndEmptyCallsAreAsWithStock) {
     }
   }
   for (const auto& [name, kind] : {std::pair("scan with a row", "row"),
+                                   {"scan with a crossover", "row"},
                                    {"scan", "native"},
                                    {"encode", "row"},
                                    {"non-trivial runs", "native"},
@@ -70,6 +93,8 @@ TEST_P(DropIn, StorageGraphsSmallContextsAndEmptyCallsAreAsWithStock) {
   EXPECT_EQ(starts_of(calls.at("encode 1000")), Strings{"cluster"});
   EXPECT_EQ(starts_of(calls.at("encode 1000 narrow")), (Strings{"in_turn", "overlapped"}));
   expect_a_choice_by_segments(calls);
+  expect_a_crossover_at_2700(calls);
+  expect_a_class_row(calls);
 }
 
 INSTANTIATE_TEST_SUITE_P(Cccl, DropIn, ::testing::ValuesIn(cccl_versions()), version_test_name);

@@ -1,15 +1,51 @@
 // Builds with PRIMTUNE_NATIVE. tests/gpu runs the same program.
 #include "consumers/consumer.hpp"
+#include "model/workload_names.hpp"
 #include "platforms/cuda/toolkit.hpp"
+#include "tune/confirming/shipped_build.hpp"
 
 namespace primtune::testing {
 namespace {
 
 // The names of the kernels in PTX that hold `piece`.
-std::size_t kernels_with(const std::string& ptx, const std::string& piece) {
-  return static_cast<std::size_t>(std::ranges::count_if(split(ptx, '\n'), [&](const std::string& line) {
-    return line.find(".entry ") != std::string::npos && line.find(piece) != std::string::npos;
-  }));
+std::set<std::string> kernel_names(const std::string& ptx, const std::string& piece) {
+  std::set<std::string> names;
+  for (const std::string& line : split(ptx, '\n')) {
+    if (const std::size_t entry = line.find(".entry ");
+        entry != std::string::npos && line.find(piece) != std::string::npos) {
+      names.insert(line.substr(entry));
+    }
+  }
+  return names;
+}
+
+std::size_t kernels_with(const std::string& ptx, const std::string& piece) { return kernel_names(ptx, piece).size(); }
+
+// For the calls of programs/class_calls.cuh. Those of an int in size_classes.cu have none.
+std::vector<MadeUpRow> class_rows() {
+  return mapped(
+      Strings{"scan.any64.any", "scan.any256.any", "rle.any64.any32", "ntr.any64.any32", "rbk.any32.any64.any"},
+      made_up_class_row);
+}
+
+// Each call keeps the kernels that it has in `stock`, and one that takes a class row has the row's two as well.
+void expect_class_rows(const std::string& ptx, const std::string& stock) {
+  for (const auto& [call, added] : {std::pair("scan_with_a_lambda", 2),
+                                    {"8InEncode", 2},
+                                    {"16InNonTrivialRuns", 2},
+                                    {"13InReduceByKey", 2},
+                                    {"20InThrustsReduceByKey", 2},
+                                    {"13InThrustsScan", 2},
+                                    {"10FortyBytes", 0},
+                                    {"7OwnCopy", 0}}) {
+    std::set<std::string> names = kernel_names(ptx, call);
+    EXPECT_EQ(std::erase_if(names, [](const std::string& name) { return occurrences(name, "run_tiles") != 0; }), added)
+        << call;
+    EXPECT_FALSE(names.empty()) << call;
+    // With policy selectors, a call that has a row reaches stock's kernel through a selector of another name.
+    EXPECT_EQ(names.size(), kernels_with(stock, call)) << call;
+    EXPECT_TRUE(added > 0 || names == kernel_names(stock, call)) << call;
+  }
 }
 
 std::vector<MadeUpRow> with_plain_rows(std::vector<MadeUpRow> rows) {
@@ -23,22 +59,45 @@ constexpr const char* class_row = "ILi900ELi96ELi3E";
 using ClassesOnEachCccl = OnEachCccl;
 
 TEST_P(ClassesOnEachCccl, TheyReachCubsCallsAndThrustsAndNoOthers) {
-  generate(on_every_cccl(with_plain_rows(rows_with_classes())));
-  const Strings flags{"-arch=compute_90", "-std=c++17", "-c", "--keep", "-DPRIMTUNE_NATIVE", "-Igenerated"};
-  const std::string object = compiled("size_classes.cu", flags + quickly_with(cccl()));
+  std::vector<MadeUpRow> rows = with_plain_rows(rows_with_classes());
+  std::ranges::copy(class_rows(), std::back_inserter(rows));
+  generate(on_every_cccl(rows));
+  const Strings shared = Strings{"-arch=compute_90", "-std=c++17", "--extended-lambda"} + quickly_with(cccl());
+  const Strings flags{"-c", "--keep", "-DPRIMTUNE_NATIVE", "-DWITH_CLASS_CALLS", "-Igenerated"};
+  const std::string object = compiled("size_classes.cu", flags + shared);
   const std::string ptx = read_file(path("size_classes.ptx"));
+  expect_class_rows(ptx, compiled("class_calls.cuh", shared + Strings{"-x", "cu", "-ptx", "-w"}));
   for (const MadeUpRow& row : rows_with_classes()) {
     EXPECT_THAT(object, HasSubstr(row.signature())) << row.workload;
   }
-  // The scan of a reverse iterator would be a fifth.
-  EXPECT_EQ(kernels_with(ptx, "run_tiles"), 4);
-  EXPECT_GE(kernels_with(ptx, class_row), 4);
+  // Beside those of the six calls with class rows. The scan of a reverse iterator would be a fifth.
+  EXPECT_EQ(kernels_with(ptx, "run_tiles") - (6 * 2), 4);
+  // Thrust has its own kernel in the place of CUB's.
+  EXPECT_GE(kernels_with(ptx, class_row), 3);
   for (const MadeUpRow& hidden : four_rows()) {
     EXPECT_EQ(kernels_with(ptx, hidden.signature()), 0) << hidden.workload;
   }
 }
 
 INSTANTIATE_TEST_SUITE_P(Cccl, ClassesOnEachCccl, ::testing::ValuesIn(cccl_versions()), version_test_name);
+
+using Panels = OnEachCccl;
+
+// All that confirming a class row builds.
+TEST_P(Panels, EveryStandInCompilesAsStockAndAsShipped) {
+  Builder builder({{build_path("primtune"), "--compile-worker"}, {cccl()}, path("cache"), 1}, {90});
+  for (const std::string widths : {"scan.any16.any", "rle.any64.any32", "ntr.any8.any64", "rbk.any32.any256.any"}) {
+    const MadeUpRow made_up = made_up_class_row(widths);
+    const Call call = Call::first_of(parse_workload(made_up.workload));
+    EXPECT_EQ(builder.stock(call).program.rest_of_panel.size(), 5) << widths;
+    const Build shipped = build_as_shipped(builder, {{call, parse_row(call.workload, made_up.values)}});
+    ASSERT_TRUE(shipped.succeeded()) << widths << '\n' << shipped.log;
+    EXPECT_NE(occurrences(read_file(shipped.path), made_up.signature()), 0) << widths;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Cccl, Panels, ::testing::Values(cccl_versions().front(), cccl_versions().back()),
+                         version_test_name);
 
 using Classes = Consumer;
 
@@ -50,7 +109,9 @@ TEST_F(Classes, WithoutTheFlagTheyChangeNoCode) {
   const std::string plain = code(four_rows());
   EXPECT_EQ(kernels_with(plain, four_rows()[2].signature()), 1);
   EXPECT_EQ(kernels_with(plain, four_rows()[1].signature()), 0) << "Thrust keeps its own kernel";
-  EXPECT_TRUE(code(with_plain_rows(rows_with_classes())) == plain);
+  std::vector<MadeUpRow> rows = with_plain_rows(rows_with_classes());
+  rows.push_back(made_up_class_row("scan.any32.any"));
+  EXPECT_TRUE(code(rows) == plain);
 }
 
 TEST_F(Classes, AFatBinaryWithRelocatableCodeAndAWrappedNamespaceHasBothWays) {
@@ -63,8 +124,7 @@ TEST_F(Classes, AFatBinaryWithRelocatableCodeAndAWrappedNamespaceHasBothWays) {
   const std::string ptx = read_file(path("size_classes.compute_90.ptx"));
   EXPECT_GE(kernels_with(ptx, "run_tiles"), 4);
   // An object for sm_90 alone must not be linked to these.
-  EXPECT_EQ(kernels_with(ptx, "TargetsIJLi750ELi900E"),
-            kernels_with(ptx, "run_tiles") + kernels_with(ptx, "clear_states"));
+  EXPECT_EQ(kernels_with(ptx, "TargetsIJLi750ELi900E"), kernels_with(ptx, "run_tiles"));
   EXPECT_EQ(kernels_with(ptx, four_rows()[2].signature()), 1);
   EXPECT_THAT(ptx, HasSubstr("cp.async"));
   EXPECT_THAT(read_file(path("size_classes.compute_75.ptx")), Not(HasSubstr("cp.async")));

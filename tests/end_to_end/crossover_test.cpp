@@ -39,15 +39,16 @@ TEST_F(Crossover, GivesARowToAPolicyThatOnlyHurtsSmallInputs) {
   const std::string settings = R"({"hurts_small_inputs": true, "log": "log"})";
   ASSERT_TRUE(exits(fake(grid(), settings), 0));
   EXPECT_EQ(rows_with(19), 4U);
-  EXPECT_EQ(occurrences(header(), "static constexpr int from = 131072;"), 4U);
-  EXPECT_THAT(primtune({"show"}).out, HasSubstr("from 2^17 256x19"));
+  // Unaligned pointers are slow at 2^16, and are next timed here.
+  EXPECT_EQ(occurrences(header(), "static constexpr int from = 262144;"), 4U);
+  EXPECT_THAT(primtune({"show"}).out, HasSubstr("from 2^18 256x19"));
   const Decision decision = decisions().at(0).record;
-  EXPECT_THAT(decision.policy, ::testing::EndsWith(" from=131072"));
+  EXPECT_THAT(decision.policy, ::testing::EndsWith(" from=262144"));
   for (const CellSamples& each : decision.comparison) {
-    EXPECT_EQ(each.challenger == each.baseline, each.cell.items < 131072) << each.cell.name();
+    EXPECT_EQ(each.challenger == each.baseline, each.cell.items < 262144) << each.cell.name();
   }
   ASSERT_TRUE(exits(primtune({"report", "-o", "page.html"}), 0));
-  EXPECT_THAT(read_file(path("page.html")), HasSubstr("from 2^17"));
+  EXPECT_THAT(read_file(path("page.html")), HasSubstr("from 2^18"));
 
   const Strings asked = jobs();
   ASSERT_TRUE(exits(fake(grid(), settings), 0));
@@ -120,7 +121,7 @@ TEST_F(Crossover, AndTheConditionsOfCellsOutlastEachKindOfExport) {
     ASSERT_TRUE(exits(primtune({"export", "--" + kind, "-o", kind + ".json"}), 0));
     ASSERT_TRUE(exits(primtune({"import", "--db", kind + ".db", kind + ".json"}), 0));
     ASSERT_TRUE(exits(primtune({"generate", "--db", kind + ".db", "--out", kind}), 0));
-    EXPECT_THAT(crossovers(kind), ElementsAre(two_to(17))) << kind;
+    EXPECT_THAT(crossovers(kind), ElementsAre(two_to(18))) << kind;
     EXPECT_THAT(conditions(kind + ".db", "ntr.i8.i32"), ::testing::Contains(",unaligned")) << kind;
   }
 }

@@ -56,9 +56,12 @@ TEST_F(Native, TakesCubsPolicyWhereThatIsFaster) {
 }
 
 TEST_F(Native, PutsAPolicyThatHurtsSmallInputsBehindStock) {
-  const std::string settings = R"({"hurts_small_inputs": true, "native_speed": 0.5, "native_start_ns": 20000})";
-  ASSERT_TRUE(exits(fake({"--only", "native_rle.i8.i32"}, settings), 0));
-  EXPECT_THAT(kernels(), ElementsAre("stock", "cub"));
+  // A plain row with a crossover would do as well, so its build fails.
+  ASSERT_TRUE(exits(fake(search(), R"({"hurts_small_inputs": true, "native_speed": 0.5, "native_start_ns": 20000,
+                                      "library_error": "a finalist of rle"})"),
+                    0));
+  EXPECT_THAT(read_file(path("generated/primtune/tuning_run_length_encode.cuh")), Not(HasSubstr("int threads")));
+  ASSERT_THAT(kernels(), ElementsAre("stock", "cub"));
   EXPECT_GE(classes().back().from, 100000);
 }
 

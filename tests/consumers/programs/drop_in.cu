@@ -47,10 +47,16 @@ int main() {
   int* const ints = of<int>();
   const cuda::std::plus<> sum;
   WITH_ITS_TWIN("scan with a row", DeviceScan::InclusiveSum, ints);
+  WITH_ITS_TWIN("scan with a crossover", DeviceScan::InclusiveScan, ints, cuda::maximum<>{});
   WITH_ITS_TWIN("scan", DeviceScan::ExclusiveScan, ints, sum, cub::FutureValue<int>(ints));
   WITH_ITS_TWIN("encode", DeviceRunLengthEncode::Encode, ints, of<long>(), ints);
   WITH_ITS_TWIN("non-trivial runs", DeviceRunLengthEncode::NonTrivialRuns, ints, ints, ints);
   WITH_ITS_TWIN("reduce by key", DeviceReduce::ReduceByKey, ints, ints, ints, ints, sum);
+  for (const int items : {4999, 5000}) {
+    CALL("class " + std::to_string(items), cub::DeviceScan::InclusiveSum, thrust::make_reverse_iterator(of<long>()),
+         of<long>(), items);
+  }
+  CALL("just below the crossover", cub::DeviceScan::InclusiveScan, ints, ints, cuda::maximum<>{}, 2699);
   by_another_value::call_with(1000, 99);
   by_another_value::call_with(1000, 100);
   by_another_value::call_with(50, 100);

@@ -3,7 +3,11 @@
 #include <cub/device/device_run_length_encode.cuh>
 #include <cub/device/device_scan.cuh>
 #include <thrust/device_ptr.h>
+#include <thrust/functional.h>
+#include <thrust/iterator/constant_iterator.h>
 #include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/discard_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
 #include <thrust/scan.h>
 
 #include <functional>
@@ -36,6 +40,29 @@ void calls_that_take_a_row() {
   cub::DeviceRunLengthEncode::NonTrivialRuns(at, bytes, of<char>(), of<int>(), of<int>(), of<int>(), 9);
 }
 
+// Later versions deprecate some of Thrust's spellings.
+_CCCL_SUPPRESS_DEPRECATED_PUSH
+
+void other_spellings() {
+  using cub::DeviceScan;
+  const cuda::std::plus<> sum;
+  DeviceScan::InclusiveScan(at, bytes, of<long>(), of<long>(), cuda::std::plus<long>{}, 9);
+  DeviceScan::InclusiveScan(at, bytes, of<float>(), of<float>(), thrust::plus<float>{}, 9);
+  DeviceScan::InclusiveScan(at, bytes, of<float>(), of<float>(), cuda::maximum<float>{}, 9);
+  DeviceScan::InclusiveScan(at, bytes, of<int>(), of<int>(), thrust::minimum<int>{}, 9);
+  DeviceScan::ExclusiveScan(at, bytes, of<long long>(), of<long long>(), sum, 0, 9);
+  DeviceScan::ExclusiveScan(at, bytes, of<double>(), of<double>(), sum, 1.0F, 9);
+  DeviceScan::InclusiveScanInit(at, bytes, of<double>(), of<double>(), cuda::maximum<>{}, 1.0, 9);
+  // Thrust accumulates narrow values as they are, and `sum`'s row was measured with an int.
+  thrust::inclusive_scan(thrust_of<char>(), thrust_of<char>() + 9, thrust_of<char>(), sum);
+  cub::DeviceRunLengthEncode::Encode(at, bytes, of<bool>(), of<bool>(), of<int>(), of<int>(), 9);
+  cub::DeviceRunLengthEncode::Encode(at, bytes, of<int>(), thrust::make_discard_iterator(), of<int>(), of<int>(), 9);
+  cub::DeviceReduce::ReduceByKey(at, bytes, of<int>(), of<int>(), thrust::constant_iterator<long>(1), of<long>(),
+                                 of<int>(), sum, 9);
+  cub::DeviceReduce::ReduceByKey(at, bytes, of<int>(), of<int>(), thrust::counting_iterator<int>(0), of<int>(),
+                                 of<int>(), cuda::minimum<int>{}, 9);
+}
+
 // Each differs in one way from a call that has a row, and no call above has that row.
 void calls_that_keep_stock() {
   using cub::DeviceScan;
@@ -43,10 +70,15 @@ void calls_that_keep_stock() {
   DeviceScan::InclusiveSum(at, bytes, of<double>(), of<float>(), 9);
   DeviceScan::InclusiveSum(at, bytes, of<double>(), of<double>(), 9L);
   DeviceScan::InclusiveScan(at, bytes, of<double>(), of<double>(), OwnPlus{}, 9);
-  DeviceScan::InclusiveScanInit(at, bytes, of<double>(), of<double>(), cuda::std::plus<>{}, 1.0, 9);
-  DeviceScan::ExclusiveScan(at, bytes, of<double>(), of<double>(), cuda::std::plus<>{}, 1.0F, 9);
-  // Thrust accumulates narrow values as they are, and the row was measured with an int.
-  thrust::inclusive_scan(thrust_of<char>(), thrust_of<char>() + 9, thrust_of<char>(), cuda::std::plus<>{});
+  const auto add = [] __host__ __device__(double left, double right) { return left + right; };
+  DeviceScan::InclusiveScan(at, bytes, of<double>(), of<double>(), add, 9);
+  DeviceScan::InclusiveSum(at, bytes, thrust::make_transform_iterator(of<double>(), cuda::std::negate<double>{}),
+                           of<double>(), 9);
+  DeviceScan::InclusiveScan(at, bytes, of<double>(), of<double>(), cuda::std::plus<float>{}, 9);
+  // This initial value widens the accumulator.
+  DeviceScan::ExclusiveScan(at, bytes, of<float>(), of<float>(), cuda::std::plus<>{}, 1.0, 9);
+  cub::DeviceReduce::ReduceByKey(at, bytes, of<long>(), of<long>(), thrust::constant_iterator<int>(1), of<long>(),
+                                 of<int>(), cuda::std::plus<>{}, 9);
   // Narrow values share CUB's policy hub with int values.
   cub::DeviceReduce::ReduceByKey(at, bytes, of<long>(), of<long>(), of<short>(), of<short>(), of<int>(),
                                  cuda::std::plus<>{}, 9);
@@ -54,6 +86,7 @@ void calls_that_keep_stock() {
                                      9);
   cub::DeviceRunLengthEncode::NonTrivialRuns(at, bytes, of<long>(), of<long>(), of<int>(), of<int>(), 9);
 }
+_CCCL_SUPPRESS_DEPRECATED_POP
 // NOLINTEND(modernize-use-transparent-functors)
 
 // Every field of the rows, written out a second time in CUB's own terms.

@@ -8,6 +8,10 @@
 
 #include <cstdio>
 
+#ifdef WITH_CLASS_CALLS
+#include "class_calls.cuh"
+#endif
+
 namespace {
 
 #ifdef THRUST_CUB_WRAPPED_NAMESPACE
