@@ -30,9 +30,12 @@ void explicit_calls(const int* in, int* out, long* lengths) {
 #include <thrust/iterator/constant_iterator.h>
 
 void explicit_calls(void* at, size_t& bytes, const int* in, int* out, long* lengths) {
+  // A bool in one version and an enumeration of two values in the others.
+  constexpr auto unforced =
+      static_cast<decltype(PRIMTUNE_FORCED_INCLUSIVE)>(!static_cast<bool>(PRIMTUNE_FORCED_INCLUSIVE));
   using ScanHub = primtune::scan::policy_hub<int, Plus, primtune::inclusive, unsigned>;
   cub::DispatchScan<const int*, int*, Plus, cub::NullType, unsigned, int,
-                    PRIMTUNE_SCAN_HUB_ARGUMENTS(ScanHub)>::Dispatch(at, bytes, in, out, {}, {}, 9, nullptr);
+                    PRIMTUNE_SCAN_HUB_ARGUMENTS(unforced, ScanHub)>::Dispatch(at, bytes, in, out, {}, {}, 9, nullptr);
 
   using ReduceHub = primtune::reduce_by_key::policy_hub<int, int, Plus, unsigned>;
   cub::DispatchReduceByKey<const int*, int*, const int*, int*, int*, Equal, Plus, unsigned, int, ReduceHub>::Dispatch(
