@@ -50,7 +50,8 @@ TEST(ARowsCrossover, IsNoneWhereItWouldComeTooLateToBeChecked) {
 }
 
 TEST(ARowsCrossover, MakesTheCellsBelowItCountAsStock) {
-  for (const CellComparison& cell : compare(with_stock_below(two_to(20), item_count(), made_up_samples(2))).cells) {
+  const Row row{{{two_to(20), {&parse_workload("scan.i32.sum").library(), {}}}}};
+  for (const CellComparison& cell : compare(with_stock_as_in(row, item_count(), made_up_samples(2))).cells) {
     EXPECT_NEAR(cell.speedup, cell.cell.items < two_to(20) ? 1 : 2, 1e-3) << cell.cell.name();
   }
 }

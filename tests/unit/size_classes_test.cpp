@@ -128,12 +128,34 @@ TimedCandidate timed(int number, const std::vector<double>& speedups) {
 }
 
 // "1 from 0, stock from 2000"
-std::string chosen(const std::vector<TimedCandidate>& kernels, const ClassRules& rules = {.last_crossover = 100000}) {
+std::string text_of(const std::vector<SizeClass>& classes) {
   Strings parts;
-  for (const auto& [from, each] : choose_classes(kernels, rules).classes) {
+  for (const auto& [from, each] : classes) {
     parts.push_back(fmt::format("{} from {}", each.is_stock() ? "stock" : std::to_string(each.policy[0]), from));
   }
   return join(parts, ", ");
+}
+
+std::string chosen(const std::vector<TimedCandidate>& kernels, const ClassRules& rules = {.last_crossover = 100000}) {
+  return text_of(choose_classes(kernels, rules).classes);
+}
+
+TEST(Crossovers, DoNotCountStockAmongTheKernels) {
+  const ClassRules two{.last_crossover = 100000, .most_kernels = 2};
+  EXPECT_EQ(chosen({timed(1, {1.4, 1.3, 0.9, 0.9, 0.9}), timed(2, {0.5, 0.5, 0.5, 1.2, 1.2})}, two),
+            "1 from 0, stock from 2000, 2 from 4000");
+  EXPECT_EQ(chosen({timed(1, {1.4, 1, 1}), timed(2, {1, 1.1, 1}), timed(3, {1, 1.05, 1.4})}, two),
+            "1 from 0, 3 from 2000");
+}
+
+TEST(Crossovers, OfAConfirmedRowGiveStockOnlyTheRangeInWhichItLost) {
+  const Row row{{{0, timed(1, {}).candidate}, {2000, timed(2, {}).candidate}}};
+  const auto mended = [&](const std::vector<double>& speedups) {
+    return text_of(with_stock_where_slow(row, timed(0, speedups).comparison, {.last_crossover = 100000}).classes);
+  };
+  EXPECT_EQ(mended({1.3, 1.3, 1.3, 0.9, 1.3, 1.3}), "1 from 0, 2 from 2000, stock from 3000, 2 from 5000");
+  EXPECT_EQ(mended({0.9, 0.9, 1.3, 1.3}), "stock from 0, 2 from 3000");
+  EXPECT_EQ(mended({0.9, 0.9, 0.9, 0.9}), "1 from 0, 2 from 2000");
 }
 
 TEST(Crossovers, LieWhereTheKernelsCross) {

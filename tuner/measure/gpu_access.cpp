@@ -1,7 +1,5 @@
 #include "measure/gpu_access.hpp"
 
-#include "model/panel.hpp"
-
 #include <ranges>
 
 namespace primtune {
@@ -53,10 +51,6 @@ GuardedBench guard_bench(Bench& bench, Builder& builder, Progress& progress, Sec
                          const std::string& label) {
   return {bench, builder.harness(), GuardedBench::Pace::for_time_limit(time_limit),
           [&progress, label](const std::string& text) { progress.note(label + text); }};
-}
-
-std::uint64_t uncut_size(const Workload& workload) {
-  return workload.is_class() ? largest_for_a_class : workload.operation->inputs.uncut_size(workload.custom->cells);
 }
 
 std::uint64_t largest_size(const Workload& workload, const DeviceInfo& device) {

@@ -14,8 +14,7 @@ DeviceInfo require_gpu(Bench& bench, std::optional<Arch> wanted);
 GuardedBench guard_bench(Bench& bench, Builder& builder, Progress& progress, Seconds time_limit,
                          const std::string& label = {});
 
-// The power of two that holds a workload's largest cell: where memory is no limit, and in the GPU's free memory.
-std::uint64_t uncut_size(const Workload& workload);
+// The power of two that holds a workload's largest cell in the GPU's free memory.
 std::uint64_t largest_size(const Workload& workload, const DeviceInfo& device);
 
 // A job that lacks only its two programs.

@@ -53,6 +53,10 @@ std::vector<Cell> class_cells(const Call& call, Effort effort, const std::vector
 
 } // namespace
 
+std::uint64_t uncut_size(const Workload& workload) {
+  return workload.is_class() ? largest_for_a_class : workload.operation->inputs.uncut_size(workload.custom->cells);
+}
+
 std::vector<Call> panel_of(const Call& call, Effort effort) {
   const Workload& workload = call.workload;
   std::vector<Call> panel;

@@ -1,8 +1,6 @@
 // The calls on which a row is measured, where that is not just its own.
 #pragma once
 
-#include "model/call.hpp"
-
 namespace primtune {
 
 // A call that stands for those of a class. kernels/harness/common/stand_ins.cuh has the kinds of work.
@@ -23,5 +21,8 @@ std::vector<Cell> cells_of(const Call& call, Effort effort, std::uint64_t larges
 
 // A class has many stand-ins, and the heavy ones are slow. Every kernel runs at its full rate on this many items.
 inline constexpr std::uint64_t largest_for_a_class = two_to(26);
+
+// The power of two that holds a workload's largest cell where memory is no limit.
+std::uint64_t uncut_size(const Workload& workload);
 
 } // namespace primtune

@@ -43,6 +43,11 @@ int Candidate::tile() const {
   return is_stock() ? 0 : implementation->program(policy, RuntimeAxes::compiled_in, {}).tile;
 }
 
+Candidate Row::candidate_at(std::uint64_t value) const {
+  const auto after = std::ranges::upper_bound(classes, value, {}, &SizeClass::from);
+  return after == classes.begin() ? Candidate{} : std::prev(after)->candidate;
+}
+
 Row Row::with_crossover(std::uint64_t from) const {
   Row row = *this;
   if (!empty()) {

@@ -1,8 +1,6 @@
 // What a call runs.
 #pragma once
 
-#include "model/call.hpp"
-
 namespace primtune {
 
 // An implementation with one of its policies, or stock.
@@ -28,7 +26,8 @@ struct SizeClass {
   auto operator<=>(const SizeClass&) const = default;
 };
 
-inline constexpr std::size_t max_size_classes = 3;
+// A search chooses up to three, and confirming may give a range within one to stock.
+inline constexpr std::size_t max_size_classes = 5;
 
 // A candidate for each range of a run-time value. A call whose row is empty has none.
 struct Row {
@@ -40,6 +39,7 @@ struct Row {
   // Where it starts. Only a row of the default build starts past 0, since size classes have stock as a candidate.
   [[nodiscard]] std::uint64_t crossover() const { return empty() ? 0 : classes.front().from; }
   [[nodiscard]] Row with_crossover(std::uint64_t from) const;
+  [[nodiscard]] Candidate candidate_at(std::uint64_t value) const;
   // How a candidate of it is known to fault on this version of the library, if one is.
   [[nodiscard]] std::optional<std::string> known_fault(int library_series) const;
 

@@ -26,7 +26,7 @@ std::optional<double> copy_share(const Workload& workload, const Decision& decis
 
 bool was_cut(const Workload& workload, const Decision& decision) {
   return decision.definition.empty() && !decision.comparison.empty() &&
-         decision.comparison.back().cell.items < workload.operation->inputs.uncut_size();
+         decision.comparison.back().cell.items < uncut_size(workload);
 }
 
 struct OwnDecision {

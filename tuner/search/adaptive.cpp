@@ -26,6 +26,9 @@ Course course_of(Depth depth) {
   if (depth == Depth::brief) {
     return {{6, 5}, 1, 1, 1, false};
   }
+  if (depth == Depth::on_a_panel) {
+    return {{7, 6}, 1, 1, 3, false};
+  }
   if (depth == Depth::retune) {
     return {{6, 5}, 1, 1, 2, false}; // it only has to see whether the best has moved
   }

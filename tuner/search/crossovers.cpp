@@ -10,7 +10,7 @@ namespace {
 
 // A watched size has no weight in the score, but a crossover should still lie where the kernels cross.
 constexpr double weight_of_a_watched_size = 0.3;
-// Each class is another kernel in a consumer's build, and must add this much to the logarithm of the score.
+// Each class may be another kernel in a consumer's build, and must add this much to the logarithm of the score.
 constexpr double cost_of_a_class = 0.004;
 
 // Ascending, each with the fewest items at which a cell has it.
@@ -140,7 +140,44 @@ std::uint64_t first_safe_value(const Comparison& comparison, const ClassRules& r
 } // namespace
 
 ScoredClasses choose_classes(const std::vector<TimedCandidate>& candidates, const ClassRules& rules) {
-  return candidates.empty() ? ScoredClasses{{SizeClass{}}} : ClassChooser(candidates, rules).choose();
+  if (candidates.empty()) {
+    return {{SizeClass{}}};
+  }
+  for (ClassRules fewer = rules;; --fewer.most_classes) {
+    ScoredClasses chosen = ClassChooser(candidates, fewer).choose();
+    std::set<Candidate> kernels;
+    std::ranges::transform(chosen.classes, std::inserter(kernels, kernels.end()), &SizeClass::candidate);
+    kernels.erase(Candidate{});
+    if (kernels.size() <= rules.most_kernels) {
+      return chosen;
+    }
+  }
+}
+
+Row with_stock_where_slow(const Row& row, const Comparison& comparison, const ClassRules& rules) {
+  const auto has_kernel = [](const SizeClass& each) { return !each.candidate.is_stock(); };
+  const auto any_kernel = std::ranges::find_if(row.classes, has_kernel);
+  if (any_kernel == row.classes.end()) {
+    return row;
+  }
+  // Here one of its kernels stands for the whole row, and a cell is judged as an objection judges it.
+  TimedCandidate whole{any_kernel->candidate, comparison};
+  for (CellComparison& cell : whole.comparison.cells) {
+    cell.speedup /= std::exp(cell.standard_error);
+  }
+  const Row kept{choose_classes({whole}, rules).classes};
+  std::set<std::uint64_t> starts;
+  for (const Row& each : {row, kept}) {
+    std::ranges::transform(each.classes, std::inserter(starts, starts.end()), &SizeClass::from);
+  }
+  Row mended{{}, row.by};
+  for (const std::uint64_t from : starts) {
+    const Candidate candidate = kept.candidate_at(from).is_stock() ? Candidate{} : row.candidate_at(from);
+    if (mended.empty() || mended.classes.back().candidate != candidate) {
+      mended.classes.push_back({from, candidate});
+    }
+  }
+  return std::ranges::any_of(mended.classes, has_kernel) && mended.classes.size() <= max_size_classes ? mended : row;
 }
 
 std::uint64_t choose_crossover(const Comparison& comparison, const ClassRules& rules) {
@@ -172,9 +209,9 @@ std::uint64_t choose_crossover(const Comparison& comparison, const ClassRules& r
   return crossover;
 }
 
-Samples with_stock_below(std::uint64_t crossover, const RunTimeValue& by, Samples samples) {
+Samples with_stock_as_in(const Row& row, const RunTimeValue& by, Samples samples) {
   for (CellSamples& each : samples) {
-    if (by.of(each.cell) < crossover) {
+    if (row.candidate_at(by.of(each.cell)).is_stock()) {
       each.challenger = each.baseline;
     }
   }

@@ -16,7 +16,8 @@ struct ClassRules {
   double share_of_limit = 1;        // less than 1 keeps clear of it
   std::uint64_t last_crossover = 0; // in items
   RunTimeValue by = item_count();
-  std::size_t most_classes = max_size_classes;
+  std::size_t most_classes = 3;
+  std::size_t most_kernels = 3; // other than stock's
 };
 
 struct ScoredClasses {
@@ -32,7 +33,11 @@ ScoredClasses choose_classes(const std::vector<TimedCandidate>& candidates, cons
 // if the candidate is best from the start, or if no crossover would save it.
 std::uint64_t choose_crossover(const Comparison& comparison, const ClassRules& rules);
 
-// What the samples are of a row that has this crossover: below it, both sides are the baseline.
-Samples with_stock_below(std::uint64_t crossover, const RunTimeValue& by, Samples samples);
+// The row that `comparison` timed, with stock in the ranges where it is too slow. It is unchanged if no range of it
+// would be left.
+Row with_stock_where_slow(const Row& row, const Comparison& comparison, const ClassRules& rules);
+
+// The samples with the baseline on both sides wherever the row runs stock.
+Samples with_stock_as_in(const Row& row, const RunTimeValue& by, Samples samples);
 
 } // namespace primtune

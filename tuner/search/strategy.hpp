@@ -33,9 +33,10 @@ public:
 
 enum class Depth {
   alone,
-  shared, // related workloads search beside it, and pass on their leaders
-  retune, // the hints won this search on this card, before the compiler or the code changed
-  brief,  // there is little to gain
+  shared,     // related workloads search beside it, and pass on their leaders
+  retune,     // the hints won this search on this card, before the compiler or the code changed
+  brief,      // there is little to gain
+  on_a_panel, // a screening sees few of the stand-ins, so the races decide
 };
 
 struct SearchProblem {

@@ -2,7 +2,6 @@
 
 #include "base/parallel.hpp"
 #include "measure/gpu_access.hpp"
-#include "search/crossovers.hpp"
 
 namespace primtune {
 
@@ -27,14 +26,24 @@ Row Tuning::with_best_crossover(const Row& row, const Samples& samples) const {
   if (samples.empty() || workload().has_size_classes() || !workload().library().takes_a_crossover()) {
     return row;
   }
-  return row.with_crossover(
-      choose_crossover(compare(samples), {.max_regression = session.search.max_regression,
-                                          .last_crossover = last_crossover(largest_size(workload(), session.device)),
-                                          .by = workload().operation->chooses_by.front()}));
+  return row.with_crossover(choose_crossover(compare(samples), class_rules(row.by)));
+}
+
+Row Tuning::with_losses_left_to_stock(const Row& row, const Samples& samples) const {
+  return samples.empty() ? row : with_stock_where_slow(row, compare(samples), class_rules(row.by));
+}
+
+ClassRules Tuning::class_rules(std::size_t by) const {
+  ClassRules rules{.max_regression = session.search.max_regression,
+                   .last_crossover = last_crossover(largest_size(workload(), session.device)),
+                   .by = workload().operation->chooses_by.at(by)};
+  // A class row reaches many calls of a program, and each of its kernels is compiled for each.
+  rules.most_kernels -= workload().is_class() ? 1 : 0;
+  return rules;
 }
 
 Samples Tuning::samples_for(const Row& row, Samples samples) const {
-  return with_stock_below(row.crossover(), workload().operation->chooses_by.front(), std::move(samples));
+  return with_stock_as_in(row, workload().operation->chooses_by.at(row.by), std::move(samples));
 }
 
 void Tuning::check_stock(Job job, const Form& form, const Program& program) {

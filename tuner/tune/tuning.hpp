@@ -1,5 +1,6 @@
 #pragma once
 
+#include "search/crossovers.hpp"
 #include "select/choices.hpp"
 #include "tune/trial_log.hpp"
 #include "workloads/task.hpp"
@@ -26,8 +27,11 @@ struct Tuning {
 
   // A policy of the default build with the crossover that its samples against stock suggest, if it can have one.
   [[nodiscard]] Row with_best_crossover(const Row& row, const Samples& samples) const;
-  // Those samples as they are for the row, whose crossover leaves some cells to stock.
+  // Size classes that were too slow in some cells of those samples, with stock at those sizes.
+  [[nodiscard]] Row with_losses_left_to_stock(const Row& row, const Samples& samples) const;
+  // Those samples as they are for the row, which may leave some cells to stock.
   [[nodiscard]] Samples samples_for(const Row& row, Samples samples) const;
+  [[nodiscard]] ClassRules class_rules(std::size_t by) const;
 
   // Checks a stock program as any variant is checked, and throws a StockFailure if nothing can be compared with it.
   void check_stock(Job job, const Form& form, const Program& program);

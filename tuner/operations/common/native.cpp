@@ -24,6 +24,12 @@ int NativeLookback::staged_bytes(const Workload& workload) const {
   return std::accumulate(widths.begin(), widths.end(), 0);
 }
 
+// The tile's inputs, and a list of the places of one step.
+int NativeLookback::shared_bytes(const Workload& workload, const Policy& policy) const {
+  return (tile_of(policy) * staged_bytes(workload)) +
+         (traits_(workload).lists_beside_keys ? 2 * policy[threads] * policy[items] : 0);
+}
+
 std::optional<std::string> NativeLookback::why_unsupported(const Workload& workload) const {
   if (!workload.custom->types.empty()) {
     return "a call on users' own types or operators takes the native kernels through its class row";
@@ -49,9 +55,7 @@ Space NativeLookback::space(const Workload& workload) const {
 
 std::optional<std::string> NativeLookback::prune(const Workload& workload, const Policy& policy, int stock_tile,
                                                  int /*library_series*/) const {
-  // The tile's inputs, and a list of the places of one step.
-  const int bytes = (tile_of(policy) * staged_bytes(workload)) +
-                    (traits_(workload).lists_beside_keys ? 2 * policy[threads] * policy[items] : 0);
+  const int bytes = shared_bytes(workload, policy);
   if (bytes >= max_shared_bytes) {
     return too_much_shared_memory(bytes + 1);
   }

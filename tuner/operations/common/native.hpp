@@ -46,7 +46,9 @@ private:
 
   static int tile_of(const Policy& policy) { return policy[threads] * policy[items] * policy[steps]; }
   [[nodiscard]] std::vector<int> staged_widths(const Workload& workload) const;
-  [[nodiscard]] int staged_bytes(const Workload& workload) const; // of each item
+  [[nodiscard]] int staged_bytes(const Workload& workload) const;                       // of each item
+  [[nodiscard]] int shared_bytes(const Workload& workload, const Policy& policy) const; // of a block, at least
+  [[nodiscard]] double loss_to_gathers(const Workload& workload, const Policy& policy) const;
   [[nodiscard]] double bank_conflicts(const Workload& workload, const Policy& kernel) const;
 
   TraitsOf traits_;

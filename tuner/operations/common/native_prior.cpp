@@ -22,6 +22,14 @@ double NativeLookback::bank_conflicts(const Workload& workload, const Policy& ke
   return doublings;
 }
 
+// Resident blocks that take nearly all of a multiprocessor's shared memory leave a gather too little L1 cache.
+double NativeLookback::loss_to_gathers(const Workload& workload, const Policy& policy) const {
+  constexpr int usual_registers = 56;
+  const int each = shared_bytes(workload, policy) + 1024;
+  const int resident = std::min(227 * 1024 / each, 65536 / (usual_registers * std::max(128, policy[threads])));
+  return workload.is_class() && resident * each > 196 * 1024 ? 0.08 : 0;
+}
+
 double NativeLookback::prior(const Workload& workload, const Policy& policy) const {
   const auto item_bytes = static_cast<double>(staged_bytes(workload));
   const bool takes_steps = traits_(workload).takes_steps;
@@ -30,6 +38,7 @@ double NativeLookback::prior(const Workload& workload, const Policy& policy) con
   double effect = (-0.12 * misfit(item_bytes * tile_of(policy), 36000)) - (0.012 * bank_conflicts(workload, policy));
   effect -= 0.04 * misfit(policy[threads], more_threads * (takes_steps ? 105 : 135));
   effect -= takes_steps ? 0.04 * misfit(policy[items], 28) : 0;
+  effect -= loss_to_gathers(workload, policy);
   // Where memory is the limit, polling takes from it. Narrow keys are bound by the work on them.
   const bool gains_by_pause = !takes_steps || item_bytes > 2;
   effect -= std::abs(policy[first_pause_ns] - (gains_by_pause ? 1500 : 300)) / 100000.0;
@@ -42,6 +51,7 @@ double NativeLookback::prior_when_small(const Workload& workload, const Policy& 
   double effect = (-0.02 * misfit(bytes, 16000)) - (0.02 * misfit(tile_of(policy), 5000));
   effect -= (0.03 * misfit(policy[threads], traits_(workload).takes_steps ? 320 : 220)) +
             (0.006 * bank_conflicts(workload, policy));
+  effect -= loss_to_gathers(workload, policy) / 2;
   effect -= (0.02 * std::log(policy[steps])) + (policy[first_pause_ns] / 20000.0) + (policy[pause_ns] / 40000.0);
   return std::exp(effect - (policy[entry_bytes] == 32 ? 0 : 0.001));
 }

@@ -17,11 +17,11 @@ TrialLog::Question question_against_stock(const Session& session, const Choice& 
           plan_of(job, session.builder.has_driver() ? shipped_build : jit_build)};
 }
 
-std::optional<std::string> objection_to(const Tuning& tuning, const Trial& trial, const Row& row) {
+std::optional<std::string> objection_to(const Tuning& tuning, const Trial& trial, const Samples& samples) {
   if (trial.outcome != Outcome::measured) {
     return name_of(trial.outcome) + ": " + first_lines(trial.detail, 1);
   }
-  return objection(compare(tuning.samples_for(row, trial.samples)), tuning.session.search.max_regression);
+  return objection(compare(samples), tuning.session.search.max_regression);
 }
 
 TrialLog::Answer time_pair(Session& session, Job job, const Variant& baseline, const Variant& challenger) {
@@ -71,11 +71,20 @@ std::optional<Decision> confirm(Tuning& tuning, const Choice& choice, const Ship
   };
   try {
     const Trial trial = tuning.trials.answer(question_against_stock(session, choice, job), attempt);
-    Row row = choice.row;
-    if (crossover == Crossover::may_move && (row.crossover() == 0 || objection_to(tuning, trial, row))) {
-      row = tuning.with_best_crossover(row, trial.samples);
+    const auto decision_for = [&](const Row& row) {
+      const Samples samples = tuning.samples_for(row, trial.samples);
+      return tuning.decision({call, row}, samples, objection_to(tuning, trial, samples));
+    };
+    const Decision as_given = decision_for(choice.row);
+    if (crossover == Crossover::as_given) {
+      return as_given;
     }
-    return tuning.decision({call, row}, tuning.samples_for(row, trial.samples), objection_to(tuning, trial, row));
+    if (call.workload.has_size_classes()) {
+      return as_given.is_row ? as_given : decision_for(tuning.with_losses_left_to_stock(choice.row, trial.samples));
+    }
+    return as_given.is_row && choice.row.crossover() != 0
+               ? as_given
+               : decision_for(tuning.with_best_crossover(choice.row, trial.samples));
   } catch (const StockFailure& failure) {
     // A fault of the library's in one form says nothing of the others.
     if (is_librarys_fault(tuning, failure)) {
@@ -110,11 +119,10 @@ bool beats_row(Tuning& tuning, const Choice& choice, const ShippedBuild& challen
     tuning.trials.overrule(question_against_stock(session, choice, job), trial);
   }
   // Below the later crossover one of the two is stock, which the other has been held against.
-  const Row& later = std::max(choice.row, present.row, [](const Row& first, const Row& second) {
-    return first.crossover() < second.crossover();
-  });
-  return !objection_to(tuning, trial, later) &&
-         compare(tuning.samples_for(later, trial.samples)).low > margin_to_replace;
+  const std::uint64_t later = std::max(choice.row.crossover(), present.row.crossover());
+  const Samples samples =
+      later == 0 ? trial.samples : tuning.samples_for(choice.row.with_crossover(later), trial.samples);
+  return !objection_to(tuning, trial, samples) && compare(samples).low > margin_to_replace;
 }
 
 } // namespace primtune

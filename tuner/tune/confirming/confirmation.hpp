@@ -5,7 +5,7 @@
 
 namespace primtune {
 
-// A row from another card is measured as it is. This card's own may move its crossover, and keeps one that holds.
+// A row from another card is measured as it is. This card's own may move its crossovers, and keeps those that hold.
 enum class Crossover { as_given, may_move };
 
 // `choice` is one of `challengers`. If the machine may be at fault it says so, and nothing is decided.

@@ -52,8 +52,9 @@ private:
     if (present == nullptr) {
       return compare(decision.comparison).score > tuner.forms.row_score(choice.call).value_or(0);
     }
-    return beats_row(tuner.tuning, {choice.call, parse_row(choice.call.workload, decision.policy)}, challengers,
-                     rows_) &&
+    // The build has the finalist as it was, so it cannot stand for size classes that have since given a range to stock.
+    const Row row = parse_row(choice.call.workload, decision.policy);
+    return row.with_crossover(0) == choice.row && beats_row(tuner.tuning, {choice.call, row}, challengers, rows_) &&
            replaced_.insert(present).second;
   }
 

@@ -2,7 +2,6 @@
 
 #include "base/hash.hpp"
 #include "measure/gpu_access.hpp"
-#include "model/panel.hpp"
 
 #include <bit>
 
@@ -65,6 +64,7 @@ RowSearch::RowSearch(Tuning& tuning, const std::set<Row>& hints, Depth depth)
   const Workload& workload = tuning.workload();
   const SearchSettings& settings = session_.search;
   const Candidate& stock = tuning.stock.candidate;
+  const Depth depth_when_large = workload.is_class() && !settings.budget ? Depth::on_a_panel : depth;
   for (const auto& [implementation, space] : tuning.task.spaces) {
     for (const std::optional<Band>& band : bands_of(tuning.searched, largest_size(workload, session_.device))) {
       const bool is_small = band && band->is_small;
@@ -74,7 +74,7 @@ RowSearch::RowSearch(Tuning& tuning, const std::set<Row>& hints, Depth depth)
                                   .seed = Hash().add(workload.name()).add(std::to_string(settings.seed)).number(),
                                   .max_regression = settings.max_regression,
                                   .wants_short_rounds = settings.budget.has_value(),
-                                  .depth = is_small ? Depth::brief : depth,
+                                  .depth = is_small ? Depth::brief : depth_when_large,
                                   .gains_at_a_cost = workload.operation->inputs.gains_at_a_cost};
       Part& part = parts_.emplace_back(Part{implementation, is_small, problem});
       part.landscape = std::make_unique<MeasuredLandscape>(tuning, *implementation, band);
@@ -190,16 +190,14 @@ std::vector<TimedCandidate> RowSearch::race_candidates() {
 // candidates.
 RowSearch::RaceResult RowSearch::race_classes() {
   const Workload& workload = tuning_.workload();
-  const std::uint64_t last = last_crossover(largest_size(workload, session_.device));
-  // A class row reaches many calls of a program, and each of its candidates is a kernel to compile for each.
-  const std::size_t most_classes = workload.is_class() ? 2 : max_size_classes;
   std::vector<TimedCandidate> timed = race_candidates();
   RaceResult outcome{{}, tuning_.decision({tuning_.searched}, {}, "in screening, no kernel gains enough")};
   const auto choose = [&](double share_of_limit) {
     Finalist best;
     for (std::size_t by = 0; by < workload.operation->chooses_by.size(); ++by) {
-      const auto [classes, score] = choose_classes(timed, {session_.search.max_regression, share_of_limit, last,
-                                                           workload.operation->chooses_by[by], most_classes});
+      ClassRules rules = tuning_.class_rules(by);
+      rules.share_of_limit = share_of_limit;
+      const auto [classes, score] = choose_classes(timed, rules);
       if (score > best.score) {
         best = {{classes, classes.size() == 1 ? 0 : by}, score};
       }
