@@ -5,16 +5,16 @@
 #include "detail/build.cuh"
 
 #ifdef PRIMTUNE_NATIVE
-#define PRIMTUNE_ROWS_DIGEST "e23113d7165444b6_native"
+#define PRIMTUNE_ROWS_DIGEST "86f6ba9ca6a25c13_native"
 #else
-#define PRIMTUNE_ROWS_DIGEST "91213e13b8f04ce9"
+#define PRIMTUNE_ROWS_DIGEST "cadd758fc0ff434f"
 #endif
 
 #if !PRIMTUNE_TARGETS(900)
 #define PRIMTUNE_SM90_CCCL 0
 #elif PRIMTUNE_CCCL == 208 || PRIMTUNE_CCCL == 300 || PRIMTUNE_CCCL == 305
 #define PRIMTUNE_SM90_CCCL PRIMTUNE_CCCL
-#if ((defined(PRIMTUNE_NATIVE) && PRIMTUNE_CCCL == 208) || (defined(PRIMTUNE_NATIVE) && PRIMTUNE_CCCL == 305) || 0) && !defined(PRIMTUNE_ANY_CCCL)
+#if ((defined(PRIMTUNE_NATIVE) && PRIMTUNE_CCCL == 208) || (defined(PRIMTUNE_NATIVE) && PRIMTUNE_CCCL == 305) || 0 || PRIMTUNE_CCCL == 208 || PRIMTUNE_CCCL == 305) && !defined(PRIMTUNE_ANY_CCCL)
 #define PRIMTUNE_UNCONFIRMED // some of the rows are not
 #endif
 #elif defined(PRIMTUNE_ANY_CCCL)

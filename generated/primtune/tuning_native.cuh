@@ -11,7 +11,160 @@ namespace primtune::native::scan {
 template <class T, class Op, class Form, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.374x stock, worst cell 1.201x at 786432; NVIDIA H200: 1.442x stock, worst cell 1.207x at 1572864
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.806x stock, worst cell 1.060x at 2^16+loop
+template <> struct sm90_tuning<any128, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 9;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 192;
+    static constexpr int items = 15;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.609x stock, worst cell 0.983x at 17049600+gather
+template <> struct sm90_tuning<any16, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 72;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 5.026x stock, worst cell 1.000x at 2^8+difference
+template <> struct sm90_tuning<any256, any, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 16384;
+    static constexpr int threads = 256;
+    static constexpr int items = 5;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 128;
+    static constexpr int items = 11;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.567x stock, worst cell 0.980x at 2^21+difference
+template <> struct sm90_tuning<any32, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 192;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.426x stock, worst cell 0.994x at 2^24+gather
+template <> struct sm90_tuning<any64, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 192;
+    static constexpr int items = 18;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.657x stock, worst cell 1.003x at 2170880+gather
+template <> struct sm90_tuning<any8, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 256;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.371x stock, worst cell 1.112x at 2^20+unaligned
 template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -45,7 +198,7 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.366x stock, worst cell 1.186x at 2^18; NVIDIA H200: 1.429x stock, worst cell 1.198x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.358x stock, worst cell 1.106x at 2^20+unaligned
 template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -79,7 +232,7 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.436x stock, worst cell 1.226x at 2^20; NVIDIA H200: 1.503x stock, worst cell 1.209x at 786432
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.444x stock, worst cell 1.093x at 2^20+unaligned
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -113,7 +266,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.377x stock, worst cell 1.183x at 786432; NVIDIA H200: 1.421x stock, worst cell 1.189x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.387x stock, worst cell 1.093x at 2^20+unaligned
 template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -147,7 +300,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.395x stock, worst cell 1.247x at 786432; NVIDIA H200: 1.445x stock, worst cell 1.195x at 2^19
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.378x stock, worst cell 1.135x at 2^20+unaligned
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -181,7 +334,7 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.377x stock, worst cell 1.239x at 2^21; NVIDIA H200: 1.435x stock, worst cell 1.237x at 786432
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.380x stock, worst cell 1.140x at 2^18+unaligned
 template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -215,7 +368,7 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 1.215x at 2^21; NVIDIA H200: 1.531x stock, worst cell 1.215x at 2^18
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.429x stock, worst cell 1.137x at 2^20+unaligned
 template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -249,7 +402,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.381x stock, worst cell 1.163x at 6291455; NVIDIA H200: 1.447x stock, worst cell 1.229x at 786432
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.392x stock, worst cell 1.158x at 2^22+unaligned
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -283,7 +436,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.083x at 814080; NVIDIA H200: 1.205x stock, worst cell 1.069x at 3455488
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.056x at 2^22+unaligned
 template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -308,7 +461,7 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.033x at 3145727; NVIDIA H200: 1.201x stock, worst cell 1.005x at 3145727
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 1.075x at 1219584
 template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -333,7 +486,7 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.179x stock, worst cell 1.098x at 2^22; NVIDIA H200: 1.212x stock, worst cell 1.087x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.171x stock, worst cell 1.045x at 2^22+unaligned
 template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -358,7 +511,7 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.171x stock, worst cell 1.034x at 3145727; NVIDIA H200: 1.213x stock, worst cell 1.033x at 3145727
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 1.039x at 2^22+unaligned
 template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -383,7 +536,7 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.312x stock, worst cell 1.121x at 1829376; NVIDIA H200: 1.396x stock, worst cell 1.114x at 2^21
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.320x stock, worst cell 1.093x at 1221120
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -408,7 +561,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.312x stock, worst cell 1.123x at 1221120; NVIDIA H200: 1.395x stock, worst cell 1.134x at 2^21
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.318x stock, worst cell 1.105x at 2^16+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -433,7 +586,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.318x stock, worst cell 1.120x at 2^21; NVIDIA H200: 1.399x stock, worst cell 1.152x at 2^21
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.318x stock, worst cell 1.098x at 2^20+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -458,7 +611,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.323x stock, worst cell 1.124x at 1829376; NVIDIA H200: 1.406x stock, worst cell 1.131x at 2^21
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.322x stock, worst cell 1.093x at 1572864
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -483,7 +636,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 1.142x at 3145728; NVIDIA H200: 1.237x stock, worst cell 1.125x at 3045888
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.198x stock, worst cell 1.108x at 1221120
 template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -517,7 +670,7 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.195x stock, worst cell 1.118x at 3045888; NVIDIA H200: 1.245x stock, worst cell 1.126x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.197x stock, worst cell 1.090x at 3145728
 template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -551,7 +704,7 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.200x stock, worst cell 1.113x at 3045888; NVIDIA H200: 1.245x stock, worst cell 1.146x at 2437632
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.202x stock, worst cell 1.109x at 1221120
 template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -585,7 +738,7 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.201x stock, worst cell 1.106x at 3145728; NVIDIA H200: 1.250x stock, worst cell 1.119x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.202x stock, worst cell 1.065x at 3145728
 template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -619,7 +772,7 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 1.111x at 1572864; NVIDIA H200: 1.279x stock, worst cell 1.077x at 1572863
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 1.048x at 2^20+unaligned
 template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -644,7 +797,7 @@ template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.139x at 2^17; NVIDIA H200: 1.331x stock, worst cell 1.151x at 1067136
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.241x stock, worst cell 1.075x at 2^12+unaligned
 template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -669,7 +822,7 @@ template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.069x at 786432; NVIDIA H200: 1.144x stock, worst cell 1.105x at 2^20
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.039x at 1572864
 template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -694,7 +847,7 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.062x at 786432; NVIDIA H200: 1.140x stock, worst cell 1.077x at 1861376
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.043x at 2^26+unaligned
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -719,7 +872,7 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 1.083x at 2^18; NVIDIA H200: 1.183x stock, worst cell 1.088x at 2^20
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 1.034x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -744,7 +897,7 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 1.100x at 2^20; NVIDIA H200: 1.192x stock, worst cell 1.105x at 2^20
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 1.004x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -769,7 +922,7 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.533x stock, worst cell 1.355x at 712320; NVIDIA H200: 1.626x stock, worst cell 1.410x at 712320
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.528x stock, worst cell 1.369x at 712320
 template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -794,7 +947,7 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.529x stock, worst cell 1.402x at 393216; NVIDIA H200: 1.626x stock, worst cell 1.373x at 712320
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.532x stock, worst cell 1.355x at 712320
 template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -819,7 +972,7 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.598x stock, worst cell 1.404x at 393216; NVIDIA H200: 1.687x stock, worst cell 1.412x at 712320
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.596x stock, worst cell 1.417x at 2^18+unaligned
 template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -844,7 +997,7 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.605x stock, worst cell 1.405x at 393216; NVIDIA H200: 1.691x stock, worst cell 1.444x at 712320
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.598x stock, worst cell 1.384x at 2^18+unaligned
 template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -869,7 +1022,7 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.693x stock, worst cell 1.196x at 2^21; NVIDIA H200: 1.784x stock, worst cell 1.193x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.676x stock, worst cell 1.023x at 2^16+unaligned
 template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -903,7 +1056,7 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.690x stock, worst cell 1.127x at 3048960; NVIDIA H200: 1.783x stock, worst cell 1.177x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.681x stock, worst cell 1.020x at 2^16+unaligned
 template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -937,7 +1090,7 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.459x stock, worst cell 1.224x at 2^16; NVIDIA H200: 1.620x stock, worst cell 1.188x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.465x stock, worst cell 1.052x at 2^16+unaligned
 template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -962,7 +1115,7 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.479x stock, worst cell 1.199x at 2^17; NVIDIA H200: 1.645x stock, worst cell 1.236x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.469x stock, worst cell 1.067x at 2^16+unaligned
 template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -987,7 +1140,7 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.477x stock, worst cell 1.233x at 1572864; NVIDIA H200: 1.634x stock, worst cell 1.186x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.476x stock, worst cell 1.048x at 2^16+unaligned
 template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1012,7 +1165,7 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.491x stock, worst cell 1.236x at 2^14; NVIDIA H200: 1.645x stock, worst cell 1.232x at 786432
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.471x stock, worst cell 1.024x at 2^16+unaligned
 template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1037,7 +1190,7 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.118x at 1676928; NVIDIA H200: 1.251x stock, worst cell 1.119x at 3349632
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.203x stock, worst cell 1.047x at 2^16+unaligned
 template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1062,7 +1215,7 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 1.141x at 1119360; NVIDIA H200: 1.257x stock, worst cell 1.137x at 3907200
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.201x stock, worst cell 1.057x at 2^16+unaligned
 template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1087,7 +1240,7 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.125x at 2792064; NVIDIA H200: 1.254x stock, worst cell 1.101x at 3349632
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.203x stock, worst cell 1.049x at 2^16+unaligned
 template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1112,7 +1265,7 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.203x stock, worst cell 1.143x at 3145728; NVIDIA H200: 1.257x stock, worst cell 1.135x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.197x stock, worst cell 1.095x at 3145728
 template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1137,7 +1290,7 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.340x stock, worst cell 1.111x at 1676928; NVIDIA H200: 1.411x stock, worst cell 1.144x at 1572864
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.320x stock, worst cell 1.087x at 2^19
 template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1171,7 +1324,7 @@ template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.325x stock, worst cell 1.114x at 1572864; NVIDIA H200: 1.409x stock, worst cell 1.147x at 1119360
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 1.130x at 1048575
 template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1205,7 +1358,7 @@ template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.201x stock, worst cell 1.099x at 2^21; NVIDIA H200: 1.245x stock, worst cell 1.130x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.195x stock, worst cell 1.073x at 2^22+unaligned
 template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1230,7 +1383,7 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.197x stock, worst cell 1.109x at 2^21; NVIDIA H200: 1.247x stock, worst cell 1.122x at 3506304
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.201x stock, worst cell 1.060x at 3145728
 template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1255,7 +1408,7 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.102x at 3145727; NVIDIA H200: 1.243x stock, worst cell 1.133x at 3145727
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.099x at 3145727
 template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1280,7 +1433,7 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.195x stock, worst cell 1.110x at 3145727; NVIDIA H200: 1.247x stock, worst cell 1.137x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.202x stock, worst cell 1.075x at 3145727
 template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1305,7 +1458,7 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.237x stock, worst cell 1.117x at 2^20; NVIDIA H200: 1.326x stock, worst cell 1.131x at 2^20
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.230x stock, worst cell 1.033x at 2^18+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1330,7 +1483,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.236x stock, worst cell 1.113x at 2^19; NVIDIA H200: 1.324x stock, worst cell 1.135x at 2097151
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.233x stock, worst cell 1.070x at 2^16+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1355,7 +1508,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.237x stock, worst cell 1.116x at 2^19; NVIDIA H200: 1.326x stock, worst cell 1.141x at 2^20
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.237x stock, worst cell 1.063x at 2^20+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1380,7 +1533,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.238x stock, worst cell 1.128x at 2^17; NVIDIA H200: 1.325x stock, worst cell 1.112x at 393216
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.233x stock, worst cell 1.089x at 2^20+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1405,7 +1558,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.108x stock, worst cell 1.074x at 1776768; NVIDIA H200: 1.155x stock, worst cell 1.060x at 1776768
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 1.038x at 2^26+unaligned
 template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1439,7 +1592,7 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 1.055x at 1776768; NVIDIA H200: 1.152x stock, worst cell 1.086x at 4263168
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 1.037x at 2^26+unaligned
 template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1473,7 +1626,7 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.108x stock, worst cell 1.065x at 1421952; NVIDIA H200: 1.157x stock, worst cell 1.069x at 1776768
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.103x stock, worst cell 1.044x at 2^26+unaligned
 template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1507,7 +1660,7 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.113x stock, worst cell 1.083x at 1572864; NVIDIA H200: 1.153x stock, worst cell 1.103x at 1776768
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.106x stock, worst cell 1.032x at 2^20+unaligned
 template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1541,7 +1694,7 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.222x stock, worst cell 1.230x at 2^18; NVIDIA H200: 2.358x stock, worst cell 1.240x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.211x stock, worst cell 1.130x at 2^14+unaligned
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1575,7 +1728,7 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.258x stock, worst cell 1.285x at 786432; NVIDIA H200: 2.399x stock, worst cell 1.224x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.234x stock, worst cell 1.166x at 2^16+unaligned
 template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1609,7 +1762,7 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.017x stock, worst cell 1.203x at 2^17; NVIDIA H200: 2.255x stock, worst cell 1.272x at 393216
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.024x stock, worst cell 1.174x at 2^16+unaligned
 template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1643,7 +1796,7 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.089x stock, worst cell 1.248x at 2^17; NVIDIA H200: 2.335x stock, worst cell 1.204x at 2^18
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.101x stock, worst cell 1.173x at 2^14+unaligned
 template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1677,7 +1830,7 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.096x stock, worst cell 1.263x at 2^17; NVIDIA H200: 2.345x stock, worst cell 1.202x at 393216
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.103x stock, worst cell 1.154x at 2^17
 template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1711,7 +1864,7 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.088x stock, worst cell 1.227x at 786432; NVIDIA H200: 2.323x stock, worst cell 1.263x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.104x stock, worst cell 1.225x at 2^18+unaligned
 template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1753,7 +1906,150 @@ namespace primtune::native::encode {
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.882x stock, worst cell 1.087x at 2^14/2; NVIDIA H200: 2.135x stock, worst cell 1.067x at 2^14/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.329x stock, worst cell 0.986x at 2^24/16+gather
+template <> struct sm90_tuning<any32, any32, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_2 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.321x stock, worst cell 1.000x at 2^8/2+array
+template <> struct sm90_tuning<any32, any64, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 128;
+    static constexpr int items = 12;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 192;
+    static constexpr int items = 20;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 0.996x at 2^19/256+loop
+template <> struct sm90_tuning<any64, any64, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 524288;
+    static constexpr int threads = 192;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 10;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.467x stock, worst cell 1.000x at 2^8/2+array
+template <> struct sm90_tuning<any8, any64, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.367x stock, worst cell 1.101x at 2^20/2
+template <> struct sm90_tuning<f32, i32, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 384;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 393216;
+    static constexpr int threads = 384;
+    static constexpr int items = 20;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 96;
+    static constexpr int items = 28;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.858x stock, worst cell 1.044x at 2^14/2
 template <> struct sm90_tuning<f32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1787,7 +2083,7 @@ template <> struct sm90_tuning<f32, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.515x stock, worst cell 1.108x at 2^14/2; NVIDIA H200: 1.721x stock, worst cell 1.079x at 2^14/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.499x stock, worst cell 0.963x at 2^14/1
 template <> struct sm90_tuning<f64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1812,7 +2108,7 @@ template <> struct sm90_tuning<f64, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.133x at 12582912/256; NVIDIA H200: 1.316x stock, worst cell 1.168x at 2^19/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.184x stock, worst cell 1.047x at 2^22/16+unaligned
 template <> struct sm90_tuning<i128, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1846,7 +2142,7 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.710x stock, worst cell 1.089x at 2^14/2; NVIDIA H200: 1.986x stock, worst cell 1.121x at 2^14/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.701x stock, worst cell 1.076x at 2^12/2
 template <> struct sm90_tuning<i128, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1871,7 +2167,7 @@ template <> struct sm90_tuning<i128, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.755x stock, worst cell 1.192x at 12582912/2; NVIDIA H200: 1.928x stock, worst cell 1.160x at 2^18/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.740x stock, worst cell 1.175x at 393215/16
 template <> struct sm90_tuning<i16, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1905,7 +2201,7 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.395x stock, worst cell 1.132x at 2^14/2; NVIDIA H200: 2.694x stock, worst cell 1.118x at 2^14/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.378x stock, worst cell 1.121x at 2^16/2
 template <> struct sm90_tuning<i16, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1939,7 +2235,7 @@ template <> struct sm90_tuning<i16, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.354x stock, worst cell 1.130x at 2^16/2; NVIDIA H200: 1.507x stock, worst cell 1.095x at 2^14/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.350x stock, worst cell 1.069x at 2^16/2
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1964,7 +2260,7 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.881x stock, worst cell 1.122x at 2^14/2; NVIDIA H200: 2.126x stock, worst cell 1.140x at 2^12/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.881x stock, worst cell 1.138x at 2^12/16+unaligned
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1998,7 +2294,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.256x stock, worst cell 1.086x at 3145727/16; NVIDIA H200: 1.358x stock, worst cell 1.132x at 2^18/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 1.030x at 2^22/16+unaligned
 template <> struct sm90_tuning<i64, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2023,7 +2319,7 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.511x stock, worst cell 1.080x at 2^14/2; NVIDIA H200: 1.721x stock, worst cell 1.111x at 2^14/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.502x stock, worst cell 1.056x at 2^14/1
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2048,7 +2344,7 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.233x stock, worst cell 1.167x at 2^18/2; NVIDIA H200: 2.427x stock, worst cell 1.120x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.218x stock, worst cell 1.023x at 2^18/1
 template <> struct sm90_tuning<i8, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2082,7 +2378,7 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.040x stock, worst cell 1.052x at 2^14/2; NVIDIA H200: 3.378x stock, worst cell 1.035x at 2^14/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.043x stock, worst cell 0.967x at 2^14/1
 template <> struct sm90_tuning<i8, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2124,7 +2420,32 @@ namespace primtune::native::non_trivial_runs {
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.151x stock, worst cell 1.092x at 2^28/256; NVIDIA H200: 1.217x stock, worst cell 1.152x at 2^28/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.383x stock, worst cell 1.003x at 8117760/16+gather
+template <> struct sm90_tuning<any32, any32, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 192;
+    static constexpr int items = 20;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.140x stock, worst cell 1.008x at 2^26/16+unaligned
 template <> struct sm90_tuning<i128, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2149,7 +2470,7 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.648x stock, worst cell 1.172x at 1572864/2; NVIDIA H200: 1.827x stock, worst cell 1.104x at 2^17/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.643x stock, worst cell 1.122x at 2^16/16+unaligned
 template <> struct sm90_tuning<i16, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2183,7 +2504,7 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.385x stock, worst cell 1.151x at 2^23/2; NVIDIA H200: 1.506x stock, worst cell 1.174x at 2^19/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.377x stock, worst cell 1.134x at 2^19/2
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2217,7 +2538,7 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.745x stock, worst cell 1.209x at 2^14/2; NVIDIA H200: 2.001x stock, worst cell 1.270x at 2^14/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.742x stock, worst cell 1.210x at 2^14/2
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2251,7 +2572,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 1.008x at 2^22/2; NVIDIA H200: 1.230x stock, worst cell 1.018x at 2^22/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.981x at 2^22/16+unaligned
 template <> struct sm90_tuning<i64, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2276,7 +2597,7 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.564x stock, worst cell 1.194x at 2^14/2; NVIDIA H200: 1.780x stock, worst cell 1.176x at 2^17/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.559x stock, worst cell 1.152x at 2^14/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2310,7 +2631,7 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.054x stock, worst cell 1.185x at 2^14/2; NVIDIA H200: 2.243x stock, worst cell 1.153x at 2^18/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.041x stock, worst cell 1.172x at 2^17/2
 template <> struct sm90_tuning<i8, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2352,7 +2673,235 @@ namespace primtune::native::reduce_by_key {
 template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.212x stock, worst cell 1.006x at 1572864/16; NVIDIA H200: 1.288x stock, worst cell 0.988x at 1626112/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.103x stock, worst cell 0.972x at 2^20/16+thrust
+template <> struct sm90_tuning<any16, any32, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_3 {
+    static constexpr int from = 16777216;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.331x stock, worst cell 0.998x at 2^22/16+thrust
+template <> struct sm90_tuning<any32, any16, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<stock_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.116x stock, worst cell 0.949x at 2^8/2+struct
+template <> struct sm90_tuning<any32, any256, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 65536;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.526x stock, worst cell 0.979x at 2^24/16+gather
+template <> struct sm90_tuning<any32, any32, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 192;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.439x stock, worst cell 0.959x at 2^20/16+thrust
+template <> struct sm90_tuning<any32, any64, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 524288;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.408x stock, worst cell 1.000x at 2^8/2+array
+template <> struct sm90_tuning<any32, any8, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 192;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.388x stock, worst cell 0.963x at 2^20/16+thrust
+template <> struct sm90_tuning<any64, any32, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 2097152;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.619x stock, worst cell 1.018x at 2^26/16+gather
+template <> struct sm90_tuning<any64, any64, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 6;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 524288;
+    static constexpr int threads = 256;
+    static constexpr int items = 10;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.470x stock, worst cell 0.977x at 2^26/16+gather
+template <> struct sm90_tuning<any8, any32, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_2 {
+    static constexpr int from = 524288;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.217x stock, worst cell 0.988x at 1572864/2
 template <> struct sm90_tuning<i16, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2386,7 +2935,7 @@ template <> struct sm90_tuning<i16, i32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.280x stock, worst cell 1.056x at 1572864/16; NVIDIA H200: 1.371x stock, worst cell 1.017x at 1572864/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.307x stock, worst cell 1.037x at 1572864/2
 template <> struct sm90_tuning<i16, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2420,7 +2969,7 @@ template <> struct sm90_tuning<i16, i32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.381x stock, worst cell 1.115x at 2^14/2; NVIDIA H200: 1.488x stock, worst cell 1.108x at 2^19/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.385x stock, worst cell 1.103x at 2^16/2
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2445,7 +2994,7 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 1.057x at 2^14/2; NVIDIA H200: 1.567x stock, worst cell 1.061x at 2^14/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.461x stock, worst cell 1.022x at 2^22/16+thrust
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2470,7 +3019,7 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.113x stock, worst cell 1.018x at 4870655/16; NVIDIA H200: 1.138x stock, worst cell 1.043x at 3654144/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.119x stock, worst cell 1.022x at 2^22/16+unaligned
 template <> struct sm90_tuning<i32, f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2495,7 +3044,7 @@ template <> struct sm90_tuning<i32, f32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.242x stock, worst cell 1.014x at 2^20/2; NVIDIA H200: 1.289x stock, worst cell 1.026x at 2^20/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.254x stock, worst cell 0.999x at 2^20/2
 template <> struct sm90_tuning<i32, f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2520,7 +3069,7 @@ template <> struct sm90_tuning<i32, f32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.153x stock, worst cell 1.019x at 393216/2; NVIDIA H200: 1.203x stock, worst cell 1.031x at 2^20/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.149x stock, worst cell 0.998x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2554,7 +3103,7 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.547x stock, worst cell 1.087x at 1572864/256; NVIDIA H200: 1.546x stock, worst cell 1.073x at 1607552/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.539x stock, worst cell 0.959x at 2^20/16+thrust
 template <> struct sm90_tuning<i32, f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2588,7 +3137,7 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.125x stock, worst cell 1.007x at 3788288/16; NVIDIA H200: 1.177x stock, worst cell 1.027x at 3788288/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.130x stock, worst cell 0.990x at 2^22/16+unaligned
 template <> struct sm90_tuning<i32, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2622,7 +3171,7 @@ template <> struct sm90_tuning<i32, i32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.252x stock, worst cell 1.002x at 2^20/2; NVIDIA H200: 1.338x stock, worst cell 1.002x at 2^20/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 0.991x at 2^20/2
 template <> struct sm90_tuning<i32, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2656,7 +3205,7 @@ template <> struct sm90_tuning<i32, i32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.097x stock, worst cell 1.003x at 3145728/256; NVIDIA H200: 1.129x stock, worst cell 1.023x at 786432/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.986x at 2^20/32768
 template <> struct sm90_tuning<i32, i64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2690,7 +3239,7 @@ template <> struct sm90_tuning<i32, i64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.740x stock, worst cell 1.226x at 2^8/2; NVIDIA H200: 1.750x stock, worst cell 1.187x at 2^8/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.645x stock, worst cell 1.000x at 814080/16
 template <> struct sm90_tuning<i32, i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2710,7 +3259,19 @@ template <> struct sm90_tuning<i32, i64, sum, offset64> {
     static constexpr int first_pause_ns = 0;
     static constexpr int pause_ns = 200;
   };
-  struct native_3 {
+  struct stock_3 {
+    static constexpr int from = 814080;
+  };
+  struct native_4 {
+    static constexpr int from = 1219584;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_5 {
     static constexpr int from = 3145728;
     static constexpr int threads = 128;
     static constexpr int items = 20;
@@ -2719,12 +3280,12 @@ template <> struct sm90_tuning<i32, i64, sum, offset64> {
     static constexpr int first_pause_ns = 1500;
     static constexpr int pause_ns = 200;
   };
-  using classes = detail::rows<native_1, native_2, native_3>;
+  using classes = detail::rows<native_1, native_2, stock_3, native_4, native_5>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.121x stock, worst cell 1.019x at 3145728/256; NVIDIA H200: 1.186x stock, worst cell 1.059x at 3145728/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.124x stock, worst cell 1.034x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2749,7 +3310,7 @@ template <> struct sm90_tuning<i64, f32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 0.991x at 2705920/16; NVIDIA H200: 1.128x stock, worst cell 1.034x at 3145728/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 0.987x at 2^24/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2769,34 +3330,15 @@ template <> struct sm90_tuning<i64, f32, sum, offset64> {
     static constexpr int first_pause_ns = 1500;
     static constexpr int pause_ns = 200;
   };
-  using classes = detail::rows<native_1, native_2>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.970x at 2^12/256; NVIDIA H200: 1.002x stock, worst cell 0.978x at 2^12/16
-template <> struct sm90_tuning<i64, f64, sum, offset32> {
-  struct stock_1 {
-    static constexpr int from = 0;
-  };
-  struct cub_2 {
-    static constexpr int from = 780160;
-    static constexpr int threads = 128;
-    static constexpr int items = 23;
-    static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-    static constexpr auto load_modifier = cub::LOAD_CS;
-    static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-    using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 715>;
-  };
   struct stock_3 {
-    static constexpr int from = 3145728;
+    static constexpr int from = 33554432;
   };
-  using classes = detail::rows<stock_1, cub_2, stock_3>;
+  using classes = detail::rows<native_1, native_2, stock_3>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.121x stock, worst cell 1.030x at 2^22/16; NVIDIA H200: 1.179x stock, worst cell 1.077x at 2^22/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.125x stock, worst cell 1.025x at 2^22/256
 template <> struct sm90_tuning<i64, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2821,7 +3363,7 @@ template <> struct sm90_tuning<i64, i32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.125x stock, worst cell 1.025x at 3247104/16; NVIDIA H200: 1.184x stock, worst cell 1.070x at 2^18/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 1.000x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2846,7 +3388,7 @@ template <> struct sm90_tuning<i64, i32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 1.002x at 2^28/256; NVIDIA H200: 1.072x stock, worst cell 1.004x at 2^28/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.962x at 2^20/16+unaligned
 template <> struct sm90_tuning<i64, i64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2866,12 +3408,15 @@ template <> struct sm90_tuning<i64, i64, sum, offset32> {
     static constexpr int first_pause_ns = 1500;
     static constexpr int pause_ns = 50;
   };
-  using classes = detail::rows<native_1, native_2>;
+  struct stock_3 {
+    static constexpr int from = 12582912;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.540x stock, worst cell 1.266x at 678400/16; NVIDIA H200: 1.619x stock, worst cell 1.291x at 678400/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.514x stock, worst cell 1.001x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;

@@ -11,26 +11,54 @@ namespace primtune::reduce_by_key {
 template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.966x at 786432/256; NVIDIA H200: 1.024x stock, worst cell 0.956x at 1572864/256
-template <> struct sm90_tuning<i16, i32, sum, offset64> {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.996x at 2^26/1
+template <> struct sm90_tuning<i16, i32, sum, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr int items = 30;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 765>;
+  static constexpr int from = 8388608; // stock runs below this
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.238x stock, worst cell 0.936x at 2^17/2; NVIDIA H200: 1.280x stock, worst cell 0.951x at 2^16/2
-template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.000x at 2^8/2
+template <> struct sm90_tuning<i16, i32, sum, offset64> {
   static constexpr int threads = 128;
-  static constexpr int items = 22;
+  static constexpr int items = 14;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 765>;
+  static constexpr int from = 4194304; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.198x stock, worst cell 1.000x at 2^8/2
+template <> struct sm90_tuning<i32, f32, maximum, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 19;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<212, 735>;
+  static constexpr int from = 4194304; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 1.000x at 2^8/2
+template <> struct sm90_tuning<i32, f32, maximum, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 19;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<212, 735>;
+  static constexpr int from = 4194304; // stock runs below this
 };
 #endif
 
@@ -44,6 +72,19 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<172, 605>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.244x stock, worst cell 0.998x at 393216/2
+template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 22;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<212, 735>;
+  static constexpr int from = 262144; // stock runs below this
 };
 #endif
 
@@ -61,7 +102,7 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 0.912x at 2^16/16; NVIDIA H200: 1.280x stock, worst cell 0.915x at 2^16/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.266x stock, worst cell 0.982x at 2^18/16+unaligned
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -69,12 +110,12 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<212, 735>;
+  static constexpr int from = 262144; // stock runs below this
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.950x at 393216/256; NVIDIA H200: 1.020x stock, worst cell 0.941x at 2^16/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.944x at 2^19/256; NVIDIA H200: 1.021x stock, worst cell 0.936x at 2^16/256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.009x stock, worst cell 0.936x at 2^17/256; NVIDIA H200: 1.021x stock, worst cell 0.936x at 2^17/256
 template <> struct sm90_tuning<i32, f32, sum, offset32> {
   static constexpr int threads = 128;
@@ -87,14 +128,15 @@ template <> struct sm90_tuning<i32, f32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.965x at 393216/2; NVIDIA H200: 1.025x stock, worst cell 0.966x at 786432/16
-template <> struct sm90_tuning<i32, f32, sum, offset64> {
-  static constexpr int threads = 256;
-  static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 1.000x at 2^8/2
+template <> struct sm90_tuning<i32, f32, sum, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 38;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<100, 680>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<156, 875>;
+  static constexpr int from = 3857152; // stock runs below this
 };
 #endif
 
@@ -108,6 +150,19 @@ template <> struct sm90_tuning<i32, f32, sum, offset64> {
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<156, 875>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.983x at 2^26/1
+template <> struct sm90_tuning<i32, f32, sum, offset64> {
+  static constexpr int threads = 256;
+  static constexpr int items = 18;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<100, 680>;
+  static constexpr int from = 2437632; // stock runs below this
 };
 #endif
 
@@ -125,7 +180,7 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 0.932x at 2^16/256; NVIDIA H200: 1.153x stock, worst cell 0.923x at 2^16/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, f64, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -133,6 +188,7 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<148, 560>;
+  static constexpr int from = 4194304; // stock runs below this
 };
 #endif
 
@@ -150,7 +206,7 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.143x stock, worst cell 0.995x at 2^17/2; NVIDIA H200: 1.148x stock, worst cell 0.996x at 2^18/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, f64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -158,18 +214,7 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<148, 560>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.957x at 393216/256; NVIDIA H200: 1.030x stock, worst cell 0.946x at 393216/256
-template <> struct sm90_tuning<i32, i32, sum, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 28;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<156, 875>;
+  static constexpr int from = 4194304; // stock runs below this
 };
 #endif
 
@@ -186,9 +231,21 @@ template <> struct sm90_tuning<i32, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.991x at 2^21/16
+template <> struct sm90_tuning<i32, i32, sum, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 28;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<172, 605>;
+  static constexpr int from = 1895936; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.972x at 2^17/16; NVIDIA H200: 1.020x stock, worst cell 0.964x at 786432/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.959x at 393216/2; NVIDIA H200: 1.018x stock, worst cell 0.967x at 2^16/256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.967x at 2^16/2; NVIDIA H200: 1.017x stock, worst cell 0.961x at 2^16/2
 template <> struct sm90_tuning<i32, i32, sum, offset64> {
   static constexpr int threads = 256;
@@ -201,14 +258,28 @@ template <> struct sm90_tuning<i32, i32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.225x stock, worst cell 0.972x at 2^17/2; NVIDIA H200: 1.223x stock, worst cell 0.967x at 2^17/2
-template <> struct sm90_tuning<i32, i64, sum, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 22;
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.982x at 2^26/1
+template <> struct sm90_tuning<i32, i32, sum, offset64> {
+  static constexpr int threads = 256;
+  static constexpr int items = 18;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<156, 875>;
+  static constexpr int from = 2437632; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.977x at 2^28/2
+template <> struct sm90_tuning<i32, i64, sum, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 33;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<356, 980>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<208, 870>;
+  static constexpr int from = 16777216; // stock runs below this
 };
 #endif
 
@@ -222,6 +293,19 @@ template <> struct sm90_tuning<i32, i64, sum, offset64> {
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<208, 870>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 1.000x at 2^8/2
+template <> struct sm90_tuning<i32, i64, sum, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 22;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<356, 980>;
+  static constexpr int from = 4194304; // stock runs below this
 };
 #endif
 
@@ -239,14 +323,15 @@ template <> struct sm90_tuning<i64, f32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.948x at 2^17/2; NVIDIA H200: 1.056x stock, worst cell 0.960x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.994x at 2^22/1
 template <> struct sm90_tuning<i64, f32, sum, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 22;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr int items = 23;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<496, 700>;
+  static constexpr int from = 4194304; // stock runs below this
 };
 #endif
 
@@ -260,6 +345,19 @@ template <> struct sm90_tuning<i64, f32, sum, offset64> {
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 560>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.980x at 2^24/1
+template <> struct sm90_tuning<i64, f32, sum, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 21;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<496, 700>;
+  static constexpr int from = 4194304; // stock runs below this
 };
 #endif
 
@@ -290,7 +388,7 @@ template <> struct sm90_tuning<i64, f64, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.968x at 2^16/256; NVIDIA H200: 1.011x stock, worst cell 0.974x at 2^16/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.003x stock, worst cell 0.985x at 2^26/1
 template <> struct sm90_tuning<i64, f64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 23;
@@ -298,12 +396,12 @@ template <> struct sm90_tuning<i64, f64, sum, offset64> {
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<476, 850>;
+  static constexpr int from = 4194304; // stock runs below this
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.957x at 2^17/2; NVIDIA H200: 1.061x stock, worst cell 0.956x at 2^17/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.958x at 2^17/256; NVIDIA H200: 1.062x stock, worst cell 0.962x at 2^17/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.050x stock, worst cell 0.972x at 2^17/2; NVIDIA H200: 1.059x stock, worst cell 0.955x at 2^17/256
 template <> struct sm90_tuning<i64, i32, sum, offset32> {
   static constexpr int threads = 128;
@@ -315,9 +413,21 @@ template <> struct sm90_tuning<i64, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.981x at 2^26/1
+template <> struct sm90_tuning<i64, i32, sum, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 18;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 560>;
+  static constexpr int from = 16777216; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.952x at 2^17/2; NVIDIA H200: 1.061x stock, worst cell 0.947x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.946x at 2^17/2; NVIDIA H200: 1.060x stock, worst cell 0.939x at 2^16/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 0.952x at 2^17/2; NVIDIA H200: 1.060x stock, worst cell 0.953x at 2^16/2
 template <> struct sm90_tuning<i64, i32, sum, offset64> {
   static constexpr int threads = 128;
@@ -329,9 +439,21 @@ template <> struct sm90_tuning<i64, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.990x at 2^26/1
+template <> struct sm90_tuning<i64, i32, sum, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 19;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 560>;
+  static constexpr int from = 4194304; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.961x at 2^17/16; NVIDIA H200: 1.057x stock, worst cell 0.980x at 393216/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.979x at 2^28/2; NVIDIA H200: 1.062x stock, worst cell 0.972x at 2^18/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.971x at 2^18/16; NVIDIA H200: 1.055x stock, worst cell 0.986x at 2^16/2
 template <> struct sm90_tuning<i64, i64, sum, offset32> {
   static constexpr int threads = 128;
@@ -343,9 +465,21 @@ template <> struct sm90_tuning<i64, i64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.980x at 2^28/2
+template <> struct sm90_tuning<i64, i64, sum, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 19;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<172, 760>;
+  static constexpr int from = 4194304; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.149x stock, worst cell 0.967x at 393216/2; NVIDIA H200: 1.215x stock, worst cell 0.959x at 393216/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 0.977x at 644480/16; NVIDIA H200: 1.212x stock, worst cell 0.981x at 644480/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.147x stock, worst cell 0.980x at 393216/256; NVIDIA H200: 1.211x stock, worst cell 0.966x at 393216/2
 template <> struct sm90_tuning<i64, i64, sum, offset64> {
   static constexpr int threads = 128;
@@ -354,6 +488,19 @@ template <> struct sm90_tuning<i64, i64, sum, offset64> {
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<172, 760>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.120x stock, worst cell 1.000x at 2^8/2
+template <> struct sm90_tuning<i64, i64, sum, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 19;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<172, 760>;
+  static constexpr int from = 4194304; // stock runs below this
 };
 #endif
 

@@ -10,9 +10,21 @@ namespace primtune::encode {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.998x at 12582912/2
+template <> struct sm90_tuning<f32, i32, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 33;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<68, 705>;
+  static constexpr int from = 1119360; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.265x stock, worst cell 0.953x at 2^17/2; NVIDIA H200: 1.292x stock, worst cell 0.964x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 0.929x at 2^16/2; NVIDIA H200: 1.286x stock, worst cell 0.935x at 2^16/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 0.959x at 2^16/2; NVIDIA H200: 1.286x stock, worst cell 0.943x at 2^16/2
 template <> struct sm90_tuning<f32, i64, offset32> {
   static constexpr int threads = 256;
@@ -21,6 +33,19 @@ template <> struct sm90_tuning<f32, i64, offset32> {
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::no_delay_constructor_t<1015>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.267x stock, worst cell 0.989x at 393216/2
+template <> struct sm90_tuning<f32, i64, offset32> {
+  static constexpr int threads = 256;
+  static constexpr int items = 11;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<1015>;
+  static constexpr int from = 131072; // stock runs below this
 };
 #endif
 
@@ -36,9 +61,8 @@ template <> struct sm90_tuning<f32, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 0.926x at 2^16/2; NVIDIA H200: 1.236x stock, worst cell 0.937x at 2^16/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.200x stock, worst cell 0.936x at 2^16/2; NVIDIA H200: 1.235x stock, worst cell 0.924x at 2^16/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 0.949x at 2^17/2; NVIDIA H200: 1.237x stock, worst cell 0.929x at 2^16/2
 template <> struct sm90_tuning<f64, i64, offset32> {
   static constexpr int threads = 128;
@@ -51,14 +75,15 @@ template <> struct sm90_tuning<f64, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.973x at 2^16/2; NVIDIA H200: 1.019x stock, worst cell 0.978x at 2^16/256
-template <> struct sm90_tuning<i128, i32, offset32> {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.209x stock, worst cell 0.956x at 393216/2
+template <> struct sm90_tuning<f64, i64, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 11;
+  static constexpr int items = 19;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CG;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<164, 670>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<192, 900>;
+  static constexpr int from = 262144; // stock runs below this
 };
 #endif
 
@@ -99,18 +124,6 @@ template <> struct sm90_tuning<i128, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.399x stock, worst cell 1.005x at 2^16/2; NVIDIA H200: 1.478x stock, worst cell 1.028x at 2^16/2
-template <> struct sm90_tuning<i128, i64, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 9;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CG;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 685>;
-};
-#endif
-
 #if PRIMTUNE_SM90_CCCL == 208
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.398x stock, worst cell 0.996x at 2^16/16; NVIDIA H200: 1.485x stock, worst cell 1.006x at 2^16/2
 template <> struct sm90_tuning<i128, i64, offset32> {
@@ -120,6 +133,19 @@ template <> struct sm90_tuning<i128, i64, offset32> {
   static constexpr auto load_modifier = cub::LOAD_LDG;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 685>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.400x stock, worst cell 0.973x at 2^16/2
+template <> struct sm90_tuning<i128, i64, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 9;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CG;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 685>;
+  static constexpr int from = 65536; // stock runs below this
 };
 #endif
 
@@ -144,18 +170,6 @@ template <> struct sm90_tuning<i16, i32, offset32> {
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::no_delay_constructor_t<775>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.080x stock, worst cell 0.985x at 2^18/2; NVIDIA H200: 1.098x stock, worst cell 0.990x at 393216/256
-template <> struct sm90_tuning<i16, i32, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 20;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<510>;
 };
 #endif
 
@@ -195,18 +209,6 @@ template <> struct sm90_tuning<i16, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 0.945x at 2^16/2; NVIDIA H200: 1.303x stock, worst cell 0.937x at 2^16/2
-template <> struct sm90_tuning<i16, i64, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 21;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<760>;
-};
-#endif
-
 #if PRIMTUNE_SM90_CCCL == 208
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.240x stock, worst cell 0.979x at 2^16/2; NVIDIA H200: 1.261x stock, worst cell 0.986x at 2^16/2
 template <> struct sm90_tuning<i16, i64, offset32> {
@@ -216,6 +218,19 @@ template <> struct sm90_tuning<i16, i64, offset32> {
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::no_delay_constructor_t<990>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.290x stock, worst cell 0.996x at 393216/2
+template <> struct sm90_tuning<i16, i64, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 21;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<760>;
+  static constexpr int from = 262144; // stock runs below this
 };
 #endif
 
@@ -244,6 +259,19 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.978x at 2^26/1
+template <> struct sm90_tuning<i32, i32, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 28;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 425>;
+  static constexpr int from = 67108864; // stock runs below this
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.181x stock, worst cell 0.962x at 2^16/2; NVIDIA H200: 1.206x stock, worst cell 0.962x at 2^16/2
 template <> struct sm90_tuning<i32, i64, offset32> {
@@ -256,8 +284,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 0.949x at 2^16/2; NVIDIA H200: 1.246x stock, worst cell 0.940x at 2^16/2
+#if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.218x stock, worst cell 0.942x at 2^16/2; NVIDIA H200: 1.245x stock, worst cell 0.938x at 2^16/2
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 256;
@@ -266,6 +293,19 @@ template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::no_delay_constructor_t<945>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.211x stock, worst cell 1.000x at 2^8/2
+template <> struct sm90_tuning<i32, i64, offset32> {
+  static constexpr int threads = 256;
+  static constexpr int items = 10;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<945>;
+  static constexpr int from = 4194304; // stock runs below this
 };
 #endif
 
@@ -278,18 +318,6 @@ template <> struct sm90_tuning<i32, i64, offset64> {
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::no_delay_constructor_t<945>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.970x at 2^16/2; NVIDIA H200: 1.042x stock, worst cell 0.974x at 1218816/16
-template <> struct sm90_tuning<i64, i32, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<128, 340>;
 };
 #endif
 
@@ -306,6 +334,19 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^28/2
+template <> struct sm90_tuning<i64, i32, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 18;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<128, 340>;
+  static constexpr int from = 16777216; // stock runs below this
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.967x at 393216/16; NVIDIA H200: 1.043x stock, worst cell 0.979x at 2^19/16
 template <> struct sm90_tuning<i64, i32, offset64> {
@@ -315,18 +356,6 @@ template <> struct sm90_tuning<i64, i32, offset64> {
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<244, 515>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.195x stock, worst cell 0.930x at 2^16/2; NVIDIA H200: 1.229x stock, worst cell 0.947x at 2^16/2
-template <> struct sm90_tuning<i64, i64, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 19;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<192, 900>;
 };
 #endif
 
@@ -340,6 +369,19 @@ template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr auto load_modifier = cub::LOAD_LDG;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 780>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 0.972x at 786432/2
+template <> struct sm90_tuning<i64, i64, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 19;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<192, 900>;
+  static constexpr int from = 262144; // stock runs below this
 };
 #endif
 
@@ -368,7 +410,7 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.925x at 2^18/256; NVIDIA H200: 1.050x stock, worst cell 0.912x at 2^16/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.977x at 3145728/256
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -376,6 +418,7 @@ template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::no_delay_constructor_t<620>;
+  static constexpr int from = 1760512; // stock runs below this
 };
 #endif
 
@@ -391,8 +434,7 @@ template <> struct sm90_tuning<i8, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 0.932x at 2^16/2; NVIDIA H200: 1.336x stock, worst cell 0.936x at 2^16/2
+#if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.322x stock, worst cell 0.919x at 2^16/2; NVIDIA H200: 1.336x stock, worst cell 0.932x at 2^16/2
 template <> struct sm90_tuning<i8, i64, offset32> {
   static constexpr int threads = 128;
@@ -404,6 +446,19 @@ template <> struct sm90_tuning<i8, i64, offset32> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 0.999x at 2^20/1
+template <> struct sm90_tuning<i8, i64, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 22;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<890>;
+  static constexpr int from = 262144; // stock runs below this
+};
+#endif
+
 template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
 
 } // namespace primtune::encode
@@ -411,19 +466,6 @@ template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuni
 namespace primtune::non_trivial_runs {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
-
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.981x at 2^17/256; NVIDIA H200: 1.084x stock, worst cell 0.997x at 2^16/256
-template <> struct sm90_tuning<i128, i32, offset32> {
-  static constexpr int threads = 256;
-  static constexpr int items = 11;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr bool store_with_time_slicing = false;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<72, 1080>;
-};
-#endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.989x at 2^17/16; NVIDIA H200: 1.078x stock, worst cell 0.984x at 2^17/256
@@ -440,7 +482,21 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.944x at 393216/256; NVIDIA H200: 1.032x stock, worst cell 0.942x at 393216/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 1.000x at 2^8/2
+template <> struct sm90_tuning<i128, i32, offset32> {
+  static constexpr int threads = 256;
+  static constexpr int items = 11;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr bool store_with_time_slicing = false;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<72, 1080>;
+  static constexpr int from = 131072; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.995x at 6291456/2
 template <> struct sm90_tuning<i16, i32, offset32> {
   static constexpr int threads = 224;
   static constexpr int items = 20;
@@ -449,12 +505,12 @@ template <> struct sm90_tuning<i16, i32, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = false;
   using delay_constructor = cub::detail::no_delay_constructor_t<675>;
+  static constexpr int from = 4735360; // stock runs below this
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.965x at 1572864/256; NVIDIA H200: 1.025x stock, worst cell 0.956x at 1572864/256
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.951x at 1572864/256; NVIDIA H200: 1.022x stock, worst cell 0.967x at 2^21/256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.948x at 1572864/256; NVIDIA H200: 1.024x stock, worst cell 0.971x at 1572864/256
 template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 192;
@@ -468,7 +524,21 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 1.007x at 786432/256; NVIDIA H200: 1.074x stock, worst cell 1.009x at 2^18/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.991x at 2^28/256
+template <> struct sm90_tuning<i32, i32, offset32> {
+  static constexpr int threads = 192;
+  static constexpr int items = 15;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr bool store_with_time_slicing = false;
+  using delay_constructor = cub::detail::no_delay_constructor_t<695>;
+  static constexpr int from = 8388608; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 0.995x at 2^8/32768
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 12;
@@ -506,19 +576,6 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.960x at 1572864/2; NVIDIA H200: 1.007x stock, worst cell 0.952x at 1572864/16
-template <> struct sm90_tuning<i64, i32, offset32> {
-  static constexpr int threads = 192;
-  static constexpr int items = 14;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr bool store_with_time_slicing = false;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 840>;
-};
-#endif
-
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.972x at 1572864/256; NVIDIA H200: 1.016x stock, worst cell 0.962x at 1572864/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.965x at 1658944/16; NVIDIA H200: 1.015x stock, worst cell 0.962x at 1572864/256
@@ -530,6 +587,20 @@ template <> struct sm90_tuning<i64, i32, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = false;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 840>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.995x at 6291456/256
+template <> struct sm90_tuning<i64, i32, offset32> {
+  static constexpr int threads = 192;
+  static constexpr int items = 14;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr bool store_with_time_slicing = false;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 840>;
+  static constexpr int from = 6291456; // stock runs below this
 };
 #endif
 
@@ -560,7 +631,7 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.966x at 2^16/2; NVIDIA H200: 1.170x stock, worst cell 0.953x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.996x at 2^22/16+unaligned
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 12;
@@ -569,6 +640,7 @@ template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = true;
   using delay_constructor = cub::detail::no_delay_constructor_t<885>;
+  static constexpr int from = 4194304; // stock runs below this
 };
 #endif
 
@@ -587,7 +659,7 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.952x at 2^17/256; NVIDIA H200: 1.015x stock, worst cell 0.952x at 2^16/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.980x at 2^21/16
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 18;
@@ -596,6 +668,7 @@ template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = false;
   using delay_constructor = cub::detail::no_delay_constructor_t<375>;
+  static constexpr int from = 393216; // stock runs below this
 };
 #endif
 

@@ -23,19 +23,6 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.999x at 786432; NVIDIA H200: 1.087x stock, worst cell 0.977x at 393216
-template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
-  static constexpr int threads = 512;
-  static constexpr int items = 24;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
-};
-#endif
-
 #if PRIMTUNE_SM90_CCCL == 208
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.979x at 393216; NVIDIA H200: 1.031x stock, worst cell 0.972x at 8799232
 template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
@@ -46,6 +33,20 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 1620>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
+  static constexpr int threads = 512;
+  static constexpr int items = 24;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
+  static constexpr int from = 8388608; // stock runs below this
 };
 #endif
 
@@ -63,7 +64,7 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.998x at 2^17; NVIDIA H200: 1.091x stock, worst cell 0.989x at 786432
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -72,6 +73,7 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
+  static constexpr int from = 8388608; // stock runs below this
 };
 #endif
 
@@ -89,7 +91,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.106x stock, worst cell 0.976x at 1572864; NVIDIA H200: 1.135x stock, worst cell 0.988x at 393216
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.967x at 2^20+warm
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -128,7 +130,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.074x stock, worst cell 0.998x at 2^17; NVIDIA H200: 1.099x stock, worst cell 0.976x at 2^19
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -137,6 +139,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
+  static constexpr int from = 8388608; // stock runs below this
 };
 #endif
 
@@ -154,15 +157,15 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.989x at 2^18; NVIDIA H200: 1.096x stock, worst cell 0.976x at 2^18
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 0.951x at 2^18+unaligned
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
-  static constexpr int threads = 384;
+  static constexpr int threads = 352;
   static constexpr int items = 36;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<260, 2290>;
 };
 #endif
 
@@ -193,7 +196,7 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 0.972x at 393216; NVIDIA H200: 1.088x stock, worst cell 0.993x at 2^18
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
   static constexpr int threads = 384;
   static constexpr int items = 36;
@@ -202,19 +205,20 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
+  static constexpr int from = 16777216; // stock runs below this
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.097x stock, worst cell 0.988x at 2^16; NVIDIA H200: 1.138x stock, worst cell 0.972x at 2^18
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.130x stock, worst cell 0.979x at 2^18+unaligned
 template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
-  static constexpr int threads = 384;
+  static constexpr int threads = 352;
   static constexpr int items = 36;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<260, 2290>;
 };
 #endif
 
@@ -245,7 +249,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 0.974x at 2^18; NVIDIA H200: 1.084x stock, worst cell 0.998x at 2^20
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
   static constexpr int threads = 384;
   static constexpr int items = 36;
@@ -254,19 +258,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.951x at 2^16; NVIDIA H200: 1.054x stock, worst cell 0.956x at 2^16
-template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 44;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
+  static constexpr int from = 16777216; // stock runs below this
 };
 #endif
 
@@ -285,8 +277,8 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.979x at 2^16; NVIDIA H200: 1.049x stock, worst cell 0.951x at 2^16
-template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
@@ -294,6 +286,7 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
+  static constexpr int from = 393216; // stock runs below this
 };
 #endif
 
@@ -312,8 +305,8 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.956x at 2^17; NVIDIA H200: 1.053x stock, worst cell 0.958x at 2^16
-template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.998x at 786432
+template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
@@ -321,6 +314,7 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
+  static constexpr int from = 393216; // stock runs below this
 };
 #endif
 
@@ -339,8 +333,8 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.956x at 2^16; NVIDIA H200: 1.054x stock, worst cell 0.958x at 2^16
-template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
@@ -348,6 +342,7 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
+  static constexpr int from = 786432; // stock runs below this
 };
 #endif
 
@@ -366,15 +361,16 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 0.964x at 2^17; NVIDIA H200: 1.222x stock, worst cell 0.944x at 2^16
-template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
   static constexpr int threads = 128;
-  static constexpr int items = 45;
+  static constexpr int items = 44;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<1872, 2270>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
+  static constexpr int from = 1048576; // stock runs below this
 };
 #endif
 
@@ -393,8 +389,8 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 0.970x at 2^16; NVIDIA H200: 1.222x stock, worst cell 0.941x at 2^16
-template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.998x at 2^18
+template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
@@ -402,6 +398,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<1872, 2270>;
+  static constexpr int from = 262144; // stock runs below this
 };
 #endif
 
@@ -420,8 +417,8 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.186x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.222x stock, worst cell 0.958x at 2^16
-template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 0.988x at 2^21
+template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
@@ -429,6 +426,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<1872, 2270>;
+  static constexpr int from = 262144; // stock runs below this
 };
 #endif
 
@@ -447,8 +445,8 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.956x at 2^16; NVIDIA H200: 1.220x stock, worst cell 0.959x at 2^16
-template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 0.992x at 2^20+warm
+template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
@@ -456,6 +454,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<1872, 2270>;
+  static constexpr int from = 262144; // stock runs below this
 };
 #endif
 
@@ -470,6 +469,20 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::no_delay_constructor_t<2375>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 45;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<1872, 2270>;
+  static constexpr int from = 262144; // stock runs below this
 };
 #endif
 
@@ -488,7 +501,7 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.955x at 2^16; NVIDIA H200: 1.059x stock, worst cell 0.938x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 0.997x at 1572864
 template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -497,6 +510,7 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
+  static constexpr int from = 524288; // stock runs below this
 };
 #endif
 
@@ -515,7 +529,7 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.931x at 2^16; NVIDIA H200: 1.063x stock, worst cell 0.938x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -524,6 +538,7 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
+  static constexpr int from = 1048576; // stock runs below this
 };
 #endif
 
@@ -542,7 +557,7 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.934x at 2^16; NVIDIA H200: 1.059x stock, worst cell 0.940x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -551,6 +566,7 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
+  static constexpr int from = 786432; // stock runs below this
 };
 #endif
 
@@ -569,7 +585,7 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.933x at 2^16; NVIDIA H200: 1.060x stock, worst cell 0.942x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -578,19 +594,7 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.138x stock, worst cell 0.949x at 2^16; NVIDIA H200: 1.179x stock, worst cell 0.954x at 2^16
-template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
-  static constexpr int threads = 64;
-  static constexpr int items = 46;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+  static constexpr int from = 786432; // stock runs below this
 };
 #endif
 
@@ -609,15 +613,16 @@ template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 0.964x at 2^16; NVIDIA H200: 1.221x stock, worst cell 0.966x at 2^16
-template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 0.990x at 2^18+unaligned
+template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
   static constexpr int threads = 64;
-  static constexpr int items = 46;
+  static constexpr int items = 57;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1145>;
+  static constexpr int from = 262144; // stock runs below this
 };
 #endif
 
@@ -636,15 +641,16 @@ template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.954x at 2^16; NVIDIA H200: 1.050x stock, worst cell 0.963x at 2^17
-template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1145>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+  static constexpr int from = 262144; // stock runs below this
 };
 #endif
 
@@ -659,6 +665,20 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 26;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+  static constexpr int from = 1572864; // stock runs below this
 };
 #endif
 
@@ -677,7 +697,7 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.960x at 2^19; NVIDIA H200: 1.044x stock, worst cell 0.969x at 2^20
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -686,19 +706,7 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.961x at 2^17; NVIDIA H200: 1.090x stock, worst cell 0.950x at 2^16
-template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
-  static constexpr int threads = 64;
-  static constexpr int items = 46;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+  static constexpr int from = 1321216; // stock runs below this
 };
 #endif
 
@@ -717,8 +725,8 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.952x at 2^16; NVIDIA H200: 1.090x stock, worst cell 0.952x at 2^19
-template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
@@ -726,6 +734,7 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+  static constexpr int from = 1572864; // stock runs below this
 };
 #endif
 
@@ -743,15 +752,16 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 1.023x at 2^17; NVIDIA H200: 1.333x stock, worst cell 1.034x at 2^18
-template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
   static constexpr int threads = 64;
-  static constexpr int items = 47;
+  static constexpr int items = 46;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CA;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<860, 1765>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+  static constexpr int from = 1168768; // stock runs below this
 };
 #endif
 
@@ -770,7 +780,20 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.266x stock, worst cell 1.017x at 2^16; NVIDIA H200: 1.342x stock, worst cell 1.032x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.005x at 2^12
+template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 47;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CA;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<300, 2310>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.009x at 2^17
 template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -797,7 +820,7 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.318x stock, worst cell 1.044x at 2^16; NVIDIA H200: 1.387x stock, worst cell 1.074x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 1.031x at 2^17
 template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -824,12 +847,12 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.323x stock, worst cell 1.059x at 2^16; NVIDIA H200: 1.392x stock, worst cell 1.079x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.318x stock, worst cell 1.035x at 2^16
 template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto load_modifier = cub::LOAD_CA;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<860, 1765>;
@@ -863,19 +886,6 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.280x stock, worst cell 0.967x at 2^21; NVIDIA H200: 1.227x stock, worst cell 0.970x at 3145728
-template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
-  static constexpr int threads = 256;
-  static constexpr int items = 36;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<264, 2060>;
-};
-#endif
-
 #if PRIMTUNE_SM90_CCCL == 208
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 0.976x at 2^21; NVIDIA H200: 1.132x stock, worst cell 0.971x at 2^16
 template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
@@ -886,6 +896,20 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1395>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.246x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
+  static constexpr int threads = 256;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<264, 2060>;
+  static constexpr int from = 16777216; // stock runs below this
 };
 #endif
 
@@ -902,19 +926,6 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.267x stock, worst cell 0.961x at 2^21; NVIDIA H200: 1.240x stock, worst cell 0.965x at 2^21
-template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
-  static constexpr int threads = 256;
-  static constexpr int items = 36;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<264, 2060>;
-};
-#endif
-
 #if PRIMTUNE_SM90_CCCL == 208
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.956x at 2^16; NVIDIA H200: 1.141x stock, worst cell 0.959x at 2^21
 template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
@@ -925,6 +936,20 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1395>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 0.975x at 393216
+template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
+  static constexpr int threads = 224;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<892, 2335>;
+  static constexpr int from = 131072; // stock runs below this
 };
 #endif
 
@@ -943,15 +968,16 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.969x at 2^17; NVIDIA H200: 1.189x stock, worst cell 0.952x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 0.989x at 2^18+unaligned
 template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
   static constexpr int threads = 128;
-  static constexpr int items = 53;
+  static constexpr int items = 44;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
+  static constexpr int from = 131072; // stock runs below this
 };
 #endif
 
@@ -970,21 +996,8 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.945x at 2^16; NVIDIA H200: 1.188x stock, worst cell 0.951x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 53;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.136x stock, worst cell 0.982x at 2^16; NVIDIA H200: 1.178x stock, worst cell 0.966x at 2^16
-template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
@@ -992,6 +1005,7 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
+  static constexpr int from = 786432; // stock runs below this
 };
 #endif
 
@@ -1006,6 +1020,20 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<176, 1620>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.987x at 2^18
+template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 44;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
+  static constexpr int from = 131072; // stock runs below this
 };
 #endif
 
@@ -1024,15 +1052,16 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.136x stock, worst cell 0.953x at 2^16; NVIDIA H200: 1.190x stock, worst cell 0.947x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.985x at 2^20+unaligned
 template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
   static constexpr int threads = 128;
-  static constexpr int items = 53;
+  static constexpr int items = 44;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
+  static constexpr int from = 524288; // stock runs below this
 };
 #endif
 
@@ -1051,7 +1080,7 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.955x at 2^16; NVIDIA H200: 1.066x stock, worst cell 0.941x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -1060,6 +1089,7 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<364, 1100>;
+  static constexpr int from = 786432; // stock runs below this
 };
 #endif
 
@@ -1078,7 +1108,7 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.953x at 2^16; NVIDIA H200: 1.074x stock, worst cell 0.932x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 61;
@@ -1087,6 +1117,7 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<256, 1770>;
+  static constexpr int from = 1048576; // stock runs below this
 };
 #endif
 
@@ -1105,7 +1136,7 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 0.961x at 2^16; NVIDIA H200: 1.076x stock, worst cell 0.927x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.997x at 3145728
 template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 61;
@@ -1114,6 +1145,7 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<256, 1770>;
+  static constexpr int from = 1048576; // stock runs below this
 };
 #endif
 
@@ -1132,7 +1164,7 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.955x at 2^16; NVIDIA H200: 1.074x stock, worst cell 0.923x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 61;
@@ -1141,19 +1173,7 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<256, 1770>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.965x at 2^16; NVIDIA H200: 1.213x stock, worst cell 0.960x at 2^16
-template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 44;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1210>;
+  static constexpr int from = 1048576; // stock runs below this
 };
 #endif
 
@@ -1172,8 +1192,8 @@ template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.171x stock, worst cell 0.969x at 2^16; NVIDIA H200: 1.205x stock, worst cell 0.959x at 2^16
-template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.983x at 2^18+unaligned
+template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
@@ -1181,6 +1201,7 @@ template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1210>;
+  static constexpr int from = 131072; // stock runs below this
 };
 #endif
 
@@ -1195,6 +1216,20 @@ template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<536, 1180>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.171x stock, worst cell 1.000x at 2^20+warm
+template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 44;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1210>;
+  static constexpr int from = 393216; // stock runs below this
 };
 #endif
 
@@ -1213,7 +1248,7 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.949x at 2^16; NVIDIA H200: 1.077x stock, worst cell 0.963x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.993x at 2^21
 template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1222,6 +1257,7 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1245>;
+  static constexpr int from = 393216; // stock runs below this
 };
 #endif
 
@@ -1240,7 +1276,7 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.960x at 2^16; NVIDIA H200: 1.081x stock, worst cell 0.973x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.998x at 786432
 template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1249,6 +1285,7 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1245>;
+  static constexpr int from = 524288; // stock runs below this
 };
 #endif
 
@@ -1267,7 +1304,7 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.974x at 2^16; NVIDIA H200: 1.067x stock, worst cell 0.981x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.997x at 2^20
 template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1276,6 +1313,7 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1245>;
+  static constexpr int from = 524288; // stock runs below this
 };
 #endif
 
@@ -1294,7 +1332,7 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.966x at 2^16; NVIDIA H200: 1.073x stock, worst cell 0.962x at 786432
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1303,19 +1341,7 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<648, 1245>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.949x at 2^16; NVIDIA H200: 1.215x stock, worst cell 0.955x at 2^16
-template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
-  static constexpr int threads = 64;
-  static constexpr int items = 46;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+  static constexpr int from = 524288; // stock runs below this
 };
 #endif
 
@@ -1345,6 +1371,20 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.992x at 2^18+unaligned
+template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 54;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 2105>;
+  static constexpr int from = 262144; // stock runs below this
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 0.947x at 2^16; NVIDIA H200: 1.227x stock, worst cell 0.956x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
@@ -1355,19 +1395,6 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<624, 2335>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 0.919x at 2^16; NVIDIA H200: 1.201x stock, worst cell 0.938x at 2^16
-template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
-  static constexpr int threads = 64;
-  static constexpr int items = 54;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 2105>;
 };
 #endif
 
@@ -1384,6 +1411,20 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.991x at 2^18
+template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
+  static constexpr int threads = 64;
+  static constexpr int items = 54;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 2105>;
+  static constexpr int from = 262144; // stock runs below this
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 0.960x at 2^16; NVIDIA H200: 1.227x stock, worst cell 0.962x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
@@ -1394,19 +1435,6 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<624, 2335>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.152x stock, worst cell 0.937x at 2^16; NVIDIA H200: 1.207x stock, worst cell 0.938x at 2^16
-template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
-  static constexpr int threads = 64;
-  static constexpr int items = 54;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 2105>;
 };
 #endif
 
@@ -1424,15 +1452,16 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 0.947x at 2^16; NVIDIA H200: 1.219x stock, worst cell 0.953x at 2^17
-template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 0.998x at 2^18
+template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   static constexpr int threads = 64;
-  static constexpr int items = 46;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr int items = 54;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 2105>;
+  static constexpr int from = 262144; // stock runs below this
 };
 #endif
 
@@ -1462,6 +1491,20 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 0.994x at 2^20
+template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
+  static constexpr int threads = 64;
+  static constexpr int items = 54;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 2105>;
+  static constexpr int from = 262144; // stock runs below this
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.956x at 2^16; NVIDIA H200: 1.049x stock, worst cell 0.923x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.961x at 2^18; NVIDIA H200: 1.064x stock, worst cell 0.952x at 2^16
@@ -1477,7 +1520,7 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.935x at 2^16; NVIDIA H200: 1.052x stock, worst cell 0.925x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 43;
@@ -1486,6 +1529,7 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<632, 1290>;
+  static constexpr int from = 2097152; // stock runs below this
 };
 #endif
 
@@ -1503,7 +1547,7 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.912x at 2^16; NVIDIA H200: 1.046x stock, worst cell 0.917x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 62;
@@ -1512,6 +1556,7 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<632, 1290>;
+  static constexpr int from = 1572864; // stock runs below this
 };
 #endif
 
@@ -1529,7 +1574,7 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.946x at 2^16; NVIDIA H200: 1.053x stock, worst cell 0.928x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 62;
@@ -1538,6 +1583,7 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<632, 1290>;
+  static constexpr int from = 1051520; // stock runs below this
 };
 #endif
 
@@ -1555,7 +1601,7 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.927x at 2^16; NVIDIA H200: 1.048x stock, worst cell 0.931x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 62;
@@ -1564,6 +1610,7 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<632, 1290>;
+  static constexpr int from = 1575296; // stock runs below this
 };
 #endif
 
@@ -1580,19 +1627,6 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 0.942x at 2^16; NVIDIA H200: 1.467x stock, worst cell 0.975x at 2^16
-template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
-  static constexpr int threads = 192;
-  static constexpr int items = 60;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<812, 1240>;
-};
-#endif
-
 #if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.399x stock, worst cell 0.957x at 2^16; NVIDIA H200: 1.377x stock, worst cell 0.944x at 2^16
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
@@ -1603,6 +1637,20 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<132, 2020>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.467x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
+  static constexpr int threads = 192;
+  static constexpr int items = 60;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<812, 1240>;
+  static constexpr int from = 786432; // stock runs below this
 };
 #endif
 
@@ -1619,19 +1667,6 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.471x stock, worst cell 0.954x at 2^16; NVIDIA H200: 1.481x stock, worst cell 0.972x at 2^17
-template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
-  static constexpr int threads = 192;
-  static constexpr int items = 60;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<812, 1240>;
-};
-#endif
-
 #if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.453x stock, worst cell 0.975x at 2^16; NVIDIA H200: 1.426x stock, worst cell 0.954x at 2^16
 template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
@@ -1642,6 +1677,20 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<132, 2020>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.486x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
+  static constexpr int threads = 192;
+  static constexpr int items = 60;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<812, 1240>;
+  static constexpr int from = 524288; // stock runs below this
 };
 #endif
 
@@ -1660,7 +1709,7 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.240x stock, worst cell 0.960x at 2^16; NVIDIA H200: 1.261x stock, worst cell 0.948x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -1669,6 +1718,7 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<204, 1950>;
+  static constexpr int from = 524288; // stock runs below this
 };
 #endif
 
@@ -1687,7 +1737,7 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.286x stock, worst cell 0.981x at 2^16; NVIDIA H200: 1.300x stock, worst cell 0.945x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -1696,6 +1746,7 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<204, 1950>;
+  static constexpr int from = 524288; // stock runs below this
 };
 #endif
 
@@ -1714,7 +1765,7 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.288x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.307x stock, worst cell 0.944x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.292x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -1723,6 +1774,7 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<204, 1950>;
+  static constexpr int from = 524288; // stock runs below this
 };
 #endif
 
@@ -1741,7 +1793,7 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.288x stock, worst cell 0.947x at 2^16; NVIDIA H200: 1.307x stock, worst cell 0.946x at 2^16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -1750,6 +1802,7 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<204, 1950>;
+  static constexpr int from = 524288; // stock runs below this
 };
 #endif
 

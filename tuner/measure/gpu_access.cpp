@@ -1,5 +1,6 @@
 #include "measure/gpu_access.hpp"
 
+#include "model/panel.hpp"
 #include <ranges>
 
 namespace primtune {

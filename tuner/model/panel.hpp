@@ -1,6 +1,8 @@
 // The calls on which a row is measured, where that is not just its own.
 #pragma once
 
+#include "model/call.hpp"
+
 namespace primtune {
 
 // A call that stands for those of a class. kernels/harness/common/stand_ins.cuh has the kinds of work.

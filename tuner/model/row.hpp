@@ -1,6 +1,8 @@
 // What a call runs.
 #pragma once
 
+#include "model/call.hpp"
+
 namespace primtune {
 
 // An implementation with one of its policies, or stock.

@@ -2,6 +2,7 @@
 
 #include "base/table.hpp"
 #include "model/json.hpp"
+#include "model/panel.hpp"
 #include "model/row.hpp"
 #include "report/cards.hpp"
 #include "search/comparison.hpp"

@@ -2,6 +2,7 @@
 
 #include "base/parallel.hpp"
 #include "measure/gpu_access.hpp"
+#include "model/panel.hpp"
 #include "select/selection.hpp"
 #include "tune/confirming/confirmation.hpp"
 #include "tune/confirming/finalists.hpp"

@@ -550,6 +550,8 @@
 #undef base
 #pragma push_macro("batch")
 #undef batch
+#pragma push_macro("batches")
+#undef batches
 #pragma push_macro("before")
 #undef before
 #pragma push_macro("before_tile")
@@ -1222,6 +1224,8 @@
 #undef most_items
 #pragma push_macro("most_items_undivided")
 #undef most_items_undivided
+#pragma push_macro("most_rounds")
+#undef most_rounds
 #pragma push_macro("most_specific_t")
 #undef most_specific_t
 #pragma push_macro("moves")
@@ -1246,6 +1250,10 @@
 #undef native_2
 #pragma push_macro("native_3")
 #undef native_3
+#pragma push_macro("native_4")
+#undef native_4
+#pragma push_macro("native_5")
+#undef native_5
 #pragma push_macro("needed")
 #undef needed
 #pragma push_macro("neighbour")
@@ -1490,6 +1498,8 @@
 #undef rle
 #pragma push_macro("round")
 #undef round
+#pragma push_macro("rounds")
+#undef rounds
 #pragma push_macro("route")
 #undef route
 #pragma push_macro("row")
@@ -1650,6 +1660,8 @@
 #undef steps_listed
 #pragma push_macro("stock_1")
 #undef stock_1
+#pragma push_macro("stock_2")
+#undef stock_2
 #pragma push_macro("stock_3")
 #undef stock_3
 #pragma push_macro("stock_digit_bits")

@@ -52,9 +52,13 @@ private:
   // In a round each lane takes `Width` neighbours. A batch of rounds has no test between its loads, so they overlap.
   template <int Width, class Iterator> PRIMTUNE_DEVICE void evaluate(Iterator from, int size) {
     constexpr int per_round = warp_size * Width;
-    constexpr int most_items = Width > 4 ? 32 : 16;
-    constexpr int batch = (most_items * width_of<T> <= 64 ? most_items : 64 / width_of<T>) / Width;
-    constexpr int last_batch = Capacity / per_round % batch;
+    constexpr int rounds = Capacity / per_round;
+    // As few batches as the registers allow, and of one size, since each waits for memory once.
+    constexpr int most_items = Width > 4 ? 32 : 20;
+    constexpr int most_rounds = (most_items * width_of<T> <= 96 ? most_items : 96 / width_of<T>) / Width;
+    constexpr int batches = (rounds + most_rounds - 1) / most_rounds;
+    constexpr int batch = (rounds + batches - 1) / batches;
+    constexpr int last_batch = rounds % batch;
     constexpr int in_whole_batches = Capacity - (last_batch * per_round);
 #pragma unroll 1
     for (int first = 0; first < min(size, in_whole_batches); first += batch * per_round) {

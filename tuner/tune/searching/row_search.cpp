@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "measure/gpu_access.hpp"
+#include "model/panel.hpp"
 
 #include <bit>
 
