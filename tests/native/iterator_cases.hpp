@@ -98,6 +98,18 @@ template <class Source> struct primtune::native::ArrayUnder<primtune::native::te
 
 namespace primtune::native::testing {
 
+// A struct that is as wide as a word, and may lie at any address.
+struct FourBytes {
+  unsigned char of[4]; // NOLINT(modernize-avoid-c-arrays)
+};
+struct AddEnds {
+  PRIMTUNE_ANYWHERE FourBytes operator()(FourBytes earlier, FourBytes later) const {
+    later.of[0] = static_cast<unsigned char>(earlier.of[0] + later.of[0]);
+    later.of[3] = earlier.of[3];
+    return later;
+  }
+};
+
 // Each test returns the cases that failed, a line for each.
 template <class Machine> class IteratorCases {
 public:
@@ -145,30 +157,18 @@ private:
     });
   }
 
-  // An array of a struct that is as wide as a word, and may lie at any address.
-  struct Bytes {
-    unsigned char of[4]; // NOLINT(modernize-avoid-c-arrays)
-  };
-  struct AddEnds {
-    PRIMTUNE_ANYWHERE Bytes operator()(Bytes earlier, Bytes later) const {
-      later.of[0] = static_cast<unsigned char>(earlier.of[0] + later.of[0]);
-      later.of[3] = earlier.of[3];
-      return later;
-    }
-  };
-
   template <class Policy> static std::string scan_of_bytes() {
     return for_each_case<Machine, Policy>([](auto& one) {
       const std::size_t lead = one.size % 4;
-      std::vector<unsigned char> bytes(lead + (one.size * sizeof(Bytes)));
+      std::vector<unsigned char> bytes(lead + (one.size * sizeof(FourBytes)));
       std::ranges::generate(bytes, [&] { return static_cast<unsigned char>(one.place()); });
-      std::vector<Bytes> expected(one.size);
-      const auto* items = reinterpret_cast<const Bytes*>(bytes.data() + lead);
+      std::vector<FourBytes> expected(one.size);
+      const auto* items = reinterpret_cast<const FourBytes*>(bytes.data() + lead);
       std::inclusive_scan(items, items + one.size, expected.begin(), AddEnds{});
       const Buffer<unsigned char> in(bytes, one.place());
-      const Buffer<Bytes> out(one.size, one.place());
-      one.run(
-          ArrayScan<Bytes, AddEnds>{reinterpret_cast<const Bytes*>(in.data() + lead), out.data(), {}, {}, one.size});
+      const Buffer<FourBytes> out(one.size, one.place());
+      one.run(ArrayScan<FourBytes, AddEnds>{
+          reinterpret_cast<const FourBytes*>(in.data() + lead), out.data(), {}, {}, one.size});
       return out.holds(expected);
     });
   }

@@ -65,10 +65,9 @@ template <class Given, class Unset, class Otherwise> using given_or_t = if_t<are
 
 template <bool Condition, class Rows> using rows_if = if_t<Condition, Rows, rows<>>;
 
-// What every operation that finds runs requires of a call.
-template <class RunCount, class Equality, class Keys = void>
-inline constexpr bool counts_equal_runs =
-    is_integer<element_t<RunCount>> && is_plain_equality<Equality, element_t<Keys>>;
+// What every operation that finds runs requires of a call. Given the key, the equality may name that type.
+template <class RunCount, class Equality, class Key = unmeasured>
+inline constexpr bool counts_equal_runs = is_integer<element_t<RunCount>> && is_plain_equality<Equality, Key>;
 
 template <class Rows> using enable_for_rows = ::cuda::std::enable_if_t<has_rows<Rows>, int>;
 

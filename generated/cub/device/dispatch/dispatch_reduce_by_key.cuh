@@ -18,7 +18,7 @@ namespace primtune::reduce_by_key {
 template <template <class...> class Tunings, class Keys, class Unique, class Values, class Totals, class Count,
           class Equality, class Op, class Offset, class Accum>
 using exact_rows =
-    detail::rows_if<detail::counts_equal_runs<Count, Equality, Keys>,
+    detail::rows_if<detail::counts_equal_runs<Count, Equality, detail::element_t<Keys>>,
                     lookup<Tunings, detail::keys_argument_t<Keys, Unique>, detail::values_argument_t<Values, Totals>,
                            detail::measured_op_t<Op, detail::element_t<Totals>, Accum>, Offset>>;
 

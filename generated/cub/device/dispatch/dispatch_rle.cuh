@@ -21,7 +21,7 @@ namespace primtune::encode {
 template <template <class...> class Tunings, class Keys, class Unique, class Ones, class Lengths, class Count,
           class Equality, class Op, class Offset, class Accum>
 using exact_rows =
-    detail::rows_if<detail::counts_equal_runs<Count, Equality, Keys> && detail::are_same<Op, sum> &&
+    detail::rows_if<detail::counts_equal_runs<Count, Equality, detail::element_t<Keys>> && detail::are_same<Op, sum> &&
                         detail::is_constant_iterator<Ones>,
                     lookup<Tunings, detail::keys_argument_t<Keys, Unique>, detail::element_t<Lengths>, Offset>>;
 
@@ -35,7 +35,7 @@ namespace primtune::non_trivial_runs {
 
 template <template <class...> class Tunings, class Keys, class Offsets, class Lengths, class Count, class Equality,
           class Offset, class Length = detail::canonical_t<detail::element_t<Lengths>>>
-using exact_rows = detail::rows_if<detail::counts_equal_runs<Count, Equality, Keys> &&
+using exact_rows = detail::rows_if<detail::counts_equal_runs<Count, Equality, detail::element_t<Keys>> &&
                                        detail::are_same<detail::canonical_t<detail::element_t<Offsets>>, Length>,
                                    lookup<Tunings, detail::compared_t<Keys>, Length, Offset>>;
 
