@@ -78,6 +78,13 @@ TEST_F(ClassRows, ThereIsNoneThatLosesOnOneStandIn) {
   }
 }
 
+TEST_F(ClassRows, ALossToThrustsKernelOnSmallInputsLeavesOnlyThoseToStock) {
+  ASSERT_TRUE(exits(fake(search(), R"({"slow_cells": "+thrust", "slow_below": 4194304})"), 0));
+  const Row row = generated().at("any");
+  EXPECT_TRUE(row.candidate_at(two_to(22) - 1).is_stock());
+  EXPECT_FALSE(row.candidate_at(two_to(24)).is_stock());
+}
+
 TEST_F(ClassRows, ALossToThrustsKernelStopsOnlyTheRowThatThrustWouldTake) {
   ASSERT_TRUE(exits(fake(search("native_rbk.i32.i32.sum"), R"({"slow_cells": "+thrust"})"), 0));
   EXPECT_THAT(generated(), ::testing::ElementsAre(::testing::Key("offset32")));

@@ -112,9 +112,9 @@ TEST(KernelDigests, OfTheShippedResultsOfOperationsWithNativeKernelsAreCurrentOn
   std::set<std::string> stale;
   for (const auto& [provenance, decision] : read_decisions({source_path("db/results/sm_90.json")})) {
     const Workload workload = workload_of(provenance, decision);
-    const std::string& stem = workload.operation->stem;
-    if (provenance.library.series() == 300 && std::set<std::string>{"scan", "rle", "ntr", "rbk"}.contains(stem)) {
-      (provenance.kernel_hash == kernel_hash(workload) ? current : stale).insert(stem);
+    const std::string& prefix = workload.operation->prefix;
+    if (provenance.library.series() == 300 && std::set<std::string>{"scan", "rle", "ntr", "rbk"}.contains(prefix)) {
+      (provenance.kernel_hash == kernel_hash(workload) ? current : stale).insert(prefix);
     }
   }
   EXPECT_THAT(stale, ::testing::IsEmpty()) << "their device code has changed, so they must be confirmed again";

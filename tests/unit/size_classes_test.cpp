@@ -48,7 +48,7 @@ TEST(SizeClasses, AreRefusedUnlessWellFormed) {
       {"from=5 stock", "is not stock"},
       {"stock threads=64", "is not stock"},
       {"stock; from=9 " + native + "; from=9 stock", "ascending"},
-      {"stock; from=1 stock; from=2 stock; from=3 stock", "up to 3"},
+      {"stock; from=1 stock; from=2 stock; from=3 stock; from=4 stock; from=5 stock", "up to 5"},
       {fmt::format("cub {}", small_kernel), "does not give each axis"},
       {"native " + native, "does not give each axis"},
       {"native threads=64 items=24 steps=1 entry_bytes=32 first_pause_ns=0 pause_ns=50", "a multiple of 16"},
@@ -156,6 +156,15 @@ TEST(Crossovers, OfAConfirmedRowGiveStockOnlyTheRangeInWhichItLost) {
   EXPECT_EQ(mended({1.3, 1.3, 1.3, 0.9, 1.3, 1.3}), "1 from 0, 2 from 2000, stock from 3000, 2 from 5000");
   EXPECT_EQ(mended({0.9, 0.9, 1.3, 1.3}), "stock from 0, 2 from 3000");
   EXPECT_EQ(mended({0.9, 0.9, 0.9, 0.9}), "1 from 0, 2 from 2000");
+
+  // A warm cache is timed at few sizes, and nothing is known of it between them.
+  Comparison comparison = timed(0, {1.3, 1.3, 1.3, 1.3, 1.3, 1.3, 1.3}).comparison;
+  for (const auto& [items, speedup] : {std::pair{1000U, 0.9}, std::pair{5000U, 1.3}}) {
+    comparison.cells.push_back({{items, 0, 0}, 1e6, speedup});
+    comparison.cells.back().cell.condition = "warm";
+  }
+  EXPECT_EQ(text_of(with_stock_where_slow(row, comparison, {.last_crossover = 100000}).classes),
+            "stock from 0, 2 from 5000");
 }
 
 TEST(Crossovers, LieWhereTheKernelsCross) {

@@ -117,24 +117,30 @@ private:
   double total_weight_ = 0;
 };
 
-// Some kinds of cell are timed at few sizes, and a loss in one may last until the next of its kind.
-std::uint64_t first_safe_value(const Comparison& comparison, const ClassRules& rules) {
-  std::uint64_t safe = 0;
+// Between two values, and without them.
+struct Gap {
+  std::uint64_t after = 0;
+  std::uint64_t before = 0;
+};
+
+// Some kinds of cell are timed at few sizes, so a loss in one may reach from the last of its kind to the next.
+std::vector<Gap> unsafe_gaps(const Comparison& comparison, const ClassRules& rules) {
+  std::vector<Gap> gaps;
   for (const CellComparison& slow : comparison.cells) {
     if (!is_too_slow(slow, rules.max_regression)) {
       continue;
     }
-    const std::uint64_t value = rules.by.of(slow.cell);
-    std::set<std::uint64_t> later;
+    std::set<std::uint64_t> timed;
     for (const CellComparison& each : comparison.cells) {
-      if (each.cell.shape() == slow.cell.shape() && each.cell.condition == slow.cell.condition &&
-          rules.by.of(each.cell) > value) {
-        later.insert(rules.by.of(each.cell));
+      if (each.cell.shape() == slow.cell.shape() && each.cell.condition == slow.cell.condition) {
+        timed.insert(rules.by.of(each.cell));
       }
     }
-    safe = std::max(safe, later.empty() ? 2 * value : *later.begin());
+    const auto place = timed.find(rules.by.of(slow.cell));
+    gaps.push_back({place == timed.begin() ? 0 : *std::prev(place),
+                    std::next(place) == timed.end() ? 2 * *place : *std::next(place)});
   }
-  return safe;
+  return gaps;
 }
 
 } // namespace
@@ -155,15 +161,20 @@ ScoredClasses choose_classes(const std::vector<TimedCandidate>& candidates, cons
 }
 
 Row with_stock_where_slow(const Row& row, const Comparison& comparison, const ClassRules& rules) {
+  constexpr double far_too_slow = 0.01;
   const auto has_kernel = [](const SizeClass& each) { return !each.candidate.is_stock(); };
   const auto any_kernel = std::ranges::find_if(row.classes, has_kernel);
   if (any_kernel == row.classes.end()) {
     return row;
   }
-  // Here one of its kernels stands for the whole row, and a cell is judged as an objection judges it.
+  // Here one of its kernels stands for the whole row.
   TimedCandidate whole{any_kernel->candidate, comparison};
-  for (CellComparison& cell : whole.comparison.cells) {
-    cell.speedup /= std::exp(cell.standard_error);
+  for (const Gap& gap : unsafe_gaps(comparison, rules)) {
+    for (CellComparison& cell : whole.comparison.cells) {
+      if (const std::uint64_t value = rules.by.of(cell.cell); gap.after < value && value < gap.before) {
+        cell.speedup = far_too_slow;
+      }
+    }
   }
   const Row kept{choose_classes({whole}, rules).classes};
   std::set<std::uint64_t> starts;
@@ -187,7 +198,10 @@ std::uint64_t choose_crossover(const Comparison& comparison, const ClassRules& r
   for (const CellComparison& cell : comparison.cells) {
     by_value[rules.by.of(cell.cell)].push_back(cell);
   }
-  const std::uint64_t first_safe = first_safe_value(comparison, rules);
+  std::uint64_t first_safe = 0;
+  for (const Gap& gap : unsafe_gaps(comparison, rules)) {
+    first_safe = std::max(first_safe, gap.before);
+  }
   std::uint64_t crossover = 0;
   double worth = 0;
   double best = -std::numeric_limits<double>::infinity();

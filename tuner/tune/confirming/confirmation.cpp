@@ -80,7 +80,9 @@ std::optional<Decision> confirm(Tuning& tuning, const Choice& choice, const Ship
       return as_given;
     }
     if (call.workload.has_size_classes()) {
-      return as_given.is_row ? as_given : decision_for(tuning.with_losses_left_to_stock(choice.row, trial.samples));
+      // If what is left of it fails too, the first objection is the one that names the cause.
+      const Decision mended = decision_for(tuning.with_losses_left_to_stock(choice.row, trial.samples));
+      return !as_given.is_row && mended.is_row ? mended : as_given;
     }
     return as_given.is_row && choice.row.crossover() != 0
                ? as_given
