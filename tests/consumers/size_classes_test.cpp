@@ -71,7 +71,7 @@ TEST_P(ClassesOnEachCccl, TheyReachCubsCallsAndThrustsAndNoOthers) {
     EXPECT_THAT(object, HasSubstr(row.signature())) << row.workload;
   }
   // Beside those of the six calls with class rows. The scan of a reverse iterator would be a fifth.
-  EXPECT_EQ(kernels_with(ptx, "run_tiles") - (6 * 2), 4);
+  EXPECT_EQ(kernels_with(ptx, "run_tiles") - (6UL * 2), 4);
   // Thrust has its own kernel in the place of CUB's.
   EXPECT_GE(kernels_with(ptx, class_row), 3);
   for (const MadeUpRow& hidden : four_rows()) {

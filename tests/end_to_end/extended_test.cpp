@@ -54,7 +54,7 @@ TEST_F(ShippedResults, AreOfTheWorkloadsThatTheWeeklyJobRetunes) {
   const auto listing = nlohmann::json::parse(ran.out);
   std::set<std::string> listed;
   for (const auto& workload : listing.at("workloads")) {
-    listed.insert(workload.at("name").get<std::string>());
+    listed.insert(parse_workload(workload.at("name").get<std::string>()).plain().name());
   }
   EXPECT_EQ(shipped, listed);
 }

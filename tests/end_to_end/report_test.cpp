@@ -170,9 +170,9 @@ TEST_F(Report, IsReadableInLightAndDarkAtAnyWidth) {
 TEST_F(Report, OfAllThatShipsIsUnderTenMegabytesUnlessAskedForInFull) {
   use_plain_programs();
   write_results(path("searched.json"), shipped_in_full(false));
-  ASSERT_GT(fs::file_size(path("searched.json")), 9'000'000U);
   const std::string usual = page_of({"--results", "searched.json"});
   const std::string full = page_of({"--results", "searched.json", "--full"});
+  ASSERT_GT(full.size(), 10'000'000U);
   EXPECT_LT(usual.size(), 10'000'000U);
   EXPECT_EQ(occurrences(usual, "class=\"overview\""), occurrences(full, "class=\"overview\""));
   EXPECT_THAT(full, Not(HasSubstr("are left out to keep")));

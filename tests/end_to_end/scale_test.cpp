@@ -68,7 +68,7 @@ protected:
         std::ranges::copy_if(decisions, std::back_inserter(search.decisions), is_standard);
       }
     }
-    EXPECT_GE(search.decisions.size(), 90U);
+    EXPECT_GE(search.decisions.size(), 2 * standard.size());
     for (std::size_t i = 0; search.trials.size() < trials_of_a_search; ++i) {
       Trial later = search.trials.at(i);
       ++later.time_ms;

@@ -146,6 +146,7 @@ private:
   template <class Policy, class T> static std::string scan() {
     return for_each_case<Machine, Policy>([](auto& one) {
       std::vector<T> expected;
+      expected.reserve(one.size);
       for (std::size_t i = 0; i < one.size; ++i) {
         expected.push_back(T::of(0, i + 1));
       }
@@ -178,6 +179,7 @@ private:
       const auto values = one.template values<Source>();
       std::vector<unsigned long> expected;
       unsigned total = 0;
+      expected.reserve(one.size);
       for (std::size_t i = 0; i < one.size; ++i) {
         expected.push_back(total += values[i] + static_cast<unsigned>(i));
       }

@@ -71,7 +71,9 @@ std::vector<Call> panel_of(const Call& call, Effort effort) {
   if (const std::optional<OtherApi>& other = workload.operation->other_api;
       other && workload.opt_in != nullptr && effort == Effort::confirm &&
       (workload.is_class() || call.form.name == other->form)) {
-    panel.emplace_back(Call(panel.front())).other_api = &*other;
+    Call through_other = panel.front();
+    through_other.other_api = &*other;
+    panel.push_back(std::move(through_other));
   }
   return panel;
 }

@@ -55,6 +55,7 @@ PRIMTUNE_DEVICE void start_copying(unsigned char* shared, const void* from, int 
   if (is_chunk_aligned(array) && bytes == MostBytes) {
 #pragma unroll
     for (int round = 0; round < MostBytes; round += bytes_per_round) {
+      // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result): a tile is far smaller than an int counts
       start_copy(shared + round + (lane() * chunk_bytes), array + round + (lane() * chunk_bytes));
     }
     return;

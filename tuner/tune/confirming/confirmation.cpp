@@ -75,7 +75,7 @@ std::optional<Decision> confirm(Tuning& tuning, const Choice& choice, const Ship
       const Samples samples = tuning.samples_for(row, trial.samples);
       return tuning.decision({call, row}, samples, objection_to(tuning, trial, samples));
     };
-    const Decision as_given = decision_for(choice.row);
+    Decision as_given = decision_for(choice.row);
     if (crossover == Crossover::as_given) {
       return as_given;
     }
