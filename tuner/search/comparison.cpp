@@ -118,6 +118,13 @@ std::optional<std::string> losing_stand_in(const Comparison& comparison) {
   return std::nullopt;
 }
 
+// What speaks against a comparison that gains overall, with doubt counted against it.
+std::optional<std::string> loss_despite_gain(const Comparison& comparison, Limit limit) {
+  auto loss = slow_cell(comparison, limit, -1);
+  loss = loss ? loss : losing_stand_in(comparison);
+  return loss ? std::optional(fmt::format("{:.3f}x, but {}", comparison.score, *loss)) : std::nullopt;
+}
+
 } // namespace
 
 const CellComparison& Comparison::worst_cell() const {
@@ -235,18 +242,14 @@ std::optional<std::string> objection(const Comparison& comparison, double max_re
                        comparison.low, comparison.high);
   }
   // Of several finalists near the limit, some would pass on a lucky estimate; the margin stops most of those.
-  auto slow = slow_cell(comparison, choosing_limit(max_regression), -1);
-  slow = slow ? slow : losing_stand_in(comparison);
-  return slow ? std::optional(fmt::format("{:.3f}x, but {}", comparison.score, *slow)) : std::nullopt;
+  return loss_despite_gain(comparison, choosing_limit(max_regression));
 }
 
 std::optional<std::string> regression(const Comparison& comparison, double max_regression) {
   if (comparison.score <= 1) {
     return fmt::format("{:.3f}x, which is no faster than stock", comparison.score);
   }
-  auto slow = slow_cell(comparison, {max_regression, regression_floor_ns}, -1);
-  slow = slow ? slow : losing_stand_in(comparison);
-  return slow ? std::optional(fmt::format("{:.3f}x, but {}", comparison.score, *slow)) : std::nullopt;
+  return loss_despite_gain(comparison, {max_regression, regression_floor_ns});
 }
 
 std::optional<std::string> refutation(const Comparison& comparison, double max_regression) {

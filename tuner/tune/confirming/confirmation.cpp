@@ -76,17 +76,16 @@ std::optional<Decision> confirm(Tuning& tuning, const Choice& choice, const Ship
       return tuning.decision({call, row}, samples, objection_to(tuning, trial, samples));
     };
     Decision as_given = decision_for(choice.row);
-    if (crossover == Crossover::as_given) {
+    const bool has_classes = call.workload.has_size_classes();
+    if (crossover == Crossover::as_given || (as_given.is_row && (has_classes || choice.row.crossover() != 0))) {
       return as_given;
     }
-    if (call.workload.has_size_classes()) {
-      // If what is left of it fails too, the first objection is the one that names the cause.
-      const Decision mended = decision_for(tuning.with_losses_left_to_stock(choice.row, trial.samples));
-      return !as_given.is_row && mended.is_row ? mended : as_given;
+    if (!has_classes) {
+      return decision_for(tuning.with_best_crossover(choice.row, trial.samples));
     }
-    return as_given.is_row && choice.row.crossover() != 0
-               ? as_given
-               : decision_for(tuning.with_best_crossover(choice.row, trial.samples));
+    // If what is left of it fails too, the first objection is the one that names the cause.
+    const Decision mended = decision_for(tuning.with_losses_left_to_stock(choice.row, trial.samples));
+    return mended.is_row ? mended : as_given;
   } catch (const StockFailure& failure) {
     // A fault of the library's in one form says nothing of the others.
     if (is_librarys_fault(tuning, failure)) {
