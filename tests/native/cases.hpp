@@ -57,6 +57,11 @@ struct Compose {
   }
 };
 
+// The kernels take it for one that reads arrays.
+struct ComposeWithState : Compose {
+  const int* array = nullptr;
+};
+
 // One seeded case: a size, the buffers' alignments, the inputs and the threads' order.
 template <class Machine, class Policy> class Case {
 public:
@@ -148,7 +153,9 @@ public:
   static std::string scans_that_do_not_commute() {
     return scan<Policy<96, 4>, unsigned, Compose>() +
            scan<Policy<32, 12, 1, 128, 500>, unsigned, Compose>(FromValue<unsigned, false>{0x12355678U}) +
-           scan<Policy<64, 8>, unsigned, Compose>(FromValue<unsigned, true>{0x12355678U});
+           scan<Policy<64, 8>, unsigned, Compose>(FromValue<unsigned, true>{0x12355678U}) +
+           scan<Policy<64, 12>, unsigned, ComposeWithState>(FromValue<unsigned, false>{0x12355678U}) +
+           scan<Policy<32, 64>, unsigned, ComposeWithState>(FromValue<unsigned, true>{0x12355678U});
   }
 
   static std::string encodings() {
@@ -166,6 +173,7 @@ public:
   static std::string reductions_by_key() {
     return reduce_by_key<Policy<96, 8>, unsigned short, unsigned, Compose>() +
            reduce_by_key<Policy<32, 32>, unsigned char, unsigned, Compose, unsigned long>() +
+           reduce_by_key<Policy<64, 32>, unsigned char, unsigned, ComposeWithState>() +
            reduce_by_key<Policy<64, 4>, float, double, Sum>();
   }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdint>
 #include <cstring>
 #include <numeric>
 #include <stdexcept>
@@ -31,7 +32,9 @@ inline int __popc(unsigned word) { return std::popcount(word); }
 inline int __clz(int word) { return std::countl_zero(static_cast<unsigned>(word)); }
 inline int __ffs(int word) { return word == 0 ? 0 : 1 + std::countr_zero(static_cast<unsigned>(word)); }
 
-inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned by) { return (low >> by) | (high << (32 - by)); }
+inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned by) {
+  return static_cast<unsigned>(((std::uint64_t{high} << 32U) | low) >> by);
+}
 inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned by) { return (high << by) | (low >> (32 - by)); }
 
 inline void __syncthreads() { emulation::wait_for_block(); }

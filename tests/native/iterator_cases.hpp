@@ -114,8 +114,8 @@ struct AddEnds {
 template <class Machine> class IteratorCases {
 public:
   static std::string scans_of_structs() {
-    return scan<Policy<96, 5>, Stretch<12>>() + scan<Policy<64, 3, 1, 64>, Stretch<24>>() +
-           scan_of_bytes<Policy<32, 12>>();
+    return scan<Policy<96, 5>, Stretch<12>>() + scan<Policy<64, 6, 1, 64>, Stretch<24>>() +
+           scan<Policy<32, 12>, Stretch<16>>() + scan_of_bytes<Policy<32, 12>>();
   }
 
   static std::string scans_of_transforms() {
@@ -123,8 +123,8 @@ public:
   }
 
   static std::string runs_by_an_equality() {
-    return encode<Policy<64, 7, 3>>() + reduce_by_key<Policy<96, 3>, Stretch<16>>() +
-           reduce_by_key<Policy<32, 5, 1, 64>, Stretch<32>>();
+    return encode<Policy<64, 7, 3>>() + encode<Policy<32, 32, 2>>() + reduce_by_key<Policy<96, 3>, Stretch<16>>() +
+           reduce_by_key<Policy<64, 12>, Stretch<12>>() + reduce_by_key<Policy<32, 6, 1, 64>, Stretch<32>>();
   }
 
 private:

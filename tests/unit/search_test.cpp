@@ -159,6 +159,19 @@ TEST(AdaptiveSearch, VariesEveryAxisAndTriesAllEightDelayKinds) {
   }
 }
 
+TEST(AdaptiveSearch, CutsItsLastRoundShortOnlyOnceItHasSettled) {
+  const auto screens_where = [](double gain_with_each) {
+    Hill hill;
+    hill.distort = [&](Estimate& estimate, Stage /*stage*/) {
+      estimate.score = 1.1 + (gain_with_each * static_cast<double>(hill.asked.size()));
+    };
+    hill.adaptive(0);
+    EXPECT_EQ(hill.values_tried(5).size(), 8) << "kinds of delay";
+    return std::ranges::count(hill.asked, Stage::screen, &Question::first);
+  };
+  EXPECT_LE(screens_where(0) + 5, screens_where(0.002));
+}
+
 TEST(AdaptiveSearch, OpensWithAPauseThoughStockHasNone) {
   Hill hill;
   hill.problem.stock[5] = hill.problem.stock[6] = 0;

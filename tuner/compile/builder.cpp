@@ -208,7 +208,19 @@ void Builder::variants_of_one(const Call& call, const Implementation& implementa
       use(i, variant);
     }
   };
-  pool_.compile_parts(module_request(jit_source(call, implementation), *workload.custom), parts, use_part);
+  CompileRequest request = module_request(jit_source(call, implementation), *workload.custom);
+  request.wave = wave_of(workload);
+  pool_.compile_parts(request, parts, use_part);
+}
+
+void Builder::put_in_wave(const Workload& workload, std::size_t wave) {
+  const std::scoped_lock lock(waves_mutex_);
+  waves_[workload.name()] = wave;
+}
+
+std::size_t Builder::wave_of(const Workload& workload) {
+  const std::scoped_lock lock(waves_mutex_);
+  return waves_[workload.name()];
 }
 
 Variant Builder::variant(const Call& call, const Candidate& candidate, int stock_tile) {

@@ -17,7 +17,10 @@ struct CompileRequest {
   Strings include_roots;
   std::string scratch;
 
-  bool has_spare_core = false; // which changes how soon the binary comes, and not what it is
+  // These change how soon the binary comes, and not what it is.
+  bool has_spare_core = false;
+  std::size_t wave = 0; // a module of an earlier one is compiled first
+
   const Platform* platform = default_platform();
 };
 

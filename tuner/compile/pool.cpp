@@ -244,7 +244,7 @@ CompilerPool::Attempt CompilerPool::compile_on_sound_machine(const CompileReques
 CompilerPool::Attempt CompilerPool::compile_in_worker(CompileRequest request) {
   request.scratch = scratch_.path().string();
   const auto give_back = [this](Worker* worker) { return_worker(std::unique_ptr<Worker>(worker)); };
-  const std::unique_ptr<Worker, decltype(give_back)> worker(borrow_worker(request.product).release(), give_back);
+  const std::unique_ptr<Worker, decltype(give_back)> worker(borrow_worker(request).release(), give_back);
   throw_if_stopping();
   request.has_spare_core = has_spare_workers();
   const Clock::time_point started = Clock::now();
@@ -271,9 +271,10 @@ CompilerPool::Attempt CompilerPool::compile_in_worker(CompileRequest request) {
 }
 
 // A cohort's decisions wait for up to three of the driver's builds in a row, so those left to queue would end the run.
-std::unique_ptr<Worker> CompilerPool::borrow_worker(CompileRequest::Product product) {
+std::unique_ptr<Worker> CompilerPool::borrow_worker(const CompileRequest& request) {
   std::unique_lock lock(mutex_);
-  const auto place = waiting_.emplace(product == CompileRequest::Product::module, tickets_given_++).first;
+  const auto place =
+      waiting_.emplace(request.product == CompileRequest::Product::module, request.wave, tickets_given_++).first;
   worker_returned_.wait(lock, [&] { return place == waiting_.begin() && !idle_.empty(); });
   waiting_.erase(place);
   // The last one returned is the likeliest to have its precompiled header.

@@ -67,7 +67,7 @@ private:
   Attempt compile_on_sound_machine(const CompileRequest& request);
   Attempt compile_in_worker(CompileRequest request);
   std::size_t idle_workers();
-  std::unique_ptr<Worker> borrow_worker(CompileRequest::Product product);
+  std::unique_ptr<Worker> borrow_worker(const CompileRequest& request);
   void return_worker(std::unique_ptr<Worker> worker);
 
   Settings settings_;
@@ -78,7 +78,7 @@ private:
   std::condition_variable worker_returned_;
   std::vector<std::unique_ptr<Worker>> idle_;
   std::size_t tickets_given_ = 0;
-  std::set<std::pair<bool, std::size_t>> waiting_; // whether it is for a module, and its ticket
+  std::set<std::tuple<bool, std::size_t, std::size_t>> waiting_; // whether it is for a module, its wave and its ticket
   std::map<std::string, std::shared_future<Build>> builds_;
   std::map<CompileRequest::Product, CompileRequest> known_good_;
 };

@@ -5,6 +5,7 @@
 #include "search/ranking.hpp"
 #include "search/surrogate.hpp"
 
+#include <limits>
 #include <numeric>
 #include <set>
 #include <utility>
@@ -53,14 +54,17 @@ public:
       // A race watches more sizes, and may show that the leaders lose at one while there is still time to move on.
       run_heat(false);
     }
-    const std::vector<Policy> swept =
-        has_open_runtime_axes(space_) ? best_shapes(course_.builds_per_sweep) : std::vector<Policy>{};
-    const bool tries_everything = tries_every_axis_now() && !swept.empty();
+    // A search that has settled spends its last usual round only on what it must try.
+    const bool explores = !(tries_every_axis_now() && has_settled());
+    const bool has_sweeps = has_open_runtime_axes(space_);
+    const std::vector<Policy> swept = best_shapes(has_sweeps && explores ? course_.builds_per_sweep : 0);
+    const bool tries_everything = tries_every_axis_now() && has_sweeps;
     const std::vector<Policy> other_kinds = tries_everything ? untried(Axis::Role::runtime) : std::vector<Policy>{};
     std::vector<Policy> to_build = swept;
     std::ranges::copy(other_kinds, std::back_inserter(to_build));
     landscape_.prepare_sweep(to_build);
-    screen_new_builds();
+    best_before_round_ = best_screened();
+    screen_new_builds(explores);
     ask(other_kinds, Stage::sweep);
     for (std::size_t i = 0; i < course_.sweeps_per_round && !swept.empty(); ++i) {
       sweep(swept);
@@ -97,7 +101,23 @@ private:
     return course_.tries_every_axis && rounds_ + 1 == course_.builds_by_round.size();
   }
 
-  void screen_new_builds() {
+  [[nodiscard]] double best_screened() const {
+    double best = -std::numeric_limits<double>::infinity();
+    for (const Observation& each : observations_) {
+      best = each.stage == Stage::screen ? std::max(best, each.merit) : best;
+    }
+    return best;
+  }
+
+  // Whether the last round found little better than those before it, and a leader has passed its race.
+  [[nodiscard]] bool has_settled() const {
+    constexpr double worthwhile_gain = 0.005;
+    return best_screened() < best_before_round_ + worthwhile_gain &&
+           std::ranges::any_of(
+               raced_, [&](const Estimate& raced) { return is_promising(raced, problem_.max_regression); });
+  }
+
+  void screen_new_builds(bool explores) {
     std::vector<Policy> chosen;
     for (const Policy& policy : std::exchange(suggested_, {})) {
       if (const Policy inside = space_.clamp(policy);
@@ -118,7 +138,7 @@ private:
     const auto share_a_build = [&](const Policy& first, const Policy& second) {
       return landscape_.built_as(first) == landscape_.built_as(second);
     };
-    const std::size_t count = wanted - std::min(wanted / 2, builds.size() - built_.size());
+    const std::size_t count = explores ? wanted - std::min(wanted / 2, builds.size() - built_.size()) : 0;
     std::ranges::copy(surrogate().choose(candidates, {Stage::screen, count, 1.5, jitter(), share_a_build}),
                       std::back_inserter(chosen));
     ask(chosen, Stage::screen);
@@ -267,6 +287,7 @@ private:
   Moves moves_;
   std::vector<Policy> suggested_;
   std::size_t rounds_ = 0;
+  double best_before_round_ = 0;
   std::vector<Observation> observations_;
   std::vector<Estimate> raced_;
   std::set<std::pair<Stage, Policy>> asked_;

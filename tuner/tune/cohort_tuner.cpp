@@ -29,6 +29,9 @@ bool CohortTuner::run(Schedule& schedule, std::size_t place) {
     if (place == 0 && session_.search.kind != SearchKind::none) {
       session_.builder.warm_up(cohort_.front()->workload);
     }
+    for (const Task* task : cohort_) {
+      session_.builder.put_in_wave(task->workload, place / schedule.at_once());
+    }
     start();
   }
   if (session_.search.kind == SearchKind::none) {

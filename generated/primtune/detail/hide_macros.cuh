@@ -60,8 +60,6 @@
 #undef Bytes
 #pragma push_macro("CacheLoadModifier")
 #undef CacheLoadModifier
-#pragma push_macro("Capacity")
-#undef Capacity
 #pragma push_macro("Carry")
 #undef Carry
 #pragma push_macro("Chooser")
@@ -164,6 +162,8 @@
 #undef GivenIndex
 #pragma push_macro("GridWork")
 #undef GridWork
+#pragma push_macro("Heads")
+#undef Heads
 #pragma push_macro("Hub")
 #undef Hub
 #pragma push_macro("In")
@@ -286,6 +286,8 @@
 #undef Part
 #pragma push_macro("Pass")
 #undef Pass
+#pragma push_macro("Passes")
+#undef Passes
 #pragma push_macro("PauseNs")
 #undef PauseNs
 #pragma push_macro("Pieces")
@@ -344,6 +346,8 @@
 #undef Scan
 #pragma push_macro("ScanByKeyPolicyT")
 #undef ScanByKeyPolicyT
+#pragma push_macro("ScanPasses")
+#undef ScanPasses
 #pragma push_macro("ScanPolicyT")
 #undef ScanPolicyT
 #pragma push_macro("Second")
@@ -370,6 +374,10 @@
 #undef Slot
 #pragma push_macro("SortOrder")
 #undef SortOrder
+#pragma push_macro("SpanChunks")
+#undef SpanChunks
+#pragma push_macro("SpreadBytes")
+#undef SpreadBytes
 #pragma push_macro("Stable")
 #undef Stable
 #pragma push_macro("Staged")
@@ -472,8 +480,6 @@
 #undef algorithm
 #pragma push_macro("alignas")
 #undef alignas
-#pragma push_macro("aligned")
-#undef aligned
 #pragma push_macro("alignof")
 #undef alignof
 #pragma push_macro("all_lanes")
@@ -554,6 +560,8 @@
 #undef batches
 #pragma push_macro("before")
 #undef before
+#pragma push_macro("before_a_head")
+#undef before_a_head
 #pragma push_macro("before_tile")
 #undef before_tile
 #pragma push_macro("before_warp")
@@ -586,6 +594,8 @@
 #undef by_rows
 #pragma push_macro("by_shared_memory")
 #undef by_shared_memory
+#pragma push_macro("byte")
+#undef byte
 #pragma push_macro("byte_of")
 #undef byte_of
 #pragma push_macro("bytes")
@@ -624,10 +634,16 @@
 #undef chooses_by
 #pragma push_macro("chunk")
 #undef chunk
+#pragma push_macro("chunk_at")
+#undef chunk_at
 #pragma push_macro("chunk_bytes")
 #undef chunk_bytes
 #pragma push_macro("chunks")
 #undef chunks
+#pragma push_macro("chunks_per_pattern")
+#undef chunks_per_pattern
+#pragma push_macro("chunks_per_row")
+#undef chunks_per_row
 #pragma push_macro("class")
 #undef class
 #pragma push_macro("class_of")
@@ -740,6 +756,8 @@
 #undef device
 #pragma push_macro("differences")
 #undef differences
+#pragma push_macro("differences_side_by_side")
+#undef differences_side_by_side
 #pragma push_macro("digit_bits")
 #undef digit_bits
 #pragma push_macro("digit_reader")
@@ -762,6 +780,8 @@
 #undef distance
 #pragma push_macro("doit_step")
 #undef doit_step
+#pragma push_macro("done")
+#undef done
 #pragma push_macro("double")
 #undef double
 #pragma push_macro("drop_prefetch")
@@ -790,6 +810,8 @@
 #undef end
 #pragma push_macro("end_bit")
 #undef end_bit
+#pragma push_macro("end_of")
+#undef end_of
 #pragma push_macro("ended")
 #undef ended
 #pragma push_macro("endif")
@@ -818,6 +840,8 @@
 #undef evaluate
 #pragma push_macro("evaluate_batch")
 #undef evaluate_batch
+#pragma push_macro("even_factor")
+#undef even_factor
 #pragma push_macro("exact_rows")
 #undef exact_rows
 #pragma push_macro("exclusive")
@@ -868,16 +892,22 @@
 #undef float
 #pragma push_macro("fold")
 #undef fold
+#pragma push_macro("fold_groups")
+#undef fold_groups
 #pragma push_macro("fold_lanes")
 #undef fold_lanes
 #pragma push_macro("fold_runs")
 #undef fold_runs
+#pragma push_macro("fold_span")
+#undef fold_span
 #pragma push_macro("folded_t")
 #undef folded_t
 #pragma push_macro("folding")
 #undef folding
 #pragma push_macro("folds")
 #undef folds
+#pragma push_macro("follows_a_tail")
+#undef follows_a_tail
 #pragma push_macro("for")
 #undef for
 #pragma push_macro("for_rows")
@@ -914,6 +944,10 @@
 #undef global
 #pragma push_macro("gridDim")
 #undef gridDim
+#pragma push_macro("group")
+#undef group
+#pragma push_macro("group_size")
+#undef group_size
 #pragma push_macro("handover")
 #undef handover
 #pragma push_macro("has_neighbour")
@@ -930,6 +964,8 @@
 #undef has_value
 #pragma push_macro("heads")
 #undef heads
+#pragma push_macro("heads_from")
+#undef heads_from
 #pragma push_macro("high")
 #undef high
 #pragma push_macro("holds")
@@ -1122,6 +1158,8 @@
 #undef last
 #pragma push_macro("last_batch")
 #undef last_batch
+#pragma push_macro("last_compared")
+#undef last_compared
 #pragma push_macro("last_half")
 #undef last_half
 #pragma push_macro("later")
@@ -1200,6 +1238,8 @@
 #undef may_change_a_graph
 #pragma push_macro("may_overwrite")
 #undef may_overwrite
+#pragma push_macro("may_read_arrays")
+#undef may_read_arrays
 #pragma push_macro("maybe_unused")
 #undef maybe_unused
 #pragma push_macro("measured_op_t")
@@ -1292,6 +1332,8 @@
 #undef numbers_of
 #pragma push_macro("of")
 #undef of
+#pragma push_macro("of_round")
+#undef of_round
 #pragma push_macro("of_warp")
 #undef of_warp
 #pragma push_macro("offset")
@@ -1354,6 +1396,8 @@
 #undef own_values
 #pragma push_macro("parameters")
 #undef parameters
+#pragma push_macro("patterns")
+#undef patterns
 #pragma push_macro("pause_ns")
 #undef pause_ns
 #pragma push_macro("per_chunk")
@@ -1440,6 +1484,8 @@
 #undef publish
 #pragma push_macro("put")
 #undef put
+#pragma push_macro("put_chunk")
+#undef put_chunk
 #pragma push_macro("queue")
 #undef queue
 #pragma push_macro("queueing")
@@ -1752,8 +1798,6 @@
 #undef top_bits
 #pragma push_macro("total")
 #undef total
-#pragma push_macro("total_of")
-#undef total_of
 #pragma push_macro("total_t")
 #undef total_t
 #pragma push_macro("totals")

@@ -3,7 +3,7 @@
 // no byte outside the array.
 #pragma once
 
-#include "items.cuh"
+#include "banks.cuh"
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no std::array
 namespace primtune::native {
@@ -23,7 +23,8 @@ PRIMTUNE_DEVICE void prefetch(const volatile void* array, int bytes) {
 }
 
 // The words are cut from the aligned ones around them, except at the two ends, where those reach outside the array.
-PRIMTUNE_DEVICE void copy_shifted(unsigned char* shared, const unsigned char* array, int bytes, unsigned offset) {
+template <class Shared>
+PRIMTUNE_DEVICE void copy_shifted(Shared shared, const unsigned char* array, int bytes, unsigned offset) {
   constexpr int batch = 8; // of loads that are on their way at once
   const auto* words = reinterpret_cast<const unsigned*>(array - offset);
   const int whole_words = bytes / word_bytes;
@@ -39,24 +40,24 @@ PRIMTUNE_DEVICE void copy_shifted(unsigned char* shared, const unsigned char* ar
 #pragma unroll
     for (int i = 0; i < batch; ++i) {
       if (const int word = first + (i * warp_size); word < whole_words - 1) {
-        reinterpret_cast<unsigned*>(shared)[word] = cut[i];
+        shared.template at<unsigned>(word * word_bytes) = cut[i];
       }
     }
   }
   if (edge < bytes) {
-    shared[edge] = at_edge;
+    shared.template at<unsigned char>(edge) = at_edge;
   }
 }
 
 // The bytes are there after wait_for_copies(). The array's address is a multiple of `Alignment`.
-template <int MostBytes, int Alignment>
-PRIMTUNE_DEVICE void start_copying(unsigned char* shared, const void* from, int bytes) {
+template <int MostBytes, int Alignment, class Shared>
+PRIMTUNE_DEVICE void start_copying(Shared shared, const void* from, int bytes) {
   const auto* array = static_cast<const unsigned char*>(from);
   if (is_chunk_aligned(array) && bytes == MostBytes) {
 #pragma unroll
     for (int round = 0; round < MostBytes; round += bytes_per_round) {
-      // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result): a tile is far smaller than an int counts
-      start_copy(shared + round + (lane() * chunk_bytes), array + round + (lane() * chunk_bytes));
+      const int i = round + (lane() * chunk_bytes);
+      start_copy(&shared.template at<uint4>(i), array + i);
     }
     return;
   }
@@ -69,23 +70,23 @@ PRIMTUNE_DEVICE void start_copying(unsigned char* shared, const void* from, int 
   const int in_chunks = is_chunk_aligned(array) ? bytes / chunk_bytes * chunk_bytes : 0;
   const int in_words = bytes / word_bytes * word_bytes;
   for (int i = lane() * chunk_bytes; i < in_chunks; i += bytes_per_round) {
-    start_copy(shared + i, array + i);
+    start_copy(&shared.template at<uint4>(i), array + i);
   }
   for (int i = in_chunks + (lane() * word_bytes); i < in_words; i += warp_size * word_bytes) {
-    start_word_copy(reinterpret_cast<unsigned*>(shared + i), reinterpret_cast<const unsigned*>(array + i));
+    start_word_copy(&shared.template at<unsigned>(i), reinterpret_cast<const unsigned*>(array + i));
   }
   if (Alignment < word_bytes && in_words + lane() < bytes) {
-    shared[in_words + lane()] = array[in_words + lane()];
+    shared.template at<unsigned char>(in_words + lane()) = array[in_words + lane()];
   }
 }
 
 // It returns how many bytes it took, which is none if the array is not aligned.
-template <int MostBytes> PRIMTUNE_DEVICE int copy_whole_chunks(void* to, const unsigned char* shared, int bytes) {
+template <int MostBytes, class Shared> PRIMTUNE_DEVICE int copy_whole_chunks(void* to, Shared shared, int bytes) {
   const int in_chunks = is_chunk_aligned(to) ? bytes / chunk_bytes * chunk_bytes : 0;
 #pragma unroll
   for (int round = 0; round < MostBytes; round += bytes_per_round) {
     if (const int i = round + (lane() * chunk_bytes); i < in_chunks) {
-      *reinterpret_cast<uint4*>(static_cast<unsigned char*>(to) + i) = *reinterpret_cast<const uint4*>(shared + i);
+      *reinterpret_cast<uint4*>(static_cast<unsigned char*>(to) + i) = shared.template at<uint4>(i);
     }
   }
   return in_chunks;

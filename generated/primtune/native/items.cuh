@@ -23,30 +23,9 @@ template <class T> struct alignas(width_of<T>) Slot {
 // The items that one instruction moves, or one that is wider than that.
 template <class T> struct Chunk {
   static constexpr int size = width_of<T> < chunk_bytes ? chunk_bytes / width_of<T> : 1;
-  static constexpr int moves = size * width_of<T> / chunk_bytes;
   Slot<T> slots[size];
 
   PRIMTUNE_DEVICE T& operator[](int i) { return slots[i].item; }
-
-  static PRIMTUNE_DEVICE Chunk at(const Slot<T>* aligned) {
-    uint4 words[moves];
-#pragma unroll
-    for (int i = 0; i < moves; ++i) {
-      words[i] = reinterpret_cast<const uint4*>(aligned)[i];
-    }
-    Chunk chunk;
-    memcpy(static_cast<void*>(&chunk), words, sizeof(words));
-    return chunk;
-  }
-
-  PRIMTUNE_DEVICE void put(Slot<T>* aligned) const {
-    uint4 words[moves];
-    memcpy(words, static_cast<const void*>(slots), sizeof(words));
-#pragma unroll
-    for (int i = 0; i < moves; ++i) {
-      reinterpret_cast<uint4*>(aligned)[i] = words[i];
-    }
-  }
 };
 
 // Marks an operator or an equality of the language's own, on numbers. It is harmless on whatever bytes lie past the end
@@ -54,6 +33,10 @@ template <class T> struct Chunk {
 template <class Function> struct BuiltIn : Function {};
 template <class Function> inline constexpr bool is_built_in = false;
 template <class Function> inline constexpr bool is_built_in<BuiltIn<Function>> = true;
+
+// A function with state may take its operands for places in an array, as an argmax does. If each lane then went through
+// a span of its own, every load of the warp would touch many cache lines, so the lanes take neighbouring items.
+template <class Function> inline constexpr bool may_read_arrays = !__is_empty(Function);
 
 // The operands are copies that may be changed, as CUB's are, so an operator need not take them as const.
 template <class T, class Op> struct Fold {

@@ -8,24 +8,59 @@
 // NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no std::array
 namespace primtune::native {
 
-template <class T, int Capacity> class Staged {
+template <class T, class Policy> class Staged {
+  static constexpr int capacity = warp_size * Policy::items * Policy::steps;
   static constexpr int per_chunk = Chunk<T>::size;
-  static_assert(Capacity % (warp_size * per_chunk) == 0, "each thread must have whole chunks");
+  static constexpr int moves = sizeof(Chunk<T>) / chunk_bytes;
+  static_assert(Policy::items % per_chunk == 0, "each thread must have whole chunks");
 
 public:
-  PRIMTUNE_DEVICE Slot<T>* slots() { return reinterpret_cast<Slot<T>*>(bytes_); }
-  PRIMTUNE_DEVICE const Slot<T>* slots() const { return reinterpret_cast<const Slot<T>*>(bytes_); }
+  PRIMTUNE_DEVICE Chunk<T> chunk_at(int first) {
+    uint4 words[moves];
+#pragma unroll
+    for (int i = 0; i < moves; ++i) {
+      words[i] = bytes().template at<uint4>((first * width_of<T>)+(i * chunk_bytes));
+    }
+    Chunk<T> chunk;
+    memcpy(static_cast<void*>(&chunk), words, sizeof(words));
+    return chunk;
+  }
+
+  PRIMTUNE_DEVICE void put_chunk(int first, const Chunk<T>& chunk) {
+    uint4 words[moves];
+    memcpy(words, static_cast<const void*>(&chunk), sizeof(words));
+#pragma unroll
+    for (int i = 0; i < moves; ++i) {
+      bytes().template at<uint4>((first * width_of<T>)+(i * chunk_bytes)) = words[i];
+    }
+  }
+
+  PRIMTUNE_DEVICE T operator[](int i) {
+    if constexpr (moves > 1) {
+      return chunk_at(i)[0];
+    } else {
+      return bytes().template at<Slot<T>>(i * width_of<T>).item;
+    }
+  }
+
+  PRIMTUNE_DEVICE void put(int i, T item) {
+    if constexpr (moves > 1) {
+      put_chunk(i, {{{item}}});
+    } else {
+      bytes().template at<Slot<T>>(i * width_of<T>).item = item;
+    }
+  }
 
   // They are there after wait_for_staging(). Past `size` the slots may hold anything.
   template <class Iterator> PRIMTUNE_DEVICE void start_load(Iterator from, int size) {
     if constexpr (is_array_of<Iterator, T>) {
-      start_copying<Capacity * sizeof(T), alignof(T)>(bytes_, from, size * static_cast<int>(sizeof(T)));
+      start_copying<capacity * sizeof(T), alignof(T)>(bytes(), from, size * static_cast<int>(sizeof(T)));
     } else {
       if constexpr (ArrayUnder<Iterator>::exists) {
         // The iterator still reads its array itself, since a functor may take an element's address.
         const auto* array = ArrayUnder<Iterator>::of(from);
         prefetch(array, size * static_cast<int>(sizeof(*array)));
-        if (per_chunk > 1 && size == Capacity && is_chunk_aligned(array)) {
+        if (per_chunk > 1 && size == capacity && is_chunk_aligned(array)) {
           evaluate<per_chunk>(from, size);
           return;
         }
@@ -34,32 +69,34 @@ public:
     }
   }
 
-  template <class Iterator> PRIMTUNE_DEVICE void store(Iterator to, int size) const {
+  template <class Iterator> PRIMTUNE_DEVICE void store(Iterator to, int size) {
     __syncwarp();
     int stored = 0;
     if constexpr (is_array_of<Iterator, T>) {
-      stored = copy_whole_chunks<Capacity * sizeof(T)>(to, bytes_, size * static_cast<int>(sizeof(T))) /
+      stored = copy_whole_chunks<capacity * sizeof(T)>(to, bytes(), size * static_cast<int>(sizeof(T))) /
                static_cast<int>(sizeof(T));
     }
 #pragma unroll 4
     for (int i = stored + lane(); i < size; i += warp_size) {
-      T item = slots()[i].item;
+      T item = (*this)[i];
       to[place(i)] = item;
     }
   }
 
 private:
+  PRIMTUNE_DEVICE auto bytes() { return SpreadBytes<Policy::items * width_of<T> / chunk_bytes>(bytes_); }
+
   // In a round each lane takes `Width` neighbours. A batch of rounds has no test between its loads, so they overlap.
   template <int Width, class Iterator> PRIMTUNE_DEVICE void evaluate(Iterator from, int size) {
     constexpr int per_round = warp_size * Width;
-    constexpr int rounds = Capacity / per_round;
+    constexpr int rounds = capacity / per_round;
     // As few batches as the registers allow, and of one size, since each waits for memory once.
     constexpr int most_items = Width > 4 ? 32 : 20;
     constexpr int most_rounds = (most_items * width_of<T> <= 96 ? most_items : 96 / width_of<T>) / Width;
     constexpr int batches = (rounds + most_rounds - 1) / most_rounds;
     constexpr int batch = (rounds + batches - 1) / batches;
     constexpr int last_batch = rounds % batch;
-    constexpr int in_whole_batches = Capacity - (last_batch * per_round);
+    constexpr int in_whole_batches = capacity - (last_batch * per_round);
 #pragma unroll 1
     for (int first = 0; first < min(size, in_whole_batches); first += batch * per_round) {
       evaluate_batch<Width, batch>(from, first + (lane() * Width), size);
@@ -82,13 +119,13 @@ private:
       }
 #pragma unroll
       for (int round = 0; round < Rounds; ++round) {
-        slots()[first + (round * warp_size)].item = items[round];
+        put(first + (round * warp_size), items[round]);
       }
     } else {
-      constexpr int bytes = Width * sizeof(*ArrayUnder<Iterator>::of(from));
+      constexpr int read = Width * sizeof(*ArrayUnder<Iterator>::of(from));
       Iterator own = from + place(first);
       make_opaque(own);
-      assume_aligned<(bytes % chunk_bytes == 0 ? chunk_bytes : bytes & -bytes)>(ArrayUnder<Iterator>::of(own));
+      assume_aligned<(read % chunk_bytes == 0 ? chunk_bytes : read & -read)>(ArrayUnder<Iterator>::of(own));
       Chunk<T> chunks[Rounds];
 #pragma unroll
       for (int i = 0; i < Rounds * Width; ++i) {
@@ -96,12 +133,12 @@ private:
       }
 #pragma unroll
       for (int round = 0; round < Rounds; ++round) {
-        chunks[round].put(slots() + first + (round * warp_size * Width));
+        put_chunk(first + (round * warp_size * Width), chunks[round]);
       }
     }
   }
 
-  alignas(Chunk<T>::moves* chunk_bytes) unsigned char bytes_[Capacity * width_of<T>];
+  alignas(chunk_bytes) unsigned char bytes_[capacity * width_of<T>];
 };
 
 PRIMTUNE_DEVICE void wait_for_staging() {

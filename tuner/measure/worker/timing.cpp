@@ -2,13 +2,15 @@
 
 #include "measure/worker/timed_pair.hpp"
 
-#include <limits>
+#include <span>
 #include <utility>
 
 namespace primtune {
 namespace {
 
 constexpr std::size_t max_clock_readings = 64;
+// Reading the clocks back waits for the GPU, which would otherwise flush while the host queues the next sample.
+constexpr std::int64_t rounds_per_clock_check = 8;
 
 // Evicts the last-level cache, and reads the clock each time.
 class Flusher {
@@ -57,16 +59,14 @@ private:
   Device::Flag flag_;
 };
 
-struct Round {
-  std::array<std::int64_t, 2> nanoseconds; // by side
-  float lowest_megahertz;
-};
+using Round = std::array<std::int64_t, 2>; // nanoseconds, by side
+constexpr std::size_t readings_per_round = 4;
 
 // Each sample is queued and released on its own. With more work queued behind it, a call takes most of a microsecond
 // longer on Hopper, so samples that shared a batch would differ by their place in it.
 Round time_round(Device& device, Module& harness, Flusher& flusher, const TimedPair& pair, const Cell& cell,
                  std::size_t first_side, std::mt19937& random) {
-  Round round{{}, std::numeric_limits<float>::max()};
+  Round round{};
   for (const std::size_t side : {first_side, 1 - first_side}) {
     {
       const Hold hold(device, harness, random);
@@ -79,8 +79,7 @@ Round time_round(Device& device, Module& harness, Flusher& flusher, const TimedP
       device.mark(1);
       flusher.flush();
     }
-    round.lowest_megahertz = std::min(round.lowest_megahertz, std::ranges::min(flusher.take_readings()));
-    round.nanoseconds.at(side) = device.nanoseconds_between(0, 1);
+    round.at(side) = device.nanoseconds_between(0, 1);
   }
   return round;
 }
@@ -104,15 +103,23 @@ Samples Timer::time(const Job& job) {
     CellSamples& taken = samples.emplace_back(CellSamples{cell, pair.bytes_moved(cell), {}, {}});
     std::size_t first_side = 0;
     while (std::ssize(taken.baseline) < cell.rounds) {
-      // In each two rounds each side goes first once, so that neither always follows the other.
-      first_side = taken.baseline.size() % 2 == 0 ? random_() % 2 : 1 - first_side;
-      const Round round = time_round(workspace_.device(), *harness, flusher, pair, cell, first_side, random_);
-      const ClockWatch::Advice advice = clock_.judge(round.lowest_megahertz);
-      if (advice == ClockWatch::Advice::keep) {
-        taken.baseline.push_back(round.nanoseconds[0]);
-        taken.challenger.push_back(round.nanoseconds[1]);
-      } else if (advice == ClockWatch::Advice::drop_and_warm_up) {
-        warm_up(job);
+      const std::int64_t kept = std::ssize(taken.baseline);
+      std::vector<Round> rounds;
+      while (std::ssize(rounds) < std::min(rounds_per_clock_check, cell.rounds - kept)) {
+        // In each two rounds each side goes first once, so that neither always follows the other.
+        first_side = (kept + std::ssize(rounds)) % 2 == 0 ? random_() % 2 : 1 - first_side;
+        rounds.push_back(time_round(workspace_.device(), *harness, flusher, pair, cell, first_side, random_));
+      }
+      const std::vector<float> readings = flusher.take_readings();
+      for (std::size_t i = 0; i < rounds.size(); ++i) {
+        const ClockWatch::Advice advice =
+            clock_.judge(std::ranges::min(std::span(readings).subspan(i * readings_per_round, readings_per_round)));
+        if (advice == ClockWatch::Advice::keep) {
+          taken.baseline.push_back(rounds[i][0]);
+          taken.challenger.push_back(rounds[i][1]);
+        } else if (advice == ClockWatch::Advice::drop_and_warm_up) {
+          warm_up(job);
+        }
       }
     }
   }

@@ -49,7 +49,6 @@ private:
   [[nodiscard]] int staged_bytes(const Workload& workload) const;                       // of each item
   [[nodiscard]] int shared_bytes(const Workload& workload, const Policy& policy) const; // of a block, at least
   [[nodiscard]] double loss_to_gathers(const Workload& workload, const Policy& policy) const;
-  [[nodiscard]] double bank_conflicts(const Workload& workload, const Policy& kernel) const;
 
   TraitsOf traits_;
 };

@@ -2,7 +2,6 @@
 // measures.
 #include "operations/common/native.hpp"
 
-#include <bit>
 #include <cmath>
 
 namespace primtune {
@@ -12,15 +11,6 @@ namespace {
 double misfit(double value, double best) { return std::pow(std::log(value / best), 2); }
 
 } // namespace
-
-// A thread reads its span a chunk at a time, so each factor of two in their number halves the banks that a warp uses.
-double NativeLookback::bank_conflicts(const Workload& workload, const Policy& kernel) const {
-  double doublings = 0;
-  for (const int bytes : staged_widths(workload)) {
-    doublings += (1 << std::min(3, std::countr_zero(static_cast<unsigned>(kernel[items] * bytes / 16)))) - 1;
-  }
-  return doublings;
-}
 
 // Resident blocks that take nearly all of a multiprocessor's shared memory leave a gather too little L1 cache.
 double NativeLookback::loss_to_gathers(const Workload& workload, const Policy& policy) const {
@@ -35,7 +25,7 @@ double NativeLookback::prior(const Workload& workload, const Policy& policy) con
   const bool takes_steps = traits_(workload).takes_steps;
   // Iterators are evaluated by the threads, so a class needs more of those.
   const double more_threads = workload.is_class() ? 1.8 : 1;
-  double effect = (-0.12 * misfit(item_bytes * tile_of(policy), 36000)) - (0.012 * bank_conflicts(workload, policy));
+  double effect = -0.12 * misfit(item_bytes * tile_of(policy), 36000);
   effect -= 0.04 * misfit(policy[threads], more_threads * (takes_steps ? 105 : 135));
   effect -= takes_steps ? 0.04 * misfit(policy[items], 28) : 0;
   effect -= loss_to_gathers(workload, policy);
@@ -49,8 +39,7 @@ double NativeLookback::prior(const Workload& workload, const Policy& policy) con
 double NativeLookback::prior_when_small(const Workload& workload, const Policy& policy) const {
   const double bytes = static_cast<double>(staged_bytes(workload)) * tile_of(policy);
   double effect = (-0.02 * misfit(bytes, 16000)) - (0.02 * misfit(tile_of(policy), 5000));
-  effect -= (0.03 * misfit(policy[threads], traits_(workload).takes_steps ? 320 : 220)) +
-            (0.006 * bank_conflicts(workload, policy));
+  effect -= 0.03 * misfit(policy[threads], traits_(workload).takes_steps ? 320 : 220);
   effect -= loss_to_gathers(workload, policy) / 2;
   effect -= (0.02 * std::log(policy[steps])) + (policy[first_pause_ns] / 20000.0) + (policy[pause_ns] / 40000.0);
   return std::exp(effect - (policy[entry_bytes] == 32 ? 0 : 0.001));

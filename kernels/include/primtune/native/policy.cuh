@@ -4,8 +4,8 @@
 
 namespace primtune::native {
 
-// A thread has `Steps` spans of `Items` neighbouring items. A span is a whole number of 16-byte chunks, and an odd
-// number spares shared memory its bank conflicts. A span of keys is at most 32, and only run lengths take steps.
+// A thread has `Steps` spans of `Items` neighbouring items. A span is a whole number of 16-byte chunks. A span of keys
+// is at most 32, and only run lengths take steps.
 template <int Threads, int Items, int Steps = 1, int EntryBytes = sector_bytes, int FirstPauseNs = 0, int PauseNs = 200>
 struct Policy {
   static_assert(Threads % warp_size == 0);

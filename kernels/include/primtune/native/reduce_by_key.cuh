@@ -2,6 +2,7 @@
 // to wait for the look-back.
 #pragma once
 
+#include "folds.cuh"
 #include "look_back.cuh"
 #include "runs.cuh"
 
@@ -40,7 +41,7 @@ struct ReduceByKey {
   };
 
   template <class Policy> struct Shared {
-    Staged<Value, Share<Policy, Offset>::capacity> values[Policy::threads / warp_size];
+    Staged<Value, Policy> values[Policy::threads / warp_size];
     StagedKeys<Key, Policy, Offset> keys[Policy::threads / warp_size];
     MarkList<Policy> lists[Policy::threads / warp_size];
     WarpTotals<Policy, Carry> totals;
@@ -54,10 +55,10 @@ struct ReduceByKey {
     wait_for_staging();
 
     Join join{{op}};
-    Slot<Value>* folds = shared.values[warp()].slots();
+    auto& folds = shared.values[warp()];
     const int first = lane() * Policy::items;
     const RunBits bits = staged_keys.bits(first, share, equal);
-    const Value open = fold_runs<Policy::items>(folds + first, share.template items_for<Op>(), bits.heads, join.fold);
+    const Value open = fold_span(folds, share, bits.heads, join.fold);
     const Carry through = scan_lanes(Carry{static_cast<Offset>(__popc(bits.heads)), Pieces<Value>::of(open)}, join,
                                      share.template lanes_for<Op>());
     LookBack<Policy, Carry, Join> look_back(shared.totals, storage, join, share.template warps_for<Op>());
@@ -70,15 +71,15 @@ struct ReduceByKey {
     const Carry before = look_back.before_warp();
     const bool continues_a_run = (bits.heads & 1U) == 0;
     if (continues_a_run && bits.tails != 0) {
-      Value& ended = folds[first + __ffs(static_cast<int>(bits.tails)) - 1].item;
-      ended = join.fold((lane() == 0 ? before : join(before, within_warp)).open.value(), ended);
+      const int ended = first + __ffs(static_cast<int>(bits.tails)) - 1;
+      folds.put(ended, join.fold((lane() == 0 ? before : join(before, within_warp)).open.value(), folds[ended]));
     }
     __syncwarp();
 
     const Offset written = before.heads - from_lane(continues_a_run && share.size > 0 ? 1 : 0, 0);
     for (int i = lane(); i < listed; i += warp_size) {
       Key key = staged_keys[list[i]];
-      Value total = folds[list[i]].item;
+      Value total = folds[list[i]];
       unique[place(written + i)] = key;
       totals[place(written + i)] = total;
     }
@@ -100,25 +101,29 @@ private:
     }
   }
 
-  // It returns the last of the folds.
-  template <int Items>
-  static PRIMTUNE_DEVICE Value fold_runs(Slot<Value>* own, int count, unsigned heads, Fold<Value, Op>& fold) {
-    Value running = Chunk<Value>::at(own)[0];
+  // It leaves each run's fold within the span at the run's last place there, and returns the last of them.
+  template <class Policy>
+  static PRIMTUNE_DEVICE Value fold_span(Staged<Value, Policy>& staged, const Share<Policy, Offset>& share,
+                                         unsigned heads, Fold<Value, Op>& fold) {
+    const int own = lane() * Policy::items;
+    const int count = share.template items_for<Op>();
+    if constexpr (may_read_arrays<Op>) {
+      constexpr int group = group_size<Value, Policy>;
+      const auto heads_from = [heads](int first) {
+        return from_lane(heads, first / Policy::items) >> (first % Policy::items);
+      };
+      native::fold_groups(staged, share.size, heads_from, fold);
 #pragma unroll
-    for (int first = 0; first < Items; first += Chunk<Value>::size) {
-      auto chunk = Chunk<Value>::at(own + first);
-#pragma unroll
-      for (int i = 0; i < Chunk<Value>::size; ++i) {
-        if (first + i == 0 || ((heads >> (first + i)) & 1U) != 0) {
-          running = chunk[i];
-        } else if (first + i < count) {
-          running = fold(running, chunk[i]);
+      for (int first = group; first < Policy::items; first += group) {
+        const int before_a_head = __ffs(static_cast<int>((heads >> first) | (1U << group))) - 1;
+        if (const int last = own + min(first + before_a_head, count) - 1; last >= own + first) {
+          staged.put(last, fold(staged[own + first - 1], staged[last]));
         }
-        chunk[i] = running;
       }
-      chunk.put(own + first);
+      return staged[own + min(max(count, 1), Policy::items) - 1];
+    } else {
+      return native::fold_runs<Policy::items>(staged, own, count, heads, fold);
     }
-    return running;
   }
 };
 

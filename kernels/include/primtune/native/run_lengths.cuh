@@ -36,7 +36,7 @@ template <class Length, class Unique, class Lengths, class Runs> struct EncodedR
   static PRIMTUNE_DEVICE unsigned marks(RunBits bits) { return bits.tails; }
 
   template <class Keys, class List, class Offset>
-  PRIMTUNE_DEVICE void write(const Keys& keys, const List& list, int count, Offset begin, Marks<Offset> before) {
+  PRIMTUNE_DEVICE void write(Keys& keys, const List& list, int count, Offset begin, Marks<Offset> before) {
     for (int i = lane(); i < count; i += warp_size) {
       const Offset start = i == 0 ? before.end : begin + list[i - 1] + 1;
       auto key = keys[list[i]];

@@ -38,18 +38,25 @@ public:
     }
   }
 
-  PRIMTUNE_DEVICE Key operator[](int i) const { return staged_.slots()[i].item; }
+  PRIMTUNE_DEVICE Key operator[](int i) { return staged_[i]; }
 
   // Of the span of keys from `first`.
-  template <class Equal> PRIMTUNE_DEVICE RunBits bits(int first, const WarpShare& share, Equal& equal) const {
-    const Slot<Key>* own = staged_.slots() + first;
-    Key previous = first == 0 ? neighbours_[0].value() : own[-1].item;
-    Key opening = own[0].item;
-    const Key next = first + span == WarpShare::capacity ? neighbours_[1].value() : own[span].item;
+  template <class Equal> PRIMTUNE_DEVICE RunBits bits(int first, const WarpShare& share, Equal& equal) {
+    Key previous = first == 0 ? neighbours_[0].value() : staged_[first - 1];
+    Key opening = staged_[first];
+    const Key next = first + span == WarpShare::capacity ? neighbours_[1].value() : staged_[first + span];
     // The keys from this span's first on, as far as they may be compared.
     const int compared = is_built_in<Equal> || !share.reaches_the_end ? span + 1 : share.size - first;
-    unsigned tails = differences(own, next, compared, equal);
-    const bool opens_a_run = (first == 0 && share.begin == 0) || compared <= 0 || !equal(previous, opening);
+    unsigned tails = 0;
+    bool opens_a_run = first == 0 && share.begin == 0;
+    if constexpr (may_read_arrays<Equal>) {
+      tails = differences_side_by_side(first - (lane() * span), share, equal);
+      const bool follows_a_tail = from_lane(tails, lane() - 1) >> (span - 1) != 0;
+      opens_a_run = lane() > 0 ? follows_a_tail : opens_a_run || compared <= 0 || !equal(previous, opening);
+    } else {
+      tails = differences(first, next, compared, equal);
+      opens_a_run = opens_a_run || compared <= 0 || !equal(previous, opening);
+    }
     unsigned present = all_lanes >> (32 - span);
     if (const int left = share.size - first; share.reaches_the_end && left <= span) {
       present = left > 0 ? all_lanes >> (32 - left) : 0;
@@ -60,12 +67,11 @@ public:
 
 private:
   // Bit i tells whether key i differs from the one after it.
-  template <class Equal>
-  static PRIMTUNE_DEVICE unsigned differences(const Slot<Key>* own, Key next, int compared, Equal& equal) {
+  template <class Equal> PRIMTUNE_DEVICE unsigned differences(int own, Key next, int compared, Equal& equal) {
     unsigned found = 0;
 #pragma unroll
     for (int first = span - Chunk<Key>::size; first >= 0; first -= Chunk<Key>::size) {
-      auto chunk = Chunk<Key>::at(own + first);
+      auto chunk = staged_.chunk_at(own + first);
       if constexpr (compares_by_words<Key, Equal>) {
         found = shift_in_differences(found, Pieces<Chunk<Key>>::of(chunk), Pieces<Key>::of(next).words[0]);
       } else {
@@ -79,6 +85,28 @@ private:
       next = chunk[0];
     }
     return found;
+  }
+
+  // The same bits, of the step that starts at `start`. They mean nothing from the input's last key on.
+  template <class Equal>
+  PRIMTUNE_DEVICE unsigned differences_side_by_side(int start, const WarpShare& share, Equal& equal) {
+    const int last_compared = share.reaches_the_end ? share.size - 2 : WarpShare::capacity - 1;
+    if (last_compared < start) {
+      return 0;
+    }
+    unsigned of_round = 0; // each lane keeps the bits of one
+#pragma unroll
+    for (int round = 0; round < span; ++round) {
+      // Past the end a lane compares the last pair again, so that no test keeps the rounds' loads apart.
+      const int i = min(start + (round * warp_size) + lane(), last_compared);
+      Key key = staged_[i];
+      Key next = round + 1 == span && i + 1 == WarpShare::capacity ? neighbours_[1].value() : staged_[i + 1];
+      const unsigned found = __ballot_sync(all_lanes, !equal(key, next));
+      of_round = lane() == round ? found : of_round;
+    }
+    const int round = lane() * span / warp_size;
+    const unsigned low = from_lane(of_round, round);
+    return __funnelshift_r(low, from_lane(of_round, round + 1), lane() * span % warp_size) & (all_lanes >> (32 - span));
   }
 
   static PRIMTUNE_DEVICE unsigned shift_in_differences(unsigned found, const Pieces<Chunk<Key>>& chunk, unsigned next) {
@@ -95,7 +123,7 @@ private:
     return found;
   }
 
-  Staged<Key, WarpShare::capacity> staged_;
+  Staged<Key, Policy> staged_;
   Pieces<Key> neighbours_[2]; // just before and just after
 };
 

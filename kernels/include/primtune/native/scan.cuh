@@ -2,8 +2,8 @@
 #pragma once
 
 #include "look_back.cuh"
+#include "scan_passes.cuh"
 #include "share.cuh"
-#include "staging.cuh"
 
 // NOLINTBEGIN(modernize-avoid-c-arrays,readability-redundant-typename): NVRTC has no std::array, and users have C++17
 namespace primtune::native {
@@ -39,7 +39,7 @@ template <class T, class In, class Out, class Op, class Start> struct Scan {
   Offset items;
 
   template <class Policy> struct Shared {
-    Staged<T, Share<Policy, Offset>::capacity> staged[Policy::threads / warp_size];
+    Staged<T, Policy> staged[Policy::threads / warp_size];
     WarpTotals<Policy, Carry> totals;
   };
 
@@ -50,11 +50,11 @@ template <class T, class In, class Out, class Op, class Start> struct Scan {
     staged.start_load(in + place(share.begin), share.size);
     wait_for_staging();
 
+    using Passes = ScanPasses<T, Policy, Op>;
     Fold<T, Op> fold{op};
-    Slot<T>* own = staged.slots() + (lane() * Policy::items);
     const int count = share.template items_for<Op>();
     const bool is_first = is_first_warp() && lane() == 0;
-    T total = total_of<Policy::items>(own, count, fold);
+    T total = Passes::total(staged, count, fold);
     T prefix = total;
     if constexpr (Start::has_value) {
       if (is_first && share.size > 0) {
@@ -73,43 +73,8 @@ template <class T, class In, class Out, class Op, class Start> struct Scan {
     } else if (count > 0) {
       prefix = lane() == 0 ? before : fold(before, within_warp);
     }
-    rescan<Policy::items>(own, count, fold, prefix, is_first && !Start::has_value);
+    Passes::template rescan<Start::is_inclusive>(staged, count, fold, prefix, is_first && !Start::has_value);
     staged.store(out + place(share.begin), share.size);
-  }
-
-private:
-  template <int Items> static PRIMTUNE_DEVICE T total_of(const Slot<T>* own, int count, Fold<T, Op>& fold) {
-    T total = Chunk<T>::at(own)[0];
-#pragma unroll
-    for (int first = 0; first < Items; first += Chunk<T>::size) {
-      auto chunk = Chunk<T>::at(own + first);
-#pragma unroll
-      for (int i = 0; i < Chunk<T>::size; ++i) {
-        if (first + i > 0 && first + i < count) {
-          total = fold(total, chunk[i]);
-        }
-      }
-    }
-    return total;
-  }
-
-  template <int Items>
-  static PRIMTUNE_DEVICE void rescan(Slot<T>* own, int count, Fold<T, Op>& fold, T running, bool has_no_prefix) {
-#pragma unroll
-    for (int first = 0; first < Items; first += Chunk<T>::size) {
-      auto chunk = Chunk<T>::at(own + first);
-#pragma unroll
-      for (int i = 0; i < Chunk<T>::size; ++i) {
-        const T before = running;
-        if (first + i == 0 && has_no_prefix) {
-          running = chunk[i];
-        } else if (first + i < count) {
-          running = fold(running, chunk[i]);
-        }
-        chunk[i] = Start::is_inclusive ? T(running) : T(before);
-      }
-      chunk.put(own + first);
-    }
   }
 };
 
