@@ -162,7 +162,7 @@ TEST(CloseCalls, GetTheSamplesThatSettleThem) {
     job.cells.back().max_run = loss;
     int count = 0;
     for (int i = 0; i < 100; ++i) {
-      const Samples samples = measure_until_clear(bench, job, default_max_regression, doublings).samples;
+      const Samples samples = measure_until_clear(bench, job, default_max_regression, {doublings}).samples;
       count += objection_to(samples).empty() ? 1 : 0;
       EXPECT_EQ(samples.front().cell, winner);
       EXPECT_EQ(std::ssize(samples.back().baseline), samples.back().cell.rounds);
@@ -172,6 +172,19 @@ TEST(CloseCalls, GetTheSamplesThatSettleThem) {
   EXPECT_LT(passes(15, 0), 10);
   EXPECT_GT(passes(15, 4), 90);
   EXPECT_LT(passes(35, 4), 5);
+}
+
+TEST(CloseCalls, GetNoMoreSamplesWhereTheRowLeavesThemToStock) {
+  NoisyBench bench;
+  const auto with_stock_first = [](Samples samples) {
+    samples.front().challenger = samples.front().baseline;
+    return samples;
+  };
+  const Job job{.cells = std::vector(2, Cell{1U << 20U, 27, 1, 6})};
+  const Samples samples =
+      measure_until_clear(bench, job, default_max_regression, {.as_judged = with_stock_first}).samples;
+  EXPECT_EQ(samples.front().baseline.size(), 6);
+  EXPECT_GT(samples.back().baseline.size(), 6);
 }
 
 TEST(Throttling, SlowSamplesAreDroppedAndARunOfThemAsksForAWarmUp) {

@@ -3,10 +3,10 @@
 
 namespace primtune {
 
-Measurement measure_until_clear(Bench& bench, Job job, double max_regression, int doublings) {
+Measurement measure_until_clear(Bench& bench, Job job, double max_regression, const CloseCalls& how) {
   Measurement measurement = bench.measure(job);
-  for (int doubling = 0; doubling < doublings && measurement.outcome == Outcome::measured; ++doubling) {
-    const std::vector<std::size_t> close = close_calls(compare(measurement.samples), max_regression);
+  for (int doubling = 0; doubling < how.doublings && measurement.outcome == Outcome::measured; ++doubling) {
+    const std::vector<std::size_t> close = close_calls(compare(how.as_judged(measurement.samples)), max_regression);
     if (close.empty()) {
       break;
     }

@@ -11,8 +11,8 @@ constexpr int watching_rounds = 6;
 
 void watch_full_waves(Job& job, int items_in_a_wave) {
   std::vector<Cell> shapes = job.cells;
-  std::erase_if(shapes,
-                [&](const Cell& cell) { return cell.weight == 0 || cell.items != middling_cell(job.cells).items; });
+  const std::uint64_t middling = middling_cell(job.cells).items;
+  std::erase_if(shapes, [&](const Cell& cell) { return cell.weight == 0 || cell.items != middling; });
   for (int blocks = 1; blocks <= most_blocks; ++blocks) {
     const auto items = static_cast<std::uint64_t>(blocks) * static_cast<std::uint64_t>(items_in_a_wave);
     if (items > 0 && items < job.cells.back().items && std::ranges::count(job.cells, items, &Cell::items) == 0) {

@@ -29,8 +29,15 @@ void watch_wave_edges(Job& job, const DeviceInfo& device);
 // One call of a consumer library, which takes the given row.
 Program library_program(const Build& library, std::size_t call_index, const Call& call, const Row& row);
 
-// Measures a job, and then doubles the samples of the cells that are too near the regression limit to call, up to
-// `doublings` times. That lets many sizes be watched with a few samples each.
-Measurement measure_until_clear(Bench& bench, Job job, double max_regression, int doublings = 4);
+// How the cells that are too near the regression limit to call get more samples.
+struct CloseCalls {
+  int doublings = 4;
+  // Cells that a row leaves to stock need none.
+  std::function<Samples(const Samples&)> as_judged = std::identity();
+};
+
+// Measures a job, and then doubles the samples of its close calls. That lets many sizes be watched with a few samples
+// each.
+Measurement measure_until_clear(Bench& bench, Job job, double max_regression, const CloseCalls& close_calls = {});
 
 } // namespace primtune

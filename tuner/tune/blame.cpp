@@ -28,9 +28,9 @@ void require_sound_baseline(Bench& bench, Job job, Outcome suspected) {
 
 } // namespace
 
-Measurement measure_challenger(Session& session, const Job& job, int doublings) {
+Measurement measure_challenger(Session& session, const Job& job, const CloseCalls& close_calls) {
   const auto measure = [&] {
-    return measure_until_clear(session.bench, job, session.search.max_regression, doublings);
+    return measure_until_clear(session.bench, job, session.search.max_regression, close_calls);
   };
   Measurement measurement = measure();
   if (!is_crash_or_hang(measurement) && measurement.outcome != Outcome::wrong_output) {

@@ -3,12 +3,12 @@
 namespace primtune {
 
 bool are_related(const Workload& first, const Workload& second) {
+  const auto are_alike = [](const BufferLayout& one, const BufferLayout& other) {
+    return one.iterator == other.iterator && one.element_bytes == other.element_bytes;
+  };
   return first.searched() == second.searched() && first.is_class() == second.is_class() &&
-         std::ranges::equal(first.layout().buffers, second.layout().buffers, {}, &BufferLayout::iterator,
-                            &BufferLayout::iterator) &&
          (!first.is_class() || first.arguments == second.arguments) &&
-         std::ranges::equal(first.layout().buffers, second.layout().buffers, {}, &BufferLayout::element_bytes,
-                            &BufferLayout::element_bytes);
+         std::ranges::equal(first.layout().buffers, second.layout().buffers, are_alike);
 }
 
 std::vector<Cohort> make_cohorts(std::vector<const Task*> tasks, int library_series) {

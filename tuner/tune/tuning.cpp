@@ -3,6 +3,8 @@
 #include "base/parallel.hpp"
 #include "measure/gpu_access.hpp"
 
+#include <limits>
+
 namespace primtune {
 
 Tuning::Tuning(Session& of_run, const Task& to_tune, Call to_search)
@@ -27,6 +29,17 @@ Row Tuning::with_best_crossover(const Row& row, const Samples& samples) const {
     return row;
   }
   return row.with_crossover(choose_crossover(compare(samples), class_rules(row.by)));
+}
+
+Samples Tuning::samples_that_may_count(const Row& row, const Samples& samples) const {
+  if (workload().has_size_classes() || !workload().library().takes_a_crossover()) {
+    return samples_for(row, samples);
+  }
+  // Doubt about a cell must not raise it, or that doubt would never be cleared.
+  ClassRules hopeful = class_rules(row.by);
+  hopeful.max_regression = std::numeric_limits<double>::infinity();
+  const std::uint64_t lowest = choose_crossover(compare(samples), hopeful);
+  return samples_for(row.with_crossover(row.crossover() == 0 ? lowest : std::min(lowest, row.crossover())), samples);
 }
 
 Row Tuning::with_losses_left_to_stock(const Row& row, const Samples& samples) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "measure/gpu_access.hpp"
 #include "search/crossovers.hpp"
 #include "select/choices.hpp"
 #include "tune/trial_log.hpp"
@@ -31,6 +32,8 @@ struct Tuning {
   [[nodiscard]] Row with_losses_left_to_stock(const Row& row, const Samples& samples) const;
   // Those samples as they are for the row, which may leave some cells to stock.
   [[nodiscard]] Samples samples_for(const Row& row, Samples samples) const;
+  // The same, with the lowest crossover that more samples could give it.
+  [[nodiscard]] Samples samples_that_may_count(const Row& row, const Samples& samples) const;
   [[nodiscard]] ClassRules class_rules(std::size_t by) const;
 
   // Checks a stock program as any variant is checked, and throws a StockFailure if nothing can be compared with it.
@@ -55,6 +58,6 @@ std::string build_caveat(const Builder& builder);
 
 // As measure_until_clear(), but a fault that comes back is the challenger's own. One that passes is measured again,
 // and one that the baseline has by itself is an Error.
-Measurement measure_challenger(Session& session, const Job& job, int doublings = 4);
+Measurement measure_challenger(Session& session, const Job& job, const CloseCalls& close_calls = {});
 
 } // namespace primtune

@@ -562,6 +562,8 @@
 #undef before
 #pragma push_macro("before_a_head")
 #undef before_a_head
+#pragma push_macro("before_span")
+#undef before_span
 #pragma push_macro("before_tile")
 #undef before_tile
 #pragma push_macro("before_warp")
@@ -810,8 +812,6 @@
 #undef end
 #pragma push_macro("end_bit")
 #undef end_bit
-#pragma push_macro("end_of")
-#undef end_of
 #pragma push_macro("ended")
 #undef ended
 #pragma push_macro("endif")
@@ -882,10 +882,14 @@
 #undef finish
 #pragma push_macro("first")
 #undef first
+#pragma push_macro("first_end")
+#undef first_end
 #pragma push_macro("first_of")
 #undef first_of
 #pragma push_macro("first_pause_ns")
 #undef first_pause_ns
+#pragma push_macro("first_with_a_prefix")
+#undef first_with_a_prefix
 #pragma push_macro("fixed_delay_constructor_t")
 #undef fixed_delay_constructor_t
 #pragma push_macro("float")
@@ -956,6 +960,8 @@
 #undef has_no_prefix
 #pragma push_macro("has_own_header")
 #undef has_own_header
+#pragma push_macro("has_prefix")
+#undef has_prefix
 #pragma push_macro("has_rows")
 #undef has_rows
 #pragma push_macro("has_users_code")
@@ -1040,8 +1046,6 @@
 #undef is_array_of
 #pragma push_macro("is_as_measured")
 #undef is_as_measured
-#pragma push_macro("is_bounded")
-#undef is_bounded
 #pragma push_macro("is_built_in")
 #undef is_built_in
 #pragma push_macro("is_captured")

@@ -47,44 +47,47 @@ template <class T, class Policy, class Op, bool = may_read_arrays<Op>> struct Sc
   }
 };
 
-// A lane goes through only the last item of each group in its span. The others are folded with the lanes side by side.
+// A lane goes through only the last item of each group in its span, once. All else is folded with the lanes side by
+// side.
 template <class T, class Policy, class Op> struct ScanPasses<T, Policy, Op, true> {
   static constexpr int group = group_size<T, Policy>;
 
+  // It leaves the fold of the span so far at the end of each group, even if the input ends within that.
   static PRIMTUNE_DEVICE T total(Staged<T, Policy>& staged, int count, Fold<T, Op>& fold) {
     native::fold_groups(staged, from_lane(count, 0), [](int /*first*/) { return 0U; }, fold);
-    T total = staged[end_of(0)];
+    const int first_end = (lane() * Policy::items) + group - 1;
+    T total = staged[first_end];
 #pragma unroll
     for (int first = group; first < Policy::items; first += group) {
       if (first < count) {
-        total = fold(total, staged[end_of(first)]);
+        total = fold(total, staged[first_end + first]);
+        staged.put(first_end + first, total);
       }
     }
     return total;
   }
 
   template <bool IsInclusive>
-  static PRIMTUNE_DEVICE void rescan(Staged<T, Policy>& staged, int count, Fold<T, Op>& fold, T running,
+  static PRIMTUNE_DEVICE void rescan(Staged<T, Policy>& staged, int count, Fold<T, Op>& fold, T prefix,
                                      bool has_no_prefix) {
-    const T before_warp = running; // in the first lane, which alone needs it
-#pragma unroll
-    for (int first = 0; first < Policy::items; first += group) {
-      if (first < count) {
-        running = first == 0 && has_no_prefix ? staged[end_of(first)] : fold(running, staged[end_of(first)]);
-        staged.put(end_of(first), running);
-      }
-    }
-    __syncwarp();
     const int size = from_lane(count, 0);
-    // Backwards, since an exclusive scan moves each result one place on.
-#pragma unroll
-    for (int round = (Policy::items / group) - 1; round >= 0; --round) {
-      const int first = ((round * warp_size) + lane()) * group;
-      const T before = first == 0 ? T(before_warp) : staged[first - 1];
+    const int first_with_a_prefix = from_lane(has_no_prefix ? Policy::items : 0, 0);
+    // Backwards, since a group reads the end of the one before it.
+#pragma unroll 1
+    for (int first = ((Policy::items - group) * warp_size) + (lane() * group); first >= 0; first -= warp_size * group) {
+      const T before_span = from_lane(prefix, first / Policy::items);
+      const bool has_prefix = first >= first_with_a_prefix;
+      T before = before_span;
+      if (first % Policy::items != 0 && first < size) {
+        before = has_prefix ? fold(before_span, staged[first - 1]) : staged[first - 1];
+      }
       __syncwarp();
+      if (IsInclusive && has_prefix && first < size) {
+        staged.put(first + group - 1, fold(before_span, staged[first + group - 1]));
+      }
 #pragma unroll
       for (int i = group - 2; i >= 0; --i) {
-        if (first + i < size && !(first == 0 && has_no_prefix)) {
+        if (first + i < size && (has_prefix || first > 0)) {
           staged.put(first + i + (IsInclusive ? 0 : 1), fold(before, staged[first + i]));
         }
       }
@@ -93,10 +96,6 @@ template <class T, class Policy, class Op> struct ScanPasses<T, Policy, Op, true
       }
     }
   }
-
-private:
-  // Where the group's total lies, even if the input ends within it.
-  static PRIMTUNE_DEVICE int end_of(int first) { return (lane() * Policy::items) + first + group - 1; }
 };
 
 } // namespace primtune::native

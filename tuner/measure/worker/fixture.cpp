@@ -23,6 +23,9 @@ std::uint64_t chunk_for(const Cell& cell) {
   if (cell.runs.empty() && length <= 256) {
     return usual;
   }
+  if (cell.runs.empty() && length > usual) {
+    return (7 * length) + 1; // one thread fills a chunk, so a longer one would take longer than the timing
+  }
   // Whole constant runs, and so many of any other kind that the cut hardly changes their lengths.
   return length * std::max<std::uint64_t>(67, usual / length);
 }

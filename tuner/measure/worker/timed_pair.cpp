@@ -2,6 +2,7 @@
 
 #include "measure/worker/fixture.hpp"
 #include "measure/worker/placement.hpp"
+#include "model/operation.hpp"
 
 namespace primtune {
 
@@ -37,6 +38,11 @@ std::byte* TimedPair::hold(const std::string& key, std::uint64_t bytes, const st
 }
 
 void TimedPair::point_at_inputs(Prepared& prepared, const Cell& cell, std::uint64_t items) {
+  // These are watched only well below the largest size, and the room that this saves keeps other inputs in memory.
+  const std::vector<Cell>& extremes = job_.operation->inputs.extreme_shapes;
+  if (cell.items <= items / 4 && std::ranges::count(extremes, cell.shape(), &Cell::shape) != 0) {
+    items /= 4;
+  }
   // Segments of every shape divide the same items.
   const std::optional<std::size_t> offsets = job_.layout.find(BufferLayout::Role::offsets);
   const Cell whole = offsets ? Cell{items} : Cell{.items = items, .max_run = cell.max_run, .runs = cell.runs};

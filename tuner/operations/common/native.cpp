@@ -65,6 +65,12 @@ std::optional<std::string> NativeLookback::prune(const Workload& workload, const
   if (auto reason = why_not_for_a_class(workload, policy[threads], bytes)) {
     return reason;
   }
+  // Items of this width may be places in an array that the operator reads, as in an argmax.
+  constexpr int longest_span_of_places = 20;
+  if (workload.is_class() && !traits_(workload).takes_steps && staged_widths(workload).back() == sizeof(int) &&
+      policy[items] > longest_span_of_places) {
+    return "with so many items on their way, what an operator reads of an array may not stay in the L2 cache";
+  }
   // Their sums repeat over 33 tiles, and CUB's are sure to over three.
   return why_less_repeatable(workload, 8 * tile_of(policy), stock_tile);
 }

@@ -14,7 +14,7 @@ double misfit(double value, double best) { return std::pow(std::log(value / best
 
 // Resident blocks that take nearly all of a multiprocessor's shared memory leave a gather too little L1 cache.
 double NativeLookback::loss_to_gathers(const Workload& workload, const Policy& policy) const {
-  constexpr int usual_registers = 56;
+  constexpr int usual_registers = 48;
   const int each = shared_bytes(workload, policy) + 1024;
   const int resident = std::min(227 * 1024 / each, 65536 / (usual_registers * std::max(128, policy[threads])));
   return workload.is_class() && resident * each > 196 * 1024 ? 0.08 : 0;

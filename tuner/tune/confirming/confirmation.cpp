@@ -24,11 +24,12 @@ std::optional<std::string> objection_to(const Tuning& tuning, const Trial& trial
   return objection(compare(samples), tuning.session.search.max_regression);
 }
 
-TrialLog::Answer time_pair(Session& session, Job job, const Variant& baseline, const Variant& challenger) {
+TrialLog::Answer time_pair(Session& session, Job job, const Variant& baseline, const Variant& challenger,
+                           const CloseCalls& close_calls) {
   job.baseline = baseline.program;
   job.challenger = challenger.program;
   watch_wave_edges(job, session.device);
-  return {measure_challenger(session, job), challenger.build.resources};
+  return {measure_challenger(session, job, close_calls), challenger.build.resources};
 }
 
 // Stock's wrong output in one form is the library's fault only if the GPU still gets the search's form right.
@@ -67,7 +68,11 @@ std::optional<Decision> confirm(Tuning& tuning, const Choice& choice, const Ship
       return unbuilt(challenger.build);
     }
     tuning.check_stock(job, call.form, baseline.program);
-    return time_pair(session, job, baseline, challenger);
+    const auto as_judged = [&](const Samples& samples) {
+      return crossover == Crossover::as_given ? tuning.samples_for(choice.row, samples)
+                                              : tuning.samples_that_may_count(choice.row, samples);
+    };
+    return time_pair(session, job, baseline, challenger, {.as_judged = as_judged});
   };
   try {
     const Trial trial = tuning.trials.answer(question_against_stock(session, choice, job), attempt);
@@ -110,19 +115,22 @@ bool beats_row(Tuning& tuning, const Choice& choice, const ShippedBuild& challen
   if (!tuning.trials.knows(question) && !rows.variant_for(tuning, call).build.succeeded()) {
     return true; // it has beaten stock, and the row's fault is not its own
   }
+  // Below the later crossover one of the two is stock, which the other has been held against.
+  const std::uint64_t later = std::max(choice.row.crossover(), present.row.crossover());
+  const auto as_judged = [&](const Samples& samples) {
+    return later == 0 ? samples : tuning.samples_for(choice.row.with_crossover(later), samples);
+  };
   const Trial trial = tuning.trials.answer(question, [&] {
     const Variant challenger = challengers.variant_for(tuning, call);
-    return challenger.build.succeeded() ? time_pair(session, job, rows.variant_for(tuning, call), challenger)
-                                        : unbuilt(challenger.build);
+    return challenger.build.succeeded()
+               ? time_pair(session, job, rows.variant_for(tuning, call), challenger, {.as_judged = as_judged})
+               : unbuilt(challenger.build);
   });
   if (trial.outcome != Outcome::measured) {
     // A race may have passed the check against stock by luck.
     tuning.trials.overrule(question_against_stock(session, choice, job), trial);
   }
-  // Below the later crossover one of the two is stock, which the other has been held against.
-  const std::uint64_t later = std::max(choice.row.crossover(), present.row.crossover());
-  const Samples samples =
-      later == 0 ? trial.samples : tuning.samples_for(choice.row.with_crossover(later), trial.samples);
+  const Samples samples = as_judged(trial.samples);
   return !objection_to(tuning, trial, samples) && compare(samples).low > margin_to_replace;
 }
 

@@ -118,7 +118,10 @@ TrialLog::Answer MeasuredLandscape::attempt(const Variant& variant, Stage stage)
   }
   // A kernel for some sizes is bound to be slow at others.
   const int doublings = stage == Stage::race && !band_ ? 2 : 0;
-  return {measure_challenger(session_, job, doublings), variant.build.resources};
+  const auto as_judged = [&](const Samples& samples) {
+    return tuning_.samples_that_may_count(Row::of(variant.candidate), samples);
+  };
+  return {measure_challenger(session_, job, {doublings, as_judged}), variant.build.resources};
 }
 
 void MeasuredLandscape::report(const Trial& trial) const {

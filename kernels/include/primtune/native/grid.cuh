@@ -11,19 +11,13 @@ template <class Policy, class Job> using StatesOf = TileStates<typename Job::Car
 
 template <class Policy, class Job> inline constexpr int shared_bytes = sizeof(typename Job::template Shared<Policy>);
 
-// For the launch bounds. Left alone, the compiler loads a whole span into registers, and they hold fewer blocks than
-// shared memory would.
+// For the launch bounds. Left alone, the compiler loads a whole span of an array into registers, and they hold fewer
+// blocks than shared memory would. A user's functions get no bound, which is 0, since they may need any number.
 template <class Policy, class Job> struct Residency {
   static constexpr int by_shared_memory = 227 * 1024 / (shared_bytes<Policy, Job> + 1024);
   static constexpr int by_registers = 64 * 1024 / (56 * (Policy::threads < 128 ? 128 : Policy::threads));
-#ifdef __CUDACC_RDC__
-  // A user's function that is not inlined may need any number of registers, and would not link under a bound.
-  static constexpr bool is_bounded = !Job::has_users_code;
-#else
-  static constexpr bool is_bounded = true;
-#endif
   static constexpr int most_blocks = by_shared_memory < by_registers ? by_shared_memory : by_registers;
-  static constexpr int blocks = is_bounded ? most_blocks : 1;
+  static constexpr int blocks = Job::has_users_code ? 0 : most_blocks;
 };
 
 template <class Policy, class Job> PRIMTUNE_DEVICE void run_block(Job& job, Word* storage, GridWork work) {

@@ -18,7 +18,7 @@ public:
     uint4 words[moves];
 #pragma unroll
     for (int i = 0; i < moves; ++i) {
-      words[i] = bytes().template at<uint4>((first * width_of<T>)+(i * chunk_bytes));
+      words[i] = bytes().template at<uint4>(byte_of(first) + (i * chunk_bytes));
     }
     Chunk<T> chunk;
     memcpy(static_cast<void*>(&chunk), words, sizeof(words));
@@ -30,7 +30,7 @@ public:
     memcpy(words, static_cast<const void*>(&chunk), sizeof(words));
 #pragma unroll
     for (int i = 0; i < moves; ++i) {
-      bytes().template at<uint4>((first * width_of<T>)+(i * chunk_bytes)) = words[i];
+      bytes().template at<uint4>(byte_of(first) + (i * chunk_bytes)) = words[i];
     }
   }
 
@@ -38,7 +38,7 @@ public:
     if constexpr (moves > 1) {
       return chunk_at(i)[0];
     } else {
-      return bytes().template at<Slot<T>>(i * width_of<T>).item;
+      return bytes().template at<Slot<T>>(byte_of(i)).item;
     }
   }
 
@@ -46,7 +46,7 @@ public:
     if constexpr (moves > 1) {
       put_chunk(i, {{{item}}});
     } else {
-      bytes().template at<Slot<T>>(i * width_of<T>).item = item;
+      bytes().template at<Slot<T>>(byte_of(i)).item = item;
     }
   }
 
@@ -83,6 +83,7 @@ public:
   }
 
 private:
+  static PRIMTUNE_DEVICE int byte_of(int item) { return item * width_of<T>; }
   PRIMTUNE_DEVICE auto bytes() { return SpreadBytes<Policy::items * width_of<T> / chunk_bytes>(bytes_); }
 
   // In a round each lane takes `Width` neighbours. A batch of rounds has no test between its loads, so they overlap.

@@ -117,6 +117,12 @@ cudaError_t group_argmax(Operands on) {
   return keep_runs(on, ends.second - places);
 }
 
+cudaError_t running_argmax(Operands on) {
+  const thrust::counting_iterator<int> places(0);
+  thrust::inclusive_scan(policy_for(on), places, places + on.items, as<int>(on.first), PlaceOfLarger{on.doubles});
+  return cudaSuccess;
+}
+
 using Moments = cuda::std::tuple<double, double, bool>;
 
 struct ToMoments {
@@ -153,5 +159,6 @@ LIBRARY_CALLS {
            {"valid rows before each word of a mask", 8, 0, valid_rows_before},
            {"group sum, widening, with nulls", 8, 8, group_sum},
            {"group argmax", 0, 0, group_argmax},
+           {"running argmax", 0, 0, running_argmax},
            {"group moments, in a tuple", 12, 8, group_moments}};
 }
