@@ -78,6 +78,18 @@ TEST_F(ClassRows, ThereIsNoneThatLosesOnOneStandIn) {
   }
 }
 
+TEST_F(ClassRows, OnlyAKernelThatMayGatherIsPaddedForTheCache) {
+  const auto shared_bytes = [&](const std::string& workload) {
+    const Ran ran = primtune({"compile", "--arch", "sm_90", "--only", workload, "--set", "threads=256", "--set",
+                              "items=12", "--limit", "1", "--json"});
+    return nlohmann::json::parse(ran.out).at("variants").back().at("shared_bytes").get<int>();
+  };
+  // Five blocks fit in a multiprocessor up to this size, and would leave it the least cache.
+  constexpr int fifth = (228 * 1024 / 5) - 1024;
+  EXPECT_LT(shared_bytes("native_rbk.i32.i64.sum"), fifth);
+  EXPECT_GT(shared_bytes("native_rbk.any32.any64.any"), fifth);
+}
+
 TEST_F(ClassRows, ALossToThrustsKernelOnSmallInputsLeavesOnlyThoseToStock) {
   ASSERT_TRUE(exits(fake(search(), R"({"slow_cells": "+thrust", "slow_below": 4194304})"), 0));
   const Row row = generated().at("any");

@@ -44,6 +44,8 @@
 #undef Bits
 #pragma push_macro("BlockLoadAlgorithm")
 #undef BlockLoadAlgorithm
+#pragma push_macro("BlockMemory")
+#undef BlockMemory
 #pragma push_macro("BlockReduceAlgorithm")
 #undef BlockReduceAlgorithm
 #pragma push_macro("BlockScanAlgorithm")
@@ -590,12 +592,16 @@
 #undef bool
 #pragma push_macro("by")
 #undef by
+#pragma push_macro("by_memory")
+#undef by_memory
 #pragma push_macro("by_registers")
 #undef by_registers
 #pragma push_macro("by_rows")
 #undef by_rows
 #pragma push_macro("by_shared_memory")
 #undef by_shared_memory
+#pragma push_macro("by_threads")
+#undef by_threads
 #pragma push_macro("byte")
 #undef byte
 #pragma push_macro("byte_of")
@@ -946,6 +952,8 @@
 #undef given_or_t
 #pragma push_macro("global")
 #undef global
+#pragma push_macro("granule")
+#undef granule
 #pragma push_macro("gridDim")
 #undef gridDim
 #pragma push_macro("group")
@@ -1240,6 +1248,8 @@
 #undef maximum
 #pragma push_macro("may_change_a_graph")
 #undef may_change_a_graph
+#pragma push_macro("may_gather")
+#undef may_gather
 #pragma push_macro("may_overwrite")
 #undef may_overwrite
 #pragma push_macro("may_read_arrays")
@@ -1270,6 +1280,8 @@
 #undef most_items_undivided
 #pragma push_macro("most_rounds")
 #undef most_rounds
+#pragma push_macro("most_shared_bytes")
+#undef most_shared_bytes
 #pragma push_macro("most_specific_t")
 #undef most_specific_t
 #pragma push_macro("moves")
@@ -1398,6 +1410,10 @@
 #undef own_keys
 #pragma push_macro("own_values")
 #undef own_values
+#pragma push_macro("padded")
+#undef padded
+#pragma push_macro("padded_for_the_cache")
+#undef padded_for_the_cache
 #pragma push_macro("parameters")
 #undef parameters
 #pragma push_macro("patterns")
@@ -1538,6 +1554,10 @@
 #undef remove_pointer_t
 #pragma push_macro("rescan")
 #undef rescan
+#pragma push_macro("reserved_for_a_block")
+#undef reserved_for_a_block
+#pragma push_macro("resident_blocks")
+#undef resident_blocks
 #pragma push_macro("rest")
 #undef rest
 #pragma push_macro("return")
@@ -1546,6 +1566,8 @@
 #undef right
 #pragma push_macro("rle")
 #undef rle
+#pragma push_macro("room")
+#undef room
 #pragma push_macro("round")
 #undef round
 #pragma push_macro("rounds")
@@ -1620,6 +1642,8 @@
 #undef shared_
 #pragma push_macro("shared_bytes")
 #undef shared_bytes
+#pragma push_macro("shared_bytes_beside_a_cache")
+#undef shared_bytes_beside_a_cache
 #pragma push_macro("shared_element_t")
 #undef shared_element_t
 #pragma push_macro("shared_pointee_t")

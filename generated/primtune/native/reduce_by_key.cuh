@@ -17,6 +17,8 @@ struct ReduceByKey {
   static constexpr bool has_users_code =
       !(is_built_in<Equal> && is_built_in<Op> && is_pointer<Keys> && is_pointer<Unique> && is_pointer<Values> &&
         is_pointer<Totals> && is_pointer<Runs>);
+  static constexpr bool may_gather =
+      !is_pointer<Keys> || !is_pointer<Values> || may_read_arrays<Equal> || may_read_arrays<Op>;
 
   Keys keys;
   Unique unique;

@@ -2,6 +2,8 @@
 // measures.
 #include "operations/common/native.hpp"
 
+#include "kernels/include/primtune/native/cache_room.hpp"
+
 #include <cmath>
 
 namespace primtune {
@@ -12,21 +14,28 @@ double misfit(double value, double best) { return std::pow(std::log(value / best
 
 } // namespace
 
-// Resident blocks that take nearly all of a multiprocessor's shared memory leave a gather too little L1 cache.
+// A class's blocks are padded to spare the L1 cache. That may leave few threads, and a gather still loses a little
+// unless the cache gets the next larger division too.
 double NativeLookback::loss_to_gathers(const Workload& workload, const Policy& policy) const {
+  if (!workload.is_class()) {
+    return 0;
+  }
   constexpr int usual_registers = 48;
-  const int each = shared_bytes(workload, policy) + 1024;
-  const int resident = std::min(227 * 1024 / each, 65536 / (usual_registers * std::max(128, policy[threads])));
-  return workload.is_class() && resident * each > 196 * 1024 ? 0.08 : 0;
+  constexpr int warp_totals = 128;
+  const int padded = native::padded_for_the_cache(policy[threads], shared_bytes(workload, policy) + warp_totals);
+  const int resident =
+      std::min(native::resident_blocks(policy[threads], padded), 65536 / (usual_registers * policy[threads]));
+  return (0.1 * misfit(std::min(resident * policy[threads], 1024), 1024)) +
+         (resident * (padded + native::reserved_for_a_block) > 164 * 1024 ? 0.01 : 0);
 }
 
 double NativeLookback::prior(const Workload& workload, const Policy& policy) const {
   const auto item_bytes = static_cast<double>(staged_bytes(workload));
   const bool takes_steps = traits_(workload).takes_steps;
   // Iterators are evaluated by the threads, so a class needs more of those.
-  const double more_threads = workload.is_class() ? 1.8 : 1;
+  const double best_for_arrays = takes_steps ? 105 : 135;
   double effect = -0.12 * misfit(item_bytes * tile_of(policy), 36000);
-  effect -= 0.04 * misfit(policy[threads], more_threads * (takes_steps ? 105 : 135));
+  effect -= 0.04 * misfit(policy[threads], workload.is_class() ? 300 : best_for_arrays);
   effect -= takes_steps ? 0.04 * misfit(policy[items], 28) : 0;
   effect -= loss_to_gathers(workload, policy);
   // Where memory is the limit, polling takes from it. Narrow keys are bound by the work on them.

@@ -22,7 +22,8 @@ std::vector<std::optional<Band>> bands_of(const Call& call, std::uint64_t larges
   std::vector<Cell> cells = cells_of(call, Effort::screen, largest);
   const std::uint64_t top = cells.back().items;
   Band small{.last = std::min(fills_the_gpu, top) - 1, .is_small = true};
-  Band large{.first = top, .last = top};
+  // The last class starts no later than this, so its kernel must hold from there.
+  Band large{.first = last_crossover(top), .last = top};
   for (Cell& cell : cells) {
     if (cell.items <= small.last) {
       small.screened.push_back(cell);
@@ -208,12 +209,14 @@ RowSearch::RaceResult RowSearch::race_classes() {
     }
     return best.row;
   };
+  // No kernel speeds up a gather, so a class's is about as fast as stock in some cells at best.
+  const double cautious_share = workload.is_class() ? 0.5 : 0;
   const Row best = choose(1);
-  choose(0);
+  choose(cautious_share);
   std::erase_if(timed, [&](const TimedCandidate& each) {
     return std::ranges::count(best.classes, each.candidate, &SizeClass::candidate) != 0;
   });
-  choose(0);
+  choose(workload.is_class() ? 1 : 0);
   return outcome;
 }
 

@@ -82,6 +82,7 @@ template <class Length, class Starts, class Lengths, class Runs> struct LongRuns
 template <class Key, class Keys, class Equal, class Output, class Offset> struct RunLengths {
   using Carry = Marks<Offset>;
   static constexpr bool has_users_code = !(is_built_in<Equal> && is_pointer<Keys>) || Output::has_users_code;
+  static constexpr bool may_gather = !is_pointer<Keys> || may_read_arrays<Equal>;
 
   Keys keys;
   Equal equal;

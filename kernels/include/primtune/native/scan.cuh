@@ -31,6 +31,7 @@ template <class T, class In, class Out, class Op, class Start> struct Scan {
   using Offset = unsigned long long;
   using Carry = T;
   static constexpr bool has_users_code = !(is_built_in<Op> && is_pointer<In> && is_pointer<Out>);
+  static constexpr bool may_gather = !is_pointer<In> || may_read_arrays<Op>;
 
   In in;
   Out out;
