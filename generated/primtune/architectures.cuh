@@ -5,9 +5,9 @@
 #include "detail/build.cuh"
 
 #ifdef PRIMTUNE_NATIVE
-#define PRIMTUNE_ROWS_DIGEST "86f6ba9ca6a25c13_native"
+#define PRIMTUNE_ROWS_DIGEST "1ed2b10cef42d7fd_native"
 #else
-#define PRIMTUNE_ROWS_DIGEST "cadd758fc0ff434f"
+#define PRIMTUNE_ROWS_DIGEST "5adcfef5e13fc68b"
 #endif
 
 #if !PRIMTUNE_TARGETS(900)

@@ -1738,6 +1738,8 @@
 #undef stock_2
 #pragma push_macro("stock_3")
 #undef stock_3
+#pragma push_macro("stock_5")
+#undef stock_5
 #pragma push_macro("stock_digit_bits")
 #undef stock_digit_bits
 #pragma push_macro("stock_sort_tuning")

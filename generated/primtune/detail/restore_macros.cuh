@@ -127,6 +127,7 @@
 #pragma pop_macro("stocks_error")
 #pragma pop_macro("stock_sort_tuning")
 #pragma pop_macro("stock_digit_bits")
+#pragma pop_macro("stock_5")
 #pragma pop_macro("stock_3")
 #pragma pop_macro("stock_2")
 #pragma pop_macro("stock_1")
