@@ -193,7 +193,11 @@ TEST_F(Report, ShowsEveryPartOfASearchOfTheShippedWorkloads) {
   std::set<std::string> native;
   for (const nlohmann::json& decision : shown.at("decisions")) {
     const std::string name = decision.at("workload");
-    (name.starts_with("native_") ? native : workloads).insert(name);
+    if (!name.starts_with("native_")) {
+      workloads.insert(name);
+    } else if (!decision.at("comparison").is_null()) { // a search that found no classes has nothing to plot
+      native.insert(name);
+    }
   }
   ASSERT_GE(workloads.size(), 40U);
   ASSERT_GE(native.size(), 40U);
