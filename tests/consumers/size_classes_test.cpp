@@ -36,6 +36,8 @@ void expect_class_rows(const std::string& ptx, const std::string& stock) {
                                     {"13InReduceByKey", 2},
                                     {"20InThrustsReduceByKey", 2},
                                     {"13InThrustsScan", 2},
+                                    {"15StartsWithAByte", 4},
+                                    {"19AfterTwoConversions", 2},
                                     {"10FortyBytes", 0},
                                     {"7OwnCopy", 0}}) {
     std::set<std::string> names = kernel_names(ptx, call);
@@ -70,8 +72,8 @@ TEST_P(ClassesOnEachCccl, TheyReachCubsCallsAndThrustsAndNoOthers) {
   for (const MadeUpRow& row : rows_with_classes()) {
     EXPECT_THAT(object, HasSubstr(row.signature())) << row.workload;
   }
-  // Beside those of the six calls with class rows. The scan of a reverse iterator would be a fifth.
-  EXPECT_EQ(kernels_with(ptx, "run_tiles") - (6UL * 2), 4);
+  // Beside those of the nine calls with class rows. The scan of a reverse iterator would be a fifth.
+  EXPECT_EQ(kernels_with(ptx, "run_tiles") - (9UL * 2), 4);
   // Thrust has its own kernel in the place of CUB's.
   EXPECT_GE(kernels_with(ptx, class_row), 3);
   for (const MadeUpRow& hidden : four_rows()) {

@@ -166,6 +166,8 @@
 #undef GridWork
 #pragma push_macro("Heads")
 #undef Heads
+#pragma push_macro("Held")
+#undef Held
 #pragma push_macro("Hub")
 #undef Hub
 #pragma push_macro("In")
@@ -174,6 +176,8 @@
 #undef Index
 #pragma push_macro("Init")
 #undef Init
+#pragma push_macro("Initialising")
+#undef Initialising
 #pragma push_macro("InputValue")
 #undef InputValue
 #pragma push_macro("Invoke")
@@ -202,6 +206,10 @@
 #undef KeyValuePair
 #pragma push_macro("Keys")
 #undef Keys
+#pragma push_macro("KeysIn")
+#undef KeysIn
+#pragma push_macro("KeysOut")
+#undef KeysOut
 #pragma push_macro("Kind")
 #undef Kind
 #pragma push_macro("L2Ns")
@@ -262,6 +270,8 @@
 #undef Offsets
 #pragma push_macro("OnPointers")
 #undef OnPointers
+#pragma push_macro("OneByOne")
+#undef OneByOne
 #pragma push_macro("Ones")
 #undef Ones
 #pragma push_macro("Op")
@@ -450,6 +460,8 @@
 #undef Value
 #pragma push_macro("Values")
 #undef Values
+#pragma push_macro("ValuesIn")
+#undef ValuesIn
 #pragma push_macro("Vector")
 #undef Vector
 #pragma push_macro("Wanted")
@@ -1038,6 +1050,10 @@
 #undef initial
 #pragma push_macro("inline")
 #undef inline
+#pragma push_macro("input")
+#undef input
+#pragma push_macro("input_of")
+#undef input_of
 #pragma push_macro("int")
 #undef int
 #pragma push_macro("int16_t")
@@ -1098,6 +1114,8 @@
 #undef is_pointer
 #pragma push_macro("is_same_v")
 #undef is_same_v
+#pragma push_macro("is_scalar_v")
+#undef is_scalar_v
 #pragma push_macro("is_sum")
 #undef is_sum
 #pragma push_macro("is_trivially_copy_constructible_v")
@@ -1120,6 +1138,8 @@
 #undef items_for
 #pragma push_macro("items_per_thread")
 #undef items_per_thread
+#pragma push_macro("iterator")
+#undef iterator
 #pragma push_macro("job")
 #undef job
 #pragma push_macro("join")
@@ -1384,6 +1404,8 @@
 #undef order_flag
 #pragma push_macro("order_t")
 #undef order_t
+#pragma push_macro("others")
+#undef others
 #pragma push_macro("otherwise")
 #undef otherwise
 #pragma push_macro("ours")
@@ -1428,6 +1450,8 @@
 #undef pieces
 #pragma push_macro("place")
 #undef place
+#pragma push_macro("places")
+#undef places
 #pragma push_macro("places_")
 #undef places_
 #pragma push_macro("plus")
@@ -1438,6 +1462,8 @@
 #undef pointee_t
 #pragma push_macro("pointer")
 #undef pointer
+#pragma push_macro("points_at_structs")
+#undef points_at_structs
 #pragma push_macro("policy")
 #undef policy
 #pragma push_macro("policy_hub")
@@ -1550,6 +1576,8 @@
 #undef reinterpret_cast
 #pragma push_macro("remove_const_t")
 #undef remove_const_t
+#pragma push_macro("remove_cv_t")
+#undef remove_cv_t
 #pragma push_macro("remove_pointer_t")
 #undef remove_pointer_t
 #pragma push_macro("rescan")
@@ -1702,6 +1730,8 @@
 #undef start_load
 #pragma push_macro("start_loads")
 #undef start_loads
+#pragma push_macro("start_of")
+#undef start_of
 #pragma push_macro("start_word_copy")
 #undef start_word_copy
 #pragma push_macro("starts")

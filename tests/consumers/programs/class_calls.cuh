@@ -38,6 +38,32 @@ struct OwnCopy {
   ~OwnCopy() = default;
 };
 
+// nvcc has aborted on hints about the address of such a struct.
+struct StartsWithAByte {
+  char first, second, third, fourth, fifth;
+};
+
+struct UnderATransform {
+  __host__ __device__ long operator()(const StartsWithAByte& bytes) const { return bytes.first + bytes.fifth; }
+};
+
+// An accumulator can be initialised from it, but an assignment is ambiguous, as with a wrapper around a __half.
+struct Assignable {
+  double item;
+
+  __host__ __device__ Assignable& operator=(double other) {
+    item = other;
+    return *this;
+  }
+};
+struct TwoConversions {
+  __host__ __device__ operator Assignable() const { return {1}; } // NOLINT(google-explicit-constructor)
+  __host__ __device__ operator double() const { return 1; }       // NOLINT(google-explicit-constructor)
+};
+struct AfterTwoConversions {
+  __host__ __device__ Assignable operator()(Assignable /*earlier*/, Assignable later) const { return later; }
+};
+
 void scan_with_a_lambda(void* at, size_t& bytes, long* items) {
   const auto either = [] __host__ __device__(long left, long right) { return left | right; };
   cub::DeviceScan::InclusiveScan(at, bytes, items, items, either, 9);
@@ -50,6 +76,12 @@ void transforms(void* at, size_t& bytes, long* items, int* counts) {
   cub::DeviceReduce::ReduceByKey(at, bytes, counts, counts, through(InReduceByKey{}), items, counts, Later{}, 9);
   thrust::reduce_by_key(thrust::device, counts, counts + 9, through(InThrustsReduceByKey{}), counts, items);
   thrust::inclusive_scan(thrust::device, through(InThrustsScan{}), through(InThrustsScan{}) + 9, items);
+}
+
+void structs(void* at, size_t& bytes, StartsWithAByte* narrow, long* items, Assignable* assignable) {
+  cub::DeviceScan::InclusiveScan(at, bytes, narrow, narrow, Later{}, 9);
+  cub::DeviceScan::InclusiveSum(at, bytes, thrust::make_transform_iterator(narrow, UnderATransform{}), items, 9);
+  cub::DeviceScan::InclusiveScanInit(at, bytes, assignable, assignable, AfterTwoConversions{}, TwoConversions{}, 9);
 }
 
 void beyond_the_limits(void* at, size_t& bytes, FortyBytes* wide, OwnCopy* copied) {
