@@ -29,6 +29,9 @@ std::string as_passed(const std::string& type) {
   if (id.is("primtune::native::BuiltIn") && !id.arguments.empty()) {
     return id.arguments[0];
   }
+  if ((id.is("primtune::native::OneByOne") || id.is("primtune::native::Initialising")) && !id.arguments.empty()) {
+    return as_passed(id.arguments.back());
+  }
   if (id.is("primtune::native::FromFirstItem") || id.is("cub::NullType")) {
     return "";
   }
