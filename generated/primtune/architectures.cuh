@@ -5,7 +5,7 @@
 #include "detail/build.cuh"
 
 #ifdef PRIMTUNE_NATIVE
-#define PRIMTUNE_ROWS_DIGEST "1ed2b10cef42d7fd_native"
+#define PRIMTUNE_ROWS_DIGEST "aaeace60fa89ce57_native"
 #else
 #define PRIMTUNE_ROWS_DIGEST "5adcfef5e13fc68b"
 #endif

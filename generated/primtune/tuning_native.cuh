@@ -36,30 +36,30 @@ template <> struct sm90_tuning<any128, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.000x at 2^21+difference
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.582x stock, worst cell 0.975x at 2^22+warm
 template <> struct sm90_tuning<any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
-    static constexpr int threads = 256;
-    static constexpr int items = 8;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 50;
-  };
-  struct native_2 {
-    static constexpr int from = 1048576;
-    static constexpr int threads = 256;
+    static constexpr int threads = 192;
     static constexpr int items = 16;
     static constexpr int steps = 1;
     static constexpr int entry_bytes = 32;
     static constexpr int first_pause_ns = 0;
     static constexpr int pause_ns = 50;
   };
-  struct stock_3 {
+  struct stock_2 {
     static constexpr int from = 2097152;
   };
-  using classes = detail::rows<native_1, native_2, stock_3>;
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 192;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
 };
 #endif
 
@@ -3113,6 +3113,147 @@ namespace primtune::native::reduce_by_key {
 template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.483x stock, worst cell 1.037x at 2^26/16+gather
+template <> struct sm90_tuning<any128, any128, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 3;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 256;
+    static constexpr int items = 5;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.350x stock, worst cell 0.992x at 2^24/16+gather
+template <> struct sm90_tuning<any128, any16, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 192;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<stock_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.170x stock, worst cell 1.073x at 2^12/2+struct
+template <> struct sm90_tuning<any128, any256, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 3;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 524288;
+    static constexpr int threads = 128;
+    static constexpr int items = 6;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.441x stock, worst cell 0.985x at 2^22/16+thrust
+template <> struct sm90_tuning<any128, any32, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 65536;
+  };
+  struct native_3 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.011x stock, worst cell 0.967x at 2^8/2+struct
+template <> struct sm90_tuning<any16, any128, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 192;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.034x stock, worst cell 1.000x at 2^8/2+array
+template <> struct sm90_tuning<any16, any256, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 65536;
+    static constexpr int threads = 128;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<stock_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.480x stock, worst cell 0.974x at 2^18/256+loop
 template <> struct sm90_tuning<any16, any32, any, any> {
   struct native_1 {
@@ -3438,6 +3579,25 @@ template <> struct sm90_tuning<any8, any128, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.525x stock, worst cell 0.996x at 2^26/16+gather
+template <> struct sm90_tuning<any8, any16, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 192;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<stock_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.580x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any256, any, any> {
   struct stock_1 {
@@ -3503,6 +3663,25 @@ template <> struct sm90_tuning<any8, any64, any, any> {
     static constexpr int pause_ns = 200;
   };
   using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.617x stock, worst cell 0.996x at 2^26/16+gather
+template <> struct sm90_tuning<any8, any8, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<stock_1, native_2>;
 };
 #endif
 
