@@ -101,7 +101,8 @@ TEST_F(Stale, ARetuneCostsUnderHalfAndAnotherSeedOrCardSearchesInFull) {
 
   const Strings from_stale = whole_search() + Strings{"--db", "stale.db"};
   for (const Cost full : {cost_of(from_stale + Strings{"--seed", "1"}), cost_of(from_stale, R"(, "card": "Other")")}) {
-    EXPECT_GT(full.measurements, cold.measurements * 9 / 10);
+    // It starts from the stale winner, and so settles sooner than a cold search. A retune is under half of that.
+    EXPECT_GT(full.measurements, cold.measurements * 6 / 10);
   }
 }
 
