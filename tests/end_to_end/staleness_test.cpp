@@ -16,6 +16,7 @@ protected:
   struct Cost {
     std::size_t builds;
     std::size_t measurements;
+    bool was_short;
   };
 
   // As if the records had been made that way.
@@ -28,14 +29,15 @@ protected:
   [[nodiscard]] Cost cost_of(const Strings& words, const std::string& more = "") const {
     const std::int64_t started = now_ms();
     fs::remove(path("log"));
-    EXPECT_TRUE(exits(fake(words, R"({"log": "log")" + more + "}"), 0));
+    const Ran ran = fake(words, R"({"log": "log")" + more + "}");
+    EXPECT_TRUE(exits(ran, 0));
     std::set<std::string> built;
     for (const auto& [provenance, trial] : trials()) {
       if (trial.time_ms >= started && trial.stage != Stage::sweep) {
         built.insert(trial.policy);
       }
     }
-    return {built.size(), jobs().size()};
+    return {built.size(), jobs().size(), occurrences(ran.err, "a short search") != 0};
   }
 
   [[nodiscard]] double score() const {
@@ -93,6 +95,7 @@ TEST_F(Stale, ARetuneCostsUnderHalfAndAnotherSeedOrCardSearchesInFull) {
   const Cost retune = cost_of(whole_search());
   std::cout << fmt::format("cold: {} builds, {} measurements; retune: {}, {}\n", cold.builds, cold.measurements,
                            retune.builds, retune.measurements);
+  EXPECT_TRUE(retune.was_short);
   EXPECT_LT(2 * retune.builds, cold.builds);
   EXPECT_LT(2 * retune.measurements, cold.measurements);
   EXPECT_GE(score(), before);
@@ -101,6 +104,7 @@ TEST_F(Stale, ARetuneCostsUnderHalfAndAnotherSeedOrCardSearchesInFull) {
 
   const Strings from_stale = whole_search() + Strings{"--db", "stale.db"};
   for (const Cost full : {cost_of(from_stale + Strings{"--seed", "1"}), cost_of(from_stale, R"(, "card": "Other")")}) {
+    EXPECT_FALSE(full.was_short);
     // It starts from the stale winner, and so settles sooner than a cold search. A retune is under half of that.
     EXPECT_GT(full.measurements, cold.measurements * 6 / 10);
   }

@@ -32,9 +32,9 @@ double NativeLookback::loss_to_gathers(const Workload& workload, const Policy& p
 double NativeLookback::prior(const Workload& workload, const Policy& policy) const {
   const auto item_bytes = static_cast<double>(staged_bytes(workload));
   const bool takes_steps = traits_(workload).takes_steps;
+  double effect = -0.12 * misfit(item_bytes * tile_of(policy), 36000);
   // Iterators are evaluated by the threads, so a class needs more of those.
   const double best_for_arrays = takes_steps ? 105 : 135;
-  double effect = -0.12 * misfit(item_bytes * tile_of(policy), 36000);
   effect -= 0.04 * misfit(policy[threads], workload.is_class() ? 300 : best_for_arrays);
   effect -= takes_steps ? 0.04 * misfit(policy[items], 28) : 0;
   effect -= loss_to_gathers(workload, policy);

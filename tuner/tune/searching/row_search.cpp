@@ -188,8 +188,8 @@ std::vector<TimedCandidate> RowSearch::race_candidates() {
   return timed;
 }
 
-// The best classes; then, for a form in which those fail, the best that lose nowhere, and the best of the other
-// candidates.
+// The best classes; then, for a form in which those fail, the best that keep further from the limit, and the best of
+// the other candidates.
 RowSearch::RaceResult RowSearch::race_classes() {
   const Workload& workload = tuning_.workload();
   std::vector<TimedCandidate> timed = race_candidates();
