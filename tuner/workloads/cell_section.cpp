@@ -65,6 +65,9 @@ std::vector<Cell> cells_from(const Node& node, std::size_t most, const std::func
 
 // Without quotes, 16,777,216 is three sizes to JSON. Sizes that spell a power of two in this way were meant as one.
 void reject_split_size(const Node& node, const std::vector<Cell>& sizes) {
+  if (std::ranges::all_of(node.value(), &nlohmann::json::is_object)) {
+    return;
+  }
   for (auto first = sizes.begin(); first != sizes.end(); ++first) {
     std::uint64_t joined = first->items;
     for (auto next = first + 1;
