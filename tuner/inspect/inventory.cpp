@@ -45,19 +45,6 @@ SkipCause cause_of(const OtherCall& call) {
   return {Kind::out_of_reach, call.api, call.reason, call.remedy};
 }
 
-// For a kernel that is no signature's.
-SkipCause untuned_primitive(const KernelScope& scope) {
-  for (const KernelSignature& signature : kernel_signatures()) {
-    for (const RelatedKernels& relatives : signature.relatives) {
-      if (scope.name.starts_with(relatives.prefix)) {
-        return cause_of(relatives.call);
-      }
-    }
-  }
-  return cause_of(
-      {abridged(scope.family.empty() ? scope.name : scope.family), "primtune does not tune this operation."});
-}
-
 // Returns the series that the kernel may come from.
 std::set<int> note_cccl(Sighting& sighting, const FoundCall& call, const std::optional<BuildStamp>& stamp,
                         const ObjectFile& object) {
@@ -130,6 +117,17 @@ SkipCause needs_source(const FoundCall& call) {
 
 } // namespace
 
+OtherCall untuned_call_of(const KernelScope& scope) {
+  for (const KernelSignature& signature : kernel_signatures()) {
+    for (const RelatedKernels& relatives : signature.relatives) {
+      if (scope.name.starts_with(relatives.prefix)) {
+        return relatives.call;
+      }
+    }
+  }
+  return {abridged(scope.family.empty() ? scope.name : scope.family), "primtune does not tune this operation."};
+}
+
 std::set<StockPolicy> Sighting::stock_anywhere() const {
   std::set<StockPolicy> all;
   for (const auto& [arch, answers] : stock) {
@@ -183,7 +181,7 @@ void Inventory::add_kernel(const Kernel& kernel, const Witnesses& witnesses) {
     return;
   }
   if (thrusts == nullptr && std::ranges::count(kernel_signatures(), scope.name, &KernelSignature::kernel) == 0) {
-    skip(kernel, untuned_primitive(scope));
+    skip(kernel, cause_of(untuned_call_of(scope)));
     return;
   }
   if (scope.stamp && !is_supported(scope.stamp->version)) {

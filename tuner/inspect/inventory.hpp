@@ -45,6 +45,9 @@ struct SkippedKernels {
   std::set<std::string> files;
 };
 
+// For a kernel that is no signature's.
+OtherCall untuned_call_of(const KernelScope& scope);
+
 class Inventory {
 public:
   void add(const ObjectFile& object);

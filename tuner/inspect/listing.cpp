@@ -78,27 +78,6 @@ void describe_policy(const Sighting& sighting, Json& into) {
   }
 }
 
-Json prospect_entry(const Prospect& prospect) {
-  static const Strings statuses{"reached", "other_version", "other_architecture", "no_row", "out_of_reach", "unknown"};
-  Json entry{{"status", statuses.at(static_cast<std::size_t>(prospect.status))}};
-  if (!prospect.workload.empty()) {
-    entry["row"] = prospect.workload;
-  }
-  if (const KnownRow* row = prospect.row) {
-    entry["kind"] = row->is_class ? "class" : "exact";
-    entry[row->is_class ? "gain_on_stand_ins" : "gain"] = std::round(100 * row->gain) / 100;
-    entry["for"] = fmt::format("{}, CCCL {}", prospect.target.arch.name(), series_name(prospect.target.series));
-    if (row->crossover != 0) {
-      entry["from_items"] = row->crossover;
-    }
-  }
-  if (prospect.status != Prospect::Status::reached) {
-    entry["reason"] = prospect.obstacle.reason;
-    entry["remedy"] = prospect.obstacle.remedy;
-  }
-  return entry;
-}
-
 // What each call took and would take. Calls with the same answer share an entry.
 Json what_it_gets(const Sighting& sighting, const Inventory& inventory, const KnownRows& rows) {
   std::map<std::string, Json> entries; // by their text, which orders them
@@ -249,6 +228,27 @@ std::string list_of(const Strings& entries) {
 }
 
 } // namespace
+
+Json prospect_entry(const Prospect& prospect) {
+  static const Strings statuses{"reached", "other_version", "other_architecture", "no_row", "out_of_reach", "unknown"};
+  Json entry{{"status", statuses.at(static_cast<std::size_t>(prospect.status))}};
+  if (!prospect.workload.empty()) {
+    entry["row"] = prospect.workload;
+  }
+  if (const KnownRow* row = prospect.row) {
+    entry["kind"] = row->is_class ? "class" : "exact";
+    entry[row->is_class ? "gain_on_stand_ins" : "gain"] = std::round(100 * row->gain) / 100;
+    entry["for"] = fmt::format("{}, CCCL {}", prospect.target.arch.name(), series_name(prospect.target.series));
+    if (row->row.crossover() != 0) {
+      entry["from_items"] = row->row.crossover();
+    }
+  }
+  if (prospect.status != Prospect::Status::reached) {
+    entry["reason"] = prospect.obstacle.reason;
+    entry["remedy"] = prospect.obstacle.remedy;
+  }
+  return entry;
+}
 
 std::string workload_listing(const Inventory& inventory, const KnownRows& rows) {
   const auto gets = [&](const Sighting& sighting) { return what_it_gets(sighting, inventory, rows); };

@@ -1,7 +1,6 @@
 #include "inspect/rows/known_rows.hpp"
 
 #include "inspect/type_names.hpp"
-#include "model/row.hpp"
 #include "select/selection.hpp"
 
 namespace primtune {
@@ -25,7 +24,13 @@ KnownRows::KnownRows(const Decisions& decisions, std::string source, std::option
     KnownRow row{workload.name(), workload.is_class(), selection.row.empty()};
     if (!row.is_stock) {
       row.gain = selection.score(selection.row);
-      row.crossover = parse_row(workload, selection.row).crossover();
+      row.row = parse_row(workload, selection.row);
+    }
+    for (const Sourced<Decision>* evidence : selection.evidence()) {
+      if (!evidence->record.comparison.empty()) {
+        std::ranges::copy_if(compare(evidence->record.comparison).cells, std::back_inserter(row.weighted_cells),
+                             [](const CellComparison& each) { return each.cell.weight > 0; });
+      }
     }
     const RowTarget target{key.arch, key.series};
     rows_.emplace(std::pair(RowName::of(split(row.workload, '.').front(), arguments, key.form), target), row);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "model/records.hpp"
+#include "model/row.hpp"
+#include "search/comparison.hpp"
 
 #include <set>
 
@@ -29,7 +31,8 @@ struct KnownRow {
   bool is_class = false;
   bool is_stock = false; // it was tuned, and has no row
   double gain = 1;
-  std::uint64_t crossover = 0;
+  Row row;
+  std::vector<CellComparison> weighted_cells; // against stock, from every card that it rests on
 };
 
 class KnownRows {

@@ -1,12 +1,14 @@
 // The conditions here are those of kernels/include/primtune/native/jobs.cuh and calls/.
 #include "inspect/rows/native_kernels.hpp"
 
+#include "inspect/call_reader.hpp"
 #include "inspect/rows/known_types.hpp"
 #include "inspect/rows/spellings.hpp"
 #include "inspect/type_names.hpp"
 #include "model/call.hpp"
 
 #include <bit>
+#include <ranges>
 
 namespace primtune {
 
@@ -38,19 +40,74 @@ std::string as_passed(const std::string& type) {
   return element ? *element + "*" : type;
 }
 
-// Appends what the job has in each blank of the pattern, if it fits.
-bool fill_from_job(const std::string& pattern, const std::string& job, Strings& types) {
-  if (pattern.starts_with('{')) {
-    types.push_back(pattern == offset_blank ? std::to_string(integer_bits(job)) : as_passed(job));
+// Each blank of a pattern, with what a job has there.
+using Blanks = std::vector<std::pair<std::string, std::string>>;
+
+// Appends them, if the job fits.
+bool read_blanks(const std::string& pattern, const std::string& job, Blanks& blanks) {
+  if (pattern == "_" || pattern.starts_with('{')) {
+    blanks.emplace_back(pattern, job);
     return true;
   }
   const TemplateId wanted = split_template(pattern);
   const TemplateId given = split_template(job);
   bool fits = given.is("primtune::native::" + wanted.name) && given.arguments.size() == wanted.arguments.size();
   for (std::size_t i = 0; fits && i < wanted.arguments.size(); ++i) {
-    fits = wanted.arguments[i] == "_" || fill_from_job(wanted.arguments[i], given.arguments[i], types);
+    fits = read_blanks(wanted.arguments[i], given.arguments[i], blanks);
   }
   return fits;
+}
+
+Strings fill_from_job(const Blanks& blanks) {
+  Strings types;
+  for (const auto& [blank, type] : blanks) {
+    if (blank != "_") {
+      types.push_back(blank == offset_blank ? std::to_string(integer_bits(type)) : as_passed(type));
+    }
+  }
+  return types;
+}
+
+// A job's first blanks without a name are its class types.
+NamedTypes types_in_job(const NativeKernel& kernel, const Blanks& blanks) {
+  NamedTypes types;
+  std::size_t unnamed = 0;
+  for (const auto& [blank, type] : blanks) {
+    if (blank != "_") {
+      const std::string passed = as_passed(type);
+      types[blank.substr(1, blank.size() - 2)] = passed.empty() ? "cub::NullType" : passed;
+    } else if (unnamed < kernel.class_types.size()) {
+      types[kernel.class_types[unnamed++]] = type;
+    }
+  }
+  // The job folds narrow integers as they are, where CUB's call sums them as ints.
+  if (types.contains("operator") && types.at("operator") == "cuda::std::plus<void>") {
+    const int bits = integer_bits(types.at("accumulator"));
+    types["accumulator"] = bits == 8 || bits == 16 ? "int" : types.at("accumulator");
+  }
+  return types;
+}
+
+FoundCall call_with(const KernelSignature& signature, const NamedTypes& types) {
+  const std::vector<int>& known = default_platform()->known_series;
+  FoundCall call{.signature = &signature, .series = {known.begin(), known.end()}};
+  call.offset_bits = types.contains("offset") ? integer_bits(types.at("offset")) : 0;
+  std::vector<GivenParameter> given;
+  for (const KernelParameter& parameter : signature.parameters) {
+    const auto type = types.find(parameter.name);
+    if (type != types.end() && std::ranges::count(signature.thrust_replacements, *type) != 0) {
+      call.is_thrusts = true;
+    } else if (type != types.end()) {
+      given.push_back({parameter, type->second});
+    }
+  }
+  read_parameters(call, given);
+  // class_of() asks for types that this job may not have, and none of them is then known.
+  call.types.insert(types.begin(), types.end());
+  for (const char* name : {"values", "operator", "accumulator", "key"}) {
+    call.types.try_emplace(name);
+  }
+  return call;
 }
 
 Strings fill_from_call(const std::string& pattern, const FoundCall& call) {
@@ -95,6 +152,20 @@ CallClass class_of(const FoundCall& call) {
   return unknown.empty() ? CallClass{.workload = workload.name()} : CallClass{.unknown = unknown};
 }
 
+std::optional<FoundCall> read_native_call(std::string_view demangled) {
+  const Strings arguments = split_template(source_spelling(demangled)).arguments;
+  for (const KernelSignature& signature : kernel_signatures()) {
+    // Of an operation's own jobs, the later patterns are the narrower.
+    for (const NativeKernel& kernel : std::views::reverse(signature.native_kernels)) {
+      if (Blanks blanks; arguments.size() >= 3 && kernel.class_prefix == signature.prefix &&
+                         read_blanks(kernel.job, arguments[2], blanks)) {
+        return call_with(signature, types_in_job(kernel, blanks));
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 // Its arguments are the architecture, the policy, the job and the build's targets.
 void NativeKernels::add(std::string_view demangled) {
   const Strings arguments = split_template(source_spelling(demangled)).arguments;
@@ -104,8 +175,8 @@ void NativeKernels::add(std::string_view demangled) {
   }
   for (const KernelSignature& signature : kernel_signatures()) {
     for (const NativeKernel& kernel : signature.native_kernels) {
-      if (Strings types; fill_from_job(kernel.job, arguments[2], types)) {
-        kernels_[{&kernel, types}].insert(Arch{static_cast<int>(arch / 10)});
+      if (Blanks blanks; read_blanks(kernel.job, arguments[2], blanks)) {
+        kernels_[{&kernel, fill_from_job(blanks)}].insert(Arch{static_cast<int>(arch / 10)});
       }
     }
   }

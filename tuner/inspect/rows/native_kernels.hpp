@@ -16,6 +16,9 @@ struct CallClass {
 
 CallClass class_of(const FoundCall& call);
 
+// The call that a native kernel serves, as far as its job tells. Its offset_bits are 0 if it serves either width.
+std::optional<FoundCall> read_native_call(std::string_view demangled);
+
 // Those of one object.
 class NativeKernels {
 public:

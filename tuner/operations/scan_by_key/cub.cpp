@@ -48,7 +48,7 @@ public:
                            {elements, "values", 1},
                            {elements, "output", 1},
                            {ignored},
-                           {equality},
+                           {equality, "equality"},
                            {op, "operator", 2},
                            {plain_initial_value, "initial value", 1},
                            {offset},

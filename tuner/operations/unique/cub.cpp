@@ -61,7 +61,7 @@ public:
                            {run_count, "count of selected items"},
                            {ignored},
                            {ignored, "predicate"},
-                           {equality},
+                           {equality, "equality"},
                            {ignored},
                            {streaming, "context"},
                            {.name = "keeps rejects", .before = 300},

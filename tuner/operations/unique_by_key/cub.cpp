@@ -39,7 +39,7 @@ public:
                            {elements, "kept values", 1},
                            {run_count, "count of selected items"},
                            {ignored},
-                           {equality},
+                           {equality, "equality"},
                            {offset},
                            {.since = 300, .before = 304}},
             .policy_arguments = 2,
