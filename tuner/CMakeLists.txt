@@ -37,7 +37,10 @@ add_custom_command(OUTPUT embedded_files.cpp
   VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.cpp" "${PROJECT_SOURCE_DIR}/db/*.cpp")
-list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$")
+set(injected_files "/tuner/(record|platforms/cuda)/injected/[^/]*$")
+set(injected_sources ${sources})
+list(FILTER injected_sources INCLUDE REGEX "${injected_files}")
+list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$|${injected_files}")
 # Only these see a platform's headers. Its libraries are loaded at run time, so the program starts without them.
 set(cuda_files "/platforms/cuda/(device|driver|nvml|nvrtc)\\.cpp$")
 set(rocm_files "/platforms/rocm/(device|runtime|hiprtc)\\.cpp$")
@@ -54,11 +57,12 @@ else()
 endif()
 # Most compile time goes to the libraries' headers, so several layers are one translation unit. The files that see a
 # platform's headers stand apart, since those define the same names. scripts/lint groups them likewise.
-set(units lower middle upper plug_ins cuda rocm)
+set(units lower middle upper plug_ins record cuda rocm)
 set(lower_files "^tuner/(base|model|search|compile|measure)/")
 set(middle_files "^(db|tuner/(select|codegen|workloads|tune|verify|fleet))/")
 set(upper_files "^tuner/(inspect|report|cli)/")
 set(plug_ins_files "^tuner/(platforms|operations)/")
+set(record_files "^tuner/(record|platforms/cuda/recording)/")
 foreach(source IN LISTS sources)
   cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE relative)
   foreach(unit IN LISTS units)
@@ -120,3 +124,23 @@ add_custom_command(TARGET primtune POST_BUILD
   COMMAND primtune completion > "${PROJECT_BINARY_DIR}/completion.bash"
   BYPRODUCTS "${PROJECT_BINARY_DIR}/completion.bash"
   VERBATIM)
+
+# The library that `primtune record` puts into a program. It loads CUPTI at run time, and needs only its headers here.
+find_path(CUPTI_INCLUDE_DIR cupti.h HINTS ${CUDAToolkit_INCLUDE_DIRS} "${CUDAToolkit_BIN_DIR}/../extras/CUPTI/include")
+option(PRIMTUNE_CUPTI "Build what `primtune record` needs if CUPTI's headers are there" ON)
+if(PRIMTUNE_CUPTI AND CUDAToolkit_FOUND AND CUPTI_INCLUDE_DIR AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.4)
+  add_library(primtune_record MODULE ${injected_sources})
+  target_compile_features(primtune_record PRIVATE cxx_std_20)
+  target_compile_options(primtune_record PRIVATE $<TARGET_PROPERTY:primtune_headers,INTERFACE_COMPILE_OPTIONS>)
+  target_include_directories(primtune_record PRIVATE .)
+  target_include_directories(primtune_record SYSTEM PRIVATE "${CUPTI_INCLUDE_DIR}" ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(primtune_record PRIVATE nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+  # A program may come with an older C++ library than this is built with, as those from conda do.
+  target_link_options(primtune_record PRIVATE -static-libstdc++ -static-libgcc LINKER:-z,nodelete,-z,defs
+    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/platforms/cuda/injected/exports.map")
+  set_target_properties(primtune_record PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+    LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib/primtune>")
+  add_dependencies(primtune primtune_record)
+elseif(PRIMTUNE_CUPTI AND CUDAToolkit_FOUND)
+  message(WARNING "No CUPTI of CUDA 12.4 or later was found, so this primtune cannot record programs.")
+endif()

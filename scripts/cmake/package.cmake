@@ -7,6 +7,10 @@ set(data_directory "${CMAKE_INSTALL_DATADIR}/primtune")
 set(config_directory "${CMAKE_INSTALL_DATADIR}/cmake/primtune")
 
 install(TARGETS primtune)
+if(TARGET primtune_record)
+  # The program looks for it here, whatever the system calls its directory of libraries.
+  install(TARGETS primtune_record LIBRARY DESTINATION lib/primtune)
+endif()
 install(PROGRAMS scripts/slurm-tune TYPE BIN RENAME primtune-slurm)
 # Not under include/: compilers treat /usr/include as a system directory, which cannot come ahead of the toolkit's.
 install(DIRECTORY generated db/results DESTINATION "${data_directory}")

@@ -31,7 +31,7 @@ endfunction()
 # A project of its own, so that the consumer's flags, build type and languages do not reach it.
 function(_primtune_build_program)
   set(directory "${primtune_BINARY_DIR}/program")
-  set(settings -DPRIMTUNE_BUILD_TESTS:BOOL=OFF)
+  set(settings -DPRIMTUNE_BUILD_TESTS:BOOL=OFF -DPRIMTUNE_CUPTI:BOOL=OFF)
   foreach(name IN ITEMS CMAKE_CXX_COMPILER_LAUNCHER CMAKE_PREFIX_PATH CUDAToolkit_ROOT)
     if(DEFINED ${name})
       list(JOIN ${name} "|" value)

@@ -1,6 +1,29 @@
+// What this machine has for a command to go by: its toolkits, and the results that came with the program.
 #include "cli/steps.hpp"
+#include "db/results_files.hpp"
 
 namespace primtune {
+namespace {
+
+// Beside an installed program, or in the checkout above a build directory.
+std::vector<fs::path> shipped_results() {
+  std::error_code ignored;
+  const fs::path root = fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
+  std::set<fs::path> files;
+  for (const char* directory : {"share/primtune/results", "db/results"}) {
+    for (const auto& entry : fs::directory_iterator(root / directory, ignored)) {
+      if (entry.path().extension() == ".json") {
+        files.insert(entry.path());
+      }
+    }
+    if (!files.empty()) {
+      break;
+    }
+  }
+  return {files.begin(), files.end()};
+}
+
+} // namespace
 
 SetupsAtHand setups_at_hand(const Arguments& arguments, const Selections& selections) {
   SetupsAtHand setups;
@@ -23,6 +46,12 @@ SetupsAtHand setups_at_hand(const Arguments& arguments, const Selections& select
     }
   }
   return setups;
+}
+
+KnownRows rows_at_hand(const Arguments& arguments, std::optional<Arch> arch) {
+  const bool are_named = !arguments.results.empty() || !arguments.db.empty();
+  const std::vector<fs::path> files = are_named ? arguments.results_files() : shipped_results();
+  return {read_decisions(files), join(mapped(files, [](const fs::path& file) { return file.string(); }), ", "), arch};
 }
 
 } // namespace primtune

@@ -144,10 +144,10 @@ void Arguments::add_opt_ins(std::vector<Task>& to) const {
 }
 
 const std::vector<Command>& all_commands() {
-  static const std::vector<Command> commands{tune_command(),     list_command(),   compile_command(),
-                                             generate_command(), verify_command(), show_command(),
-                                             report_command(),   export_command(), import_command(),
-                                             inspect_command(),  doctor_command(), completion_command()};
+  static const std::vector<Command> commands{
+      tune_command(),   list_command(),   compile_command(),   generate_command(), verify_command(),
+      show_command(),   report_command(), export_command(),    import_command(),   inspect_command(),
+      record_command(), doctor_command(), completion_command()};
   return commands;
 }
 

@@ -39,6 +39,8 @@ struct Arguments {
   bool summary = false;
   bool summaries = false;
   bool full = false;
+  bool keep_keys = false;
+  std::string save;
   std::string changes;
   std::string output;
   Strings operands;
@@ -95,6 +97,7 @@ Command report_command();
 Command export_command();
 Command import_command();
 Command inspect_command();
+Command record_command();
 Command doctor_command();
 Command completion_command();
 

@@ -40,12 +40,13 @@ void write_and_close(Descriptor file, const fs::path& path, std::string_view con
   }
 }
 
-void replace_file(const fs::path& path, std::string_view contents) {
+// The file that is replaced, which a link leads to.
+fs::path replaceable_file(const fs::path& path) {
   std::error_code error;
   if (!path.has_filename() || fs::is_directory(path, error)) {
     throw write_error("write", path, EISDIR);
   }
-  const fs::path target = fs::is_symlink(path, error) ? fs::canonical(path, error) : path;
+  fs::path target = fs::is_symlink(path, error) ? fs::canonical(path, error) : path;
   if (target.empty()) {
     throw write_error("follow the link", path, error.value());
   }
@@ -53,6 +54,11 @@ void replace_file(const fs::path& path, std::string_view contents) {
   if (faccessat(AT_FDCWD, target.c_str(), W_OK, AT_EACCESS) != 0 && errno != ENOENT) {
     throw write_error("write", path, errno);
   }
+  return target;
+}
+
+void replace_file(const fs::path& path, std::string_view contents) {
+  const fs::path target = replaceable_file(path);
   remove_abandoned_staged_files(fs::absolute(target).parent_path());
   StagedFile(target, contents, StagedFile::Written::on_disk).commit();
 }
@@ -66,18 +72,33 @@ bool would_lose_contents(const fs::path& path, std::string_view contents) {
   return size != 0 && (size != contents.size() || read_file(path) != contents);
 }
 
+void protect_results(const Arguments& arguments, const fs::path& path) {
+  std::error_code ignored;
+  const auto is_the_output = [&](const fs::path& input) { return fs::equivalent(input, path, ignored); };
+  if (is_sqlite_file(path) || std::ranges::any_of(arguments.results_files(), is_the_output)) {
+    throw bad_input("{} is a database or an input, and writing there would overwrite it", path.string());
+  }
+}
+
 } // namespace
+
+void check_output_file(const Arguments& arguments, const fs::path& path) {
+  if (means_standard_output(path)) {
+    return;
+  }
+  protect_results(arguments, path);
+  if (std::error_code ignored; !open_stream_at(path) && !fs::is_other(path, ignored)) {
+    const StagedFile never_committed(replaceable_file(path), "");
+  }
+}
 
 void write_output_file(const Arguments& arguments, const fs::path& path, std::string_view contents) {
   if (means_standard_output(path)) {
     std::cout << contents;
     return;
   }
+  protect_results(arguments, path);
   std::error_code ignored;
-  const auto is_the_output = [&](const fs::path& input) { return fs::equivalent(input, path, ignored); };
-  if (is_sqlite_file(path) || std::ranges::any_of(arguments.results_files(), is_the_output)) {
-    throw bad_input("{} is a database or an input, and writing there would overwrite it", path.string());
-  }
   if (const std::optional<int> stream = open_stream_at(path)) {
     std::cout.flush();
     // A copy of the descriptor shares its position in the file. Opening the path again would start from the beginning.

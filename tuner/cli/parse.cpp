@@ -53,6 +53,8 @@ std::vector<Option> all_options(Arguments& into) {
        "write small results to ship: an index, and a folder of that name beside it"},
       {"--no-gpu", &into.no_gpu, "", "check selection only, even if there is a GPU"},
       {"--dry-run", &into.dry_run, "", "check the options and the files that they name, with no GPU, and stop"},
+      {"--save", &into.save, "FILE", "write the workloads here (recorded.json, or the next free name)"},
+      {"--keep-keys", &into.keep_keys, "", "save a sample of the program's real keys beside the workloads"},
       {"--output", &into.output, "FILE", "write here and not to standard output"},
   };
   for (const Platform* platform : platforms()) {
@@ -133,9 +135,11 @@ void reject_unknown_options(const Command& command, const Strings& words) {
         word == "-h" || (word.starts_with("-o") && std::ranges::count(command.options, "--output") != 0);
     const bool is_option = word.size() > 1 && word[0] == '-' && std::isdigit(static_cast<unsigned char>(word[1])) == 0;
     if (is_option && !is_short && std::ranges::count(known, name) == 0) {
+      static const std::map<std::string, std::string> hints{{"COMPILER_FLAGS", " Flags for the compiler go after --."},
+                                                            {"PROGRAM", " The program and its arguments go after --."}};
       throw bad_input("unknown option '{}' for `primtune {}`{}{}", printable(name), command.name,
                       did_you_mean(name, known),
-                      command.operands_name == "COMPILER_FLAGS" ? " Flags for the compiler go after --." : "");
+                      hints.contains(command.operands_name) ? hints.at(command.operands_name) : "");
     }
   }
 }
@@ -158,6 +162,12 @@ Invocation parse_command_line(Strings words) {
   const Command& command = *invocation.command;
   words.erase(words.begin(), words.begin() + (is_named ? 1 : 0));
   reject_unknown_options(command, words);
+  // The parser would split a word such as [a,b], and a program's arguments must reach it as they are.
+  Strings verbatim;
+  if (const auto mark = std::ranges::find(words, "--"); command.operands_name == "PROGRAM" && mark != words.end()) {
+    verbatim.assign(mark + 1, words.end());
+    words.erase(mark, words.end());
+  }
 
   CLI::App app(command.summary, "primtune " + command.name);
   for (const Option& option : options_of(command, invocation.arguments)) {
@@ -177,6 +187,12 @@ Invocation parse_command_line(Strings words) {
                                 std::ranges::count(command.options, "--results") != 0;
     throw bad_input("{}; {}see `primtune {} --help`", error.what(),
                     has_stray_file ? "name results with --results FILE, or " : "", command.name);
+  }
+  if (command.operands_name == "PROGRAM") {
+    if (!invocation.arguments.operands.empty()) {
+      throw bad_input("the program and its arguments go after --, as in `primtune {} -- ./app input`", command.name);
+    }
+    invocation.arguments.operands = verbatim;
   }
   return invocation;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "inspect/rows/known_rows.hpp"
 #include "select/staleness.hpp"
 
 namespace primtune {
@@ -14,6 +15,9 @@ SetupsAtHand setups_at_hand(const Arguments& arguments, const Selections& select
 // that the run will have, as a cluster's login node does. `tasks_for` gives the tasks for a library, or throws.
 void check_without_gpu(const Arguments& arguments, const std::function<std::vector<Task>(Family)>& tasks_for);
 
+// Those of --results or --db, or else the shipped ones. With `arch`, calls are taken to be built for that alone.
+KnownRows rows_at_hand(const Arguments& arguments, std::optional<Arch> arch);
+
 // Writes the headers, or with --check compares them, and says what it did. Writers of one directory take turns.
 // `earlier_manifest` is the text that the directory's manifest had before `decisions` were read, if that is known.
 ExitStatus update_headers(const Arguments& arguments, const Decisions& decisions,
@@ -23,8 +27,11 @@ ExitStatus update_headers(const Arguments& arguments, const Decisions& decisions
 // it stands. Any other file is replaced in one step, unless it is read-only, a database or an input.
 void write_output_file(const Arguments& arguments, const fs::path& path, std::string_view contents);
 
-// The same for an export or a report that holds no results. It says why there are none, and refuses to replace a file
-// that holds anything else.
+// Throws what that would, as far as can be told without writing.
+void check_output_file(const Arguments& arguments, const fs::path& path);
+
+// As write_output_file, for an export or a report that holds no results. It says why there are none, and refuses to
+// replace a file that holds anything else.
 void write_output_without_results(const Arguments& arguments, std::string_view contents, std::string_view why);
 
 } // namespace primtune

@@ -11,6 +11,7 @@ namespace primtune {
 class Device;
 struct Choice;
 struct Compilers;
+struct Recorder;
 struct RowKey;
 
 struct Platform {
@@ -48,6 +49,7 @@ struct Platform {
   fs::path kernel_driver; // without this file the machine has none of its GPUs
   // An include root for these choices, which are all its own. Its files lack their banners.
   FileTree (*render_headers)(const std::map<RowKey, Choice>& choices) = nullptr;
+  const Recorder* recorder = nullptr; // null if its programs cannot be recorded
 };
 
 const std::vector<const Platform*>& platforms();

@@ -1,5 +1,7 @@
 #include "platforms/cuda/platform.hpp"
 
+#include "platforms/cuda/recording/recorder.hpp"
+
 namespace primtune {
 namespace {
 
@@ -65,7 +67,8 @@ const Platform& cuda_platform() {
                                  .borrowing_macro = "PRIMTUNE_ANY_CCCL",
                                  .compilers = &cuda_compilers(),
                                  .open_device = open_cuda_device,
-                                 .render_headers = render_cub_headers};
+                                 .render_headers = render_cub_headers,
+                                 .recorder = &cuda_recorder()};
   return platform;
 }
 

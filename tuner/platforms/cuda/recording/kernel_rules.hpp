@@ -1,0 +1,36 @@
+// Which arguments of CUB's and Thrust's kernels hold what, in CCCL 2.8 to 3.5. A test holds CUB's against its sources.
+#pragma once
+
+#include "base/text.hpp"
+
+namespace primtune {
+
+struct KernelRule {
+  static constexpr int none = -1;
+  static constexpr int grid = -2; // a block for each
+
+  std::string kernel;                  // or Thrust's agent
+  std::vector<std::size_t> parameters; // how many it has in the versions that this rule is for; empty for all
+  std::string api;                     // empty where `inspect` knows it
+
+  // Places among the parameters.
+  int count = none; // of the items, or of the segments if it has offsets
+  int keys = none;
+  int offsets = none;   // where segments begin; where they end comes next
+  int first_bit = none; // of a pass; its bits come next
+
+  // As in a WatchPlan.
+  bool is_prelude = false;
+  std::string continues;
+  std::string leaves;
+};
+
+const std::vector<KernelRule>& kernel_rules();
+
+// With another number of parameters a kernel is from an unknown version, and has none.
+const KernelRule* rule_for(const std::string& kernel, std::size_t parameters);
+
+// Any of the kernel's, for what is the same in all of them.
+const KernelRule* any_rule_for(const std::string& kernel);
+
+} // namespace primtune

@@ -1,0 +1,139 @@
+// What to read from the launches of a kernel. Whatever its name and its parameters leave in doubt is not read.
+#include "inspect/rows/known_types.hpp"
+#include "inspect/rows/spellings.hpp"
+#include "kernels/include/primtune/native/launch_shape.hpp"
+#include "platforms/cuda/recording/kernel_rules.hpp"
+#include "platforms/cuda/recording/launched_kernel.hpp"
+#include "platforms/cuda/recording/recorder.hpp"
+
+namespace primtune {
+namespace {
+
+using injected::Field;
+using injected::WatchPlan;
+using Sizes = std::vector<std::size_t>;
+
+Field integer_at(int place, const Sizes& sizes) {
+  const auto parameter = static_cast<std::size_t>(place);
+  const bool is_there = place >= 0 && (sizes.at(parameter) == 4 || sizes.at(parameter) == 8);
+  return is_there ? Field{parameter, 0, sizes[parameter]} : Field{};
+}
+
+// Thrust's contiguous iterators hold a pointer and nothing else.
+Field pointer_at(int place, const Sizes& sizes) {
+  const Field field = integer_at(place, sizes);
+  return field.bytes == sizeof(void*) ? field : Field{};
+}
+
+// It is 0 unless the iterator is an array of a known type.
+std::size_t element_bytes(const FoundCall& call, const Strings& names) {
+  for (const std::string& name : names) {
+    if (call.types.contains(name)) {
+      return static_cast<std::size_t>(known_size(contiguous_element(call.types.at(name)).value_or("")).value_or(0));
+    }
+  }
+  return 0;
+}
+
+// Keys are compared as bytes, which says nothing of the runs under an equality of the program's own.
+std::size_t key_bytes(const FoundCall& call) {
+  const TemplateId equality = split_template(call.types.contains("equality") ? call.types.at("equality") : "");
+  const bool is_plain = equality.is("std::equal_to") || equality.is("thrust::equal_to");
+  return is_plain && call.other == nullptr ? element_bytes(call, {"keys", "input"}) : 0;
+}
+
+void plan_samples(WatchPlan& plan, const KernelRule& rule, const FoundCall& call, const Sizes& sizes) {
+  if (const Field keys = pointer_at(rule.keys, sizes); keys.bytes != 0) {
+    plan.keys = keys;
+    plan.element_bytes = key_bytes(call);
+  } else if (rule.offsets != KernelRule::none) {
+    plan.begins = pointer_at(rule.offsets, sizes);
+    plan.ends = pointer_at(rule.offsets + 1, sizes);
+    const auto bits = [&](const char* name) {
+      return integer_bits(contiguous_element(call.types.at(name)).value_or(""));
+    };
+    const int width = bits("begin offsets");
+    const bool are_arrays = plan.begins.bytes != 0 && plan.ends.bytes != 0 && width == bits("end offsets");
+    plan.element_bytes = are_arrays && width <= 64 ? static_cast<std::size_t>(width / 8) : 0;
+  }
+}
+
+WatchPlan plan_by_rule(const LaunchedKernel& kernel, const KernelRule& rule, const Sizes& sizes) {
+  WatchPlan plan{.is_watched = true,
+                 .is_prelude = rule.is_prelude,
+                 .continues = rule.continues,
+                 .leaves = rule.leaves,
+                 .counts = {integer_at(rule.count, sizes)},
+                 .counts_blocks = rule.count == KernelRule::grid};
+  if (rule.first_bit != KernelRule::none) {
+    plan.first_bit = integer_at(rule.first_bit, sizes);
+    plan.bits = integer_at(rule.first_bit + 1, sizes);
+  }
+  if (!kernel.call) {
+    return plan;
+  }
+  plan_samples(plan, rule, *kernel.call, sizes);
+  // From CCCL 3.5, a reduction may find its count on the device, or finish in one kernel.
+  const NamedTypes& types = kernel.call->types;
+  if (types.contains("item count") && integer_bits(types.at("item count")) == 0) {
+    plan.counts.clear();
+  }
+  if (types.contains("stable order") && is_spelt(types.at("stable order"), "0")) {
+    plan.leaves.clear();
+  }
+  return plan;
+}
+
+// run_tiles takes a job, its storage and a GridWork. A job's first member is its input, and its last is its count.
+// No name tells how much padding follows that, so each possible place is read, and the grid says which is right.
+WatchPlan plan_native(const LaunchedKernel& kernel, const Sizes& sizes) {
+  WatchPlan plan{.is_watched = true};
+  if (sizes.size() != 3 || sizes[0] < 2 * sizeof(void*) || sizes[2] != sizeof(native::GridWork) || !kernel.call) {
+    return plan;
+  }
+  plan.prelude_if = {2, offsetof(native::GridWork, tiles_to_clear), sizeof(native::GridWork::tiles_to_clear)};
+  // The policy begins with the threads, the items of each, and the steps.
+  Strings factors = split_template(kernel.arguments[1]).arguments;
+  factors.resize(3);
+  plan.tile = 1;
+  for (const std::string& factor : factors) {
+    plan.tile *= static_cast<std::uint64_t>(std::clamp<std::int64_t>(parse_integer(factor).value_or(0), 0, 1 << 16));
+  }
+  const auto width = static_cast<std::size_t>(kernel.call->offset_bits == 32 ? 4 : 8);
+  const bool may_hold_wide_types = !kernel.call->obstacles.empty() ||
+                                   std::ranges::count(kernel.call->arguments, "", &CallArgument::name) != 0 ||
+                                   kernel.arguments[2].find("__int128") != std::string::npos;
+  const std::size_t alignment = may_hold_wide_types && sizes[0] % 16 == 0 ? 16 : 8;
+  for (std::size_t from_end = width; plan.tile != 0 && from_end <= alignment; from_end += width) {
+    plan.counts.push_back({0, sizes[0] - from_end, width});
+  }
+  plan.keys = {0, 0, sizeof(void*)};
+  plan.element_bytes = key_bytes(*kernel.call);
+  return plan;
+}
+
+} // namespace
+
+WatchPlan plan_cuda_launch(const std::string& symbol, const Sizes& parameter_bytes) {
+  const std::optional<LaunchedKernel> kernel = read_launched_kernel(symbol);
+  if (!kernel) {
+    return {};
+  }
+  if (kernel->scope.is_native) {
+    return plan_native(*kernel, parameter_bytes);
+  }
+  const std::vector<int>& known = default_platform()->known_series;
+  const bool is_known = !kernel->scope.stamp || std::ranges::count(known, kernel->scope.stamp->version.series()) != 0;
+  const KernelRule* rule = rule_for(kernel->name, parameter_bytes.size());
+  if (rule == nullptr) {
+    return {.is_watched = true};
+  }
+  WatchPlan plan = plan_by_rule(*kernel, *rule, parameter_bytes);
+  if (!is_known) {
+    plan.counts.clear();
+    plan.counts_blocks = false;
+  }
+  return plan;
+}
+
+} // namespace primtune

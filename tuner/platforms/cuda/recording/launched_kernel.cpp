@@ -1,0 +1,46 @@
+#include "platforms/cuda/recording/launched_kernel.hpp"
+
+#include "inspect/demangle.hpp"
+#include "inspect/rows/native_kernels.hpp"
+
+namespace primtune {
+namespace {
+
+std::optional<FoundCall> call_of(const LaunchedKernel& kernel) {
+  const std::vector<int>& known = default_platform()->known_series;
+  const std::optional<BuildStamp>& stamp = kernel.scope.stamp;
+  if (stamp && std::ranges::count(known, stamp->version.series()) == 0) {
+    return std::nullopt;
+  }
+  std::optional<FoundCall> call = kernel.scope.is_native ? read_native_call(kernel.demangled) : std::nullopt;
+  for (const KernelSignature& signature : kernel_signatures()) {
+    if (!call && kernel.name == signature.kernel) {
+      call = read_call(kernel.demangled);
+    } else if (!call && kernel.name == signature.thrust_agent) {
+      call = read_thrusts_call(signature, kernel.demangled);
+    }
+  }
+  return call;
+}
+
+} // namespace
+
+std::optional<LaunchedKernel> read_launched_kernel(const std::string& symbol) {
+  // With relocatable device code, nvcc puts a prefix on a static kernel's name.
+  const std::string mangled = symbol.substr(std::min(symbol.find("_ZN"), symbol.size()));
+  const std::optional<KernelScope> scope = kernel_scope(mangled);
+  if (!scope) {
+    return std::nullopt;
+  }
+  LaunchedKernel kernel{*scope, scope->name};
+  kernel.demangled = mangled.size() <= longest_mangled_name ? demangle(mangled).value_or("") : "";
+  kernel.arguments = split_template(source_spelling(kernel.demangled)).arguments;
+  if (scope->is_thrusts && !kernel.arguments.empty()) {
+    const std::string agent = split_template(kernel.arguments.front()).name;
+    kernel.name = agent.substr(agent.rfind(':') + 1);
+  }
+  kernel.call = call_of(kernel);
+  return kernel;
+}
+
+} // namespace primtune

@@ -1,0 +1,54 @@
+#include "platforms/cuda/recording/recorder.hpp"
+
+#include "platforms/cuda/recording/variables.hpp"
+#include "platforms/cuda/toolkit.hpp"
+
+namespace primtune {
+namespace {
+
+// Within a build directory, or in an installed program's prefix.
+fs::path injected_library() {
+  const fs::path directory = fs::read_symlink("/proc/self/exe").parent_path();
+  for (const fs::path& prefix : {directory, directory.parent_path()}) {
+    if (fs::path library = prefix / "lib/primtune/libprimtune_record.so"; fs::exists(library)) {
+      return library;
+    }
+  }
+  throw missing("this primtune has no lib/primtune/libprimtune_record.so, which is built only where CUPTI's headers "
+                "are. Install CUPTI with the CUDA Toolkit, and build and install primtune again.");
+}
+
+// It is empty on a machine with no toolkit, where the program may still bring CUPTI itself, as PyTorch does.
+std::string toolkits_cupti() {
+  try {
+    const fs::path root = find_toolkit(std::nullopt).root;
+    for (const char* directory : {"extras/CUPTI/lib64", "lib64", "lib", "lib/x86_64-linux-gnu"}) {
+      for (const fs::path& file : entries_of(root / directory)) {
+        if (file.filename().string().starts_with("libcupti.so")) {
+          return fs::absolute(root / directory);
+        }
+      }
+    }
+    return "";
+  } catch (const Error&) {
+    return "";
+  }
+}
+
+Environment cuda_environment() {
+  if (const std::optional<std::string> other = environment_variable(injected::injection_variable)) {
+    throw missing("another profiler is attached: {0} is {1}, and CUPTI serves only one. Run primtune outside it, or "
+                  "unset {0}.",
+                  injected::injection_variable, printable(*other));
+  }
+  return {{injected::injection_variable, injected_library()}, {injected::cupti_directory_variable, toolkits_cupti()}};
+}
+
+} // namespace
+
+const Recorder& cuda_recorder() {
+  static const Recorder recorder{cuda_environment, plan_cuda_launch, name_cuda_calls};
+  return recorder;
+}
+
+} // namespace primtune
