@@ -37,7 +37,7 @@ add_custom_command(OUTPUT embedded_files.cpp
   VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.cpp" "${PROJECT_SOURCE_DIR}/db/*.cpp")
-set(injected_files "/tuner/(record|platforms/cuda)/injected/[^/]*$")
+set(injected_files "/tuner/(record|optimize|platforms/cuda)/injected/[^/]*$")
 set(injected_sources ${sources})
 list(FILTER injected_sources INCLUDE REGEX "${injected_files}")
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$|${injected_files}")
@@ -57,12 +57,13 @@ else()
 endif()
 # Most compile time goes to the libraries' headers, so several layers are one translation unit. The files that see a
 # platform's headers stand apart, since those define the same names. scripts/lint groups them likewise.
-set(units lower middle upper plug_ins record cuda rocm)
+set(units lower middle upper plug_ins record optimize cuda rocm)
 set(lower_files "^tuner/(base|model|search|compile|measure)/")
 set(middle_files "^(db|tuner/(select|codegen|workloads|tune|verify|fleet))/")
 set(upper_files "^tuner/(inspect|report|cli)/")
 set(plug_ins_files "^tuner/(platforms|operations)/")
 set(record_files "^tuner/(record|platforms/cuda/recording)/")
+set(optimize_files "^tuner/optimize/")
 foreach(source IN LISTS sources)
   cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE relative)
   foreach(unit IN LISTS units)
@@ -125,14 +126,14 @@ add_custom_command(TARGET primtune POST_BUILD
   BYPRODUCTS "${PROJECT_BINARY_DIR}/completion.bash"
   VERBATIM)
 
-# The library that `primtune record` puts into a program. It loads CUPTI at run time, and needs only its headers here.
+# The library that `record` and `optimize` put into a program. It loads CUPTI at run time, and needs only its headers.
 find_path(CUPTI_INCLUDE_DIR cupti.h HINTS ${CUDAToolkit_INCLUDE_DIRS} "${CUDAToolkit_BIN_DIR}/../extras/CUPTI/include")
 option(PRIMTUNE_CUPTI "Build what `primtune record` needs if CUPTI's headers are there" ON)
 if(PRIMTUNE_CUPTI AND CUDAToolkit_FOUND AND CUPTI_INCLUDE_DIR AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.4)
   add_library(primtune_record MODULE ${injected_sources})
   target_compile_features(primtune_record PRIVATE cxx_std_20)
   target_compile_options(primtune_record PRIVATE $<TARGET_PROPERTY:primtune_headers,INTERFACE_COMPILE_OPTIONS>)
-  target_include_directories(primtune_record PRIVATE .)
+  target_include_directories(primtune_record PRIVATE . "${PROJECT_SOURCE_DIR}")
   target_include_directories(primtune_record SYSTEM PRIVATE "${CUPTI_INCLUDE_DIR}" ${CUDAToolkit_INCLUDE_DIRS})
   target_link_libraries(primtune_record PRIVATE nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
   # A program may come with an older C++ library than this is built with, as those from conda do.

@@ -3,9 +3,7 @@
 #include "db/results_files.hpp"
 
 namespace primtune {
-namespace {
 
-// Beside an installed program, or in the checkout above a build directory.
 std::vector<fs::path> shipped_results() {
   std::error_code ignored;
   const fs::path root = fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
@@ -23,26 +21,26 @@ std::vector<fs::path> shipped_results() {
   return {files.begin(), files.end()};
 }
 
-} // namespace
+std::optional<ToolsAtHand> tools_at_hand(const Arguments& arguments, Arch arch) {
+  const std::optional<fs::path> library = arguments.library(arch.platform);
+  try {
+    const Toolchain toolchain = arch.platform->compilers->find(arch, library);
+    return ToolsAtHand{toolchain.compiler, toolchain.library, toolchain.library_hash};
+  } catch (const Error& error) {
+    if (error.status() == ExitStatus::interrupted || (library && error.status() == ExitStatus::bad_input)) {
+      throw;
+    }
+    return std::nullopt;
+  } catch (const fs::filesystem_error&) {
+    return std::nullopt;
+  }
+}
 
 SetupsAtHand setups_at_hand(const Arguments& arguments, const Selections& selections) {
   SetupsAtHand setups;
   for (const auto& [key, selection] : selections) {
-    const Platform* platform = key.arch.platform;
-    if (setups.contains(platform)) {
-      continue;
-    }
-    std::optional<ToolsAtHand>& tools = setups[platform];
-    const std::optional<fs::path> library = arguments.library(platform);
-    try {
-      const Toolchain toolchain = platform->compilers->find(key.arch, library);
-      tools = {toolchain.compiler, toolchain.library, toolchain.library_hash};
-    } catch (const Error& error) {
-      if (error.status() == ExitStatus::interrupted || (library && error.status() == ExitStatus::bad_input)) {
-        throw;
-      }
-    } catch (const fs::filesystem_error&) {
-      tools.reset();
+    if (!setups.contains(key.arch.platform)) {
+      setups[key.arch.platform] = tools_at_hand(arguments, key.arch);
     }
   }
   return setups;

@@ -145,9 +145,9 @@ void Arguments::add_opt_ins(std::vector<Task>& to) const {
 
 const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands{
-      tune_command(),   list_command(),   compile_command(),   generate_command(), verify_command(),
-      show_command(),   report_command(), export_command(),    import_command(),   inspect_command(),
-      record_command(), doctor_command(), completion_command()};
+      tune_command(),   list_command(),     compile_command(), generate_command(),  verify_command(),
+      show_command(),   report_command(),   export_command(),  import_command(),    inspect_command(),
+      record_command(), optimize_command(), doctor_command(),  completion_command()};
   return commands;
 }
 
@@ -164,7 +164,10 @@ Strings measure_command(std::optional<Arch> arch, int ordinal) {
 }
 
 bool is_left_for_its_file(const Workload& workload, std::string_view verb) {
-  if (!workload.custom->digest.empty()) {
+  if (workload.is_own()) {
+    std::cerr << fmt::format("{} is a program's own row, and is left out; `primtune optimize` measures it\n",
+                             workload.name());
+  } else if (!workload.custom->digest.empty()) {
     std::cerr << fmt::format(
         "{} was tuned from a workload file, and is left out; to {} it, name that file with --workloads\n",
         workload.name(), verb);

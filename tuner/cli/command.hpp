@@ -41,6 +41,8 @@ struct Arguments {
   bool full = false;
   bool keep_keys = false;
   std::string save;
+  std::string build;
+  int runs = 6;
   std::string changes;
   std::string output;
   Strings operands;
@@ -98,6 +100,7 @@ Command export_command();
 Command import_command();
 Command inspect_command();
 Command record_command();
+Command optimize_command();
 Command doctor_command();
 Command completion_command();
 

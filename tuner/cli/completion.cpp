@@ -19,7 +19,7 @@ ExitStatus run_completion(const Arguments& /*arguments*/) {
     workloads.push_back(workload.name());
   }
   std::cout << fill_template(
-      embedded_files().at("tuner/cli/completion.bash.in"),
+      embedded_files().at("tuner/cli/templates/completion.bash.in"),
       {{"CASES", cases}, {"COMMANDS", join(commands, " ")}, {"WORKLOADS", join(workloads, " ")}});
   return ExitStatus::done;
 }

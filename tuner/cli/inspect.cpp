@@ -1,5 +1,6 @@
 #include "cli/steps.hpp"
 #include "inspect/listing.hpp"
+#include "record/own_rows.hpp"
 
 #include <iostream>
 
@@ -18,7 +19,8 @@ ExitStatus run_inspect(const Arguments& arguments) {
   const std::optional<Arch> arch = arguments.chosen_arch();
   const bool needs_rows = !arguments.results.empty() || !arguments.db.empty() || !inventory.calls().empty();
   const KnownRows rows = needs_rows ? rows_at_hand(arguments, arch) : KnownRows();
-  std::cerr << inventory_summary(inventory, rows);
+  std::cerr << inventory_summary(inventory, rows)
+            << own_row_notes(rows, {arguments.operands.begin(), arguments.operands.end()});
   std::cout << workload_listing(inventory, rows);
   return ExitStatus::done;
 }

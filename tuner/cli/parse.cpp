@@ -55,6 +55,8 @@ std::vector<Option> all_options(Arguments& into) {
       {"--dry-run", &into.dry_run, "", "check the options and the files that they name, with no GPU, and stop"},
       {"--save", &into.save, "FILE", "write the workloads here (recorded.json, or the next free name)"},
       {"--keep-keys", &into.keep_keys, "", "save a sample of the program's real keys beside the workloads"},
+      {"--build", &into.build, "COMMAND", "builds the program with the headers; a shell runs it, up to four times"},
+      {"--runs", &into.runs, "N", "runs of the program with the winners, and as many without, to confirm them (6)"},
       {"--output", &into.output, "FILE", "write here and not to standard output"},
   };
   for (const Platform* platform : platforms()) {

@@ -1,6 +1,7 @@
 #include "cli/steps.hpp"
 #include "fleet/device_list.hpp"
 #include "measure/bench_process.hpp"
+#include "record/own_rows.hpp"
 #include "record/presentation.hpp"
 #include "record/recorded_workloads.hpp"
 #include "record/recording.hpp"
@@ -92,6 +93,10 @@ ExitStatus run_record(const Arguments& arguments) {
   // An earlier profile is not replaced by that of a run which failed before it used the GPU.
   if (profile.processes != 0 || errors.empty()) {
     std::ranges::copy(write_profile(arguments, profile, rows), std::back_inserter(errors));
+    const std::string& program = arguments.operands.front();
+    const fs::path file =
+        program.find('/') == std::string::npos ? find_on_path(program).value_or("") : fs::path(program);
+    std::cerr << own_row_notes(rows, {file}, profile.calls);
   }
   for (const Error& error : errors) {
     std::cerr << "primtune: " << error.what() << '\n';

@@ -7,8 +7,12 @@
 
 namespace primtune {
 
-// For the platforms that `selections` have. A toolkit that is missing or broken is no error, unless a library was
-// named.
+// Beside an installed program, or in the checkout above a build directory.
+std::vector<fs::path> shipped_results();
+
+// A toolkit that is missing or broken is no error, unless a library was named.
+std::optional<ToolsAtHand> tools_at_hand(const Arguments& arguments, Arch arch);
+// The same for each platform that `selections` have.
 SetupsAtHand setups_at_hand(const Arguments& arguments, const Selections& selections);
 
 // Throws what `tune` would for its options and the files that they name. This machine may lack the GPU and the toolkit

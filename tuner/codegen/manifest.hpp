@@ -6,6 +6,8 @@
 namespace primtune {
 
 inline constexpr std::string_view manifest_name = "primtune/manifest.json";
+// Every adapter includes it first.
+inline constexpr std::string_view architectures_name = "primtune/architectures.cuh";
 
 struct Manifest {
   Strings files;

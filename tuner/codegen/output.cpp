@@ -23,7 +23,7 @@ std::string markdown_text(const std::string& text) {
 }
 
 bool has_lost_manifest(const fs::path& directory, const Manifest& manifest) {
-  return manifest.files.empty() && is_ours(read_file_if_present(directory / "primtune/architectures.cuh").value_or(""));
+  return manifest.files.empty() && is_ours(read_file_if_present(directory / architectures_name).value_or(""));
 }
 
 void clear_up_after_killed_writers(const OutputPlan& plan) {

@@ -62,16 +62,20 @@ std::string tuning_template(Arch arch) { return identifier_of(arch) + "_tuning";
 
 std::string render_tunings(const Workload& kind, const ArchRows& from) {
   const Arch arch = from.arch;
-  Strings parameters = mapped(kind.operation->parameters, &Parameter::name);
-  std::ranges::copy(kind.library().form_parameters(), std::back_inserter(parameters));
+  Strings parameters{"Call"};
+  if (kind.operation != nullptr) {
+    parameters = mapped(kind.operation->parameters, &Parameter::name);
+    std::ranges::copy(kind.library().form_parameters(), std::back_inserter(parameters));
+  }
   std::string text =
       fmt::format("template <class {}> struct {} {{}};\n\n", join(parameters, ", class "), tuning_template(arch));
   std::map<std::pair<std::string, Row>, Specialisation> specialisations;
   std::set<std::pair<std::string, int>> rendered;
   for (const auto& [key, choice] : from.rows) {
     const auto& [call, row, evidence] = choice;
+    const Operation* operation = call.workload.is_own() ? nullptr : call.workload.operation;
     // Two workload files may have called one type by two names.
-    if (key.arch != arch || call.workload.operation != kind.operation || call.workload.opt_in != kind.opt_in ||
+    if (key.arch != arch || operation != kind.operation || call.workload.opt_in != kind.opt_in ||
         !rendered.emplace(call.tuning_key(), key.series).second) {
       continue;
     }

@@ -21,6 +21,7 @@ struct ArchRows {
 };
 
 // One architecture's template for the operation and the kind of build of `kind`, with a specialisation for each row.
+// Without an operation, it is the template of the rows that are a program's own.
 std::string render_tunings(const Workload& kind, const ArchRows& from);
 
 // Text that a consumer's binary holds exactly when one of its calls was compiled with this row.

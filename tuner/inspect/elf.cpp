@@ -1,8 +1,11 @@
 // nvcc registers each kernel with the runtime by its mangled name. The names are therefore constant data, and they are
 // there with or without symbols, however the device code is compressed.
 #include "base/files/elf_file.hpp"
+#include "base/hash.hpp"
 #include "inspect/mangled_names.hpp"
 #include "inspect/objects.hpp"
+
+#include <utility>
 
 namespace primtune {
 namespace {
@@ -33,7 +36,12 @@ struct FatbinEntry {
   std::uint64_t uncompressed_bytes;
 };
 
-void add_entries(const Extent& entries, std::set<Arch>& architectures) {
+struct DeviceCode {
+  FatbinEntry entry;
+  Extent contents;
+};
+
+void add_entries(const Extent& entries, std::vector<DeviceCode>& all) {
   // The linking nvcc adds a module with no kernels for its own -arch, which is smaller than this.
   constexpr std::uint64_t least_code_bytes = 4096;
   for (std::uint64_t at = 0; at + sizeof(FatbinEntry) <= entries.size();) {
@@ -42,14 +50,15 @@ void add_entries(const Extent& entries, std::set<Arch>& architectures) {
       return;
     }
     if (std::max(entry.bytes, entry.uncompressed_bytes) >= least_code_bytes && entry.arch >= 10 && entry.arch < 1000) {
-      add_target(architectures, Arch{static_cast<int>(entry.arch)});
+      const std::uint64_t begin = std::min(at + entry.header_bytes, entries.size());
+      all.push_back({entry, entries.part(begin, std::min(entry.bytes, entries.size() - begin), "device code")});
     }
     at += entry.header_bytes + entry.bytes;
   }
 }
 
 // The format is not published, so anything unexpected only ends the search.
-void add_architectures(const Extent& section, std::set<Arch>& architectures) {
+void add_device_code(const Extent& section, std::vector<DeviceCode>& all) {
   constexpr std::uint32_t fatbin_magic = 0xBA55ED50;
   constexpr std::uint64_t most_padding = 256;
   for (std::uint64_t at = 0; at + sizeof(FatbinHeader) <= section.size();) {
@@ -58,10 +67,32 @@ void add_architectures(const Extent& section, std::set<Arch>& architectures) {
         header.bytes > section.size() - at - sizeof header) {
       return;
     }
-    add_entries(section.part(at + sizeof header, header.bytes, "device code"), architectures);
+    add_entries(section.part(at + sizeof header, header.bytes, "device code"), all);
     at += sizeof header + header.bytes;
     at += std::min(section.read(at, most_padding).find_first_not_of('\0'), most_padding);
   }
+}
+
+// Each kernel of a cubin has a section of its own.
+std::map<std::string, std::string> digests_of_kernels(const std::vector<DeviceCode>& all, Arch arch) {
+  constexpr std::string_view prefix = ".text.";
+  std::map<std::string, std::string> digests;
+  for (const auto& [entry, contents] : all) {
+    if (std::cmp_not_equal(entry.arch, arch.number) || !contents.starts_with(ELFMAG)) {
+      continue;
+    }
+    const ElfFile cubin(contents);
+    const Extent names = cubin.section_names();
+    for (std::uint64_t i = 1; i < cubin.section_count(); ++i) {
+      const Elf64_Shdr section = cubin.section(i);
+      if (names.read(section.sh_name, prefix.size()) == prefix) {
+        const std::string name = names.read(section.sh_name + prefix.size(), longest_mangled_name);
+        const Extent code = cubin.contents(section);
+        digests[name.substr(0, name.find('\0'))] = Hash().add(code.read(0, code.size())).short_hex();
+      }
+    }
+  }
+  return digests;
 }
 
 class KernelNameFinder {
@@ -74,6 +105,10 @@ public:
     } else {
       read_segments();
     }
+    for (const DeviceCode& code : device_code_) {
+      add_target(object_.embedded_architectures, Arch{static_cast<int>(code.entry.arch)});
+    }
+    object_.machine_code = [all = std::move(device_code_)](Arch arch) { return digests_of_kernels(all, arch); };
     return std::move(object_);
   }
 
@@ -93,7 +128,7 @@ private:
       const std::string name = names.read(entry.sh_name, 16);
       has_intermediate_code = has_intermediate_code || name.starts_with(".gnu.lto_");
       if (name.starts_with(".nv_fatbin") || name.starts_with("__nv_relfatbin")) {
-        add_architectures(counted(contents), object_.embedded_architectures);
+        add_device_code(counted(contents), device_code_);
       } else if (is_symbols || (entry.sh_flags & (SHF_ALLOC | SHF_EXECINSTR)) == SHF_ALLOC) {
         scan(contents);
       }
@@ -147,6 +182,7 @@ private:
   const Extent& file_;
   ElfFile elf_;
   ObjectFile object_;
+  std::vector<DeviceCode> device_code_;
   std::uint64_t bytes_read_ = 0;
   std::size_t name_bytes_ = 0;
 };

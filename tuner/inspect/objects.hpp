@@ -20,6 +20,12 @@ struct ObjectFile {
   std::set<Arch> embedded_architectures;
 
   bool awaits_linking = false; // it holds a compiler's intermediate code, in which no name can be read
+
+  // A digest of each kernel's machine code for an architecture, unless that is compressed. It reads the file, and so
+  // may be called only during a visit.
+  std::function<std::map<std::string, std::string>(Arch)> machine_code = [](Arch /*arch*/) {
+    return std::map<std::string, std::string>{};
+  };
 };
 
 using ObjectVisitor = std::function<void(const ObjectFile&)>;

@@ -61,7 +61,9 @@ std::string source_spelling(std::string_view demangled) {
   while (!demangled.empty()) {
     const std::string_view word = leading_identifier(demangled);
     std::size_t length = std::max<std::size_t>(word.size(), 1);
-    if (text.ends_with("::") && demangled.substr(word.size()).starts_with("::") && is_inline_namespace(word)) {
+    // nvcc puts a file's static functions in a namespace that it names after the file, but not in every kernel's name.
+    const bool is_unwritten = word.starts_with("_INTERNAL_") || (text.ends_with("::") && is_inline_namespace(word));
+    if (is_unwritten && demangled.substr(word.size()).starts_with("::")) {
       length = word.size() + 2;
     } else if (demangled.starts_with("[abi:")) {
       length = std::min(demangled.find(']'), demangled.size() - 1) + 1;
@@ -174,6 +176,26 @@ std::optional<std::string> operator_name(const std::string& op, const std::strin
                                                  {"std::plus<" + type + ">", "std_plus"}};
   const auto found = names.find(op);
   return found == names.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::string first_lambda(std::string_view types) {
+  const std::size_t lambda = types.find("::{lambda");
+  const std::size_t number = types.find('#', lambda);
+  if (number == std::string_view::npos) {
+    return "";
+  }
+  // The function's name comes before its template arguments, its parameters and any qualifier.
+  std::size_t end = types.substr(0, lambda).ends_with(" const") ? lambda - 6 : lambda;
+  for (int depth = 0; end > 0 && (depth > 0 || types[end - 1] == ')' || types[end - 1] == '>'); --end) {
+    depth += types[end - 1] == ')' || types[end - 1] == '>' ? 1 : 0;
+    depth -= types[end - 1] == '(' || types[end - 1] == '<' ? 1 : 0;
+  }
+  std::size_t begin = end;
+  while (begin > 0 && is_identifier_character(types[begin - 1])) {
+    --begin;
+  }
+  return std::string(types.substr(begin, end - begin)) + "#" +
+         std::string(leading_identifier(types.substr(number + 1)));
 }
 
 std::optional<std::string> why_unnameable(const std::string& type) {

@@ -34,6 +34,9 @@ std::optional<std::string> operator_name(const std::string& op, const std::strin
 // What keeps a header from naming a type, as in "a lambda".
 std::optional<std::string> why_unnameable(const std::string& type);
 
+// The function and the number of the first lambda among some types, as in "count#2". It is empty if there is none.
+std::string first_lambda(std::string_view types);
+
 // A lower-case identifier: geo::SaturatingSum<int, 20> gives saturating_sum_i32_20.
 std::string suggested_name(const std::string& type);
 

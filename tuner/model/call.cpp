@@ -94,7 +94,7 @@ int Workload::bytes(std::size_t argument) const {
 
 Workload Workload::on_arrays() const {
   constexpr int widest_number = 16;
-  Workload twin = plain();
+  Workload twin{operation, arguments, family, nullptr, custom};
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (is_class()) {
       twin.arguments[i] =
@@ -116,8 +116,8 @@ std::vector<Form> Workload::forms(int library_series) const {
 }
 
 std::string Workload::name() const {
-  return fmt::format("{}{}.{}", opt_in == nullptr ? "" : opt_in->name + "_", operation->prefix,
-                     fmt::join(arguments, "."));
+  return fmt::format("{}{}.{}{}", opt_in == nullptr ? "" : opt_in->name + "_", operation->prefix,
+                     fmt::join(arguments, "."), is_own() ? "@" + own_name : "");
 }
 
 std::vector<Cell> Workload::cells(Effort effort, std::uint64_t largest) const {
@@ -168,6 +168,9 @@ std::string Call::jit_arguments() const {
 }
 
 std::string Call::tuning_key() const {
+  if (const auto& own = workload.custom->own_call) {
+    return fmt::format("::primtune::own::call<0x{}, 0x{}>", own->key, workload.own_name);
+  }
   const auto tag = [](const UserType& type) { return fmt::format("user::{}<{}>", type.identifier(), type.bytes); };
   return with_tags(workload, spelled(workload, tag), form.name);
 }

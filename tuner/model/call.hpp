@@ -15,18 +15,22 @@ struct Workload {
   Family family;
   const OptIn* opt_in = nullptr; // null for the default build
   CustomPointer custom = nothing_custom();
+  // Set for one call inside a program: the digest of its name there. Its arguments are then those of its class.
+  std::string own_name;
 
-  // "scan.i32.sum": how it is typed, shown and stored.
+  // "scan.i32.sum", or "scan.any32.any@5f0c19d2": how it is typed, shown and stored.
   [[nodiscard]] std::string name() const;
   // The name under which it has its rows, which signed and unsigned integers share.
   [[nodiscard]] std::string row_name() const { return canonical_name(name()); }
   // The same in the default build.
-  [[nodiscard]] Workload plain() const { return {operation, arguments, family, nullptr, custom}; }
+  [[nodiscard]] Workload plain() const { return {operation, arguments, family, nullptr, custom, own_name}; }
+  [[nodiscard]] bool is_own() const { return !own_name.empty(); }
   [[nodiscard]] bool has_size_classes() const { return opt_in != nullptr; }
 
-  // Whether it stands for all calls with types of some widths, whatever their iterators, operator and form.
+  // Whether it stands for all calls with types of some widths, whatever their iterators, operator and form. A
+  // program's own row must suit those too, since other calls of its key compile it.
   [[nodiscard]] bool is_class() const {
-    return opt_in != nullptr && !arguments.empty() && is_class_argument(arguments.front());
+    return (opt_in != nullptr || is_own()) && !arguments.empty() && is_class_argument(arguments.front());
   }
   // The workload on plain arrays that has the same inputs and outputs, in the default build.
   [[nodiscard]] Workload on_arrays() const;

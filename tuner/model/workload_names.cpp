@@ -10,8 +10,11 @@ constexpr const char* where_to_look = "`primtune list` shows the standard ones, 
 
 // It has no operation if the family has none of that name. Its arguments are unchecked.
 Workload split_name(const std::string& name, Family family) {
-  const Strings parts = split(name, '.');
-  Workload workload{.arguments = {parts.begin() + 1, parts.end()}, .family = family};
+  const std::size_t mark = name.rfind('@');
+  const bool is_own = mark != std::string::npos && is_hexadecimal(name.substr(mark + 1), 8);
+  const Strings parts = split(is_own ? name.substr(0, mark) : name, '.');
+  Workload workload{
+      .arguments = {parts.begin() + 1, parts.end()}, .family = family, .own_name = is_own ? name.substr(mark + 1) : ""};
   std::string_view prefix = parts.front();
   for (const OptIn* opt_in : opt_ins()) {
     if (prefix.starts_with(opt_in->name + "_")) {
@@ -128,7 +131,10 @@ Workload parse_workload(const std::string& name, Family family, const CustomPoin
     throw bad_input("unknown workload '{}'{} {}", printable(name),
                     did_you_mean(name, names_of(suites_workloads(family))), where_to_look);
   }
-  if (workload.opt_in == nullptr && !workload.operation->widest_classes.empty() &&
+  if (workload.is_own() && (!workload.is_class() || family.platform->recorder == nullptr)) {
+    throw bad_input("unknown workload '{}': `primtune optimize` gives no call such a name", printable(name));
+  }
+  if (workload.opt_in == nullptr && !workload.is_own() && !workload.operation->widest_classes.empty() &&
       is_class_argument(workload.arguments[0]) && custom->find(workload.arguments[0]) == nullptr) {
     reject(name, opt_ins().front()->name + "_" + name, "Only a build with an opt-in takes class rows.");
   }
@@ -157,8 +163,16 @@ std::vector<Workload> recorded_workloads(const std::set<std::string>& names) {
   return mapped(names, [](const std::string& name) { return recorded_workload(name); });
 }
 
+Workload defined_workload(const std::string& name, Family family, const std::string& definition) {
+  Workload workload = parse_workload(name, family, parse_definition(definition));
+  if (workload.is_own() != workload.custom->own_call.has_value()) {
+    throw bad_input("{} has the definition of another kind of workload", name);
+  }
+  return workload;
+}
+
 Workload workload_of(const Provenance& provenance, const Decision& decision) {
-  return parse_workload(decision.workload, provenance.family(), parse_definition(decision.definition));
+  return defined_workload(decision.workload, provenance.family(), decision.definition);
 }
 
 Call parse_call(const Workload& workload, const std::string& form) {
@@ -174,7 +188,7 @@ Call parse_call(const Workload& workload, const std::string& form) {
 std::optional<Workload> opted_in(const Workload& workload, const OptIn* opt_in) {
   auto custom = std::make_shared<Custom>(*workload.custom);
   custom->axes.clear(); // they are the library's
-  const Workload other{workload.operation, workload.arguments, workload.family, opt_in, custom};
+  const Workload other{workload.operation, workload.arguments, workload.family, opt_in, custom, workload.own_name};
   return other.searched().empty() || why_unsupported(other) ? std::nullopt : std::optional(other);
 }
 

@@ -14,6 +14,8 @@ Workload parse_workload(const std::string& name, Family family = {}, const Custo
 // For a name in results, where any user's name stands for a type or operator that is not known further.
 Workload recorded_workload(const std::string& name, Family family = {});
 std::vector<Workload> recorded_workloads(const std::set<std::string>& names);
+// `definition` is as in a Decision.
+Workload defined_workload(const std::string& name, Family family, const std::string& definition);
 Workload workload_of(const Provenance& provenance, const Decision& decision);
 
 // Checks that `form` is one of the workload's in some version of the library.

@@ -11,6 +11,7 @@ enum class Took { stock, policy, own_kernel };
 
 // A call of the library, as the names of its kernels tell it.
 struct NamedCall {
+  std::string identity; // the types that all of its kernels share
   std::string api;
   std::string types;                   // in a few words, for a call that is no workload
   std::map<std::string, Took> kernels; // mangled; those with which it begins, without their helpers
@@ -26,6 +27,8 @@ struct NamedCall {
 using Environment = std::map<std::string, std::string>;
 
 struct Recorder {
+  // The path of the library that goes into a program. It throws an Error with the remedy if there is none.
+  fs::path (*library)();
   // What makes a program load the library. It throws an Error with the remedy if that cannot work.
   Environment (*environment)();
   injected::WatchPlan (*plan)(const std::string& kernel, const std::vector<std::size_t>& parameter_bytes);

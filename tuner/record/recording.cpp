@@ -113,6 +113,7 @@ RecordedCall recorded_call(const NamedCall& named, const std::map<std::string, K
 
 void read_reports(const fs::path& directory, const RecordSettings& settings, Profile& profile) {
   std::map<std::string, KernelSums> kernels;
+  std::ranges::for_each(settings.known_kernels, [&](const std::string& name) { kernels.try_emplace(name); });
   std::vector<fs::path> files = entries_of(directory);
   std::erase_if(files, [](const fs::path& file) { return file.extension() != ".json"; });
   std::ranges::sort(files);
@@ -141,6 +142,7 @@ Profile record_program(const RecordSettings& settings) {
     throw missing("programs cannot be recorded on {}'s GPUs; name their calls in a workload file", platform.vendor);
   }
   Environment environment = platform.recorder->environment();
+  environment.insert(settings.environment.begin(), settings.environment.end());
   const RunDirectory directory;
   // The program may change its working directory.
   environment[injected::directory_variable] = fs::absolute(directory.path());

@@ -10,6 +10,9 @@ struct RecordSettings {
   bool keeps_keys = false;
   // It hears at once of a process that cannot be recorded, since the program may go on for hours.
   std::function<void(const std::string&)> warn = [](const std::string& /*reason*/) {};
+  Environment environment; // more of it
+  // Calls' stock kernels, under which their other kernels are gathered even in a run that never launches these.
+  Strings known_kernels;
 };
 
 // Runs the program once. It throws only if that cannot start: a program that fails still has a profile.

@@ -77,7 +77,8 @@ std::string cells_table(const Decision& decision) {
   for (const CellComparison& cell : compare(decision.comparison).cells) {
     rows.push_back({"  " + cell.cell.name(), std::to_string(cell.cell.weight),
                     fmt::format("{:.1f}", cell.baseline_ns / 1000), fmt::format("{:.1f}", cell.challenger_ns() / 1000),
-                    fmt::format("{:.3f}x", cell.speedup), fmt::format("{:.0f}", cell.bytes / cell.challenger_ns())});
+                    fmt::format("{:.3f}x", cell.speedup),
+                    cell.bytes == 0 ? "-" : fmt::format("{:.0f}", cell.bytes / cell.challenger_ns())});
   }
   return format_table(rows);
 }
@@ -147,8 +148,11 @@ std::string winners_detail(const Selections& selections, const SetupsAtHand& at_
   std::string text;
   for (const auto& [call, sourced] : in_suite_order(selections)) {
     const auto& [provenance, decision] = *sourced;
-    text += fmt::format("{} {} on {} ({})\n  stock       {}\n", decision.workload, decision.form,
-                        heading_of(provenance), printable(provenance.compiler), printable(decision.stock_policy));
+    text += fmt::format("{} {} on {} ({})\n", decision.workload, decision.form, heading_of(provenance),
+                        printable(provenance.compiler));
+    const std::optional<OwnCall>& own = call->workload.custom->own_call;
+    text += own ? fmt::format("  call        {}\n", own->title)
+                : fmt::format("  stock       {}\n", printable(decision.stock_policy));
     if (decision.is_row) {
       const Comparison comparison = compare(decision.comparison);
       text += fmt::format("  row         {}\n  score       {:.3f}x (95% interval {:.3f} to {:.3f})\n", decision.policy,

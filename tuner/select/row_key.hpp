@@ -21,7 +21,7 @@ struct RowKey {
 
   // `definition` is as in a Decision.
   [[nodiscard]] Call call(const std::string& definition) const {
-    return parse_call(parse_workload(workload, family_of(arch.platform, series), parse_definition(definition)), form);
+    return parse_call(defined_workload(workload, family_of(arch.platform, series), definition), form);
   }
   [[nodiscard]] RowKey on(int other_series) const { return {arch, workload, form, other_series}; }
   // "sm_90, CCCL 3.0"

@@ -68,6 +68,11 @@ std::string staleness_notes(const Selections& selections, const SetupsAtHand& at
     text += fmt::format("{}: {} row(s) are stale ({}): {}\n", printable(key.first), keys.size(), some_workloads(keys),
                         printable(key.second));
   }
+  const auto has_own = [&](const auto& place) {
+    return std::ranges::any_of(place.second,
+                               [&](const RowKey& key) { return selections.at(key).call.workload.is_own(); });
+  };
+  text += std::ranges::any_of(stale, has_own) ? "`primtune optimize` measures a program's own rows again.\n" : "";
   return text.empty() ? text
                       : text + "Stale rows still apply. On that card, `primtune` retunes from them if its options "
                                "select them, and `primtune --confirm-only` just measures them again.\n";

@@ -6,11 +6,15 @@
 
 #ifdef PRIMTUNE_UNSUPPORTED
 #define PRIMTUNE_ACTIVE 0
+#elif defined(PRIMTUNE_TRIAL) && defined(__CUDA_ARCH_LIST__) && !defined(PRIMTUNE_DISABLE)
+#define PRIMTUNE_ACTIVE 1
 #else
 #define PRIMTUNE_ACTIVE PRIMTUNE_HAS_ROWS
 #endif
 
-#if !PRIMTUNE_TARGETS_TUNED
+#if defined(PRIMTUNE_TRIAL) && !defined(PRIMTUNE_UNSUPPORTED)
+// The rows are yet to be measured.
+#elif !PRIMTUNE_TARGETS_TUNED
 // A build for other cards is no mistake, unless it was told to expect rows.
 #if defined(PRIMTUNE_STRICT) && !defined(PRIMTUNE_DISABLE)
 #define PRIMTUNE_MISS                                                                                                  \

@@ -16,6 +16,12 @@ KnownRows::KnownRows(const Decisions& decisions, std::string source, std::option
       continue;
     }
     const Workload& workload = selection.call.workload;
+    if (workload.is_own()) {
+      if (!selection.row.empty()) {
+        own_rows_.emplace(RowTarget{key.arch, key.series}, workload);
+      }
+      continue;
+    }
     Strings arguments = workload.arguments;
     for (std::string& argument : arguments) {
       const UserType* own = workload.custom->find(argument);

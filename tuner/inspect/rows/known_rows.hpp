@@ -44,6 +44,9 @@ public:
   // Null if it was not tuned there.
   [[nodiscard]] const KnownRow* find(const RowName& name, RowTarget target) const;
 
+  // Those that are a program's own, which find() leaves out.
+  [[nodiscard]] const std::multimap<RowTarget, Workload>& own_rows() const { return own_rows_; }
+
   [[nodiscard]] const std::set<RowTarget>& targets() const { return targets_; }
   // Empty if there are no results.
   [[nodiscard]] const std::string& source() const { return source_; }
@@ -51,6 +54,7 @@ public:
 
 private:
   std::map<std::pair<RowName, RowTarget>, KnownRow> rows_;
+  std::multimap<RowTarget, Workload> own_rows_;
   std::set<RowTarget> targets_;
   std::string source_;
   std::optional<Arch> arch_;

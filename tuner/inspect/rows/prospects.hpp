@@ -24,6 +24,8 @@ struct CompiledCall {
   std::set<Arch> took_policy;
   std::set<Arch> took_native_kernel;
 
+  [[nodiscard]] bool takes_policies() const { return !is_thrusts; }
+
   static CompiledCall of(const FoundCall& call);
 };
 

@@ -17,7 +17,21 @@ UserType user_type_from(const nlohmann::json& stored) {
   return type;
 }
 
+OwnCall own_call_from(const nlohmann::json& stored) {
+  constexpr std::size_t longest_title = 200;
+  OwnCall call{stored.at("key"), stored.at("title"), stored.at("kernel")};
+  if (!is_hexadecimal(call.key, 16) || !is_hexadecimal(call.kernel, 16) || call.title.size() > longest_title ||
+      printable(call.title) != call.title) {
+    throw bad_input("the definition of the program's call is not valid");
+  }
+  return call;
+}
+
 } // namespace
+
+bool is_hexadecimal(const std::string& text, std::size_t digits) {
+  return text.size() == digits && text.find_first_not_of("0123456789abcdef") == std::string::npos;
+}
 
 std::string UserType::identifier() const {
   std::string word;
@@ -66,7 +80,11 @@ std::string definition_of(const Custom& custom) {
                      {"bytes", type.bytes},
                      {"is_declarable", type.is_declarable}});
   }
-  return dump({{"digest", custom.digest}, {"types", types}});
+  nlohmann::json definition{{"digest", custom.digest}, {"types", types}};
+  if (const auto& call = custom.own_call) {
+    definition["call"] = {{"key", call->key}, {"title", call->title}, {"kernel", call->kernel}};
+  }
+  return dump(definition);
 }
 
 CustomPointer parse_definition(const std::string& text) {
@@ -79,7 +97,10 @@ CustomPointer parse_definition(const std::string& text) {
     auto custom = std::make_shared<Custom>();
     custom->digest = stored.at("digest");
     std::ranges::transform(stored.at("types"), std::back_inserter(custom->types), user_type_from);
-    if (custom->digest.find_first_not_of("0123456789abcdef") != std::string::npos || definition_of(*custom) != text) {
+    if (stored.contains("call")) {
+      custom->own_call = own_call_from(stored.at("call"));
+    }
+    if (!is_hexadecimal(custom->digest, custom->digest.size()) || definition_of(*custom) != text) {
       throw bad_input("the definition is not as primtune writes it");
     }
     return custom;

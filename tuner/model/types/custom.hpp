@@ -28,10 +28,21 @@ struct UserType {
   [[nodiscard]] std::string header_to_include() const { return "primtune/user/" + identifier() + ".cuh"; }
 };
 
+// A call inside a program, as `primtune optimize` found it. The digests are in hexadecimal.
+struct OwnCall {
+  std::string key;    // chooses the calls that compile its row
+  std::string title;  // for a reader
+  std::string kernel; // a digest of the types of its stock kernel
+  // The digest of the whole is that of this kernel's machine code, or `unknown_code`.
+
+  static constexpr const char* unknown_code = "0";
+};
+
 struct Custom {
   std::vector<UserType> types; // those that the workload's name uses
   // A digest of all that makes measurements differ from those of the bare name: headers, cells, data, tolerance.
   std::string digest;
+  std::optional<OwnCall> own_call;
 
   // Results do not hold the rest.
   Strings include_paths;
@@ -54,6 +65,8 @@ struct Custom {
 using CustomPointer = std::shared_ptr<const Custom>;
 
 const CustomPointer& nothing_custom();
+
+bool is_hexadecimal(const std::string& text, std::size_t digits);
 
 // Whether it can name a user's type in a workload: a lower-case identifier that is not a built-in name.
 bool is_user_name(const std::string& name);

@@ -25,24 +25,48 @@ std::string nearest_series_expression(const std::set<int>& confirmed) {
 
 std::string version_macro(Arch arch) { return fmt::format("PRIMTUNE_SM{}_CCCL", arch.number); }
 
+// The namespace of an operation's rows, or of the program's own, in one kind of build.
+std::string render_namespace(const Workload& kind, const Coverage& coverage, const Choices& rows, const Gaps& gaps) {
+  std::string tunings;
+  Strings lookups;
+  for (const auto& [arch, versions] : coverage) {
+    tunings += render_tunings(kind, {arch, version_macro(arch), "PRIMTUNE_CCCL", versions, rows, gaps});
+    lookups.push_back(fmt::format("detail::at<{}, {}<Key...>>", arch.macro_value(), tuning_template(arch)));
+  }
+  const std::string outer = kind.opt_in == nullptr ? "" : kind.opt_in->name + "::";
+  return fill("operation", {{"NAMESPACE", outer + (kind.operation == nullptr ? "own" : kind.operation->stem)},
+                            {"TUNINGS", tunings},
+                            {"LOOKUPS", join(lookups, ", ")}});
+}
+
 // One data header, for some operations in one kind of build.
 std::string render_data(const std::vector<Workload>& kinds, const Coverage& coverage, const Choices& rows,
                         const Gaps& gaps) {
   std::set<std::string> includes;
   std::string text;
   for (const Workload& kind : kinds) {
-    std::string tunings;
-    Strings lookups;
-    for (const auto& [arch, versions] : coverage) {
-      tunings += render_tunings(kind, {arch, version_macro(arch), "PRIMTUNE_CCCL", versions, rows, gaps});
-      lookups.push_back(fmt::format("detail::at<{}, {}<Key...>>", arch.macro_value(), tuning_template(arch)));
-    }
     includes.insert(fmt::format("#include \"detail/{}\"", kind.library().row_lookup()));
-    const std::string outer = kind.opt_in == nullptr ? "" : kind.opt_in->name + "::";
-    text += fill("operation",
-                 {{"NAMESPACE", outer + kind.operation->stem}, {"TUNINGS", tunings}, {"LOOKUPS", join(lookups, ", ")}});
+    text += render_namespace(kind, coverage, rows, gaps);
   }
   return fill("tuning", {{"INCLUDES", join({includes.begin(), includes.end()}, "\n")}}) + text;
+}
+
+std::string render_own_data(const Coverage& coverage, const Choices& rows, const Gaps& gaps) {
+  std::map<std::string, std::set<std::string>> names;
+  for (const auto& [key, choice] : rows) {
+    if (const auto& own = choice.call.workload.custom->own_call) {
+      names[own->key].insert(choice.call.workload.own_name);
+    }
+  }
+  std::string lists;
+  for (const auto& [key, of_key] : names) {
+    lists += fmt::format("template <> struct names_of<0x{}> : names<0x{}> {{}};\n", key, fmt::join(of_key, ", 0x"));
+  }
+  std::string text = fill("own", {{"NAMES", lists}}) + render_namespace({}, coverage, rows, gaps);
+  for (const OptIn* opt_in : opt_ins()) {
+    text += render_namespace({.opt_in = opt_in}, coverage, rows, gaps);
+  }
+  return text;
 }
 
 // The default build has a header for each group of operations. An opt-in has one for all, and a list of its calls.
@@ -61,6 +85,7 @@ FileTree render_data_headers(const Coverage& coverage, const Choices& rows, cons
   for (const auto& [header, kinds] : by_header) {
     files["primtune/" + header + ".cuh"] = render_data(kinds, coverage, rows, gaps);
   }
+  files["primtune/tuning_own.cuh"] = render_own_data(coverage, rows, gaps);
   return files;
 }
 
@@ -99,7 +124,9 @@ std::string render_architectures(const Coverage& coverage, const Gaps& gaps, con
   }
   Choices plain_rows = rows;
   std::erase_if(plain_rows, [](const auto& row) { return row.second.call.workload.has_size_classes(); });
+  const bool has_own = std::ranges::any_of(rows, [](const auto& row) { return row.second.call.workload.is_own(); });
   return fill("architectures", {{"DIGEST", digest_of(plain_rows)},
+                                {"HAS_OWN_ROWS", has_own ? "1" : "0"},
                                 {"DIGEST_OF_ALL", digest_of(rows)},
                                 {"WITH_CLASSES", join(with_classes, " || ")},
                                 {"ARCHITECTURES", blocks},

@@ -96,7 +96,8 @@ int workgroup_of(const std::string& binary, Arch arch, const std::string& glob) 
 
 const Compilers& rocm_compilers() {
   static const Compilers compilers{
-      .foreign_code = {"cub/*", "thrust/*", "native/*", "primtune/*.cuh", "primtune/native/*"},
+      .foreign_code = {"cub/*", "thrust/*", "native/*", "primtune/*.cuh", "primtune/native/*", "primtune/own/*",
+                       "primtune/trial/*"},
       .stand_ins = "rocprim/stand_ins",
       .fixture = "rocprim/fixture.hip.in",
       .consumer = "rocprim/consumer/consumer.hip.in",

@@ -20,9 +20,10 @@ public:
   void write_report(const nlohmann::json& report) const;
   void write_keys(std::size_t kernel, std::string_view keys) const;
 
-private:
+  // The answer is empty if there is none.
   [[nodiscard]] std::string ask(const nlohmann::json& question) const;
 
+private:
   std::string directory_;
   std::string stem_; // of this process's files
 };

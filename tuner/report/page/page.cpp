@@ -1,6 +1,7 @@
 #include "report/page/page.hpp"
 
 #include "report/page/overview.hpp"
+#include "report/page/program.hpp"
 #include "report/page/workload_section.hpp"
 
 #include <numeric>
@@ -57,6 +58,7 @@ Html setup_section(const std::vector<Setup>& setups, std::size_t index, Detail d
       "setup.html",
       {{"ID", Html::text(id)},
        {"NAME", Html::text(setup_name(setup))},
+       {"PROGRAM", detail == Detail::heading ? Html() : program_table(setup, id)},
        {"OVERVIEW", detail == Detail::heading ? Html() : overview_table(setup, id, detail == Detail::plots)},
        {"WORKLOADS", workloads}});
 }

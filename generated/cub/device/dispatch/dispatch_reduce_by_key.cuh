@@ -13,6 +13,10 @@
 #include "../../../primtune/detail/call.cuh"
 #include "../../../primtune/reduce_by_key.cuh"
 
+#ifdef PRIMTUNE_TRIAL
+#include "../../../primtune/trial/reduce_by_key.cuh"
+#endif
+
 namespace primtune::reduce_by_key {
 
 template <template <class...> class Tunings, class Keys, class Unique, class Values, class Totals, class Count,
@@ -52,8 +56,9 @@ CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, Keys key
     return dispatch(memory, size, ours::raw(keys), ours::raw(unique), ours::raw(values), ours::raw(totals),
                     ours::raw(count), equality, op, some, stream, ours::selector<Stock, decltype(taken)>{});
   };
-  return ours::route<Rows>(through_cub, storage, bytes, items, stream, ours::raw(keys), ours::raw(unique),
-                           ours::raw(values), ours::raw(totals), ours::raw(count), equality, op);
+  return ours::route<ours::told_t<Rows, Stock>>(through_cub, storage, bytes, items, stream, ours::raw(keys),
+                                                ours::raw(unique), ours::raw(values), ours::raw(totals),
+                                                ours::raw(count), equality, op);
 }
 
 } // namespace detail::reduce_by_key

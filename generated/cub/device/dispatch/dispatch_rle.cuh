@@ -15,6 +15,10 @@
 
 #include PRIMTUNE_ENCODE_DISPATCH_HEADER
 
+#ifdef PRIMTUNE_TRIAL
+#include "../../../primtune/trial/run_length_encode.cuh"
+#endif
+
 namespace primtune::encode {
 
 // Encode is reduce-by-key over a constant iterator; its own hub or selector is what tells the two apart.
@@ -70,8 +74,9 @@ CUB_RUNTIME_FUNCTION cudaError_t dispatch_streaming(void* storage, size_t& bytes
                               ours::raw(count), equality, op, some, stream,
                               ours::selector<Selector, decltype(taken)>{});
   };
-  return ours::route<Rows>(through_cub, storage, bytes, items, stream, ours::raw(keys), ours::raw(unique), ones,
-                           ours::raw(lengths), ours::raw(count), equality, op);
+  return ours::route<ours::told_t<Rows, Selector>>(through_cub, storage, bytes, items, stream, ours::raw(keys),
+                                                   ours::raw(unique), ones, ours::raw(lengths), ours::raw(count),
+                                                   equality, op);
 }
 
 } // namespace detail::reduce_by_key
@@ -93,8 +98,8 @@ CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, Keys key
     return dispatch(memory, size, ours::raw(keys), ours::raw(offsets), ours::raw(lengths), ours::raw(count), equality,
                     some, stream, ours::selector<Stock, decltype(taken)>{});
   };
-  return ours::route<Rows>(through_cub, storage, bytes, items, stream, ours::raw(keys), ours::raw(offsets),
-                           ours::raw(lengths), ours::raw(count), equality);
+  return ours::route<ours::told_t<Rows, Stock>>(through_cub, storage, bytes, items, stream, ours::raw(keys),
+                                                ours::raw(offsets), ours::raw(lengths), ours::raw(count), equality);
 }
 
 } // namespace detail::rle

@@ -1,5 +1,5 @@
 // Finds the most specific rows for a call. PRIMTUNE_ROWS takes an operation and the types of its call, which it gives
-// to the operation's `exact_rows`, and with PRIMTUNE_NATIVE to its native `job` too.
+// to the operation's `exact_rows`, and with PRIMTUNE_NATIVE to its native `job` too. The program's own rows come first.
 #pragma once
 
 #include "redirect.cuh"
@@ -16,10 +16,21 @@ using most_specific_t = if_t<has_rows<Classes> || has_rows<Plain>, classed_t<Job
 
 } // namespace primtune::detail
 
-#define PRIMTUNE_ROWS(OPERATION, ...)                                                                                  \
+#define PRIMTUNE_USUAL_ROWS(OPERATION, ...)                                                                            \
   detail::most_specific_t<native::OPERATION::job<__VA_ARGS__>,                                                         \
                           OPERATION::exact_rows<native::OPERATION::tunings, __VA_ARGS__>,                              \
                           OPERATION::exact_rows<OPERATION::tunings, __VA_ARGS__>>
 #else
-#define PRIMTUNE_ROWS(OPERATION, ...) OPERATION::exact_rows<OPERATION::tunings, __VA_ARGS__>
+#define PRIMTUNE_USUAL_ROWS(OPERATION, ...) OPERATION::exact_rows<OPERATION::tunings, __VA_ARGS__>
 #endif
+
+#if PRIMTUNE_HAS_OWN_ROWS || defined(PRIMTUNE_TRIAL)
+#include "../own/rows.cuh"
+
+#define PRIMTUNE_OWN_OR(USUAL, ...) typename own::rows_of<typename own::__VA_ARGS__::type, USUAL>::type
+#else
+#define PRIMTUNE_OWN_OR(USUAL, ...) USUAL
+#endif
+
+#define PRIMTUNE_ROWS(OPERATION, ...)                                                                                  \
+  PRIMTUNE_OWN_OR(PRIMTUNE_USUAL_ROWS(OPERATION, __VA_ARGS__), OPERATION<__VA_ARGS__>)

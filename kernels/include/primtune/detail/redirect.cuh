@@ -6,6 +6,12 @@
 
 namespace primtune::detail {
 
+// A trial build specialises this. It needs CUB's default selector, or what has its default hub, to call CUB itself.
+template <class Rows, class Stock> struct told {
+  using type = Rows;
+};
+template <class Rows, class Stock> using told_t = typename told<Rows, Stock>::type;
+
 // The parameters of a Dispatch() after the storage and its size. The stream comes between `After` and `Last`.
 // They must be exactly CUB's, or its own function may fit better.
 template <class Before, class Offset, class After = types<>, class Last = types<>> struct parameters;
@@ -24,8 +30,8 @@ struct redirect<Stock, Tuned, Rows, parameters<types<Before...>, Offset, types<A
       return Tuned::template with<decltype(taken)>::Dispatch(memory, size, detail::raw(before)..., count,
                                                              detail::raw(after)..., stream, last...);
     };
-    return detail::route<Rows>(through_cub, storage, bytes, items, stream, detail::raw(before)...,
-                               detail::raw(after)...);
+    return detail::route<told_t<Rows, Tuned>>(through_cub, storage, bytes, items, stream, detail::raw(before)...,
+                                              detail::raw(after)...);
   }
 };
 
@@ -34,7 +40,10 @@ using redirect_t = if_t<has_rows<Rows>, redirect<Stock, Tuned, Rows, Parameters>
 
 // For a Dispatch* class whose parameters are all types, with the hub last.
 template <template <class...> class Dispatch, class Hub, class... Parameters> struct tuned_dispatch {
-  template <class Rows> using with = Dispatch<Parameters..., hub<Hub, Rows>>;
+  template <class Rows, class... Types> struct on {
+    using type = Dispatch<Types..., hub<Hub, Rows>>;
+  };
+  template <class Rows> using with = typename on<Rows, Parameters...>::type;
 };
 
 // Reduce-by-key's and encode's take the same ones.

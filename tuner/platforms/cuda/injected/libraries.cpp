@@ -80,4 +80,25 @@ Driver::Driver() {
   bind(copy_to_host, library, "cuMemcpyDtoHAsync_v2");
 }
 
+TrialDriver::TrialDriver() {
+  void* const library = dlopen("libcuda.so.1", RTLD_NOW);
+  bind(error_name, library, "cuGetErrorName");
+  bind(current_device, library, "cuCtxGetDevice");
+  bind(attribute, library, "cuDeviceGetAttribute");
+  bind(allocate, library, "cuMemAlloc_v2");
+  bind(release, library, "cuMemFree_v2");
+  bind(fill, library, "cuMemsetD8Async");
+  bind(copy_to_host, library, "cuMemcpyDtoHAsync_v2");
+  bind(create_stream, library, "cuStreamCreate");
+  bind(destroy_stream, library, "cuStreamDestroy_v2");
+  bind(query_stream, library, "cuStreamQuery");
+  bind(begin_capture, library, "cuStreamBeginCapture_v2");
+  bind(end_capture, library, "cuStreamEndCapture");
+  bind(destroy_graph, library, "cuGraphDestroy");
+  bind(create_event, library, "cuEventCreate");
+  bind(destroy_event, library, "cuEventDestroy_v2");
+  bind(record_event, library, "cuEventRecord");
+  bind(elapsed, library, "cuEventElapsedTime");
+}
+
 } // namespace primtune::injected

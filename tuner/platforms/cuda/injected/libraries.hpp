@@ -5,7 +5,7 @@
 
 namespace primtune::injected {
 
-// Both constructors throw a runtime_error with the cause and the remedy.
+// The constructors throw a runtime_error with the cause and the remedy.
 struct Cupti {
   Cupti();
 
@@ -36,6 +36,29 @@ struct Driver {
   decltype(cuThreadExchangeStreamCaptureMode)* exchange_capture_mode;
   decltype(cuMemHostRegister_v2)* pin;
   decltype(cuMemcpyDtoHAsync_v2)* copy_to_host;
+};
+
+// What trials need besides.
+struct TrialDriver {
+  TrialDriver();
+
+  decltype(cuGetErrorName)* error_name;
+  decltype(cuCtxGetDevice)* current_device;
+  decltype(cuDeviceGetAttribute)* attribute;
+  decltype(cuMemAlloc_v2)* allocate;
+  decltype(cuMemFree_v2)* release;
+  decltype(cuMemsetD8Async)* fill;
+  decltype(cuMemcpyDtoHAsync_v2)* copy_to_host;
+  decltype(cuStreamCreate)* create_stream;
+  decltype(cuStreamDestroy_v2)* destroy_stream;
+  decltype(cuStreamQuery)* query_stream;
+  decltype(cuStreamBeginCapture_v2)* begin_capture;
+  decltype(cuStreamEndCapture)* end_capture;
+  decltype(cuGraphDestroy)* destroy_graph;
+  decltype(cuEventCreate)* create_event;
+  decltype(cuEventDestroy_v2)* destroy_event;
+  decltype(cuEventRecord)* record_event;
+  decltype(cuEventElapsedTime)* elapsed;
 };
 
 } // namespace primtune::injected

@@ -21,14 +21,14 @@ std::vector<Parameter> parameters_of(const Driver& driver, CUfunction function) 
   return all;
 }
 
+} // namespace
+
 const char* name_of(const Driver& driver, CUfunction function) {
   const char* name = nullptr;
   const bool is_found = driver.function_name(&name, function) == CUDA_SUCCESS ||
                         driver.kernel_name(&name, reinterpret_cast<CUkernel>(function)) == CUDA_SUCCESS;
   return is_found ? name : nullptr;
 }
-
-} // namespace
 
 Arguments KernelLaunch::arguments() const {
   Arguments given{.each = each, .blocks = blocks};

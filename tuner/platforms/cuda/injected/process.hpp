@@ -38,4 +38,7 @@ struct Process {
 // A quick test that spares most other kernels any further work. primtune has the last word.
 bool may_be_watched(const char* kernel);
 
+// Null if the driver will not say.
+const char* name_of(const Driver& driver, CUfunction function);
+
 } // namespace primtune::injected

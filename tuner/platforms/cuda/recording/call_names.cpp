@@ -144,7 +144,11 @@ public:
   }
 
   [[nodiscard]] std::vector<NamedCall> calls() const {
-    return mapped(calls_, [](const auto& each) { return each.second; });
+    return mapped(calls_, [](const auto& each) {
+      NamedCall call = each.second;
+      call.identity = each.first;
+      return call;
+    });
   }
 
 private:

@@ -47,7 +47,7 @@ Environment cuda_environment() {
 } // namespace
 
 const Recorder& cuda_recorder() {
-  static const Recorder recorder{cuda_environment, plan_cuda_launch, name_cuda_calls};
+  static const Recorder recorder{injected_library, cuda_environment, plan_cuda_launch, name_cuda_calls};
   return recorder;
 }
 

@@ -12,6 +12,10 @@
 #include "../../../primtune/detail/call.cuh"
 #include "../../../primtune/scan.cuh"
 
+#ifdef PRIMTUNE_TRIAL
+#include "../../../primtune/trial/scan.cuh"
+#endif
+
 namespace primtune::scan {
 
 struct inclusive_init;
@@ -64,7 +68,8 @@ namespace detail::scan {
       return dispatch_with_accum<Folded, Force>(memory, size, ours::raw(in), ours::raw(out), op, init, count, stream,  \
                                                 ours::selector<Stock, decltype(taken)>{});                             \
     };                                                                                                                 \
-    return ours::route<Rows>(through_cub, storage, bytes, items, stream, ours::raw(in), ours::raw(out), op, init);     \
+    return ours::route<ours::told_t<Rows, Stock>>(through_cub, storage, bytes, items, stream, ours::raw(in),           \
+                                                  ours::raw(out), op, init);                                           \
   }
 #define PRIMTUNE_SCAN_FLAGS ForceInclusive Force = ForceInclusive::No, bool Stable = false
 #define PRIMTUNE_SCAN_ACCUM(FIRST) ::cuda::std::__accumulator_t<Op, it_value_t<In>, FIRST>
@@ -85,6 +90,7 @@ namespace detail {
 template <class In, class Out, class Op, class Init, class Offset, class Accum, ::primtune::scan::force_flag Force,
           class Hub>
 struct primtune_scan {
+  using stock_hub = Hub;
   template <class Rows>
   using with = DispatchScan<In, Out, Op, Init, Offset, Accum,
                             PRIMTUNE_SCAN_HUB_ARGUMENTS(Force, ::primtune::detail::hub<Hub, Rows>)>;

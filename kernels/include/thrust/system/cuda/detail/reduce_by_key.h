@@ -30,9 +30,14 @@ template <class Keys, class Unique, class Values, class Totals, class Equality, 
           class Value = detail::value_t<Values>,
           class Job = native::reduce_by_key::job<Keys, Unique, Values, Totals, run_count, Equality, Op, i64, Value,
                                                  detail::value_t<Keys>>>
-using thrusts_rows = detail::most_specific_t<
+using thrusts_usual_rows = detail::most_specific_t<
     Job, exact_rows<native::reduce_by_key::tunings, Keys, Unique, Values, Totals, i64*, Equality, Op, i64, Value>,
     detail::rows<>>;
+
+template <class Keys, class Unique, class Values, class Totals, class Equality, class Op,
+          class Usual = thrusts_usual_rows<Keys, Unique, Values, Totals, Equality, Op>>
+using thrusts_rows = PRIMTUNE_OWN_OR(
+    Usual, thrusts_reduce_by_key<Keys, Unique, Values, Totals, run_count, Equality, Op, i64, detail::value_t<Values>>);
 
 } // namespace primtune::reduce_by_key
 
@@ -57,13 +62,18 @@ THRUST_RUNTIME_FUNCTION cudaError_t doit_step(void* storage, size_t& bytes, Keys
     return doit_step<Keys, Values, Unique, Totals, Size*, Equality, Op, Size>(
         memory, size, keys, values, unique, totals, runs, equality, op, static_cast<Size>(count), stream);
   };
-  return ours::route<Rows>(through_thrust, storage, bytes, static_cast<::primtune::i64>(items), stream, ours::raw(keys),
-                           ours::raw(unique), ours::raw(values), ours::raw(totals),
-                           ::primtune::reduce_by_key::run_count{runs, sizeof(Size) == 8}, equality, op);
+  return ours::route<ours::told_t<Rows, Size>>(
+      through_thrust, storage, bytes, static_cast<::primtune::i64>(items), stream, ours::raw(keys), ours::raw(unique),
+      ours::raw(values), ours::raw(totals), ::primtune::reduce_by_key::run_count{runs, sizeof(Size) == 8}, equality,
+      op);
 }
 
 } // namespace cuda_cub::__reduce_by_key
 THRUST_NAMESPACE_END
+
+#ifdef PRIMTUNE_TRIAL
+#include "../../../../primtune/trial/thrust.cuh"
+#endif
 
 #include "../../../../primtune/detail/restore_macros.cuh"
 #endif
