@@ -16,6 +16,9 @@ set(exhaustive
   "RealBuilds.CubAloneWrapped*" "RealBuilds.RelocatableDeviceCode*"
   "Switches.AnOldCcclOrDialect*"
 
+  # The usual tests optimize every operation on the installed CCCL, without relocatable device code.
+  "Cccl/OptimizedOnEachCccl.*" "OptimizedBuilds.*"
+
   # The machine code of a call's spellings, and every stand-in of a class.
   "Spellings.*" "Cccl/Panels.*"
 

@@ -87,5 +87,12 @@ TEST(TypeNames, StampsOfEachSpellingAreRead) {
   EXPECT_EQ(parse_stamp("CUB_HELPERS"), std::nullopt);
 }
 
+TEST(TypeNames, ALambdaIsKnownByItsFunctionWhateverItsFile) {
+  EXPECT_EQ(source_spelling("f<_INTERNAL_0a1b_4_a_cu_main::count()::{lambda(int)#2}>"), "f<count()::{lambda(int)#2}>");
+  EXPECT_EQ(first_lambda("int*,it<app::Table::count<pair<int, int>>(int (*)()) const::{lambda(int)#12}>"), "count#12");
+  EXPECT_EQ(first_lambda("main::{lambda()#1}"), "main#1");
+  EXPECT_EQ(first_lambda("int*,float*"), "");
+}
+
 } // namespace
 } // namespace primtune::testing::inspection

@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <set>
 #include <string>
@@ -60,6 +61,12 @@ struct Gpu {
   std::atomic<int> copies_made = 0;
   std::atomic<int> rules_broken = 0;
   CUstream last_copys_stream = nullptr;
+
+  // For programs that nvcc built, and their trials.
+  std::map<CUstream, Graph*> graphs_in_capture;
+  std::set<void*> scratch;
+  std::uint64_t clock_ns = 0;
+  CUresult state = CUDA_SUCCESS; // of every stream, for good
 };
 
 Gpu& gpu();

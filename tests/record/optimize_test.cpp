@@ -1,0 +1,324 @@
+// `primtune optimize` on the made-up GPU: with real builds by nvcc, and with programs that need none.
+#include "consumers/consumer.hpp"
+#include "platforms/cuda/toolkit.hpp"
+#include "record/scripts.hpp"
+
+namespace primtune::testing {
+namespace {
+
+class Optimize : public Consumer {
+protected:
+  [[nodiscard]] Strings command(const Strings& words, const Strings& variables = {},
+                                const std::string& fake = "{}") const {
+    return Strings{"env", "CUDA_HOME=" + path("none").string(),
+                   "LD_LIBRARY_PATH=" + build_path("tests/record/cupti").string()} +
+           variables + on_fakes(words, fake);
+  }
+
+  // Writes build.sh, which counts its runs and keeps what it has compiled before.
+  void write_build(const Strings& flags, const fs::path& source = source_path("tests/record/programs/hot_calls.cu")) {
+    const Strings nvcc = Strings{find_toolkit({}).nvcc,
+                                 "-arch=sm_90",
+                                 "--no-compress",
+                                 "--extended-lambda",
+                                 "-cudart=none",
+                                 "-Werror=all-warnings",
+                                 "-Xcompiler=-fno-rtti,-Wall,-Wextra,-Werror",
+                                 "-Igenerated",
+                                 source,
+                                 "-L" + build_path("tests", Programs::plain).string(),
+                                 "-lmade_up_runtime",
+                                 "-Xlinker=-rpath=" + build_path("tests", Programs::plain).string()} +
+                         flags;
+    write_file(path("build.sh"), fmt::format("set -e\necho >>builds\n"
+                                             "kept=app-$(cat build.sh generated/primtune/*.cuh | grep -v ^// | cksum | "
+                                             "tr -d ' ')\n[ -e $kept ] || {} -o $kept\ncp $kept app\n",
+                                             join(mapped(nvcc, shell_word), " ")));
+  }
+
+  Ran optimize_app(const std::string& limit, const Strings& variables = {}, const std::string& fake = "{}") {
+    fs::remove(path("builds"));
+    return run(command(
+        {"optimize", "--build", "sh build.sh", "--limit", limit, "--runs", "4", "--time-limit", "1", "--", "./app"},
+        variables, fake));
+  }
+
+  [[nodiscard]] std::size_t builds() const { return read_file(path("builds")).size(); }
+  [[nodiscard]] json shown() const { return json::parse(primtune({"show", "--json"}).out); }
+
+  [[nodiscard]] std::size_t tuned_writes(const std::string& setting = "on") const {
+    return occurrences(run({"env", "PRIMTUNE_OWN_ROWS=" + setting, "./app"}).out, "writes tuned");
+  }
+
+  // On the made-up program, whose kernels are CUB's by name only.
+  [[nodiscard]] Ran optimize_script(const std::string& build, const json& script, const Strings& variables = {}) const {
+    write_file(path("script"), steps(step("start"), script).dump());
+    return run(command({"optimize", "--build", build, "--", build_path("tests/made_up_program"), "script"}, variables));
+  }
+
+  void expect_skipped_trials_to_decide_nothing() {
+    for (const auto& [variable, reason] : {std::pair("MADE_UP_MEMORY=100000", "too little free memory"),
+                                           {"MADE_UP_CAPTURE=1", "it is made in a stream capture"}}) {
+      const Ran ran = optimize_app("6", {variable});
+      ASSERT_TRUE(exits(ran, 0));
+      EXPECT_THAT(ran.out, HasSubstr("none: it was not tried: "));
+      EXPECT_THAT(ran.out, HasSubstr(reason));
+      EXPECT_THAT(ran.out, ::testing::EndsWith("The program gains nothing.\n"));
+    }
+    EXPECT_THAT(shown().at("decisions"), ::testing::IsEmpty());
+  }
+
+  void expect_an_interrupted_run_to_resume() {
+    const FileTree before = tree("generated");
+    const Ran stopped = optimize_app("6", {"MADE_UP_FAULTS=wck"});
+    ASSERT_TRUE(exits(stopped, 130));
+    EXPECT_THAT(stopped.err, HasSubstr("with 6 candidate(s)"));
+    EXPECT_THAT(stopped.err, HasSubstr("is dropped: wrong output: element 0 of output 1 is not stock's"));
+    EXPECT_THAT(stopped.err, HasSubstr("is dropped: crash"));
+    EXPECT_EQ(tree("generated"), before);
+
+    const Ran ran = optimize_app("6", {"MADE_UP_FAULTS=wch"});
+    ASSERT_TRUE(exits(ran, 0));
+    EXPECT_THAT(ran.err, HasSubstr("with 4 candidate(s)"));
+    EXPECT_THAT(ran.err, HasSubstr("is dropped: timeout"));
+    EXPECT_EQ(builds(), 3);
+    // Each call writes its output once, but for the one in which a candidate hung.
+    EXPECT_EQ(occurrences(ran.out, "writes ") + 1,
+              occurrences(ran.out, "scaled\n") + occurrences(ran.out, "squared\n") + occurrences(ran.out, "cold\n"));
+    // Only the four confirming runs with the row write through a tuned kernel.
+    EXPECT_EQ(occurrences(ran.out, "writes tuned"), 4 * 20);
+    EXPECT_THAT(ran.out, ::testing::ContainsRegex("cub::DeviceScan of i32, sum in scans#1 +scan.any32.any@"));
+    EXPECT_THAT(ran.out, ::testing::ContainsRegex("All GPU time: [0-9]+ us .* rows: 1\\.[1-9][0-9]x\\.\n$"));
+  }
+
+  void expect_the_row_to_be_like_any_other() {
+    const json decisions = shown().at("decisions");
+    ASSERT_EQ(decisions.size(), 1);
+    const json& cell = decisions[0].at("comparison").at("cells").at(0);
+    EXPECT_EQ(cell.at("items"), 1 << 20);
+    EXPECT_NEAR(cell.at("weight").get<double>(), 20 * cell.at("stock_ns").get<double>() / 1000, 0.5);
+    const std::string detail = primtune({"show", decisions[0].at("workload")}).out;
+    EXPECT_THAT(detail, HasSubstr("3 measured, 1 wrong output, 1 crash, 1 timeout"));
+    EXPECT_THAT(primtune({"report"}).out,
+                ::testing::ContainsRegex("scans#1</a>.*\n.*>1048576</td><td class=\"number\">20<"));
+    ASSERT_TRUE(exits(primtune({"export", "-o", "own.json"}), 0));
+    ASSERT_TRUE(exits(primtune({"export", "--summaries", "-o", "small.json"}), 0));
+    for (const char* results : {"own.json", "small.json"}) {
+      EXPECT_TRUE(exits(primtune({"generate", "--results", results, "--check"}), 0));
+    }
+    EXPECT_THAT(primtune({"--confirm-only", "--dry-run"}).err, HasSubstr("is a program's own row, and is left out"));
+  }
+
+  void expect_another_card_to_confirm_it() {
+    const Ran again = optimize_app("6");
+    ASSERT_TRUE(exits(again, 0));
+    EXPECT_THAT(again.err, Not(HasSubstr("candidate")));
+    EXPECT_THAT(again.out, HasSubstr("All GPU time: "));
+    const Ran other = optimize_app("6", {}, R"({"card": "Another GPU"})");
+    ASSERT_TRUE(exits(other, 0));
+    EXPECT_THAT(other.err, Not(HasSubstr("candidate")));
+    EXPECT_THAT(read_file(path("generated/primtune/tuning_own.cuh")),
+                ::testing::ContainsRegex("Another GPU: 1.*Made-up GPU: 1"));
+  }
+
+  void expect_the_row_to_stay_with_its_call() {
+    const auto notes = [&] {
+      return primtune({"inspect", "--db", "primtune.db", "app"}).err +
+             run(command({"record", "--db", "primtune.db", "--", "./app"})).err;
+    };
+    write_file(path("moved.cu"),
+               "int unrelated() { return 1; }\n" + read_file(source_path("tests/record/programs/hot_calls.cu")));
+    for (const auto& [flag, note] : {std::pair("-DFACTOR=3", "is unchanged"), {"-DFACTOR=7", "has changed"}}) {
+      write_build({flag}, "moved.cu");
+      ASSERT_TRUE(exits(run({"sh", "build.sh"}), 0));
+      EXPECT_EQ(tuned_writes(), 20);
+      EXPECT_EQ(occurrences(notes(), std::string("in scans#1) for sm_90: its call ") + note), 2) << notes();
+    }
+    EXPECT_THAT(primtune({"inspect", "--db", "primtune.db", "/bin/true"}).err, HasSubstr("its call is gone"));
+  }
+
+  void expect_rows_for_every_operation(const Strings& flags) {
+    write_build(quickly() + flags + Strings{"-DEVERY_OPERATION", "-DPRIMTUNE_NATIVE"});
+    const Ran ran = optimize_app("2");
+    ASSERT_TRUE(exits(ran, 0));
+    EXPECT_LE(builds(), 4);
+    EXPECT_THAT(ran.out, Not(HasSubstr("failed")));
+    EXPECT_THAT(ran.err, Not(HasSubstr("dropped")));
+    const json decisions = shown().at("decisions");
+    EXPECT_THAT(
+        mapped(decisions, [](const json& each) { return split(each.at("workload").get<std::string>(), '@')[0]; }),
+        ::testing::UnorderedElementsAre("native_scan.any32.any", "native_rbk.any32.any128.any",
+                                        "native_rbk.any32.any32.any", "native_rle.any32.any32",
+                                        "native_ntr.any32.any32"))
+        << ran.out;
+    EXPECT_THAT(ran.out, ::testing::ContainsRegex("in runs#1 +native_rbk[^\n]*x +stock; from 2\\^19 native"));
+    EXPECT_GT(tuned_writes(), 0);
+    EXPECT_EQ(tuned_writes("stock"), 0);
+  }
+};
+
+// One test, since its steps share their builds.
+TEST_F(Optimize, GivesTheHotCallARowOfItsOwn) {
+  write_build({});
+  ASSERT_NO_FATAL_FAILURE(expect_skipped_trials_to_decide_nothing());
+  ASSERT_NO_FATAL_FAILURE(expect_an_interrupted_run_to_resume());
+  // The other lambda has the same key, and keeps stock.
+  EXPECT_THAT(run({"./app"}).out, HasSubstr("writes tuned\nsquared\nwrites stock\ncold\nwrites stock\n"));
+  EXPECT_EQ(tuned_writes(), 20);
+  EXPECT_EQ(tuned_writes("off"), 0);
+  EXPECT_THAT(read_file(path("generated/primtune/architectures.cuh")), Not(HasSubstr("PRIMTUNE_TRIAL")));
+  // The cold call compiles no other kernel.
+  EXPECT_THAT(primtune({"inspect", "app"}).err, HasSubstr("Of 3 call(s) that primtune knows, 2 took a row"));
+  expect_the_row_to_be_like_any_other();
+  expect_another_card_to_confirm_it();
+  expect_the_row_to_stay_with_its_call();
+}
+
+TEST_F(Optimize, TriesPoliciesAndNativeKernelsOnEveryOperation) {
+  // The scan has a class row already, with a small tile.
+  generate({made_up_results({made_up_class_row("scan.any32.any")})});
+  ASSERT_NO_FATAL_FAILURE(expect_rows_for_every_operation({}));
+  EXPECT_THAT(shown().dump(), HasSubstr("x the row that it took before"));
+  EXPECT_EQ(tuned_writes("off"), 2 * 20); // a native call has two launches
+}
+
+class OptimizedOnEachCccl : public Optimize, public ::testing::WithParamInterface<std::string> {};
+
+TEST_P(OptimizedOnEachCccl, EveryOperation) {
+  expect_rows_for_every_operation({"-I", build_path("cccl", Programs::plain) / GetParam()});
+}
+
+INSTANTIATE_TEST_SUITE_P(Cccl, OptimizedOnEachCccl, ::testing::Values("2.8", "3.2", "3.4", "3.5"), version_test_name);
+
+// Such a program cannot be linked to the made-up runtime, so only its objects are built.
+using OptimizedBuilds = Optimize;
+TEST_F(OptimizedBuilds, TrialsAndRowsCompileAsRelocatableCodeForTwoArchitectures) {
+  write_build(quickly() + Strings{"-DPRIMTUNE_NATIVE"});
+  const std::string build = read_file(path("build.sh"));
+  write_file(path("build.sh"), build + shell_word(find_toolkit({}).nvcc) +
+                                   " -c -rdc=true --extended-lambda -Werror=all-warnings --Ofast-compile=max "
+                                   "-gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90,code=sm_90 "
+                                   "-DPRIMTUNE_NATIVE -Igenerated -o app.o " +
+                                   shell_word(source_path("tests/record/programs/hot_calls.cu")));
+  ASSERT_TRUE(exits(optimize_app("2"), 0));
+  EXPECT_THAT(read_file(path("app.o")), HasSubstr("run_tiles"));
+}
+
+TEST_F(Optimize, AFailedBuildShowsItsOutputAndLeavesTheHeaders) {
+  const Ran fresh = optimize_script("echo 'no such target'; exit 7", scan(5000, 9000));
+  EXPECT_TRUE(exits(fresh, 1));
+  EXPECT_THAT(fresh.err, HasSubstr("the build exited with status 7"));
+  EXPECT_THAT(fresh.err, HasSubstr("no such target"));
+  EXPECT_FALSE(fs::exists(path("generated")));
+
+  generate({made_up_results(four_rows())});
+  const FileTree before = tree("generated");
+  EXPECT_TRUE(exits(optimize_script("cp -r generated seen; false", scan(5000, 9000)), 1));
+  EXPECT_THAT(read_file(path("seen/primtune/architectures.cuh")), HasSubstr("#define PRIMTUNE_TRIAL"));
+  EXPECT_EQ(tree("generated"), before);
+
+  EXPECT_TRUE(exits(optimize_script("kill -INT $PPID; exec sleep 60", scan(5000, 9000)), 130));
+  EXPECT_EQ(tree("generated"), before);
+
+  // What a killed run leaves is replaced by the next write.
+  ASSERT_TRUE(exits(primtune({"generate", "--results", "results.json", "--out", "seen"}), 0));
+  EXPECT_EQ(tree("seen"), before);
+}
+
+TEST_F(Optimize, AFailedProgramGetsItsArgumentsAsTheyAre) {
+  const Ran ran = run(command({"optimize", "--build", "true", "--", "sh", "-c", "echo \"$0\"; exit 5", "$HOME [a,b]"}));
+  EXPECT_TRUE(exits(ran, 1));
+  EXPECT_EQ(ran.out, "$HOME [a,b]\n");
+  EXPECT_THAT(ran.err, HasSubstr("sh exited with status 5"));
+  EXPECT_FALSE(fs::exists(path("generated")));
+}
+
+TEST_F(Optimize, ABuildWithoutTheHeadersIsToldTheFlag) {
+  const Ran ran = optimize_script("true", scan(5000, 9000));
+  EXPECT_TRUE(exits(ran, 2));
+  EXPECT_THAT(ran.err, HasSubstr("did not include the headers, or did not recompile. Add -I "));
+  EXPECT_THAT(ran.err, HasSubstr("/generated"));
+}
+
+TEST_F(Optimize, AProgramWithNoHotCallGainsNothing) {
+  const Ran ran = optimize_script("true", steps(scan(5000, 9000), another_kernel(9'000'000)));
+  EXPECT_TRUE(exits(ran, 0));
+  EXPECT_THAT(ran.out, HasSubstr("takes 1% of the GPU time.\nThe program gains nothing.\n"));
+}
+
+TEST_F(Optimize, WhatTheProgramSendsIsChecked) {
+  write_file(path("script"), steps(step("start"), scan(5000, 9000)).dump());
+  write_file(path("input"), "a line\n");
+  write_file(path("send.pl"), R"(use IO::Socket::UNIX; print scalar <STDIN>;
+chdir($ENV{PRIMTUNE_TRIAL_DIRECTORY} // exec $ARGV[0], 'script');
+my $line = IO::Socket::UNIX->new(Peer => 'socket'); print $line $ARGV[1]; $line->shutdown(1); <$line>;)");
+  const json offer{{"stamp", "old"},
+                   {"compiler", "c"},
+                   {"library_version", 300001},
+                   {"architectures", "900"},
+                   {"has_opt_in", false},
+                   {"stem", "scan"},
+                   {"widths", {4, 0}},
+                   {"key", 1},
+                   {"name", 1},
+                   {"rounds", false},
+                   {"takes_policies", true},
+                   {"has_other_rows", false},
+                   {"file", ""},
+                   {"kernels", {{"k", 1}}},
+                   {"items", 5000}};
+  json with_a_new_line = offer;
+  with_a_new_line["compiler"] = "c\n#error";
+  for (const auto& [message, complaint] : {std::pair<std::string, std::string>("[", "would not have"),
+                                           {json{{"offer", 3}}.dump(), "would not have"},
+                                           {json{{"offer", with_a_new_line}}.dump(), "would not have"},
+                                           {json{{"offer", offer}}.dump(), "the headers of an earlier build"}}) {
+    const Ran ran = run(Strings{"sh", "-c", "exec \"$@\" <input", "sh"} +
+                        command({"optimize", "--build", "true", "--", "perl", "send.pl",
+                                 build_path("tests/made_up_program"), message}));
+    EXPECT_TRUE(exits(ran, 2)) << message;
+    EXPECT_THAT(ran.err, HasSubstr(complaint));
+    EXPECT_EQ(occurrences(ran.out, "a line\n"), 2);
+  }
+}
+
+TEST_F(Optimize, WhatIsMissingIsNamed) {
+  const Ran attached = optimize_script("touch built", scan(5000, 9000), {"CUDA_INJECTION64_PATH=other.so"});
+  EXPECT_TRUE(exits(attached, 3));
+  EXPECT_THAT(attached.err, HasSubstr("another profiler"));
+  EXPECT_FALSE(fs::exists(path("built")));
+  const Ran without_cupti = optimize_script("true", scan(5000, 9000), {"LD_LIBRARY_PATH="});
+  EXPECT_TRUE(exits(without_cupti, 3));
+  EXPECT_THAT(without_cupti.err, HasSubstr("CUPTI"));
+  for (const auto& [words, complaint] : {std::pair(Strings{"--build", "make"}, "name the program"),
+                                         {{"--", "./app"}, "give --build"},
+                                         {{"--build", "make", "./app"}, "go after --"},
+                                         {{"--build", "make", "--runs", "2", "--", "./app"}, "--runs 2 is too few"}}) {
+    const Ran ran = primtune(Strings{"optimize"} + words);
+    EXPECT_TRUE(exits(ran, 2));
+    EXPECT_THAT(ran.err, HasSubstr(complaint));
+  }
+}
+
+TEST_F(Optimize, AnImportedOwnRowIsChecked) {
+  Results results = made_up_results({four_rows().front()});
+  Decision& decision = results.decisions.front();
+  decision.form = "any";
+  const auto import = [&](const std::string& workload, const std::string& key, const std::string& title) {
+    decision.workload = workload;
+    const json call{{"key", key}, {"title", title}, {"kernel", "0123456789abcdef"}};
+    decision.definition = key.empty() ? "" : json{{"call", call}, {"digest", "0"}, {"types", json::array()}}.dump();
+    write_results(path("own.json"), {results});
+    return primtune({"import", "own.json"});
+  };
+  EXPECT_TRUE(exits(import("scan.any32.any@0000abcd", "", ""), 2));
+  EXPECT_TRUE(exits(import("scan.i32.sum@0000abcd", "0123456789abcdef", "a"), 2));
+  EXPECT_TRUE(exits(import("scan.any32.any@0>; evil", "0123456789abcdef", "a"), 2));
+  EXPECT_TRUE(exits(import("scan.any32.any@0000abcd", "0>; int evil; //", "a"), 2));
+  EXPECT_TRUE(exits(import("scan.any32.any@0000abcd", "0123456789abcdef", "a\nb"), 2));
+  ASSERT_TRUE(exits(import("scan.any32.any@0000abcd", "0123456789abcdef", "<script>"), 0));
+  EXPECT_THAT(primtune({"report"}).out, ::testing::AllOf(HasSubstr("&lt;script&gt;"), Not(HasSubstr("<script>"))));
+}
+
+} // namespace
+} // namespace primtune::testing

@@ -1,0 +1,93 @@
+// The calls that `primtune optimize` is tested on. Only their outputs are in managed memory.
+#include <cub/device/device_scan.cuh>
+#include <thrust/iterator/transform_iterator.h>
+
+#ifdef EVERY_OPERATION
+#include <cub/device/device_reduce.cuh>
+#include <cub/device/device_run_length_encode.cuh>
+#include <thrust/execution_policy.h>
+#include <thrust/iterator/discard_iterator.h>
+#include <thrust/iterator/transform_output_iterator.h>
+#include <thrust/reduce.h>
+#endif
+
+#include <cstdio>
+
+#ifndef FACTOR
+#define FACTOR 3
+#endif
+
+namespace {
+
+constexpr int many = 1 << 20;
+
+template <class T> T* input() {
+  void* memory = nullptr;
+  cudaMalloc(&memory, many * sizeof(T));
+  return static_cast<T*>(memory);
+}
+
+template <class T> T* output() {
+  void* memory = nullptr;
+  cudaMallocManaged(&memory, many * sizeof(T));
+  return static_cast<T*>(memory);
+}
+
+template <class Call> void make(const char* name, int times, Call call) {
+  size_t bytes = 0;
+  call(nullptr, bytes);
+  void* storage = nullptr;
+  cudaMalloc(&storage, bytes);
+  for (int i = 0; i < times; ++i) {
+    std::printf("%s\n", name);
+    if (call(storage, bytes) != cudaSuccess) {
+      std::printf("failed\n");
+    }
+  }
+}
+
+#define MAKE(NAME, TIMES, FUNCTION, ...)                                                                               \
+  make(NAME, TIMES, [&](void* storage, size_t& bytes) { return FUNCTION(storage, bytes, __VA_ARGS__); })
+
+// The lambdas have one shape, and so their scans have one key.
+void scans() {
+  const auto scaled =
+      thrust::make_transform_iterator(input<int>(), [] __host__ __device__(int x) { return FACTOR * x; });
+  int* const totals = output<int>();
+  MAKE("scaled", 20, cub::DeviceScan::InclusiveSum, scaled, totals, many);
+#ifndef EVERY_OPERATION
+  const auto squared = thrust::make_transform_iterator(input<int>(), [] __host__ __device__(int x) { return x * x; });
+  MAKE("squared", 1, cub::DeviceScan::InclusiveSum, squared, totals, 100);
+  MAKE("cold", 1, cub::DeviceScan::InclusiveSum, input<double>(), output<double>(), 100);
+#endif
+}
+
+#ifdef EVERY_OPERATION
+struct Pair {
+  int count;
+  double total;
+};
+
+void runs() {
+  const auto add = [] __host__ __device__(Pair a, Pair b) { return Pair{a.count + b.count, a.total + b.total}; };
+  const auto mean = [] __host__ __device__(Pair pair) { return pair.total / pair.count; };
+  int* const keys = input<int>();
+  MAKE("means", 2, cub::DeviceReduce::ReduceByKey, keys, thrust::make_discard_iterator(), input<Pair>(),
+       thrust::make_transform_output_iterator(output<double>(), mean), input<int>(), add, many);
+  MAKE("encode", 2, cub::DeviceRunLengthEncode::Encode, keys, output<int>(), output<int>(), input<int>(), many);
+  MAKE("long runs", 2, cub::DeviceRunLengthEncode::NonTrivialRuns, keys, output<int>(), output<int>(), input<int>(),
+       many);
+  std::printf("thrust\n");
+  thrust::reduce_by_key(thrust::device, keys, keys + many, input<float>(), output<int>(), output<float>());
+}
+#endif
+
+} // namespace
+
+int main() {
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  scans();
+#ifdef EVERY_OPERATION
+  runs();
+#endif
+}
