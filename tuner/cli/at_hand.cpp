@@ -1,6 +1,8 @@
-// What this machine has for a command to go by: its toolkits, and the results that came with the program.
+// What this machine has for a command to go by: its GPU, its toolkits, and the results that came with the program.
 #include "cli/steps.hpp"
 #include "db/results_files.hpp"
+#include "fleet/device_list.hpp"
+#include "measure/bench_process.hpp"
 
 namespace primtune {
 
@@ -19,6 +21,10 @@ std::vector<fs::path> shipped_results() {
     }
   }
   return {files.begin(), files.end()};
+}
+
+DeviceInfo gpu_at_hand(const Arguments& arguments) {
+  return BenchProcess(measure_command(std::nullopt, parse_one_device(arguments.device)), {}).describe();
 }
 
 std::optional<ToolsAtHand> tools_at_hand(const Arguments& arguments, Arch arch) {

@@ -1,8 +1,6 @@
 #include "optimize/optimize.hpp"
 #include "cli/steps.hpp"
 #include "db/results_files.hpp"
-#include "fleet/device_list.hpp"
-#include "measure/bench_process.hpp"
 #include "report/cards.hpp"
 #include "report/own_calls.hpp"
 
@@ -28,8 +26,7 @@ void check_optimize_arguments(const Arguments& arguments) {
 ExitStatus run_optimize(const Arguments& arguments) {
   check_optimize_arguments(arguments);
   const double max_regression = arguments.regression_limit();
-  // The worker has left the GPU again before the program starts.
-  const DeviceInfo gpu = BenchProcess(measure_command(std::nullopt, parse_one_device(arguments.device)), {}).describe();
+  const DeviceInfo gpu = gpu_at_hand(arguments);
   const Platform* platform = gpu.arch.platform;
   if (platform->recorder == nullptr) {
     throw missing("programs cannot be optimized on {}'s GPUs; name their calls in a workload file", platform->vendor);

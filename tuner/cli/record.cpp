@@ -1,6 +1,4 @@
 #include "cli/steps.hpp"
-#include "fleet/device_list.hpp"
-#include "measure/bench_process.hpp"
 #include "record/own_rows.hpp"
 #include "record/presentation.hpp"
 #include "record/recorded_workloads.hpp"
@@ -76,8 +74,7 @@ ExitStatus run_record(const Arguments& arguments) {
     throw bad_input("name the program to record, as in `primtune record -- python train.py`");
   }
   check_outputs(arguments);
-  // The worker has left the GPU again before the program starts.
-  const DeviceInfo gpu = BenchProcess(measure_command(std::nullopt, parse_one_device(arguments.device)), {}).describe();
+  const DeviceInfo gpu = gpu_at_hand(arguments);
   const KnownRows rows = rows_at_hand(arguments, gpu.arch);
   const Profile profile = record_program({arguments.operands, gpu, arguments.keep_keys, [](const std::string& reason) {
                                             std::cerr << "primtune: warning: " + reason + "\n";

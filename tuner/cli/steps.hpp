@@ -3,6 +3,7 @@
 
 #include "cli/command.hpp"
 #include "inspect/rows/known_rows.hpp"
+#include "model/job.hpp"
 #include "select/staleness.hpp"
 
 namespace primtune {
@@ -10,6 +11,8 @@ namespace primtune {
 // Beside an installed program, or in the checkout above a build directory.
 std::vector<fs::path> shipped_results();
 
+// That of --device. The worker that describes it has left it again, so a program can have it alone.
+DeviceInfo gpu_at_hand(const Arguments& arguments);
 // A toolkit that is missing or broken is no error, unless a library was named.
 std::optional<ToolsAtHand> tools_at_hand(const Arguments& arguments, Arch arch);
 // The same for each platform that `selections` have.

@@ -42,6 +42,10 @@ struct HotCall {
   [[nodiscard]] std::string name() const { return fmt::format("{} ({})", workload().name(), own().title); }
 };
 
+// The numbers by which a program knows a call, as a row holds them.
+inline std::string name_text(std::uint64_t name) { return fmt::format("{:08x}", name); }
+inline std::string key_text(std::uint64_t key) { return fmt::format("{:016x}", key); }
+
 // A cell's weight is the microseconds that stock takes at that size in one run of the program.
 inline int weight_of_time(double nanoseconds) {
   return static_cast<int>(std::clamp(nanoseconds / 1000 + 0.5, 1.0, 2e9));

@@ -49,7 +49,7 @@ std::optional<Workload> class_of_offer(const injected::OfferedCall& offer, Arch 
   const OptIn* opt_in = opt_ins().front();
   Workload workload{.operation = *operation,
                     .opt_in = offer.has_opt_in && arch >= opt_in->oldest ? opt_in : nullptr,
-                    .own_name = fmt::format("{:08x}", offer.name)};
+                    .own_name = name_text(offer.name)};
   for (const int widest : (*operation)->widest_classes) {
     const std::size_t place = workload.arguments.size();
     const int bytes = widest == 0 ? 0 : offer.widths.at(place);
@@ -149,9 +149,8 @@ private:
       code_[offer.file] = stock_code_in({offer.file}, settings_.gpu.arch);
     }
     const std::set<std::string>& digests = code_[offer.file][kernel];
-    return std::make_shared<const Custom>(
-        Custom{.digest = digests.empty() ? OwnCall::unknown_code : *digests.begin(),
-               .own_call = OwnCall{fmt::format("{:016x}", offer.key), own_title(call), kernel}});
+    return std::make_shared<const Custom>(Custom{.digest = digests.empty() ? OwnCall::unknown_code : *digests.begin(),
+                                                 .own_call = OwnCall{key_text(offer.key), own_title(call), kernel}});
   }
 
   const OptimizeSettings& settings_;

@@ -116,7 +116,7 @@ public:
           // In a trial build, a candidate's number takes the place of a call's name.
           Call numbered = call.hot.call;
           numbered.workload.opt_in = candidate.implementation->description().opt_in;
-          numbered.workload.own_name = fmt::format("{:08x}", numbers_.size() + 1);
+          numbered.workload.own_name = name_text(numbers_.size() + 1);
           numbers_.emplace(built, numbers_.size() + 1);
           choices[RowKey::of(call.hot.key().arch, call.hot.key().series, numbered)] = {numbered, Row::of(candidate),
                                                                                        "a candidate"};
@@ -153,8 +153,8 @@ public:
 
 private:
   [[nodiscard]] CallTrials* call_named(std::uint32_t name) const {
-    const auto found = std::ranges::find(calls_, fmt::format("{:08x}", name),
-                                         [](const CallTrials& each) { return each.hot.workload().own_name; });
+    const auto found =
+        std::ranges::find(calls_, name_text(name), [](const CallTrials& each) { return each.hot.workload().own_name; });
     return found == calls_.end() ? nullptr : &*found;
   }
 
@@ -162,7 +162,7 @@ private:
     has_offers_ = true;
     const CallTrials* call = call_named(offer.name);
     std::vector<unsigned> order;
-    if (call == nullptr || call->hot.own().key != fmt::format("{:016x}", offer.key) || unsound_.contains(offer.name)) {
+    if (call == nullptr || call->hot.own().key != key_text(offer.key) || unsound_.contains(offer.name)) {
       return order;
     }
     for (const Candidate& candidate : call->candidates) {
