@@ -84,7 +84,10 @@ inline void store_pair(unsigned long long* to, unsigned long long low, unsigned 
 
 inline void wait_for_previous_kernel() {}
 
+inline std::uintptr_t furthest_prefetch = 0;
+
 inline void prefetch_line(const volatile void* address) {
+  furthest_prefetch = max(furthest_prefetch, reinterpret_cast<std::uintptr_t>(address));
   static_cast<void>(*static_cast<const volatile char*>(address));
 }
 template <class T> void make_opaque(T& /*value*/) {}

@@ -43,5 +43,46 @@ TEST(NativeKernels, CompareOnlyNeighboursAndReportTheLastKeyOfARun) {
   EXPECT_EQ(WithIterators::runs_by_an_equality(), "");
 }
 
+TEST(NativeKernels, PrefetchLaterSharesUpToTheEndOfTheArray) {
+  using Tile = Policy<64, 4>;
+  constexpr unsigned ahead = (4U << 20U) / sizeof(int);
+  constexpr std::size_t whole_shares = 5;
+  constexpr unsigned share = Share<Tile, unsigned>::capacity;
+  constexpr unsigned items = ahead + ((whole_shares + 1) * share) - 1;
+  const FencedBuffer<int> array(std::vector<int>(items), 1);
+  furthest_prefetch = 0;
+  emulation::launch({8, Tile::threads, 4, chunk_bytes, 0}, [&](void* /*shared*/) {
+    Share<Tile, unsigned>(items).prefetch_ahead<sizeof(int)>(array.data(), items);
+  });
+  EXPECT_EQ(furthest_prefetch, reinterpret_cast<std::uintptr_t>(array.data() + ahead + (whole_shares * share)) - 128);
+}
+
+template <std::size_t Bytes> bool passes_between_tiles() {
+  using Carry = std::array<unsigned char, Bytes>;
+  using States = TileStates<Carry, 64>;
+  Carry carry{};
+  std::iota(carry.begin(), carry.end(), 0xc1);
+  std::array<Word, 8> entry{};
+  bool is_whole = false;
+  emulation::launch({1, warp_size, 1, chunk_bytes, 0}, [&](void* /*shared*/) {
+    if (const States states(entry.data()); lane() == 0) {
+      states.publish(0, States::own, carry);
+      const Word first_word = entry[0];
+      states.publish(0, States::inclusive, carry);
+      is_whole = states.read(0).status == States::inclusive && states.read(0).carry == carry;
+      entry[0] = first_word;
+      is_whole = is_whole && states.read(0).status == (Bytes < sizeof(Word) ? States::own : States::empty);
+    }
+  });
+  return is_whole;
+}
+
+TEST(NativeKernels, PassACarryOfAnySizeAndRefuseOneOfTwoWrites) {
+  const auto passed = []<std::size_t... Sizes>(std::index_sequence<Sizes...>) {
+    return std::vector{passes_between_tiles<Sizes + 1>()...};
+  }(std::make_index_sequence<40>());
+  EXPECT_EQ(passed, std::vector(40, true));
+}
+
 } // namespace
 } // namespace primtune::native::testing

@@ -45,24 +45,6 @@ Strings prospects_in(const Strings& names, const KnownRows& rows) {
   return lines;
 }
 
-TEST(InspectRows, ANativeKernelIsFoundThoughItsOperandsAreWrapped) {
-  const Strings names = captured("predicted_native_3.0");
-  const std::string stock = *std::ranges::find_if(names, [](const std::string& name) {
-    return occurrences(name, "DeviceScanKernel") != 0 && occurrences(name, "InputValueIl") != 0;
-  });
-  const auto architectures_with = [&](const std::string& input) {
-    NativeKernels kernels;
-    kernels.add(
-        fmt::format("void {0}run_tiles<900, Policy, {0}Scan<long, {0}OneByOne<{1}>, int*, cuda::std::plus<void>, "
-                    "{0}FromValue<long, false, {0}Initialising<long, cub::detail::InputValue<long, long*>>>>, "
-                    "Targets>()",
-                    "primtune::native::", input));
-    return kernels.architectures_of(read_call(demangle(stock).value_or("")).value_or(FoundCall{}));
-  };
-  EXPECT_THAT(architectures_with("int*"), ::testing::ElementsAre(Arch{90}));
-  EXPECT_THAT(architectures_with("char*"), ::testing::IsEmpty());
-}
-
 TEST(InspectRows, ANativeBuildShowsWhatEachCallTook) {
   EXPECT_THAT(prospects_in(captured("predicted_native_3.0"), rows_of(made_up_results(predicted_rows()))),
               ::testing::UnorderedElementsAre(

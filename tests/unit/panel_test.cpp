@@ -38,6 +38,12 @@ TEST(ConfirmedCells, GoThroughThrustOnlyForTheRowsThatItTakes) {
   EXPECT_THAT(confirmed_cells("rbk.i32.i32.sum", "offset64"), Not(Contains(HasSubstr("thrust"))));
 }
 
+TEST(ConfirmedCells, LieBetweenThePowersOfTwoOnEachStandInWhereStockHasFewWaves) {
+  const Strings cells = confirmed_cells("native_scan.any32.any", "any");
+  EXPECT_THAT(cells, IsSupersetOf({"3145728+array", "3145728+difference", "6291456+gather"}));
+  EXPECT_THAT(cells, Not(Contains("12582912+array")));
+}
+
 TEST(ConfirmedCells, KeepTheirConditionApartFromAnExponentsSign) {
   for (const std::string runs : {"", "constant", "zipf 1.5", "zipf 1e+01"}) {
     for (const std::string condition : {"", "warm", "gather"}) {

@@ -25,8 +25,10 @@ Form form_of(const StandIn& stand_in, const Workload& workload) {
 
 // Stand-ins are many, so each has fewer sizes than a call of its own would.
 bool is_timed_on_each(const Cell& cell) {
-  const bool is_near_crossovers = cell.items >= two_to(18) && cell.items <= two_to(22);
-  return cell.weight > 0 ||
+  const bool is_near_crossovers = cell.items >= two_to(18) && cell.items < two_to(20);
+  // These take stock a wave or two of blocks, so its speed jumps between one power of two and the next.
+  const bool fills_few_waves = cell.items >= two_to(20) && cell.items <= two_to(23);
+  return cell.weight > 0 || fills_few_waves ||
          (std::has_single_bit(cell.items) && (is_near_crossovers || std::countr_zero(cell.items) % 2 == 0));
 }
 

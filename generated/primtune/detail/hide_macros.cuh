@@ -126,6 +126,8 @@
 #undef DispatchUniqueByKey
 #pragma push_macro("DoubleBuffer")
 #undef DoubleBuffer
+#pragma push_macro("Element")
+#undef Element
 #pragma push_macro("Elements")
 #undef Elements
 #pragma push_macro("Else")
@@ -176,8 +178,8 @@
 #undef GridWork
 #pragma push_macro("Heads")
 #undef Heads
-#pragma push_macro("Held")
-#undef Held
+#pragma push_macro("HeldBytes")
+#undef HeldBytes
 #pragma push_macro("Hub")
 #undef Hub
 #pragma push_macro("In")
@@ -186,8 +188,6 @@
 #undef Index
 #pragma push_macro("Init")
 #undef Init
-#pragma push_macro("Initialising")
-#undef Initialising
 #pragma push_macro("InputValue")
 #undef InputValue
 #pragma push_macro("Invoke")
@@ -208,6 +208,10 @@
 #undef Job
 #pragma push_macro("Join")
 #undef Join
+#pragma push_macro("JoinTallies")
+#undef JoinTallies
+#pragma push_macro("KeepEarlier")
+#undef KeepEarlier
 #pragma push_macro("Kept")
 #undef Kept
 #pragma push_macro("Kernel")
@@ -218,10 +222,6 @@
 #undef KeyValuePair
 #pragma push_macro("Keys")
 #undef Keys
-#pragma push_macro("KeysIn")
-#undef KeysIn
-#pragma push_macro("KeysOut")
-#undef KeysOut
 #pragma push_macro("Kind")
 #undef Kind
 #pragma push_macro("L2Ns")
@@ -288,8 +288,6 @@
 #undef Offsets
 #pragma push_macro("OnPointers")
 #undef OnPointers
-#pragma push_macro("OneByOne")
-#undef OneByOne
 #pragma push_macro("Ones")
 #undef Ones
 #pragma push_macro("Op")
@@ -450,6 +448,8 @@
 #undef Tables
 #pragma push_macro("Tag")
 #undef Tag
+#pragma push_macro("Tally")
+#undef Tally
 #pragma push_macro("Targets")
 #undef Targets
 #pragma push_macro("Template")
@@ -490,8 +490,6 @@
 #undef Value
 #pragma push_macro("Values")
 #undef Values
-#pragma push_macro("ValuesIn")
-#undef ValuesIn
 #pragma push_macro("Vector")
 #undef Vector
 #pragma push_macro("Wanted")
@@ -522,6 +520,8 @@
 #undef address
 #pragma push_macro("after")
 #undef after
+#pragma push_macro("ahead")
+#undef ahead
 #pragma push_macro("algorithm")
 #undef algorithm
 #pragma push_macro("alignas")
@@ -626,6 +626,8 @@
 #undef begin_bit
 #pragma push_macro("begins")
 #undef begins
+#pragma push_macro("begun_before")
+#undef begun_before
 #pragma push_macro("bf16")
 #undef bf16
 #pragma push_macro("bit")
@@ -640,6 +642,8 @@
 #undef blocks
 #pragma push_macro("bool")
 #undef bool
+#pragma push_macro("break")
+#undef break
 #pragma push_macro("by")
 #undef by
 #pragma push_macro("by_memory")
@@ -686,6 +690,8 @@
 #undef capacity
 #pragma push_macro("carry")
 #undef carry
+#pragma push_macro("carry_bits")
+#undef carry_bits
 #pragma push_macro("carry_bytes")
 #undef carry_bytes
 #pragma push_macro("chain")
@@ -852,6 +858,8 @@
 #undef dispatch_with_accum
 #pragma push_macro("distance")
 #undef distance
+#pragma push_macro("distance_bytes")
+#undef distance_bytes
 #pragma push_macro("dlopen")
 #undef dlopen
 #pragma push_macro("dlsym")
@@ -924,6 +932,8 @@
 #undef evaluate
 #pragma push_macro("evaluate_batch")
 #undef evaluate_batch
+#pragma push_macro("evaluate_over")
+#undef evaluate_over
 #pragma push_macro("even_factor")
 #undef even_factor
 #pragma push_macro("exact")
@@ -1068,10 +1078,14 @@
 #undef has_users_code
 #pragma push_macro("has_value")
 #undef has_value
+#pragma push_macro("headless_runs")
+#undef headless_runs
 #pragma push_macro("heads")
 #undef heads
 #pragma push_macro("heads_from")
 #undef heads_from
+#pragma push_macro("held_bytes")
+#undef held_bytes
 #pragma push_macro("high")
 #undef high
 #pragma push_macro("holds")
@@ -1132,8 +1146,6 @@
 #undef inline
 #pragma push_macro("input")
 #undef input
-#pragma push_macro("input_of")
-#undef input_of
 #pragma push_macro("int")
 #undef int
 #pragma push_macro("int16_t")
@@ -1168,8 +1180,6 @@
 #undef is_first
 #pragma push_macro("is_first_list")
 #undef is_first_list
-#pragma push_macro("is_first_warp")
-#undef is_first_warp
 #pragma push_macro("is_in_a_kernel")
 #undef is_in_a_kernel
 #pragma push_macro("is_inclusive")
@@ -1194,8 +1204,8 @@
 #undef is_pointer
 #pragma push_macro("is_same_v")
 #undef is_same_v
-#pragma push_macro("is_scalar_v")
-#undef is_scalar_v
+#pragma push_macro("is_scalar")
+#undef is_scalar
 #pragma push_macro("is_sum")
 #undef is_sum
 #pragma push_macro("is_trivially_copy_constructible_v")
@@ -1210,6 +1220,8 @@
 #undef it_value_t
 #pragma push_macro("item")
 #undef item
+#pragma push_macro("item_bytes")
+#undef item_bytes
 #pragma push_macro("item_kind")
 #undef item_kind
 #pragma push_macro("item_t")
@@ -1220,8 +1232,6 @@
 #undef items_for
 #pragma push_macro("items_per_thread")
 #undef items_per_thread
-#pragma push_macro("iterator")
-#undef iterator
 #pragma push_macro("iterator_kind")
 #undef iterator_kind
 #pragma push_macro("its")
@@ -1580,12 +1590,12 @@
 #undef per_chunk
 #pragma push_macro("per_round")
 #undef per_round
+#pragma push_macro("piece")
+#undef piece
 #pragma push_macro("pieces")
 #undef pieces
 #pragma push_macro("place")
 #undef place
-#pragma push_macro("places")
-#undef places
 #pragma push_macro("places_")
 #undef places_
 #pragma push_macro("plain_rows")
@@ -1598,8 +1608,6 @@
 #undef pointee_t
 #pragma push_macro("pointer")
 #undef pointer
-#pragma push_macro("points_at_structs")
-#undef points_at_structs
 #pragma push_macro("policy")
 #undef policy
 #pragma push_macro("policy_hub")
@@ -1612,6 +1620,8 @@
 #undef pragma
 #pragma push_macro("prefetch")
 #undef prefetch
+#pragma push_macro("prefetch_ahead")
+#undef prefetch_ahead
 #pragma push_macro("prefetch_line")
 #undef prefetch_line
 #pragma push_macro("prefix")
@@ -1684,6 +1694,8 @@
 #undef raw
 #pragma push_macro("raw_t")
 #undef raw_t
+#pragma push_macro("reach")
+#undef reach
 #pragma push_macro("reaches_the_end")
 #undef reaches_the_end
 #pragma push_macro("read")
@@ -1840,6 +1852,8 @@
 #undef shared_pointee_t
 #pragma push_macro("shift_in_differences")
 #undef shift_in_differences
+#pragma push_macro("shift_of")
+#undef shift_of
 #pragma push_macro("short")
 #undef short
 #pragma push_macro("size")
@@ -1894,8 +1908,6 @@
 #undef start_load
 #pragma push_macro("start_loads")
 #undef start_loads
-#pragma push_macro("start_of")
-#undef start_of
 #pragma push_macro("start_word_copy")
 #undef start_word_copy
 #pragma push_macro("starts")
@@ -1916,8 +1928,12 @@
 #undef static_cast
 #pragma push_macro("status")
 #undef status
+#pragma push_macro("status_in")
+#undef status_in
 #pragma push_macro("status_shift")
 #undef status_shift
+#pragma push_macro("statuses")
+#undef statuses
 #pragma push_macro("std_plus")
 #undef std_plus
 #pragma push_macro("stem")
@@ -1982,6 +1998,8 @@
 #undef sum
 #pragma push_macro("sum_of_lanes")
 #undef sum_of_lanes
+#pragma push_macro("sum_through_lane")
+#undef sum_through_lane
 #pragma push_macro("system_header")
 #undef system_header
 #pragma push_macro("table_of")
@@ -2180,6 +2198,8 @@
 #undef wait_for_staging
 #pragma push_macro("warp")
 #undef warp
+#pragma push_macro("warp_")
+#undef warp_
 #pragma push_macro("warp_size")
 #undef warp_size
 #pragma push_macro("warps")
@@ -2210,12 +2230,16 @@
 #undef with_row
 #pragma push_macro("with_scratch")
 #undef with_scratch
+#pragma push_macro("within_tiles")
+#undef within_tiles
 #pragma push_macro("within_warp")
 #undef within_warp
 #pragma push_macro("word")
 #undef word
 #pragma push_macro("word_bytes")
 #undef word_bytes
+#pragma push_macro("word_of")
+#undef word_of
 #pragma push_macro("words")
 #undef words
 #pragma push_macro("words_per_sector")

@@ -16,7 +16,7 @@ template <class Policy, class Job> inline constexpr int shared_bytes = sizeof(ty
 // For the launch bounds. Left alone, the compiler loads a whole span of an array into registers, and they hold fewer
 // blocks than shared memory would. A user's functions get no bound, which is 0, since they may need any number.
 template <class Policy, class Job> struct Residency {
-  static constexpr int by_shared_memory = 227 * 1024 / (shared_bytes<Policy, Job> + reserved_for_a_block);
+  static constexpr int by_shared_memory = resident_blocks(Policy::threads, shared_bytes<Policy, Job>);
   static constexpr int by_registers = 64 * 1024 / (56 * (Policy::threads < 128 ? 128 : Policy::threads));
   static constexpr int most_blocks = by_shared_memory < by_registers ? by_shared_memory : by_registers;
   static constexpr int blocks = Job::has_users_code ? 0 : most_blocks;

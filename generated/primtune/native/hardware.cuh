@@ -49,7 +49,7 @@ template <class T> PRIMTUNE_DEVICE void make_opaque(T& value) {
 }
 
 // It lets the compiler join neighbouring loads from global memory there, unless that knows the address as a sum of
-// others.
+// others. It is for scalars only: nvcc 13.0 aborts on the address of a struct that starts with a byte.
 template <int Bytes> PRIMTUNE_DEVICE void assume_aligned(const volatile void* address) {
   const void* global = const_cast<const void*>(address);
   static_cast<void>(__builtin_assume_aligned(global, Bytes));

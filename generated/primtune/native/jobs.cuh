@@ -17,6 +17,9 @@ template <class T>
 inline constexpr bool can_hold = sizeof(T) <= widest_item && ::cuda::std::is_trivially_copy_constructible_v<T> &&
                                  ::cuda::std::is_trivially_destructible_v<T>;
 
+template <class T>
+inline constexpr bool is_scalar<T, ::cuda::std::enable_if_t<detail::is_number<T>&& __is_class(T)>> = true;
+
 // What a type is among the keys of class rows.
 template <class T> using class_of = detail::if_t<can_hold<T>, any_of_width<width_of<T>>, detail::unmeasured>;
 

@@ -20,17 +20,18 @@ template <class Policy, class Carry, class Join> class LookBack {
 
 public:
   // Only the totals of the first `joined_warps` are joined. In all tiles but the last, that is all of them.
-  PRIMTUNE_DEVICE LookBack(WarpTotals<Policy, Carry>& shared, Word* storage, Join join, int joined_warps = warps)
-      : shared_(shared), states_(storage), join_(join), joined_warps_(joined_warps) {}
+  PRIMTUNE_DEVICE LookBack(WarpTotals<Policy, Carry>& shared, Word* storage, Join join, int warp,
+                           int joined_warps = warps)
+      : shared_(shared), states_(storage), join_(join), warp_(warp), joined_warps_(joined_warps) {}
 
   // The whole block calls it, with each warp's total in its last lane. Work that needs no prefix is best done next,
   // while the earlier tiles catch up.
   PRIMTUNE_DEVICE void announce(const Carry& total) {
     if (lane() == warp_size - 1) {
-      shared_.of_warp[warp()] = Pieces<Carry>::of(total);
+      shared_.of_warp[warp_] = Pieces<Carry>::of(total);
     }
     __syncthreads();
-    if (warp() == 0) {
+    if (warp_ == 0) {
       through_warp_ =
           Pieces<Carry>::of(scan_lanes<warps>(shared_.of_warp[min(lane(), warps - 1)].value(), join_, joined_warps_));
       wait_for_previous_kernel(); // which clears the states
@@ -40,7 +41,7 @@ public:
 
   // The whole block calls it too. The grid's first warp gets bytes of zero.
   PRIMTUNE_DEVICE Carry before_warp() {
-    if (warp() == 0) {
+    if (warp_ == 0) {
       Carry through = through_warp_.value();
       Pieces<Carry> first{};
       if (blockIdx.x > 0) {
@@ -61,7 +62,7 @@ public:
       }
     }
     __syncthreads();
-    return shared_.of_warp[warp()].value();
+    return shared_.of_warp[warp_].value();
   }
 
 private:
@@ -95,27 +96,16 @@ private:
       const unsigned inclusive = __ballot_sync(all_lanes, state.status == States::inclusive);
       const unsigned needed = inclusive ^ (inclusive - 1); // up to the first of them, or else all
       if ((__ballot_sync(all_lanes, state.status == States::empty) & needed) == 0) {
-        return {inclusive == 0 ? States::own : States::inclusive, fold_lanes(state.carry, __popc(needed))};
+        return {inclusive == 0 ? States::own : States::inclusive, fold_lanes(state.carry, join_, __popc(needed))};
       }
       sleep_for(Policy::pause_ns);
     }
   }
 
-  // Of the first lanes, of which lane 0 has the latest tile.
-  PRIMTUNE_DEVICE Carry fold_lanes(Carry carry, int count) {
-#pragma unroll
-    for (int distance = 1; distance < warp_size; distance *= 2) {
-      const Carry earlier = from_lane(carry, lane() + distance);
-      if (lane() + distance < count) {
-        carry = join_(earlier, carry);
-      }
-    }
-    return from_lane(carry, 0);
-  }
-
   WarpTotals<Policy, Carry>& shared_;
   States states_;
   Join join_;
+  int warp_;
   int joined_warps_;
   Pieces<Carry> through_warp_{}; // in the first warp, whose lanes stand for the warps
 };

@@ -55,16 +55,9 @@ public:
   template <class Iterator> PRIMTUNE_DEVICE void start_load(Iterator from, int size) {
     if constexpr (is_array_of<Iterator, T>) {
       start_copying<capacity * sizeof(T), alignof(T)>(bytes(), from, size * static_cast<int>(sizeof(T)));
+    } else if constexpr (ArrayUnder<Iterator>::exists) {
+      evaluate_over(ArrayUnder<Iterator>::of(from), from, size);
     } else {
-      if constexpr (ArrayUnder<Iterator>::exists) {
-        // The iterator still reads its array itself, since a functor may take an element's address.
-        const auto* array = ArrayUnder<Iterator>::of(from);
-        prefetch(array, size * static_cast<int>(sizeof(*array)));
-        if (per_chunk > 1 && size == capacity && is_chunk_aligned(array)) {
-          evaluate<per_chunk>(from, size);
-          return;
-        }
-      }
       evaluate<1>(from, size);
     }
   }
@@ -86,6 +79,19 @@ public:
 private:
   static PRIMTUNE_DEVICE int byte_of(int item) { return item * width_of<T>; }
   PRIMTUNE_DEVICE auto bytes() { return SpreadBytes<Policy::items * width_of<T> / chunk_bytes>(bytes_); }
+
+  // The iterator still reads its array itself, since a functor may take an element's address.
+  template <class Element, class Iterator>
+  PRIMTUNE_DEVICE void evaluate_over(const volatile Element* array, Iterator from, int size) {
+    prefetch(array, size * static_cast<int>(sizeof(Element)));
+    if constexpr (per_chunk > 1 && is_scalar<Element>) {
+      if (size == capacity && is_chunk_aligned(array)) {
+        evaluate<per_chunk>(from, size);
+        return;
+      }
+    }
+    evaluate<1>(from, size);
+  }
 
   // In a round each lane takes `Width` neighbours. A batch of rounds has no test between its loads, so they overlap.
   template <int Width, class Iterator> PRIMTUNE_DEVICE void evaluate(Iterator from, int size) {

@@ -17,12 +17,14 @@ inline constexpr int sector_bytes = 32;
 template <class Carry, int EntryBytes> class TileStates {
   static constexpr int bytes_per_word = 7;
   static constexpr int status_shift = 8 * bytes_per_word;
+  static constexpr Word carry_bits = (Word{1} << status_shift) - 1;
   static constexpr int carry_bytes = sizeof(Carry);
   static constexpr int used_words = (carry_bytes + bytes_per_word - 1) / bytes_per_word;
   static_assert(used_words * sizeof(Word) <= EntryBytes && EntryBytes % sector_bytes == 0);
 
 public:
-  enum Status : unsigned { empty, own, inclusive };
+  // They share no bit, so words of two writes have only `empty` in common.
+  enum Status : unsigned { empty = 0, own = 1, inclusive = 2 };
 
   struct State {
     Status status;
@@ -44,10 +46,11 @@ public:
     const auto pieces = Pieces<Carry>::of(carry);
     Word made[used_words + 1]{};
 #pragma unroll
-    for (int i = 0; i < carry_bytes; ++i) {
-      made[i / bytes_per_word] |= byte_of(pieces.words[i / 4], i % 4) << (8 * (i % bytes_per_word));
+    for (int i = 0; i < Pieces<Carry>::count; ++i) {
+      made[word_of(i)] |= Word{pieces.words[i]} << shift_of(i);
+      made[word_of(i) + 1] |= Word{pieces.words[i]} >> (status_shift - shift_of(i));
     }
-    const auto word = [&](int i) { return made[i] | (Word{status} << status_shift); };
+    const auto word = [&](int i) { return (made[i] & carry_bits) | (Word{status} << status_shift); };
 #pragma unroll
     for (int i = 0; i < used_words; i += 2) {
       i + 1 == used_words ? store_word(at(tile) + i, word(i)) : store_pair(at(tile) + i, word(i), word(i + 1));
@@ -55,25 +58,30 @@ public:
   }
 
   PRIMTUNE_DEVICE State read(int tile) const {
-    Word found[used_words + 1];
+    Word found[used_words + 1]{};
 #pragma unroll
     for (int i = 0; i < used_words; i += 2) {
       i + 1 == used_words ? load_word(at(tile) + i, found[i]) : load_pair(at(tile) + i, found[i], found[i + 1]);
     }
-    auto status = static_cast<Status>(found[0] >> status_shift);
+    const auto status_in = [&](int i) { return static_cast<Status>(found[i] >> status_shift); };
+    unsigned statuses = status_in(0);
+#pragma unroll
+    for (int i = 1; i < used_words; ++i) {
+      statuses &= status_in(i);
+    }
     Pieces<Carry> pieces{};
 #pragma unroll
-    for (int i = 0; i < carry_bytes; ++i) {
-      const Word word = found[i / bytes_per_word];
-      pieces.words[i / 4] |= static_cast<unsigned>(byte_of(word, i % bytes_per_word)) << (8 * (i % 4));
-      status = word >> status_shift == status ? status : empty;
+    for (int i = 0; i < Pieces<Carry>::count; ++i) {
+      pieces.words[i] = static_cast<unsigned>(((found[word_of(i)] & carry_bits) >> shift_of(i)) |
+                                              (found[word_of(i) + 1] << (status_shift - shift_of(i))));
     }
-    return {status, pieces.value()};
+    return {static_cast<Status>(statuses), pieces.value()};
   }
 
 private:
-  // By shifts, since copying bytes would put the words in local memory.
-  static PRIMTUNE_DEVICE Word byte_of(Word word, int i) { return (word >> (8 * i)) & 0xffU; }
+  // Where a piece of the carry starts. It is moved by shifts, since copying bytes would put the words in local memory.
+  static PRIMTUNE_DEVICE int word_of(int piece) { return 32 * piece / status_shift; }
+  static PRIMTUNE_DEVICE int shift_of(int piece) { return 32 * piece % status_shift; }
 
   PRIMTUNE_DEVICE Word* at(int tile) const {
     return storage_ + (static_cast<Word>(tile) * (EntryBytes / sizeof(Word)));

@@ -11,7 +11,6 @@ inline constexpr int warp_size = 32;
 inline constexpr unsigned all_lanes = ~0U;
 
 PRIMTUNE_DEVICE int lane() { return static_cast<int>(threadIdx.x % warp_size); }
-PRIMTUNE_DEVICE int warp() { return static_cast<int>(threadIdx.x / warp_size); }
 
 template <class T> struct Pieces {
   static constexpr int count = (sizeof(T) + 3) / 4;
@@ -50,6 +49,25 @@ PRIMTUNE_DEVICE T scan_lanes(T value, Op op, int lanes = MostLanes) {
     }
   }
   return value;
+}
+
+template <int MostLanes = warp_size> PRIMTUNE_DEVICE unsigned sum_through_lane(unsigned count) {
+  return scan_lanes<MostLanes>(count, [](unsigned earlier, unsigned later) { return earlier + later; });
+}
+
+// Of the first `lanes`, of which lane 0 has the latest value. All lanes get it.
+template <class T, class Op> PRIMTUNE_DEVICE T fold_lanes(T value, Op op, int lanes) {
+#pragma unroll
+  for (int distance = 1; distance < warp_size; distance *= 2) {
+    if (distance >= lanes) {
+      break;
+    }
+    const T earlier = from_lane(value, lane() + distance);
+    if (lane() + distance < lanes) {
+      value = op(earlier, value);
+    }
+  }
+  return from_lane(value, 0);
 }
 
 } // namespace primtune::native

@@ -28,9 +28,7 @@ const NativeKernel* native_kernel_of(const FoundCall& call) {
 // One spelling for what CUB's kernel and the native one are given.
 std::string as_passed(const std::string& type) {
   const TemplateId id = split_template(type);
-  const bool is_wrapper = id.is("primtune::native::BuiltIn") || id.is("primtune::native::OneByOne") ||
-                          id.is("primtune::native::Initialising");
-  if (is_wrapper && !id.arguments.empty()) {
+  if (id.is("primtune::native::BuiltIn") && !id.arguments.empty()) {
     return as_passed(id.arguments.back());
   }
   if (id.is("primtune::native::FromFirstItem") || id.is("cub::NullType")) {

@@ -14,8 +14,8 @@ template <class Keys, class Offsets, class Lengths, class Count, class Equality,
   using in_its_class = job;
   using class_rows = tunings<class_of<Key>, length_class_of<Length>, any>;
 
-  template <class Items, class KeysIn, class... Others> static auto of(Items items, KeysIn keys, Others... others) {
-    return native::non_trivial_runs_job<Key, Length>(native::input_of<Key>(keys), others..., items);
+  template <class Items, class... Arguments> static auto of(Items items, Arguments... arguments) {
+    return native::non_trivial_runs_job<Key, Length>(arguments..., items);
   }
 };
 

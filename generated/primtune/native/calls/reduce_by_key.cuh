@@ -18,10 +18,8 @@ struct job {
       detail::if_t<counts_items<Accum, Op, Values>, encode::tunings<class_of<Key>, length_class_of<Accum>, any>,
                    tunings<class_of<Key>, class_of<Accum>, any, any>>;
 
-  template <class Items, class KeysIn, class KeysOut, class ValuesIn, class... Others>
-  static auto of(Items items, KeysIn keys, KeysOut unique, ValuesIn values, Others... others) {
-    return native::reduce_by_key_job<Key, Folded>(native::input_of<Key>(keys), unique, native::input_of<Folded>(values),
-                                                  others..., items);
+  template <class Items, class... Arguments> static auto of(Items items, Arguments... arguments) {
+    return native::reduce_by_key_job<Key, Folded>(arguments..., items);
   }
 };
 

@@ -15,12 +15,11 @@ struct job {
   using class_rows = tunings<class_of<Accum>, any, any, any>;
 
   static auto of(unsigned long long items, detail::raw_t<In> in, detail::raw_t<Out> out, Op op, Init initial) {
-    const auto input = native::input_of<Folded>(in);
     if constexpr (detail::are_same<Form, inclusive>) {
-      return native::scan_job<Folded>(input, out, op, FromFirstItem{}, items);
+      return native::scan_job<Folded>(in, out, op, FromFirstItem{}, items);
     } else {
-      const auto start = native::start_of<Folded, !detail::are_same<Form, exclusive>>(initial);
-      return native::scan_job<Folded>(input, out, op, start, items);
+      using Start = FromValue<typename Init::value_type, !detail::are_same<Form, exclusive>, Init>;
+      return native::scan_job<Folded>(in, out, op, Start{initial}, items);
     }
   }
 };

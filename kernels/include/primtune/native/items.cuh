@@ -61,6 +61,10 @@ template <class T> struct ArrayUnder<T*> {
   static PRIMTUNE_DEVICE const volatile T* of(T* pointer) { return pointer; }
 };
 
+// Whether it has no members, or is one of CUDA's own numbers.
+template <class T, class = void> inline constexpr bool is_scalar = !__is_class(T) && !__is_union(T);
+template <class T, auto Size> inline constexpr bool is_scalar<T[Size]> = false;
+
 // Iterators are moved and indexed by a ptrdiff_t, which all of them take.
 template <class Offset> PRIMTUNE_DEVICE long place(Offset offset) { return static_cast<long>(offset); }
 

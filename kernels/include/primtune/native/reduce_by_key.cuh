@@ -5,6 +5,7 @@
 #include "folds.cuh"
 #include "look_back.cuh"
 #include "runs.cuh"
+#include "tally.cuh"
 
 // NOLINTBEGIN(modernize-avoid-c-arrays,readability-redundant-typename): NVRTC has no std::array, and users have C++17
 namespace primtune::native {
@@ -28,19 +29,8 @@ struct ReduceByKey {
   Op op;
   Offset items;
 
-  struct Carry {
-    Offset heads;
-    Pieces<Value> open; // the fold since the last head, in a form that needs no padding
-  };
-
-  struct Join {
-    Fold<Value, Op> fold;
-
-    PRIMTUNE_DEVICE Carry operator()(const Carry& earlier, const Carry& later) {
-      return {earlier.heads + later.heads,
-              later.heads > 0 ? later.open : Pieces<Value>::of(fold(earlier.open.value(), later.open.value()))};
-    }
-  };
+  using Carry = Tally<Offset, Value>; // of the heads
+  using Join = JoinTallies<Value, Op>;
 
   template <class Policy> struct Shared {
     Staged<Value, Policy> values[Policy::threads / warp_size];
@@ -52,40 +42,42 @@ struct ReduceByKey {
   template <class Policy> PRIMTUNE_DEVICE void run(Shared<Policy>& shared, Word* storage) {
     static_assert(Policy::steps == 1);
     const Share<Policy, Offset> share(items);
-    auto& staged_keys = shared.keys[warp()];
-    start_loads(staged_keys, shared.values[warp()], share);
+    auto& staged_keys = shared.keys[share.warp];
+    start_loads(staged_keys, shared.values[share.warp], share);
     wait_for_staging();
 
     Join join{{op}};
-    auto& folds = shared.values[warp()];
+    auto& folds = shared.values[share.warp];
     const int first = lane() * Policy::items;
     const RunBits bits = staged_keys.bits(first, share, equal);
     const Value open = fold_span(folds, share, bits.heads, join.fold);
     const Carry through = scan_lanes(Carry{static_cast<Offset>(__popc(bits.heads)), Pieces<Value>::of(open)}, join,
                                      share.template lanes_for<Op>());
-    LookBack<Policy, Carry, Join> look_back(shared.totals, storage, join, share.template warps_for<Op>());
+    LookBack<Policy, Carry, Join> look_back(shared.totals, storage, join, share.warp, share.template warps_for<Op>());
     look_back.announce(through);
 
-    auto& list = shared.lists[warp()];
-    list.add(0, bits.tails, first);
+    auto& list = shared.lists[share.warp];
+    const bool continues_a_run = (bits.heads & 1U) == 0;
+    const int headless_runs = from_lane(continues_a_run && share.size > 0 ? 1 : 0, 0);
+    const int begun_before = static_cast<int>(through.count) - __popc(bits.heads) + headless_runs;
+    list.put(begun_before - (continues_a_run ? 1 : 0), bits.tails, first);
     const int listed = count_in_warp(bits.tails);
     const Carry within_warp = from_lane(through, lane() - 1);
     const Carry before = look_back.before_warp();
-    const bool continues_a_run = (bits.heads & 1U) == 0;
     if (continues_a_run && bits.tails != 0) {
       const int ended = first + __ffs(static_cast<int>(bits.tails)) - 1;
       folds.put(ended, join.fold((lane() == 0 ? before : join(before, within_warp)).open.value(), folds[ended]));
     }
     __syncwarp();
 
-    const Offset written = before.heads - from_lane(continues_a_run && share.size > 0 ? 1 : 0, 0);
+    const Offset written = before.count - headless_runs;
     for (int i = lane(); i < listed; i += warp_size) {
       Key key = staged_keys[list[i]];
       Value total = folds[list[i]];
       unique[place(written + i)] = key;
       totals[place(written + i)] = total;
     }
-    if (lane() == 0 && share.reaches_the_end && (share.size > 0 || is_first_warp())) {
+    if (lane() == 0 && share.reaches_the_end && (share.size > 0 || share.is_first())) {
       *runs = static_cast<Offset>(written + listed);
     }
   }
@@ -94,11 +86,14 @@ private:
   // An array's copy goes on while an iterator is evaluated, so it starts first.
   template <class OwnKeys, class OwnValues, class WarpShare>
   PRIMTUNE_DEVICE void start_loads(OwnKeys& own_keys, OwnValues& own_values, const WarpShare& share) {
+    constexpr int held_bytes = width_of<Key> + width_of<Value>;
     if constexpr (is_array_of<Values, Value>) {
       own_values.start_load(values + place(share.begin), share.size);
-      own_keys.start_load(keys, share);
-    } else {
-      own_keys.start_load(keys, share);
+    }
+    own_keys.start_load(keys, share);
+    share.template prefetch_ahead<held_bytes>(keys, items);
+    share.template prefetch_ahead<held_bytes>(values, items);
+    if constexpr (!is_array_of<Values, Value>) {
       own_values.start_load(values + place(share.begin), share.size);
     }
   }

@@ -4,19 +4,16 @@
 
 #include "look_back.cuh"
 #include "runs.cuh"
+#include "tally.cuh"
 
 // NOLINTBEGIN(modernize-avoid-c-arrays,readability-redundant-typename): NVRTC has no std::array, and users have C++17
 namespace primtune::native {
 
-template <class Offset> struct Marks {
-  Offset count;
-  Offset end; // one past the last. With none it means nothing, except that it is 0 before the first tile.
+// The value is the place after the last mark. With none it means nothing, except that it is 0 before the first tile.
+template <class Offset> using Marks = Tally<Offset, Offset>;
 
-  struct Join {
-    PRIMTUNE_DEVICE Marks operator()(const Marks& earlier, const Marks& later) const {
-      return {earlier.count + later.count, later.count > 0 ? later.end : earlier.end};
-    }
-  };
+struct KeepEarlier {
+  template <class Offset> PRIMTUNE_DEVICE Offset operator()(Offset earlier, Offset /*later*/) const { return earlier; }
 };
 
 // Marks each run's last key, which is also the one that CUB reports.
@@ -38,7 +35,7 @@ template <class Length, class Unique, class Lengths, class Runs> struct EncodedR
   template <class Keys, class List, class Offset>
   PRIMTUNE_DEVICE void write(Keys& keys, const List& list, int count, Offset begin, Marks<Offset> before) {
     for (int i = lane(); i < count; i += warp_size) {
-      const Offset start = i == 0 ? before.end : begin + list[i - 1] + 1;
+      const Offset start = i == 0 ? before.open.value() : begin + list[i - 1] + 1;
       auto key = keys[list[i]];
       auto length = static_cast<Length>(each * static_cast<Length>(begin + list[i] + 1 - start));
       unique[place(before.count + i)] = key;
@@ -68,7 +65,7 @@ template <class Length, class Starts, class Lengths, class Runs> struct LongRuns
   template <class Keys, class List, class Offset>
   PRIMTUNE_DEVICE void write(const Keys& /*keys*/, const List& list, int count, Offset begin, Marks<Offset> before) {
     for (int i = (2 * lane()) + (before.count % 2 == 0 ? 1 : 0); i < count; i += 2 * warp_size) {
-      Offset start = i == 0 ? before.end - 1 : begin + list[i - 1];
+      Offset start = i == 0 ? before.open.value() - 1 : begin + list[i - 1];
       auto length = static_cast<Length>(begin + list[i] + 1 - start);
       starts[place((before.count + i) / 2)] = start;
       lengths[place((before.count + i) / 2)] = length;
@@ -99,8 +96,9 @@ template <class Key, class Keys, class Equal, class Output, class Offset> struct
   // larger than narrow keys are.
   template <class Policy> PRIMTUNE_DEVICE void run(Shared<Policy>& shared, Word* storage) {
     const Share<Policy, Offset> share(items);
-    auto& staged = shared.of_warp[warp()].keys;
+    auto& staged = shared.of_warp[share.warp].keys;
     staged.start_load(keys, share);
+    share.template prefetch_ahead<width_of<Key>>(keys, items);
     wait_for_staging();
 
     const auto first_of = [](int step) { return ((step * warp_size) + lane()) * Policy::items; };
@@ -113,11 +111,11 @@ template <class Key, class Keys, class Equal, class Output, class Offset> struct
       count += __popc(marks[step]);
       end = marks[step] == 0 ? end : first_of(step) + 32 - __clz(static_cast<int>(marks[step]));
     }
-    const Carry total{sum_of_lanes(count), share.begin + max_of_lanes(end)};
-    LookBack<Policy, Carry, typename Carry::Join> look_back(shared.totals, storage, {});
+    const Carry total{sum_of_lanes(count), Pieces<Offset>::of(share.begin + max_of_lanes(end))};
+    LookBack<Policy, Carry, JoinTallies<Offset, KeepEarlier>> look_back(shared.totals, storage, {}, share.warp);
     look_back.announce(total);
 
-    auto& list = shared.of_warp[warp()].list;
+    auto& list = shared.of_warp[share.warp].list;
     Carry before{};
     for (int steps_listed = 0; steps_listed < Policy::steps;) {
       const bool is_first_list = steps_listed == 0;
@@ -134,7 +132,7 @@ template <class Key, class Keys, class Equal, class Output, class Offset> struct
       before = is_first_list ? look_back.before_warp() : before;
       if (listed > 0) {
         output.write(staged, list, listed, share.begin, before);
-        before = {before.count + listed, share.begin + list[listed - 1] + 1};
+        before = {before.count + listed, Pieces<Offset>::of(share.begin + list[listed - 1] + 1)};
       }
       __syncwarp();
     }

@@ -132,11 +132,16 @@ template <class Policy> class MarkList {
 public:
   static constexpr int capacity = warp_size * Policy::items;
 
-  // Puts them after the first `size`. Bit 0 of this thread's `marks` stands for place `first`. The warp must meet at a
-  // barrier between writing the list and reading it.
+  // Puts all lanes' marks after the first `size`. Bit 0 of this thread's `marks` stands for place `first`. The warp
+  // must meet at a barrier between writing the list and reading it.
   PRIMTUNE_DEVICE void add(int size, unsigned marks, int first) {
-    for (int i = size + scan_lanes(__popc(marks), [](int earlier, int later) { return earlier + later; });
-         marks != 0;) {
+    const auto own = static_cast<unsigned>(__popc(marks));
+    put(size + static_cast<int>(sum_through_lane(own) - own), marks, first);
+  }
+
+  // The same for this thread's alone.
+  PRIMTUNE_DEVICE void put(int size, unsigned marks, int first) {
+    for (int i = size + __popc(marks); marks != 0;) {
       const int bit = 31 - __clz(static_cast<int>(marks));
       places_[--i] = static_cast<unsigned short>(first + bit);
       marks ^= 1U << bit;

@@ -47,29 +47,32 @@ template <class T, class In, class Out, class Op, class Start> struct Scan {
   template <class Policy> PRIMTUNE_DEVICE void run(Shared<Policy>& shared, Word* storage) {
     static_assert(Policy::steps == 1);
     const Share<Policy, Offset> share(items);
-    auto& staged = shared.staged[warp()];
+    auto& staged = shared.staged[share.warp];
     staged.start_load(in + place(share.begin), share.size);
+    share.template prefetch_ahead<width_of<T>>(in, items);
     wait_for_staging();
 
     using Passes = ScanPasses<T, Policy, Op>;
     Fold<T, Op> fold{op};
     const int count = share.template items_for<Op>();
-    const bool is_first = is_first_warp() && lane() == 0;
+    const bool is_first = share.is_first() && lane() == 0;
     T total = Passes::total(staged, count, fold);
     T prefix = total;
     if constexpr (Start::has_value) {
       if (is_first && share.size > 0) {
-        prefix = start.value();
+        const T initial = start.value(); // as CUB converts it; for a class, an assignment may be ambiguous
+        prefix = initial;
         total = fold(prefix, total);
       }
     }
     const T through = scan_lanes(total, fold, share.template lanes_for<Op>());
-    LookBack<Policy, Carry, Fold<T, Op>> look_back(shared.totals, storage, fold, share.template warps_for<Op>());
+    LookBack<Policy, Carry, Fold<T, Op>> look_back(shared.totals, storage, fold, share.warp,
+                                                   share.template warps_for<Op>());
     look_back.announce(through);
 
     const T within_warp = from_lane(through, lane() - 1);
     const T before = look_back.before_warp();
-    if (is_first_warp()) {
+    if (share.is_first()) {
       prefix = is_first ? prefix : within_warp;
     } else if (count > 0) {
       prefix = lane() == 0 ? before : fold(before, within_warp);

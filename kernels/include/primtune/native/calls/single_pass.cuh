@@ -3,10 +3,32 @@
 
 #include "../../detail/size_classes.cuh"
 #include "../../tuning_native.cuh"
+#include "../jobs.cuh"
 #include "../launch.cuh"
-#include "operands.cuh"
 
 #include <cub/util_debug.cuh>
+#if PRIMTUNE_CCCL_HAS_ITERATORS
+#include <cuda/__iterator/transform_iterator.h>
+#endif
+
+namespace primtune::native {
+
+template <class Base> struct ArrayUnderTransform : ArrayUnder<detail::raw_t<Base>> {
+  template <class Transform> static PRIMTUNE_DEVICE auto of(const Transform& transform) {
+    return ArrayUnder<detail::raw_t<Base>>::of(detail::raw(transform.base()));
+  }
+};
+
+template <class Function, class Base, class Reference, class Value>
+struct ArrayUnder<THRUST_NS_QUALIFIER::transform_iterator<Function, Base, Reference, Value>>
+    : ArrayUnderTransform<Base> {};
+
+#if PRIMTUNE_CCCL_HAS_ITERATORS
+template <class Function, class Base>
+struct ArrayUnder<::cuda::transform_iterator<Function, Base>> : ArrayUnderTransform<Base> {};
+#endif
+
+} // namespace primtune::native
 
 namespace primtune::detail {
 
