@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <thread>
 
 namespace primtune::testing {
 namespace {
@@ -73,6 +74,25 @@ TEST_F(Files, AStagedFileIsNotTakenForAbandonedWhileItsWriterLives) {
   remove_abandoned_staged_files(path());
   staged.commit();
   EXPECT_EQ(read_file(longest), "contents");
+}
+
+TEST_F(Files, AStagedFileThatWasAbandonedBeforeItsFirstByteIsRemoved) {
+  const fs::path left = path(".rows.cuh.0123456789abcdef-0.part");
+  write_file(left, "");
+  remove_abandoned_staged_files(path());
+  EXPECT_FALSE(fs::exists(left));
+}
+
+TEST_F(Files, AWriterLosesNothingToAnotherThatClearsUpAllTheTime) {
+  const std::jthread clearer([&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      remove_abandoned_staged_files(path());
+    }
+  });
+  for (int round = 0; round < 2000; ++round) {
+    StagedFile(path("file"), std::to_string(round)).commit();
+    ASSERT_EQ(read_file(path("file")), std::to_string(round));
+  }
 }
 
 } // namespace

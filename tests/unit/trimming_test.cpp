@@ -59,6 +59,7 @@ TEST_F(Trimming, OnlyTheCachesOwnFilesAreRemoved) {
   let_pass(abandoned_after + std::chrono::hours(1));
   const std::string in_progress = "." + key("b") + ".bin.0123456789abcdef-1.part";
   write_file(path(in_progress), "");
+  const FileLock writer(path(in_progress), FileLock::Wait::no);
 
   add(BinaryCache(path(), 0), "c");
   EXPECT_TRUE(fs::remove(path(in_progress)));

@@ -31,6 +31,19 @@ bool has_staged_name(const fs::path& path) {
   return matches_glob(pattern, path.filename());
 }
 
+// The descriptor of a new, locked file beside `path`, whose name goes in `aside`; or -1, as from open().
+int create_locked(const fs::path& path, mode_t mode, fs::path& aside) {
+  while (true) {
+    aside = path.parent_path() / staged_name_for(path);
+    const int file = open(aside.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    // Until it is locked, another process may take it for abandoned and remove it.
+    if (file < 0 || flock(file, LOCK_EX) != 0 || access(aside.c_str(), F_OK) == 0) {
+      return file;
+    }
+    close(file);
+  }
+}
+
 bool copy_access_list(const fs::path& from, const Descriptor& to) {
   constexpr const char* name = "system.posix_acl_access";
   std::string list(XATTR_SIZE_MAX, '\0');
@@ -55,18 +68,17 @@ void copy_access(const fs::path& from, const struct stat& old, const Descriptor&
 
 } // namespace
 
-StagedFile::StagedFile(fs::path path, std::string_view contents, Written written)
-    : path_(std::move(path)), aside_(path_.parent_path() / staged_name_for(path_)) {
+StagedFile::StagedFile(fs::path path, std::string_view contents, Written written) : path_(std::move(path)) {
   make_directories(path_.parent_path());
   struct stat old{};
   const bool replaces_a_file = stat(path_.c_str(), &old) == 0 && S_ISREG(old.st_mode);
-  Descriptor file(open(aside_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces_a_file ? 0600 : 0666));
+  Descriptor file(create_locked(path_, replaces_a_file ? 0600 : 0666, aside_));
   if (file.get() < 0) {
     throw write_error("write", path_, errno);
   }
   // The lock outlasts `file` in a copy of it. On SMB, one that was taken by opening the path again would bar the
   // writes.
-  flock(lock_.emplace(fcntl(file.get(), F_DUPFD_CLOEXEC, 0)).get(), LOCK_EX | LOCK_NB);
+  lock_.emplace(fcntl(file.get(), F_DUPFD_CLOEXEC, 0));
   if (replaces_a_file) {
     copy_access(path_, old, file);
   }
@@ -94,9 +106,9 @@ void remove_abandoned_staged_files(const fs::path& directory) {
     if (!has_staged_name(path) || !fs::is_regular_file(path, ignored)) {
       continue;
     }
-    // A writer takes its lock before it writes the first byte, so only an empty file may be in use without one.
-    if (is_older_than(path, abandoned_after) ||
-        (trusts_locks && !fs::is_empty(path, ignored) && FileLock(path, FileLock::Wait::no).is_held())) {
+    // The lock is held until the file is gone, so that a writer who was about to take it notices.
+    const FileLock lock(path, FileLock::Wait::no);
+    if (is_older_than(path, abandoned_after) || (trusts_locks && lock.is_held())) {
       fs::remove(path, ignored);
     }
   }
