@@ -98,6 +98,10 @@ TEST_F(Record, NeedsItsLibrary) {
   const Ran ran = run({"bin/primtune", "record", "--", "true"});
   EXPECT_TRUE(exits(ran, 3));
   EXPECT_THAT(ran.err, HasSubstr("Install CUPTI with the CUDA Toolkit, and build"));
+  // Tuning does not need it.
+  const Ran doctor = run({"bin/primtune", "doctor"});
+  EXPECT_TRUE(exits(doctor, 0));
+  EXPECT_THAT(doctor.out, ::testing::ContainsRegex("Recording +missing .*Only record and optimize need it"));
 }
 
 TEST_F(Record, FindsItsLibraryWhereItIsInstalled) {

@@ -109,6 +109,19 @@ protected:
     EXPECT_THAT(primtune({"--confirm-only", "--dry-run"}).err, HasSubstr("is a program's own row, and is left out"));
   }
 
+  void expect_cmake_to_apply_it() {
+    write_file(path("project/CMakeLists.txt"),
+               fmt::format("cmake_minimum_required(VERSION 3.22)\nproject(app CXX)\nadd_subdirectory(\"{}\" primtune)\n"
+                           "add_library(app OBJECT app.cpp)\nprimtune_add_tunings(app RESULTS ../primtune.db)\n",
+                           source_path("").string()));
+    write_file(path("project/app.cpp"), "");
+    ASSERT_TRUE(exits(run({"cmake", "-S", "project", "-B", "project/build",
+                           "-DPRIMTUNE_EXECUTABLE=" + build_path("primtune", Programs::plain).string()}),
+                      0));
+    ASSERT_TRUE(exits(run({"cmake", "--build", "project/build", "--target", "app_primtune_tunings"}), 0));
+    EXPECT_TRUE(tree("project/build/primtune_tunings/app") == tree("generated"));
+  }
+
   void expect_another_card_to_confirm_it() {
     const Ran again = optimize_app("6");
     ASSERT_TRUE(exits(again, 0));
@@ -170,6 +183,7 @@ TEST_F(Optimize, GivesTheHotCallARowOfItsOwn) {
   // The cold call compiles no other kernel.
   EXPECT_THAT(primtune({"inspect", "app"}).err, HasSubstr("Of 3 call(s) that primtune knows, 2 took a row"));
   expect_the_row_to_be_like_any_other();
+  expect_cmake_to_apply_it();
   expect_another_card_to_confirm_it();
   expect_the_row_to_stay_with_its_call();
 }

@@ -2,6 +2,7 @@
 #include "cli/command.hpp"
 #include "fleet/device_list.hpp"
 #include "measure/bench_process.hpp"
+#include "record/recorder.hpp"
 
 #include <iostream>
 
@@ -72,6 +73,10 @@ ExitStatus run_doctor(const Arguments& arguments) {
     }
   }
   const bool is_ready = std::ranges::all_of(findings, &Finding::is_found);
+  if (const Recorder* recorder = target.platform->recorder) {
+    Finding& finding = findings.emplace_back(examine("Recording", recorder->describe));
+    finding.detail += finding.is_found ? "" : " Only record and optimize need it.";
+  }
   for (const Platform* other : platforms()) {
     if (other != target.platform && other != default_platform()) {
       Finding& finding = findings.emplace_back(installations.at(other).front());

@@ -1,6 +1,7 @@
 #include "optimize/optimize.hpp"
 #include "cli/steps.hpp"
 #include "db/results_files.hpp"
+#include "record/recording.hpp"
 #include "report/cards.hpp"
 #include "report/own_calls.hpp"
 
@@ -27,12 +28,8 @@ ExitStatus run_optimize(const Arguments& arguments) {
   check_optimize_arguments(arguments);
   const double max_regression = arguments.regression_limit();
   const DeviceInfo gpu = gpu_at_hand(arguments);
-  const Platform* platform = gpu.arch.platform;
-  if (platform->recorder == nullptr) {
-    throw missing("programs cannot be optimized on {}'s GPUs; name their calls in a workload file", platform->vendor);
-  }
   // A build may take long, so what would keep the program from being recorded is found first.
-  platform->recorder->environment();
+  recording_environment(*gpu.arch.platform);
   const auto note = [](const std::string& text) { std::cerr << "primtune: " + text + "\n"; };
   const OptimizeSettings settings{arguments.build,
                                   arguments.operands,

@@ -31,6 +31,8 @@ struct Recorder {
   fs::path (*library)();
   // What makes a program load the library. It throws an Error with the remedy if that cannot work.
   Environment (*environment)();
+  // What a recorded program would use, for a person. It throws as environment() does.
+  std::string (*describe)();
   injected::WatchPlan (*plan)(const std::string& kernel, const std::vector<std::size_t>& parameter_bytes);
   // Kernels that are not the library's are left out.
   std::vector<NamedCall> (*name_calls)(const Strings& kernels);

@@ -136,12 +136,15 @@ void read_reports(const fs::path& directory, const RecordSettings& settings, Pro
 
 } // namespace
 
-Profile record_program(const RecordSettings& settings) {
-  const Platform& platform = *settings.gpu.arch.platform;
+Environment recording_environment(const Platform& platform) {
   if (platform.recorder == nullptr) {
     throw missing("programs cannot be recorded on {}'s GPUs; name their calls in a workload file", platform.vendor);
   }
-  Environment environment = platform.recorder->environment();
+  return platform.recorder->environment();
+}
+
+Profile record_program(const RecordSettings& settings) {
+  Environment environment = recording_environment(*settings.gpu.arch.platform);
   environment.insert(settings.environment.begin(), settings.environment.end());
   const RunDirectory directory;
   // The program may change its working directory.

@@ -15,6 +15,9 @@ struct RecordSettings {
   Strings known_kernels;
 };
 
+// What makes a program load the recorder. It throws an Error with the remedy if none can be recorded.
+Environment recording_environment(const Platform& platform);
+
 // Runs the program once. It throws only if that cannot start: a program that fails still has a profile.
 Profile record_program(const RecordSettings& settings);
 

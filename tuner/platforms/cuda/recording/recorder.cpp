@@ -44,10 +44,17 @@ Environment cuda_environment() {
   return {{injected::injection_variable, injected_library()}, {injected::cupti_directory_variable, toolkits_cupti()}};
 }
 
+std::string describe_recording() {
+  const std::string cupti = cuda_environment().at(injected::cupti_directory_variable);
+  return cupti.empty() ? "the toolkit has no CUPTI, so a program must bring its own, as PyTorch does"
+                       : "with CUPTI in " + cupti;
+}
+
 } // namespace
 
 const Recorder& cuda_recorder() {
-  static const Recorder recorder{injected_library, cuda_environment, plan_cuda_launch, name_cuda_calls};
+  static const Recorder recorder{injected_library, cuda_environment, describe_recording, plan_cuda_launch,
+                                 name_cuda_calls};
   return recorder;
 }
 
