@@ -47,6 +47,24 @@ TEST_F(CheckLayout, NoFolderIsCrowded) {
   expect_breach(files, "kernels/harness: it has 26 files, and may have 25");
 }
 
+TEST_F(CheckLayout, NoTwoTypesHaveOneName) {
+  const auto within = [](const std::string& space, const std::string& code) {
+    return "namespace " + space + "{\n" + code + "\n} // namespace\n";
+  };
+  const std::string depth = within("primtune ", "enum class Depth { brief };");
+  const std::string hidden = within("primtune ", within("", "struct Depth {};"));
+  EXPECT_TRUE(exits(check_with({{"db/a.hpp", depth},
+                                {"db/b.cpp", hidden},
+                                {"db/c.cpp", hidden},
+                                {"db/d.hpp", within("primtune ", "class Depth;")},
+                                {"db/e.hpp", within("primtune::inner ", "struct Depth {};")}}),
+                    0));
+  for (const char* twin : {"struct Depth {\n};", "template <class T> class Depth final : Base<T> {};"}) {
+    expect_breach({{"db/a.hpp", depth}, {"tuner/tune/b.cpp", within("primtune ", within("", "") + twin)}},
+                  "db/a.hpp defines primtune::Depth too");
+  }
+}
+
 TEST_F(CheckLayout, TheEngineNamesNoVendorOperationOrImplementation) {
   for (const auto& [code, word] : {std::pair("class RealCudaDevice;", "Cuda"),
                                    {R"(say("https://a.b", "needs hipcc");)", "hipcc"},

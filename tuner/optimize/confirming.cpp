@@ -71,7 +71,7 @@ double median_time(const std::vector<Profile>& runs) {
 }
 
 // Whether a finalist ran stock at a size that its row gives to another kernel.
-bool misses_its_row(const Profile& profile, const Finalist& finalist) {
+bool misses_its_row(const Profile& profile, const HotCallRow& finalist) {
   const RecordedCall* call = call_in(profile, *finalist.hot);
   return call != nullptr &&
          std::ranges::all_of(call->sizes, [](const RecordedSize& size) { return size.took == Took::stock; }) &&
@@ -81,7 +81,7 @@ bool misses_its_row(const Profile& profile, const Finalist& finalist) {
 
 } // namespace
 
-ConfirmingRuns confirm_in_program(const OptimizeSettings& settings, const std::vector<Finalist>& finalists,
+ConfirmingRuns confirm_in_program(const OptimizeSettings& settings, const std::vector<HotCallRow>& finalists,
                                   ProgramBuilds& builds) {
   Choices rows;
   Strings sides{with_own_rows, with_stock};
@@ -91,7 +91,7 @@ ConfirmingRuns confirm_in_program(const OptimizeSettings& settings, const std::v
   }
   builds.build_with(rows);
   settings.note(fmt::format("confirming them in {} runs", sides.size() * static_cast<std::size_t>(settings.runs)));
-  const Strings kernels = mapped(finalists, [](const Finalist& each) { return each.hot->stock_kernel; });
+  const Strings kernels = mapped(finalists, [](const HotCallRow& each) { return each.hot->stock_kernel; });
   std::map<std::string, std::vector<Profile>> runs;
   for (int round = 0; round < settings.runs; ++round) {
     for (const std::string& side : sides) {

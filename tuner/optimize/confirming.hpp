@@ -5,7 +5,7 @@
 
 namespace primtune {
 
-struct Finalist {
+struct HotCallRow {
   const HotCall* hot = nullptr;
   Row row;
 };
@@ -26,7 +26,7 @@ struct ConfirmingRuns {
   ProgramTimes times;
 };
 
-ConfirmingRuns confirm_in_program(const OptimizeSettings& settings, const std::vector<Finalist>& finalists,
+ConfirmingRuns confirm_in_program(const OptimizeSettings& settings, const std::vector<HotCallRow>& finalists,
                                   ProgramBuilds& builds);
 
 // For the program as it was last built.

@@ -173,7 +173,7 @@ private:
   Decisions earlier_;
   Selections selections_;
   std::int64_t time_ms_;
-  std::vector<Finalist> finalists_;
+  std::vector<HotCallRow> finalists_;
   std::set<RowKey> from_other_cards_;
   std::map<RowKey, std::string> undecided_;
 };
