@@ -5,9 +5,9 @@
 #include "detail/build.cuh"
 
 #ifdef PRIMTUNE_NATIVE
-#define PRIMTUNE_ROWS_DIGEST "aaeace60fa89ce57_native"
+#define PRIMTUNE_ROWS_DIGEST "3a8addbd22561670_native"
 #else
-#define PRIMTUNE_ROWS_DIGEST "5adcfef5e13fc68b"
+#define PRIMTUNE_ROWS_DIGEST "bb51b7c299419833"
 #endif
 
 #if !PRIMTUNE_TARGETS(900)
