@@ -4,6 +4,7 @@
 
 #include "architectures.cuh"
 #include "detail/rows.cuh"
+#include "detail/sort_rows.cuh"
 #include "user_types.cuh"
 
 namespace primtune::native::scan {
@@ -4719,3 +4720,11 @@ template <> struct sm90_tuning<i64, i64, sum, offset64> {
 template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
 
 } // namespace primtune::native::reduce_by_key
+
+namespace primtune::native::segmented_sort {
+
+template <class Key, class Value, class Order, class Offset> struct sm90_tuning {};
+
+template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
+
+} // namespace primtune::native::segmented_sort

@@ -9,6 +9,7 @@
 #include "consumer/scan_by_key.cuh"
 #include "consumer/segmented_reduce.cuh"
 #include "consumer/segmented_sort.cuh"
+#include "consumer/segmented_sort_by_size.cuh"
 #include "consumer/unique.cuh"
 #include "consumer/unique_by_key.cuh"
 

@@ -100,7 +100,7 @@ TEST(RecordRules, FitTheSourcesOfEveryCccl) {
     }
   }
   for (const KernelRule& rule : kernel_rules()) {
-    EXPECT_TRUE(seen.contains(rule.kernel) || rule.kernel.ends_with("Agent")) << rule.kernel;
+    EXPECT_TRUE(seen.contains(rule.kernel) || rule.kernel.ends_with("Agent") || rule.is_native) << rule.kernel;
   }
 }
 

@@ -52,6 +52,16 @@ MadeUpRow made_up_class_row(const std::string& widths) {
   return {workload.name(), any_argument, format_row(workload, row)};
 }
 
+MadeUpRow made_up_sort(const std::string& types, const std::string& form, bool is_mixed) {
+  const Workload workload = parse_workload("native_segsort." + types);
+  Row row{{{0, {workload.searched().front(), {288, 3, 1, 4, 16, 256}}}}};
+  if (is_mixed) {
+    row.classes.push_back({two_to(21), {}});
+    row.classes.push_back({two_to(22), {&workload.library(), {160, 3, 5, 2, 0, 0, 2, 0, 0}}});
+  }
+  return {workload.name(), form, format_row(workload, row)};
+}
+
 Samples made_up_samples(double speedup) {
   Samples samples;
   for (const Cell& cell : InputKind{}.cells(Effort::confirm, full_size)) {

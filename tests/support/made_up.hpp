@@ -23,6 +23,10 @@ MadeUpRow made_up_classes(const std::string& plain_workload, const std::string& 
 // A native kernel with a small tile, and from 5000 items one with 96 threads.
 MadeUpRow made_up_class_row(const std::string& widths);
 
+// The native sort with a small tile. With `is_mixed`, stock takes over from 2^21 items, and CUB's kernel with a policy
+// from 2^22.
+MadeUpRow made_up_sort(const std::string& types, const std::string& form, bool is_mixed = false);
+
 // Each default cell, with the challenger `speedup` times as fast.
 Samples made_up_samples(double speedup);
 

@@ -40,7 +40,7 @@ Strings prospects_in(const Strings& names, const KnownRows& rows) {
     add(workload.at("found"));
   }
   for (const json& group : listing.at("skipped")) {
-    std::ranges::for_each(group.at("calls"), add);
+    std::ranges::for_each(group.value("calls", json::array()), add);
   }
   return lines;
 }
@@ -110,6 +110,15 @@ TEST(InspectRows, EveryCcclGivesTheClassOrSaysThatItDoesNotKnow) {
     EXPECT_EQ(native("geo::Cell").at("status"), "unknown") << version;
     EXPECT_EQ(native("geo::Affine").at("reason"), "The kernel's name does not tell the size of geo::Affine.");
   }
+}
+
+TEST(InspectRows, ASortTookTheNativeKernelsOfItsOwnTypesOnly) {
+  const KnownRows rows =
+      rows_of(made_up_results({made_up_sort("f32.i64", "ascending.offset32", true)}, {90}, {3, 5, 0}));
+  Strings names = captured("native_sorts_3.5");
+  EXPECT_THAT(prospects_in(names, rows), ElementsAre("native no_row native_segsort.f32.i64"));
+  std::erase_if(names, [](const std::string& name) { return occurrences(name, "SegmentedSortIfl") != 0; });
+  EXPECT_THAT(prospects_in(names, rows), ElementsAre("policy no_row native_segsort.f32.i64"));
 }
 
 TEST(InspectRows, FindsTheRowOfAUsersOwnOperatorByItsSpelling) {

@@ -56,6 +56,48 @@ TEST(SegmentOffsets, ACellsNameAlwaysMeansTheSameOnes) {
               ::testing::ElementsAre(0, 15, 37, 52, 60));
 }
 
+TEST(SegmentOffsets, PartsAreAsManyAsAskedForAtAnySize) {
+  for (const std::uint64_t items : {3U, 256U, 1U << 26U}) {
+    const std::vector<std::uint64_t> offsets = segment_offsets({.items = items, .max_run = 8, .runs = segments_in_all});
+    ASSERT_EQ(offsets.size(), 9);
+    EXPECT_EQ(offsets.back(), items);
+    EXPECT_TRUE(std::ranges::is_sorted(offsets));
+  }
+  const std::vector<std::uint64_t> lengths = segment_lengths(40, segments_in_all);
+  EXPECT_GE(std::ranges::min(lengths), 75'000);
+  EXPECT_LE(std::ranges::max(lengths), 125'000);
+}
+
+TEST(SegmentedCells, SizeClassesHaveEightShapesWhoseSlowestEndEarly) {
+  const auto tops = [](Effort effort) {
+    const std::vector<Cell> cells = sorted_inputs().cells_for_classes(effort, 1U << 24U);
+    Strings names;
+    int weight = 0;
+    for (const Cell& cell : cells) {
+      weight += cell.weight;
+      names.insert(names.end(), tops_its_shape(cell, cells) ? 1 : 0, cell.name());
+    }
+    EXPECT_EQ(weight, 48);
+    return names;
+  };
+  using ::testing::UnorderedElementsAre;
+  EXPECT_THAT(tops(Effort::screen),
+              UnorderedElementsAre("2^20/about:2", "2^20/about:16", "2^20/about:128", "2^20/zipf1.5:65536",
+                                   "2^20/sparse:256", "2^24/about:1024", "2^24/about:65536", "2^24/parts:8"));
+  EXPECT_THAT(tops(Effort::confirm),
+              UnorderedElementsAre("2^20/about:2", "2^24/about:16", "2^24/about:128", "2^24/zipf1.5:65536",
+                                   "2^24/sparse:256", "2^24/about:1024", "2^24/about:65536", "2^24/parts:8"));
+}
+
+TEST(SegmentedCells, AStoredShapeKeepsItsCondition) {
+  for (const char* condition : {"", "gather", "by_size"}) {
+    Cell read;
+    read.set_stored_runs(Cell{.runs = "zipf1.5", .condition = condition}.stored_runs());
+    EXPECT_EQ(read.runs, "zipf1.5");
+    EXPECT_EQ(read.condition, condition);
+  }
+}
+
 TEST(SegmentedCells, ASortStopsAtTwoToThe24UnlessAFileAsksForMore) {
   constexpr std::uint64_t free_bytes = std::uint64_t{80} << 30U;
   EXPECT_EQ(sorted_inputs().largest_size(free_bytes, parse_workload("segsort.i64.i64").layout()), 1U << 24U);

@@ -46,7 +46,7 @@ Variant joined(const std::vector<Call>& panel, const std::vector<Variant>& parts
 
 std::string consumer_function(const Call& call) {
   const Strings functions = mapped(panel_of(call, Effort::confirm), [](const Call& each) {
-    return fmt::format("call_{}<{}>", each.workload.operation->stem, each.template_arguments());
+    return fmt::format("call_{}<{}>", each.consumer_stem(), each.template_arguments());
   });
   return functions.size() == 1 ? functions.front() : "call_one_of<" + join(functions, ", ") + ">";
 }
@@ -242,6 +242,9 @@ Build Builder::consumer(const std::vector<Call>& calls, const ConsumerOptions& o
   for (const Call& call : calls) {
     functions.push_back(consumer_function(call));
     preambles.insert(user_preamble(*call.workload.custom));
+    if (const std::string other = panel_of(call, Effort::confirm).back().consumer_stem(); other != stem) {
+      preambles.insert(fmt::format("#include \"consumer/{}.cuh\"\n", other));
+    }
   }
   const std::string source = fill_template(toolchain_.sources.at(platform().compilers->consumer),
                                            {{"STEM", stem},

@@ -100,7 +100,7 @@ std::optional<BuildStamp> find_stamp(const std::vector<std::string_view>& scope)
 
 std::optional<KernelScope> kernel_scope(std::string_view name) {
   const std::vector<std::string_view> scope = mangled_scope(name);
-  if (std::ranges::equal(scope, std::array{"primtune", "native", "run_tiles"})) {
+  if (scope.size() == 3 && scope[0] == "primtune" && scope[1] == "native") {
     return KernelScope{.name = std::string(scope.back()), .is_native = true};
   }
   if (scope.size() < 2 || lower(scope.back()).find("kernel") == std::string::npos) {

@@ -160,7 +160,12 @@ std::string Call::condition() const {
 }
 
 std::string Call::template_arguments() const {
-  return with_tags(workload, types_of(*this), other_api == nullptr ? form.name : other_api->tag);
+  const bool has_tag = other_api != nullptr && !other_api->tag.empty();
+  return with_tags(workload, types_of(*this), has_tag ? other_api->tag : form.name);
+}
+
+const std::string& Call::consumer_stem() const {
+  return other_api == nullptr || other_api->stem.empty() ? workload.operation->stem : other_api->stem;
 }
 
 std::string Call::jit_arguments() const {

@@ -28,6 +28,7 @@ struct Operands {
   Arch arch;
   std::uint64_t segments = 0;
   std::uint64_t most_blocks = 0; // of the program's last launch, if that has `most_waves`
+  int multiprocessors = 0;
 
   [[nodiscard]] std::byte* in_storage(std::uint64_t offset) const {
     return storage == nullptr ? nullptr : storage + offset;

@@ -32,8 +32,13 @@ struct Parameter {
 // A second way to make the call, behind which the library has another kernel. An opt-in's rows serve it too.
 struct OtherApi {
   std::string name; // the condition of its cells
-  std::string tag;  // which a consumer's call takes in the place of the form's
-  std::string form; // whose rows it takes
+  std::string tag;  // which a consumer's call takes in the place of the form's, if any
+  std::string form; // whose rows it takes; empty for all
+  std::string stem; // of a consumer's file and function, if it has its own
+  // Whether its kernels are so unlike the first's that it is watched on every shape.
+  bool differs_by_shape = false;
+  // Whether the library's call waits for its stream on this input. It may be null.
+  bool (*waits_for_host)(const Cell& cell) = nullptr;
 };
 
 struct Operation {
@@ -47,6 +52,8 @@ struct Operation {
   Strings extended_workloads;
   // The most bytes of each parameter that has class rows, and 0 for an operator. Empty if it has none.
   std::vector<int> widest_classes;
+  // Whether the headers can try candidates on it inside a program, which gives it own rows. It needs class rows.
+  bool has_trials = false;
   std::optional<OtherApi> other_api;
   InputKind inputs;
   // In the order in which its adapter hands them to the router.

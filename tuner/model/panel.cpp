@@ -32,16 +32,36 @@ bool is_timed_on_each(const Cell& cell) {
          (std::has_single_bit(cell.items) && (is_near_crossovers || std::countr_zero(cell.items) % 2 == 0));
 }
 
+// For more shapes than there are stand-ins. Each cell counts for one stand-in, and a shape moves on to another with
+// each size. The rest watch it while that is cheap.
+void share_out(const Cell& cell, std::size_t shape, const std::vector<Call>& panel, Effort effort,
+               std::vector<Cell>& cells) {
+  constexpr std::uint64_t most_items_for_all = two_to(18);
+  const std::size_t turn = (shape + (static_cast<std::size_t>(std::bit_width(cell.items)) / 2)) % panel.size();
+  for (std::size_t i = 0; i < panel.size(); ++i) {
+    if (i == turn || (effort != Effort::screen && cell.items <= most_items_for_all)) {
+      Cell& its = cells.emplace_back(cell);
+      its.condition = panel[i].condition();
+      its.weight = i == turn ? cell.weight : 0;
+      its.rounds = i == turn ? cell.rounds : std::min(cell.rounds, 6);
+    }
+  }
+}
+
 // The stand-ins take the shapes in turn.
 std::vector<Cell> class_cells(const Call& call, Effort effort, const std::vector<Cell>& usual) {
   const std::vector<Call> panel = panel_of(call, effort);
-  const std::vector<Cell>& shapes = call.workload.operation->inputs.shapes;
+  const std::vector<Cell> shapes = call.workload.operation->inputs.shapes_for_classes();
   std::vector<Cell> cells;
   for (Cell cell : usual | std::views::filter(is_timed_on_each)) {
     cell.rounds = std::min(cell.rounds, 12);
     const auto shape = std::ranges::find(shapes, cell.shape(), &Cell::shape);
     if (shape == shapes.end() || !cell.condition.empty()) {
       cells.push_back(cell);
+      continue;
+    }
+    if (shapes.size() > stand_ins().size()) {
+      share_out(cell, static_cast<std::size_t>(shape - shapes.begin()), panel, effort, cells);
       continue;
     }
     for (std::size_t i = 0; i < panel.size(); ++i) {
@@ -51,6 +71,19 @@ std::vector<Cell> class_cells(const Call& call, Effort effort, const std::vector
     }
   }
   return cells;
+}
+
+// At the sizes that count, and at the tiny ones below those.
+void watch_every_shape(std::vector<Cell>& cells, const std::string& condition) {
+  const std::uint64_t first_that_counts = middling_cell(cells).items;
+  for (Cell cell : std::vector(cells)) {
+    if (cell.condition.empty() && (cell.weight > 0 || cell.items < first_that_counts)) {
+      cell.weight = 0;
+      cell.rounds = std::min(cell.rounds, 6);
+      cell.condition = condition;
+      cells.insert(std::ranges::upper_bound(cells, cell.items, {}, &Cell::items), cell);
+    }
+  }
 }
 
 } // namespace
@@ -72,7 +105,7 @@ std::vector<Call> panel_of(const Call& call, Effort effort) {
   }
   if (const std::optional<OtherApi>& other = workload.operation->other_api;
       other && workload.opt_in != nullptr && effort == Effort::confirm &&
-      (workload.is_class() || call.form.name == other->form)) {
+      (workload.is_class() || other->form.empty() || call.form.name == other->form)) {
     Call through_other = panel.front();
     through_other.other_api = &*other;
     panel.push_back(std::move(through_other));
@@ -85,7 +118,10 @@ std::vector<Cell> cells_of(const Call& call, Effort effort, std::uint64_t larges
   if (call.workload.is_class()) {
     return class_cells(call, effort, cells);
   }
-  if (const Call last = panel_of(call, effort).back(); last.other_api != nullptr) {
+  const Call last = panel_of(call, effort).back();
+  if (last.other_api != nullptr && last.other_api->differs_by_shape) {
+    watch_every_shape(cells, last.condition());
+  } else if (last.other_api != nullptr) {
     Cell shape = middling_cell(cells);
     shape.condition = last.condition();
     watch_shape(cells, shape, effort);

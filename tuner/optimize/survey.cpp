@@ -15,9 +15,7 @@ constexpr std::size_t most_sizes = 6;
 
 using Offers = std::map<std::string, injected::OfferedCall>; // by each of their kernels
 
-bool has_own_rows(const RecordedCall& call) {
-  return call.compiled && !call.compiled->signature->operation->widest_classes.empty();
-}
+bool has_own_rows(const RecordedCall& call) { return call.compiled && call.compiled->signature->operation->has_trials; }
 
 Offers offers_of_a_run(const OptimizeSettings& settings, const std::string& stamp) {
   Offers offers;
@@ -43,7 +41,7 @@ Offers offers_of_a_run(const OptimizeSettings& settings, const std::string& stam
 std::optional<Workload> class_of_offer(const injected::OfferedCall& offer, Arch arch) {
   const std::vector<const Operation*> all = operations();
   const auto operation = std::ranges::find(all, offer.stem, &Operation::stem);
-  if (operation == all.end() || (*operation)->widest_classes.empty()) {
+  if (operation == all.end() || !(*operation)->has_trials) {
     throw bad_input("the program reported a call of '{}', which is no operation", printable(offer.stem.substr(0, 50)));
   }
   const OptIn* opt_in = opt_ins().front();

@@ -35,6 +35,10 @@ Moments zipf_moments(int longest, double exponent) {
 
 Moments moments_of(const Cell& shape) {
   const double number = shape.max_run;
+  if (shape.runs == segments_in_all) {
+    const double length = static_cast<double>(shape.items) / number;
+    return {length, length * length};
+  }
   if (is_only_for_segments(shape)) {
     const double filled = shape.runs == sparse_segments ? 0.25 : 1;
     const double half = std::floor(number / 2);
@@ -72,7 +76,7 @@ Cell nearest_shape(const injected::Lengths& lengths, const InputKind& inputs) {
   std::vector<Cell> shapes{shape_with(mean, "constant"), shape_with((2 * mean) - 1, ""), shape_with(mean, "geometric")};
   for (const std::string& more : inputs.more_distributions) {
     const bool is_sparse = more == sparse_segments;
-    if (!is_sparse || 2 * lengths.empty > lengths.whole) {
+    if (more == segments_of_about || (is_sparse && 2 * lengths.empty > lengths.whole)) {
       shapes.push_back(shape_with(is_sparse ? 4 * mean : mean, more));
     }
   }

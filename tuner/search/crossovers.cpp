@@ -13,17 +13,20 @@ constexpr double weight_of_a_watched_size = 0.3;
 // Each class may be another kernel in a consumer's build, and must add this much to the logarithm of the score.
 constexpr double cost_of_a_class = 0.004;
 
-// Ascending, each with the fewest items at which a cell has it.
-std::map<std::uint64_t, std::uint64_t> common_values(const std::vector<TimedCandidate>& candidates,
-                                                     const RunTimeValue& by) {
-  std::map<std::uint64_t, std::uint64_t> values;
+// A class is checked on both sides of its start, on an input that is made to have that value.
+bool may_start_at(std::uint64_t value, const ClassRules& rules) {
+  return rules.by.cell_with(value, {}).items <= rules.last_crossover;
+}
+
+std::set<std::uint64_t> common_values(const std::vector<TimedCandidate>& candidates, const RunTimeValue& by) {
+  std::set<std::uint64_t> values;
   for (const CellComparison& cell : candidates.front().comparison.cells) {
     const auto has_it = [&](const TimedCandidate& other) {
       return std::ranges::count(other.comparison.cells, cell.cell.items,
                                 [](const CellComparison& own) { return own.cell.items; }) != 0;
     };
     if (std::ranges::all_of(candidates, has_it)) {
-      values.emplace(by.of(cell.cell), cell.cell.items);
+      values.insert(by.of(cell.cell));
     }
   }
   return values;
@@ -46,8 +49,8 @@ class ClassChooser {
 public:
   ClassChooser(const std::vector<TimedCandidate>& candidates, const ClassRules& rules)
       : most_classes_(rules.most_classes), candidates_{Candidate{}} {
-    for (const auto& [value, items] : common_values(candidates, rules.by)) {
-      may_start_.push_back(sizes_.empty() || items <= rules.last_crossover);
+    for (const std::uint64_t value : common_values(candidates, rules.by)) {
+      may_start_.push_back(sizes_.empty() || may_start_at(value, rules));
       sizes_.push_back(value);
     }
     stretches_.emplace_back(sizes_.size());
@@ -215,7 +218,7 @@ std::uint64_t choose_crossover(const Comparison& comparison, const ClassRules& r
     }
     worth += logs < 0 ? weight_of_a_loss * logs : logs;
     const bool is_first = value == by_value.begin()->first;
-    if (worth > best && (is_first || cells.front().cell.items <= rules.last_crossover)) {
+    if (worth > best && (is_first || may_start_at(value, rules))) {
       best = worth;
       crossover = is_first ? 0 : value;
     }

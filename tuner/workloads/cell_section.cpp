@@ -1,5 +1,7 @@
 #include "workloads/cell_section.hpp"
 
+#include "model/inputs/segments.hpp"
+
 #include <bit>
 
 namespace primtune {
@@ -22,12 +24,12 @@ Cell shape_from(const Node& node, const Strings& more_distributions) {
       {"uniform", {"max"}}, {"geometric", {"mean"}}, {"zipf", {"max", "exponent"}}, {"constant", {"length"}}};
   std::string choices;
   for (const std::string& name : more_distributions) {
-    parameters[name] = {"length"};
+    parameters[name] = {name == segments_in_all ? "count" : "length"};
     choices += name + ", ";
   }
   choices += "uniform, geometric, zipf and constant";
   const auto given = node.value().is_object()
-                         ? node.members({"distribution", "max", "mean", "length", "exponent", "weight"})
+                         ? node.members({"distribution", "max", "mean", "length", "count", "exponent", "weight"})
                          : std::map<std::string, Node>{};
   if (!given.contains("distribution")) {
     throw node.error(R"(an object like {"distribution": "constant", "length": 16} is wanted; the distributions are )" +

@@ -16,16 +16,9 @@ CUB_RUNTIME_FUNCTION inline bool is_captured([[maybe_unused]] cudaStream_t strea
                (return false;))
 }
 
-// An argument by which an adapter says whether its rows were measured for a call like this one.
-struct only_if {
-  bool holds;
-};
-
 template <class Argument> __host__ __device__ bool allows_rows(const Argument& /*argument*/) {
   return detail::is_as_measured<Argument>();
 }
-
-__host__ __device__ inline bool allows_rows(only_if condition) { return condition.holds; }
 
 // Near 2^31 items CUB starts to divide some calls into several launches, at a count that depends on the tile.
 inline constexpr unsigned long long most_items_undivided = 2'000'000'000;

@@ -3,3 +3,4 @@
 #include "calls/encode.cuh"
 #include "calls/non_trivial_runs.cuh"
 #include "calls/reduce_by_key.cuh"
+#include "calls/segmented_sort.cuh"

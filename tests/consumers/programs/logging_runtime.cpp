@@ -64,6 +64,13 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* 
   return answer(status, stream == captured_stream() ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone);
 }
 
+// A sort of many segments by their sizes would wait for these. The programs leave that to the native kernels.
+cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) { return cudaErrorNotSupported; }
+cudaError_t cudaMemcpyAsync(void* /*to*/, const void* /*from*/, size_t /*bytes*/, cudaMemcpyKind /*kind*/,
+                            cudaStream_t /*stream*/) {
+  return cudaErrorNotSupported;
+}
+
 cudaError_t cudaGetDevice(int* device) { return answer(device, 0); }
 cudaError_t cudaGetDeviceCount(int* count) { return answer(count, 1); }
 cudaError_t cudaSetDevice(int /*device*/) { return cudaSuccess; }

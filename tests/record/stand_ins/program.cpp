@@ -50,9 +50,9 @@ Node& node_for(const json& step) {
     const std::vector<std::uint32_t> words = argument.at("words");
     node.each.push_back(&node.packed[node.kernel.offset_of(node.each.size())]);
     std::memcpy(node.each.back(), words.data(), 4 * words.size());
-    if (argument.contains("array")) {
-      const std::byte* const address = arrays.at(argument.at("array")).data() + words.front();
-      std::memcpy(node.each.back(), &address, sizeof address);
+    for (std::size_t i = 0; argument.contains("array") && i < argument.value("addresses", 1U); ++i) {
+      const std::byte* const address = arrays.at(argument.at("array")).data() + words.at(2 * i);
+      std::memcpy(static_cast<std::byte*>(node.each.back()) + (i * sizeof address), &address, sizeof address);
     }
   }
   return node;

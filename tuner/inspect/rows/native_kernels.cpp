@@ -2,6 +2,7 @@
 #include "inspect/rows/native_kernels.hpp"
 
 #include "inspect/call_reader.hpp"
+#include "inspect/rows/known_rows.hpp"
 #include "inspect/rows/known_types.hpp"
 #include "inspect/rows/spellings.hpp"
 #include "inspect/type_names.hpp"
@@ -31,8 +32,12 @@ std::string as_passed(const std::string& type) {
   if (id.is("primtune::native::BuiltIn") && !id.arguments.empty()) {
     return as_passed(id.arguments.back());
   }
-  if (id.is("primtune::native::FromFirstItem") || id.is("cub::NullType")) {
+  if (id.is("primtune::native::FromFirstItem") || id.is("primtune::native::NoValues") || id.is("cub::NullType")) {
     return "";
+  }
+  // CUB's enumerator for an order is a bool in a job.
+  if (type.starts_with('(') && (is_spelt(type, "0") || is_spelt(type, "1"))) {
+    return is_spelt(type, "0") ? "false" : "true";
   }
   const std::optional<std::string> element = contiguous_element(type);
   return element ? *element + "*" : type;
@@ -118,6 +123,25 @@ Strings fill_from_call(const std::string& pattern, const FoundCall& call) {
   return types;
 }
 
+CallClass exact_row_by_widths(const NativeKernel& kernel, const FoundCall& call) {
+  Strings arguments = mapped(call.arguments, &CallArgument::name);
+  for (const std::string& name : kernel.class_types) {
+    const std::string& type = call.types.at(name);
+    const std::optional<int> bytes = split_template(type).is("cub::NullType") ? 4 : known_size(type);
+    if (!bytes) {
+      return {.unknown = "the size of " + abridged(type)};
+    }
+    const bool is_a_word = std::has_single_bit(static_cast<unsigned>(*bytes)) && *bytes <= 16;
+    arguments.at(std::ranges::find(call.signature->parameters, name, &KernelParameter::name)->argument) =
+        is_a_word ? fmt::format("i{}", 8 * *bytes) : "";
+  }
+  if (std::ranges::count(arguments, "") != 0) {
+    return {};
+  }
+  const std::string prefix = opt_ins().front()->name + "_" + kernel.class_prefix;
+  return {.workload = RowName::of(prefix, arguments, call.form).workload, .form = call.form};
+}
+
 } // namespace
 
 CallClass class_of(const FoundCall& call) {
@@ -127,6 +151,9 @@ CallClass class_of(const FoundCall& call) {
   }
   const Operation& operation =
       *std::ranges::find(kernel_signatures(), kernel->class_prefix, &KernelSignature::prefix)->operation;
+  if (operation.widest_classes.empty()) {
+    return exact_row_by_widths(*kernel, call);
+  }
   Workload workload{&operation, Strings(operation.parameters.size(), any_argument), {}, opt_ins().front()};
   std::string unknown;
   for (std::size_t i = 0; i < kernel->class_types.size(); ++i) {

@@ -5,11 +5,13 @@
 
 namespace primtune {
 
-// Exactly one of these is set, unless the operation has no class rows.
+// Exactly one of these is set, unless the operation has no class rows. Its kernel may then take the exact rows of
+// integers that are as wide as the types which it only moves.
 struct CallClass {
   std::string workload; // "native_scan.any32.any"
   std::string unknown;  // what the kernel's name does not tell
   Obstacle beyond;      // the limit that it exceeds
+  std::string form;     // of the workload's row, unless that is a class row
 
   auto operator<=>(const CallClass&) const = default;
 };

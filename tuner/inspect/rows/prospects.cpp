@@ -20,7 +20,7 @@ public:
       names_.push_back(RowName::of(prefix, call.arguments, call.form));
     }
     if (may_take_class() && !call.its_class.workload.empty()) {
-      names_.push_back({call.its_class.workload, any_argument});
+      names_.push_back({call.its_class.workload, call.its_class.form.empty() ? any_argument : call.its_class.form});
     }
   }
 
@@ -105,7 +105,7 @@ private:
   // The class row, if it has one, serves most calls for the time that it takes to tune.
   [[nodiscard]] Prospect without_row() const {
     const RowName& name = names_.back();
-    const bool is_nameable = call_.is_built_in || name.form == any_argument;
+    const bool is_nameable = call_.is_built_in || name.workload == call_.its_class.workload;
     Prospect prospect{Status::no_row, is_nameable ? name.workload : ""};
     const bool was_tuned = std::ranges::any_of(rows_.targets(), [&](RowTarget target) {
       return architectures_.contains(target.arch) && call_.series.contains(target.series) &&

@@ -22,8 +22,9 @@ Runner::Runner(Workspace& workspace, const Layout& layout, Program program)
 }
 
 LaunchPlan Runner::plan_for(const Buffers& buffers, Counts counts, std::byte* storage) const {
-  return program_.implementation->plan(program_, {layout_, limits_.warp_size, counts.items, buffers, storage,
-                                                  limits_.arch, counts.segments, most_blocks_});
+  return program_.implementation->plan(program_,
+                                       {layout_, limits_.warp_size, counts.items, buffers, storage, limits_.arch,
+                                        counts.segments, most_blocks_, limits_.multiprocessors});
 }
 
 void Runner::call_library(const Buffers& buffers, Counts counts, std::byte* storage, std::size_t& bytes) const {

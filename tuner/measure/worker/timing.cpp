@@ -1,6 +1,7 @@
 #include "measure/worker/timing.hpp"
 
 #include "measure/worker/timed_pair.hpp"
+#include "model/operation.hpp"
 
 #include <span>
 #include <utility>
@@ -62,14 +63,20 @@ private:
 using Round = std::array<std::int64_t, 2>; // nanoseconds, by side
 constexpr std::size_t readings_per_round = 4;
 
+// Such a call would wait for ever behind a held stream. Only the flush before it gives the host a start.
+bool waits_for_host(const Operation& operation, const Cell& cell) {
+  const std::optional<OtherApi>& other = operation.other_api;
+  return other && other->name == cell.condition && other->waits_for_host != nullptr && other->waits_for_host(cell);
+}
+
 // Each sample is queued and released on its own. With more work queued behind it, a call takes most of a microsecond
 // longer on Hopper, so samples that shared a batch would differ by their place in it.
 Round time_round(Device& device, Module& harness, Flusher& flusher, const TimedPair& pair, const Cell& cell,
-                 std::size_t first_side, std::mt19937& random) {
+                 bool is_held, std::size_t first_side, std::mt19937& random) {
   Round round{};
   for (const std::size_t side : {first_side, 1 - first_side}) {
     {
-      const Hold hold(device, harness, random);
+      const auto hold = is_held ? std::make_unique<Hold>(device, harness, random) : nullptr;
       flusher.flush();
       if (cell.condition == warm_cache) {
         pair.run(side, cell);
@@ -101,6 +108,7 @@ Samples Timer::time(const Job& job) {
     pair.run(0, cell);
     pair.run(1, cell);
     CellSamples& taken = samples.emplace_back(CellSamples{cell, pair.bytes_moved(cell), {}, {}});
+    const bool is_held = !waits_for_host(*job.operation, cell);
     std::size_t first_side = 0;
     while (std::ssize(taken.baseline) < cell.rounds) {
       const std::int64_t kept = std::ssize(taken.baseline);
@@ -108,7 +116,7 @@ Samples Timer::time(const Job& job) {
       while (std::ssize(rounds) < std::min(rounds_per_clock_check, cell.rounds - kept)) {
         // In each two rounds each side goes first once, so that neither always follows the other.
         first_side = (kept + std::ssize(rounds)) % 2 == 0 ? random_() % 2 : 1 - first_side;
-        rounds.push_back(time_round(workspace_.device(), *harness, flusher, pair, cell, first_side, random_));
+        rounds.push_back(time_round(workspace_.device(), *harness, flusher, pair, cell, is_held, first_side, random_));
       }
       const std::vector<float> readings = flusher.take_readings();
       for (std::size_t i = 0; i < rounds.size(); ++i) {

@@ -19,7 +19,7 @@ std::string Cell::stored_runs() const { return condition.empty() ? runs : runs +
 
 void Cell::set_stored_runs(const std::string& text) {
   // An exponent may have a sign too, but digits follow that.
-  const std::size_t plus = text.find_last_not_of("abcdefghijklmnopqrstuvwxyz");
+  const std::size_t plus = text.find_last_not_of("abcdefghijklmnopqrstuvwxyz_");
   const bool has_condition = plus != std::string::npos && text[plus] == '+' && plus + 1 < text.size();
   runs = has_condition ? text.substr(0, plus) : text;
   condition = has_condition ? text.substr(plus + 1) : "";
@@ -29,6 +29,12 @@ Cell middling_cell(const std::vector<Cell>& cells) {
   std::vector<Cell> weighted = cells;
   std::erase_if(weighted, [](const Cell& cell) { return cell.weight == 0; });
   return weighted.at(static_cast<std::size_t>(std::ranges::count(weighted, weighted.at(0).items, &Cell::items)) / 2);
+}
+
+bool tops_its_shape(const Cell& cell, const std::vector<Cell>& cells) {
+  return cell.weight > 0 && std::ranges::none_of(cells, [&](const Cell& other) {
+           return other.weight > 0 && other.items > cell.items && other.shape() == cell.shape();
+         });
 }
 
 std::string Cell::shape() const {

@@ -15,7 +15,7 @@ struct Cell {
   int weight = 0;  // in the score; a cell of weight 0 is only watched for a slowdown
   int rounds = 0;  // samples wanted of each side
   // Empty for runs of uniform length. Else "constant", "geometric" (max_run is then the mean), "zipf" with its
-  // exponent, or "file" for real keys. Segments have two more, in segments.hpp.
+  // exponent, or "file" for real keys. Segments have three more, in segments.hpp.
   std::string runs;
   // Empty for the usual way of making the call. Else one of the two below, or the name of a stand-in.
   std::string condition;
@@ -38,6 +38,9 @@ inline constexpr const char* warm_cache = "warm";              // the same call 
 
 // Of the first size that has a weight, the cell with the middle shape.
 Cell middling_cell(const std::vector<Cell>& cells);
+
+// Whether it has a weight, and no larger one of its shape has. A shape that is slow may end below the largest size.
+bool tops_its_shape(const Cell& cell, const std::vector<Cell>& cells);
 
 // A user's own cells: each size with each shape, weighted by the product. What is empty takes the defaults.
 struct CellPlan {

@@ -111,8 +111,19 @@ void watch_shape(std::vector<Cell>& cells, Cell shape, Effort effort, std::uint6
   }
 }
 
+std::vector<Cell> InputKind::shapes_for_classes() const {
+  std::vector<Cell> all = shapes;
+  all.insert(all.end(), more_shapes_for_classes.begin(), more_shapes_for_classes.end());
+  return all;
+}
+
 std::vector<Cell> InputKind::cells_for_classes(Effort effort, std::uint64_t largest, const CellPlan& plan) const {
-  std::vector<Cell> all = cells(Effort::confirm, largest, plan);
+  InputKind wider = *this;
+  wider.shapes = shapes_for_classes();
+  if (needs_a_stand_in) {
+    wider.needs_a_stand_in = [&](const Cell& cell, Effort /*confirm*/) { return needs_a_stand_in(cell, effort); };
+  }
+  std::vector<Cell> all = wider.cells(Effort::confirm, largest, plan);
   for (Cell& cell : all) {
     if (effort != Effort::confirm) {
       cell.rounds = std::max(cell.items > two_to(24) ? 2 : 4, cell.rounds / 6 * 2);

@@ -25,6 +25,8 @@ std::vector<TimedSize> usual_sizes();
 struct InputKind {
   std::vector<TimedSize> sizes = usual_sizes();
   std::vector<Cell> shapes{{.weight = 1}};
+  // Beside those in a row of size classes, whose kernels may divide the work as no policy of the library's can.
+  std::vector<Cell> more_shapes_for_classes;
   // Watched beside those, unless the user gives shapes.
   std::vector<Cell> extreme_shapes;
   // A size of the user's own gets fewer samples from here on.
@@ -47,7 +49,8 @@ struct InputKind {
   // Smallest first, and none of them larger than `largest`, which is a power of two. Past screening, some without a
   // weight have extreme shapes, unaligned pointers or a warm cache, and confirmation adds calls of a tile or two.
   [[nodiscard]] std::vector<Cell> cells(Effort effort, std::uint64_t largest, const CellPlan& plan = {}) const;
-  // For a row of size classes. A race has every cell that confirmation has, since any size may become a crossover.
+  [[nodiscard]] std::vector<Cell> shapes_for_classes() const;
+  // For a row of size classes. A race has every size that confirmation has, since any size may become a crossover.
   [[nodiscard]] std::vector<Cell> cells_for_classes(Effort effort, std::uint64_t largest,
                                                     const CellPlan& plan = {}) const;
   // The power of two that holds the largest cell when memory is no limit.

@@ -51,14 +51,27 @@ DrawLength lengths_of(const Cell& cell) {
   return [=](Engine& random) { return 1 + (random() % number); };
 }
 
+// Each boundary lies up to a quarter of a segment past its even place, so that few are aligned.
+std::vector<std::uint64_t> parts_of(std::uint64_t items, std::uint64_t parts, Engine& random) {
+  std::vector<std::uint64_t> offsets{0};
+  for (std::uint64_t part = 1; part < parts; ++part) {
+    offsets.push_back((items * part / parts) + (random() % ((items / parts / 4) + 1)));
+  }
+  offsets.push_back(items);
+  return offsets;
+}
+
 } // namespace
 
 std::vector<std::uint64_t> segment_offsets(const Cell& cell) {
   if (cell.max_run == 0 || cell.items == 0) {
     return {0, cell.items};
   }
-  const DrawLength draw = lengths_of(cell);
   Engine random(static_cast<std::uint64_t>(cell.max_run));
+  if (cell.runs == segments_in_all) {
+    return parts_of(cell.items, static_cast<std::uint64_t>(cell.max_run), random);
+  }
+  const DrawLength draw = lengths_of(cell);
   std::vector<std::uint64_t> offsets{0};
   while (offsets.back() < cell.items) {
     offsets.push_back(std::min(cell.items, offsets.back() + draw(random)));
@@ -68,8 +81,8 @@ std::vector<std::uint64_t> segment_offsets(const Cell& cell) {
 
 std::uint64_t segment_count(const Cell& cell) {
   // Millions of segments take longer to draw than to time.
-  thread_local std::map<std::string, std::uint64_t> known;
-  std::uint64_t& segments = known[cell.name()];
+  thread_local std::map<std::pair<std::uint64_t, std::string>, std::uint64_t> known;
+  std::uint64_t& segments = known[{cell.items, cell.shape()}];
   segments = segments == 0 ? segment_offsets(cell).size() - 1 : segments;
   return segments;
 }

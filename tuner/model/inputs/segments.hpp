@@ -9,9 +9,11 @@ namespace primtune {
 // has those too, but three of four segments are empty.
 inline constexpr const char* segments_of_about = "about";
 inline constexpr const char* sparse_segments = "sparse";
+// The cell's number is that of the segments, which are within a quarter of equal.
+inline constexpr const char* segments_in_all = "parts";
 
 inline bool is_only_for_segments(const Cell& cell) {
-  return cell.runs == segments_of_about || cell.runs == sparse_segments;
+  return cell.runs == segments_of_about || cell.runs == sparse_segments || cell.runs == segments_in_all;
 }
 
 // Where each segment begins, and then the item count. They depend on nothing but the cell's size and shape. A cell

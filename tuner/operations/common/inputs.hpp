@@ -29,7 +29,11 @@ inline InputKind segmented_inputs(std::uint64_t most_when_short) {
   // Short segments fill the GPU early, and take long at large sizes, so a smaller size may stand in for those.
   // Long ones are quick, and only large sizes show what they lose to a small tile.
   const auto needs_a_stand_in = [=](const Cell& cell, Effort effort) {
-    const bool is_long = cell.runs == segments_of_about && cell.max_run >= 1024;
+    // The library takes so long over the very shortest that they never go further.
+    if (cell.runs == segments_of_about && cell.max_run <= 2) {
+      return cell.items > most_when_short;
+    }
+    const bool is_long = cell.runs == segments_in_all || (cell.runs == segments_of_about && cell.max_run >= 1024);
     const bool counts_for_a_row = effort == Effort::confirm && cell.weight > 0;
     return !counts_for_a_row && !is_long && cell.items > most_when_short * (effort == Effort::screen ? 1 : 4);
   };
@@ -37,7 +41,7 @@ inline InputKind segmented_inputs(std::uint64_t most_when_short) {
   const std::vector<Cell> large_checks{{.max_run = 64, .runs = sparse_segments},
                                        {.max_run = 20000, .runs = "zipf1.1"},
                                        {.max_run = 8192, .runs = segments_of_about}};
-  // There are five shapes, and their blocks do not wait for each other, so there is less to watch between sizes.
+  // There are many shapes, and their blocks do not wait for each other, so there is less to watch between sizes.
   return {
       .sizes = {{two_to(16), 1, {2, 6, 16}},
                 {two_to(18), 0, {0, 4, 6}},
@@ -51,6 +55,9 @@ inline InputKind segmented_inputs(std::uint64_t most_when_short) {
                  {0, 65536, 1, 0, segments_of_about},
                  {0, 65536, 1, 0, "zipf1.5"},
                  {0, 256, 1, 0, sparse_segments}},
+      .more_shapes_for_classes = {{0, 2, 1, 0, segments_of_about},
+                                  {0, 128, 1, 0, segments_of_about},
+                                  {0, 8, 1, 0, segments_in_all}},
       .long_call = two_to(22),
       .needs_a_stand_in = needs_a_stand_in,
       .gains_at_a_cost = true,
@@ -60,7 +67,7 @@ inline InputKind segmented_inputs(std::uint64_t most_when_short) {
       .describe =
           [](const Cell& checked) { return checked.max_run == 0 ? ", one segment" : ", segments " + checked.shape(); },
       .key = "segments",
-      .more_distributions = {segments_of_about, sparse_segments}};
+      .more_distributions = {segments_of_about, sparse_segments, segments_in_all}};
 }
 
 inline RunTimeValue number_of_segments() {

@@ -1,5 +1,6 @@
 // cub::DeviceSegmentedRadixSort::SortPairs and SortPairsDescending.
 #include "operations/common/cub.hpp"
+#include "inspect/rows/known_types.hpp"
 #include "operations/common/pruning.hpp"
 #include "operations/segmented_sort/operation.hpp"
 
@@ -127,7 +128,9 @@ public:
     const std::string only_pairs = "Of radix sorts, primtune tunes only the segmented ones of pairs.";
     const OtherCall unsegmented{"cub::DeviceRadixSort", only_pairs};
     const OtherCall by_size{"cub::DeviceSegmentedSort", "This sort has kernels of its own, by the segments' sizes.",
-                            "For pairs, compare it with a tuned " + api + "."};
+                            "With PRIMTUNE_NATIVE it takes the size classes of " + api + "."};
+    const OtherCall keys_alone{"cub::DeviceSegmentedRadixSort::SortKeys", only_pairs,
+                               "With PRIMTUNE_NATIVE it takes the size classes of its keys with 32-bit values."};
     const OtherCall dispatched{api, "A segment's size is not an int, as that of CUB's public API is.",
                                "Call " + api + " directly."};
     return {.prefix = segmented_sort_operation().prefix,
@@ -138,7 +141,7 @@ public:
                          {first_series_with_selectors, "segmented_radix_sort::policy_selector_from_types"}},
             .parameters = {{policy},
                            {helper_flag},
-                           {order},
+                           {order, "order"},
                            {element, "keys", 0},
                            {element, "values", 1},
                            {segment_bounds, "begin offsets"},
@@ -149,11 +152,17 @@ public:
             // One policy, scaled to the types' sizes, serves every architecture from sm_70 on.
             .stock_policy = [](const StockQuestion& /*question*/) { return StockPolicy::fallback; },
             .takes_user_types = false,
-            .same_kernel = {{{"cub::DeviceSegmentedRadixSort::SortKeys", only_pairs}, "values", {"cub::NullType"}},
-                            {dispatched, "segment size", {}, {"int"}}},
+            .same_kernel = {{keys_alone, "values", {"cub::NullType"}}, {dispatched, "segment size", {}, {"int"}}},
             .relatives = {{unsegmented, "DeviceRadixSort"},
                           {unsegmented, "RadixSortScanBins"},
-                          {by_size, "DeviceSegmentedSort"}}};
+                          {by_size, "DeviceSegmentedSort"}},
+            .native_kernels = {{"SegmentedSort<{keys}, {values}, {order}, {begin offsets}, {end offsets}>",
+                                segmented_sort_operation().prefix,
+                                {"values"},
+                                [](const NamedTypes& call) {
+                                  return call.at("begin offsets") == call.at("end offsets") &&
+                                         known_size(call.at("keys")).value_or(0) <= 8;
+                                }}}};
   }
 
 private:

@@ -1,6 +1,7 @@
 // A stable sort of the pairs in each segment.
 #pragma once
 
+#include "kernels/include/primtune/native/sort/plan.hpp"
 #include "model/call.hpp"
 #include "operations/common/inputs.hpp"
 
@@ -16,12 +17,22 @@ inline InputKind sorted_inputs() {
   return kind;
 }
 
+// cub::DeviceSegmentedSort. With many segments it groups them by size, and the host reads how large the groups are.
+inline OtherApi sort_by_size() {
+  return {
+      .name = "by_size",
+      .stem = "segmented_sort_by_size",
+      .differs_by_shape = true,
+      .waits_for_host = [](const Cell& cell) { return segment_count(cell) > native::sort::most_ungrouped_segments; }};
+}
+
 inline const Operation& segmented_sort_operation() {
   static const Operation operation{.prefix = "segsort",
                                    .stem = "segmented_sort",
                                    .header = "tuning_segmented_sort",
                                    .parameters = {{"Key", ParameterKind::element}, {"Value", ParameterKind::element}},
                                    .extended_workloads = {"bf16.i64", "f32.i64", "i64.i64"},
+                                   .other_api = sort_by_size(),
                                    .inputs = sorted_inputs(),
                                    .chooses_by = {item_count(), number_of_segments()},
                                    .layout = [](const Workload& workload) -> Layout {

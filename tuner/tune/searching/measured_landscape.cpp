@@ -93,8 +93,10 @@ Estimate MeasuredLandscape::estimate(const Policy& policy, Stage stage) {
   if (stage != Stage::race || found.samples.empty()) {
     return estimate_of(policy, found);
   }
+  const std::vector<Cell> raced = mapped(found.samples, &CellSamples::cell);
   std::erase_if(found.samples, [&](const CellSamples& each) {
-    return band_ && (each.cell.items < band_->first || each.cell.items > band_->last);
+    return band_ && (each.cell.items < band_->first || each.cell.items > band_->last) &&
+           (band_->is_small || !tops_its_shape(each.cell, raced));
   });
   const Comparison counted =
       compare(tuning_.samples_for(tuning_.with_best_crossover(Row::of(candidate), found.samples), found.samples));

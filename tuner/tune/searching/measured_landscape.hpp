@@ -8,7 +8,7 @@ namespace primtune {
 // Some sizes that have a search to themselves.
 struct Band {
   std::vector<Cell> screened;
-  // A race has every size, and its estimate counts these.
+  // A race has every size, and its estimate counts these. The large band also has the top of each shape.
   std::uint64_t first = 0;
   std::uint64_t last = 0;
   bool is_small = false;

@@ -19,17 +19,18 @@ std::vector<std::optional<Band>> bands_of(const Call& call, std::uint64_t larges
   constexpr std::uint64_t fills_the_gpu = two_to(22);
   // On this much input a kernel runs as it does on more.
   constexpr std::uint64_t enough_bytes = two_to(29);
-  std::vector<Cell> cells = cells_of(call, Effort::screen, largest);
+  const std::vector<Cell> cells = cells_of(call, Effort::screen, largest);
   const std::uint64_t top = cells.back().items;
   Band small{.last = std::min(fills_the_gpu, top) - 1, .is_small = true};
   // The last class starts no later than this, so its kernel must hold from there.
   Band large{.first = last_crossover(top), .last = top};
-  for (Cell& cell : cells) {
+  for (Cell cell : cells) {
     if (cell.items <= small.last) {
       small.screened.push_back(cell);
-    } else if (cell.items == top) {
+    }
+    if (tops_its_shape(cell, cells)) {
       cell.items = std::min(
-          top, std::bit_ceil(enough_bytes / std::max<std::uint64_t>(1, workload.layout().bytes_per_item(true))));
+          cell.items, std::bit_ceil(enough_bytes / std::max<std::uint64_t>(1, workload.layout().bytes_per_item(true))));
       cell.rounds = std::max(4, cell.rounds);
       large.screened.push_back(cell);
     }

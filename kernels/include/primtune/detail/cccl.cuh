@@ -122,6 +122,8 @@ template <class Iterator> using value_t = cub::detail::it_value_t<Iterator>;
 template <class Keys, class Unique> using unique_key_t = cub::detail::non_void_value_t<Unique, value_t<Keys>>;
 
 using segment_count = if_t<(PRIMTUNE_CCCL < 300), int, ::cuda::std::int64_t>;
+// The items of a sort by size.
+template <class Offset> using sorted_count = if_t<(PRIMTUNE_CCCL < 300), Offset, ::cuda::std::int64_t>;
 
 // What a selector is asked with, and its value of __CUDA_ARCH__.
 #if PRIMTUNE_CCCL_HAS_SELECTORS

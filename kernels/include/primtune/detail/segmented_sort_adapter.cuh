@@ -2,18 +2,9 @@
 #pragma once
 
 #include "../segmented_sort.cuh"
-#include "route.cuh"
+#include "sort_call.cuh"
 
 namespace primtune::segmented_sort {
-
-using order_flag = decltype(PRIMTUNE_DESCENDING);
-
-template <order_flag Order> using order_t = detail::if_t<Order == PRIMTUNE_DESCENDING, descending, ascending>;
-
-template <order_flag Order, class Key, class Value, class Offsets, class Size,
-          class Offset = detail::element_t<Offsets>>
-using call_rows =
-    detail::rows_if<detail::is_offset<Offset> && detail::are_same<Size, int>, rows<Key, Value, order_t<Order>, Offset>>;
 
 // The bits in a digit of CUB's own sort on an architecture. Chooser is its hub or its selector.
 #if PRIMTUNE_CCCL_HAS_SELECTORS
@@ -38,26 +29,60 @@ template <class Chooser> CUB_RUNTIME_FUNCTION int stock_digit_bits(int arch) {
 }
 #endif
 
-// A row's digits were chosen for the whole key, and they set the number of passes. The storage that a sort needs does
-// not depend on its policy, so stock can answer every query.
-template <class Key, class Chooser, class... Rows>
-CUB_RUNTIME_FUNCTION detail::only_if as_measured(detail::rows<Rows...> /*rows*/, const void* storage, int begin_bit,
-                                                 int end_bit, bool may_overwrite, cudaStream_t stream) {
+// What the native sort must do as this call of CUB's does.
+template <class Chooser> struct by_radix {
+  static int passes(int arch, int bits) { return ((bits - 1) / stock_digit_bits<Chooser>(arch)) + 1; }
+  static int launches(int passes, ::cuda::std::int64_t /*segments*/) { return passes; }
+};
+
+// CUB's policies were measured on pairs of the row's types, with offsets in an array.
+template <class Key, class Value, class Order, class Offsets>
+inline constexpr bool takes_policies =
+    detail::is_offset<detail::element_t<Offsets>> &&
+    detail::are_same<measured_value_t<Key, Value, Order, Offsets>, detail::canonical_t<Value>>;
+
+template <class Chooser, order_flag Order, class Key, class Value, class Offsets, class Size,
+          class Offset = detail::element_t<Offsets>,
+          class Plain = detail::rows_if<detail::is_offset<Offset>, rows<Key, Value, order_t<Order>, Offset>>>
+using call_rows =
+    detail::rows_if<detail::are_same<Size, int>, with_classes_t<by_radix<Chooser>, Order, Key, Value, Offsets, Plain>>;
+
+// A policy's digits were chosen for the whole key, and they set the number of passes.
+template <class Chooser, class Key, class Value, class Offsets, class... Rows>
+CUB_RUNTIME_FUNCTION bool is_as_measured(detail::rows<Rows...> /*rows*/, const arguments<Key, Value, Offsets>& call,
+                                         cudaStream_t stream) {
   constexpr int key_bits = 8 * static_cast<int>(sizeof(Key));
-  if (storage == nullptr || begin_bit != 0 || end_bit != key_bits) {
-    return {false};
+  if (call.begin_bit != 0 || call.end_bit != key_bits) {
+    return false;
   }
   // Each pass swaps the halves of a DoubleBuffer, and a program may count on the one that stock ends in.
   const auto last_half = [](int digit_bits) { return ((key_bits + digit_bits - 1) / digit_bits) % 2; };
   const bool ends_as_stock =
-      !may_overwrite ||
+      !call.may_overwrite ||
       ((last_half(Rows::regular::RADIX_BITS) == last_half(stock_digit_bits<Chooser>(Rows::arch))) && ...);
   // A graph can be updated only to one with as many launches.
-  return {ends_as_stock && !detail::is_captured(stream)};
+  return ends_as_stock && !detail::is_captured(stream);
+}
+
+// `run_cub` is CUB's dispatch, given rows and offsets.
+template <class Rows, class Chooser, class Order, class Cub, class Count, class Key, class Value, class Offsets>
+CUB_RUNTIME_FUNCTION cudaError_t route(Cub run_cub, void* storage, size_t& bytes, Count items, Count segments,
+                                       const arguments<Key, Value, Offsets>& call, cudaStream_t stream) {
+  const auto through_cub = [&](auto taken, void* memory, size_t& size, Count count) {
+    if constexpr (detail::has_rows<decltype(taken)> && takes_policies<Key, Value, Order, Offsets>) {
+      // This error sends the call to stock.
+      return memory == nullptr || segmented_sort::is_as_measured<Chooser>(taken, call, stream)
+                 ? run_cub(taken, memory, size, count, detail::raw(call.begins), detail::raw(call.ends))
+                 : cudaErrorInvalidValue;
+    } else {
+      return run_cub(detail::rows<>{}, memory, size, count, call.begins, call.ends);
+    }
+  };
+  return detail::route<Rows>(through_cub, storage, bytes, items, stream, segments, call);
 }
 
 // A stock class whose Dispatch() goes by the rows. Unlike other calls', its buffers come by reference.
-template <class Stock, class Tuned, class Hub, class Rows, class Key, class Value, class Offsets>
+template <class Stock, class Tuned, class Hub, class Rows, class Order, class Key, class Value, class Offsets>
 struct handover : Stock {
   using Stock::Dispatch;
   using Stock::Stock;
@@ -67,17 +92,14 @@ struct handover : Stock {
                                                    detail::sort_count segments, Offsets begins, Offsets ends,
                                                    int begin_bit, int end_bit, bool may_overwrite,
                                                    cudaStream_t stream) {
-    const auto through_cub = [&](auto taken, void* memory, size_t& size, detail::sort_count count) {
-      if constexpr (detail::has_rows<decltype(taken)>) {
-        return Tuned::Dispatch(memory, size, keys, values, count, segments, detail::raw(begins), detail::raw(ends),
-                               begin_bit, end_bit, may_overwrite, stream);
-      } else {
-        return Stock::Dispatch(memory, size, keys, values, count, segments, begins, ends, begin_bit, end_bit,
-                               may_overwrite, stream);
-      }
+    const auto run_cub = [&](auto taken, void* memory, size_t& size, detail::sort_count count, auto first, auto last) {
+      using Cub =
+          detail::if_t<detail::has_rows<decltype(taken)>, typename Tuned::template with<decltype(taken)>, Stock>;
+      return Cub::Dispatch(memory, size, keys, values, count, segments, first, last, begin_bit, end_bit, may_overwrite,
+                           stream);
     };
-    return detail::route<Rows>(through_cub, storage, bytes, items, stream, segments,
-                               as_measured<Key, Hub>(Rows{}, storage, begin_bit, end_bit, may_overwrite, stream));
+    const arguments<Key, Value, Offsets> call{&keys, &values, begins, ends, begin_bit, end_bit, may_overwrite};
+    return segmented_sort::route<Rows, Hub, Order>(run_cub, storage, bytes, items, segments, call, stream);
   }
 };
 
@@ -92,34 +114,33 @@ PRIMTUNE_TAG_SYMBOLS(DeviceSegmentedRadixSort);
 namespace detail::segmented_radix_sort {
 
 // More specialised than CUB's overload, and exists only for calls that have a row and the default selector.
-template <
-    SortOrder Order, class Size, class Key, class Value, class Offsets,
-    ::primtune::detail::enable_for_rows<::primtune::segmented_sort::call_rows<Order, Key, Value, Offsets, Size>> = 0,
-    class Stock = ::primtune::detail::stock_sort_tuning<policy_selector_from_types<Key, Value, Size>>,
-    class Tuning = Stock, ::cuda::std::enable_if_t<::cuda::std::is_same_v<Tuning, Stock>, int> = 0>
+template <SortOrder Order, class Size, class Key, class Value, class Offsets,
+          ::primtune::detail::enable_for_rows<::primtune::segmented_sort::call_rows<
+              policy_selector_from_types<Key, Value, Size>, Order, Key, Value, Offsets, Size>> = 0,
+          class Stock = ::primtune::detail::stock_sort_tuning<policy_selector_from_types<Key, Value, Size>>,
+          class Tuning = Stock, ::cuda::std::enable_if_t<::cuda::std::is_same_v<Tuning, Stock>, int> = 0>
 CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, DoubleBuffer<Key>& keys,
                                           DoubleBuffer<Value>& values, ::cuda::std::int64_t items,
                                           ::cuda::std::int64_t segments, Offsets begins, Offsets ends, int begin_bit,
                                           int end_bit, bool may_overwrite, cudaStream_t stream,
                                           identity_decomposer_t decomposer = {}, Tuning /*stock*/ = {}) {
   namespace ours = ::primtune::detail;
-  using Rows = ::primtune::segmented_sort::call_rows<Order, Key, Value, Offsets, Size>;
-  using Selector = ::primtune::segmented_sort::selector<Key, Value, ::primtune::segmented_sort::order_t<Order>,
-                                                        ours::element_t<Offsets>>;
-  const auto through_cub = [&](auto taken, void* memory, size_t& size, ::cuda::std::int64_t count) {
+  namespace sort = ::primtune::segmented_sort;
+  using Chooser = policy_selector_from_types<Key, Value, Size>;
+  const auto run_cub = [&](auto taken, void* memory, size_t& size, ::cuda::std::int64_t count, auto first, auto last) {
     if constexpr (ours::has_rows<decltype(taken)>) {
-      return dispatch<Order, Size>(memory, size, keys, values, count, segments, ours::raw(begins), ours::raw(ends),
-                                   begin_bit, end_bit, may_overwrite, stream, decomposer,
-                                   ours::sort_tuning<Selector>{});
+      return dispatch<Order, Size>(memory, size, keys, values, count, segments, first, last, begin_bit, end_bit,
+                                   may_overwrite, stream, decomposer,
+                                   ours::sort_tuning<ours::selector<Chooser, decltype(taken)>>{});
     } else {
       // Only CUB's overload takes a type as its sixth template argument.
-      return dispatch<Order, Size, Key, Value, Offsets, Offsets>(memory, size, keys, values, count, segments, begins,
-                                                                 ends, begin_bit, end_bit, may_overwrite, stream);
+      return dispatch<Order, Size, Key, Value, Offsets, Offsets>(memory, size, keys, values, count, segments, first,
+                                                                 last, begin_bit, end_bit, may_overwrite, stream);
     }
   };
-  return ours::route<Rows>(through_cub, storage, bytes, items, stream, segments,
-                           ::primtune::segmented_sort::as_measured<Key, policy_selector_from_types<Key, Value, Size>>(
-                               Rows{}, storage, begin_bit, end_bit, may_overwrite, stream));
+  const sort::arguments<Key, Value, Offsets> call{&keys, &values, begins, ends, begin_bit, end_bit, may_overwrite};
+  return sort::route<sort::call_rows<Chooser, Order, Key, Value, Offsets, Size>, Chooser, sort::order_t<Order>>(
+      run_cub, storage, bytes, items, segments, call, stream);
 }
 
 } // namespace detail::segmented_radix_sort
@@ -128,16 +149,23 @@ CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, DoubleBu
 
 namespace detail {
 
+template <class Hub, ::primtune::segmented_sort::order_flag Order, class Key, class Value, class Raw, class Size>
+struct primtune_tuned_sort {
+  template <class Rows>
+  using with =
+      DispatchSegmentedRadixSort<Order, Key, Value, Raw, Raw, Size, ::primtune::detail::overlay_hub<Hub, Rows>>;
+};
+
 template <class Hub, ::primtune::segmented_sort::order_flag Order, class Key, class Value, class Offsets, class Size,
-          class Rows = ::primtune::segmented_sort::call_rows<Order, Key, Value, Offsets, Size>,
+          class Rows = ::primtune::segmented_sort::call_rows<Hub, Order, Key, Value, Offsets, Size>,
           class Stock =
               DispatchSegmentedRadixSort<Order, Key, Value, Offsets, Offsets, Size, ::primtune::detail::hub<Hub>>,
-          class Raw = ::primtune::detail::raw_t<Offsets>,
-          class Tuned =
-              DispatchSegmentedRadixSort<Order, Key, Value, Raw, Raw, Size, ::primtune::detail::overlay_hub<Hub, Rows>>>
-using primtune_segmented_sort_t =
-    ::primtune::detail::if_t<::primtune::detail::has_rows<Rows>,
-                             ::primtune::segmented_sort::handover<Stock, Tuned, Hub, Rows, Key, Value, Offsets>, Stock>;
+          class Tuned = primtune_tuned_sort<Hub, Order, Key, Value, ::primtune::detail::raw_t<Offsets>, Size>>
+using primtune_segmented_sort_t = ::primtune::detail::if_t<
+    ::primtune::detail::has_rows<Rows>,
+    ::primtune::segmented_sort::handover<Stock, Tuned, Hub, Rows, ::primtune::segmented_sort::order_t<Order>, Key,
+                                         Value, Offsets>,
+    Stock>;
 
 } // namespace detail
 

@@ -70,7 +70,7 @@ __global__ void digest(Memory memory, int items, const unsigned char* past_stora
 
 class Bench {
 public:
-  static constexpr std::size_t plenty = std::size_t{64} << 20U;
+  static constexpr std::size_t plenty = std::size_t{80} << 20U;
 
   Bench() { require(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking)); }
 

@@ -6,11 +6,14 @@
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_segmented_radix_sort.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
+#include <cub/device/device_segmented_sort.cuh>
 #include <cub/device/device_select.cuh>
 #include <thrust/execution_policy.h>
 #include <thrust/iterator/reverse_iterator.h>
 #include <thrust/reduce.h>
 #include <thrust/scan.h>
+
+#include <algorithm>
 
 namespace {
 
@@ -28,6 +31,15 @@ struct Arena {
   }
   static void deallocate(char* /*block*/, std::size_t /*bytes*/) {}
 };
+
+// The other half of a DoubleBuffer may hold anything, so the one that stock ends in is copied over it.
+__global__ void show_sorted(Memory memory, int items) {
+  for (auto i = static_cast<int>((blockIdx.x * blockDim.x) + threadIdx.x); i < items;
+       i += static_cast<int>(gridDim.x * blockDim.x)) {
+    static_cast<float*>(memory.first_output)[i] = memory.floats.values[i];
+    static_cast<long*>(memory.second_output)[i] = memory.longs.keys[i];
+  }
+}
 
 // `algorithm` takes an execution policy and a count, and returns the length of its output.
 template <class Algorithm> Call thrusts(const char* name, long* count, Algorithm algorithm) {
@@ -54,6 +66,41 @@ template <class Algorithm> Call thrusts(const char* name, long* count, Algorithm
     }                                                                                                                  \
   }
 
+namespace {
+
+std::vector<Call> sorts(const Memory& m) {
+  const auto first = [=](auto item) { return static_cast<decltype(item)*>(m.first_output); };
+  const auto second = [=](auto item) { return static_cast<decltype(item)*>(m.second_output); };
+  const auto segments = [](int items) { return items / segment_items; };
+  return {CALL("sort", DeviceSegmentedRadixSort::SortPairs, m.floats.values, first(0.0F), m.longs.keys, second(0L),
+               items, segments(items), m.offsets, m.offsets + 1, 0, 32, stream),
+          CALL("sort by 31 bits", DeviceSegmentedRadixSort::SortPairs, m.floats.values, first(0.0F), m.longs.keys,
+               second(0L), items, segments(items), m.offsets, m.offsets + 1, 0, 31, stream),
+          {"sort between two buffers",
+           [=](void* storage, std::size_t& bytes, int items, cudaStream_t stream) {
+             cub::DoubleBuffer<float> keys(m.floats.values, first(0.0F));
+             cub::DoubleBuffer<long> values(m.longs.keys, second(0L));
+             const cudaError_t error = cub::DeviceSegmentedRadixSort::SortPairs(
+                 storage, bytes, keys, values, items, segments(items), m.offsets, m.offsets + 1, 0, 32, stream);
+             if (storage != nullptr) {
+               show_sorted<<<64, 512, 0, stream>>>(m, items);
+             }
+             return error;
+           }},
+          CALL("sort of a long segment", DeviceSegmentedRadixSort::SortPairs, m.floats.values, first(0.0F),
+               m.longs.keys, second(0L), items, 1, m.offsets, m.offsets + std::min(segments(items), 400), 0, 32,
+               stream),
+          {"sort by size",
+           [=](void* storage, std::size_t& bytes, int items, cudaStream_t stream) {
+             return cub::DeviceSegmentedSort::StableSortPairs(storage, bytes, m.floats.values, first(0.0F),
+                                                              m.longs.keys, second(0L), items, segments(items),
+                                                              m.offsets, m.offsets + 1, stream);
+           },
+           true}};
+}
+
+} // namespace
+
 std::vector<Call> ENTRY(const Memory& memory) {
   const Memory m = memory;
   const auto first = [=](auto item) { return static_cast<decltype(item)*>(m.first_output); };
@@ -64,7 +111,7 @@ std::vector<Call> ENTRY(const Memory& memory) {
   const auto future = [=](int items) { return cub::FutureValue<int>(items == 0 ? nullptr : m.ints.keys + 9); };
   const cuda::std::plus<> sum;
   using Byte = signed char;
-  return {
+  std::vector<Call> calls{
       CALL("sum of ints", DeviceScan::InclusiveSum, m.ints.values, first(0), items, stream),
       CALL("sum of ints, wide count", DeviceScan::InclusiveSum, m.ints.values, first(0), wide(items), stream),
       CALL("sum of ints in place", DeviceScan::InclusiveSum, m.ints.values, items, stream),
@@ -92,17 +139,6 @@ std::vector<Call> ENTRY(const Memory& memory) {
       CALL("total", DeviceReduce::Sum, m.ints.values, first(0), items, stream),
       CALL("totals of segments", DeviceSegmentedReduce::Sum, m.doubles.values, first(0.0), segments(items), m.offsets,
            m.offsets + 1, stream),
-      CALL("sort", DeviceSegmentedRadixSort::SortPairs, m.floats.values, first(0.0F), m.longs.keys, second(0L), items,
-           segments(items), m.offsets, m.offsets + 1, 0, 32, stream),
-      CALL("sort by 31 bits", DeviceSegmentedRadixSort::SortPairs, m.floats.values, first(0.0F), m.longs.keys,
-           second(0L), items, segments(items), m.offsets, m.offsets + 1, 0, 31, stream),
-      {"sort between two buffers",
-       [=](void* storage, std::size_t& bytes, int items, cudaStream_t stream) {
-         cub::DoubleBuffer<float> keys(m.floats.values, first(0.0F));
-         cub::DoubleBuffer<long> values(m.longs.keys, second(0L));
-         return cub::DeviceSegmentedRadixSort::SortPairs(storage, bytes, keys, values, items, segments(items),
-                                                         m.offsets, m.offsets + 1, 0, 32, stream);
-       }},
       thrusts("Thrust's scan", m.count,
               [=](auto policy, int items) {
                 return thrust::inclusive_scan(policy, m.ints.values, m.ints.values + items, first(0)) - first(0);
@@ -117,4 +153,8 @@ std::vector<Call> ENTRY(const Memory& memory) {
         int* keys = m.ints.keys;
         return thrust::reduce_by_key(policy, keys, keys + items, m.ints.values, keys, m.ints.values).first - keys;
       })};
+  for (const Call& sort : sorts(m)) {
+    calls.push_back(sort);
+  }
+  return calls;
 }

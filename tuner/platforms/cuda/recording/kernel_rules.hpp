@@ -23,6 +23,8 @@ struct KernelRule {
   bool is_prelude = false;
   std::string continues;
   std::string leaves;
+
+  bool is_native = false; // it is primtune's own, and has its arguments in structs
 };
 
 const std::vector<KernelRule>& kernel_rules();

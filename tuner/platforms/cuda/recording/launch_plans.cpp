@@ -2,6 +2,7 @@
 #include "inspect/rows/known_types.hpp"
 #include "inspect/rows/spellings.hpp"
 #include "kernels/include/primtune/native/launch_shape.hpp"
+#include "kernels/include/primtune/native/sort/plan.hpp"
 #include "platforms/cuda/recording/kernel_rules.hpp"
 #include "platforms/cuda/recording/launched_kernel.hpp"
 #include "platforms/cuda/recording/recorder.hpp"
@@ -112,6 +113,21 @@ WatchPlan plan_native(const LaunchedKernel& kernel, const Sizes& sizes) {
   return plan;
 }
 
+// The sort's kernel that reads the offsets takes a job of two iterators, and then a Call.
+WatchPlan plan_native_sort(const LaunchedKernel& kernel, const KernelRule& rule, const Sizes& sizes) {
+  WatchPlan plan{.is_watched = true, .is_prelude = rule.is_prelude, .continues = rule.continues, .leaves = rule.leaves};
+  if (rule.offsets == KernelRule::none || sizes.at(1) != sizeof(native::sort::Call) || !kernel.call) {
+    return plan;
+  }
+  plan.counts = {{1, offsetof(native::sort::Call, segments), sizeof(native::sort::Call::segments)}};
+  if (sizes[0] == 2 * sizeof(void*)) {
+    plan.begins = {0, 0, sizeof(void*)};
+    plan.ends = {0, sizeof(void*), sizeof(void*)};
+    plan.element_bytes = element_bytes(*kernel.call, {"begin offsets"});
+  }
+  return plan;
+}
+
 } // namespace
 
 WatchPlan plan_cuda_launch(const std::string& symbol, const Sizes& parameter_bytes) {
@@ -119,12 +135,12 @@ WatchPlan plan_cuda_launch(const std::string& symbol, const Sizes& parameter_byt
   if (!kernel) {
     return {};
   }
+  const KernelRule* rule = rule_for(kernel->name, parameter_bytes.size());
   if (kernel->scope.is_native) {
-    return plan_native(*kernel, parameter_bytes);
+    return rule == nullptr ? plan_native(*kernel, parameter_bytes) : plan_native_sort(*kernel, *rule, parameter_bytes);
   }
   const std::vector<int>& known = default_platform()->known_series;
   const bool is_known = !kernel->scope.stamp || std::ranges::count(known, kernel->scope.stamp->version.series()) != 0;
-  const KernelRule* rule = rule_for(kernel->name, parameter_bytes.size());
   if (rule == nullptr) {
     return {.is_watched = true};
   }
