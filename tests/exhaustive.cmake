@@ -5,6 +5,7 @@ set(exhaustive
   "Cccl/*/3_1" "Cccl/*/3_2" "Cccl/*/3_3" "Cccl/*/3_4"
   # On the oldest and the newest, the usual tests compile every kernel and see every adapter take its rows.
   "Cccl/ClassesOnEachCccl.*/2_8" "Cccl/ClassesOnEachCccl.*/3_5"
+  "Cccl/NativeReductions.*/2_8"
   "Cccl/NativeSorts.*/2_8" "Cccl/NativeSorts.*/3_5"
   "Cccl/StockPolicies.*/2_8" "Cccl/StockPolicies.*/3_5"
   "Cccl/Selection.ExplicitHubs*/2_8"
@@ -12,6 +13,7 @@ set(exhaustive
   # Builds with further flags, architectures and versions.
   "Cccl/ExtendedLaunches.*" "Cccl/NativeSorts.LeaveACall*" "Cccl/NativeSorts.CompileInEach*"
   "Classes.ADebugBuild*" "Classes.AFatBinary*"
+  "Cccl/NativeReductionBuilds.*" "NativeReductionBuild.*"
   "NativeBuild.*" "NativeSortBuild.*" "NativeSortConsumer.*"
   "RealBuilds.AFatBinary*" "RealBuilds.AnUnknownCccl*" "RealBuilds.ATunedAndAStockObject*"
   "RealBuilds.CubAloneWrapped*" "RealBuilds.RelocatableDeviceCode*"

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "architectures.cuh"
+#include "detail/reduce_rows.cuh"
 #include "detail/rows.cuh"
 #include "detail/sort_rows.cuh"
 #include "user_types.cuh"
@@ -4720,6 +4721,14 @@ template <> struct sm90_tuning<i64, i64, sum, offset64> {
 template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
 
 } // namespace primtune::native::reduce_by_key
+
+namespace primtune::native::segmented_reduce {
+
+template <class T, class Op, class Offset> struct sm90_tuning {};
+
+template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
+
+} // namespace primtune::native::segmented_reduce
 
 namespace primtune::native::segmented_sort {
 

@@ -67,7 +67,8 @@ private:
     const std::string stock = stock_policy(request.source);
     std::string names = request.source;
     for (const std::string& line : split(request.source, '\n')) {
-      if (line.starts_with("PRIMTUNE_VARIANT") || line.starts_with("PRIMTUNE_PASSES")) {
+      if (line.starts_with("PRIMTUNE_VARIANT") || line.starts_with("PRIMTUNE_PASSES") ||
+          line.starts_with("PRIMTUNE_REDUCTION")) {
         names += fmt::format("8primtune5factsIJLi{}E", triggers(settings_.too_large, line) ? 65536 : 1024);
         const std::string cubs = triggers("row<0, ", line) ? between(line, 0, "row<0, ", ">") + ", 0" : stock;
         for (const std::string& value : split(is_native ? between(line, 0, ", ", ")") : cubs, ',')) {

@@ -10,6 +10,7 @@
 #include "consumer/segmented_reduce.cuh"
 #include "consumer/segmented_sort.cuh"
 #include "consumer/segmented_sort_by_size.cuh"
+#include "consumer/segmented_stand_in.cuh"
 #include "consumer/unique.cuh"
 #include "consumer/unique_by_key.cuh"
 

@@ -5,6 +5,8 @@
 
 #include "cub/segmented_reduce.cuh"
 #undef PRIMTUNE_KERNELS
+#include "cub/segmented_stand_in.cuh"
+#undef PRIMTUNE_KERNELS
 #include "cub/segmented_sort.cuh"
 #undef PRIMTUNE_KERNELS
 #undef PRIMTUNE_SHARED_KERNELS

@@ -1,6 +1,7 @@
 // Which changes to the device code make results stale, and which do not.
 #include "compile/device_code.hpp"
 #include "db/results_files.hpp"
+#include "model/panel.hpp"
 #include "model/workload_names.hpp"
 #include "support/sandbox.hpp"
 
@@ -104,6 +105,13 @@ TEST(KernelDigests, AnOperationsCodeIsNoPartOfAnothers) {
                                    "fixtures/segments.cuh"));
   EXPECT_THAT(files_that_count("native_scan.i32.sum", files),
               UnorderedElementsAre("common/types.cuh", "native/scan.cuh", "primtune/native/scan.cuh"));
+}
+
+TEST(KernelDigests, StandInsWithFilesOfTheirOwnAreNoPartOfThePlainRows) {
+  const Strings files{"cub/segmented_reduce.cuh", "cub/segmented_stand_in.cuh", "common/stand_ins.cuh"};
+  EXPECT_THAT(files_that_count("segreduce.f32.sum", files), ::testing::ElementsAre("cub/segmented_reduce.cuh"));
+  const Call stand_in = panel_of(Call::first_of(parse_workload("native_segreduce.any32.any")), Effort::race).front();
+  EXPECT_THAT(program_source("cub/passes.cu.in", stand_in), HasSubstr("cub/segmented_stand_in.cuh"));
 }
 
 // The README's figures rest on these. Other shipped rows may be stale, which `show` says.

@@ -67,19 +67,24 @@ private:
 std::string hash_kernels(const Workload& workload) {
   const Compilers& compilers = *workload.family.platform->compilers;
   const FileTree code = all_code(workload.family.platform);
-  Strings paths{"common/harness.cuh", fixture_template(workload), compilers.consumer};
+  Strings paths{"common/harness.cuh", compilers.consumer};
   for (const Workload& build : {workload, workload.plain()}) {
     for (const Implementation* each : build.searched()) {
       std::ranges::copy(each->description().sources, std::back_inserter(paths));
     }
   }
-  Strings sources;
+  const auto source = [&](const std::string& path, const std::string& stem) {
+    return path.ends_with(".in")
+               ? fill_template(code.at(path), {{"STEM", stem}, {"USER", ""}, {"ARGUMENTS", ""}, {"CALLS", ""}})
+               : "#include \"" + path + "\"";
+  };
+  const Operation& operation = *workload.operation;
+  Strings sources{source(fixture_template(workload), operation.stem)};
   for (const std::string& path : paths) {
-    sources.push_back(
-        path.ends_with(".in")
-            ? fill_template(code.at(path),
-                            {{"STEM", workload.operation->stem}, {"USER", ""}, {"ARGUMENTS", ""}, {"CALLS", ""}})
-            : "#include \"" + path + "\"");
+    sources.push_back(source(path, operation.stem));
+    if (workload.opt_in != nullptr && !operation.stand_in_stem.empty()) {
+      sources.push_back(source(path, operation.stand_in_stem));
+    }
   }
   return digest_of_code(sources, code, compilers.stand_ins);
 }
@@ -100,9 +105,9 @@ FileTree harness_sources(const Platform* platform) {
 }
 
 std::string program_source(const std::string& path, const Call& call) {
-  return fill_template(embedded_files().at("kernels/harness/" + path), {{"STEM", call.workload.operation->stem},
-                                                                        {"USER", user_preamble(*call.workload.custom)},
-                                                                        {"ARGUMENTS", call.jit_arguments()}});
+  return fill_template(
+      embedded_files().at("kernels/harness/" + path),
+      {{"STEM", call.jit_stem()}, {"USER", user_preamble(*call.workload.custom)}, {"ARGUMENTS", call.jit_arguments()}});
 }
 
 const std::string& fixture_template(const Workload& workload) {

@@ -13,12 +13,15 @@ class CallReader {
 public:
   CallReader(FoundCall& call, const std::vector<GivenParameter>& given)
       : call_(call), index_operator_(index_operator(*call.signature, given)),
-        given_(index_operator_.empty() ? given : without_indices(given)) {}
+        given_(index_operator_.empty() ? given : without_indices(given)) {
+    for (const auto& [parameter, type] : given) {
+      call_.types[parameter.name] = type;
+    }
+  }
 
   // The workload's arguments come first, since the other parameters are compared with them.
   void read() {
     for (const auto& [parameter, type] : given_) {
-      call_.types[parameter.name] = type;
       call_.kernel_arguments.push_back(parameter.role == Role::policy ? "" : type);
       read_argument(parameter, type);
     }

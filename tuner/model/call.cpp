@@ -164,8 +164,13 @@ std::string Call::template_arguments() const {
   return with_tags(workload, types_of(*this), has_tag ? other_api->tag : form.name);
 }
 
+const std::string& Call::jit_stem() const {
+  const Operation& operation = *workload.operation;
+  return stand_in == nullptr || operation.stand_in_stem.empty() ? operation.stem : operation.stand_in_stem;
+}
+
 const std::string& Call::consumer_stem() const {
-  return other_api == nullptr || other_api->stem.empty() ? workload.operation->stem : other_api->stem;
+  return other_api == nullptr || other_api->stem.empty() ? jit_stem() : other_api->stem;
 }
 
 std::string Call::jit_arguments() const {

@@ -59,7 +59,8 @@ struct Call {
   [[nodiscard]] Call plain() const { return {workload.plain(), form}; }
   // Of the cells that are its own within a panel.
   [[nodiscard]] std::string condition() const;
-  // It names the file and the function with which a consumer makes the call.
+  // These name the files and the templates with which a JIT build and a consumer make the call.
+  [[nodiscard]] const std::string& jit_stem() const;
   [[nodiscard]] const std::string& consumer_stem() const;
 
   bool operator==(const Call& other) const {

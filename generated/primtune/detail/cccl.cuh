@@ -100,6 +100,15 @@ static_assert(false, PRIMTUNE_UNSUPPORTED);
 #define PRIMTUNE_LONGEST_SEGMENT(...) __VA_ARGS__,
 #endif
 
+// From 3.1 segments may be given by one size. In 3.1 and from 3.4, their dispatch is beside that for offsets.
+#if PRIMTUNE_CCCL == 301
+#define PRIMTUNE_FIXED_SIZE_DISPATCH_HEADER <cub/device/dispatch/dispatch_reduce.cuh>
+#elif PRIMTUNE_CCCL == 302 || PRIMTUNE_CCCL == 303
+#define PRIMTUNE_FIXED_SIZE_DISPATCH_HEADER <cub/device/dispatch/dispatch_fixed_size_segmented_reduce.cuh>
+#elif PRIMTUNE_CCCL >= 304
+#define PRIMTUNE_FIXED_SIZE_DISPATCH_HEADER <cub/device/dispatch/dispatch_segmented_reduce.cuh>
+#endif
+
 #if PRIMTUNE_CCCL_HAS_REDUCE_SELECTORS
 #include <cuda/__device/arch_id.h>
 #endif

@@ -20,6 +20,9 @@ template <class Argument> __host__ __device__ bool allows_rows(const Argument& /
   return detail::is_as_measured<Argument>();
 }
 
+// With fewer items CUB leaves out launches, in ways that differ between its calls and versions.
+template <class Rows, class = void> inline constexpr int fewest_items = 2;
+
 // Near 2^31 items CUB starts to divide some calls into several launches, at a count that depends on the tile.
 inline constexpr unsigned long long most_items_undivided = 2'000'000'000;
 
@@ -51,8 +54,7 @@ CUB_RUNTIME_FUNCTION cudaError_t route(Cub through_cub, void* storage, size_t& b
   // The tuner compiles stock once, and would otherwise compile it again beside every finalist.
   return by_rows<Rows>::run(through_cub, storage, bytes, items, stream, arguments...);
 #else
-  // With under two items CUB leaves out launches, in ways that differ between its calls and versions.
-  const bool takes_rows = items > 1 && (detail::allows_rows(arguments) && ...);
+  const bool takes_rows = items >= Offset{fewest_items<Rows>} && (detail::allows_rows(arguments) && ...);
   if (storage == nullptr) {
     size_t for_rows = 0;
     const cudaError_t error =

@@ -35,6 +35,9 @@ std::string as_passed(const std::string& type) {
   if (id.is("primtune::native::FromFirstItem") || id.is("primtune::native::NoValues") || id.is("cub::NullType")) {
     return "";
   }
+  if (id.arguments.size() == 1 && (id.is("reduction::OnlyIfEmpty") || id.is("empty_problem_init_t"))) {
+    return "cub::detail::reduce::empty_problem_init_t<" + id.arguments[0] + ">";
+  }
   // CUB's enumerator for an order is a bool in a job.
   if (type.starts_with('(') && (is_spelt(type, "0") || is_spelt(type, "1"))) {
     return is_spelt(type, "0") ? "false" : "true";

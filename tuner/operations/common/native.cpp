@@ -14,6 +14,21 @@ constexpr int native_chunk_bytes = 16;
 
 } // namespace
 
+std::optional<std::string> why_only_by_class(const Workload& workload) {
+  if (!workload.custom->types.empty()) {
+    return "a call on users' own types or operators takes the native kernels through its class row";
+  }
+  return std::nullopt;
+}
+
+Strings members_by_axis(const Space& space, const Policy& policy) {
+  Strings members;
+  for (const Axis& axis : space.axes) {
+    members.push_back(fmt::format("static constexpr int {} = {};", axis.name, policy[members.size()]));
+  }
+  return members;
+}
+
 std::vector<int> NativeLookback::staged_widths(const Workload& workload) const {
   return mapped(std::views::iota(std::size_t{0}, traits_(workload).staged_arguments),
                 [&](std::size_t argument) { return workload.bytes(argument); });
@@ -31,10 +46,7 @@ int NativeLookback::shared_bytes(const Workload& workload, const Policy& policy)
 }
 
 std::optional<std::string> NativeLookback::why_unsupported(const Workload& workload) const {
-  if (!workload.custom->types.empty()) {
-    return "a call on users' own types or operators takes the native kernels through its class row";
-  }
-  return std::nullopt;
+  return why_only_by_class(workload);
 }
 
 Space NativeLookback::space(const Workload& workload) const {
@@ -114,11 +126,7 @@ std::string NativeLookback::brief(const Workload& /*workload*/, const Policy& po
 }
 
 Strings NativeLookback::row_members(const Workload& workload, const Policy& policy) const {
-  Strings members;
-  for (const Axis& axis : space(workload).axes) {
-    members.push_back(fmt::format("static constexpr int {} = {};", axis.name, policy[members.size()]));
-  }
-  return members;
+  return members_by_axis(space(workload), policy);
 }
 
 } // namespace primtune

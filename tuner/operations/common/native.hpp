@@ -10,6 +10,12 @@ inline const OptIn& native_opt_in() {
   return opt_in;
 }
 
+// Why a workload cannot have exact rows of native kernels, if it cannot.
+std::optional<std::string> why_only_by_class(const Workload& workload);
+
+// A policy's declarations in a data header: an int for each axis.
+Strings members_by_axis(const Space& space, const Policy& policy);
+
 class NativeLookback final : public Implementation {
 public:
   struct Traits {

@@ -24,14 +24,16 @@ public:
     // Where the input is an iterator, its pointer is followed by an index of 0.
     std::vector<KernelArgument> arguments{std::array<std::byte*, 2>{operands.buffers[0], nullptr}, operands.buffers[2]};
     std::ranges::copy(segment_bounds(operands), std::back_inserter(arguments));
-    arguments.push_back(initial_value(operands.layout));
+    // Only a stand-in's kernel takes the item count.
+    arguments.insert(arguments.end(), {initial_value(operands.layout), operands.items});
     return {.storage_bytes = 1, .steps = {{launch.kernel, operands.segments, launch.threads, arguments}}};
   }
 
   [[nodiscard]] KernelSignature signature() const override {
     using enum KernelParameter::Role;
     const std::string api = "cub::DeviceSegmentedReduce";
-    const OtherCall fixed_size{api, "The segments are given by one size, for which CUB has another kernel."};
+    const OtherCall fixed_size{api, "The segments are given by one size, for which CUB has another kernel.",
+                               "With PRIMTUNE_NATIVE some sizes take the size classes of the call with offsets."};
     return {.prefix = segmented_reduce_operation().prefix,
             .api = api,
             .kernel = "DeviceSegmentedReduceKernel",
@@ -49,7 +51,11 @@ public:
             .policy_arguments = 3,
             .stock_policy = reduction_stock_policy,
             .index_operators = {{"cub::ArgMin", "argmin"}, {"cub::ArgMax", "argmax"}},
-            .relatives = {{fixed_size, "DeviceFixedSizeSegmentedReduce"}}};
+            .relatives = {{fixed_size, "DeviceFixedSizeSegmentedReduce"}},
+            .native_kernels = {{"reduction::Reduction<_, {index}, {input}, {output}, {begin offsets}, {end offsets}, "
+                                "{operator}, {initial value}>",
+                                segmented_reduce_operation().prefix,
+                                {"accumulator"}}}};
   }
 
 private:

@@ -18,6 +18,14 @@ inline BufferLayout indexed_values(const std::string& type) {
   return buffer;
 }
 
+// Its reference can afford very long segments, which a kernel may cut into parts: alone, and among many short ones.
+inline InputKind reduced_inputs() {
+  InputKind kind = segmented_inputs(two_to(24));
+  kind.large_checks.push_back({.max_run = 8, .runs = segments_in_all});
+  kind.large_checks.push_back({.max_run = 1 << 20, .runs = "zipf1.5"});
+  return kind;
+}
+
 inline const Operation& segmented_reduce_operation() {
   static const Operation operation{
       .prefix = "segreduce",
@@ -26,7 +34,9 @@ inline const Operation& segmented_reduce_operation() {
       .parameters = {{"T", ParameterKind::element}, {"Op", ParameterKind::op}},
       .more_operators = {"argmin", "argmax"},
       .extended_workloads = {"bf16.sum", "f32.sum", "f64.sum", "f32.max", "f32.argmax"},
-      .inputs = segmented_inputs(two_to(24)),
+      .widest_classes = {32, 0},
+      .stand_in_stem = "segmented_stand_in",
+      .inputs = reduced_inputs(),
       .chooses_by = {number_of_segments()},
       .layout = [](const Workload& workload) -> Layout {
         using Role = BufferLayout::Role;

@@ -92,6 +92,10 @@ template <int... Architectures> struct only_target {
 template <class Job, class Tables, class Otherwise> struct classed {};
 
 template <class Job, class Tables, class Otherwise>
+inline constexpr int fewest_items<classed<Job, Tables, Otherwise>, decltype(void(Job::fewest_items))> =
+    Job::fewest_items;
+
+template <class Job, class Tables, class Otherwise>
 using classed_t = if_t<has_rows<Tables>, classed<Job, Tables, Otherwise>, Otherwise>;
 
 template <class Job, class Tables, class Otherwise> struct by_rows<classed<Job, Tables, Otherwise>> {

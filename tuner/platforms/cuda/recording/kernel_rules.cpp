@@ -78,7 +78,8 @@ std::vector<KernelRule> all_rules() {
   add_followers(rules, "large buffers", {"MultiBlockBatchMemcpyKernel"});
   rules.insert(
       rules.end(),
-      {{.kernel = "clear_sort_lists", .is_prelude = true, .is_native = true},
+      {{.kernel = "reduce_segments", .parameters = {2}, .offsets = 0, .is_native = true},
+       {.kernel = "clear_sort_lists", .is_prelude = true, .is_native = true},
        {.kernel = "sort_short_segments", .parameters = {2}, .offsets = 0, .leaves = "lists", .is_native = true},
        {.kernel = "sort_long_segments", .continues = "lists", .is_native = true}});
   for (const char* kernel :

@@ -2,6 +2,7 @@
 #include "inspect/rows/known_types.hpp"
 #include "inspect/rows/spellings.hpp"
 #include "kernels/include/primtune/native/launch_shape.hpp"
+#include "kernels/include/primtune/native/segmented_reduce/plan.hpp"
 #include "kernels/include/primtune/native/sort/plan.hpp"
 #include "platforms/cuda/recording/kernel_rules.hpp"
 #include "platforms/cuda/recording/launched_kernel.hpp"
@@ -113,6 +114,24 @@ WatchPlan plan_native(const LaunchedKernel& kernel, const Sizes& sizes) {
   return plan;
 }
 
+// reduce_segments takes a job that begins with its two iterators of offsets, and then a Plan.
+WatchPlan plan_native_reduction(const LaunchedKernel& kernel, const Sizes& sizes) {
+  using native::reduction::Plan;
+  WatchPlan plan{.is_watched = true};
+  if (sizes.at(1) != sizeof(Plan) || !kernel.call) {
+    return plan;
+  }
+  plan.counts = {{1, offsetof(Plan, segments), sizeof(Plan::segments)}};
+  const std::size_t width = element_bytes(*kernel.call, {"begin offsets"});
+  if (width != 0 && width <= 8 && width == element_bytes(*kernel.call, {"end offsets"}) &&
+      sizes[0] >= 2 * sizeof(void*)) {
+    plan.begins = {0, 0, sizeof(void*)};
+    plan.ends = {0, sizeof(void*), sizeof(void*)};
+    plan.element_bytes = width;
+  }
+  return plan;
+}
+
 // The sort's kernel that reads the offsets takes a job of two iterators, and then a Call.
 WatchPlan plan_native_sort(const LaunchedKernel& kernel, const KernelRule& rule, const Sizes& sizes) {
   WatchPlan plan{.is_watched = true, .is_prelude = rule.is_prelude, .continues = rule.continues, .leaves = rule.leaves};
@@ -136,6 +155,9 @@ WatchPlan plan_cuda_launch(const std::string& symbol, const Sizes& parameter_byt
     return {};
   }
   const KernelRule* rule = rule_for(kernel->name, parameter_bytes.size());
+  if (kernel->scope.is_native && rule != nullptr && rule->kernel == "reduce_segments") {
+    return plan_native_reduction(*kernel, parameter_bytes);
+  }
   if (kernel->scope.is_native) {
     return rule == nullptr ? plan_native(*kernel, parameter_bytes) : plan_native_sort(*kernel, *rule, parameter_bytes);
   }

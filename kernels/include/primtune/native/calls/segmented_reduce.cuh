@@ -1,0 +1,67 @@
+// The types and arguments of CUB's call, in its order, as a native job. It also makes the kernel a kind of size class.
+#pragma once
+
+#include "../segmented_reduce/launch.cuh"
+#include "single_pass.cuh"
+
+// Declared, not included: a consumer that only scans should not pay to parse them.
+CUB_NAMESPACE_BEGIN
+template <class, class, class> class ArgIndexInputIterator;
+namespace detail::reduce {
+template <class> struct empty_problem_init_t;
+} // namespace detail::reduce
+CUB_NAMESPACE_END
+
+namespace primtune::native::reduction {
+
+template <class In, class Index, class T>
+inline constexpr bool has_places<cub::ArgIndexInputIterator<In, Index, T>, Index> = true;
+
+template <class Init> Init start_of(Init init) { return init; }
+template <class T> OnlyIfEmpty<T> start_of(cub::detail::reduce::empty_problem_init_t<T> given) { return {given.init}; }
+
+} // namespace primtune::native::reduction
+
+namespace primtune::native::segmented_reduce {
+
+template <class In, class Out, class Begins, class Ends, class Index, class Op, class Init, class Accum> struct job {
+  // Stock gives one segment one block, which is where it loses most.
+  static constexpr int fewest_items = 1;
+
+  using in_its_class = job;
+  // An initial value without members is CUB's way to say that there is none.
+  using class_rows = detail::rows_if<detail::is_integer<Index> && sizeof(Index) <= 8 && !::cuda::std::is_empty_v<Init>,
+                                     tunings<class_of<Accum>, any, any>>;
+
+  static auto of(detail::raw_t<In> in, detail::raw_t<Out> out, detail::raw_t<Begins> begins, detail::raw_t<Ends> ends,
+                 Op op, Init init) {
+    using Start = decltype(reduction::start_of(init));
+    return reduction::Reduction<Accum, Index, decltype(in), decltype(out), decltype(begins), decltype(ends), Op, Start>{
+        begins, ends, in, out, op, reduction::start_of(init)};
+  }
+};
+
+} // namespace primtune::native::segmented_reduce
+
+namespace primtune::detail {
+
+template <int Arch, class Tuning> struct kernel_of<Arch, Tuning, decltype(void(Tuning::helpers))> {
+  using type = native::reduction::Policy<Tuning::threads, Tuning::piece, Tuning::loads, Tuning::depth, Tuning::warps,
+                                         Tuning::blocks, Tuning::helpers, Tuning::part>;
+};
+
+template <int... Values> struct launcher<native::reduction::Policy<Values...>> {
+  template <int Arch, class Job, class Count, class... Arguments>
+  static cudaError_t run(void* storage, size_t& bytes, Count segments, cudaStream_t stream, Arguments... arguments) {
+    if (storage == nullptr) {
+      bytes = 1;
+      return cudaSuccess;
+    }
+    const cudaError_t error =
+        native::reduction::launch<Arch, native::reduction::Policy<Values...>>(Job::of(arguments...), segments, stream);
+    // After a success, CubDebug would report an older error for a call that has been queued.
+    return error == cudaSuccess ? error : CubDebug(error);
+  }
+};
+
+} // namespace primtune::detail

@@ -1,0 +1,97 @@
+// The native segmented reduction on a real GPU. tests/native/segmented_reduce runs it on an emulated one.
+#include "consumers/consumer.hpp"
+#include "gpu/on_a_gpu.hpp"
+#include "platforms/cuda/toolkit.hpp"
+#include "support/made_up_reductions.hpp"
+
+namespace primtune::testing {
+namespace {
+
+// The cases must see one copy of the kernel, which is the headers' where there are any.
+Strings reduction_proof_build(const Strings& flags) {
+  return Strings{find_toolkit({}).nvcc,
+                 "-std=c++20",
+                 "--Werror=all-warnings",
+                 source_path("tests/gpu/programs/native/segmented_reduce.cu"),
+                 "-o",
+                 "proof"} +
+         flags + Strings{"-I", source_path("kernels/include/primtune"), "-I", source_path("tests")};
+}
+
+Strings with_reduction_classes() { return {"-DPRIMTUNE_NATIVE", "-Igenerated", "-Igenerated/primtune"}; }
+
+// It has the overloads for segments of one size.
+Strings on_the_newest_cccl() { return {"-I" + build_path("cccl/" + cccl_versions().back()).string()}; }
+
+// For the program's calls of CUB.
+std::vector<MadeUpRow> reduction_classes() {
+  return {made_up_reduction("f32.sum", "offset32"), made_up_reduction("f32.argmax", "offset32"),
+          made_up_reduction_class("any64")};
+}
+
+class NativeReductionOnAGpu : public Gpu {
+protected:
+  void SetUp() override {
+    Gpu::SetUp();
+    if (!IsSkipped() && info_.arch < Arch{80}) {
+      GTEST_SKIP() << "it needs sm_80";
+    }
+  }
+
+  [[nodiscard]] Strings own_arch() const { return {"-arch=" + info_.arch.name()}; }
+};
+
+// Stock shows that the parts expect what it gives. One block of it would take too long over the huge segments.
+TEST_F(NativeReductionOnAGpu, ItAgreesWithPlainLoopsOnSeveralStreamsInGraphsAndPast32Bits) {
+  generate(on_every_cccl(reduction_classes(), info_.arch));
+  const Strings native = own_arch() + with_reduction_classes();
+  const std::map<Strings, Strings> parts_by_flags{
+      {own_arch() + on_the_newest_cccl(), {"streams", "graphs", "sizes"}},
+      {{"-arch=sm_80"}, {"cases"}},
+      {native, {"cases", "streams", "graphs", "huge"}},
+      {native + on_the_newest_cccl(), {"streams", "graphs", "huge", "sizes"}}};
+  for (const auto& [flags, parts] : parts_by_flags) {
+    ASSERT_TRUE(exits(run(reduction_proof_build(flags)), 0));
+    for (const std::string& part : parts) {
+      EXPECT_TRUE(exits(run({"timeout", "100", "./proof", part}), 0)) << part << " with " << join(flags, " ");
+    }
+  }
+}
+
+TEST_F(NativeReductionOnAGpu, ItIsCleanUnderComputeSanitizer) {
+  if (!find_on_path("compute-sanitizer")) {
+    GTEST_SKIP() << "compute-sanitizer is not on the PATH";
+  }
+  ASSERT_TRUE(exits(run(reduction_proof_build(own_arch())), 0));
+  for (const char* tool : {"memcheck", "racecheck", "initcheck"}) {
+    const Ran ran = run({"compute-sanitizer", "--tool", tool, "--error-exitcode", "1", "./proof", "cases", "20"});
+    EXPECT_TRUE(exits(ran, 0)) << tool;
+    EXPECT_THAT(ran.out, Not(HasSubstr("Warning")));
+  }
+}
+
+// It needs no GPU.
+using NativeReductionBuild = Consumer;
+
+TEST_F(NativeReductionBuild, ItCompilesForSm80AndTheNewestArchitectureAndInARelocatableFatBinary) {
+  for (const char* arch : {"-arch=sm_80", "-arch=sm_120"}) {
+    EXPECT_TRUE(exits(run(reduction_proof_build({arch})), 0)) << arch;
+  }
+  generate(on_every_cccl(reduction_classes()));
+  const Strings native = Strings{"-arch=sm_90"} + with_reduction_classes() + on_the_newest_cccl();
+  EXPECT_TRUE(exits(run(reduction_proof_build(native)), 0));
+  const Strings fat{"-gencode=arch=compute_75,code=sm_75",
+                    "-gencode=arch=compute_90,code=sm_90",
+                    "-rdc=true",
+                    "-DPRIMTUNE_NATIVE",
+                    "-Igenerated",
+                    "-DTHRUST_CUB_WRAPPED_NAMESPACE=theirs",
+                    "-c",
+                    "--keep"};
+  ASSERT_TRUE(exits(nvcc("native_reductions.cu", fat + on_the_newest_cccl()), 0));
+  EXPECT_THAT(read_file(path("native_reductions.compute_90.ptx")), HasSubstr("reduce_segments"));
+  EXPECT_THAT(read_file(path("native_reductions.compute_75.ptx")), HasSubstr("board_memory"));
+}
+
+} // namespace
+} // namespace primtune::testing
