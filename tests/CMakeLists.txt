@@ -70,6 +70,8 @@ target_link_libraries(emulated_modules PRIVATE primtune_headers)
 add_executable(host_gpu_tests host_gpu/measuring_test.cpp host_gpu/native_sort_test.cpp $<TARGET_OBJECTS:emulated_modules>)
 target_sources(emulated_modules PRIVATE native/segmented_reduce/emulated_module.cpp)
 target_sources(host_gpu_tests PRIVATE host_gpu/native_reduction_test.cpp)
+target_sources(emulated_modules PRIVATE native/scan_by_key/emulated_module.cpp)
+target_sources(host_gpu_tests PRIVATE host_gpu/native_scan_by_key_test.cpp)
 find_package(CUDAToolkit REQUIRED)
 target_include_directories(host_gpu_tests PRIVATE .)
 # Device code is not held to the host's warnings. From CUDA 13, CCCL has a folder of its own.

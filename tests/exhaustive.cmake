@@ -14,6 +14,7 @@ set(exhaustive
   "Cccl/ExtendedLaunches.*" "Cccl/NativeSorts.LeaveACall*" "Cccl/NativeSorts.CompileInEach*"
   "Classes.ADebugBuild*" "Classes.AFatBinary*"
   "Cccl/NativeReductionBuilds.*" "NativeReductionBuild.*"
+  "Cccl/NativeScansByKey.*" "Cccl/ScanByKeyBuilds.*" "Cccl/ScanByKeyTunerBuilds.*" "NativeScanByKeyBuild.*"
   "NativeBuild.*" "NativeSortBuild.*" "NativeSortConsumer.*"
   "RealBuilds.AFatBinary*" "RealBuilds.AnUnknownCccl*" "RealBuilds.ATunedAndAStockObject*"
   "RealBuilds.CubAloneWrapped*" "RealBuilds.RelocatableDeviceCode*"

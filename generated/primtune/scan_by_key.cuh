@@ -12,10 +12,14 @@
 
 namespace primtune::scan_by_key {
 
+// `Values` is `Value` for an array of those, or else the kind of their iterator.
+template <template <class...> class Tunings, class Key, class Values, class Value, class Op, class Form, class Offset>
+using lookup = Tunings<detail::canonical_t<Key>, detail::canonical_t<Values>, detail::canonical_op_t<Op, Value>, Form,
+                       detail::offset_width_t<Offset>>;
+
 // Form is primtune::inclusive or primtune::exclusive; Offset is the type of the item count.
 template <class Key, class Value, class Op, class Form, class Offset>
-using rows = tunings<detail::canonical_t<Key>, detail::canonical_t<Value>, detail::canonical_op_t<Op, Value>, Form,
-                     detail::offset_width_t<Offset>>;
+using rows = lookup<tunings, Key, Value, Value, Op, Form, Offset>;
 
 template <class Key, class Value, class Op, class Form, class Offset>
 using policy_hub = detail::hub<cub::detail::scan_by_key::policy_hub<Key*, detail::accumulator_t<Value, Op>, Value, Op>,

@@ -4722,6 +4722,14 @@ template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuni
 
 } // namespace primtune::native::reduce_by_key
 
+namespace primtune::native::scan_by_key {
+
+template <class Key, class Value, class Op, class Form, class Offset> struct sm90_tuning {};
+
+template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
+
+} // namespace primtune::native::scan_by_key
+
 namespace primtune::native::segmented_reduce {
 
 template <class T, class Op, class Offset> struct sm90_tuning {};

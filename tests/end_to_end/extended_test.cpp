@@ -57,8 +57,9 @@ TEST_F(ShippedResults, AreOfTheWorkloadsThatTheWeeklyJobRetunes) {
     listed.insert(parse_workload(workload.at("name").get<std::string>()).plain().name());
   }
   // The job takes all classes, and these have yet to be measured.
-  std::erase_if(listed,
-                [&](const std::string& name) { return name.starts_with("segreduce.any") && !shipped.contains(name); });
+  std::erase_if(listed, [&](const std::string& name) {
+    return (name.starts_with("segreduce.any") || name.starts_with("sbk.any")) && !shipped.contains(name);
+  });
   EXPECT_EQ(shipped, listed);
 }
 

@@ -24,7 +24,7 @@ std::string stock_policy(const std::string& source) {
   if (triggers("reduce_kernel", source)) {
     return "128, 6, 2, 5, 2";
   }
-  const bool stores = triggers("scan_kernel", source) || triggers("scan_by_key_kernel", source);
+  const bool stores = triggers("scan_kernel", source) || triggers("cub/scan_by_key", source);
   return fmt::format("128, 6, 4, 0, 2, 1, 348, 450, {}", stores ? 4 : 0);
 }
 

@@ -7,6 +7,7 @@
 #include "consumer/reduce_by_key.cuh"
 #include "consumer/scan.cuh"
 #include "consumer/scan_by_key.cuh"
+#include "consumer/scan_by_key_stand_in.cuh"
 #include "consumer/segmented_reduce.cuh"
 #include "consumer/segmented_sort.cuh"
 #include "consumer/segmented_sort_by_size.cuh"

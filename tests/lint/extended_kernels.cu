@@ -1,5 +1,5 @@
 // The extended suite's kernels and fixtures, put together so that clang-tidy can read them.
-#include "cub/scan_by_key.cuh"
+#include "cub/scan_by_key_stand_in.cuh"
 #include "cub/unique.cuh"
 #include "cub/unique_by_key.cuh"
 

@@ -2,5 +2,6 @@
 #define PRIMTUNE_TRIAL "lint"
 #define PRIMTUNE_NATIVE
 #define EVERY_OPERATION
+#define BY_KEY
 
 #include "../record/programs/hot_calls.cu" // NOLINT(bugprone-suspicious-include)

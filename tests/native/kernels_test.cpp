@@ -2,6 +2,7 @@
 #include "native/cases.hpp"
 #include "native/fenced_buffer.hpp"
 #include "native/iterator_cases.hpp"
+#include "native/scan_by_key/cases.hpp"
 
 #include <gtest/gtest.h>
 
@@ -18,7 +19,9 @@ struct EmulatedGpu {
     using Shared = Job::template Shared<Policy>;
     const std::size_t tiles = tiles_for(job.items, Policy::tile);
     const Buffer<Word> storage(std::vector<Word>(tiles * Policy::entry_bytes / sizeof(Word)), 1);
-    const int resident_blocks = tiles > most_tiles ? static_cast<int>(tiles) : 4;
+    // A lone block has written its output before the next reads its input, which is the hard case for a call in place.
+    const int few_blocks = seed % 3 == 0 ? 1 : 4;
+    const int resident_blocks = tiles > most_tiles ? static_cast<int>(tiles) : few_blocks;
     emulation::launch(
         {static_cast<int>(tiles), Policy::threads, resident_blocks, sizeof(Shared), seed},
         [&](void* shared) { Job(job).template run<Policy>(*static_cast<Shared*>(shared), storage.data()); });
@@ -41,6 +44,15 @@ TEST(NativeKernels, FoldOnlyNeighboursWithinTheInputAndWriteEachOutputOnce) {
 TEST(NativeKernels, LetATransformSeeTheAddressesOfItsArray) { EXPECT_EQ(WithIterators::scans_of_transforms(), ""); }
 TEST(NativeKernels, CompareOnlyNeighboursAndReportTheLastKeyOfARun) {
   EXPECT_EQ(WithIterators::runs_by_an_equality(), "");
+}
+
+using ByKey = KeyedScanCases<EmulatedGpu>;
+
+TEST(NativeScanByKey, SumsItemsOfEveryWidthAlsoOverItsKeysOrValues) { EXPECT_EQ(ByKey::sums_of_every_width(), ""); }
+TEST(NativeScanByKey, ComparesAndFoldsInOrder) { EXPECT_EQ(ByKey::operators_that_do_not_commute(), ""); }
+TEST(NativeScanByKey, NumbersTheItemsOfEachRun) { EXPECT_EQ(ByKey::numberings(), ""); }
+TEST(NativeScanByKey, SeesOnlyNeighboursWithinTheInputAndWritesEachOutputOnce) {
+  EXPECT_EQ(ByKey::users_iterators(), "");
 }
 
 TEST(NativeKernels, PrefetchLaterSharesUpToTheEndOfTheArray) {

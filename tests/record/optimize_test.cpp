@@ -202,6 +202,18 @@ TEST_P(OptimizedOnEachCccl, EveryOperation) {
   expect_rows_for_every_operation({"-I", build_path("cccl", Programs::plain) / GetParam()});
 }
 
+TEST_P(OptimizedOnEachCccl, AScanByKey) {
+  write_build(quickly() +
+              Strings{"-I", build_path("cccl", Programs::plain) / GetParam(), "-DBY_KEY", "-DPRIMTUNE_NATIVE"});
+  const Ran ran = optimize_app("2");
+  ASSERT_TRUE(exits(ran, 0));
+  EXPECT_THAT(ran.out, Not(HasSubstr("failed")));
+  EXPECT_THAT(ran.err, Not(HasSubstr("dropped")));
+  EXPECT_THAT(ran.out, HasSubstr("native_sbk.any16.any64.any@"));
+  EXPECT_THAT(run({"./app"}).out, HasSubstr("totals by key\nwrites tuned"));
+  EXPECT_EQ(tuned_writes("stock"), 0);
+}
+
 INSTANTIATE_TEST_SUITE_P(Cccl, OptimizedOnEachCccl, ::testing::Values("2.8", "3.2", "3.4", "3.5"), version_test_name);
 
 // Such a program cannot be linked to the made-up runtime, so only its objects are built.

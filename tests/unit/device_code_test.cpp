@@ -107,6 +107,13 @@ TEST(KernelDigests, AnOperationsCodeIsNoPartOfAnothers) {
               UnorderedElementsAre("common/types.cuh", "native/scan.cuh", "primtune/native/scan.cuh"));
 }
 
+TEST(KernelDigests, AnIteratorThatRunsOnTheStandInsFilesCountsThose) {
+  EXPECT_NE(kernel_hash(parse_workload("sbk.i32.constant_i32.sum")), kernel_hash(parse_workload("sbk.i32.i32.sum")));
+  EXPECT_EQ(Call::first_of(parse_workload("sbk.i32.constant_i32.sum")).jit_stem(), "scan_by_key_stand_in");
+  EXPECT_EQ(Call::first_of(parse_workload("sbk.i32.i32.sum")).jit_stem(), "scan_by_key");
+  EXPECT_EQ(kernel_hash(parse_workload("rbk.i32.constant_i32.sum")), kernel_hash(parse_workload("rbk.i32.i32.sum")));
+}
+
 TEST(KernelDigests, StandInsWithFilesOfTheirOwnAreNoPartOfThePlainRows) {
   const Strings files{"cub/segmented_reduce.cuh", "cub/segmented_stand_in.cuh", "common/stand_ins.cuh"};
   EXPECT_THAT(files_that_count("segreduce.f32.sum", files), ::testing::ElementsAre("cub/segmented_reduce.cuh"));

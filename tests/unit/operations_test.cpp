@@ -34,7 +34,8 @@ TEST(Operations, TheExtendedSuiteIsApartFromTheStandardOne) {
   for (const Workload& workload : extended_workloads()) {
     EXPECT_EQ(parse_workload(workload.name()).operation, workload.operation);
     EXPECT_FALSE(holds(standard_workloads(), workload));
-    EXPECT_EQ(opted_in(workload, &native_opt_in()).has_value(), workload.layout().has_segments());
+    EXPECT_EQ(opted_in(workload, &native_opt_in()).has_value(),
+              workload.layout().has_segments() || workload.operation->prefix == "sbk");
   }
   EXPECT_EQ(select_workloads({"*.f32.*"}, standard_workloads(), extended_workloads()).size(),
             select_workloads({"*.f32.*"}).size());

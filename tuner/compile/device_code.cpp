@@ -82,7 +82,7 @@ std::string hash_kernels(const Workload& workload) {
   Strings sources{source(fixture_template(workload), operation.stem)};
   for (const std::string& path : paths) {
     sources.push_back(source(path, operation.stem));
-    if (workload.opt_in != nullptr && !operation.stand_in_stem.empty()) {
+    if ((workload.opt_in != nullptr || workload.has_iterators()) && !operation.stand_in_stem.empty()) {
       sources.push_back(source(path, operation.stand_in_stem));
     }
   }
@@ -125,9 +125,9 @@ std::string digest_of_code(const Strings& sources, const FileTree& code, const s
 
 const std::string& kernel_hash(const Workload& workload) {
   static std::mutex mutex;
-  static std::map<std::vector<const Implementation*>, std::string> hashes;
+  static std::map<std::pair<std::vector<const Implementation*>, bool>, std::string> hashes;
   const std::scoped_lock lock(mutex);
-  std::string& hash = hashes[workload.searched()];
+  std::string& hash = hashes[{workload.searched(), workload.has_iterators()}];
   hash = hash.empty() ? hash_kernels(workload) : hash;
   return hash;
 }

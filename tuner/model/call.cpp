@@ -111,6 +111,8 @@ IteratorKind Workload::iterator(std::size_t argument) const {
                                                          : IteratorArgument::of(arguments[argument]).kind;
 }
 
+bool Workload::has_iterators() const { return !is_class() && on_arrays().arguments != arguments; }
+
 std::vector<Form> Workload::forms(int library_series) const {
   return is_class() ? std::vector<Form>{{any_argument}} : library().forms(library_series);
 }
@@ -166,7 +168,8 @@ std::string Call::template_arguments() const {
 
 const std::string& Call::jit_stem() const {
   const Operation& operation = *workload.operation;
-  return stand_in == nullptr || operation.stand_in_stem.empty() ? operation.stem : operation.stand_in_stem;
+  const bool is_on_arrays = stand_in == nullptr && !workload.has_iterators();
+  return is_on_arrays || operation.stand_in_stem.empty() ? operation.stem : operation.stand_in_stem;
 }
 
 const std::string& Call::consumer_stem() const {

@@ -35,6 +35,7 @@ struct Workload {
   // The workload on plain arrays that has the same inputs and outputs, in the default build.
   [[nodiscard]] Workload on_arrays() const;
   [[nodiscard]] IteratorKind iterator(std::size_t argument) const;
+  [[nodiscard]] bool has_iterators() const; // that its name gives in the place of arrays
   // Of a type among its arguments.
   [[nodiscard]] int bytes(std::size_t argument) const;
   [[nodiscard]] Layout layout() const { return operation->layout(*this); }

@@ -52,7 +52,7 @@ struct Operation {
   Strings extended_workloads;
   // The most bytes of each parameter that has class rows, and 0 for an operator. Empty if it has none.
   std::vector<int> widest_classes;
-  // Of the files in kernels/harness that run its stand-ins, if those of `stem` take only arrays.
+  // Of the files in kernels/harness that run its stand-ins and iterators, if those of `stem` take only arrays.
   std::string stand_in_stem;
   // Whether the headers can try candidates on it inside a program, which gives it own rows. It needs class rows.
   bool has_trials = false;

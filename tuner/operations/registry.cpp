@@ -20,6 +20,7 @@ namespace primtune {
   X(native_encode)                                                                                                     \
   X(native_non_trivial_runs)                                                                                           \
   X(native_reduce_by_key)                                                                                              \
+  X(native_scan_by_key)                                                                                                \
   X(native_segmented_reduce)                                                                                           \
   X(native_segmented_sort)                                                                                             \
   X(rocprim_5_scan)                                                                                                    \

@@ -3,5 +3,6 @@
 #include "calls/encode.cuh"
 #include "calls/non_trivial_runs.cuh"
 #include "calls/reduce_by_key.cuh"
+#include "calls/scan_by_key.cuh"
 #include "calls/segmented_reduce.cuh"
 #include "calls/segmented_sort.cuh"

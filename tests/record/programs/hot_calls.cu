@@ -82,6 +82,14 @@ void runs() {
 }
 #endif
 
+#ifdef BY_KEY
+void scans_by_key() {
+  const auto near = [] __host__ __device__(short earlier, short later) { return later - earlier < 2; };
+  MAKE("totals by key", 20, cub::DeviceScan::ExclusiveSumByKey, input<short>(), input<long>(), output<long>(), many,
+       near);
+}
+#endif
+
 } // namespace
 
 int main() {
@@ -89,5 +97,8 @@ int main() {
   scans();
 #ifdef EVERY_OPERATION
   runs();
+#endif
+#ifdef BY_KEY
+  scans_by_key();
 #endif
 }

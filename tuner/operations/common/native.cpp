@@ -54,7 +54,7 @@ Space NativeLookback::space(const Workload& workload) const {
   const Layout buffers = workload.layout();
   // A thread's items are whole chunks of each input, and its keys are the bits of a word.
   const int per_chunk = std::max(1, native_chunk_bytes / std::ranges::min(staged_widths(workload)));
-  const int max_items = buffers.find(BufferLayout::Role::run_count) ? 32 : 23 * per_chunk;
+  const int max_items = buffers.find(BufferLayout::Role::run_count) || traits_(workload).has_keys ? 32 : 23 * per_chunk;
   Space space;
   space.axes = {searching(numeric_axis("threads", Role::shape, 32, 1024, 32), {64, 96, 128, 192, 256, 384, 512}),
                 numeric_axis("items", Role::shape, per_chunk, max_items, per_chunk),

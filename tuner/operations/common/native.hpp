@@ -22,6 +22,7 @@ public:
     bool takes_steps = false;         // over several spans of items in each thread
     bool lists_beside_keys = false;   // the ends of runs, in shared memory of their own
     std::size_t staged_arguments = 1; // the first so many of a workload's wait in shared memory
+    bool has_keys = false;            // though it writes no count of runs
   };
   using TraitsOf = Traits (*)(const Workload& workload);
 

@@ -39,7 +39,9 @@ public:
 
   [[nodiscard]] KernelSignature signature() const override {
     using enum KernelParameter::Role;
-    return {.prefix = scan_by_key_operation().prefix,
+    const std::string& prefix = scan_by_key_operation().prefix;
+    const std::string job_arguments = "<_, _, {keys}, {values}, {output}, {equality}, {operator}, {initial value}>";
+    return {.prefix = prefix,
             .api = "cub::DeviceScan::InclusiveScanByKey or ExclusiveScanByKey",
             .kernel = "DeviceScanByKeyKernel",
             .choosers = choosers_in("scan_by_key"),
@@ -53,9 +55,11 @@ public:
                            {plain_initial_value, "initial value", 1},
                            {offset},
                            {accumulator, "accumulator", 1},
-                           {ignored}},
+                           {ignored, "key"}},
             .policy_arguments = 4,
-            .stock_policy = scan_by_key_stock_policy};
+            .stock_policy = scan_by_key_stock_policy,
+            .native_kernels = {{"NumberRuns" + job_arguments, prefix, {"key", "accumulator"}, counts_items},
+                               {"ScanByKey" + job_arguments, prefix, {"key", "accumulator"}}}};
   }
 
 private:

@@ -81,16 +81,21 @@ static_assert(false, PRIMTUNE_UNSUPPORTED);
 #define PRIMTUNE_SORT_HUB CUB_NS_QUALIFIER::detail::radix_sort::policy_hub
 #endif
 
-// Scan by key's callers spell out all of these in 3.4, with the equality's type, and the accumulator alone from 3.5.
+// Scan by key's callers spell out all of these in 3.4, with the count's type, and the accumulator alone from 3.5.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
 #if PRIMTUNE_CCCL < 305
-#define PRIMTUNE_SCAN_BY_KEY_PARAMETERS(KEYS, IN, OUT, OP, INIT, OFFSET, ACCUM)                                        \
-  class KEYS, class IN, class OUT, class, class OP, class INIT, class OFFSET, class ACCUM
+#define PRIMTUNE_SCAN_BY_KEY_PARAMETERS(KEYS, IN, OUT, EQUALITY, OP, INIT, GIVEN, ACCUM)                               \
+  class KEYS, class IN, class OUT, class EQUALITY, class OP, class INIT, class, class ACCUM
+#define PRIMTUNE_SCAN_BY_KEY_ARGUMENTS(ACCUM, ...) __VA_ARGS__, ACCUM
 #else
-#define PRIMTUNE_SCAN_BY_KEY_PARAMETERS(KEYS, IN, OUT, OP, INIT, OFFSET, ACCUM)                                        \
-  class ACCUM = use_default, class KEYS, class IN, class OUT, class OP, class INIT, class OFFSET
+#define PRIMTUNE_SCAN_BY_KEY_PARAMETERS(KEYS, IN, OUT, EQUALITY, OP, INIT, GIVEN, ACCUM)                               \
+  class GIVEN = use_default, class KEYS, class IN, class OUT, class EQUALITY, class OP, class INIT,                    \
+        class ACCUM = ::primtune::scan_by_key::accumulator_of<GIVEN, use_default, IN, OP, INIT>
+#define PRIMTUNE_SCAN_BY_KEY_ARGUMENTS(ACCUM, ...) ACCUM
 #endif
 // NOLINTEND(bugprone-macro-parentheses)
+// In 3.4 Thrust's scans by key still call the Dispatch* class, though CUB's do not.
+#define PRIMTUNE_THRUST_SCANS_BY_KEY_APART (PRIMTUNE_CCCL == 304)
 
 // From 3.4 a segmented reduction is told its longest segment, in an argument before the stream.
 #if PRIMTUNE_CCCL < 304

@@ -3,6 +3,7 @@
 #include "device_buffer.cuh"
 #include "native/iterator_cases.hpp"
 #include "native/launch.cuh"
+#include "native/scan_by_key/cases.hpp"
 #ifdef WITH_CUB
 #include "through_cub.cuh"
 #endif
@@ -59,6 +60,9 @@ std::string all_cases() {
   using WithIterators = IteratorCases<RealGpu>;
   failures +=
       WithIterators::scans_of_structs() + WithIterators::scans_of_transforms() + WithIterators::runs_by_an_equality();
+  using ByKey = KeyedScanCases<RealGpu>;
+  failures += ByKey::sums_of_every_width() + ByKey::operators_that_do_not_commute() + ByKey::numberings() +
+              ByKey::users_iterators();
 #endif
   return failures;
 }

@@ -9,8 +9,14 @@
 #if PRIMTUNE_ACTIVE
 #include "../../../primtune/detail/hide_macros.cuh"
 
-#include "../../../primtune/detail/redirect.cuh"
+#include "../../../primtune/detail/call.cuh"
 #include "../../../primtune/scan_by_key.cuh"
+
+#ifdef PRIMTUNE_TRIAL
+#include "../../../primtune/trial/scan_by_key.cuh"
+#elif PRIMTUNE_HAS_OWN_ROWS
+#include "../../../primtune/own/scan_by_key.cuh"
+#endif
 
 namespace primtune::scan_by_key {
 
@@ -18,11 +24,21 @@ template <class Init, class Value>
 using form_t = detail::if_t<detail::are_same<Init, cub::NullType>, inclusive,
                             detail::if_t<detail::are_same<Init, Value>, exclusive, detail::unmeasured>>;
 
-template <class Keys, class In, class Out, class Equality, class Op, class Init, class Offset, class Accum,
-          class Value = detail::shared_element_t<In, Out>>
-using call_rows = detail::rows_if<detail::are_same<Equality, ::cuda::std::equal_to<>> &&
-                                      detail::are_same<Accum, detail::accumulator_t<Value, Op>>,
-                                  rows<detail::element_t<Keys>, Value, Op, form_t<Init, Value>, Offset>>;
+template <template <class...> class Tunings, class Keys, class In, class Out, class Equality, class Op, class Init,
+          class Offset, class Accum, class Value = detail::element_t<Out>>
+using exact_rows = detail::rows_if<detail::are_same<Equality, ::cuda::std::equal_to<>> &&
+                                       detail::are_same<Accum, detail::accumulator_t<Value, Op>>,
+                                   lookup<Tunings, detail::element_t<Keys>, detail::values_argument_t<In, Out>, Value,
+                                          Op, form_t<Init, Value>, Offset>>;
+
+template <class Keys, class In, class Out, class Equality, class Op, class Init, class Offset, class Accum>
+using call_rows = PRIMTUNE_ROWS(scan_by_key, Keys, In, Out, Equality, Op, Init, Offset, Accum);
+
+// The one that CUB's dispatch function is given, or else the one that it works out.
+template <class Given, class Unset, class In, class Op, class Init, class Value = detail::value_t<In>>
+using accumulator_of = detail::given_or_t<
+    Given, Unset,
+    ::cuda::std::__accumulator_t<Op, Value, detail::if_t<detail::are_same<Init, cub::NullType>, Value, Init>>>;
 
 } // namespace primtune::scan_by_key
 
@@ -34,26 +50,78 @@ PRIMTUNE_TAG_SYMBOLS(DeviceScan);
 
 namespace detail::scan_by_key {
 
-// More specialised than CUB's overload, and exists only for calls that have a row and the default selector.
-template <
-    PRIMTUNE_SCAN_BY_KEY_PARAMETERS(Keys, In, Out, Op, Init, Offset, Given),
-    class Key = ::primtune::detail::element_t<Keys>, class Value = ::primtune::detail::element_t<In>,
-    class Accum = ::primtune::detail::given_or_t<Given, use_default, ::primtune::detail::accumulator_t<Value, Op>>,
-    class Rows = ::primtune::scan_by_key::call_rows<Keys, In, Out, ::cuda::std::equal_to<>, Op, Init, Offset, Accum>,
-    ::primtune::detail::enable_for_rows<Rows> = 0, class Stock = policy_selector_from_types<Key, Accum, Value, Op>,
-    class Selector = Stock, ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock>, int> = 0>
-CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, Keys keys, In in, Out out,
-                                          ::cuda::std::equal_to<> equality, Op op, Init init, Offset items,
-                                          cudaStream_t stream, Selector /*stock*/ = {}) {
-  namespace ours = ::primtune::detail;
-  const auto through_cub = [&](auto taken, void* memory, size_t& size, Offset count) {
-    return dispatch(memory, size, ours::raw(keys), ours::raw(in), ours::raw(out), equality, op, init, count, stream,
-                    ours::selector<Stock, decltype(taken)>{});
-  };
-  return ours::route<Rows>(through_cub, storage, bytes, items, stream, ours::raw(keys), ours::raw(in), op);
-}
+// These overloads exist only for calls that have a row and the default selector. Each names its type of count, which
+// makes it more specialised than CUB's.
+#define PRIMTUNE_SCAN_BY_KEY_OVERLOAD(OFFSET)                                                                          \
+  template <PRIMTUNE_SCAN_BY_KEY_PARAMETERS(Keys, In, Out, Equality, Op, Init, Given, Accum),                          \
+            class Rows = ::primtune::scan_by_key::call_rows<Keys, In, Out, Equality, Op, Init, OFFSET, Accum>,         \
+            ::primtune::detail::enable_for_rows<Rows> = 0,                                                             \
+            class Stock = policy_selector_from_types<it_value_t<Keys>, Accum, it_value_t<In>, Op>,                     \
+            class Selector = Stock, ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock>, int> = 0>        \
+  CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, Keys keys, In in, Out out,                   \
+                                            Equality equality, Op op, Init init, OFFSET items, cudaStream_t stream,    \
+                                            Selector = {}) {                                                           \
+    namespace ours = ::primtune::detail;                                                                               \
+    const auto through_cub = [&](auto taken, void* memory, size_t& size, OFFSET count) {                               \
+      return scan_by_key::dispatch<PRIMTUNE_SCAN_BY_KEY_ARGUMENTS(Accum, ours::raw_t<Keys>, ours::raw_t<In>,           \
+                                                                  ours::raw_t<Out>, Equality, Op, Init, OFFSET)>(      \
+          memory, size, ours::raw(keys), ours::raw(in), ours::raw(out), equality, op, init, count, stream,             \
+          ours::selector<Stock, decltype(taken)>{});                                                                   \
+    };                                                                                                                 \
+    return ours::route<ours::told_t<Rows, Stock>>(through_cub, storage, bytes, items, stream, ours::raw(keys),         \
+                                                  ours::raw(in), ours::raw(out), equality, op, init);                  \
+  }
+PRIMTUNE_SCAN_BY_KEY_OVERLOAD(unsigned)
+PRIMTUNE_SCAN_BY_KEY_OVERLOAD(unsigned long)
+PRIMTUNE_SCAN_BY_KEY_OVERLOAD(unsigned long long)
+#undef PRIMTUNE_SCAN_BY_KEY_OVERLOAD
 
 } // namespace detail::scan_by_key
+
+#if PRIMTUNE_THRUST_SCANS_BY_KEY_APART && defined(PRIMTUNE_NATIVE)
+
+namespace detail {
+
+// A Dispatch* class that calls the overloads above. Its function has exactly the parameters of CUB's, and so hides it.
+template <class Stock, class Source, class Offset, class Accum, class... Arguments>
+struct primtune_by_function : Stock {
+  using Stock::Dispatch;
+  using Stock::Stock;
+
+  CUB_RUNTIME_FUNCTION static cudaError_t Dispatch(void* storage, size_t& bytes, Arguments... arguments, Offset items,
+                                                   cudaStream_t stream, Source /*source*/ = {},
+                                                   CUB_DETAIL_DEFAULT_KERNEL_LAUNCHER_FACTORY /*launcher*/ = {}) {
+    return scan_by_key::dispatch<Arguments..., Offset, Accum>(storage, bytes, arguments..., items, stream);
+  }
+};
+
+template <class Hub, class Source, class Keys, class In, class Out, class Equality, class Op, class Init, class Offset,
+          class Accum,
+          class Stock =
+              DispatchScanByKey<Keys, In, Out, Equality, Op, Init, Offset, Accum, ::primtune::detail::hub<Hub>,
+                                scan_by_key::policy_selector_from_hub<Hub>, Source>>
+using primtune_scan_by_key_t = ::primtune::detail::if_t<
+    ::primtune::detail::has_rows<::primtune::scan_by_key::call_rows<Keys, In, Out, Equality, Op, Init, Offset, Accum>>,
+    primtune_by_function<Stock, Source, Offset, Accum, Keys, In, Out, Equality, Op, Init>, Stock>;
+
+} // namespace detail
+
+// Matches only CUB's defaults: a caller that passes its own keeps them.
+template <class Keys, class In, class Out, class Equality, class Op, class Init, class Offset, class Accum,
+          class... Hub, class... Source>
+struct DispatchScanByKey<Keys, In, Out, Equality, Op, Init, Offset, Accum, detail::scan_by_key::policy_hub<Hub...>,
+                         detail::scan_by_key::policy_selector_from_hub<detail::scan_by_key::policy_hub<Hub...>>,
+                         detail::scan_by_key::DeviceScanByKeyKernelSource<Source...>>
+    : detail::primtune_scan_by_key_t<detail::scan_by_key::policy_hub<Hub...>,
+                                     detail::scan_by_key::DeviceScanByKeyKernelSource<Source...>, Keys, In, Out,
+                                     Equality, Op, Init, Offset, Accum> {
+  using base = detail::primtune_scan_by_key_t<detail::scan_by_key::policy_hub<Hub...>,
+                                              detail::scan_by_key::DeviceScanByKeyKernelSource<Source...>, Keys, In,
+                                              Out, Equality, Op, Init, Offset, Accum>;
+  using base::base;
+};
+
+#endif
 
 #else
 

@@ -1,0 +1,28 @@
+// The types and arguments of CUB's call, in its order, as a native job.
+#pragma once
+
+#include "../scan_by_key/job.cuh"
+#include "single_pass.cuh"
+
+namespace primtune::native::scan_by_key {
+
+template <class Keys, class In, class Out, class Equality, class Op, class Init, class Offset, class Accum,
+          class Folded = folded_t<Accum, Op, detail::raw_t<In>, detail::raw_t<Out>>>
+struct job {
+  static constexpr Queueing cubs_queueing = Queueing::in_turn;
+
+  using Key = detail::value_t<Keys>;
+  using in_its_class = job<Keys, In, Out, Equality, Op, Init, Offset, Accum, Accum>;
+  using class_rows = tunings<class_of<Key>, class_of<Accum>, any, any, any>;
+
+  static auto of(unsigned long long items, detail::raw_t<Keys> keys, detail::raw_t<In> in, detail::raw_t<Out> out,
+                 Equality equality, Op op, [[maybe_unused]] Init initial) {
+    if constexpr (detail::are_same<Init, cub::NullType>) {
+      return native::scan_by_key_job<Key, Folded>(keys, in, out, equality, op, FromFirstItem{}, items);
+    } else {
+      return native::scan_by_key_job<Key, Folded>(keys, in, out, equality, op, initial, items);
+    }
+  }
+};
+
+} // namespace primtune::native::scan_by_key
