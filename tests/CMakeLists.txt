@@ -59,7 +59,7 @@ add_executable(native_tests native/emulated_gpu.cpp native/kernels_test.cpp nati
 target_include_directories(native_tests PRIVATE . "${PROJECT_SOURCE_DIR}/kernels/include/primtune")
 # Device code has nvcc's pragmas, and reads shared memory as words and as items.
 target_compile_options(native_tests PRIVATE -O1 -Wno-unknown-pragmas -fno-strict-aliasing)
-target_sources(native_tests PRIVATE native/sort/kernels_test.cpp)
+target_sources(native_tests PRIVATE native/sort/kernels_test.cpp native/selection/kernel_test.cpp)
 target_link_libraries(native_tests PRIVATE primtune_headers GTest::gtest_main)
 gtest_discover_tests(native_tests ${discovery} PROPERTIES LABELS native TIMEOUT 900)
 # The emulation defines CUDA's names in another way than the host's GPU does, so it is a unit of its own.
@@ -68,10 +68,10 @@ target_include_directories(emulated_modules PRIVATE . "${PROJECT_SOURCE_DIR}/ker
 target_compile_options(emulated_modules PRIVATE -O1 -Wno-unknown-pragmas -fno-strict-aliasing)
 target_link_libraries(emulated_modules PRIVATE primtune_headers)
 add_executable(host_gpu_tests host_gpu/measuring_test.cpp host_gpu/native_sort_test.cpp $<TARGET_OBJECTS:emulated_modules>)
-target_sources(emulated_modules PRIVATE native/segmented_reduce/emulated_module.cpp)
-target_sources(host_gpu_tests PRIVATE host_gpu/native_reduction_test.cpp)
-target_sources(emulated_modules PRIVATE native/scan_by_key/emulated_module.cpp)
-target_sources(host_gpu_tests PRIVATE host_gpu/native_scan_by_key_test.cpp)
+target_sources(emulated_modules PRIVATE
+  native/scan_by_key/emulated_module.cpp native/segmented_reduce/emulated_module.cpp native/selection/emulated_module.cpp)
+target_sources(host_gpu_tests PRIVATE
+  host_gpu/native_reduction_test.cpp host_gpu/native_scan_by_key_test.cpp host_gpu/native_selection_test.cpp)
 find_package(CUDAToolkit REQUIRED)
 target_include_directories(host_gpu_tests PRIVATE .)
 # Device code is not held to the host's warnings. From CUDA 13, CCCL has a folder of its own.

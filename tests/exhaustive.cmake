@@ -15,6 +15,7 @@ set(exhaustive
   "Classes.ADebugBuild*" "Classes.AFatBinary*"
   "Cccl/NativeReductionBuilds.*" "NativeReductionBuild.*"
   "Cccl/NativeScansByKey.*" "Cccl/ScanByKeyBuilds.*" "Cccl/ScanByKeyTunerBuilds.*" "NativeScanByKeyBuild.*"
+  "Cccl/NativeSelections.*" "Cccl/NativeSelectionBuilds.*" "NativeSelectionBuild.*"
   "NativeBuild.*" "NativeSortBuild.*" "NativeSortConsumer.*"
   "RealBuilds.AFatBinary*" "RealBuilds.AnUnknownCccl*" "RealBuilds.ATunedAndAStockObject*"
   "RealBuilds.CubAloneWrapped*" "RealBuilds.RelocatableDeviceCode*"

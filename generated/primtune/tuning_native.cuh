@@ -4730,6 +4730,38 @@ template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuni
 
 } // namespace primtune::native::scan_by_key
 
+namespace primtune::native::unique {
+
+template <class T, class Offset> struct sm90_tuning {};
+
+template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
+
+} // namespace primtune::native::unique
+
+namespace primtune::native::unique_by_key {
+
+template <class Key, class Value, class Offset> struct sm90_tuning {};
+
+template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
+
+} // namespace primtune::native::unique_by_key
+
+namespace primtune::native::select {
+
+template <class T, class Offset> struct sm90_tuning {};
+
+template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
+
+} // namespace primtune::native::select
+
+namespace primtune::native::flagged {
+
+template <class Flag, class T, class Offset> struct sm90_tuning {};
+
+template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
+
+} // namespace primtune::native::flagged
+
 namespace primtune::native::segmented_reduce {
 
 template <class T, class Op, class Offset> struct sm90_tuning {};

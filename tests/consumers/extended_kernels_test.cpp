@@ -29,6 +29,8 @@ TEST_F(JitBuilds, TakeAsManyRegistersAsCubsOwnKernels) {
   Builder builder({{build_path("primtune"), "--compile-worker"}, {}, path("cache"), 1}, {90});
   const auto eights = [](const Build& build) { return (build.resources.registers + 7) / 8; };
   const std::map<std::string, Policy> policies{{"unique.i8", {384, 20, 0, 0, 2, 1, 324, 1545}},
+                                               {"select.i32", {384, 20, 4, 0, 2, 1, 324, 1545}},
+                                               {"flagged.i8.i32", {384, 10, 0, 0, 2, 1, 324, 1545}},
                                                {"segreduce.f32.max", {256, 24, 4, 5, 2}},
                                                {"segreduce.f32.argmax", {192, 22, 1, 0, 2}}};
   for (const auto& [name, policy] : policies) {

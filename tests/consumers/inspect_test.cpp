@@ -208,6 +208,7 @@ std::vector<Question> all_questions() {
     // With 4-byte keys, one tuning has the default's tile, so the probe cannot see it.
     questions.push_back({"sbk", {"long", total, type, sum}, is_built_in});
     questions.push_back({"unique", {type}, is_built_in});
+    questions.push_back({"flagged", {type}, is_built_in});
     questions.push_back({"ubk", {type, "int"}, is_built_in});
     questions.push_back({"ubk", {"int", type}, is_built_in});
     questions.push_back({"reduce", {total, "unsigned int", sum}, is_built_in});
@@ -249,10 +250,11 @@ protected:
       types[1] += "*";
     } else if (!has_selectors && question.prefix == "sbk") {
       types[0] += "*";
-    } else if (question.prefix == "unique") {
+    } else if (question.prefix == "unique" || question.prefix == "flagged") {
+      const std::string flag = question.prefix == "flagged" ? "char" : "cub::NullType";
       const std::string kind = series < 300 ? "false, false" : "cub::SelectImpl::Select";
-      return has_selectors ? Strings{types[0] + "*", "cub::NullType*", types[0] + "*", "long", kind}
-                           : Strings{types[0], "cub::NullType", "int", "false", kind};
+      return has_selectors ? Strings{types[0] + "*", flag + "*", types[0] + "*", "long", kind}
+                           : Strings{types[0], flag, "int", "false", kind};
     }
     return types;
   }

@@ -58,7 +58,8 @@ TEST_F(ShippedResults, AreOfTheWorkloadsThatTheWeeklyJobRetunes) {
   }
   // The job takes all classes, and these have yet to be measured.
   std::erase_if(listed, [&](const std::string& name) {
-    return (name.starts_with("segreduce.any") || name.starts_with("sbk.any")) && !shipped.contains(name);
+    return matches_any_glob({"segreduce.any*", "sbk.any*", "unique.any*", "ubk.any*", "select.*", "flagged.*"}, name) &&
+           !shipped.contains(name);
   });
   EXPECT_EQ(shipped, listed);
 }

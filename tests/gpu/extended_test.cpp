@@ -47,10 +47,11 @@ protected:
 };
 
 TEST_F(ExtendedGpu, StockIsRightInEachFormAndItsJitBuildIsAsFastAsNvccs) {
-  const Strings names{"sbk.i8.i16.sum",    "sbk.i64.f32.max",      "unique.f16",          "ubk.i16.i128",
-                      "reduce.u8.sum",     "reduce.bf16.sum",      "reduce.f64.min",      "segreduce.f16.sum",
-                      "segreduce.i32.max", "segreduce.f64.argmin", "segreduce.i8.argmax", "segsort.bf16.i64",
-                      "segsort.u8.i32",    "segsort.f64.i16"};
+  const Strings names{"sbk.i8.i16.sum",       "sbk.i64.f32.max",         "unique.f16",        "select.i16",
+                      "flagged.i8.f64",       "flagged.i8.counting_i64", "ubk.i16.i128",      "reduce.u8.sum",
+                      "reduce.bf16.sum",      "reduce.f64.min",          "segreduce.f16.sum", "segreduce.i32.max",
+                      "segreduce.f64.argmin", "segreduce.i8.argmax",     "segsort.bf16.i64",  "segsort.u8.i32",
+                      "segsort.f64.i16"};
   const auto bench = make_device_bench(open());
   parallel_for(names.size(), names.size(), [&](std::size_t i) {
     const Workload workload = parse_workload(names[i]);

@@ -19,6 +19,9 @@ std::vector<MadeUpRow> greedy_rows() {
                            {"reduce.i32.sum", "offset32", "64 2 2 ldg warp_reductions"}});
   rows.push_back(made_up_classes("sbk.i32.i32.sum", "inclusive.offset32", 5000, true));
   rows.push_back(made_up_reduction("f64.sum", "offset32"));
+  rows.push_back(made_up_classes("unique.i32", "offset64", 100'000, true));
+  rows.push_back(made_up_classes("ubk.i32.i32", "offset32", 100'000, true));
+  rows.push_back(made_up_classes("flagged.i32.i32", "offset64", 100'000, true));
   rows.push_back(made_up_sort("f32.i64", "ascending.offset32"));
   return rows;
 }

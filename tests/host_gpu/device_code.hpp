@@ -22,6 +22,7 @@ inline void atomicMax(unsigned long long* to, unsigned long long value) { *to = 
 
 #include <common/harness.cuh>
 #include <fixtures/encode.cuh>
+#include <fixtures/flagged.cuh>
 #include <fixtures/reduce.cuh>
 #include <fixtures/reduce_by_key.cuh>
 #include <fixtures/scan_by_key.cuh>

@@ -1,7 +1,11 @@
 // The extended suite's kernels and fixtures, put together so that clang-tidy can read them.
+#include "cub/flagged.cuh"
 #include "cub/scan_by_key_stand_in.cuh"
+#include "cub/select.cuh"
 #include "cub/unique.cuh"
 #include "cub/unique_by_key.cuh"
+#include "cub/unique_by_key_stand_in.cuh"
+#include "cub/unique_stand_in.cuh"
 
 #include "cub/segmented_reduce.cuh"
 #undef PRIMTUNE_KERNELS
@@ -12,6 +16,7 @@
 #undef PRIMTUNE_SHARED_KERNELS
 #include "cub/reduce.cuh"
 
+#include "fixtures/flagged.cuh"
 #include "fixtures/reduce.cuh"
 #include "fixtures/scan_by_key.cuh"
 #include "fixtures/segmented_reduce.cuh"

@@ -47,6 +47,7 @@ TEST_P(Assorted, GivesTheCallsThatRowsReach) {
                    "segreduce.i64.max offset32",
                    "segsort.f32.i64 ascending.offset32 descending.offset64",
                    "ubk.i32.i64 offset32 offset64",
+                   "flagged.i8.i32 offset64",
                    "unique.f32 offset64"};
   if (series != 208 && series != 304) { // where Thrust has operators, or a policy, of its own
     expected.emplace_back("sbk.u32.u32.sum inclusive.offset32 inclusive.offset64");
@@ -69,18 +70,17 @@ TEST_P(Assorted, SaysWhyTheOtherCallsAreOutOfReach) {
   const std::string by_key = "cub::DeviceScan::InclusiveScanByKey or ExclusiveScanByKey";
   const std::string equality = "The keys are not compared by cuda::std::equal_to<>.";
   const std::string initial = "cub::DeviceReduce::Reduce x1: The input and the initial value differ in type.";
-  const std::string selections = " x1: Of selections, primtune tunes only Unique and UniqueByKey.";
   const std::string sorts = "Of radix sorts, primtune tunes only the segmented ones of pairs.";
   const std::string segmented = "cub::DeviceSegmentedReduce x1: ";
   Strings expected{
       by_key + (series == 208 ? " x3: " : " x1: ") + equality,
       by_key + " x1: The values and the initial value differ in type.",
       "cub::DeviceSelect::UniqueByKey x3: " + equality,
-      "cub::DeviceSelect::If" + selections,
-      "cub::DeviceSelect::Flagged" + selections,
-      "cub::DevicePartition" + selections,
+      "cub::DeviceSelect::If x1: The predicate is the program's own.",
+      "cub::DevicePartition x1: primtune does not tune partitions.",
       series < 301 ? "thrust::unique x1: Thrust has a kernel and policies of its own for this."
-                   : "cub::DeviceSelect::Unique x1: The call may write over its input, as thrust::unique does.",
+                   : "cub::DeviceSelect::Unique x1: " + equality +
+                         " The call may write over its input, as thrust::unique and thrust::remove_if do.",
       initial,
       initial + " The input and the accumulator differ in type.",
       "cub::DeviceReduce::Reduce x1: The iterator of the input is thrust::counting_iterator, not a pointer.",

@@ -30,12 +30,11 @@ TEST(Operations, TheSchemaKnowsEveryAxisAndForm) {
 
 TEST(Operations, TheExtendedSuiteIsApartFromTheStandardOne) {
   EXPECT_EQ(standard_workloads().size(), 40);
-  EXPECT_EQ(extended_workloads().size(), 24);
+  EXPECT_EQ(extended_workloads().size(), 31);
   for (const Workload& workload : extended_workloads()) {
     EXPECT_EQ(parse_workload(workload.name()).operation, workload.operation);
     EXPECT_FALSE(holds(standard_workloads(), workload));
-    EXPECT_EQ(opted_in(workload, &native_opt_in()).has_value(),
-              workload.layout().has_segments() || workload.operation->prefix == "sbk");
+    EXPECT_EQ(opted_in(workload, &native_opt_in()).has_value(), workload.operation->prefix != "reduce");
   }
   EXPECT_EQ(select_workloads({"*.f32.*"}, standard_workloads(), extended_workloads()).size(),
             select_workloads({"*.f32.*"}).size());

@@ -95,7 +95,7 @@ TEST(Panels, MayLoseOnNoStandInEvenWithinTheLimit) {
 }
 
 TEST(WorkloadNames, OfClassesAndIteratorsAreReadAsWritten) {
-  EXPECT_EQ(class_workloads().size(), 92);
+  EXPECT_EQ(class_workloads().size(), 158);
   for (const Workload& workload : class_workloads()) {
     EXPECT_TRUE(parse_workload(workload.name()).is_class()) << workload.name();
     EXPECT_TRUE(recorded_workload(workload.name()).custom->types.empty()) << workload.name();

@@ -233,6 +233,23 @@ TEST_F(WorkloadFiles, SegmentsAndRunsEachGoWithTheirOwnOperations) {
   EXPECT_THAT(error_of([&] { return with("unique.i32", "runs", "about"); }), HasSubstr("one of uniform,"));
 }
 
+TEST_F(WorkloadFiles, ASelectionTakesTheSharesThatItKeeps) {
+  const Workload workload = one(R"({"name": "flagged.u8.f32", "kept": [0, {"percent": 30, "weight": 2}]})");
+  EXPECT_THAT(workload.custom->cells.shapes,
+              ::testing::ElementsAre(Cell{0, 0, 1, 0, "kept"}, Cell{0, 30, 2, 0, "kept"}));
+  write_file(path("in/k.bin"), std::string(64, 'k'));
+  EXPECT_EQ(one(R"({"name": "select.i32", "keys": "k.bin"})").custom->cells.shapes.at(0).shape(), "file");
+  const std::map<std::string, std::string> causes{
+      {R"({"name": "select.i32", "kept": 101})", "from 0 to 100"},
+      {R"({"name": "select.i32", "kept": [5, 5]})", "in the list twice"},
+      {R"({"name": "select.i32", "kept": 5, "keys": "k.bin"})", "zeros of their own"},
+      {R"({"name": "select.i32", "runs": []})", "is \"kept\""},
+      {R"({"name": "unique.i32", "kept": 5})", "has no predicate or flags"}};
+  for (const auto& each : causes) {
+    EXPECT_THAT(error_of([&] { return one(each.first); }), HasSubstr(each.second));
+  }
+}
+
 TEST_F(WorkloadFiles, RealKeysAreOnlyEverTheFirstInput) {
   write_file(path("in/k.bin"), std::string(64, 'k'));
   for (const std::string name : {"ubk.i32.i64", "segsort.i32.i64"}) {

@@ -24,7 +24,9 @@ nlohmann::json inputs_of(const Workload& workload) {
     inputs["sizes"].push_back({{"items", size.items}, {"weight", size.weight}});
   }
   for (const Cell& shape : custom.cells.shapes) {
-    if (shape.runs != runs_from_file) {
+    if (shape.runs == percent_kept) {
+      inputs[percent_kept].push_back({{"percent", shape.max_run}, {"weight", shape.weight}});
+    } else if (shape.runs != runs_from_file) {
       inputs[workload.operation->inputs.key].push_back(
           {{"lengths", (shape.runs.empty() ? "uniform:" : "") + shape.shape()}, {"weight", shape.weight}});
     }

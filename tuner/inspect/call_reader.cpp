@@ -39,6 +39,11 @@ private:
     }
   }
 
+  void object_for_the_plain_row(std::string reason, std::string remedy) {
+    ++call_.plain_obstacles;
+    object(std::move(reason), std::move(remedy));
+  }
+
   void bar(std::string reason, std::string remedy) {
     call_.is_barred = true;
     object(std::move(reason), std::move(remedy));
@@ -231,10 +236,32 @@ private:
   }
 
   // Keys that are no array are an obstacle already, and their type is not known.
-  [[nodiscard]] bool compares_plainly(const std::string& equality) const {
+  void check_equality(const std::string& equality) {
     const Strings operands = split_template(equality).arguments;
     const std::string key = sources_.contains(0) || operands.empty() ? call_.arguments[0].type : operands[0];
-    return plain(equality, key) == "cuda::std::equal_to<void>";
+    const std::string keys_own = "cuda::std::equal_to<void>";
+    if (plain(equality, key) == keys_own) {
+      return;
+    }
+    const std::string reason = "The keys are not compared by cuda::std::equal_to<>.";
+    const std::string remedy = fmt::format("Give the keys an operator==, and call {}.", call_.signature->api);
+    if (call_.signature->opt_in_takes_typed_equality && untyped(unwrapped(equality), key) == keys_own) {
+      object_for_the_plain_row(reason, remedy);
+    } else {
+      object(reason, remedy);
+    }
+  }
+
+  void check_predicate(Role role, const std::string& predicate) {
+    if (split_template(predicate).is("cub::NullType") || (role == Role::predicate && is_identity(predicate))) {
+      return;
+    }
+    if (is_identity(predicate)) {
+      object_for_the_plain_row("The flags come with a predicate.",
+                               fmt::format("Call {}, which has none.", call_.signature->api));
+    } else {
+      object("The predicate is the program's own.", "None without a class row, which is measured on stand-ins.");
+    }
   }
 
   void check(const KernelParameter& parameter, const std::string& type) {
@@ -254,9 +281,14 @@ private:
     } else if ((role == Role::offset && integer_bits(type) > 32) ||
                (role == Role::streaming && !split_template(type).is("cub::NullType"))) {
       call_.offset_bits = 64;
-    } else if (role == Role::equality && !compares_plainly(type)) {
-      object("The keys are not compared by cuda::std::equal_to<>.",
-             fmt::format("Give the keys an operator==, and call {}.", call_.signature->api));
+    } else if (role == Role::equality) {
+      check_equality(type);
+    } else if (role == Role::predicate || role == Role::flags_predicate) {
+      check_predicate(role, type);
+    } else if (role == Role::in_place && is_spelt(type, "1")) {
+      call_.is_in_place = true;
+      object_for_the_plain_row("The call may write over its input, as thrust::unique and thrust::remove_if do.",
+                               fmt::format("Call {} with an output of its own.", call_.signature->api));
     } else if (role == Role::force_inclusive && type != "false") {
       call_.form = "inclusive.";
     } else if (role == Role::unset_flag && type != "false") {

@@ -41,8 +41,9 @@ std::set<Arch> row_architectures(std::string_view policy) {
 
 Chooser read_chooser(const std::string& policy) {
   Chooser chooser{split_template(policy), row_architectures(policy)};
-  for (const std::string_view wrapper : {"primtune::detail::max_policy", "primtune::detail::overlay",
-                                         "primtune::detail::selector", "__policy_selector_adapter"}) {
+  for (const std::string_view wrapper :
+       {"primtune::detail::max_policy", "primtune::detail::overlay", "primtune::detail::selector",
+        "__policy_selector_adapter", "select::policy_selector_from_hub", "primtune::detail::hub"}) {
     if (chooser.id.is(wrapper) && !chooser.id.arguments.empty()) {
       chooser.id = split_template(chooser.id.arguments[0]);
     }
@@ -75,11 +76,11 @@ const OtherCall* other_call(const KernelSignature& signature, const std::vector<
 }
 
 // Thrust's default equality is typed for the keys, and so tells what their iterator may not.
-std::string thrusts_key(const NamedTypes& types) {
+std::string thrusts_key(const NamedTypes& types, const std::string& keys) {
   const TemplateId equality = split_template(types.at("equality"));
   const bool is_typed = (equality.is("std::equal_to") || equality.is("thrust::equal_to")) &&
                         equality.arguments.size() == 1 && equality.arguments[0] != "void";
-  return known_value_type(types.at("keys")).value_or(is_typed ? equality.arguments[0] : "");
+  return known_value_type(keys).value_or(is_typed ? equality.arguments[0] : "");
 }
 
 } // namespace
@@ -103,7 +104,9 @@ std::optional<FoundCall> read_call(std::string_view demangled, const std::string
   const Chooser chooser = read_chooser(kernel.arguments[0]);
   FoundCall call{.rows = chooser.rows};
   for (const KernelSignature& signature : kernel_signatures()) {
-    if (kernel.is(signature.kernel) && (call.signature == nullptr || chooser.is_stock_of(signature))) {
+    const bool may_be_its =
+        kernel.is(signature.kernel) && (signature.is_its_call == nullptr || signature.is_its_call(kernel.arguments));
+    if (may_be_its && (call.signature == nullptr || chooser.is_stock_of(signature))) {
       call.signature = &signature;
     }
   }
@@ -118,8 +121,11 @@ std::optional<FoundCall> read_call(std::string_view demangled, const std::string
     for (const std::string& type : chooser.id.arguments) {
       call.policy_arguments.push_back({type, contiguous_element(type).value_or("")});
     }
+    const bool are_iterators =
+        call.signature->selector_takes_iterators && *call.series.begin() >= first_series_with_selectors;
     for (std::size_t i = 0; i < call.signature->policy_names.size(); ++i) {
-      call.types[call.signature->policy_names[i]] = chooser.id.arguments[i];
+      const std::string& type = chooser.id.arguments[i];
+      call.types[call.signature->policy_names[i]] = are_iterators ? known_value_type(type).value_or("") : type;
     }
   }
   std::vector<GivenParameter> given;
@@ -154,7 +160,7 @@ std::optional<FoundCall> read_thrusts_call(const KernelSignature& signature, std
                  .offset_bits = 8 * Form{signature.operation->other_api.value_or(OtherApi{}).form}.offset_bytes(),
                  .series = {known.begin(), known.end()}};
   read_parameters(call, given);
-  call.types["key"] = thrusts_key(call.types);
+  call.types["key"] = thrusts_key(call.types, given.at(1).type);
   for (const auto& [name, type] : signature.thrust_replacements) {
     call.types[name] = type;
   }

@@ -32,7 +32,9 @@ struct FoundCall {
   std::string form;
   int offset_bits = 32;
   std::vector<Obstacle> obstacles;
-  bool is_barred = false; // one of them keeps class rows from it too
+  std::size_t plain_obstacles = 0; // how many of them hold only for the plain row
+  bool is_barred = false;          // one of them keeps class rows from it too
+  bool is_in_place = false;
   NamedTypes types;
   Strings kernel_arguments; // but for the policy, so that a call's stock kernel and its rows' have the same
   std::map<std::string, std::string> other_types; // by parameter, where they are not the arguments'

@@ -19,6 +19,8 @@ struct KernelParameter {
     like_lengths,        // an array of integers as wide as the argument
     run_count,           // a pointer to an integer
     equality,            // the keys' own operator==
+    predicate,           // the identity
+    flags_predicate,     // none, or for an opt-in's rows the identity
     op,                  // the argument, which is applied to the one before it
     accumulator,         // what CUB's public API makes of the argument and the operator after it
     tile_state,          // a template whose first argument is the accumulator
@@ -32,6 +34,7 @@ struct KernelParameter {
     order,               // ascending or descending, which chooses the form
     helper_flag,         // set in a further kernel of the same call
     unset_flag,          // false, or no row of any kind reaches the call
+    in_place,            // if it is 1, only primtune's own kernels reach the call
     ignored
   };
 
@@ -113,6 +116,8 @@ struct KernelSignature {
 
   // Its kernel is another operation's, which stands for the calls that bring a policy of their own.
   bool borrows_kernel = false;
+  // Given the kernel's template arguments, where operations share both the kernel and its policies. It may be null.
+  bool (*is_its_call)(const Strings& arguments) = nullptr;
   bool takes_user_types = true;
   // CUB's operators on pairs of an index and a built-in item, with their names in workloads.
   std::map<std::string, std::string> index_operators;
@@ -131,7 +136,10 @@ struct KernelSignature {
 
   // Whether its rows reach typed functors, keys of bool and an initial value of any numeric type.
   bool takes_other_spellings = false;
+  // Whether an opt-in's exact rows reach an equality that is typed for the keys, although the plain rows do not.
+  bool opt_in_takes_typed_equality = false;
   Strings policy_names;                     // of the first arguments of its hub or selector
+  bool selector_takes_iterators = false;    // where its hub takes their items' types
   std::vector<NativeKernel> native_kernels; // a call has the first that serves it
 
   const Operation* operation = nullptr; // kernel_signatures() sets it

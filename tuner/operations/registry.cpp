@@ -13,6 +13,8 @@ namespace primtune {
   X(cub_scan_by_key)                                                                                                   \
   X(cub_unique)                                                                                                        \
   X(cub_unique_by_key)                                                                                                 \
+  X(cub_select)                                                                                                        \
+  X(cub_flagged)                                                                                                       \
   X(cub_reduce)                                                                                                        \
   X(cub_segmented_reduce)                                                                                              \
   X(cub_segmented_sort)                                                                                                \
@@ -21,6 +23,10 @@ namespace primtune {
   X(native_non_trivial_runs)                                                                                           \
   X(native_reduce_by_key)                                                                                              \
   X(native_scan_by_key)                                                                                                \
+  X(native_unique)                                                                                                     \
+  X(native_unique_by_key)                                                                                              \
+  X(native_select)                                                                                                     \
+  X(native_flagged)                                                                                                    \
   X(native_segmented_reduce)                                                                                           \
   X(native_segmented_sort)                                                                                             \
   X(rocprim_5_scan)                                                                                                    \

@@ -50,6 +50,14 @@ Cell shape_from(const Node& node, const Strings& more_distributions) {
                                  : (name == "uniform" ? "" : name)};
 }
 
+Cell share_from(const Node& node) {
+  const auto entries = node.value().is_object() ? node.members({"percent", "weight"}, {"percent"})
+                                                : std::map<std::string, Node>{{"percent", node}};
+  return {.max_run = static_cast<int>(entries.at("percent").count(0, 100)),
+          .weight = weight_in(entries),
+          .runs = percent_kept};
+}
+
 std::vector<Cell> cells_from(const Node& node, std::size_t most, const std::function<Cell(const Node&)>& read) {
   std::vector<Cell> cells;
   for (const Node& entry : node.list(most)) {
@@ -93,14 +101,17 @@ CellPlan read_cells(const std::map<std::string, Node>& entry, const InputKind& k
     plan.sizes = cells_from(entry.at("sizes"), 64, size_from);
     reject_split_size(entry.at("sizes"), plan.sizes);
   }
-  // Real keys have runs of their own, and may be divided into any segments.
-  const bool has_real_runs = entry.contains("keys") && kind.key == "runs";
+  // Real keys have runs and zeros of their own, and may be divided into any segments.
+  const bool selects = kind.key == percent_kept;
+  const bool has_real_runs = entry.contains("keys") && (kind.key == "runs" || selects);
   if (entry.contains(kind.key)) {
     if (has_real_runs) {
-      throw entry.at(kind.key).error("real \"keys\" have runs of their own; give one or the other");
+      throw entry.at(kind.key).error(
+          fmt::format("real \"keys\" have {} of their own; give one or the other", selects ? "zeros" : "runs"));
     }
-    plan.shapes =
-        cells_from(entry.at(kind.key), 16, [&](const Node& node) { return shape_from(node, kind.more_distributions); });
+    plan.shapes = cells_from(entry.at(kind.key), 16, [&](const Node& node) {
+      return selects ? share_from(node) : shape_from(node, kind.more_distributions);
+    });
   } else if (has_real_runs) {
     plan.shapes = {{.max_run = 1, .weight = 1, .runs = runs_from_file}};
   }

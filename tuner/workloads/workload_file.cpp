@@ -80,6 +80,8 @@ void reject_what_does_not_apply(const Entry& entry, const Workload& workload) {
     }
   };
   reject_unless(has_keys, "keys", "keys");
+  reject_unless(shapes != percent_kept, "runs", "runs; its key for the share that it keeps is \"kept\"");
+  reject_unless(shapes == percent_kept, percent_kept, "predicate or flags");
   reject_unless(shapes == "runs", "runs",
                 shapes.empty() ? "keys, and so no runs" : fmt::format("runs; its key for lengths is \"{}\"", shapes));
   reject_unless(shapes == "segments", "segments", "segments");
@@ -102,8 +104,8 @@ public:
   Workload workload_from(const Node& node) {
     const Entry entry = node.value().is_string()
                             ? Entry{{"name", node}}
-                            : node.members({"name", "forms", "sizes", "only_these_sizes", "runs", "segments", "keys",
-                                            "values", "tolerance", "axes", "found"},
+                            : node.members({"name", "forms", "sizes", "only_these_sizes", "runs", "segments", "kept",
+                                            "keys", "values", "tolerance", "axes", "found"},
                                            {"name"});
     const std::string name = usual_spelling(entry.at("name").text());
     Workload workload = entry.at("name").within([&] { return parse_workload(name, Family{}, defined_); });

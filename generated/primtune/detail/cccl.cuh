@@ -43,6 +43,25 @@ static_assert(false, PRIMTUNE_UNSUPPORTED);
 #define PRIMTUNE_FORCED_INCLUSIVE CUB_NS_QUALIFIER::ForceInclusive::Yes
 #endif
 
+// From 3.1 Thrust's unique calls CUB's. In 3.4 its selections still use the class with a hub.
+#define PRIMTUNE_THRUST_HAS_UNIQUE_KERNEL (PRIMTUNE_CCCL < 301)
+#define PRIMTUNE_CCCL_SELECTS_BY_HUB (PRIMTUNE_CCCL < 305)
+
+// A selection that may be in place, as the arguments of CUB's class and of its hub.
+#if PRIMTUNE_CCCL < 300
+#define PRIMTUNE_SELECTION_PARAMETER(NAME) bool NAME
+#define PRIMTUNE_SELECTION_KIND(NAME) false, NAME
+#define PRIMTUNE_SELECTION_HUB_KIND(NAME) NAME, false
+#define PRIMTUNE_SELECTS_IN_PLACE(NAME) (NAME)
+#define PRIMTUNE_PARTITIONS(NAME) false
+#else
+#define PRIMTUNE_SELECTION_PARAMETER(NAME) CUB_NS_QUALIFIER::SelectImpl NAME
+#define PRIMTUNE_SELECTION_KIND(NAME) NAME
+#define PRIMTUNE_SELECTION_HUB_KIND(NAME) NAME
+#define PRIMTUNE_SELECTS_IN_PLACE(NAME) ((NAME) == CUB_NS_QUALIFIER::SelectImpl::SelectPotentiallyInPlace)
+#define PRIMTUNE_PARTITIONS(NAME) ((NAME) == CUB_NS_QUALIFIER::SelectImpl::Partition)
+#endif
+
 // Thrust's functors are aliases of libcu++'s from 3.0, and libcu++ has iterators from 3.1.
 #define PRIMTUNE_THRUST_HAS_FUNCTORS (PRIMTUNE_CCCL < 300)
 #define PRIMTUNE_CCCL_HAS_ITERATORS (PRIMTUNE_CCCL >= 301)

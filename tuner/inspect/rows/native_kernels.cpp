@@ -35,6 +35,10 @@ std::string as_passed(const std::string& type) {
   if (id.is("primtune::native::FromFirstItem") || id.is("primtune::native::NoValues") || id.is("cub::NullType")) {
     return "";
   }
+  // A job has one predicate for flags without any, and for the identity.
+  if (id.is("primtune::native::selection::IsSet") || is_identity(type)) {
+    return "";
+  }
   if (id.arguments.size() == 1 && (id.is("reduction::OnlyIfEmpty") || id.is("empty_problem_init_t"))) {
     return "cub::detail::reduce::empty_problem_init_t<" + id.arguments[0] + ">";
   }
@@ -43,7 +47,7 @@ std::string as_passed(const std::string& type) {
     return is_spelt(type, "0") ? "false" : "true";
   }
   const std::optional<std::string> element = contiguous_element(type);
-  return element ? *element + "*" : type;
+  return element ? *element + "*" : unwrapped(type);
 }
 
 // Each blank of a pattern, with what a job has there.

@@ -13,7 +13,7 @@ public:
       : call_(call), rows_(rows), opt_in_(opt_in),
         architectures_(rows.arch() ? std::set{rows.arch().value_or(Arch{})} : call.architectures) {
     const std::string& prefix = call.signature->prefix;
-    if (is_exact() && opt_in != nullptr && call.is_built_in && !call.signature->native_kernels.empty()) {
+    if (call.is_exact_with_opt_in && opt_in != nullptr && call.is_built_in && !call.signature->native_kernels.empty()) {
       names_.push_back(RowName::of(opt_in->name + "_" + prefix, call.arguments, call.form));
     }
     if (is_exact() && !call.is_thrusts) {
@@ -134,10 +134,12 @@ CompiledCall CompiledCall::of(const FoundCall& call) {
   return {.signature = call.signature,
           .form = call.form,
           .is_thrusts = call.is_thrusts,
+          .is_in_place = call.is_in_place,
           .arguments = mapped(call.arguments,
                               [](const CallArgument& each) { return each.name.empty() ? each.type : each.name; }),
           .is_built_in = std::ranges::count(call.arguments, "", &CallArgument::name) == 0,
           .obstacle = call.all_obstacles(),
+          .is_exact_with_opt_in = call.obstacles.size() == call.plain_obstacles,
           .is_barred = call.is_barred,
           .its_class = call.is_barred ? CallClass{} : class_of(call)};
 }

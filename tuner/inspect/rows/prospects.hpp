@@ -12,10 +12,12 @@ struct CompiledCall {
   const KernelSignature* signature = nullptr;
   std::string form;
   bool is_thrusts = false;
+  bool is_in_place = false;
   Strings arguments; // of the workload, with users' types as C++ spells them
   bool is_built_in = false;
-  Obstacle obstacle;      // to an exact row, if it has a reason
-  bool is_barred = false; // from a class row too
+  Obstacle obstacle;                 // to an exact row, if it has a reason
+  bool is_exact_with_opt_in = false; // there is none, or it holds only for the plain row
+  bool is_barred = false;            // from a class row too
   CallClass its_class;
   std::set<int> series;
   std::set<Arch> architectures;
@@ -24,7 +26,7 @@ struct CompiledCall {
   std::set<Arch> took_policy;
   std::set<Arch> took_native_kernel;
 
-  [[nodiscard]] bool takes_policies() const { return !is_thrusts; }
+  [[nodiscard]] bool takes_policies() const { return !is_thrusts && !is_in_place; }
 
   static CompiledCall of(const FoundCall& call);
 };

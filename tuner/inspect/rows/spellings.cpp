@@ -26,6 +26,15 @@ std::string untyped(const std::string& function, const std::string& operand) {
   return function;
 }
 
+bool is_identity(const std::string& function) {
+  return function == "cuda::std::identity" || function == "cuda::std::__identity";
+}
+
+std::string unwrapped(const std::string& function) {
+  const TemplateId id = split_template(function);
+  return id.is("thrust::detail::wrapped_function") && !id.arguments.empty() ? id.arguments[0] : function;
+}
+
 std::optional<IteratorArgument> iterator_without_memory(const std::string& iterator) {
   static const std::map<std::string, IteratorKind> kinds{{"thrust::constant_iterator", IteratorKind::constant},
                                                          {"cuda::constant_iterator", IteratorKind::constant},

@@ -12,7 +12,8 @@ namespace primtune {
 std::string Cell::name() const {
   const std::string size =
       std::has_single_bit(items) ? fmt::format("2^{}", std::countr_zero(items)) : std::to_string(items);
-  return (max_run == 0 ? size : size + "/" + shape()) + (condition.empty() ? "" : "+" + condition);
+  return (max_run == 0 && runs != percent_kept ? size : size + "/" + shape()) +
+         (condition.empty() ? "" : "+" + condition);
 }
 
 std::string Cell::stored_runs() const { return condition.empty() ? runs : runs + "+" + condition; }
@@ -47,6 +48,7 @@ std::string Cell::shape() const {
 std::pair<Distribution, float> Cell::distribution() const {
   static const std::map<std::string, Distribution> plain{{"", Distribution::uniform},
                                                          {runs_from_file, Distribution::uniform},
+                                                         {percent_kept, Distribution::uniform},
                                                          {"constant", Distribution::constant},
                                                          {"geometric", Distribution::geometric}};
   if (plain.contains(runs)) {

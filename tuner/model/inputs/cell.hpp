@@ -33,6 +33,8 @@ struct Cell {
 };
 
 inline constexpr const char* runs_from_file = "file";
+// In the place of a distribution, for a selection. `max_run` is then the percentage of the items that it keeps.
+inline constexpr const char* percent_kept = "kept";
 inline constexpr const char* unaligned_pointers = "unaligned"; // each is one element past an aligned address
 inline constexpr const char* warm_cache = "warm";              // the same call has just run
 

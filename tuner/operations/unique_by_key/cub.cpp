@@ -43,7 +43,13 @@ public:
                            {offset},
                            {.since = 300, .before = 304}},
             .policy_arguments = 2,
-            .stock_policy = unique_by_key_stock_policy};
+            .stock_policy = unique_by_key_stock_policy,
+            .opt_in_takes_typed_equality = true,
+            .policy_names = {"key", "value"},
+            .native_kernels = {{"selection::Compaction<_, _, {keys}, {unique keys}, {values}, {kept values}, "
+                                "{count of selected items}, selection::FirstOfRun<{equality}>, {offset}>",
+                                unique_by_key_operation().prefix,
+                                {"key", "value"}}}};
   }
 
 private:

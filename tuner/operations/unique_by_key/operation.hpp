@@ -13,6 +13,8 @@ inline const Operation& unique_by_key_operation() {
       .header = "tuning_unique",
       .parameters = {{"Key", ParameterKind::element}, {"Value", ParameterKind::element}},
       .extended_workloads = {"i32.i32", "i32.i64", "i64.i64"},
+      .widest_classes = {16, 32},
+      .stand_in_stem = "unique_by_key_stand_in",
       .inputs = runs_of_keys(),
       .layout = [](const Workload& workload) -> Layout {
         using Role = BufferLayout::Role;

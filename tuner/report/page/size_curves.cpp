@@ -50,7 +50,9 @@ Html draw_panel(const Panel& panel, const Plot& plot) {
                    point.measured.speedup, interval_text(point));
   }
   std::string title = panel.decision->form;
-  if (const Cell& cell = panel.points.front().measured.cell; cell.max_run != 0) {
+  if (const Cell& cell = panel.points.front().measured.cell; cell.runs == percent_kept) {
+    title += fmt::format(", {}% kept", cell.max_run);
+  } else if (cell.max_run != 0) {
     title += (cell.runs.empty() ? ", lengths up to " : ", lengths: ") + cell.shape();
   }
   if (const std::string& condition = panel.points.front().measured.cell.condition; !condition.empty()) {

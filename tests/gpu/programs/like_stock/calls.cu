@@ -134,6 +134,7 @@ std::vector<Call> ENTRY(const Memory& memory) {
       CALL("sum by key", DeviceScan::InclusiveSumByKey, m.ints.keys, m.ints.values, first(0), items,
            cuda::std::equal_to<>{}, stream),
       CALL("unique", DeviceSelect::Unique, m.ints.keys, first(0), m.count, items, stream),
+      CALL("flagged", DeviceSelect::Flagged, m.ints.values, m.ints.keys, first(0), m.count, items, stream),
       CALL("unique by key", DeviceSelect::UniqueByKey, m.ints.keys, m.ints.values, first(0), second(0), m.count, items,
            stream),
       CALL("total", DeviceReduce::Sum, m.ints.values, first(0), items, stream),

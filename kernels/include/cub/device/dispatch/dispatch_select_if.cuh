@@ -1,4 +1,4 @@
-// CUB includes this in place of its own header. Of its selections, it sends Unique to a row, if there is one.
+// CUB includes this in place of its own header. It sends the selections that have a row to that row.
 #pragma once
 #pragma GCC system_header // #include_next is an extension, and consumers may build with -pedantic
 
@@ -9,80 +9,89 @@
 #if PRIMTUNE_ACTIVE
 #include "../../../primtune/detail/hide_macros.cuh"
 
-#include "../../../primtune/detail/redirect.cuh"
-#include "../../../primtune/unique.cuh"
-
-namespace primtune::unique {
-
-template <class In, class Out, class Count, class Equality, class Offset>
-using call_rows =
-    detail::rows_if<detail::counts_equal_runs<Count, Equality> && detail::are_same<Offset, ::cuda::std::int64_t>,
-                    rows<detail::shared_element_t<In, Out>>>;
-
-} // namespace primtune::unique
+#include "../../../primtune/detail/selection/rows.cuh"
 
 CUB_NAMESPACE_BEGIN
 
 PRIMTUNE_TAG_SYMBOLS(DeviceSelect);
 
-// Unique is the selection that has neither flags nor a predicate.
+// Rows are for the public API's count, of 64 bits. A call in place runs stock where its row has a policy of CUB's.
 #if PRIMTUNE_CCCL_HAS_SELECTORS
 
 namespace detail::select {
 
 // More specialised than CUB's overload, and exists only for calls that have a row and the default selector.
-template <SelectImpl Kind, class In, class Out, class Count, class Offset,
-          class Rows = ::primtune::unique::call_rows<In, Out, Count, ::cuda::std::equal_to<>, Offset>,
+template <SelectImpl Kind, class In, class Flags, class Out, class Count, class Predicate, class Equality,
+          ::cuda::std::enable_if_t<!PRIMTUNE_PARTITIONS(Kind), int> = 0,
+          class Rows = ::primtune::detail::selection_rows<PRIMTUNE_SELECTS_IN_PLACE(Kind), In, Flags, Out, Count,
+                                                          Predicate, Equality>,
           ::primtune::detail::enable_for_rows<Rows> = 0,
-          class Stock = policy_selector_from_types<In, NullType*, Out, Offset, Kind>, class Selector = Stock,
-          ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock> && Kind == SelectImpl::Select, int> = 0>
-CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, In in, NullType* no_flags, Out out, Count count,
-                                          NullType no_predicate, ::cuda::std::equal_to<> equality, Offset items,
+          class Stock = policy_selector_from_types<In, Flags, Out, ::primtune::i64, Kind>, class Selector = Stock,
+          ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock>, int> = 0>
+CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, In in, Flags flags, Out out, Count count,
+                                          Predicate predicate, Equality equality, ::primtune::i64 items,
                                           cudaStream_t stream, Selector /*stock*/ = {}) {
   namespace ours = ::primtune::detail;
-  using T = ours::element_t<In>;
-  using OnPointers = policy_selector_from_types<T*, NullType*, T*, Offset, Kind>;
-  const auto through_cub = [&](auto taken, void* memory, size_t& size, Offset some) {
-    return dispatch<Kind>(memory, size, ours::raw(in), no_flags, ours::raw(out), ours::raw(count), no_predicate,
-                          equality, some, stream, ours::selector<OnPointers, decltype(taken)>{});
+  using T = it_value_t<In>;
+  using OnPointers = policy_selector_from_types<T*, it_value_t<Flags>*, T*, ::primtune::i64, Kind>;
+  const auto through_cub = [&](auto taken, void* memory, size_t& size, ::primtune::i64 some) {
+    using Policies = ours::rows_if<!PRIMTUNE_SELECTS_IN_PLACE(Kind), decltype(taken)>;
+    return dispatch<Kind>(memory, size, ours::raw(in), ours::raw(flags), ours::raw(out), ours::raw(count), predicate,
+                          equality, some, stream, ours::selector<OnPointers, Policies>{});
   };
-  return ours::route<Rows>(through_cub, storage, bytes, items, stream, ours::raw(in));
+  return ours::route<Rows>(through_cub, storage, bytes, items, stream, ours::raw(in), ours::raw(flags), ours::raw(out),
+                           ours::raw(count), predicate, equality);
 }
 
 } // namespace detail::select
 
-#else
+#endif
+
+#if PRIMTUNE_CCCL_SELECTS_BY_HUB
 
 namespace detail {
 
-template <class In, class Out, class Count, class Equality, class Offset, class Hub>
-using primtune_select_t =
-    DispatchSelectIf<In, NullType*, Out, Count, NullType, Equality, Offset, PRIMTUNE_PLAIN_SELECTION, Hub>;
-
-template <class In, class Out, class Count, class Equality, class Offset, class Hub> struct primtune_unique {
+template <PRIMTUNE_SELECTION_PARAMETER(Kind), class Hub, class In, class Flags, class Out, class Count, class Predicate,
+          class Equality>
+struct primtune_selection {
   template <class Rows>
-  using with = primtune_select_t<In, Out, Count, Equality, Offset, ::primtune::detail::hub<Hub, Rows>>;
+  using with = DispatchSelectIf<
+      In, Flags, Out, Count, Predicate, Equality, ::primtune::i64, PRIMTUNE_SELECTION_KIND(Kind),
+      ::primtune::detail::hub<Hub, ::primtune::detail::rows_if<!PRIMTUNE_SELECTS_IN_PLACE(Kind), Rows>>>;
 };
 
-template <class T, class Part>
-using primtune_unique_hub = select::policy_hub<T, NullType, Part, false, PRIMTUNE_PLAIN_SELECTION>;
+template <PRIMTUNE_SELECTION_PARAMETER(Kind), class T, class Flag, class Part>
+using primtune_selection_hub = select::policy_hub<T, Flag, Part, false, PRIMTUNE_SELECTION_HUB_KIND(Kind)>;
 
-template <class Hub, class In, class Out, class Count, class Equality, class Offset,
-          class Rows = ::primtune::unique::call_rows<In, Out, Count, Equality, Offset>>
-using primtune_unique_t = ::primtune::detail::redirect_t<
-    Rows, primtune_select_t<In, Out, Count, Equality, Offset, ::primtune::detail::hub<Hub>>,
-    primtune_unique<::primtune::detail::raw_t<In>, ::primtune::detail::raw_t<Out>, ::primtune::detail::raw_t<Count>,
-                    Equality, Offset, Hub>,
-    ::primtune::detail::parameters<::primtune::detail::types<In, NullType*, Out, Count, NullType, Equality>, Offset>>;
+template <PRIMTUNE_SELECTION_PARAMETER(Kind), class... Call>
+using primtune_selection_rows = ::primtune::detail::selection_rows<PRIMTUNE_SELECTS_IN_PLACE(Kind), Call...>;
+
+// The type of the count, for a call that has a row. Any other must keep CUB's own class, since in 3.4 the name of the
+// kernel holds that of the hub.
+template <PRIMTUNE_SELECTION_PARAMETER(Kind), class... Call>
+using primtune_count_with_rows =
+    ::cuda::std::enable_if_t<!PRIMTUNE_PARTITIONS(Kind) &&
+                                 ::primtune::detail::has_rows<primtune_selection_rows<Kind, Call...>>,
+                             ::primtune::i64>;
+
+template <PRIMTUNE_SELECTION_PARAMETER(Kind), class Hub, class... Call>
+using primtune_selection_t = ::primtune::detail::redirect<
+    typename primtune_selection<Kind, Hub, Call...>::template with<::primtune::detail::rows<>>,
+    primtune_selection<Kind, Hub, ::primtune::detail::raw_t<Call>...>, primtune_selection_rows<Kind, Call...>,
+    ::primtune::detail::parameters<::primtune::detail::types<Call...>, ::primtune::i64>>;
 
 } // namespace detail
 
 // Matches only CUB's default hub: a caller that passes its own keeps it.
-template <class In, class Out, class Count, class Equality, class Offset, class T, class Part>
-struct DispatchSelectIf<In, NullType*, Out, Count, NullType, Equality, Offset, PRIMTUNE_PLAIN_SELECTION,
-                        detail::primtune_unique_hub<T, Part>>
-    : detail::primtune_unique_t<detail::primtune_unique_hub<T, Part>, In, Out, Count, Equality, Offset> {
-  using base = detail::primtune_unique_t<detail::primtune_unique_hub<T, Part>, In, Out, Count, Equality, Offset>;
+template <class In, class Flags, class Out, class Count, class Predicate, class Equality,
+          PRIMTUNE_SELECTION_PARAMETER(Kind), class T, class Flag, class Part>
+struct DispatchSelectIf<In, Flags, Out, Count, Predicate, Equality,
+                        detail::primtune_count_with_rows<Kind, In, Flags, Out, Count, Predicate, Equality>,
+                        PRIMTUNE_SELECTION_KIND(Kind), detail::primtune_selection_hub<Kind, T, Flag, Part>>
+    : detail::primtune_selection_t<Kind, detail::primtune_selection_hub<Kind, T, Flag, Part>, In, Flags, Out, Count,
+                                   Predicate, Equality> {
+  using base = detail::primtune_selection_t<Kind, detail::primtune_selection_hub<Kind, T, Flag, Part>, In, Flags, Out,
+                                            Count, Predicate, Equality>;
   using base::base;
 };
 

@@ -1,0 +1,94 @@
+// The native selection on a real GPU. tests/native/selection runs it on an emulated one.
+#include "consumers/consumer.hpp"
+#include "gpu/on_a_gpu.hpp"
+#include "platforms/cuda/toolkit.hpp"
+
+namespace primtune::testing {
+namespace {
+
+// The cases must see one copy of the kernel, which is the headers' where there are any.
+Strings selection_proof_build(const Strings& flags) {
+  return Strings{find_toolkit({}).nvcc,
+                 "-std=c++20",
+                 "--Werror=all-warnings",
+                 source_path("tests/gpu/programs/native/selection.cu"),
+                 "-o",
+                 "proof"} +
+         flags + Strings{"-I", source_path("kernels/include/primtune"), "-I", source_path("tests")};
+}
+
+Strings with_selection_classes() { return {"-DPRIMTUNE_NATIVE", "-Igenerated", "-Igenerated/primtune"}; }
+
+// Its Thrust has no unique kernel of its own.
+Strings with_the_newest_thrust() { return {"-I" + build_path("cccl/" + cccl_versions().back()).string()}; }
+
+// For the program's calls of CUB and Thrust.
+std::vector<MadeUpRow> selection_classes() {
+  return {made_up_classes("unique.i32", "offset64", 100'000, true),
+          made_up_classes("ubk.i32.i64", "offset32", 100'000, true), made_up_class_row("unique.any32"),
+          made_up_class_row("select.any32"), made_up_class_row("flagged.any32.any64")};
+}
+
+class NativeSelectionOnAGpu : public Gpu {
+protected:
+  void SetUp() override {
+    Gpu::SetUp();
+    if (!IsSkipped() && info_.arch < Arch{80}) {
+      GTEST_SKIP() << "it needs sm_80";
+    }
+  }
+
+  [[nodiscard]] Strings own_arch() const { return {"-arch=" + info_.arch.name()}; }
+};
+
+// Stock shows that the parts expect what it gives.
+TEST_F(NativeSelectionOnAGpu, ItAgreesWithPlainLoopsInPlaceAndPast32Bits) {
+  generate(on_every_cccl(selection_classes(), info_.arch));
+  const Strings native = own_arch() + with_selection_classes();
+  const std::map<Strings, Strings> parts_by_flags{
+      {own_arch(), {"uniques", "selections", "huge"}},
+      {{"-arch=sm_80"}, {"cases"}},
+      {native, {"cases", "uniques", "selections", "huge"}},
+      {native + with_the_newest_thrust(), {"uniques", "selections", "huge"}}};
+  for (const auto& [flags, parts] : parts_by_flags) {
+    ASSERT_TRUE(exits(run(selection_proof_build(flags)), 0));
+    for (const std::string& part : parts) {
+      EXPECT_TRUE(exits(run({"timeout", "100", "./proof", part}), 0)) << part << " with " << join(flags, " ");
+    }
+  }
+}
+
+TEST_F(NativeSelectionOnAGpu, ItIsCleanUnderComputeSanitizer) {
+  if (!find_on_path("compute-sanitizer")) {
+    GTEST_SKIP() << "compute-sanitizer is not on the PATH";
+  }
+  ASSERT_TRUE(exits(run(selection_proof_build(own_arch())), 0));
+  for (const char* tool : {"memcheck", "racecheck", "initcheck"}) {
+    const Ran ran = run({"compute-sanitizer", "--tool", tool, "--error-exitcode", "1", "./proof", "cases", "20"});
+    EXPECT_TRUE(exits(ran, 0)) << tool;
+    EXPECT_THAT(ran.out, Not(HasSubstr("Warning")));
+  }
+}
+
+// It needs no GPU.
+using NativeSelectionBuild = Consumer;
+
+TEST_F(NativeSelectionBuild, ItCompilesForSm80AndBehindThrustAndInARelocatableFatBinary) {
+  EXPECT_TRUE(exits(run(selection_proof_build({"-arch=sm_80"})), 0));
+  generate(on_every_cccl(selection_classes()));
+  EXPECT_TRUE(exits(
+      run(selection_proof_build(Strings{"-arch=sm_90"} + with_selection_classes() + with_the_newest_thrust())), 0));
+  const Strings fat{"-gencode=arch=compute_75,code=sm_75",
+                    "-gencode=arch=compute_90,code=sm_90",
+                    "-rdc=true",
+                    "-DPRIMTUNE_NATIVE",
+                    "-Igenerated",
+                    "-DTHRUST_CUB_WRAPPED_NAMESPACE=theirs",
+                    "-c",
+                    "--keep"};
+  ASSERT_TRUE(exits(nvcc("native_selections.cu", fat), 0));
+  EXPECT_THAT(read_file(path("native_selections.compute_90.ptx")), HasSubstr("Compaction"));
+}
+
+} // namespace
+} // namespace primtune::testing
