@@ -76,7 +76,6 @@ cudaError_t cudaGetDeviceCount(int* count) { return answer(count, 1); }
 cudaError_t cudaSetDevice(int /*device*/) { return cudaSuccess; }
 const char* cudaGetErrorName(cudaError_t /*error*/) { return "an error"; }
 const char* cudaGetErrorString(cudaError_t /*error*/) { return "an error"; }
-const char* cudaGetErrorName(cudaError_t /*error*/) { return "error"; }
 cudaError_t cudaGetLastError() { return std::exchange(last_error, cudaSuccess); }
 cudaError_t cudaPeekAtLastError() { return last_error; }
 
