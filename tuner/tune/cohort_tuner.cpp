@@ -114,19 +114,18 @@ void CohortTuner::confirm_rows() {
 void CohortTuner::race_and_confirm(const Schedule& schedule) {
   const Clock::time_point started = Clock::now();
   for_each_tuner([](WorkloadTuner& tuner) { tuner.choose_finalists(); });
-  const bool builds_at_once = schedule.is_in_last_turns() && session_.builder.has_spare_workers();
-  const auto after_each_rank = [&] {
+  const auto may_go_on = [&](bool is_built) {
     if (schedule.has_deadline()) {
       // The time may run out in the next rank.
       store_decisions(true);
     }
-    return builds_at_once || schedule.has_time_for(Seconds(stock_seconds_));
+    return is_built || schedule.has_time_for(Seconds(stock_seconds_));
   };
   const bool is_first_decision = !is_decided_;
-  confirm_finalists(session_.builder, tuners_, stock_, {builds_at_once, after_each_rank});
+  confirm_finalists(session_.builder, tuners_, stock_, may_go_on);
   last_confirmation_ = std::max<Seconds>(last_confirmation_.value_or(Seconds(0)), Clock::now() - started);
   while (is_first_decision && search_other_forms(schedule)) {
-    confirm_finalists(session_.builder, tuners_, stock_, {false, after_each_rank});
+    confirm_finalists(session_.builder, tuners_, stock_, may_go_on);
   }
   decide(true);
 }

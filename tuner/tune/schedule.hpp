@@ -2,7 +2,6 @@
 
 #include "base/process.hpp"
 
-#include <atomic>
 #include <condition_variable>
 #include <mutex>
 
@@ -33,9 +32,6 @@ public:
   [[nodiscard]] bool has_deadline() const { return deadline_.has_value(); }
   [[nodiscard]] bool has_time_for(Seconds work) const { return !deadline_ || Clock::now() + work < *deadline_; }
 
-  // Whether every cohort has had its turn, or is having it.
-  [[nodiscard]] bool is_in_last_turns() const { return ended_ + at_once_ > cohorts_; }
-
   // How many cohorts come to confirm at about the same time.
   [[nodiscard]] std::size_t at_once() const { return std::min(at_once_, cohorts_); }
 
@@ -45,7 +41,7 @@ private:
   std::optional<Clock::time_point> deadline_;
   std::mutex mutex_;
   std::condition_variable turn_ended_;
-  std::atomic<std::size_t> ended_ = 0;
+  std::size_t ended_ = 0;
 };
 
 } // namespace primtune

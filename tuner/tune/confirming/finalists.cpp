@@ -1,7 +1,11 @@
 #include "tune/confirming/finalists.hpp"
 
 #include "base/parallel.hpp"
+#include "base/stop.hpp"
 #include "tune/confirming/confirmation.hpp"
+
+#include <future>
+#include <span>
 
 namespace primtune {
 namespace {
@@ -65,24 +69,46 @@ private:
   std::set<const Choice*> replaced_;
 };
 
+// Each rank's build takes as long as its confirmation and more, so cores that fall idle meanwhile build the lower
+// ranks, in case those are needed. False if none did.
+bool build_on_spare_cores(Builder& builder, std::span<const ShippedBuild> builds, const std::function<void()>& work) {
+  constexpr std::chrono::milliseconds between_looks{200};
+  std::promise<void> end;
+  const std::future<void> ended = end.get_future();
+  bool is_built = false;
+  side_by_side(
+      [&] {
+        const std::promise<void> ends_with_the_work = std::move(end);
+        work();
+      },
+      [&] {
+        do {
+          throw_if_stopping();
+          is_built = builder.has_spare_workers();
+        } while (!is_built && ended.wait_for(between_looks) == std::future_status::timeout);
+        parallel_for(is_built ? builds.size() : 0, builds.size(), [&](std::size_t i) { builds[i].build_ahead(); });
+      });
+  return is_built;
+}
+
 } // namespace
 
 void confirm_finalists(Builder& builder, const WorkloadTuners& tuners, const ShippedBuild& stock,
-                       const ConfirmingPace& pace) {
+                       const std::function<bool(bool is_built)>& may_go_on) {
   Ranks ranks(builder, tuners, stock);
-  std::vector<ShippedBuild> ahead;
-  for (std::size_t rank = 0; pace.builds_all_ranks_at_once && rank < max_finalists; ++rank) {
-    ahead.push_back(ranks.build(rank));
+  std::vector<ShippedBuild> builds(max_finalists, ShippedBuild(builder));
+  bool is_built = false;
+  for (std::size_t rank = 0; rank < max_finalists && (rank == 0 || may_go_on(is_built)); ++rank) {
+    const auto confirm_rank = [&] { ranks.confirm_rank(rank, builds[rank]); };
+    if (is_built) {
+      confirm_rank();
+      continue;
+    }
+    for (std::size_t lower = rank; lower < max_finalists; ++lower) {
+      builds[lower] = ranks.build(lower);
+    }
+    is_built = build_on_spare_cores(builder, std::span(builds).subspan(rank + 1), confirm_rank);
   }
-  parallel_for(std::max<std::size_t>(1, ahead.size()), max_finalists, [&](std::size_t task) {
-    if (task > 0) {
-      ahead[task].build_ahead();
-      return;
-    }
-    for (std::size_t rank = 0; rank < max_finalists && (rank == 0 || pace.after_each_rank()); ++rank) {
-      ranks.confirm_rank(rank, ahead.empty() ? ranks.build(rank) : ahead[rank]);
-    }
-  });
 }
 
 ShippedBuild build_of(Builder& builder, const WorkloadTuners& tuners,
