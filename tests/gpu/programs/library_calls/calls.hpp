@@ -43,8 +43,6 @@ struct Call {
   bool rounds = false; // its first output has floats that depend on the order of folding
 };
 
-using List = void(std::vector<Call>& calls);
-
 } // namespace library_calls
 
 #define LIBRARY_CALLS                                                                                                  \

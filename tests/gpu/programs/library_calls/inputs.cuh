@@ -1,60 +1,19 @@
 // The buffers of the calls, made on the device as a function of the place alone.
 #pragma once
 
+#include "../side_by_side.cuh"
 #include "calls.hpp"
 
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
-#include <cstdio>
-#include <cstdlib>
-
 namespace library_calls {
 
-inline void require(cudaError_t error) {
-  if (error != cudaSuccess) {
-    std::printf("%s\n", cudaGetErrorString(error));
-    std::exit(1);
-  }
-}
-
-__device__ inline std::uint32_t scrambled(std::size_t i) {
-  i = (i + 1) * 0x9e3779b97f4a7c15ULL;
-  i = (i ^ (i >> 30U)) * 0xbf58476d1ce4e5b9ULL;
-  return static_cast<std::uint32_t>((i ^ (i >> 27U)) >> 20U);
-}
+using namespace side_by_side;
 
 // Each sixteen places hold two runs, cut at random.
 __device__ inline int label_at(std::size_t i) {
   return static_cast<int>((i / 16 * 2) + (i % 16 > scrambled(i / 16) % 15 ? 1 : 0));
-}
-
-// Differences, two places apart, so that sums of all and of every other one stay small.
-__device__ inline int number_at(std::size_t i) {
-  return static_cast<int>(scrambled(i + 2) % 16) - static_cast<int>(scrambled(i) % 16);
-}
-
-template <class Work> __global__ void for_each_place(std::size_t count, Work work) {
-  for (std::size_t i = threadIdx.x + (std::size_t{blockIdx.x} * blockDim.x); i < count;
-       i += std::size_t{gridDim.x} * blockDim.x) {
-    work(i);
-  }
-}
-
-template <class Work> void run_for_each(std::size_t count, Work work, cudaStream_t stream = nullptr) {
-  for_each_place<<<1056, 256, 0, stream>>>(count, work);
-}
-
-template <class T> T* allocated(std::size_t count) {
-  T* array = nullptr;
-  require(cudaMalloc(&array, count * sizeof(T)));
-  return array;
-}
-
-template <class T, class Make> T* made(std::size_t count, Make make) {
-  T* array = allocated<T>(count);
-  run_for_each(count, [=] __device__(std::size_t i) { array[i] = make(i); });
-  return array;
 }
 
 // For up to so many items. The outputs have room for a count of runs behind them.

@@ -2,13 +2,9 @@
 // speed. It prints what differs, or is too slow, and fails if anything does.
 #include "inputs.cuh"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <functional>
-#include <random>
 #include <string>
 
 namespace library_calls {
@@ -17,17 +13,6 @@ struct Pair {
   Call stock;
   Call tuned;
 };
-
-std::vector<Call> calls_in(const char* path) {
-  void* library = dlopen(path, RTLD_NOW);
-  if (library == nullptr) {
-    std::printf("%s\n", dlerror());
-    std::exit(2);
-  }
-  std::vector<Call> calls;
-  reinterpret_cast<List*>(dlsym(library, "list_calls"))(calls);
-  return calls;
-}
 
 // All that a call may write, and a little more.
 std::array<std::pair<void*, std::size_t>, 3> outputs_of(const Operands& on) {
@@ -83,51 +68,6 @@ int check(const std::vector<Pair>& pairs, int most_items) {
   return differences;
 }
 
-// From a cold cache, with the GPU kept busy while the host queues the work.
-class Timer {
-public:
-  explicit Timer(cudaStream_t stream) : stream_(stream) {
-    require(cudaEventCreate(&start_));
-    require(cudaEventCreate(&end_));
-  }
-
-  double microseconds(const std::function<cudaError_t()>& work) {
-    uint4* lines = lines_;
-    // The blocks vary, since a short call's time otherwise falls in step with its place in the order.
-    run_for_each(flushed + (random_() % 65536), [=] __device__(std::size_t i) { lines[i] = {}; }, stream_);
-    require(cudaEventRecord(start_, stream_));
-    require(work());
-    require(cudaEventRecord(end_, stream_));
-    require(cudaEventSynchronize(end_));
-    float milliseconds = 0;
-    require(cudaEventElapsedTime(&milliseconds, start_, end_));
-    return 1000.0 * milliseconds;
-  }
-
-  // The medians of both sides, which run in turn.
-  std::array<double, 2> medians(const Pair& pair, const Operands& on, int rounds) {
-    std::array<std::vector<double>, 2> times;
-    for (int sample = 0; sample < 2 * (rounds + 1); ++sample) {
-      const int side = (sample + (sample / 2)) % 2;
-      times.at(side).push_back(microseconds([&] { return (side == 0 ? pair.stock : pair.tuned).run(on); }));
-    }
-    for (std::vector<double>& side : times) {
-      std::sort(side.begin() + 1, side.end()); // the first loaded its kernels
-    }
-    return {times[0][1 + (rounds / 2)], times[1][1 + (rounds / 2)]};
-  }
-
-private:
-  static constexpr std::size_t flushed = 8U << 20U;
-  cudaStream_t stream_;
-  cudaEvent_t start_{};
-  cudaEvent_t end_{};
-  uint4* lines_ = allocated<uint4>(flushed + 65536);
-  std::mt19937 random_{1};
-};
-
-bool is_over_the_limit(std::array<double, 2> times) { return times[1] - times[0] > std::max(1.0, 0.03 * times[0]); }
-
 // It prints a row of a table, and adds to the logarithms of the table's means. It returns the cells over the limit.
 int time_call(const Pair& pair, const Operands& operands, Timer& timer, double copy_rate, std::array<double, 6>& logs) {
   constexpr std::array shown{1 << 16, 1 << 20, 1 << 27};
@@ -139,8 +79,11 @@ int time_call(const Pair& pair, const Operands& operands, Timer& timer, double c
     Operands on = with_items(operands, items);
     on.runs = nullptr;
     const int rounds = items > 1 << 24 ? 5 : 21;
-    times = timer.medians(pair, on, rounds);
-    times = is_over_the_limit(times) ? timer.medians(pair, on, 8 * rounds) : times;
+    const auto medians = [&](int count) {
+      return timer.medians([&] { return pair.stock.run(on); }, [&] { return pair.tuned.run(on); }, count);
+    };
+    times = medians(rounds);
+    times = is_over_the_limit(times) ? medians(8 * rounds) : times;
     if (is_over_the_limit(times)) {
       ++slow_cells;
       slow += " " + std::to_string(items) + ": " + std::to_string(times[0] / times[1]);
@@ -161,20 +104,14 @@ int time_call(const Pair& pair, const Operands& operands, Timer& timer, double c
 }
 
 int time(const std::vector<Pair>& pairs) {
-  constexpr std::size_t copied = std::size_t{1} << 30U;
   const Operands operands = operands_for(1U << 27U);
   Timer timer(operands.stream);
-  std::array<double, 9> copies{};
-  std::generate(copies.begin(), copies.end(), [&] {
-    return timer.microseconds(
-        [&] { return cudaMemcpyAsync(operands.first, operands.doubles, copied, cudaMemcpyDefault, operands.stream); });
-  });
-  std::sort(copies.begin(), copies.end());
+  const double copy_rate = timer.copy_rate(operands.first, operands.doubles);
   std::array<double, 6> logs{};
   int slow_cells = 0;
   std::puts("| Call | 2^16 | 2^20 | 2^27 | Share of the copy rate: stock, tuned |");
   for (const Pair& pair : pairs) {
-    slow_cells += time_call(pair, operands, timer, 2 * copied / copies[4], logs);
+    slow_cells += time_call(pair, operands, timer, copy_rate, logs);
   }
   const auto mean = [&](std::size_t column, double count) { return std::exp(logs.at(column) / count); };
   const auto calls = static_cast<double>(pairs.size());
@@ -195,8 +132,8 @@ int main(int count, char** words) {
   }
   std::vector<Pair> pairs;
   for (int word = 2; word < count; word += 2) {
-    const std::vector<Call> stock = calls_in(words[word]);
-    const std::vector<Call> tuned = calls_in(words[word + 1]);
+    const std::vector<Call> stock = calls_in<Call>(words[word]);
+    const std::vector<Call> tuned = calls_in<Call>(words[word + 1]);
     for (std::size_t i = 0; i < stock.size(); ++i) {
       pairs.push_back({stock[i], tuned.at(i)});
     }

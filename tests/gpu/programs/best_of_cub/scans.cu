@@ -1,0 +1,51 @@
+// Sums that repeat. Built as stock it needs CCCL 3.5, whose scan does so on request.
+#include "calls.hpp"
+
+#include <cub/device/device_scan.cuh>
+
+#ifndef PRIMTUNE_REPEATABLE
+#include <cuda/__execution/determinism.h>
+#include <cuda/__execution/require.h>
+#include <cuda/memory_resource>
+#include <cuda/stream_ref>
+#endif
+
+namespace best_of_cub {
+
+#ifdef PRIMTUNE_REPEATABLE
+template <class T, const T* Operands::*Items> cudaError_t running_sum(Operands on) {
+  return cub::DeviceScan::InclusiveSum(on.storage, on.storage_bytes, on.*Items, static_cast<T*>(on.out), on.items,
+                                       on.stream);
+}
+#else
+// So that the call does not pay for allocating.
+struct Ready {
+  void* storage;
+
+  void* allocate_sync(std::size_t /*bytes*/, std::size_t /*alignment*/) const { return storage; }
+  void deallocate_sync(void* /*memory*/, std::size_t /*bytes*/, std::size_t /*alignment*/) const noexcept {}
+  void* allocate(cuda::stream_ref /*stream*/, std::size_t /*bytes*/, std::size_t /*alignment*/) const {
+    return storage;
+  }
+  void deallocate(cuda::stream_ref /*stream*/, void* /*memory*/, std::size_t /*bytes*/,
+                  std::size_t /*alignment*/) const noexcept {}
+  bool operator==(const Ready& other) const { return storage == other.storage; }
+  bool operator!=(const Ready& other) const { return storage != other.storage; }
+  friend constexpr void get_property(const Ready& /*resource*/, cuda::mr::device_accessible /*property*/) noexcept {}
+};
+
+template <class T, const T* Operands::*Items> cudaError_t running_sum(Operands on) {
+  const auto settings = cuda::std::execution::env{
+      cuda::stream_ref{on.stream}, cuda::std::execution::prop{cuda::mr::get_memory_resource, Ready{on.storage}},
+      cuda::execution::require(cuda::execution::determinism::run_to_run)};
+  return cub::DeviceScan::InclusiveSum(on.*Items, static_cast<T*>(on.out), on.items, settings);
+}
+#endif
+
+} // namespace best_of_cub
+
+BEST_OF_CUB_CALLS {
+  using namespace best_of_cub;
+  calls = {{"scan of f32", "", Kind::scan, 8, 0, running_sum<float, &Operands::floats>},
+           {"scan of f64", "", Kind::scan, 16, 0, running_sum<double, &Operands::doubles>}};
+}
