@@ -59,7 +59,7 @@ add_executable(native_tests native/emulated_gpu.cpp native/kernels_test.cpp nati
 target_include_directories(native_tests PRIVATE . "${PROJECT_SOURCE_DIR}/kernels/include/primtune")
 # Device code has nvcc's pragmas, and reads shared memory as words and as items.
 target_compile_options(native_tests PRIVATE -O1 -Wno-unknown-pragmas -fno-strict-aliasing)
-target_sources(native_tests PRIVATE native/sort/kernels_test.cpp native/selection/kernel_test.cpp)
+target_sources(native_tests PRIVATE native/fixed_order_test.cpp native/sort/kernels_test.cpp native/selection/kernel_test.cpp)
 target_link_libraries(native_tests PRIVATE primtune_headers GTest::gtest_main)
 gtest_discover_tests(native_tests ${discovery} PROPERTIES LABELS native TIMEOUT 900)
 # The emulation defines CUDA's names in another way than the host's GPU does, so it is a unit of its own.

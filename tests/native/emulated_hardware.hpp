@@ -58,6 +58,8 @@ inline unsigned __ballot_sync(unsigned /*lanes*/, bool vote) {
 
 inline void sleep_for(unsigned /*nanoseconds*/) { emulation::let_others_run(); }
 
+inline void fence() { emulation::let_others_run(); }
+
 inline void start_copy(void* shared, const void* global) { emulation::defer_copy(shared, global, 16); }
 inline void start_word_copy(unsigned* shared, const unsigned* global) { emulation::defer_copy(shared, global, 4); }
 inline void wait_for_copies() { emulation::make_deferred_copies(); }

@@ -18,8 +18,6 @@ inline unsigned long long set_word_if_zero(unsigned long long* word, unsigned lo
   return std::exchange(*word, *word == 0 ? value : *word);
 }
 
-inline void fence() { emulation::let_others_run(); }
-
 inline unsigned from_later_lane(unsigned word, int distance) {
   const unsigned source = (threadIdx.x % 32) + static_cast<unsigned>(distance);
   const auto words = emulation::exchange_in_warp(word);

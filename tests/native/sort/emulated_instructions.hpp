@@ -22,8 +22,6 @@ inline void post(unsigned* to, unsigned word) {
   *to = word;
 }
 
-inline void order_memory() {}
-
 template <class T> T atomicAdd(T* to, T more) {
   emulation::let_others_run();
   return std::exchange(*to, *to + more);
