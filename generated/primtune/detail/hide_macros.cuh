@@ -18,6 +18,8 @@
 #undef AltSegmentedPolicy
 #pragma push_macro("AltThreads")
 #undef AltThreads
+#pragma push_macro("AnyOrder")
+#undef AnyOrder
 #pragma push_macro("Api")
 #undef Api
 #pragma push_macro("Arch")
@@ -204,6 +206,8 @@
 #undef Equal
 #pragma push_macro("Equality")
 #undef Equality
+#pragma push_macro("Exact")
+#undef Exact
 #pragma push_macro("Field")
 #undef Field
 #pragma push_macro("FindsIndex")
@@ -214,6 +218,8 @@
 #undef FirstOfRun
 #pragma push_macro("FirstPauseNs")
 #undef FirstPauseNs
+#pragma push_macro("FixedOrder")
+#undef FixedOrder
 #pragma push_macro("Flag")
 #undef Flag
 #pragma push_macro("Flags")
@@ -454,6 +460,8 @@
 #undef Operator
 #pragma push_macro("Order")
 #undef Order
+#pragma push_macro("OrderFor")
+#undef OrderFor
 #pragma push_macro("Ordering")
 #undef Ordering
 #pragma push_macro("Origins")
@@ -918,12 +926,12 @@
 #undef before_
 #pragma push_macro("before_a_head")
 #undef before_a_head
+#pragma push_macro("before_group")
+#undef before_group
 #pragma push_macro("before_share")
 #undef before_share
 #pragma push_macro("before_span")
 #undef before_span
-#pragma push_macro("before_tile")
-#undef before_tile
 #pragma push_macro("before_warp")
 #undef before_warp
 #pragma push_macro("begin")
@@ -1120,6 +1128,8 @@
 #undef compiler
 #pragma push_macro("compute_capability")
 #undef compute_capability
+#pragma push_macro("conclude")
+#undef conclude
 #pragma push_macro("conditional_t")
 #undef conditional_t
 #pragma push_macro("config")
@@ -1320,6 +1330,8 @@
 #undef endif
 #pragma push_macro("ends")
 #undef ends
+#pragma push_macro("ends_a_group")
+#undef ends_a_group
 #pragma push_macro("ends_as_stock")
 #undef ends_as_stock
 #pragma push_macro("enter")
@@ -1496,6 +1508,8 @@
 #undef fold_threads
 #pragma push_macro("fold_vectors")
 #undef fold_vectors
+#pragma push_macro("folded")
+#undef folded
 #pragma push_macro("folded_t")
 #undef folded_t
 #pragma push_macro("folding")
@@ -1578,6 +1592,8 @@
 #undef group
 #pragma push_macro("group_size")
 #undef group_size
+#pragma push_macro("group_tiles")
+#undef group_tiles
 #pragma push_macro("halves")
 #undef halves
 #pragma push_macro("hand_on")
@@ -1768,6 +1784,8 @@
 #undef is_earlier
 #pragma push_macro("is_empty_v")
 #undef is_empty_v
+#pragma push_macro("is_exact")
+#undef is_exact
 #pragma push_macro("is_first")
 #undef is_first
 #pragma push_macro("is_first_list")
@@ -1864,6 +1882,8 @@
 #undef is_users
 #pragma push_macro("is_volatile_v")
 #undef is_volatile_v
+#pragma push_macro("is_whole_number")
+#undef is_whole_number
 #pragma push_macro("is_wide")
 #undef is_wide
 #pragma push_macro("is_wide_count")
@@ -2330,6 +2350,8 @@
 #undef of
 #pragma push_macro("of_code")
 #undef of_code
+#pragma push_macro("of_group")
+#undef of_group
 #pragma push_macro("of_key")
 #undef of_key
 #pragma push_macro("of_round")
@@ -2366,6 +2388,8 @@
 #undef on_the_host
 #pragma push_macro("once")
 #undef once
+#pragma push_macro("one_by_one")
+#undef one_by_one
 #pragma push_macro("ones")
 #undef ones
 #pragma push_macro("only_target")
@@ -2390,10 +2414,10 @@
 #undef or_stock
 #pragma push_macro("order")
 #undef order
+#pragma push_macro("order_")
+#undef order_
 #pragma push_macro("order_flag")
 #undef order_flag
-#pragma push_macro("order_memory")
-#undef order_memory
 #pragma push_macro("order_t")
 #undef order_t
 #pragma push_macro("ordering")
@@ -2642,6 +2666,10 @@
 #undef public
 #pragma push_macro("publish")
 #undef publish
+#pragma push_macro("publishes")
+#undef publishes
+#pragma push_macro("publishes_group")
+#undef publishes_group
 #pragma push_macro("put")
 #undef put
 #pragma push_macro("put_chunk")
@@ -2926,6 +2954,8 @@
 #undef short
 #pragma push_macro("short_blocks")
 #undef short_blocks
+#pragma push_macro("short_pause_ns")
+#undef short_pause_ns
 #pragma push_macro("short_threads")
 #undef short_threads
 #pragma push_macro("short_warps")
@@ -3182,8 +3212,6 @@
 #undef through_cub
 #pragma push_macro("through_thrust")
 #undef through_thrust
-#pragma push_macro("through_warp")
-#undef through_warp
 #pragma push_macro("through_warp_")
 #undef through_warp_
 #pragma push_macro("thrusts_api")
@@ -3462,6 +3490,8 @@
 #undef with_scratch
 #pragma push_macro("within")
 #undef within
+#pragma push_macro("within_group")
+#undef within_group
 #pragma push_macro("within_lane")
 #undef within_lane
 #pragma push_macro("within_tiles")

@@ -15,10 +15,15 @@ namespace primtune::native {
 __device__ unsigned sum_of_lanes(unsigned word);
 __device__ unsigned max_of_lanes(unsigned word);
 __device__ void sleep_for(unsigned nanoseconds);
+__device__ void fence();
 #else
 PRIMTUNE_DEVICE unsigned sum_of_lanes(unsigned word) { return __reduce_add_sync(~0U, word); }
 PRIMTUNE_DEVICE unsigned max_of_lanes(unsigned word) { return __reduce_max_sync(~0U, word); }
 PRIMTUNE_DEVICE void sleep_for(unsigned nanoseconds) { __nanosleep(nanoseconds); }
+
+// One block calls it before it writes a word, and another after reading that. The second then sees all that the first
+// wrote.
+PRIMTUNE_DEVICE void fence() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
 #endif
 
 // Sixteen bytes, both ends aligned. They have arrived after wait_for_copies().

@@ -16,9 +16,7 @@ template <class T, int Bytes = 1, bool = (sizeof(T) <= Bytes)> inline constexpr 
 template <class T, int Bytes> inline constexpr int width_of<T, Bytes, false> = width_of<T, 2 * Bytes>;
 
 // An item as it lies in shared memory, so that a policy for one type suits all of its width.
-template <class T> struct alignas(width_of<T>) Slot {
-  T item;
-};
+template <class T> struct alignas(width_of<T>) Slot { T item; };
 
 // The items that one instruction moves, or one that is wider than that.
 template <class T> struct Chunk {
@@ -45,6 +43,17 @@ template <class T, class Op> struct Fold {
   PRIMTUNE_DEVICE T operator()(T earlier, T later) { return op(earlier, later); }
 };
 
+template <class T, bool = __is_class(T)> inline constexpr bool is_whole_number = false;
+template <class T> inline constexpr bool is_whole_number<T, false> = static_cast<T>(0.5) == T{};
+
+// The base of a join of the kernels' own that is exact.
+struct Exact {};
+
+// Whether a join is known to give the same bits however its operands are grouped.
+template <class Join> inline constexpr bool is_exact = __is_base_of(Exact, Join);
+template <class T, class Op> inline constexpr bool is_exact<Fold<T, Op>> = __is_base_of(Exact, Op);
+template <class T, class Op> inline constexpr bool is_exact<Fold<T, BuiltIn<Op>>> = is_whole_number<T>;
+
 template <class Iterator> inline constexpr bool is_pointer = false;
 template <class T> inline constexpr bool is_pointer<T*> = true;
 
@@ -54,9 +63,7 @@ template <class T> inline constexpr bool is_array_of<T*, T> = sizeof(T) == width
 template <class T> inline constexpr bool is_array_of<const T*, T> = is_array_of<T*, T>;
 
 // The array from which an iterator makes its items, one from each element, if it is known to have one.
-template <class Iterator, class = void> struct ArrayUnder {
-  static constexpr bool exists = false;
-};
+template <class Iterator, class = void> struct ArrayUnder { static constexpr bool exists = false; };
 template <class T> struct ArrayUnder<T*> {
   static constexpr bool exists = true;
   static PRIMTUNE_DEVICE const volatile T* of(T* pointer) { return pointer; }

@@ -13,7 +13,7 @@ namespace primtune::native {
 // The value is the place after the last mark. With none it means nothing, except that it is 0 before the first tile.
 template <class Offset> using Marks = Tally<Offset, Offset>;
 
-struct KeepEarlier {
+struct KeepEarlier : Exact {
   template <class Offset> PRIMTUNE_DEVICE Offset operator()(Offset earlier, Offset /*later*/) const { return earlier; }
 };
 

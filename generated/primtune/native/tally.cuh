@@ -22,6 +22,8 @@ template <class Value, class Op> struct JoinTallies {
   }
 };
 
+template <class Value, class Op> inline constexpr bool is_exact<JoinTallies<Value, Op>> = is_exact<Fold<Value, Op>>;
+
 // These two give what the general ones would, in fewer steps: a fold goes back only as far as its run does, and the
 // counts within a tile need only 32 bits.
 template <int MostLanes = warp_size, class Offset, class Value, class Op>

@@ -36,6 +36,8 @@ template <class Value, class Op> struct JoinOpenRuns {
   }
 };
 
+template <class Value, class Op> inline constexpr bool is_exact<JoinOpenRuns<Value, Op>> = is_exact<Fold<Value, Op>>;
+
 // These two give what the general ones would, in fewer steps: the marks are voted on, and a fold goes back only as far
 // as its run does.
 template <int MostLanes = warp_size, class Value, class Op>

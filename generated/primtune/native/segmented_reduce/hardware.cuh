@@ -16,8 +16,6 @@ PRIMTUNE_DEVICE unsigned long long set_word_if_zero(unsigned long long* word, un
   return atomicCAS(word, 0ULL, value);
 }
 
-PRIMTUNE_DEVICE void fence() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
-
 // A lane that has none so far on keeps its own.
 PRIMTUNE_DEVICE unsigned from_later_lane(unsigned word, int distance) {
   return __shfl_down_sync(~0U, word, static_cast<unsigned>(distance));

@@ -24,7 +24,7 @@ template <> inline constexpr bool is_there<None> = false;
 
 template <class Iterator> inline constexpr bool is_users = is_there<Iterator> && !is_pointer<Iterator>;
 
-struct AddCounts {
+struct AddCounts : Exact {
   template <class Offset> PRIMTUNE_DEVICE Offset operator()(Offset earlier, Offset later) const {
     return earlier + later;
   }

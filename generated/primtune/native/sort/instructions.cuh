@@ -26,7 +26,6 @@ PRIMTUNE_DEVICE unsigned lanes_that_agree(unsigned word, unsigned bit) {
 // No kernel calls them there.
 __device__ unsigned read_posted(const unsigned* from);
 __device__ void post(unsigned* to, unsigned word);
-__device__ void order_memory();
 #else
 // For a word that other blocks read or write meanwhile.
 PRIMTUNE_DEVICE unsigned read_posted(const unsigned* from) {
@@ -38,9 +37,6 @@ PRIMTUNE_DEVICE unsigned read_posted(const unsigned* from) {
 PRIMTUNE_DEVICE void post(unsigned* to, unsigned word) {
   asm volatile("st.relaxed.gpu.global.u32 [%0], %1;" ::"l"(to), "r"(word) : "memory");
 }
-
-// One block calls it before it posts a word, and another after reading that. The second then sees what the first wrote.
-PRIMTUNE_DEVICE void order_memory() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
 #endif
 
 } // namespace primtune::native::sort

@@ -60,7 +60,7 @@ public:
       __syncthreads();
       // Another warp than the first does it, which meanwhile draws the next ticket.
       if (threadIdx.x == warp_size && task.stage != whole_segment) {
-        order_memory();
+        fence();
         atomicAdd(call.lists.finished + task.tile.long_segment, 1U);
       }
     }
@@ -87,7 +87,7 @@ private:
       while (read_posted(lists.finished + tile.long_segment) < stage * of_segment) {
         sleep_for(100);
       }
-      order_memory();
+      fence();
     }
     return {tile, number, static_cast<int>(stage)};
   }
