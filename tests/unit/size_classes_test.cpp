@@ -62,9 +62,8 @@ TEST(SizeClasses, AreRefusedUnlessWellFormed) {
 TEST(SizeClasses, EachIsHeldToTheRulesOfPruning) {
   const Workload workload = parse_workload("native_scan.f32.sum");
   const auto reason = [&](const Candidate& candidate) { return pruning_behind_stock(workload, candidate); };
-  // A native kernel repeats its sums over more tiles, which may so be an eighth of stock's.
-  EXPECT_EQ(reason(native_with(workload, {32, 12, 1, 32, 0, 50})), "");
-  EXPECT_THAT(reason(native_with(workload, {32, 8, 1, 32, 0, 50})), HasSubstr("repeatable"));
+  // A native kernel repeats its sums with any tile.
+  EXPECT_EQ(reason(native_with(workload, {32, 8, 1, 32, 0, 50})), "");
   EXPECT_THAT(reason(native_with(workload, {512, 24, 1, 32, 0, 50})), HasSubstr("shared memory"));
   EXPECT_THAT(reason(cub_with(workload, {128, 20, 4, 0, 2, 0, 0, 450, 4})), HasSubstr("repeatable"));
 }

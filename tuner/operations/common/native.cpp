@@ -65,7 +65,7 @@ Space NativeLookback::space(const Workload& workload) const {
   return space;
 }
 
-std::optional<std::string> NativeLookback::prune(const Workload& workload, const Policy& policy, int stock_tile,
+std::optional<std::string> NativeLookback::prune(const Workload& workload, const Policy& policy, int /*stock_tile*/,
                                                  int /*library_series*/) const {
   const int bytes = shared_bytes(workload, policy);
   if (bytes >= max_shared_bytes) {
@@ -83,8 +83,7 @@ std::optional<std::string> NativeLookback::prune(const Workload& workload, const
       policy[items] > longest_span_of_places) {
     return "with so many items on their way, what an operator reads of an array may not stay in the L2 cache";
   }
-  // Their sums repeat over 33 tiles, and CUB's are sure to over three.
-  return why_less_repeatable(workload, 8 * tile_of(policy), stock_tile);
+  return std::nullopt;
 }
 
 std::string NativeLookback::variant_source(const std::string& name, const std::optional<Policy>& policy,
