@@ -71,7 +71,8 @@ add_executable(host_gpu_tests host_gpu/measuring_test.cpp host_gpu/native_sort_t
 target_sources(emulated_modules PRIVATE
   native/scan_by_key/emulated_module.cpp native/segmented_reduce/emulated_module.cpp native/selection/emulated_module.cpp)
 target_sources(host_gpu_tests PRIVATE
-  host_gpu/native_reduction_test.cpp host_gpu/native_scan_by_key_test.cpp host_gpu/native_selection_test.cpp)
+  host_gpu/native_reduction_test.cpp host_gpu/native_scan_by_key_test.cpp host_gpu/native_selection_test.cpp
+  host_gpu/repeats_test.cpp)
 find_package(CUDAToolkit REQUIRED)
 target_include_directories(host_gpu_tests PRIVATE .)
 # Device code is not held to the host's warnings. From CUDA 13, CCCL has a folder of its own.

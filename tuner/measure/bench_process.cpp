@@ -13,9 +13,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataFile, path, offset, items)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferLayout, name, role, element_bytes, is_folded, members, file, iterator)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, buffers, may_run_in_place, untuned_items, tolerance, initial_value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, threads, most_waves)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SizeRange, from, tile)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SizeRange, from, tile, repeats)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, path, policy, tile, launches, runtime_values, call_index, implementation,
-                                   values, library_series, classes, classes_by, place_in_panel)
+                                   values, library_series, classes, classes_by, rounding, is_only_repeated,
+                                   place_in_panel)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, workload, operation, layout, form, harness, fixture, baseline, challenger,
                                    check_items, cells, input_items)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, detail, samples)

@@ -115,9 +115,10 @@ Program library_program(const Build& library, std::size_t call_index, const Call
   Program program{.path = library.path,
                   .policy = format_row(call.workload, row),
                   .call_index = static_cast<int>(call_index),
-                  .classes_by = row.by};
+                  .classes_by = row.by,
+                  .rounding = call.rounding()};
   for (const auto& [from, candidate] : row.classes) {
-    program.classes.push_back({from, candidate.tile()});
+    program.classes.push_back({from, candidate.tile(), !candidate.is_stock() && candidate.implementation->repeats()});
     program.tile = program.tile == 0 ? candidate.tile() : program.tile;
   }
   program.tile = std::max(1, program.tile);
@@ -125,6 +126,8 @@ Program library_program(const Build& library, std::size_t call_index, const Call
   const std::vector<Call> panel = panel_of(call, Effort::confirm);
   for (const Call& each : panel | std::views::drop(1)) {
     other.condition = each.condition();
+    other.rounding = each.rounding();
+    other.is_only_repeated = each.is_only_repeated();
     ++other.place_in_panel;
     program.rest_of_panel.push_back(other);
   }

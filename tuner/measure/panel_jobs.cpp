@@ -27,7 +27,7 @@ Measurement measure_panel(const Job& job, const std::function<Measurement(const 
         places.push_back(static_cast<std::size_t>(&cell - job.cells.data()));
       }
     }
-    if (part.cells.empty() && !job.cells.empty()) {
+    if (part.cells.empty() && !job.cells.empty() && !part.challenger.is_only_repeated) {
       continue;
     }
     Measurement measurement = measure_one_call(part);

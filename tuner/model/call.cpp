@@ -28,15 +28,25 @@ Strings spelled(const Workload& workload, const std::function<std::string(const 
   return types;
 }
 
+// The type and the count of the floating-point numbers that fill an item.
+std::pair<std::string, int> reals_of_width(int bytes) {
+  const int each = std::min(bytes, bytes_of("f64"));
+  return {fmt::format("f{}", 8 * each), bytes / each};
+}
+
 Strings spelled(const Workload& workload, const StandIn& stand_in) {
   const std::vector<Parameter>& parameters = workload.operation->parameters;
   const bool has_values = parameters.back().kind == ParameterKind::op;
   Strings types = workload.on_arrays().arguments;
   for (std::size_t i = 0; i < types.size(); ++i) {
-    if (parameters[i].kind == ParameterKind::element) {
+    if (stand_in.rounds && is_operand(workload, i)) {
+      // A struct has no exact row, which would hide its class's.
+      const auto [type, count] = reals_of_width(workload.bytes(i));
+      types[i] = fmt::format("record<{}, {}>", type, count);
+    } else if (parameters[i].kind == ParameterKind::element) {
       types[i] = fmt::format("stand_in<{}, work::{}>", workload.arguments[i],
                              has_values && !is_operand(workload, i) ? stand_in.work_on_keys : stand_in.work);
-    } else if (parameters[i].kind == ParameterKind::op) {
+    } else if (parameters[i].kind == ParameterKind::op && !stand_in.rounds) {
       types[i] = "stand_in_op<" + types[i - 1] + ">";
     }
   }
@@ -217,6 +227,26 @@ Layout Call::layout() const {
     layout.initial_value = custom.first_value.empty() ? minus_ones(*values) : custom.first_value;
   }
   return layout;
+}
+
+bool Call::is_only_repeated() const { return stand_in != nullptr && stand_in->rounds; }
+
+std::vector<Member> Call::rounding() const {
+  if (!rounds_by_order(workload)) {
+    return {};
+  }
+  const std::size_t operand = workload.arguments.size() - 2;
+  std::vector<Member> members;
+  if (is_only_repeated()) {
+    const auto [type, count] = reals_of_width(workload.bytes(operand));
+    for (int i = 0; i < count; ++i) {
+      append_member(members, member_of(type));
+    }
+  } else if (!workload.is_class() && workload.custom->types.empty() &&
+             workload.iterator(operand) == IteratorKind::array) {
+    members.push_back(member_of(workload.arguments[operand]));
+  }
+  return members;
 }
 
 } // namespace primtune

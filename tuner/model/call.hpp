@@ -76,6 +76,9 @@ struct Call {
   [[nodiscard]] std::string jit_arguments() const;
   // With what the check needs to know of a user's type or operator.
   [[nodiscard]] Layout layout() const;
+  // The numbers in each item that it folds, if they are built-in ones that come from an array and whose sums round.
+  [[nodiscard]] std::vector<Member> rounding() const;
+  [[nodiscard]] bool is_only_repeated() const;
 };
 
 // Whether its result depends on the order in which items are folded, as a floating-point sum's does.

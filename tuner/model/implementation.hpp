@@ -48,6 +48,9 @@ public:
     return std::nullopt;
   }
 
+  // Whether it promises the same bits on every run where sums round. Confirmation holds it to that.
+  [[nodiscard]] virtual bool repeats() const { return false; }
+
   [[nodiscard]] virtual Space space(const Workload& workload) const = 0;
   // Why a policy cannot take the place of stock on this version of the library, if that is certain without compiling.
   [[nodiscard]] virtual std::optional<std::string> prune(const Workload& workload, const Policy& policy, int stock_tile,

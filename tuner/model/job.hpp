@@ -20,6 +20,7 @@ struct Launch {
 struct SizeRange {
   std::uint64_t from = 0;
   int tile = 0;
+  bool repeats = false; // as its implementation promises
 };
 
 // Something the worker can run: the kernels of a JIT module, or one call in a consumer library.
@@ -37,6 +38,9 @@ struct Program {
   // Those of a library's row. `tile` is then the first that is known.
   std::vector<SizeRange> classes;
   std::size_t classes_by = 0;
+  // The numbers in each item that the call folds, if their sums can be made to round.
+  std::vector<Member> rounding;
+  bool is_only_repeated = false; // it has no reference and no cells
 
   // In a panel: its place, and the condition of its cells. The first has the others, which stay in the main process.
   int place_in_panel = 0;

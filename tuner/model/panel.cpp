@@ -17,6 +17,10 @@ const std::vector<StandIn>& stand_ins() {
   return all;
 }
 
+bool must_repeat(const Workload& workload) {
+  return rounds_by_order(workload) && std::ranges::any_of(workload.searched(), &Implementation::repeats);
+}
+
 Form form_of(const StandIn& stand_in, const Workload& workload) {
   const std::vector<Form> forms = workload.library().forms(0);
   const auto wide = std::ranges::find(forms, 8, &Form::offset_bytes);
@@ -50,7 +54,8 @@ void share_out(const Cell& cell, std::size_t shape, const std::vector<Call>& pan
 
 // The stand-ins take the shapes in turn.
 std::vector<Cell> class_cells(const Call& call, Effort effort, const std::vector<Cell>& usual) {
-  const std::vector<Call> panel = panel_of(call, effort);
+  std::vector<Call> panel = panel_of(call, effort);
+  std::erase_if(panel, [](const Call& each) { return each.is_only_repeated(); });
   const std::vector<Cell> shapes = call.workload.operation->inputs.shapes_for_classes();
   std::vector<Cell> cells;
   for (Cell cell : usual | std::views::filter(is_timed_on_each)) {
@@ -102,6 +107,10 @@ std::vector<Call> panel_of(const Call& call, Effort effort) {
     if (workload.is_class() && (stand_in.is_screened || effort != Effort::screen)) {
       panel.push_back({workload, form_of(stand_in, workload), &stand_in});
     }
+  }
+  if (workload.is_class() && effort == Effort::confirm && must_repeat(workload)) {
+    static const StandIn rounding{.name = "rounding", .work_on_keys = "numbers", .rounds = true};
+    panel.push_back({workload, form_of(rounding, workload), &rounding});
   }
   if (const std::optional<OtherApi>& other = workload.operation->other_api;
       other && workload.opt_in != nullptr && effort == Effort::confirm &&

@@ -12,6 +12,9 @@ struct StandIn {
   std::string work_on_keys; // of an operation that has values too
   bool has_wide_count = false;
   bool is_screened = false;
+  // The others fold integers, which hide the order. This one folds floating-point numbers, only to see that they
+  // repeat.
+  bool rounds = false;
 };
 
 // The first of them also runs the cells that name no other. A consumer has all those of confirmation, and JIT builds

@@ -1,5 +1,6 @@
 #include "measure/bench.hpp"
 #include "measure/worker/check.hpp"
+#include "measure/worker/repeats.hpp"
 #include "measure/worker/sensitivity.hpp"
 #include "measure/worker/timing.hpp"
 
@@ -32,8 +33,7 @@ public:
                                     ? fmt::format("{} {}", program.call_index, program.place_in_panel)
                                     : program.launches.back().kernel;
       const auto binary = std::tuple(program.path, entry, job.check_items);
-      if (const auto wrong = find_wrong_output(workspace_, job,
-                                               checked_.contains(binary) ? Thoroughness::quick : Thoroughness::full)) {
+      if (const auto wrong = check(job, checked_.contains(binary) ? Thoroughness::quick : Thoroughness::full)) {
         // It may have written anywhere, kept inputs included.
         workspace_.forget_blocks();
         return {Outcome::wrong_output, *wrong, {}};
@@ -50,6 +50,12 @@ public:
   }
 
 private:
+  std::optional<std::string> check(const Job& job, Thoroughness thoroughness) {
+    const std::optional<std::string> wrong =
+        job.challenger.is_only_repeated ? std::nullopt : find_wrong_output(workspace_, job, thoroughness);
+    return wrong || thoroughness == Thoroughness::quick ? wrong : find_varying_output(workspace_, job);
+  }
+
   std::unique_ptr<Device> device_;
   Workspace workspace_;
   Timer timer_;

@@ -3,8 +3,10 @@
 #include "kernels/harness/common/segments.hpp"
 #include "model/inputs/segments.hpp"
 
+#include <bit>
 #include <cmath>
 #include <fstream>
+#include <random>
 
 namespace primtune {
 namespace {
@@ -30,6 +32,12 @@ std::uint64_t chunk_for(const Cell& cell) {
   return length * std::max<std::uint64_t>(67, usual / length);
 }
 
+void repeat_start(Device& device, std::byte* buffer, std::uint64_t start_bytes, std::uint64_t total_bytes) {
+  for (std::uint64_t done = start_bytes; done < total_bytes; done *= 2) {
+    device.copy(buffer + done, buffer, std::min(done, total_bytes - done));
+  }
+}
+
 // A file that is too short is repeated.
 void upload_file(Device& device, std::byte* to, const BufferLayout& buffer, std::uint64_t items) {
   const auto element = static_cast<std::uint64_t>(buffer.element_bytes);
@@ -45,9 +53,17 @@ void upload_file(Device& device, std::byte* to, const BufferLayout& buffer, std:
     }
     device.upload(to + done, piece.data(), piece.size());
   }
-  for (std::uint64_t done = own; done < total; done *= 2) {
-    device.copy(to + done, to, std::min(done, total - done));
-  }
+  repeat_start(device, to, own, total);
+}
+
+// Of either sign, from 2^-8 to 2^-4, and with all of its digits random. So nearly every sum rounds, and none overflows.
+std::uint64_t rounding_number(Member member, std::uint64_t random) {
+  static const std::map<Scalar, unsigned> exponent_bits{
+      {Scalar::f16, 5}, {Scalar::bf16, 8}, {Scalar::f32, 8}, {Scalar::f64, 11}};
+  const unsigned sign_place = (8 * static_cast<unsigned>(member.bytes)) - 1;
+  const unsigned digits = sign_place - exponent_bits.at(member.kind);
+  const std::uint64_t exponent = two_to(exponent_bits.at(member.kind) - 1) - 1 - 8 + (random >> 62U);
+  return (((random >> 61U) % 2) << sign_place) | (exponent << digits) | (random % two_to(digits));
 }
 
 } // namespace
@@ -140,6 +156,20 @@ void Fixture::fill(const Buffers& buffers, const Cell& cell, bool is_timed) cons
 void Fixture::fill_inputs(const Buffers& buffers, const Cell& cell) const { fill(buffers, cell, false); }
 
 void Fixture::fill_timed_inputs(const Buffers& buffers, const Cell& cell) const { fill(buffers, cell, true); }
+
+void Fixture::fill_to_round(std::byte* values, std::uint64_t items, const std::vector<Member>& members) const {
+  constexpr std::uint64_t period = 16411; // a prime, so that tiles differ
+  std::mt19937_64 random(period);         // NOLINT(bugprone-random-generator-seed): every check has the same input
+  std::vector<std::byte> start;
+  for (std::uint64_t i = 0; i < std::min(items, period); ++i) {
+    for (const Member& member : members) {
+      const auto bytes = std::bit_cast<std::array<std::byte, 8>>(rounding_number(member, random()));
+      start.insert(start.end(), bytes.begin(), bytes.begin() + member.bytes);
+    }
+  }
+  workspace_.device().upload(values, start.data(), start.size());
+  repeat_start(workspace_.device(), values, start.size(), start.size() / std::min(items, period) * items);
+}
 
 void Fixture::write_reference(const Buffers& buffers, const Cell& cell) const {
   if (job_.layout.has_segments()) {

@@ -18,6 +18,8 @@ public:
   void fill_timed_inputs(const Buffers& buffers, const Cell& cell) const;
   // Of the inputs, a cell's offsets alone.
   void fill_offsets(const Buffers& buffers, const Cell& cell) const;
+  // With items whose sums round, each made of these floating-point numbers and no padding. There must be some.
+  void fill_to_round(std::byte* values, std::uint64_t items, const std::vector<Member>& members) const;
   void write_reference(const Buffers& buffers, const Cell& cell) const;
 
   // For each chunk of `values` but the first and the last, the running total after it with the chunk and without.

@@ -35,6 +35,7 @@ public:
         traits_(traits) {}
 
   [[nodiscard]] std::optional<std::string> why_unsupported(const Workload& workload) const override;
+  [[nodiscard]] bool repeats() const override { return true; }
   [[nodiscard]] Space space(const Workload& workload) const override;
   [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy, int stock_tile,
                                                  int library_series) const override;
