@@ -26,6 +26,9 @@ function(_primtune_define_tunings directory)
   add_library(primtune::native INTERFACE IMPORTED GLOBAL)
   set_target_properties(primtune::native PROPERTIES
     INTERFACE_LINK_LIBRARIES primtune::tunings INTERFACE_COMPILE_DEFINITIONS PRIMTUNE_NATIVE)
+  add_library(primtune::repeatable INTERFACE IMPORTED GLOBAL)
+  set_target_properties(primtune::repeatable PROPERTIES
+    INTERFACE_LINK_LIBRARIES primtune::native INTERFACE_COMPILE_DEFINITIONS PRIMTUNE_REPEATABLE)
 endfunction()
 
 # A project of its own, so that the consumer's flags, build type and languages do not reach it.

@@ -118,7 +118,7 @@ Program library_program(const Build& library, std::size_t call_index, const Call
                   .classes_by = row.by,
                   .rounding = call.rounding()};
   for (const auto& [from, candidate] : row.classes) {
-    program.classes.push_back({from, candidate.tile(), !candidate.is_stock() && candidate.implementation->repeats()});
+    program.classes.push_back({from, candidate.tile(), candidate.repeats()});
     program.tile = program.tile == 0 ? candidate.tile() : program.tile;
   }
   program.tile = std::max(1, program.tile);

@@ -164,6 +164,19 @@ bool rounds_by_order(const Workload& workload) {
   return own != nullptr ? default_tolerance(own->members) > 0 : !is_integer(workload.on_arrays().arguments[last - 1]);
 }
 
+bool needs_a_fixed_order(const Workload& workload) {
+  const std::size_t last = workload.arguments.size() - 1;
+  const auto repeats = [&](const Implementation* each) {
+    return each->description().operation == workload.operation && each->repeats();
+  };
+  if (last == 0 || !is_operand(workload, last - 1) || std::ranges::none_of(implementations(), repeats)) {
+    return false;
+  }
+  const auto is_users = [&](std::size_t i) { return workload.custom->find(workload.arguments[i]) != nullptr; };
+  return workload.is_class() || is_users(last) || is_users(last - 1) ||
+         !is_integer(workload.on_arrays().arguments[last - 1]);
+}
+
 std::string Call::condition() const {
   if (other_api != nullptr) {
     return other_api->name;

@@ -84,6 +84,9 @@ struct Call {
 // Whether its result depends on the order in which items are folded, as a floating-point sum's does.
 bool rounds_by_order(const Workload& workload);
 
+// Whether PRIMTUNE_REPEATABLE allows it only the kernels that repeat. It exempts integers under a built-in operator.
+bool needs_a_fixed_order(const Workload& workload);
+
 // A buffer of one of a workload's types.
 BufferLayout buffer_of(const Workload& workload, std::size_t argument, std::string name, BufferLayout::Role role);
 

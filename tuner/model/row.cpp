@@ -43,6 +43,15 @@ int Candidate::tile() const {
   return is_stock() ? 0 : implementation->program(policy, RuntimeAxes::compiled_in, {}).tile;
 }
 
+Row Row::repeating() const {
+  Row row = *this;
+  std::erase_if(row.classes, [](const SizeClass& each) { return !each.candidate.repeats(); });
+  if (!row.empty()) {
+    row.classes.front().from = 0;
+  }
+  return row;
+}
+
 Candidate Row::candidate_at(std::uint64_t value) const {
   const auto after = std::ranges::upper_bound(classes, value, {}, &SizeClass::from);
   return after == classes.begin() ? Candidate{} : std::prev(after)->candidate;

@@ -12,6 +12,7 @@ struct Candidate {
 
   [[nodiscard]] bool is_stock() const { return implementation == nullptr; }
   [[nodiscard]] std::string name() const { return is_stock() ? "stock" : implementation->description().name; }
+  [[nodiscard]] bool repeats() const { return !is_stock() && implementation->repeats(); }
   // The items that a block takes; 0 for stock, which only a build can tell.
   [[nodiscard]] int tile() const;
 
@@ -41,6 +42,8 @@ struct Row {
   // Where it starts. Only a row of the default build starts past 0, since size classes have stock as a candidate.
   [[nodiscard]] std::uint64_t crossover() const { return empty() ? 0 : classes.front().from; }
   [[nodiscard]] Row with_crossover(std::uint64_t from) const;
+  // With only the candidates that repeat, which take over the others' sizes. It may be empty.
+  [[nodiscard]] Row repeating() const;
   [[nodiscard]] Candidate candidate_at(std::uint64_t value) const;
   // How a candidate of it is known to fault on this version of the library, if one is.
   [[nodiscard]] std::optional<std::string> known_fault(int library_series) const;

@@ -32,6 +32,7 @@ BuildProbe probe_build(Builder& builder, const ConsumerOptions& options) {
   for (const OptIn* opt_in : opt_ins()) {
     probe.opt_in = fields[3].ends_with("_" + opt_in->name) ? opt_in : probe.opt_in;
   }
+  probe.is_repeatable = fields[3].find("_repeatable") != std::string::npos;
   return probe;
 }
 
@@ -71,9 +72,12 @@ ExpectedRows expected_rows(const BuildProbe& probe, const Choices& choices) {
     }
   }
   for (Choices* rows : {&expected.taken, &expected.unconfirmed}) {
+    for (auto& [key, choice] : *rows) {
+      choice.row = probe.binds(choice.call.workload) ? choice.row.repeating() : choice.row;
+    }
     std::erase_if(*rows, [&](const auto& row) {
       const OptIn* opt_in = row.second.call.workload.opt_in;
-      return hidden.contains(row.first) || (opt_in != nullptr && opt_in != probe.opt_in);
+      return row.second.row.empty() || hidden.contains(row.first) || (opt_in != nullptr && opt_in != probe.opt_in);
     });
   }
   return expected;

@@ -13,6 +13,10 @@ struct BuildProbe {
   bool is_disabled = false;
   bool borrows_rows = false; // from other versions of the library
   const OptIn* opt_in = nullptr;
+  bool is_repeatable = false;
+
+  // Whether the build gives a workload only the kernels that repeat.
+  [[nodiscard]] bool binds(const Workload& workload) const { return is_repeatable && needs_a_fixed_order(workload); }
 };
 
 BuildProbe probe_build(Builder& builder, const ConsumerOptions& options);

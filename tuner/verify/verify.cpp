@@ -28,7 +28,7 @@ ConsumerOptions without_rows(ConsumerOptions options) {
     options.header_directory.reset();
     options.opt_in = nullptr;
   } else {
-    options.user_flags.emplace_back("-DPRIMTUNE_DISABLE");
+    options.user_flags.insert(options.user_flags.end(), {"-DPRIMTUNE_DISABLE", "-UPRIMTUNE_REPEATABLE"});
   }
   return options;
 }
@@ -43,8 +43,9 @@ std::vector<VerifyBatch> batches_for(const std::vector<RowReport>& reports, bool
   return make_verify_batches(rows, with_stock, static_cast<std::size_t>(jobs));
 }
 
+// A row that need not gain has no `max_regression`.
 void run_on_gpu(Builder& builder, const VerifyingGpu& gpu, RowReport& report, Program stock, Program tuned,
-                double max_regression) {
+                std::optional<double> max_regression) {
   Job job = make_job(builder, report.choice.call, Effort::confirm, gpu.device);
   Job stock_check = job;
   stock_check.cells.clear();
@@ -57,8 +58,9 @@ void run_on_gpu(Builder& builder, const VerifyingGpu& gpu, RowReport& report, Pr
   watch_wave_edges(job, gpu.device);
   // Both must equal the reference, and so each other.
   for (const Job* each : {&stock_check, &job}) {
-    const Measurement measurement =
-        each == &job ? measure_until_clear(gpu.bench, job, max_regression) : gpu.bench.measure(*each);
+    const Measurement measurement = each == &job && max_regression
+                                        ? measure_until_clear(gpu.bench, job, *max_regression)
+                                        : gpu.bench.measure(*each);
     if (measurement.outcome != Outcome::measured) {
       report.problem =
           fmt::format("{}{}: {}", each == &job ? "" : "stock: ", name_of(measurement.outcome), measurement.detail);
@@ -66,7 +68,7 @@ void run_on_gpu(Builder& builder, const VerifyingGpu& gpu, RowReport& report, Pr
     }
     if (each == &job) {
       report.comparison = compare(measurement.samples);
-      report.problem = refutation(*report.comparison, max_regression).value_or("");
+      report.problem = max_regression ? refutation(*report.comparison, *max_regression).value_or("") : "";
     }
   }
 }
@@ -86,7 +88,8 @@ void read_workgroup(RowReport& report, const std::string& binary) {
 
 // Each batch has a thread, so that the GPU starts on the first libraries while others are being built.
 void check_batches(Builder& builder, std::vector<RowReport>& reports, const std::vector<VerifyBatch>& batches,
-                   const ConsumerOptions& tuned, const VerifyingGpu* gpu, double max_regression) {
+                   const ConsumerOptions& tuned, const BuildProbe& probe, const VerifyingGpu* gpu,
+                   double max_regression) {
   const ConsumerOptions stock = without_rows(tuned);
   // Each is built by the first thread that asks for it.
   std::vector<std::shared_future<Build>> libraries;
@@ -118,7 +121,8 @@ void check_batches(Builder& builder, std::vector<RowReport>& reports, const std:
         const auto [stock_batch, stock_call] = stock_calls.at(row);
         run_on_gpu(builder, *gpu, report,
                    library_program(libraries[stock_batch].get(), stock_call, report.choice.call, report.choice.row),
-                   library_program(library, call, report.choice.call, report.choice.row), max_regression);
+                   library_program(library, call, report.choice.call, report.choice.row),
+                   probe.binds(report.choice.call.workload) ? std::nullopt : std::optional(max_regression));
       }
     }
   });
@@ -147,7 +151,7 @@ Verification verify_rows(Builder& builder, const Choices& choices, const VerifyS
     const std::vector<VerifyBatch> batches = batches_for(verification.rows, gpu != nullptr, builder.jobs());
     progress.note(fmt::format("building {} rows in {} consumers with {} {}", verification.rows.size(), batches.size(),
                               builder.arch().library_name(), probe.library.name()));
-    check_batches(builder, verification.rows, batches, tuned, gpu, settings.max_regression);
+    check_batches(builder, verification.rows, batches, tuned, probe, gpu, settings.max_regression);
   }
   for (const auto& [key, row] : expected.unconfirmed) {
     verification.rows.push_back(

@@ -12,6 +12,10 @@
 #define PRIMTUNE_IS_CONFIRMED PRIMTUNE_CONFIRMED_ON(ROCPRIM_VERSION_MAJOR * 100 + ROCPRIM_VERSION_MINOR)
 #endif
 
+#ifdef PRIMTUNE_REPEATABLE
+#error "primtune: PRIMTUNE_REPEATABLE needs the native kernels, which are for NVIDIA's GPUs only. Remove the macro."
+#endif
+
 #ifdef PRIMTUNE_DISABLE
 #define PRIMTUNE_ACTIVE 0
 #elif PRIMTUNE_IS_CONFIRMED && __cplusplus >= 201703L
