@@ -16,6 +16,7 @@ set(exhaustive
   "Cccl/NativeReductionBuilds.*" "NativeReductionBuild.*"
   "Cccl/NativeScansByKey.*" "Cccl/ScanByKeyBuilds.*" "Cccl/ScanByKeyTunerBuilds.*" "NativeScanByKeyBuild.*"
   "Cccl/NativeSelections.*" "Cccl/NativeSelectionBuilds.*" "NativeSelectionBuild.*"
+  "Cccl/Repeatable.*/2_8" "Cccl/Repeatable.Every*/3_5" "RepeatableBuild.*" "RepeatableProgram.*"
   "NativeBuild.*" "NativeSortBuild.*" "NativeSortConsumer.*"
   "RealBuilds.AFatBinary*" "RealBuilds.AnUnknownCccl*" "RealBuilds.ATunedAndAStockObject*"
   "RealBuilds.CubAloneWrapped*" "RealBuilds.RelocatableDeviceCode*"

@@ -125,10 +125,11 @@ TEST_F(Package, TheExampleTakesAShippedRow) {
 TEST_F(Package, FetchedHeadersComeAheadOfACcclThatIsLinkedFirstAndGiveAShippedNativeRow) {
   write_cuda_project(fetch_lines() + "add_library(cccl INTERFACE)\n"
                                      "target_include_directories(cccl INTERFACE \"${CCCL}\")\n"
-                                     "target_link_libraries(app PRIVATE cccl primtune::native)");
+                                     "target_link_libraries(app PRIVATE cccl primtune::repeatable)");
   ASSERT_TRUE(exits(configure({"-DCCCL=" + build_path("cccl/3.0").string()}), 0));
   ASSERT_TRUE(exits(build(), 0));
   EXPECT_TRUE(built_with("8primtune6native9run_tiles"));
+  EXPECT_THAT(run({"ninja", "-C", "my build", "-t", "commands"}).out, HasSubstr("-DPRIMTUNE_REPEATABLE"));
   EXPECT_THAT(run({"ninja", "-C", "my build", "-t", "deps"}).out,
               HasSubstr("cccl/3.0/cub/device/dispatch/dispatch_scan.cuh"));
 }
