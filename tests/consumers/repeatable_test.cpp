@@ -20,7 +20,8 @@ std::vector<MadeUpRow> rows_to_repeat() {
           made_up_class_row("scan.any64.any"),
           made_up_classes("rbk.i32.f32.sum", "offset32", many, true),
           made_up_classes("rbk.i32.f32.sum", "offset64", many, true),
-          made_up_classes("sbk.i32.f32.sum", "inclusive.offset32", many, false)};
+          made_up_classes("sbk.i32.f32.sum", "inclusive.offset32", many, false),
+          made_up_classes("sbk.i32.f32.sum", "inclusive.offset64", many, false)};
 }
 
 class RepeatableBuild : public Consumer {
@@ -69,6 +70,7 @@ protected:
             {"reduce by key below its native class", "native 64"},
             {"Thrust's reduce by key", "native 64"},
             {"scan by key in stock's class", "native 64"},
+            {"Thrust's scan by key", "native 64"},
             {"too little storage", "none"}};
   }
 
@@ -114,6 +116,7 @@ TEST_F(StableScans, TakeOnlyNativeKernelsOrElseCubsStableOne) {
                                   {"in a policy's class", "native 64"},
                                   {"a plain row", "stable"},
                                   {"too little storage", "stable"},
+                                  {"a future behind a const pointer", "native 96"},
                                   {"not asking", "stock"}}));
 }
 

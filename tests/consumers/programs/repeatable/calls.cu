@@ -15,10 +15,12 @@ struct Later {
   __device__ int operator()(int /*earlier*/, int later) const { return later; }
 };
 
+#ifdef PRIMTUNE_REPEATABLE
 using primtune::repeatable::is_exact;
 static_assert(is_exact<cuda::std::plus<>, int> && is_exact<std::plus<long>, long> && is_exact<cuda::minimum<>, char> &&
               is_exact<cuda::std::bit_xor<>, unsigned> && is_exact<std::bit_or<short>, short>);
 static_assert(!is_exact<Later, int> && !is_exact<cuda::std::plus<float>, int> && !is_exact<cuda::maximum<>, float>);
+#endif
 
 struct Pool {
   using value_type = char;
@@ -55,6 +57,10 @@ void by_key() {
   CALL("Thrust's reduce by key", thrust::cuda_cub::__reduce_by_key::doit_step, of<int>(), of<float>(), of<int>(),
        of<float>(), of<int>(), cuda::std::equal_to<>{}, cuda::std::plus<>{}, 100, nullptr);
   CALL("scan by key in stock's class", Scan::InclusiveSumByKey, of<int>(), of<float>(), of<float>(), many + 1);
+  Pool pool;
+  std::printf("call Thrust's scan by key\n");
+  thrust::inclusive_scan_by_key(thrust::cuda::par_nosync(pool), of<int>(), of<int>() + many + 1, of<float>(),
+                                of<float>(), cuda::std::equal_to<>{}, cuda::std::plus<>{});
 }
 
 // The size is enough for stock, whose tiles are larger.

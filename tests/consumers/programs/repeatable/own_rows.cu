@@ -3,6 +3,7 @@
 
 #include <cub/device/device_scan.cuh>
 
+#if PRIMTUNE_HAS_OWN_ROWS
 template <int Name> struct Add {
   __device__ float operator()(float earlier, float later) const { return earlier + later; }
 };
@@ -38,3 +39,4 @@ int main() {
   CALL("its own", cub::DeviceScan::InclusiveScan, of<float>(), of<float>(), Add<1>{}, 100);
   CALL("its own has none", cub::DeviceScan::InclusiveScan, of<float>(), of<float>(), Add<2>{}, 100);
 }
+#endif

@@ -3,6 +3,7 @@
 
 #include <cub/device/device_scan.cuh>
 
+#if CUB_VERSION >= 300500
 extern "C" cudaError_t cudaMallocAsync(void** memory, size_t /*bytes*/, cudaStream_t /*stream*/) {
   *memory = of<char>();
   return cudaSuccess;
@@ -14,9 +15,17 @@ extern "C" cudaError_t cudaFuncSetAttribute(const void* /*kernel*/, cudaFuncAttr
 
 namespace {
 
+const auto stable = cuda::execution::require(cuda::execution::determinism::run_to_run);
+
+bool sums_from_a_future() {
+  std::printf("call a future behind a const pointer\n");
+  const cub::FutureValue<float, const float*> start(of<float>());
+  return cub::DeviceScan::ExclusiveScan(of<float>(), of<float>(), cuda::std::plus<>{}, start, many, stable) ==
+         cudaSuccess;
+}
+
 template <class T> bool sums(const char* name, int items) {
   std::printf("call %s\n", name);
-  const auto stable = cuda::execution::require(cuda::execution::determinism::run_to_run);
   return cub::DeviceScan::InclusiveSum(of<T>(), of<T>(), items, stable) == cudaSuccess;
 }
 
@@ -30,8 +39,8 @@ int main() {
   };
   make("too little storage", with_storage, 32768);
   CALL("not asking", cub::DeviceScan::InclusiveSum, of<float>(), of<float>(), many + 1);
-  return sums<float>("in stock's class", many + 1) && sums<float>("in a policy's class", 2 * many) &&
-                 sums<double>("a plain row", many)
-             ? 0
-             : 1;
+  const bool all_ran = sums<float>("in stock's class", many + 1) && sums<float>("in a policy's class", 2 * many) &&
+                       sums<double>("a plain row", many) && sums_from_a_future();
+  return all_ran ? 0 : 1;
 }
+#endif
