@@ -1,5 +1,8 @@
 #include "platforms/cuda/recording/kernel_rules.hpp"
 
+#include "kernels/include/primtune/native/segmented_reduce/plan.hpp"
+#include "kernels/include/primtune/native/sort/plan.hpp"
+
 #include <algorithm>
 
 namespace primtune {
@@ -10,6 +13,16 @@ void add_followers(std::vector<KernelRule>& rules, const std::string& mark, cons
   for (const std::string& kernel : kernels) {
     rules.push_back({.kernel = kernel, .continues = mark, .leaves = mark});
   }
+}
+
+template <class Shape> KernelRule native_with_offsets(const std::string& kernel, const std::string& leaves = "") {
+  return {.kernel = kernel,
+          .parameters = {2},
+          .offsets = 0,
+          .leaves = leaves,
+          .is_native = true,
+          .shape_bytes = sizeof(Shape),
+          .segments = {1, offsetof(Shape, segments), sizeof(Shape::segments)}};
 }
 
 std::vector<KernelRule> rules_of_tuned_kernels() {
@@ -76,12 +89,10 @@ std::vector<KernelRule> all_rules() {
                  "DeviceRadixSortDownsweepKernel"});
   add_followers(rules, "sorted tiles", {"DeviceMergeSortPartitionKernel", "DeviceMergeSortMergeKernel"});
   add_followers(rules, "large buffers", {"MultiBlockBatchMemcpyKernel"});
-  rules.insert(
-      rules.end(),
-      {{.kernel = "reduce_segments", .parameters = {2}, .offsets = 0, .is_native = true},
-       {.kernel = "clear_sort_lists", .is_prelude = true, .is_native = true},
-       {.kernel = "sort_short_segments", .parameters = {2}, .offsets = 0, .leaves = "lists", .is_native = true},
-       {.kernel = "sort_long_segments", .continues = "lists", .is_native = true}});
+  rules.insert(rules.end(), {native_with_offsets<native::reduction::Plan>("reduce_segments"),
+                             {.kernel = "clear_sort_lists", .is_prelude = true, .is_native = true},
+                             native_with_offsets<native::sort::Call>("sort_short_segments", "lists"),
+                             {.kernel = "sort_long_segments", .continues = "lists", .is_native = true}});
   for (const char* kernel :
        {"DeviceScanInitKernel", "DeviceCompactInitKernel", "DeviceScanByKeyInitKernel", "DeviceRadixSortInitKernel",
         "DeviceThreeWayPartitionInitKernel", "DeviceAdjacentDifferenceInitKernel", "DeviceHistogramInitKernel",

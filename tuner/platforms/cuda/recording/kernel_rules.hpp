@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.hpp"
+#include "record/injected/protocol.hpp"
 
 namespace primtune {
 
@@ -24,7 +25,11 @@ struct KernelRule {
   std::string continues;
   std::string leaves;
 
-  bool is_native = false; // it is primtune's own, and has its arguments in structs
+  // A kernel of primtune's own has its arguments in structs. One with offsets takes a job that begins with those, and
+  // then a struct of `shape_bytes` that holds the count of segments.
+  bool is_native = false;
+  std::size_t shape_bytes = 0;
+  injected::Field segments;
 };
 
 const std::vector<KernelRule>& kernel_rules();

@@ -2,8 +2,6 @@
 #include "inspect/rows/known_types.hpp"
 #include "inspect/rows/spellings.hpp"
 #include "kernels/include/primtune/native/launch_shape.hpp"
-#include "kernels/include/primtune/native/segmented_reduce/plan.hpp"
-#include "kernels/include/primtune/native/sort/plan.hpp"
 #include "platforms/cuda/recording/kernel_rules.hpp"
 #include "platforms/cuda/recording/launched_kernel.hpp"
 #include "platforms/cuda/recording/recorder.hpp"
@@ -44,20 +42,29 @@ std::size_t key_bytes(const FoundCall& call) {
   return is_plain && call.other == nullptr ? element_bytes(call, {"keys", "input"}) : 0;
 }
 
+// It is 0 unless both ends are arrays of integers of one width.
+std::size_t offset_bytes(const FoundCall& call) {
+  const auto bits = [&](const char* name) {
+    return integer_bits(contiguous_element(call.types.at(name)).value_or(""));
+  };
+  const int width = bits("begin offsets");
+  return width == bits("end offsets") && width <= 64 ? static_cast<std::size_t>(width / 8) : 0;
+}
+
 void plan_samples(WatchPlan& plan, const KernelRule& rule, const FoundCall& call, const Sizes& sizes) {
   if (const Field keys = pointer_at(rule.keys, sizes); keys.bytes != 0) {
     plan.keys = keys;
     plan.element_bytes = key_bytes(call);
   } else if (rule.offsets != KernelRule::none) {
-    plan.begins = pointer_at(rule.offsets, sizes);
-    plan.ends = pointer_at(rule.offsets + 1, sizes);
-    const auto bits = [&](const char* name) {
-      return integer_bits(contiguous_element(call.types.at(name)).value_or(""));
-    };
-    const int width = bits("begin offsets");
-    const bool are_arrays = plan.begins.bytes != 0 && plan.ends.bytes != 0 && width == bits("end offsets");
-    plan.element_bytes = are_arrays && width <= 64 ? static_cast<std::size_t>(width / 8) : 0;
+    plan.begins = rule.is_native ? Field{0, 0, sizeof(void*)} : pointer_at(rule.offsets, sizes);
+    plan.ends = rule.is_native ? Field{0, sizeof(void*), sizeof(void*)} : pointer_at(rule.offsets + 1, sizes);
+    plan.element_bytes = plan.begins.bytes != 0 && plan.ends.bytes != 0 ? offset_bytes(call) : 0;
   }
+}
+
+Field count_field(const KernelRule& rule, const Sizes& sizes) {
+  const bool has_its_shape = rule.shape_bytes != 0 && sizes.at(rule.segments.parameter) == rule.shape_bytes;
+  return has_its_shape ? rule.segments : integer_at(rule.count, sizes);
 }
 
 WatchPlan plan_by_rule(const LaunchedKernel& kernel, const KernelRule& rule, const Sizes& sizes) {
@@ -65,7 +72,7 @@ WatchPlan plan_by_rule(const LaunchedKernel& kernel, const KernelRule& rule, con
                  .is_prelude = rule.is_prelude,
                  .continues = rule.continues,
                  .leaves = rule.leaves,
-                 .counts = {integer_at(rule.count, sizes)},
+                 .counts = {count_field(rule, sizes)},
                  .counts_blocks = rule.count == KernelRule::grid};
   if (rule.first_bit != KernelRule::none) {
     plan.first_bit = integer_at(rule.first_bit, sizes);
@@ -114,39 +121,6 @@ WatchPlan plan_native(const LaunchedKernel& kernel, const Sizes& sizes) {
   return plan;
 }
 
-// reduce_segments takes a job that begins with its two iterators of offsets, and then a Plan.
-WatchPlan plan_native_reduction(const LaunchedKernel& kernel, const Sizes& sizes) {
-  using native::reduction::Plan;
-  WatchPlan plan{.is_watched = true};
-  if (sizes.at(1) != sizeof(Plan) || !kernel.call) {
-    return plan;
-  }
-  plan.counts = {{1, offsetof(Plan, segments), sizeof(Plan::segments)}};
-  const std::size_t width = element_bytes(*kernel.call, {"begin offsets"});
-  if (width != 0 && width <= 8 && width == element_bytes(*kernel.call, {"end offsets"}) &&
-      sizes[0] >= 2 * sizeof(void*)) {
-    plan.begins = {0, 0, sizeof(void*)};
-    plan.ends = {0, sizeof(void*), sizeof(void*)};
-    plan.element_bytes = width;
-  }
-  return plan;
-}
-
-// The sort's kernel that reads the offsets takes a job of two iterators, and then a Call.
-WatchPlan plan_native_sort(const LaunchedKernel& kernel, const KernelRule& rule, const Sizes& sizes) {
-  WatchPlan plan{.is_watched = true, .is_prelude = rule.is_prelude, .continues = rule.continues, .leaves = rule.leaves};
-  if (rule.offsets == KernelRule::none || sizes.at(1) != sizeof(native::sort::Call) || !kernel.call) {
-    return plan;
-  }
-  plan.counts = {{1, offsetof(native::sort::Call, segments), sizeof(native::sort::Call::segments)}};
-  if (sizes[0] == 2 * sizeof(void*)) {
-    plan.begins = {0, 0, sizeof(void*)};
-    plan.ends = {0, sizeof(void*), sizeof(void*)};
-    plan.element_bytes = element_bytes(*kernel.call, {"begin offsets"});
-  }
-  return plan;
-}
-
 } // namespace
 
 WatchPlan plan_cuda_launch(const std::string& symbol, const Sizes& parameter_bytes) {
@@ -155,19 +129,11 @@ WatchPlan plan_cuda_launch(const std::string& symbol, const Sizes& parameter_byt
     return {};
   }
   const KernelRule* rule = rule_for(kernel->name, parameter_bytes.size());
-  if (kernel->scope.is_native && rule != nullptr && rule->kernel == "reduce_segments") {
-    return plan_native_reduction(*kernel, parameter_bytes);
-  }
-  if (kernel->scope.is_native) {
-    return rule == nullptr ? plan_native(*kernel, parameter_bytes) : plan_native_sort(*kernel, *rule, parameter_bytes);
-  }
-  const std::vector<int>& known = default_platform()->known_series;
-  const bool is_known = !kernel->scope.stamp || std::ranges::count(known, kernel->scope.stamp->version.series()) != 0;
   if (rule == nullptr) {
-    return {.is_watched = true};
+    return kernel->scope.is_native ? plan_native(*kernel, parameter_bytes) : WatchPlan{.is_watched = true};
   }
   WatchPlan plan = plan_by_rule(*kernel, *rule, parameter_bytes);
-  if (!is_known) {
+  if (!kernel->is_of_a_known_version()) {
     plan.counts.clear();
     plan.counts_blocks = false;
   }

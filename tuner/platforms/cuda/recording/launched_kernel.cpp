@@ -7,9 +7,7 @@ namespace primtune {
 namespace {
 
 std::optional<FoundCall> call_of(const LaunchedKernel& kernel) {
-  const std::vector<int>& known = default_platform()->known_series;
-  const std::optional<BuildStamp>& stamp = kernel.scope.stamp;
-  if (stamp && std::ranges::count(known, stamp->version.series()) == 0) {
+  if (!kernel.is_of_a_known_version()) {
     return std::nullopt;
   }
   std::optional<FoundCall> call = kernel.scope.is_native ? read_native_call(kernel.demangled) : std::nullopt;
@@ -24,6 +22,10 @@ std::optional<FoundCall> call_of(const LaunchedKernel& kernel) {
 }
 
 } // namespace
+
+bool LaunchedKernel::is_of_a_known_version() const {
+  return !scope.stamp || std::ranges::count(default_platform()->known_series, scope.stamp->version.series()) != 0;
+}
 
 std::optional<LaunchedKernel> read_launched_kernel(const std::string& symbol) {
   // With relocatable device code, nvcc puts a prefix on a static kernel's name.

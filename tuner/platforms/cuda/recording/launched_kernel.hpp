@@ -13,6 +13,9 @@ struct LaunchedKernel {
   std::string demangled;
   Strings arguments;             // of its template
   std::optional<FoundCall> call; // if it is a kernel of a tuned operation, in a known version
+
+  // It is taken to be, unless its name says otherwise.
+  [[nodiscard]] bool is_of_a_known_version() const;
 };
 
 // Nothing, unless it is a kernel of CUB's, Thrust's or primtune's.
