@@ -24,11 +24,8 @@ nlohmann::json inputs_of(const Workload& workload) {
     inputs["sizes"].push_back({{"items", size.items}, {"weight", size.weight}});
   }
   for (const Cell& shape : custom.cells.shapes) {
-    if (shape.runs == percent_kept) {
-      inputs[percent_kept].push_back({{"percent", shape.max_run}, {"weight", shape.weight}});
-    } else if (shape.runs != runs_from_file) {
-      inputs[workload.operation->inputs.key].push_back(
-          {{"lengths", (shape.runs.empty() ? "uniform:" : "") + shape.shape()}, {"weight", shape.weight}});
+    if (const InputKind& kind = workload.operation->inputs; shape.runs != runs_from_file) {
+      inputs[kind.key].emplace_back(kind.notation->listed(shape))["weight"] = shape.weight;
     }
   }
   for (const auto& [key, file] : {std::pair("keys", custom.keys), std::pair("values", custom.values)}) {
@@ -52,7 +49,8 @@ std::string describe_input(const nlohmann::json& input) {
   }
   Strings entries;
   for (const nlohmann::json& entry : input) {
-    entries.push_back((entry.contains("items") ? dump(entry.at("items")) : entry.at("lengths").get<std::string>()) +
+    const nlohmann::json& value = entry.front(); // its key sorts before the weight's
+    entries.push_back((value.is_string() ? value.get<std::string>() : dump(value)) +
                       (entry.at("weight") == 1 ? "" : fmt::format(" (weight {})", dump(entry.at("weight")))));
   }
   return join(entries, ", ");

@@ -32,7 +32,8 @@ std::optional<double> bytes_moved(const RecordedCall& call, const Layout& layout
 }
 
 // The mean logarithm of the speed-up at each size, over the cells whose lengths are most like those that were seen.
-std::map<double, double> log_speedups(const KnownRow& row, const injected::Lengths& lengths) {
+std::map<double, double> log_speedups(const KnownRow& row, const injected::Lengths& lengths,
+                                      const ShapeNotation* notation) {
   struct Nearest {
     double distance = HUGE_VAL;
     double sum = 0;
@@ -40,8 +41,9 @@ std::map<double, double> log_speedups(const KnownRow& row, const injected::Lengt
   };
   std::map<std::uint64_t, Nearest> by_size;
   for (const CellComparison& each : row.weighted_cells) {
-    const bool has_lengths = lengths.items != 0 && each.cell.max_run != 0;
-    const double distance = has_lengths ? std::abs(std::log(mean_length(each.cell) / mean_length(lengths))) : 0;
+    const bool has_lengths = lengths.items != 0 && each.cell.has_shape() && notation != nullptr;
+    const double distance =
+        has_lengths ? std::abs(std::log(notation->mean_length(each.cell) / mean_length(lengths))) : 0;
     Nearest& nearest = by_size[each.cell.items];
     nearest = distance < nearest.distance ? Nearest{distance} : nearest;
     if (distance == nearest.distance) {
@@ -66,7 +68,7 @@ std::optional<double> speedup_at(const KnownRow* row, const RecordedCall& call, 
   if (row->row.candidate_at(static_cast<std::uint64_t>(chooser)).is_stock()) {
     return 1;
   }
-  const std::map<double, double> curve = log_speedups(*row, call.lengths_at(size));
+  const std::map<double, double> curve = log_speedups(*row, call.lengths_at(size), call.notation());
   const auto above = curve.upper_bound(*size.items);
   if (above == curve.begin()) {
     return std::nullopt;

@@ -22,6 +22,10 @@ struct RecordedCall : NamedCall {
   [[nodiscard]] std::string title() const;
   [[nodiscard]] std::uint64_t calls() const;
   [[nodiscard]] double nanoseconds() const;
+  // Of its operation's shapes. It is null if that has none, or is not tuned.
+  [[nodiscard]] const ShapeNotation* notation() const {
+    return compiled ? compiled->signature->operation->inputs.notation : nullptr;
+  }
   // What the samples at that size show, or if it has none, those at all sizes.
   [[nodiscard]] injected::Lengths lengths_at(const RecordedSize& size) const;
 };

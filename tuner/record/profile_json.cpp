@@ -13,7 +13,7 @@ Object or_null(const std::optional<double>& number) { return number ? Object(*nu
 
 Object or_null(const std::string& text) { return text.empty() ? Object() : Object(text); }
 
-Object size_object(const RecordedSize& size) {
+Object size_object(const RecordedSize& size, const ShapeNotation* notation) {
   Object object{{"items", or_null(size.items)}};
   if (size.segments) {
     object["segments"] = *size.segments;
@@ -25,8 +25,8 @@ Object size_object(const RecordedSize& size) {
   object["calls"] = size.calls;
   object["time_ns"] = size.nanoseconds;
   object["took"] = name_of(size.took);
-  if (const injected::Lengths& lengths = size.lengths; lengths.samples != 0) {
-    object["lengths"] = {{"samples", lengths.samples}, {"mean", mean_length(lengths)}, {"longest", lengths.longest}};
+  if (size.lengths.samples != 0) {
+    object.update(notation == nullptr ? profiled_lengths(size.lengths) : notation->profiled(size.lengths));
   }
   return object;
 }
@@ -50,16 +50,17 @@ void add_for_each_build(Object& into, const std::function<Object(const OptIn*)>&
 }
 
 Object call_object(const RecordedCall& call, const Profile& profile, const KnownRows& rows) {
-  Object object{{"call", call.title()},
-                {"api", call.api},
-                {"is_tuned", call.compiled.has_value()},
-                {"workload", or_null(call.workload)},
-                {"forms", call.forms},
-                {"share", profile.share_of(call.nanoseconds())},
-                {"time_ns", std::llround(call.nanoseconds())},
-                {"calls", call.calls()},
-                {"of_copy", or_null(share_of_copy(call, profile.gpu))},
-                {"sizes", mapped(call.sizes, size_object)}};
+  Object object{
+      {"call", call.title()},
+      {"api", call.api},
+      {"is_tuned", call.compiled.has_value()},
+      {"workload", or_null(call.workload)},
+      {"forms", call.forms},
+      {"share", profile.share_of(call.nanoseconds())},
+      {"time_ns", std::llround(call.nanoseconds())},
+      {"calls", call.calls()},
+      {"of_copy", or_null(share_of_copy(call, profile.gpu))},
+      {"sizes", mapped(call.sizes, [&](const RecordedSize& size) { return size_object(size, call.notation()); })}};
   add_for_each_build(object, [&](const OptIn* opt_in) { return saving_object(estimate_saving(call, rows, opt_in)); });
   if (call.workload.empty()) {
     object["reason"] = call.obstacle.reason;

@@ -1,7 +1,6 @@
 #include "record/recorded_workloads.hpp"
 
 #include "model/workload_names.hpp"
-#include "record/shapes.hpp"
 
 #include <cmath>
 
@@ -55,16 +54,6 @@ Entry weighted_list(const std::vector<Weighted>& inputs, Entry (*describe)(const
   });
 }
 
-Entry shape_entry(const Cell& shape) {
-  if (shape.runs.starts_with("zipf")) {
-    return {{"distribution", "zipf"}, {"max", shape.max_run}, {"exponent", Entry::parse(shape.runs.substr(4))}};
-  }
-  if (shape.runs.empty()) {
-    return {{"distribution", "uniform"}, {"max", shape.max_run}};
-  }
-  return {{"distribution", shape.runs}, {shape.runs == "geometric" ? "mean" : "length", shape.max_run}};
-}
-
 void add_inputs(Entry& entry, const std::vector<const RecordedCall*>& calls, const InputKind& kind, bool with_shapes) {
   std::vector<Weighted> sizes;
   std::vector<Weighted> shapes;
@@ -74,8 +63,8 @@ void add_inputs(Entry& entry, const std::vector<const RecordedCall*>& calls, con
         add_input(sizes, {.items = std::min(most_items, static_cast<std::uint64_t>(std::llround(*size.items)))},
                   size.nanoseconds);
       }
-      if (with_shapes && size.lengths.samples != 0 && !kind.key.empty()) {
-        add_input(shapes, nearest_shape(size.lengths, kind), size.nanoseconds);
+      if (with_shapes && size.lengths.samples != 0 && kind.notation != nullptr) {
+        add_input(shapes, kind.notation->nearest(size.lengths, kind), size.nanoseconds);
       }
     }
   }
@@ -85,7 +74,8 @@ void add_inputs(Entry& entry, const std::vector<const RecordedCall*>& calls, con
                       [](const Cell& cell) { return Entry{{"items", cell.items}}; });
   }
   if (!shapes.empty()) {
-    entry[kind.key] = weighted_list(reduced_to(most_shapes, shapes, mean_length), shape_entry);
+    entry[kind.key] =
+        weighted_list(reduced_to(most_shapes, shapes, kind.notation->mean_length), kind.notation->written);
   }
 }
 

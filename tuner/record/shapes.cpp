@@ -68,6 +68,10 @@ double mean_length(const injected::Lengths& lengths) {
 
 double mean_length(const Cell& shape) { return moments_of(shape).mean; }
 
+nlohmann::ordered_json profiled_lengths(const injected::Lengths& lengths) {
+  return {{"lengths", {{"samples", lengths.samples}, {"mean", mean_length(lengths)}, {"longest", lengths.longest}}}};
+}
+
 Cell nearest_shape(const injected::Lengths& lengths, const InputKind& inputs) {
   const double mean = std::max(mean_length(lengths), 0.25);
   const auto whole = static_cast<double>(std::max<std::uint64_t>(lengths.whole, 1));

@@ -1,15 +1,9 @@
 #include "workloads/cell_section.hpp"
 
-#include "model/inputs/segments.hpp"
-
 #include <bit>
 
 namespace primtune {
 namespace {
-
-int weight_in(const std::map<std::string, Node>& entries) {
-  return entries.contains("weight") ? static_cast<int>(entries.at("weight").count(0, 1000)) : 1;
-}
 
 Cell size_from(const Node& node) {
   if (!node.value().is_object()) {
@@ -17,45 +11,6 @@ Cell size_from(const Node& node) {
   }
   const auto entries = node.members({"items", "weight"}, {"items"});
   return {.items = entries.at("items").count(1, most_items), .weight = weight_in(entries)};
-}
-
-Cell shape_from(const Node& node, const Strings& more_distributions) {
-  std::map<std::string, Strings> parameters{
-      {"uniform", {"max"}}, {"geometric", {"mean"}}, {"zipf", {"max", "exponent"}}, {"constant", {"length"}}};
-  std::string choices;
-  for (const std::string& name : more_distributions) {
-    parameters[name] = {name == segments_in_all ? "count" : "length"};
-    choices += name + ", ";
-  }
-  choices += "uniform, geometric, zipf and constant";
-  const auto given = node.value().is_object()
-                         ? node.members({"distribution", "max", "mean", "length", "count", "exponent", "weight"})
-                         : std::map<std::string, Node>{};
-  if (!given.contains("distribution")) {
-    throw node.error(R"(an object like {"distribution": "constant", "length": 16} is wanted; the distributions are )" +
-                     choices);
-  }
-  const Node& kind = given.at("distribution");
-  const std::string name = lower(kind.text());
-  if (!parameters.contains(name)) {
-    throw kind.error("it is one of " + choices);
-  }
-  const Strings& own = parameters.at(name);
-  Strings known{"distribution", "weight"};
-  known.insert(known.end(), own.begin(), own.end());
-  const auto entries = node.members(known, own);
-  return {.max_run = static_cast<int>(entries.at(own.front()).count(1, 1U << 20U)),
-          .weight = weight_in(entries),
-          .runs = name == "zipf" ? fmt::format("zipf{}", static_cast<float>(entries.at("exponent").number(0.01, 10)))
-                                 : (name == "uniform" ? "" : name)};
-}
-
-Cell share_from(const Node& node) {
-  const auto entries = node.value().is_object() ? node.members({"percent", "weight"}, {"percent"})
-                                                : std::map<std::string, Node>{{"percent", node}};
-  return {.max_run = static_cast<int>(entries.at("percent").count(0, 100)),
-          .weight = weight_in(entries),
-          .runs = percent_kept};
 }
 
 std::vector<Cell> cells_from(const Node& node, std::size_t most, const std::function<Cell(const Node&)>& read) {
@@ -95,24 +50,24 @@ void reject_split_size(const Node& node, const std::vector<Cell>& sizes) {
 
 } // namespace
 
+int weight_in(const std::map<std::string, Node>& entries) {
+  return entries.contains("weight") ? static_cast<int>(entries.at("weight").count(0, 1000)) : 1;
+}
+
 CellPlan read_cells(const std::map<std::string, Node>& entry, const InputKind& kind) {
   CellPlan plan;
   if (entry.contains("sizes")) {
     plan.sizes = cells_from(entry.at("sizes"), 64, size_from);
     reject_split_size(entry.at("sizes"), plan.sizes);
   }
-  // Real keys have runs and zeros of their own, and may be divided into any segments.
-  const bool selects = kind.key == percent_kept;
-  const bool has_real_runs = entry.contains("keys") && (kind.key == "runs" || selects);
+  const bool has_real_shape = entry.contains("keys") && !kind.in_real_keys.empty();
   if (entry.contains(kind.key)) {
-    if (has_real_runs) {
+    if (has_real_shape) {
       throw entry.at(kind.key).error(
-          fmt::format("real \"keys\" have {} of their own; give one or the other", selects ? "zeros" : "runs"));
+          fmt::format("real \"keys\" have {} of their own; give one or the other", kind.in_real_keys));
     }
-    plan.shapes = cells_from(entry.at(kind.key), 16, [&](const Node& node) {
-      return selects ? share_from(node) : shape_from(node, kind.more_distributions);
-    });
-  } else if (has_real_runs) {
+    plan.shapes = cells_from(entry.at(kind.key), 16, [&](const Node& node) { return kind.notation->read(node, kind); });
+  } else if (has_real_shape) {
     plan.shapes = {{.max_run = 1, .weight = 1, .runs = runs_from_file}};
   }
   if (entry.contains("only_these_sizes")) {

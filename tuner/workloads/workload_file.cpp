@@ -72,7 +72,7 @@ void reject_what_does_not_apply(const Entry& entry, const Workload& workload) {
   const std::vector<Parameter>& parameters = workload.operation->parameters;
   const bool has_values = parameters.back().kind == ParameterKind::op;
   const Layout layout = workload.layout();
-  const std::string& shapes = workload.operation->inputs.key;
+  const InputKind& inputs = workload.operation->inputs;
   const bool has_keys = !layout.buffers.front().is_folded;
   const auto reject_unless = [&](bool applies, const std::string& key, std::string_view lack) {
     if (!applies && entry.contains(key)) {
@@ -80,11 +80,12 @@ void reject_what_does_not_apply(const Entry& entry, const Workload& workload) {
     }
   };
   reject_unless(has_keys, "keys", "keys");
-  reject_unless(shapes != percent_kept, "runs", "runs; its key for the share that it keeps is \"kept\"");
-  reject_unless(shapes == percent_kept, percent_kept, "predicate or flags");
-  reject_unless(shapes == "runs", "runs",
-                shapes.empty() ? "keys, and so no runs" : fmt::format("runs; its key for lengths is \"{}\"", shapes));
-  reject_unless(shapes == "segments", "segments", "segments");
+  reject_unless(inputs.key == "runs", "runs",
+                inputs.key.empty()
+                    ? "keys, and so no runs"
+                    : fmt::format("runs; its key for {} is \"{}\"", inputs.notation->meaning, inputs.key));
+  reject_unless(inputs.key == "segments", "segments", "segments");
+  reject_unless(inputs.key == "kept", "kept", "predicate or flags");
   reject_unless(has_values, "values",
                 layout.buffers[1].role == BufferLayout::Role::input ? "values that matter to its speed"
                                                                     : "values; its items are \"keys\"");

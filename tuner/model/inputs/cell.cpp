@@ -12,8 +12,7 @@ namespace primtune {
 std::string Cell::name() const {
   const std::string size =
       std::has_single_bit(items) ? fmt::format("2^{}", std::countr_zero(items)) : std::to_string(items);
-  return (max_run == 0 && runs != percent_kept ? size : size + "/" + shape()) +
-         (condition.empty() ? "" : "+" + condition);
+  return (has_shape() ? size + "/" + shape() : size) + (condition.empty() ? "" : "+" + condition);
 }
 
 std::string Cell::stored_runs() const { return condition.empty() ? runs : runs + "+" + condition; }

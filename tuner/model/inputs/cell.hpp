@@ -20,6 +20,7 @@ struct Cell {
   // Empty for the usual way of making the call. Else one of the two below, or the name of a stand-in.
   std::string condition;
 
+  [[nodiscard]] bool has_shape() const { return max_run != 0 || !runs.empty(); }
   [[nodiscard]] std::string name() const;
   // What tells it from others of its size: "16", or "geometric:16".
   [[nodiscard]] std::string shape() const;

@@ -1,7 +1,7 @@
 // The inputs on which an operation is timed and checked.
 #pragma once
 
-#include "model/inputs/cell.hpp"
+#include "model/inputs/shape_notation.hpp"
 #include "model/layout.hpp"
 
 #include <array>
@@ -43,8 +43,10 @@ struct InputKind {
   // Ends a message about wrong output, as in ", equal keys".
   std::string (*describe)(const Cell& checked) = [](const Cell& /*checked*/) { return std::string(); };
 
-  std::string key;            // under which a workload file lists shapes; empty if there are none to choose
-  Strings more_distributions; // than runs of keys take
+  std::string key; // under which a workload file lists shapes; empty if there are none to choose
+  const ShapeNotation* notation = nullptr; // of those
+  std::string in_real_keys;                // what real keys have in the place of a shape, if anything
+  Strings more_distributions;              // than runs of keys take
 
   // Smallest first, and none of them larger than `largest`, which is a power of two. Past screening, some without a
   // weight have extreme shapes, unaligned pointers or a warm cache, and confirmation adds calls of a tile or two.

@@ -8,6 +8,8 @@
 
 namespace primtune {
 
+extern const ShapeNotation length_notation;
+
 inline BufferLayout run_count_buffer() { return {"run count", BufferLayout::Role::run_count, 4}; }
 
 inline InputKind runs_of_keys() {
@@ -21,7 +23,9 @@ inline InputKind runs_of_keys() {
               [](const Cell& checked) {
                 return checked.max_run == 0 ? ", equal keys" : fmt::format(", runs of at most {}", checked.max_run);
               },
-          .key = "runs"};
+          .key = "runs",
+          .notation = &length_notation,
+          .in_real_keys = "runs"};
 }
 
 // Screening times short segments up to this many items, and the later stages up to four times as many.
@@ -67,6 +71,7 @@ inline InputKind segmented_inputs(std::uint64_t most_when_short) {
       .describe =
           [](const Cell& checked) { return checked.max_run == 0 ? ", one segment" : ", segments " + checked.shape(); },
       .key = "segments",
+      .notation = &length_notation,
       .more_distributions = {segments_of_about, sparse_segments, segments_in_all}};
 }
 

@@ -6,13 +6,18 @@
 
 namespace primtune {
 
+extern const ShapeNotation share_notation;
+
+inline Cell keeping(int percent, int weight = 0) { return {0, percent, weight, 0, percent_kept}; }
+
 inline InputKind shares_kept() {
-  const auto kept = [](int percent, int weight = 0) { return Cell{0, percent, weight, 0, percent_kept}; };
-  return {.shapes = {kept(0, 1), kept(1, 1), kept(50, 1), kept(99, 1), kept(100, 1)},
-          .small_checks = {kept(0), kept(1), kept(50), kept(100)},
-          .quick_check = kept(50),
-          .describe = [](const Cell& checked) { return fmt::format(", {}% kept", checked.max_run); },
-          .key = percent_kept};
+  return {.shapes = {keeping(0, 1), keeping(1, 1), keeping(50, 1), keeping(99, 1), keeping(100, 1)},
+          .small_checks = {keeping(0), keeping(1), keeping(50), keeping(100)},
+          .quick_check = keeping(50),
+          .describe = [](const Cell& checked) { return ", " + share_notation.title(checked); },
+          .key = "kept",
+          .notation = &share_notation,
+          .in_real_keys = "zeros"};
 }
 
 // Nothing says which of a user's items are zero. Calls on them take class rows.

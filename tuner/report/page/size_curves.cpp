@@ -35,7 +35,7 @@ std::string interval_text(const SizePoint& point) {
   return point.low < point.high ? fmt::format("{:.3f} to {:.3f}", point.low, point.high) : "none";
 }
 
-Html draw_panel(const Panel& panel, const Plot& plot) {
+Html draw_panel(const Panel& panel, const Plot& plot, const ShapeNotation* notation) {
   Html line;
   Html intervals;
   Html dots;
@@ -50,14 +50,9 @@ Html draw_panel(const Panel& panel, const Plot& plot) {
                    point.measured.speedup, interval_text(point));
   }
   std::string title = panel.decision->form;
-  if (const Cell& cell = panel.points.front().measured.cell; cell.runs == percent_kept) {
-    title += fmt::format(", {}% kept", cell.max_run);
-  } else if (cell.max_run != 0) {
-    title += (cell.runs.empty() ? ", lengths up to " : ", lengths: ") + cell.shape();
-  }
-  if (const std::string& condition = panel.points.front().measured.cell.condition; !condition.empty()) {
-    title += ", " + condition;
-  }
+  const Cell& first = panel.points.front().measured.cell;
+  title += first.has_shape() && notation != nullptr ? ", " + notation->title(first) : "";
+  title += first.condition.empty() ? "" : ", " + first.condition;
   title += panel.decision->is_row ? "" : ": rejected";
   const Html marks = markup(R"(<path class="interval" d="{}"/><polyline points="{}"/>{})", intervals, line, dots);
   return markup("<div class=\"{}\"><h5>{}</h5>{}</div>\n", panel.decision->is_row ? "row" : "challenger", title,
@@ -108,7 +103,7 @@ Html size_curves_figure(const Evidence& evidence) {
   Html drawn;
   Html rows;
   for (const Panel& panel : panels) {
-    drawn += draw_panel(panel, plot);
+    drawn += draw_panel(panel, plot, evidence.workload.operation->inputs.notation);
     rows += cell_rows(panel);
   }
   const Html layout = Html::text(panels.size() == 4 ? "four" : "");
