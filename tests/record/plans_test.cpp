@@ -76,6 +76,9 @@ void expect_rule_to_fit(const KernelRule& rule, const Strings& names) {
   if (rule.keys >= 0) {
     EXPECT_THAT(name_at(rule.keys), AnyOf("d_keys_in", "d_in"));
   }
+  if (rule.flags >= 0) {
+    EXPECT_EQ(name_at(rule.flags) + " " + name_at(rule.kept_count), "d_flags d_num_selected_out");
+  }
   if (rule.offsets >= 0) {
     EXPECT_EQ(name_at(rule.offsets) + " " + name_at(rule.offsets + 1), "d_begin_offsets d_end_offsets");
   }

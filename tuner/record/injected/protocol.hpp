@@ -55,14 +55,16 @@ struct WatchPlan {
   std::uint64_t tile = 0;
   bool counts_blocks = false; // the grid is the count
 
-  // Plain arrays that show the lengths of runs, or of segments.
+  // Plain arrays that show the lengths of runs or segments, or what a selection keeps. A kernel has one of these kinds.
   Field keys;
+  bool are_flags = false; // in the place of keys; those that are not 0 are kept
   Field begins;
   Field ends;
+  Field kept_count; // where the kernel writes it
   std::size_t element_bytes = 0;
 };
 
-// Sums over the runs or segments in some samples.
+// Sums over the runs or segments in some samples. A selection has only `items`, and as `ends` those that it keeps.
 struct Lengths {
   std::uint64_t samples = 0;
   std::uint64_t call_items = 0; // of the sampled calls, if those have segments
@@ -120,7 +122,8 @@ struct Totals {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Field, parameter, offset, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WatchPlan, is_watched, is_prelude, prelude_if, continues, leaves, first_bit, bits,
-                                   counts, tile, counts_blocks, keys, begins, ends, element_bytes)
+                                   counts, tile, counts_blocks, keys, are_flags, begins, ends, kept_count,
+                                   element_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Lengths, samples, call_items, items, ends, whole, whole_items, empty, longest,
                                    squares)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SizeTally, calls, nanoseconds, is_counted, least, most, total, lengths)

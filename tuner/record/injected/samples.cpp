@@ -51,6 +51,22 @@ Lengths lengths_of_runs(std::span<const std::byte> copy, std::size_t key_bytes, 
   return lengths;
 }
 
+Lengths share_of_flags(std::span<const std::byte> copy, std::size_t flag_bytes) {
+  Lengths lengths{.samples = 1, .items = copy.size() / flag_bytes};
+  for (std::size_t at = 0; at < copy.size(); at += flag_bytes) {
+    const std::span<const std::byte> flag = copy.subspan(at, flag_bytes);
+    lengths.ends += std::ranges::count(flag, std::byte{0}) == std::ssize(flag) ? 0U : 1U;
+  }
+  return lengths;
+}
+
+Lengths share_of_count(std::span<const std::byte> copy, std::uint64_t items) {
+  std::uint64_t kept = 0;
+  std::memcpy(&kept, copy.data(), std::min(copy.size(), sizeof kept));
+  // The last part of a call that was split gives the count of all its parts.
+  return kept <= items ? Lengths{.samples = 1, .items = items, .ends = kept} : Lengths{};
+}
+
 Lengths lengths_of_segments(std::span<const std::byte> copy, std::size_t offset_bytes, std::uint64_t segments,
                             bool adjacent) {
   // No array is this long, and offsets that say so were not yet written.

@@ -1,4 +1,4 @@
-// Which parts of a call's arrays are looked at, and the lengths of runs or segments that they show.
+// Which parts of a call's arrays are looked at, and the lengths or the share of kept items that they show.
 #pragma once
 
 #include "record/injected/protocol.hpp"
@@ -18,6 +18,11 @@ std::vector<Window> windows_of(std::uint64_t elements, std::uint64_t room);
 
 // `copy` holds the windows one after the other.
 Lengths lengths_of_runs(std::span<const std::byte> copy, std::size_t key_bytes, const std::vector<Window>& windows);
+
+Lengths share_of_flags(std::span<const std::byte> copy, std::size_t flag_bytes);
+
+// `copy` holds the count that a call of so many items wrote.
+Lengths share_of_count(std::span<const std::byte> copy, std::uint64_t items);
 
 // `copy` holds the windows of where the segments begin, and then those of where they end.
 // Segments that are `adjacent` each begin where the last one ends, which gives the call's exact size.

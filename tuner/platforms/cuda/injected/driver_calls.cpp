@@ -61,8 +61,11 @@ void DriverCalls::launch(const KernelLaunch& given, CUstream stream, std::uint32
 }
 
 void DriverCalls::add_launch_steps(std::map<CUpti_CallbackId, Steps>& steps) {
-  const Step count = [](DriverCalls& self, const CUpti_CallbackData& /*call*/) {
+  const Step finish = [](DriverCalls& self, const CUpti_CallbackData& call) {
     self.launches_ += self.is_capturing() ? 0 : 1;
+    is_sampling = true;
+    self.sampler_.finish_launch(call.correlationId);
+    is_sampling = false;
   };
   steps[PRIMTUNE_ID(cuLaunchKernel)] = steps[PRIMTUNE_ID(cuLaunchKernel_ptsz)] = {
       [](DriverCalls& self, const CUpti_CallbackData& call) {
@@ -70,7 +73,7 @@ void DriverCalls::add_launch_steps(std::map<CUpti_CallbackId, Steps>& steps) {
         self.launch({name_in(call), given.f, given.gridDimX, given.kernelParams, given.extra},
                     stream_of(call, given.hStream), call.correlationId);
       },
-      count};
+      finish};
   steps[PRIMTUNE_ID(cuLaunchKernelEx)] = steps[PRIMTUNE_ID(cuLaunchKernelEx_ptsz)] = {
       [](DriverCalls& self, const CUpti_CallbackData& call) {
         if (const auto& given = given_to<cuLaunchKernelEx_params>(call); given.config != nullptr) {
@@ -78,7 +81,7 @@ void DriverCalls::add_launch_steps(std::map<CUpti_CallbackId, Steps>& steps) {
                       stream_of(call, given.config->hStream), call.correlationId);
         }
       },
-      count};
+      finish};
   // A sample's copy has either an id of its own, which this learns, or that of the launch within which it is made.
   steps[PRIMTUNE_ID(cuMemcpyDtoHAsync_v2)].before = [](DriverCalls& self, const CUpti_CallbackData& call) {
     if (is_sampling) {

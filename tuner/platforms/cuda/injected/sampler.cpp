@@ -5,8 +5,30 @@
 #include <sys/mman.h>
 
 #include <bit>
+#include <cstring>
+#include <utility>
 
 namespace primtune::injected {
+namespace {
+
+// The copy that is due behind this thread's launch.
+struct CountCopy {
+  std::uint32_t id = 0;
+  std::uint64_t from = 0;
+  std::size_t bytes = 0;
+  std::byte* to = nullptr;
+  CUstream stream = nullptr;
+};
+thread_local CountCopy due_copy;
+
+// A slot begins with this until its count has come. No count has all of its first 32 bits set.
+constexpr std::uint32_t awaited = ~0U;
+
+bool is_awaited(const std::shared_ptr<std::byte>& slot) {
+  return std::memcmp(slot.get(), &awaited, sizeof awaited) == 0;
+}
+
+} // namespace
 
 // A size is sampled at its 1st, 4th, 16th call and so on, since a program's first data may be unlike the rest.
 std::shared_ptr<std::byte> Sampler::take_slot(const Call& call, std::uint64_t count, std::uint32_t id) {
@@ -25,6 +47,7 @@ std::shared_ptr<std::byte> Sampler::take_slot(const Call& call, std::uint64_t co
         mmap(nullptr, slots * sample_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     memory_ = mapped == MAP_FAILED ? nullptr : static_cast<std::byte*>(mapped);
   }
+  std::erase_if(overdue_, std::not_fn(is_awaited));
   const auto free =
       static_cast<std::size_t>(std::ranges::find_if(taken_, &std::weak_ptr<std::byte>::expired) - taken_.begin());
   if (memory_ == nullptr || free == slots) {
@@ -58,6 +81,33 @@ bool Sampler::queue(const std::vector<Copy>& copies, std::byte* to, CUstream str
   return is_queued;
 }
 
+std::function<void()> Sampler::sample_count(const Launch& launch, Copy copy, const std::shared_ptr<std::byte>& slot,
+                                            CUstream stream, std::uint32_t id) {
+  if (copy.from == 0) {
+    return {};
+  }
+  std::memcpy(slot.get(), &awaited, sizeof awaited);
+  due_copy = {id, copy.from, copy.bytes, slot.get(), stream};
+  return [=, this, call = launch.call] {
+    if (is_awaited(slot)) {
+      overdue_.push_back(slot);
+    } else {
+      call->tally().lengths.add(share_of_count({slot.get(), copy.bytes}, call->count.value_or(0)));
+    }
+  };
+}
+
+void Sampler::finish_launch(std::uint32_t id) {
+  if (due_copy.to == nullptr) {
+    return;
+  }
+  // After a launch that failed, the copy is that of an earlier id.
+  const CountCopy copy = std::exchange(due_copy, {});
+  if (copy.id == id && !queue({{copy.from, copy.bytes}}, copy.to, copy.stream)) {
+    std::memset(copy.to, 0xFE, copy.bytes); // more than any call keeps
+  }
+}
+
 std::function<void()> Sampler::sample(const Launch& launch, const Arguments& arguments, CUstream stream,
                                       std::uint32_t id) {
   const WatchPlan& plan = launch.kernel->plan;
@@ -66,6 +116,9 @@ std::function<void()> Sampler::sample(const Launch& launch, const Arguments& arg
   const std::shared_ptr<std::byte> slot = width == 0 || count == 0 ? nullptr : take_slot(*launch.call, count, id);
   if (!slot) {
     return {};
+  }
+  if (plan.kept_count.bytes != 0) {
+    return sample_count(launch, {arguments.read(*launch.kernel, plan.kept_count).value_or(0), width}, slot, stream, id);
   }
   const bool has_keys = plan.keys.bytes != 0;
   std::vector<std::uint64_t> arrays;
@@ -89,8 +142,12 @@ std::function<void()> Sampler::sample(const Launch& launch, const Arguments& arg
       return;
     }
     const std::span<const std::byte> copy(slot.get(), bytes);
-    call->tally().lengths.add(has_keys ? lengths_of_runs(copy, width, windows)
-                                       : lengths_of_segments(copy, width, count, are_adjacent));
+    Lengths& lengths = call->tally().lengths;
+    if (has_keys) {
+      lengths.add(call->kernel->plan.are_flags ? share_of_flags(copy, width) : lengths_of_runs(copy, width, windows));
+    } else {
+      lengths.add(lengths_of_segments(copy, width, count, are_adjacent));
+    }
     if (keeps_keys_ && has_keys && count >= call->kernel->kept_keys_of) {
       call->kernel->kept_keys_of = count;
       process_.link.write_keys(call->kernel->number, {reinterpret_cast<const char*>(copy.data()), copy.size()});

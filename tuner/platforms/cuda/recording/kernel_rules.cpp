@@ -30,7 +30,7 @@ std::vector<KernelRule> rules_of_tuned_kernels() {
           {"DeviceScanByKeyKernel", {10}, "", 9, 0},
           {"DeviceReduceByKeyKernel", {10, 12}, "", 9, 0},
           {"DeviceRleSweepKernel", {8, 9}, "", 6, 0},
-          {"DeviceSelectSweepKernel", {11}, "", 7, 0},
+          {.kernel = "DeviceSelectSweepKernel", .parameters = {11}, .count = 7, .keys = 0, .flags = 1, .kept_count = 3},
           {"DeviceUniqueByKeySweepKernel", {10}, "", 7, 0},
           {"ReduceByKeyAgent", {10}, "", 8, 0},
           {"UniqueAgent", {7}, "", 4, 0},

@@ -25,6 +25,10 @@ struct KernelRule {
   std::string continues;
   std::string leaves;
 
+  // Further places, in a selection.
+  int flags = none;
+  int kept_count = none;
+
   // A kernel of primtune's own has its arguments in structs. One with offsets takes a job that begins with those, and
   // then a struct of `shape_bytes` that holds the count of segments.
   bool is_native = false;

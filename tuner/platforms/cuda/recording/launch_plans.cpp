@@ -42,23 +42,42 @@ std::size_t key_bytes(const FoundCall& call) {
   return is_plain && call.other == nullptr ? element_bytes(call, {"keys", "input"}) : 0;
 }
 
-// It is 0 unless both ends are arrays of integers of one width.
-std::size_t offset_bytes(const FoundCall& call) {
-  const auto bits = [&](const char* name) {
-    return integer_bits(contiguous_element(call.types.at(name)).value_or(""));
-  };
-  const int width = bits("begin offsets");
-  return width == bits("end offsets") && width <= 64 ? static_cast<std::size_t>(width / 8) : 0;
+bool selects(const FoundCall& call) { return call.other == nullptr && call.types.contains("predicate"); }
+
+// It is 0 unless the call keeps just the items that have a number other than 0 in an array: their flags, or themselves.
+std::size_t flag_bytes(const FoundCall& call) {
+  const std::string& predicate = call.types.at("predicate");
+  const std::string name = call.types.contains("flags") ? "flags" : "input";
+  const bool is_plain = split_template(predicate).is("cub::NullType") || is_identity(predicate);
+  return is_plain && is_number(contiguous_element(call.types.at(name)).value_or("")) ? element_bytes(call, {name}) : 0;
+}
+
+void plan_keys(WatchPlan& plan, Field keys, const FoundCall& call) {
+  plan.keys = keys;
+  plan.are_flags = selects(call);
+  plan.element_bytes = keys.bytes == 0 ? 0 : (plan.are_flags ? flag_bytes(call) : key_bytes(call));
+}
+
+// It is 0 unless the iterator is an array of integers of up to 64 bits.
+std::size_t integer_bytes(const FoundCall& call, const std::string& name) {
+  const int bits = integer_bits(contiguous_element(call.types.at(name)).value_or(""));
+  return bits <= 64 ? static_cast<std::size_t>(bits / 8) : 0;
 }
 
 void plan_samples(WatchPlan& plan, const KernelRule& rule, const FoundCall& call, const Sizes& sizes) {
-  if (const Field keys = pointer_at(rule.keys, sizes); keys.bytes != 0) {
-    plan.keys = keys;
-    plan.element_bytes = key_bytes(call);
+  if (selects(call) && flag_bytes(call) == 0) {
+    const std::size_t width = integer_bytes(call, "count of selected items");
+    plan.kept_count = pointer_at(rule.kept_count, sizes);
+    plan.element_bytes = plan.kept_count.bytes != 0 && width >= 4 ? width : 0;
+  } else if (rule.keys != KernelRule::none) {
+    plan_keys(plan, pointer_at(call.types.contains("flags") ? rule.flags : rule.keys, sizes), call);
   } else if (rule.offsets != KernelRule::none) {
     plan.begins = rule.is_native ? Field{0, 0, sizeof(void*)} : pointer_at(rule.offsets, sizes);
     plan.ends = rule.is_native ? Field{0, sizeof(void*), sizeof(void*)} : pointer_at(rule.offsets + 1, sizes);
-    plan.element_bytes = plan.begins.bytes != 0 && plan.ends.bytes != 0 ? offset_bytes(call) : 0;
+    const std::size_t width = integer_bytes(call, "begin offsets");
+    const bool are_arrays =
+        plan.begins.bytes != 0 && plan.ends.bytes != 0 && width == integer_bytes(call, "end offsets");
+    plan.element_bytes = are_arrays ? width : 0;
   }
 }
 
@@ -93,8 +112,8 @@ WatchPlan plan_by_rule(const LaunchedKernel& kernel, const KernelRule& rule, con
   return plan;
 }
 
-// run_tiles takes a job, its storage and a GridWork. A job's first member is its input, and its last is its count.
-// No name tells how much padding follows that, so each possible place is read, and the grid says which is right.
+// run_tiles takes a job, its storage and a GridWork. A job's first member is its keys or flags, and its last is its
+// count. No name tells how much padding follows that, so each possible place is read, and the grid says which is right.
 WatchPlan plan_native(const LaunchedKernel& kernel, const Sizes& sizes) {
   WatchPlan plan{.is_watched = true};
   if (sizes.size() != 3 || sizes[0] < 2 * sizeof(void*) || sizes[2] != sizeof(native::GridWork) || !kernel.call) {
@@ -116,8 +135,7 @@ WatchPlan plan_native(const LaunchedKernel& kernel, const Sizes& sizes) {
   for (std::size_t from_end = width; plan.tile != 0 && from_end <= alignment; from_end += width) {
     plan.counts.push_back({0, sizes[0] - from_end, width});
   }
-  plan.keys = {0, 0, sizeof(void*)};
-  plan.element_bytes = key_bytes(*kernel.call);
+  plan_keys(plan, {0, 0, sizeof(void*)}, *kernel.call);
   return plan;
 }
 
