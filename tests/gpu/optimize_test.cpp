@@ -1,4 +1,5 @@
-// `primtune optimize` on the example application, with the real driver and CUPTI.
+// `primtune optimize` on the example application and on a program of selections and segmented calls, with the real
+// driver and CUPTI.
 #include "gpu/on_a_gpu.hpp"
 
 #include <nlohmann/json.hpp>
@@ -47,6 +48,34 @@ TEST_F(OptimizeOnAGpu, NativeKernelsGain) {
   const nlohmann::json decisions = optimize_example("-DPRIMTUNE_NATIVE");
   EXPECT_TRUE(std::ranges::any_of(decisions, [](const nlohmann::json& each) { return each.at("is_row").get<bool>(); }));
   EXPECT_THAT(primtune({"inspect", "--db", "primtune.db", "sales"}).err, HasSubstr("its call is unchanged"));
+}
+
+TEST_F(OptimizeOnAGpu, TriesSelectionsAndSegmentedCallsAndKeepsTheirResults) {
+  if (info_.arch < Arch{80}) {
+    GTEST_SKIP() << "the native kernels need sm_80";
+  }
+  const std::string build =
+      fmt::format("{} -arch={} --extended-lambda -o app {}", shell_word(builder_->toolchain().driver),
+                  info_.arch.name(), shell_word(source_path("tests/gpu/programs/hot_selections.cu")));
+  ASSERT_TRUE(exits(run({"sh", "-c", build}), 0));
+  const std::string stock = run({"./app"}).out;
+
+  // The flags are sampled, and so is the count behind the predicate.
+  ASSERT_TRUE(exits(primtune({"record", "--", "./app"}), 0));
+  EXPECT_THAT(read_file(path("recorded.json")),
+              ::testing::AllOf(HasSubstr(R"("percent":50,)"), HasSubstr(R"("percent":30,)")));
+
+  const Ran ran =
+      primtune({"optimize", "--limit", "4", "--build", build + " -I generated -DPRIMTUNE_NATIVE", "--", "./app"});
+  ASSERT_TRUE(exits(ran, 0));
+  EXPECT_THAT(ran.err, Not(HasSubstr("skipped")));
+  EXPECT_EQ(occurrences(ran.err, "dropped"), occurrences(ran.err, "it leaves such a call to stock")) << ran.err;
+  EXPECT_GT(occurrences(ran.out, stock), 2);
+  EXPECT_EQ(occurrences(ran.out, stock), occurrences(ran.out, "results:\n"));
+  EXPECT_EQ(run({"./app"}).out, stock);
+  const nlohmann::json decisions = nlohmann::json::parse(primtune({"show", "--json"}).out).at("decisions");
+  EXPECT_EQ(decisions.size(), 8) << ran.out;
+  EXPECT_TRUE(std::ranges::any_of(decisions, [](const nlohmann::json& each) { return each.at("is_row").get<bool>(); }));
 }
 
 } // namespace

@@ -142,7 +142,7 @@ protected:
     write_file(path("moved.cu"),
                "int unrelated() { return 1; }\n" + read_file(source_path("tests/record/programs/hot_calls.cu")));
     for (const auto& [flag, note] : {std::pair("-DFACTOR=3", "is unchanged"), {"-DFACTOR=7", "has changed"}}) {
-      write_build({flag}, "moved.cu");
+      write_build({flag, "-I", source_path("tests/record/programs")}, "moved.cu");
       ASSERT_TRUE(exits(run({"sh", "build.sh"}), 0));
       EXPECT_EQ(tuned_writes(), 20);
       EXPECT_EQ(occurrences(notes(), std::string("in scans#1) for sm_90: its call ") + note), 2) << notes();
@@ -157,16 +157,32 @@ protected:
     EXPECT_LE(builds(), 4);
     EXPECT_THAT(ran.out, Not(HasSubstr("failed")));
     EXPECT_THAT(ran.err, Not(HasSubstr("dropped")));
-    const json decisions = shown().at("decisions");
-    EXPECT_THAT(
-        mapped(decisions, [](const json& each) { return split(each.at("workload").get<std::string>(), '@')[0]; }),
-        ::testing::UnorderedElementsAre("native_scan.any32.any", "native_rbk.any32.any128.any",
-                                        "native_rbk.any32.any32.any", "native_rle.any32.any32",
-                                        "native_ntr.any32.any32"))
+    EXPECT_THAT(classes_decided(),
+                ::testing::UnorderedElementsAre("native_scan.any32.any", "native_rbk.any32.any128.any",
+                                                "native_rbk.any32.any32.any", "native_rle.any32.any32",
+                                                "native_ntr.any32.any32"))
         << ran.out;
     EXPECT_THAT(ran.out, ::testing::ContainsRegex("in runs#1 +native_rbk[^\n]*x +stock; from 2\\^19 native"));
     EXPECT_GT(tuned_writes(), 0);
     EXPECT_EQ(tuned_writes("stock"), 0);
+  }
+
+  // Returns the table. The runs without the rows must launch on the program's outputs just what stock does.
+  std::string optimize_selections_and_segments(const Strings& flags, const std::string& limit) {
+    write_build(quickly() + flags, source_path("tests/record/programs/selections_and_segments.cu"));
+    const Ran ran = optimize_app(limit);
+    EXPECT_TRUE(exits(ran, 0));
+    const std::string stock = run({"env", "PRIMTUNE_OWN_ROWS=stock", "./app"}).out;
+    EXPECT_THAT(stock, ::testing::AllOf(HasSubstr("ends in half 1"), Not(HasSubstr("tuned"))));
+    EXPECT_TRUE(ran.out.starts_with(stock + stock + stock)) << ran.out;
+    EXPECT_THAT(ran.out, Not(::testing::AnyOf(HasSubstr("failed"), HasSubstr("ends in half 0"))));
+    EXPECT_EQ(occurrences(ran.err, "dropped"), occurrences(ran.err, "it leaves such a call to stock")) << ran.err;
+    return ran.out.substr(std::min(ran.out.rfind("\ncall "), ran.out.size()));
+  }
+
+  [[nodiscard]] Strings classes_decided() const {
+    return mapped(shown().at("decisions"),
+                  [](const json& each) { return split(each.at("workload").get<std::string>(), '@')[0]; });
   }
 };
 
@@ -196,6 +212,18 @@ TEST_F(Optimize, TriesPoliciesAndNativeKernelsOnEveryOperation) {
   EXPECT_EQ(tuned_writes("off"), 2 * 20); // a native call has two launches
 }
 
+TEST_F(Optimize, TriesASelectionAndSegmentedCallsWithoutTouchingTheirOutputs) {
+  const std::string table = optimize_selections_and_segments({"-DPRIMTUNE_NATIVE"}, "1");
+  EXPECT_THAT(classes_decided(), ::testing::UnorderedElementsAre("native_select.any32", "native_segreduce.any32.any",
+                                                                 "native_segsort.any16.any32"));
+  EXPECT_THAT(table, ::testing::ContainsRegex("native_segreduce[^\n]*x +stock; from 2\\^13 segments native"));
+  EXPECT_THAT(table, ::testing::ContainsRegex("native_segsort[^\n]*x +stock; from 2\\^11 segments native"));
+  EXPECT_THAT(run({"./app"}).out,
+              ::testing::AllOf(HasSubstr("peaks\nwrites tuned"), HasSubstr("halves\nwrites tuned")));
+  // With as many items and few segments, the sort is below its row.
+  EXPECT_THAT(run({"./app", "few"}).out, HasSubstr("halves\nwrites stock"));
+}
+
 class OptimizedOnEachCccl : public Optimize, public ::testing::WithParamInterface<std::string> {};
 
 TEST_P(OptimizedOnEachCccl, EveryOperation) {
@@ -214,6 +242,17 @@ TEST_P(OptimizedOnEachCccl, AScanByKey) {
   EXPECT_EQ(tuned_writes("stock"), 0);
 }
 
+TEST_P(OptimizedOnEachCccl, EverySelectionAndSegmentedCall) {
+  const std::string table = optimize_selections_and_segments(
+      {"-I", build_path("cccl", Programs::plain) / GetParam(), "-DEVERY_CALL", "-DPRIMTUNE_NATIVE"}, "2");
+  EXPECT_THAT(classes_decided(), ::testing::UnorderedElementsAre(
+                                     "native_select.any32", "native_flagged.any8.any16", "native_flagged.any32.any64",
+                                     "native_unique.any64", "native_ubk.any64.any32", "native_segreduce.any32.any",
+                                     "native_segsort.any16.any32", "native_segsort.any32.any64"))
+      << table;
+  EXPECT_THAT(table, Not(::testing::AnyOf(HasSubstr("not confirmed"), HasSubstr("not tried"))));
+}
+
 INSTANTIATE_TEST_SUITE_P(Cccl, OptimizedOnEachCccl, ::testing::Values("2.8", "3.2", "3.4", "3.5"), version_test_name);
 
 // Such a program cannot be linked to the made-up runtime, so only its objects are built.
@@ -228,6 +267,15 @@ TEST_F(OptimizedBuilds, TrialsAndRowsCompileAsRelocatableCodeForTwoArchitectures
                                    shell_word(source_path("tests/record/programs/hot_calls.cu")));
   ASSERT_TRUE(exits(optimize_app("2"), 0));
   EXPECT_THAT(read_file(path("app.o")), HasSubstr("run_tiles"));
+}
+
+TEST_F(OptimizedBuilds, WithoutNativeKernelsOnlyCallsThatAreNotInPlaceAreTried) {
+  const std::string table = optimize_selections_and_segments({"-DEVERY_CALL"}, "3");
+  EXPECT_THAT(classes_decided(),
+              ::testing::UnorderedElementsAre("select.any32", "flagged.any32.any64", "ubk.any64.any32",
+                                              "segreduce.any32.any", "segsort.any16.any32", "segsort.any32.any64"))
+      << table;
+  EXPECT_EQ(occurrences(table, "it takes a row only in a build with -DPRIMTUNE_NATIVE"), 2) << table;
 }
 
 TEST_F(Optimize, AFailedBuildShowsItsOutputAndLeavesTheHeaders) {

@@ -54,11 +54,12 @@ struct Operation {
   std::vector<int> widest_classes;
   // Of the files in kernels/harness that run its stand-ins and iterators, if those of `stem` take only arrays.
   std::string stand_in_stem;
-  // Whether the headers can try candidates on it inside a program, which gives it own rows. It needs class rows.
-  bool has_trials = false;
+  // As `widest_classes`, for the own rows of calls in a program. Empty unless the headers can try candidates there.
+  std::vector<int> widest_own;
   std::optional<OtherApi> other_api;
   InputKind inputs;
-  // In the order in which its adapter hands them to the router.
+  // In the order in which its adapter hands them to the router. The last is the size that `record` counts, and the only
+  // one by which own rows choose.
   std::vector<RunTimeValue> chooses_by{item_count()};
   Layout (*layout)(const Workload& workload) = nullptr;
   // Why a well-formed name is still no workload. It may be null.

@@ -116,7 +116,8 @@ Row parse_row(const Workload& workload, const std::string& text) {
 }
 
 std::string brief_row(const Workload& workload, const Row& row) {
-  const std::string& by = workload.operation->chooses_by.at(row.by).name;
+  const std::vector<RunTimeValue>& values = workload.operation->chooses_by;
+  const std::string& by = (workload.is_own() ? values.back() : values.at(row.by)).name;
   const std::string unit = by == item_count().name ? "" : by + " ";
   Strings parts;
   for (const auto& [from, each] : row.classes) {

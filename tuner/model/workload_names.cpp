@@ -65,8 +65,9 @@ void reject_if_only_a_start(const std::string& name) {
 Strings built_in_arguments(const Workload& workload, std::size_t place) {
   const Operation& operation = *workload.operation;
   const auto& [name, kind, iterators] = operation.parameters[place];
-  if (workload.is_class() && !operation.widest_classes.empty()) {
-    return class_arguments(kind, operation.widest_classes[place]);
+  if (const std::vector<int>& widest = workload.is_own() ? operation.widest_own : operation.widest_classes;
+      workload.is_class() && !widest.empty()) {
+    return class_arguments(kind, widest[place]);
   }
   Strings valid = valid_arguments(kind);
   if (kind == ParameterKind::op) {

@@ -64,9 +64,8 @@ public:
 
 private:
   [[nodiscard]] double prior(const Policy& policy) const {
-    constexpr std::uint64_t fills_a_gpu = two_to(22);
-    return hot_.sizes.rbegin()->second.items < fills_a_gpu ? implementation_.prior_when_small(hot_.workload(), policy)
-                                                           : implementation_.prior(hot_.workload(), policy);
+    return hot_.fills_a_gpu ? implementation_.prior(hot_.workload(), policy)
+                            : implementation_.prior_when_small(hot_.workload(), policy);
   }
 
   [[nodiscard]] Policy with_best_details(Policy best) const {

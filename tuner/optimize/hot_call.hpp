@@ -31,8 +31,9 @@ struct HotCall {
   Provenance provenance;
   double share = 0;
   std::string stock_kernel;
-  std::map<int, Cell> sizes; // at which it is tried, by their ranges
-  int stock_tile = 0;        // 0 unless a smaller one would make its sums less repeatable
+  std::map<int, Cell> sizes; // at which it is tried, by their ranges. A call with segments counts those.
+  bool fills_a_gpu = false;
+  int stock_tile = 0; // 0 unless a smaller one would make its sums less repeatable
   bool takes_policies = false;
   bool has_other_rows = false;
 

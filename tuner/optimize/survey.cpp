@@ -15,7 +15,15 @@ constexpr std::size_t most_sizes = 6;
 
 using Offers = std::map<std::string, injected::OfferedCall>; // by each of their kernels
 
-bool has_own_rows(const RecordedCall& call) { return call.compiled && call.compiled->signature->operation->has_trials; }
+bool has_own_rows(const RecordedCall& call) {
+  return call.compiled && !call.compiled->signature->operation->widest_own.empty();
+}
+
+// Whether any build with the headers would offer it, as far as its kernel's name tells.
+bool is_always_offered(const RecordedCall& call) {
+  return has_own_rows(call) && call.compiled->takes_policies() &&
+         !(call.compiled->its_class.workload.empty() && call.compiled->its_class.unknown.empty());
+}
 
 Offers offers_of_a_run(const OptimizeSettings& settings, const std::string& stamp) {
   Offers offers;
@@ -41,14 +49,14 @@ Offers offers_of_a_run(const OptimizeSettings& settings, const std::string& stam
 std::optional<Workload> class_of_offer(const injected::OfferedCall& offer, Arch arch) {
   const std::vector<const Operation*> all = operations();
   const auto operation = std::ranges::find(all, offer.stem, &Operation::stem);
-  if (operation == all.end() || !(*operation)->has_trials) {
+  if (operation == all.end() || (*operation)->widest_own.empty()) {
     throw bad_input("the program reported a call of '{}', which is no operation", printable(offer.stem.substr(0, 50)));
   }
   const OptIn* opt_in = opt_ins().front();
   Workload workload{.operation = *operation,
                     .opt_in = offer.has_opt_in && arch >= opt_in->oldest ? opt_in : nullptr,
                     .own_name = name_text(offer.name)};
-  for (const int widest : (*operation)->widest_classes) {
+  for (const int widest : (*operation)->widest_own) {
     const std::size_t place = workload.arguments.size();
     const int bytes = widest == 0 ? 0 : offer.widths.at(place);
     if (widest != 0 && (bytes == 0 || bytes > widest)) {
@@ -71,6 +79,15 @@ std::map<int, Cell> hot_sizes(const RecordedCall& call) {
     }
   }
   return sizes;
+}
+
+// By its items where samples tell those, since few segments may hold many.
+bool fills_a_gpu(const RecordedCall& call) {
+  const double least_time = least_share * call.nanoseconds();
+  return std::ranges::any_of(call.sizes, [&](const RecordedSize& size) {
+    return static_cast<double>(size.nanoseconds) >= least_time &&
+           size.items.value_or(static_cast<double>(size.least)) >= static_cast<double>(two_to(22));
+  });
 }
 
 Provenance provenance_of(const OptimizeSettings& settings, const injected::OfferedCall& offer,
@@ -115,7 +132,8 @@ public:
       return "its items are too wide, or cannot be copied as bytes";
     }
     if (!offer.takes_policies && workload->opt_in == nullptr) {
-      return "only primtune's own kernels can replace its kernel, and this GPU is too old for them";
+      return offer.has_opt_in ? "only primtune's own kernels can replace its kernel, and this GPU is too old for them"
+                              : needs_the_opt_in();
     }
     const auto is_the_same = [&](const HotCall& each) { return each.workload().own_name == workload->own_name; };
     if (std::ranges::any_of(survey.hot, is_the_same) || survey.hot.size() == most_hot_calls) {
@@ -129,14 +147,19 @@ public:
     const auto tile =
         std::min<std::uint64_t>(offer.items / std::max<std::uint64_t>(1, offer.kernels.at(*kernel)), 1 << 20);
     survey.hot.push_back({Call::first_of(*workload), provenance_of(settings_, offer, *workload), share, *kernel, sizes,
-                          offer.rounds ? static_cast<int>(tile) : 0, offer.takes_policies, offer.has_other_rows});
+                          fills_a_gpu(call), offer.rounds ? static_cast<int>(tile) : 0, offer.takes_policies,
+                          offer.has_other_rows});
     return std::nullopt;
   }
 
 private:
+  static std::string needs_the_opt_in() {
+    return fmt::format("it takes a row only in a build with -D{}", opt_ins().front()->macro);
+  }
+
   static std::string why_not_offered(const RecordedCall& call) {
     if (call.compiled && !call.compiled->takes_policies()) {
-      return fmt::format("it takes a row only in a build with -D{}", opt_ins().front()->macro);
+      return needs_the_opt_in();
     }
     return "its source was built without the headers, or they do not reach such a call";
   }
@@ -166,7 +189,7 @@ Survey survey_program(const OptimizeSettings& settings, ProgramBuilds& builds) {
   const auto may_be_tuned = [&](const RecordedCall& call) { return is_hot(call) && has_own_rows(call); };
   const Offers offers = std::ranges::any_of(profile.calls, may_be_tuned) ? offers_of_a_run(settings, stamp) : Offers{};
   if (offers.empty() && std::ranges::any_of(profile.calls, [&](const RecordedCall& call) {
-        return may_be_tuned(call) && call.compiled->takes_policies();
+        return is_hot(call) && is_always_offered(call);
       })) {
     throw not_built_with_headers(settings, "none of the program's calls went through primtune's headers");
   }

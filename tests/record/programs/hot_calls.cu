@@ -1,4 +1,4 @@
-// The calls that `primtune optimize` is tested on. Only their outputs are in managed memory.
+// The calls that `primtune optimize` is tested on.
 #include <cub/device/device_scan.cuh>
 #include <thrust/iterator/transform_iterator.h>
 
@@ -11,43 +11,13 @@
 #include <thrust/reduce.h>
 #endif
 
-#include <cstdio>
+#include "made_up_calls.cuh"
 
 #ifndef FACTOR
 #define FACTOR 3
 #endif
 
 namespace {
-
-constexpr int many = 1 << 20;
-
-template <class T> T* input() {
-  void* memory = nullptr;
-  cudaMalloc(&memory, many * sizeof(T));
-  return static_cast<T*>(memory);
-}
-
-template <class T> T* output() {
-  void* memory = nullptr;
-  cudaMallocManaged(&memory, many * sizeof(T));
-  return static_cast<T*>(memory);
-}
-
-template <class Call> void make(const char* name, int times, Call call) {
-  size_t bytes = 0;
-  call(nullptr, bytes);
-  void* storage = nullptr;
-  cudaMalloc(&storage, bytes);
-  for (int i = 0; i < times; ++i) {
-    std::printf("%s\n", name);
-    if (call(storage, bytes) != cudaSuccess) {
-      std::printf("failed\n");
-    }
-  }
-}
-
-#define MAKE(NAME, TIMES, FUNCTION, ...)                                                                               \
-  make(NAME, TIMES, [&](void* storage, size_t& bytes) { return FUNCTION(storage, bytes, __VA_ARGS__); })
 
 // The lambdas have one shape, and so their scans have one key.
 void scans() {

@@ -64,6 +64,13 @@ void launch(const json& step) {
     if (step.value("fails", false)) {
       return CUDA_ERROR_INVALID_CLUSTER_SIZE;
     }
+    // In its turn among the copies, it may write a number to the start of an array.
+    if (step.contains("writes")) {
+      const std::scoped_lock lock(gpu().mutex);
+      gpu().copies.emplace_back([to = arrays.at(step.at("to")).data(), number = step.at("writes").get<int>()] {
+        std::memcpy(to, &number, sizeof number);
+      });
+    }
     if (captured != nullptr) {
       captured->push_back(&node);
     } else {

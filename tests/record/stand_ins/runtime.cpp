@@ -1,7 +1,8 @@
 // A CUDA runtime on the made-up driver, for programs that nvcc built with --no-compress. No kernel runs, and each takes
 // a time that grows with its blocks. It prints each launch that is given managed memory, which is for a program's
-// outputs. The nth kernel of primtune's that any run launches has the fault that the nth letter of MADE_UP_FAULTS
-// names: w gives a wrong output, c crashes, h hangs, and k ends primtune as Ctrl-C would.
+// outputs, or twice the same pinned memory, which is for its calls in place. The nth kernel of primtune's that any run
+// launches has the fault that the nth letter of MADE_UP_FAULTS names: w gives a wrong output, c crashes, h hangs, and k
+// ends primtune as Ctrl-C would.
 #include "record/stand_ins/gpu.hpp"
 
 #include <cuda_runtime_api.h>
@@ -23,6 +24,7 @@ std::map<const void*, Kernel>& registered() {
 }
 
 std::set<void*> outputs;
+std::set<void*> in_place;
 cudaLaunchConfig_t configured;
 
 // Each is in the PTX as ".param .u64 NAME" or ".param .align 8 .b8 NAME[24]".
@@ -41,20 +43,19 @@ std::vector<std::size_t> parameter_bytes_of(const std::string& kernel) {
   return all;
 }
 
-void* first_among(const std::set<void*>& allocations, const Node& node) {
+std::vector<void*> arguments_among(const std::set<void*>& allocations, const Node& node) {
+  std::vector<void*> found;
   for (std::size_t at = 0; at < node.packed.size(); at += sizeof(void*)) {
     void* word = nullptr;
     std::memcpy(static_cast<void*>(&word), &node.packed[at], sizeof word);
-    if (allocations.contains(word)) {
-      return word;
-    }
+    found.insert(found.end(), allocations.count(word), word);
   }
-  return nullptr;
+  return found;
 }
 
 bool is_tuned(const Node& node) {
-  return node.kernel.name.find("3rowILi900E") != std::string::npos ||
-         node.kernel.name.find("run_tiles") != std::string::npos;
+  return node.kernel.name.find("rowILi900E") != std::string::npos ||
+         node.kernel.name.starts_with("_ZN8primtune6native");
 }
 
 void strike(const Node& node) {
@@ -72,7 +73,7 @@ void strike(const Node& node) {
   }
   const char fault = place < std::strlen(faults) ? faults[place] : '-';
   if (fault == 'w') {
-    *static_cast<char*>(first_among(gpu().scratch, node)) = 0;
+    *static_cast<char*>(arguments_among(gpu().scratch, node).at(0)) = 0;
   } else if (fault == 'c' || fault == 'h') {
     gpu().state = fault == 'c' ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_ERROR_NOT_READY;
   } else if (fault == 'k') {
@@ -103,7 +104,7 @@ cudaError_t launch_kernel(const void* function, dim3 grid, void** arguments, cud
                   gpu().graphs_in_capture.at(stream)->push_back(&node);
                   return CUDA_SUCCESS;
                 }
-                if (first_among(outputs, node) != nullptr) {
+                if (!arguments_among(outputs, node).empty() || arguments_among(in_place, node).size() > 1) {
                   std::cout << "writes " << (is_tuned(node) ? "tuned" : "stock") << '\n' << std::flush;
                 }
                 strike(node);
@@ -160,6 +161,9 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t /*stream*/, cudaStreamCaptureStat
 cudaError_t cudaMalloc(void** memory, size_t bytes) { return answer(memory, std::calloc(bytes, 1)); }
 cudaError_t cudaMallocManaged(void** memory, size_t bytes, unsigned /*flags*/) {
   return answer(memory, *outputs.insert(std::calloc(bytes, 1)).first);
+}
+cudaError_t cudaMallocHost(void** memory, size_t bytes) {
+  return answer(memory, *in_place.insert(std::calloc(bytes, 1)).first);
 }
 cudaError_t cudaFree(void* /*memory*/) { return cudaSuccess; }
 cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind /*kind*/,

@@ -15,7 +15,7 @@ inline const Operation& encode_operation() {
       .standard_workloads = {"i8.i32", "i16.i32", "i32.i32", "i64.i32", "i128.i32", "i8.i64", "i16.i64", "i32.i64",
                              "i64.i64", "i128.i64"},
       .widest_classes = {16, 8},
-      .has_trials = true,
+      .widest_own = {16, 8},
       .inputs = runs_of_keys(),
       .layout = [](const Workload& workload) -> Layout {
         using Role = BufferLayout::Role;

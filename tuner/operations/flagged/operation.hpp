@@ -13,6 +13,7 @@ inline const Operation& flagged_operation() {
       .parameters = {{"Flag", ParameterKind::element}, {"T", ParameterKind::element, {IteratorKind::counting}}},
       .extended_workloads = {"i8.i16", "i8.i32", "i8.i64", "i8.counting_i64"},
       .widest_classes = {8, 32},
+      .widest_own = {8, 32},
       .inputs = shares_kept(),
       .layout = [](const Workload& workload) -> Layout {
         using Role = BufferLayout::Role;

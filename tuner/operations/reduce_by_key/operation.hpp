@@ -17,7 +17,7 @@ inline const Operation& reduce_by_key_operation() {
       .standard_workloads = {"i32.i32.sum", "i32.i64.sum", "i32.f32.sum", "i32.f64.sum", "i64.i32.sum", "i64.i64.sum",
                              "i64.f32.sum", "i64.f64.sum", "i16.i32.sum", "i32.f32.std_plus"},
       .widest_classes = {16, 32, 0},
-      .has_trials = true,
+      .widest_own = {16, 32, 0},
       // Thrust compiles each call for both widths of count, and one kernel for the wider serves them.
       .other_api = OtherApi{"thrust", "through_thrust", "offset64"},
       .inputs = runs_of_keys(),

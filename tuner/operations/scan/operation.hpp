@@ -14,7 +14,7 @@ inline const Operation& scan_operation() {
                                                           "f16.sum", "bf16.sum", "f32.sum", "f64.sum", "i32.max",
                                                           "f32.max", "i64.std_plus", "f32.std_plus"},
                                    .widest_classes = {32, 0},
-                                   .has_trials = true,
+                                   .widest_own = {32, 0},
                                    .layout = [](const Workload& workload) -> Layout {
                                      using Role = BufferLayout::Role;
                                      return {.buffers = {buffer_of(workload, 0, "input", Role::input),

@@ -16,7 +16,7 @@ inline const Operation& scan_by_key_operation() {
                                    .extended_workloads = {"i32.i32.sum", "i64.i64.sum", "i32.f32.sum", "i64.f32.sum"},
                                    .widest_classes = {16, 32, 0},
                                    .stand_in_stem = "scan_by_key_stand_in",
-                                   .has_trials = true,
+                                   .widest_own = {16, 32, 0},
                                    .inputs = runs_of_keys(),
                                    .layout = [](const Workload& workload) -> Layout {
                                      using Role = BufferLayout::Role;

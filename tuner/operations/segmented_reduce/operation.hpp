@@ -36,6 +36,7 @@ inline const Operation& segmented_reduce_operation() {
       .extended_workloads = {"bf16.sum", "f32.sum", "f64.sum", "f32.max", "f32.argmax"},
       .widest_classes = {32, 0},
       .stand_in_stem = "segmented_stand_in",
+      .widest_own = {32, 0},
       .inputs = reduced_inputs(),
       .chooses_by = {number_of_segments()},
       .layout = [](const Workload& workload) -> Layout {

@@ -32,6 +32,7 @@ inline const Operation& segmented_sort_operation() {
                                    .header = "tuning_segmented_sort",
                                    .parameters = {{"Key", ParameterKind::element}, {"Value", ParameterKind::element}},
                                    .extended_workloads = {"bf16.i64", "f32.i64", "i64.i64"},
+                                   .widest_own = {8, 16},
                                    .other_api = sort_by_size(),
                                    .inputs = sorted_inputs(),
                                    .chooses_by = {item_count(), number_of_segments()},

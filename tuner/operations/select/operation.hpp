@@ -35,6 +35,7 @@ inline const Operation& select_operation() {
                                    .parameters = {{"T", ParameterKind::element}},
                                    .extended_workloads = {"i8", "i32", "i64"},
                                    .widest_classes = {32},
+                                   .widest_own = {32},
                                    .inputs = shares_kept(),
                                    .layout = [](const Workload& workload) -> Layout {
                                      using Role = BufferLayout::Role;

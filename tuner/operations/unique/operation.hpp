@@ -14,6 +14,7 @@ inline const Operation& unique_operation() {
                                    .extended_workloads = {"i8", "i32", "i64", "f32"},
                                    .widest_classes = {32},
                                    .stand_in_stem = "unique_stand_in",
+                                   .widest_own = {32},
                                    .other_api = OtherApi{"thrust", "through_thrust", "offset64", "unique_stand_in"},
                                    .inputs = runs_of_keys(),
                                    .layout = [](const Workload& workload) -> Layout {

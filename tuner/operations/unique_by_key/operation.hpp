@@ -15,6 +15,7 @@ inline const Operation& unique_by_key_operation() {
       .extended_workloads = {"i32.i32", "i32.i64", "i64.i64"},
       .widest_classes = {16, 32},
       .stand_in_stem = "unique_by_key_stand_in",
+      .widest_own = {16, 32},
       .inputs = runs_of_keys(),
       .layout = [](const Workload& workload) -> Layout {
         using Role = BufferLayout::Role;

@@ -39,30 +39,40 @@ std::string render_namespace(const Workload& kind, const Coverage& coverage, con
                             {"LOOKUPS", join(lookups, ", ")}});
 }
 
+// The lines that include what makes rows of these workloads' tunings.
+std::string render_lookups(const std::vector<Workload>& workloads) {
+  std::set<std::string> includes;
+  for (const Workload& workload : workloads) {
+    includes.insert(fmt::format("#include \"detail/{}\"", workload.library().row_lookup()));
+  }
+  return join({includes.begin(), includes.end()}, "\n");
+}
+
 // One data header, for some operations in one kind of build.
 std::string render_data(const std::vector<Workload>& kinds, const Coverage& coverage, const Choices& rows,
                         const Gaps& gaps) {
-  std::set<std::string> includes;
-  std::string text;
+  std::string text = fill("tuning", {{"INCLUDES", render_lookups(kinds)}});
   for (const Workload& kind : kinds) {
-    includes.insert(fmt::format("#include \"detail/{}\"", kind.library().row_lookup()));
     text += render_namespace(kind, coverage, rows, gaps);
   }
-  return fill("tuning", {{"INCLUDES", join({includes.begin(), includes.end()}, "\n")}}) + text;
+  return text;
 }
 
 std::string render_own_data(const Coverage& coverage, const Choices& rows, const Gaps& gaps) {
   std::map<std::string, std::set<std::string>> names;
+  std::vector<Workload> workloads;
   for (const auto& [key, choice] : rows) {
     if (const auto& own = choice.call.workload.custom->own_call) {
       names[own->key].insert(choice.call.workload.own_name);
+      workloads.push_back(choice.call.workload);
     }
   }
   std::string lists;
   for (const auto& [key, of_key] : names) {
     lists += fmt::format("template <> struct names_of<0x{}> : names<0x{}> {{}};\n", key, fmt::join(of_key, ", 0x"));
   }
-  std::string text = fill("own", {{"NAMES", lists}}) + render_namespace({}, coverage, rows, gaps);
+  std::string text = fill("own", {{"INCLUDES", render_lookups(workloads)}, {"NAMES", lists}}) +
+                     render_namespace({}, coverage, rows, gaps);
   for (const OptIn* opt_in : opt_ins()) {
     text += render_namespace({.opt_in = opt_in}, coverage, rows, gaps);
   }

@@ -4,6 +4,12 @@
 #include "../reduce.cuh"
 #include "call.cuh"
 
+#ifdef PRIMTUNE_TRIAL
+#include "../trial/segmented_reduce.cuh"
+#elif PRIMTUNE_HAS_OWN_ROWS
+#include "../own/segmented_reduce.cuh"
+#endif
+
 #include <cub/iterator/arg_index_input_iterator.cuh>
 
 namespace primtune::segmented_reduce {
@@ -27,7 +33,7 @@ using exact_rows = detail::rows_if<
     Tunings<detail::canonical_t<T>, detail::canonical_op_t<Op, T>, detail::offset_width_t<Offset>>>;
 
 template <class In, class Out, class Begins, class Ends, class Index, class Op, class Init, class Accum>
-using call_rows = PRIMTUNE_USUAL_ROWS(segmented_reduce, In, Out, Begins, Ends, Index, Op, Init, Accum);
+using call_rows = PRIMTUNE_ROWS(segmented_reduce, In, Out, Begins, Ends, Index, Op, Init, Accum);
 
 } // namespace primtune::segmented_reduce
 
@@ -60,8 +66,8 @@ namespace detail::segmented_reduce {
                                     ours::raw(ends), op, init, PRIMTUNE_LONGEST_SEGMENT(longest) stream,               \
                                     ours::selector<Stock, decltype(taken)>{});                                         \
     };                                                                                                                 \
-    return ours::route<Rows>(through_cub, storage, bytes, segments, stream, ours::raw(in), ours::raw(out),             \
-                             ours::raw(begins), ours::raw(ends), op, init);                                            \
+    return ours::route<ours::told_t<Rows, Stock>>(through_cub, storage, bytes, segments, stream, ours::raw(in),        \
+                                                  ours::raw(out), ours::raw(begins), ours::raw(ends), op, init);       \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -80,10 +86,10 @@ namespace detail {
 
 template <class Hub, class In, class Out, class Begins, class Ends, class Index, class Op, class Init, class Accum>
 struct primtune_segmented_reduce {
-  template <class Rows>
-  using with = DispatchSegmentedReduce<::primtune::detail::raw_t<In>, ::primtune::detail::raw_t<Out>,
-                                       ::primtune::detail::raw_t<Begins>, ::primtune::detail::raw_t<Ends>, Index, Op,
-                                       Init, Accum, ::primtune::detail::overlay_hub<Hub, Rows>>;
+  template <class Rows, class To = ::primtune::detail::raw_t<Out>>
+  using with = DispatchSegmentedReduce<::primtune::detail::raw_t<In>, To, ::primtune::detail::raw_t<Begins>,
+                                       ::primtune::detail::raw_t<Ends>, Index, Op, Init, Accum,
+                                       ::primtune::detail::overlay_hub<Hub, Rows>>;
 };
 
 template <class Hub, class In, class Out, class Begins, class Ends, class Index, class Op, class Init, class Accum>

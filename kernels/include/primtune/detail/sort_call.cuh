@@ -29,12 +29,15 @@ template <class Key, class Value, class Offsets> struct arguments {
   int begin_bit;
   int end_bit;
   bool may_overwrite;
+  bool shows_its_half = may_overwrite; // to the program. A trial keeps this, though it may not overwrite.
 };
 
 #ifdef PRIMTUNE_NATIVE
 // The values of the workload whose rows a call takes.
-template <class Key, class Value, class Order, class Offsets>
-using measured_value_t = typename native::segmented_sort::lookup<Key, Value, Order, Offsets>::value;
+template <class Key, class Value, class Order, class Offsets,
+          class Classes = native::segmented_sort::lookup<Key, Value, Order, Offsets>>
+using measured_value_t =
+    detail::if_t<detail::has_rows<typename Classes::rows>, typename Classes::value, detail::canonical_t<Value>>;
 
 template <class Api, order_flag Order, class Key, class Value, class Offsets, class Plain>
 using with_classes_t =
@@ -45,5 +48,11 @@ template <class Key, class Value, class Order, class Offsets> using measured_val
 
 template <class Api, order_flag Order, class Key, class Value, class Offsets, class Plain> using with_classes_t = Plain;
 #endif
+
+// CUB's policies were measured on pairs of the row's types, with offsets in an array.
+template <class Key, class Value, class Order, class Offsets>
+inline constexpr bool takes_policies =
+    detail::is_offset<detail::element_t<Offsets>> &&
+    detail::are_same<measured_value_t<Key, Value, Order, Offsets>, detail::canonical_t<Value>>;
 
 } // namespace primtune::segmented_sort

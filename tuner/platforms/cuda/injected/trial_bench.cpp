@@ -89,7 +89,10 @@ void TrialBench::launch(unsigned candidate, const Scratch& outputs) const {
   if (const int error = offer_.run(offer_.call, candidate, outputs.data(), storage_, &bytes, stream_); error != 0) {
     // A launch also fails after an earlier one has faulted.
     wait("timeout", "crash");
-    throw TrialFailure{"pruned", "its launch failed with CUDA error " + std::to_string(error)};
+    // The router takes this error for a refusal, and runs stock.
+    const bool is_refused = error == CUDA_ERROR_INVALID_VALUE;
+    throw TrialFailure{"pruned", is_refused ? "it leaves such a call to stock"
+                                            : "its launch failed with CUDA error " + std::to_string(error)};
   }
 }
 
@@ -128,14 +131,14 @@ void TrialBench::compare(int output, std::uint64_t begin, std::uint64_t end) con
 
 void TrialBench::check(unsigned candidate) {
   run_afresh(candidate, found_);
-  std::uint64_t written = offer_.items;
+  std::uint64_t written = offer_.elements;
   if (const int last = offer_.output_count - 1; is_count(last)) {
     const std::size_t bytes = std::min(sizeof written, offer_.outputs[last].element_bytes);
     written = 0;
     std::memcpy(&written, download(expected_[static_cast<std::size_t>(last)], 0, bytes).data(), bytes);
   }
   for (int i = offer_.output_count - 1; i >= 0; --i) {
-    compare(i, 0, is_count(i) ? 1 : std::min(written, offer_.items));
+    compare(i, 0, is_count(i) ? 1 : std::min(written, offer_.elements));
     compare(i, capacity(i), capacity(i) + guard_elements);
   }
 }

@@ -31,8 +31,8 @@ public:
 private:
   using Scratch = std::array<void*, trial::most_outputs>;
 
-  [[nodiscard]] bool is_count(int output) const { return output > 0 && output + 1 == offer_.output_count; }
-  [[nodiscard]] std::uint64_t capacity(int output) const { return is_count(output) ? 1 : offer_.items; }
+  [[nodiscard]] bool is_count(int output) const { return offer_.outputs[output].is_count; }
+  [[nodiscard]] std::uint64_t capacity(int output) const { return is_count(output) ? 1 : offer_.elements; }
   [[nodiscard]] std::size_t bytes_of(int output) const;
   void require(CUresult result, const char* state) const;
   void* allocate(std::size_t bytes);
