@@ -25,10 +25,7 @@ std::map<int, injected::SizeTally> sizes_in(const Profile& profile, const HotCal
   if (const RecordedCall* call = call_in(profile, hot)) {
     for (const RecordedSize& size : call->sizes) {
       if (size.is_counted && size.least > 0 && size.calls > 0) {
-        injected::SizeTally& sum = sizes[injected::size_range(size.least)];
-        sum.least = sum.calls == 0 ? size.least : std::min(sum.least, size.least);
-        sum.calls += size.calls;
-        sum.nanoseconds += size.nanoseconds;
+        sizes[injected::size_range(size.least)].add(size);
       }
     }
   }

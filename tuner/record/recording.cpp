@@ -77,23 +77,13 @@ void add_report(const fs::path& file, bool keeps_keys, Profile& profile, std::ma
   }
 }
 
-void add_size(RecordedSize& size, const injected::SizeTally& more) {
-  size.least = size.calls == 0 ? more.least : std::min(size.least, more.least);
-  size.most = std::max(size.most, more.most);
-  size.is_counted = more.is_counted;
-  size.calls += more.calls;
-  size.nanoseconds += more.nanoseconds;
-  size.total += more.total;
-  size.lengths.add(more.lengths);
-}
-
 RecordedCall recorded_call(const NamedCall& named, const std::map<std::string, KernelSums>& kernels) {
   RecordedCall call{named};
   std::map<std::pair<Took, int>, RecordedSize> sizes;
   for (const auto& [name, took] : named.kernels) {
     const KernelSums& sums = kernels.at(name);
     for (const injected::SizeTally& tally : sums.sizes) {
-      add_size(sizes[{took, tally.is_counted ? injected::size_range(tally.least) : -1}], tally);
+      sizes[{took, tally.is_counted ? injected::size_range(tally.least) : -1}].add(tally);
     }
     call.keys = sums.keys.size() > call.keys.size() ? sums.keys : call.keys;
   }

@@ -100,6 +100,16 @@ struct SizeTally {
   std::uint64_t most = 0;
   double total = 0;
   Lengths lengths;
+
+  void add(const SizeTally& more) {
+    least = calls == 0 ? more.least : std::min(least, more.least);
+    most = std::max(most, more.most);
+    is_counted = more.is_counted;
+    calls += more.calls;
+    nanoseconds += more.nanoseconds;
+    total += more.total;
+    lengths.add(more.lengths);
+  }
 };
 
 // Each power of two is divided into eight ranges.
