@@ -119,9 +119,9 @@ TEST_P(NativeSelections, TakeEveryKindOfCallThroughCubAndThrust) {
   EXPECT_EQ(recorded(calls.at("unique"), 48, 8), "cub::DeviceSelect::Unique unique.i32 4");
   EXPECT_EQ(recorded(calls.at("iterators"), 48, 8), "cub::DeviceSelect::Unique other 0");
   EXPECT_EQ(recorded(calls.at("by key"), 48, 4), "cub::DeviceSelect::UniqueByKey ubk.i32.i64 4");
-  EXPECT_EQ(recorded(calls.at("if not zero"), 48, 8), "cub::DeviceSelect::If select.i32 0");
+  EXPECT_EQ(recorded(calls.at("if not zero"), 48, 8), "cub::DeviceSelect::If select.i32 4");
   EXPECT_EQ(recorded(calls.at("if"), 48, 8), "cub::DeviceSelect::If other 0");
-  EXPECT_EQ(recorded(calls.at("flags"), 48, 8), "cub::DeviceSelect::Flagged flagged.u8.i32 0");
+  EXPECT_EQ(recorded(calls.at("flags"), 48, 8), "cub::DeviceSelect::Flagged flagged.u8.i32 1");
 }
 
 INSTANTIATE_TEST_SUITE_P(Cccl, NativeSelections, ::testing::ValuesIn(cccl_versions()), version_test_name);
