@@ -21,7 +21,7 @@ bool has_own_rows(const RecordedCall& call) {
 
 // Whether any build with the headers would offer it, as far as its kernel's name tells.
 bool is_always_offered(const RecordedCall& call) {
-  return has_own_rows(call) && call.compiled->takes_policies() &&
+  return call.compiled && call.compiled->takes_policies() &&
          !(call.compiled->its_class.workload.empty() && call.compiled->its_class.unknown.empty());
 }
 
@@ -189,7 +189,7 @@ Survey survey_program(const OptimizeSettings& settings, ProgramBuilds& builds) {
   const auto may_be_tuned = [&](const RecordedCall& call) { return is_hot(call) && has_own_rows(call); };
   const Offers offers = std::ranges::any_of(profile.calls, may_be_tuned) ? offers_of_a_run(settings, stamp) : Offers{};
   if (offers.empty() && std::ranges::any_of(profile.calls, [&](const RecordedCall& call) {
-        return is_hot(call) && is_always_offered(call);
+        return may_be_tuned(call) && is_always_offered(call);
       })) {
     throw not_built_with_headers(settings, "none of the program's calls went through primtune's headers");
   }

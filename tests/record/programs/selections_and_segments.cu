@@ -38,16 +38,16 @@ void selections() {
 void segmented_calls(int segments) {
   int* const offsets = input<int>();
   const auto larger = [] __host__ __device__(float a, float b) { return a < b ? b : a; };
-  MAKE("peaks", 1, cub::DeviceSegmentedReduce::Reduce, input<float>(), output<float>(), 16 * segments, offsets,
+  MAKE("peaks", 1, cub::DeviceSegmentedReduce::Reduce, input<float>(), output<float>(), segments << 4, offsets,
        offsets + 1, larger, 0.0F);
   // Its three passes end in the other half.
   cub::DoubleBuffer<short> keys(input<short>(), output<short>());
   cub::DoubleBuffer<float> values(input<float>(), input<float>());
-  MAKE("halves", 1, cub::DeviceSegmentedRadixSort::SortPairs, keys, values, many, 4 * segments, offsets, offsets + 1);
+  MAKE("halves", 1, cub::DeviceSegmentedRadixSort::SortPairs, keys, values, many, segments << 2, offsets, offsets + 1);
   std::printf("ends in half %d\n", keys.selector);
 #ifdef EVERY_CALL
   MAKE("sorted", 1, cub::DeviceSegmentedRadixSort::SortPairsDescending, input<int>(), output<int>(), input<long>(),
-       output<long>(), many, 2 * segments, offsets, offsets + 1);
+       output<long>(), many, segments << 1, offsets, offsets + 1);
 #endif
 }
 
