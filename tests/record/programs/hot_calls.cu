@@ -5,6 +5,7 @@
 #ifdef EVERY_OPERATION
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_run_length_encode.cuh>
+#include <thrust/device_ptr.h>
 #include <thrust/execution_policy.h>
 #include <thrust/iterator/discard_iterator.h>
 #include <thrust/iterator/transform_output_iterator.h>
@@ -48,7 +49,9 @@ void runs() {
   MAKE("long runs", 2, cub::DeviceRunLengthEncode::NonTrivialRuns, keys, output<int>(), output<int>(), input<int>(),
        many);
   std::printf("thrust\n");
-  thrust::reduce_by_key(thrust::device, keys, keys + many, input<float>(), output<int>(), output<float>());
+  // Thrust's kernel is named after this iterator, and not the pointer within it.
+  const thrust::device_ptr<int> wrapped(keys);
+  thrust::reduce_by_key(thrust::device, wrapped, wrapped + many, input<float>(), output<int>(), output<float>());
 }
 #endif
 

@@ -62,10 +62,12 @@ THRUST_RUNTIME_FUNCTION cudaError_t doit_step(void* storage, size_t& bytes, Keys
                                               Totals totals, Size* runs, Equality equality, Op op, Size items,
                                               cudaStream_t stream) {
   namespace ours = ::primtune::detail;
-  const auto through_thrust = [&](auto /*taken*/, void* memory, size_t& size, ::primtune::i64 count) {
+  const auto through_thrust = [&](auto /*taken*/, void* memory, size_t& size, ::primtune::i64 count,
+                                  const cudaStream_t* other = nullptr) {
     // With all of its template arguments spelled out, only Thrust's own fits.
     return doit_step<Keys, Values, Unique, Totals, Size*, Equality, Op, Size>(
-        memory, size, keys, values, unique, totals, runs, equality, op, static_cast<Size>(count), stream);
+        memory, size, keys, values, unique, totals, runs, equality, op, static_cast<Size>(count),
+        other == nullptr ? stream : *other);
   };
   return ours::route<ours::told_t<Rows, Size>>(
       through_thrust, storage, bytes, static_cast<::primtune::i64>(items), stream, ours::raw(keys), ours::raw(unique),
