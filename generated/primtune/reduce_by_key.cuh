@@ -6,6 +6,7 @@
 
 #include "detail/hub.cuh"
 #include "detail/selector.cuh"
+#include "repeatable/policies.cuh"
 #include "tuning_reduce_by_key.cuh"
 
 #include <cub/device/dispatch/tuning/tuning_reduce_by_key.cuh>
@@ -17,7 +18,8 @@ using lookup = Tunings<detail::canonical_t<Key>, detail::canonical_t<Value>, det
                        detail::offset_width_t<Offset>>;
 
 // Offset is the type of the item count.
-template <class Key, class Value, class Op, class Offset> using rows = lookup<tunings, Key, Value, Op, Offset>;
+template <class Key, class Value, class Op, class Offset>
+using rows = repeatable::explicit_t<Op, Value, lookup<tunings, Key, Value, Op, Offset>>;
 
 template <class Key, class Value, class Op, class Offset>
 using policy_hub = detail::hub<cub::detail::reduce_by_key::policy_hub<Op, detail::accumulator_t<Value, Op>, Key>,

@@ -6,6 +6,7 @@
 
 #include "detail/hub.cuh"
 #include "detail/selector.cuh"
+#include "repeatable/policies.cuh"
 #include "tuning_scan.cuh"
 
 #include <cub/device/dispatch/tuning/tuning_scan.cuh>
@@ -16,7 +17,8 @@ template <template <class...> class Tunings, class T, class Op, class Form, clas
 using lookup = Tunings<detail::canonical_t<T>, detail::canonical_op_t<Op, T>, Form, detail::offset_width_t<Offset>>;
 
 // Form is primtune::inclusive or primtune::exclusive; Offset is the type of the item count.
-template <class T, class Op, class Form, class Offset> using rows = lookup<tunings, T, Op, Form, Offset>;
+template <class T, class Op, class Form, class Offset>
+using rows = repeatable::explicit_t<Op, T, lookup<tunings, T, Op, Form, Offset>>;
 
 template <class T, class Op, class Form, class Offset>
 using policy_hub = detail::hub<cub::detail::scan::policy_hub<T, T, detail::accumulator_t<T, Op>, Offset, Op>,

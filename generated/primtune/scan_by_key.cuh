@@ -6,6 +6,7 @@
 
 #include "detail/hub.cuh"
 #include "detail/selector.cuh"
+#include "repeatable/policies.cuh"
 #include "tuning_scan_by_key.cuh"
 
 #include <cub/device/dispatch/tuning/tuning_scan_by_key.cuh>
@@ -19,7 +20,7 @@ using lookup = Tunings<detail::canonical_t<Key>, detail::canonical_t<Values>, de
 
 // Form is primtune::inclusive or primtune::exclusive; Offset is the type of the item count.
 template <class Key, class Value, class Op, class Form, class Offset>
-using rows = lookup<tunings, Key, Value, Value, Op, Form, Offset>;
+using rows = repeatable::explicit_t<Op, Value, lookup<tunings, Key, Value, Value, Op, Form, Offset>>;
 
 template <class Key, class Value, class Op, class Form, class Offset>
 using policy_hub = detail::hub<cub::detail::scan_by_key::policy_hub<Key*, detail::accumulator_t<Value, Op>, Value, Op>,

@@ -5,6 +5,7 @@
 #include "architectures.cuh"
 #include "detail/rows.cuh"
 
+
 namespace primtune::own {
 
 template <u64 Key, u32 Name> struct call;

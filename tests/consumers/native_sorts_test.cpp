@@ -7,6 +7,7 @@
 namespace primtune::testing {
 namespace {
 
+using ::testing::Contains;
 using ::testing::ElementsAre;
 
 // Each launch as a word for its kernel, and a + if it may overlap the one before.
@@ -26,6 +27,25 @@ std::string outline(const LoggedCall& call) {
 }
 
 std::string times(std::size_t count, const std::string& word) { return join(Strings(count, word), " "); }
+
+// A header of CCCL's may add empty objects that no code uses, and instantiate a helper sooner. Labels are numbered by
+// their function's place in the file.
+std::multiset<std::string> functions_in(const std::string& ptx) {
+  Strings functions(1);
+  for (std::string line : split(ptx, '\n')) {
+    for (const std::string_view label : {"__BB", "__local_depot", "callseq "}) {
+      if (const std::size_t found = line.find(label); found != std::string::npos) {
+        const std::size_t number = found + label.size();
+        line.erase(number, line.find_first_not_of("0123456789", number) - number);
+      }
+    }
+    if (line.starts_with(".func") || line.starts_with(".visible") || line.starts_with(".entry")) {
+      functions.emplace_back();
+    }
+    functions.back() += line.starts_with(".global ") && line.ends_with("[1];") ? "" : line + "\n";
+  }
+  return {functions.begin(), functions.end()};
+}
 
 using NativeSorts = OnEachCccl;
 
@@ -58,6 +78,9 @@ TEST_P(NativeSorts, TakeEveryKindOfCallAndLeaveGraphsAndHalvesAsStockDoes) {
                                                     {"by size between halves", native},
                                                     {"rows of structs", native},
                                                     {"rows by subscript", native},
+                                                    {"begins and ends of two types", native},
+                                                    {"two types in a policy's class", times(6, "stock")},
+                                                    {"two types by size", native},
                                                     {"unaligned structs", times(6, "stock")},
                                                     {"keys", native},
                                                     {"keys in a policy's class", times(6, "stock")}};
@@ -71,21 +94,15 @@ TEST_P(NativeSorts, TakeEveryKindOfCallAndLeaveGraphsAndHalvesAsStockDoes) {
       ElementsAre(12, 21, 12, 21, 12));
 
   EXPECT_THAT(primtune({"inspect", "out", "--results", "results.json"}).err,
-              HasSubstr("Of 4 call(s) that primtune knows, 4 took a row in this build, 4 of them with native kernels"));
+              HasSubstr("Of 5 call(s) that primtune knows, 5 took a row in this build, 5 of them with native kernels"));
 }
 
 TEST_P(NativeSorts, LeaveACallWithoutARowItsStockCode) {
   generate(on_every_cccl({made_up_sort("i32.i32", "ascending.offset32")}));
   const Strings flags = Strings{"-arch=compute_90", "-std=c++17", "-ptx", "-frandom-seed=1"} + quickly_with(cccl());
-  const auto code = [&](const Strings& headers) {
-    Strings lines = split(compiled("sorts_of_keys.cu", headers + flags), '\n');
-    // Each header of CCCL that is included may add empty objects, which no code uses.
-    std::erase_if(lines,
-                  [](const std::string& line) { return line.starts_with(".global ") && line.ends_with("[1];"); });
-    return join(lines, "\n");
-  };
-  const std::string stock = code({});
-  EXPECT_THAT(stock, HasSubstr("DeviceSegmentedSortKernelSmall"));
+  const auto code = [&](const Strings& headers) { return functions_in(compiled("sorts_of_keys.cu", headers + flags)); };
+  const std::multiset<std::string> stock = code({});
+  EXPECT_THAT(stock, Contains(HasSubstr("DeviceSegmentedSortKernelSmall")));
   for (const Strings& headers : {Strings{"-Igenerated"}, Strings{"-Igenerated", "-DPRIMTUNE_NATIVE"}}) {
     EXPECT_TRUE(code(headers) == stock) << headers.back();
   }

@@ -67,8 +67,16 @@ template <bool Condition, class Rows> using rows_if = if_t<Condition, Rows, rows
 
 // What every operation that finds runs requires of a call. Given the key, the equality may name that type.
 template <class RunCount, class Equality, class Key = unmeasured>
-inline constexpr bool counts_equal_runs = is_integer<element_t<RunCount>> && is_plain_equality<Equality, Key>;
+inline constexpr bool counts_equal_runs = is_integer<element_t<RunCount>>&& is_plain_equality<Equality, Key>;
 
 template <class Rows> using enable_for_rows = ::cuda::std::enable_if_t<has_rows<Rows>, int>;
 
 } // namespace primtune::detail
+
+// The types of its offsets are what makes an overload of a segmented call more specialised than CUB's: one for both, or
+// else a pointer or a template for the begins. `DECLARE` gets both types, whether they are the same, and the
+// parameters.
+#define PRIMTUNE_FOR_EACH_KIND_OF_OFFSETS(DECLARE)                                                                     \
+  DECLARE(Offsets, Offsets, true, class Offsets)                                                                       \
+  DECLARE(Begin*, Ends, false, class Begin, class Ends)                                                                \
+  DECLARE(Iterator<Types...>, Ends, false, template <class...> class Iterator, class... Types, class Ends)

@@ -4,6 +4,10 @@
 
 #include <cub/version.cuh>
 
+#if defined(PRIMTUNE_REPEATABLE) && !defined(PRIMTUNE_NATIVE)
+#define PRIMTUNE_NATIVE
+#endif
+
 #define PRIMTUNE_CCCL (CUB_MAJOR_VERSION * 100 + CUB_MINOR_VERSION)
 
 // Why the adapters cannot be compiled here, if they cannot.

@@ -35,3 +35,20 @@ using most_specific_t = if_t<has_rows<Classes> || has_rows<Plain>, classed_t<Job
 
 #define PRIMTUNE_ROWS(OPERATION, ...)                                                                                  \
   PRIMTUNE_OWN_OR(PRIMTUNE_USUAL_ROWS(OPERATION, __VA_ARGS__), OPERATION<__VA_ARGS__>)
+
+// A scan or a reduction by key takes PRIMTUNE_FOLD_ROWS, since it may have to repeat.
+#ifdef PRIMTUNE_NATIVE
+#include "../repeatable/rows.cuh"
+#endif
+
+#define PRIMTUNE_JOB_AND_ROWS(OPERATION, ...)                                                                          \
+  native::OPERATION::job<__VA_ARGS__>, OPERATION::exact_rows<native::OPERATION::tunings, __VA_ARGS__>,                 \
+      PRIMTUNE_ROWS(OPERATION, __VA_ARGS__)
+
+#ifdef PRIMTUNE_REPEATABLE
+#include "../repeatable/guarantee.cuh"
+
+#define PRIMTUNE_FOLD_ROWS(...) repeatable::guaranteed_t<PRIMTUNE_JOB_AND_ROWS(__VA_ARGS__)>
+#else
+#define PRIMTUNE_FOLD_ROWS PRIMTUNE_ROWS
+#endif

@@ -27,6 +27,13 @@ static_assert(false, PRIMTUNE_UNSUPPORTED);
 #define PRIMTUNE_CCCL_SCAN_OVERLAPS 0
 #endif
 
+// From 3.5 a scan can be asked for a stable order, in a template argument after that which forces it to be inclusive.
+#if PRIMTUNE_CCCL < 305
+#define PRIMTUNE_SCAN_STABILITY(STABLE)
+#else
+#define PRIMTUNE_SCAN_STABILITY(STABLE) , STABLE
+#endif
+
 #if PRIMTUNE_CCCL_HAS_SELECTORS
 #define PRIMTUNE_ENCODE_TUNING_HEADER <cub/device/dispatch/tuning/tuning_rle_encode.cuh>
 #define PRIMTUNE_RUNS_TUNING_HEADER <cub/device/dispatch/tuning/tuning_rle_non_trivial_runs.cuh>
@@ -116,6 +123,12 @@ static_assert(false, PRIMTUNE_UNSUPPORTED);
 // NOLINTEND(bugprone-macro-parentheses)
 // In 3.4 Thrust's scans by key still call the Dispatch* class, though CUB's do not.
 #define PRIMTUNE_THRUST_SCANS_BY_KEY_APART (PRIMTUNE_CCCL == 304)
+// From 3.5 that class is an alias.
+#if PRIMTUNE_CCCL < 305
+#define PRIMTUNE_SCAN_BY_KEY_DISPATCH DispatchScanByKey
+#else
+#define PRIMTUNE_SCAN_BY_KEY_DISPATCH detail::scan_by_key::dispatch_scan_by_key
+#endif
 
 // From 3.4 a segmented reduction is told its longest segment, in an argument before the stream.
 #if PRIMTUNE_CCCL < 304

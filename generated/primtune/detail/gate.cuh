@@ -31,6 +31,21 @@
   "primtune: PRIMTUNE_NATIVE is defined, but these headers have no native rows. Run `primtune --native`."
 #endif
 
+// Without the adapters every call would be stock's, and nothing could refuse it.
+#if defined(PRIMTUNE_REPEATABLE) && defined(__CUDACC__) && !PRIMTUNE_ACTIVE
+#define PRIMTUNE_NO_GUARANTEE "primtune: PRIMTUNE_REPEATABLE needs the native kernels, but this build takes no rows. "
+#ifdef PRIMTUNE_DISABLE
+static_assert(false, PRIMTUNE_NO_GUARANTEE "PRIMTUNE_DISABLE is defined too: remove one of the two.");
+#elif defined(PRIMTUNE_UNSUPPORTED)
+static_assert(false, PRIMTUNE_NO_GUARANTEE PRIMTUNE_UNSUPPORTED);
+#elif PRIMTUNE_TARGETS_TUNED
+static_assert(false, PRIMTUNE_NO_GUARANTEE PRIMTUNE_MISS);
+#else
+static_assert(false, PRIMTUNE_NO_GUARANTEE "Build for an architecture that was measured, or tune yours with 'primtune "
+                                           "--workloads classes'. These headers have: " PRIMTUNE_MEASURED);
+#endif
+#endif
+
 // nvcc reads this file once per architecture and once for the host; only the host pass gives the message.
 #if defined(PRIMTUNE_MISS) && defined(PRIMTUNE_STRICT)
 static_assert(false, PRIMTUNE_MISS);

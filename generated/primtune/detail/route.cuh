@@ -23,6 +23,9 @@ template <class Argument> __host__ __device__ bool allows_rows(const Argument& /
 // With fewer items CUB leaves out launches, in ways that differ between its calls and versions.
 template <class Rows, class = void> inline constexpr int fewest_items = 2;
 
+// Rows that a call must take, or fail. Only with too few items does it run stock.
+template <class Rows> inline constexpr bool is_binding = false;
+
 // Near 2^31 items CUB starts to divide some calls into several launches, at a count that depends on the tile.
 inline constexpr unsigned long long most_items_undivided = 2'000'000'000;
 
@@ -54,7 +57,8 @@ CUB_RUNTIME_FUNCTION cudaError_t route(Cub through_cub, void* storage, size_t& b
   // The tuner compiles stock once, and would otherwise compile it again beside every finalist.
   return by_rows<Rows>::run(through_cub, storage, bytes, items, stream, arguments...);
 #else
-  const bool takes_rows = items >= Offset{fewest_items<Rows>} && (detail::allows_rows(arguments) && ...);
+  const bool takes_rows =
+      items >= Offset{fewest_items<Rows>} && (is_binding<Rows> || (detail::allows_rows(arguments) && ...));
   if (storage == nullptr) {
     size_t for_rows = 0;
     const cudaError_t error =
@@ -62,6 +66,11 @@ CUB_RUNTIME_FUNCTION cudaError_t route(Cub through_cub, void* storage, size_t& b
     const cudaError_t stocks_error = through_cub(rows<>{}, nullptr, bytes, items);
     bytes = bytes < for_rows ? for_rows : bytes;
     return error != cudaSuccess ? error : stocks_error;
+  }
+  if constexpr (is_binding<Rows>) {
+    if (takes_rows) {
+      return by_rows<Rows>::run(through_cub, storage, bytes, items, stream, arguments...);
+    }
   }
   // A graph can be updated only to one with as many launches.
   const bool may_change_a_graph =

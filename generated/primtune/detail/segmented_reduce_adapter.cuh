@@ -5,6 +5,12 @@
 #include "../reduce.cuh"
 #include "call.cuh"
 
+#ifdef PRIMTUNE_TRIAL
+#include "../trial/segmented_reduce.cuh"
+#elif PRIMTUNE_HAS_OWN_ROWS
+#include "../own/segmented_reduce.cuh"
+#endif
+
 #include <cub/iterator/arg_index_input_iterator.cuh>
 
 namespace primtune::segmented_reduce {
@@ -24,11 +30,11 @@ template <template <class...> class Tunings, class In, class Out, class Begins, 
 using exact_rows = detail::rows_if<
     detail::are_same<Begins, Ends> && detail::is_offset<Offset> && detail::are_same<Index, index_t<Op, Offset>> &&
         detail::are_same<detail::element_t<Out>, detail::total_t<T, Op>> &&
-        (detail::finds_index<Op> || detail::are_same<Init, T>) && detail::are_same<Accum, detail::reduced_t<T, Op>>,
+        (detail::finds_index<Op> || detail::are_same<Init, T>)&&detail::are_same<Accum, detail::reduced_t<T, Op>>,
     Tunings<detail::canonical_t<T>, detail::canonical_op_t<Op, T>, detail::offset_width_t<Offset>>>;
 
 template <class In, class Out, class Begins, class Ends, class Index, class Op, class Init, class Accum>
-using call_rows = PRIMTUNE_USUAL_ROWS(segmented_reduce, In, Out, Begins, Ends, Index, Op, Init, Accum);
+using call_rows = PRIMTUNE_ROWS(segmented_reduce, In, Out, Begins, Ends, Index, Op, Init, Accum);
 
 } // namespace primtune::segmented_reduce
 
@@ -40,8 +46,7 @@ PRIMTUNE_TAG_SYMBOLS(DeviceSegmentedReduce);
 
 namespace detail::segmented_reduce {
 
-// These exist only for calls that have a row and the default selector. The types of their offsets are what makes them
-// more specialised than CUB's overload: one for both, or else a pointer or a template for the begins.
+// These exist only for calls that have a row and the default selector.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define PRIMTUNE_SEGMENTED_OVERLOAD(BEGINS, ENDS, ARE_SAME, ...)                                                       \
   template <class GivenAccum = use_default, class GivenIndex = use_default, class In, class Out, __VA_ARGS__,          \
@@ -61,16 +66,12 @@ namespace detail::segmented_reduce {
                                     ours::raw(ends), op, init, PRIMTUNE_LONGEST_SEGMENT(longest) stream,               \
                                     ours::selector<Stock, decltype(taken)>{});                                         \
     };                                                                                                                 \
-    return ours::route<Rows>(through_cub, storage, bytes, segments, stream, ours::raw(in), ours::raw(out),             \
-                             ours::raw(begins), ours::raw(ends), op, init);                                            \
+    return ours::route<ours::told_t<Rows, Stock>>(through_cub, storage, bytes, segments, stream, ours::raw(in),        \
+                                                  ours::raw(out), ours::raw(begins), ours::raw(ends), op, init);       \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
-PRIMTUNE_SEGMENTED_OVERLOAD(Offsets, Offsets, true, class Offsets)
-PRIMTUNE_SEGMENTED_OVERLOAD(Offset*, Ends, false, class Offset, class Ends)
-PRIMTUNE_SEGMENTED_OVERLOAD(Iterator<Types...>, Ends, false, template <class...> class Iterator, class... Types,
-                            class Ends)
-
+PRIMTUNE_FOR_EACH_KIND_OF_OFFSETS(PRIMTUNE_SEGMENTED_OVERLOAD)
 #undef PRIMTUNE_SEGMENTED_OVERLOAD
 
 } // namespace detail::segmented_reduce
@@ -81,10 +82,10 @@ namespace detail {
 
 template <class Hub, class In, class Out, class Begins, class Ends, class Index, class Op, class Init, class Accum>
 struct primtune_segmented_reduce {
-  template <class Rows>
-  using with = DispatchSegmentedReduce<::primtune::detail::raw_t<In>, ::primtune::detail::raw_t<Out>,
-                                       ::primtune::detail::raw_t<Begins>, ::primtune::detail::raw_t<Ends>, Index, Op,
-                                       Init, Accum, ::primtune::detail::overlay_hub<Hub, Rows>>;
+  template <class Rows, class To = ::primtune::detail::raw_t<Out>>
+  using with = DispatchSegmentedReduce<::primtune::detail::raw_t<In>, To, ::primtune::detail::raw_t<Begins>,
+                                       ::primtune::detail::raw_t<Ends>, Index, Op, Init, Accum,
+                                       ::primtune::detail::overlay_hub<Hub, Rows>>;
 };
 
 template <class Hub, class In, class Out, class Begins, class Ends, class Index, class Op, class Init, class Accum>

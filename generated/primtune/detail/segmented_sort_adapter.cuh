@@ -3,7 +3,14 @@
 #pragma once
 
 #include "../segmented_sort.cuh"
+#include "call.cuh"
 #include "sort_call.cuh"
+
+#ifdef PRIMTUNE_TRIAL
+#include "../trial/segmented_sort.cuh"
+#elif PRIMTUNE_HAS_OWN_ROWS
+#include "../own/segmented_sort.cuh"
+#endif
 
 namespace primtune::segmented_sort {
 
@@ -36,17 +43,17 @@ template <class Chooser> struct by_radix {
   static int launches(int passes, ::cuda::std::int64_t /*segments*/) { return passes; }
 };
 
-// CUB's policies were measured on pairs of the row's types, with offsets in an array.
-template <class Key, class Value, class Order, class Offsets>
-inline constexpr bool takes_policies =
-    detail::is_offset<detail::element_t<Offsets>> &&
-    detail::are_same<measured_value_t<Key, Value, Order, Offsets>, detail::canonical_t<Value>>;
-
-template <class Chooser, order_flag Order, class Key, class Value, class Offsets, class Size,
-          class Offset = detail::element_t<Offsets>,
-          class Plain = detail::rows_if<detail::is_offset<Offset>, rows<Key, Value, order_t<Order>, Offset>>>
-using call_rows =
-    detail::rows_if<detail::are_same<Size, int>, with_classes_t<by_radix<Chooser>, Order, Key, Value, Offsets, Plain>>;
+// A call whose begins and ends differ in type takes only the native sort, and has no row of its own.
+template <class Chooser, order_flag Order, class Key, class Value, class Offsets, class Ends, class Size,
+          bool AreAlike = detail::are_same<Offsets, Ends>, class Offset = detail::element_t<Offsets>,
+          class Plain =
+              detail::rows_if<AreAlike && detail::is_offset<Offset>, rows<Key, Value, order_t<Order>, Offset>>,
+          class Usual = with_classes_t<by_radix<Chooser>, Order, Key, Value, Offsets, Plain>>
+using call_rows = detail::rows_if<
+    detail::are_same<Size, int>,
+    detail::if_t<AreAlike,
+                 PRIMTUNE_OWN_OR(Usual, segmented_sort<by_radix<Chooser>, order_t<Order>, Key, Value, Offsets>),
+                 Usual>>;
 
 // A policy's digits were chosen for the whole key, and they set the number of passes.
 template <class Chooser, class Key, class Value, class Offsets, class... Rows>
@@ -59,48 +66,65 @@ CUB_RUNTIME_FUNCTION bool is_as_measured(detail::rows<Rows...> /*rows*/, const a
   // Each pass swaps the halves of a DoubleBuffer, and a program may count on the one that stock ends in.
   const auto last_half = [](int digit_bits) { return ((key_bits + digit_bits - 1) / digit_bits) % 2; };
   const bool ends_as_stock =
-      !call.may_overwrite ||
+      !call.shows_its_half ||
       ((last_half(Rows::regular::RADIX_BITS) == last_half(stock_digit_bits<Chooser>(Rows::arch))) && ...);
   // A graph can be updated only to one with as many launches.
   return ends_as_stock && !detail::is_captured(stream);
 }
 
-// `run_cub` is CUB's dispatch, given rows and offsets.
-template <class Rows, class Chooser, class Order, class Cub, class Count, class Key, class Value, class Offsets>
-CUB_RUNTIME_FUNCTION cudaError_t route(Cub run_cub, void* storage, size_t& bytes, Count items, Count segments,
-                                       const arguments<Key, Value, Offsets>& call, cudaStream_t stream) {
-  const auto through_cub = [&](auto taken, void* memory, size_t& size, Count count) {
-    if constexpr (detail::has_rows<decltype(taken)> && takes_policies<Key, Value, Order, Offsets>) {
+// CUB's sort, with rows if they suit the call. `Cub::run` is its dispatch, given rows and offsets.
+template <class Cub, class Chooser, class Order> struct with_suitable_rows {
+  template <class Rows, class Count, class Key, class Value, class Offsets, class Ends>
+  CUB_RUNTIME_FUNCTION static cudaError_t run(void* storage, size_t& bytes, Count items, cudaStream_t stream,
+                                              Count segments, const arguments<Key, Value, Offsets, Ends>& call) {
+    if constexpr (detail::has_rows<Rows> && detail::are_same<Offsets, Ends> &&
+                  takes_policies<Key, Value, Order, Offsets>) {
       // This error sends the call to stock.
-      return memory == nullptr || segmented_sort::is_as_measured<Chooser>(taken, call, stream)
-                 ? run_cub(taken, memory, size, count, detail::raw(call.begins), detail::raw(call.ends))
+      return storage == nullptr || segmented_sort::is_as_measured<Chooser>(Rows{}, call, stream)
+                 ? Cub::template run<Rows>(storage, bytes, items, segments, call, detail::raw(call.begins),
+                                           detail::raw(call.ends), stream)
                  : cudaErrorInvalidValue;
     } else {
-      return run_cub(detail::rows<>{}, memory, size, count, call.begins, call.ends);
+      return Cub::template run<detail::rows<>>(storage, bytes, items, segments, call, call.begins, call.ends, stream);
     }
+  }
+};
+
+template <class Rows, class Cub, class Chooser, class Order, class Count, class Arguments>
+CUB_RUNTIME_FUNCTION cudaError_t route(void* storage, size_t& bytes, Count items, Count segments, const Arguments& call,
+                                       cudaStream_t stream) {
+  using Sort = with_suitable_rows<Cub, Chooser, Order>;
+  const auto through_cub = [&](auto taken, void* memory, size_t& size, Count count) {
+    return Sort::template run<decltype(taken)>(memory, size, count, stream, segments, call);
   };
-  return detail::route<Rows>(through_cub, storage, bytes, items, stream, segments, call);
+  return detail::route<detail::told_t<Rows, Sort>>(through_cub, storage, bytes, items, stream, segments, call);
 }
 
+template <class Stock, class Tuned> struct by_hub {
+  template <class Rows, class Arguments, class Offsets, class Ends>
+  CUB_RUNTIME_FUNCTION static cudaError_t run(void* storage, size_t& bytes, detail::sort_count items,
+                                              detail::sort_count segments, const Arguments& call, Offsets begins,
+                                              Ends ends, cudaStream_t stream) {
+    using Cub = detail::if_t<detail::has_rows<Rows>, typename Tuned::template with<Rows>, Stock>;
+    return Cub::Dispatch(storage, bytes, *call.keys, *call.values, items, segments, begins, ends, call.begin_bit,
+                         call.end_bit, call.may_overwrite, stream);
+  }
+};
+
 // A stock class whose Dispatch() goes by the rows. Unlike other calls', its buffers come by reference.
-template <class Stock, class Tuned, class Hub, class Rows, class Order, class Key, class Value, class Offsets>
+template <class Stock, class Tuned, class Hub, class Rows, class Order, class Key, class Value, class Offsets,
+          class Ends>
 struct handover : Stock {
   using Stock::Dispatch;
   using Stock::Stock;
 
   CUB_RUNTIME_FUNCTION static cudaError_t Dispatch(void* storage, size_t& bytes, cub::DoubleBuffer<Key>& keys,
                                                    cub::DoubleBuffer<Value>& values, detail::sort_count items,
-                                                   detail::sort_count segments, Offsets begins, Offsets ends,
+                                                   detail::sort_count segments, Offsets begins, Ends ends,
                                                    int begin_bit, int end_bit, bool may_overwrite,
                                                    cudaStream_t stream) {
-    const auto run_cub = [&](auto taken, void* memory, size_t& size, detail::sort_count count, auto first, auto last) {
-      using Cub =
-          detail::if_t<detail::has_rows<decltype(taken)>, typename Tuned::template with<decltype(taken)>, Stock>;
-      return Cub::Dispatch(memory, size, keys, values, count, segments, first, last, begin_bit, end_bit, may_overwrite,
-                           stream);
-    };
-    const arguments<Key, Value, Offsets> call{&keys, &values, begins, ends, begin_bit, end_bit, may_overwrite};
-    return segmented_sort::route<Rows, Hub, Order>(run_cub, storage, bytes, items, segments, call, stream);
+    const arguments<Key, Value, Offsets, Ends> call{&keys, &values, begins, ends, begin_bit, end_bit, may_overwrite};
+    return segmented_sort::route<Rows, by_hub<Stock, Tuned>, Hub, Order>(storage, bytes, items, segments, call, stream);
   }
 };
 
@@ -114,35 +138,51 @@ PRIMTUNE_TAG_SYMBOLS(DeviceSegmentedRadixSort);
 
 namespace detail::segmented_radix_sort {
 
-// More specialised than CUB's overload, and exists only for calls that have a row and the default selector.
-template <SortOrder Order, class Size, class Key, class Value, class Offsets,
-          ::primtune::detail::enable_for_rows<::primtune::segmented_sort::call_rows<
-              policy_selector_from_types<Key, Value, Size>, Order, Key, Value, Offsets, Size>> = 0,
-          class Stock = ::primtune::detail::stock_sort_tuning<policy_selector_from_types<Key, Value, Size>>,
-          class Tuning = Stock, ::cuda::std::enable_if_t<::cuda::std::is_same_v<Tuning, Stock>, int> = 0>
-CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, DoubleBuffer<Key>& keys,
-                                          DoubleBuffer<Value>& values, ::cuda::std::int64_t items,
-                                          ::cuda::std::int64_t segments, Offsets begins, Offsets ends, int begin_bit,
-                                          int end_bit, bool may_overwrite, cudaStream_t stream,
-                                          identity_decomposer_t decomposer = {}, Tuning /*stock*/ = {}) {
-  namespace ours = ::primtune::detail;
-  namespace sort = ::primtune::segmented_sort;
-  using Chooser = policy_selector_from_types<Key, Value, Size>;
-  const auto run_cub = [&](auto taken, void* memory, size_t& size, ::cuda::std::int64_t count, auto first, auto last) {
-    if constexpr (ours::has_rows<decltype(taken)>) {
-      return dispatch<Order, Size>(memory, size, keys, values, count, segments, first, last, begin_bit, end_bit,
-                                   may_overwrite, stream, decomposer,
-                                   ours::sort_tuning<ours::selector<Chooser, decltype(taken)>>{});
+template <SortOrder Order, class Size, class Key, class Value> struct primtune_dispatch {
+  template <class Rows, class Arguments, class Offsets, class Ends>
+  CUB_RUNTIME_FUNCTION static cudaError_t run(void* storage, size_t& bytes, ::cuda::std::int64_t items,
+                                              ::cuda::std::int64_t segments, const Arguments& call, Offsets begins,
+                                              Ends ends, cudaStream_t stream) {
+    namespace ours = ::primtune::detail;
+    if constexpr (ours::has_rows<Rows>) {
+      using Tuning = ours::sort_tuning<ours::selector<policy_selector_from_types<Key, Value, Size>, Rows>>;
+      return segmented_radix_sort::dispatch<Order, Size>(storage, bytes, *call.keys, *call.values, items, segments,
+                                                         begins, ends, call.begin_bit, call.end_bit, call.may_overwrite,
+                                                         stream, identity_decomposer_t{}, Tuning{});
     } else {
-      // Only CUB's overload takes a type as its sixth template argument.
-      return dispatch<Order, Size, Key, Value, Offsets, Offsets>(memory, size, keys, values, count, segments, first,
-                                                                 last, begin_bit, end_bit, may_overwrite, stream);
+      // With these arguments spelled out, only CUB's overload fits.
+      return segmented_radix_sort::dispatch<Order, Size, Key, Value, Offsets, Ends>(
+          storage, bytes, *call.keys, *call.values, items, segments, begins, ends, call.begin_bit, call.end_bit,
+          call.may_overwrite, stream);
     }
-  };
-  const sort::arguments<Key, Value, Offsets> call{&keys, &values, begins, ends, begin_bit, end_bit, may_overwrite};
-  return sort::route<sort::call_rows<Chooser, Order, Key, Value, Offsets, Size>, Chooser, sort::order_t<Order>>(
-      run_cub, storage, bytes, items, segments, call, stream);
-}
+  }
+};
+
+// These exist only for calls that have a row and the default selector.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
+#define PRIMTUNE_SORT_OVERLOAD(BEGINS, ENDS, ARE_SAME, ...)                                                            \
+  template <SortOrder Order, class Size, class Key, class Value, __VA_ARGS__,                                          \
+            ::cuda::std::enable_if_t<::cuda::std::is_same_v<BEGINS, ENDS> == ARE_SAME, int> = 0,                       \
+            ::primtune::detail::enable_for_rows<::primtune::segmented_sort::call_rows<                                 \
+                policy_selector_from_types<Key, Value, Size>, Order, Key, Value, BEGINS, ENDS, Size>> = 0,             \
+            class Stock = ::primtune::detail::stock_sort_tuning<policy_selector_from_types<Key, Value, Size>>,         \
+            class Tuning = Stock, ::cuda::std::enable_if_t<::cuda::std::is_same_v<Tuning, Stock>, int> = 0>            \
+  CUB_RUNTIME_FUNCTION cudaError_t dispatch(                                                                           \
+      void* storage, size_t& bytes, DoubleBuffer<Key>& keys, DoubleBuffer<Value>& values, ::cuda::std::int64_t items,  \
+      ::cuda::std::int64_t segments, BEGINS begins, ENDS ends, int begin_bit, int end_bit, bool may_overwrite,         \
+      cudaStream_t stream, identity_decomposer_t /*decomposer*/ = {}, Tuning /*stock*/ = {}) {                         \
+    namespace sort = ::primtune::segmented_sort;                                                                       \
+    using Chooser = policy_selector_from_types<Key, Value, Size>;                                                      \
+    const sort::arguments<Key, Value, BEGINS, ENDS> call{&keys,     &values, begins,       ends,                       \
+                                                         begin_bit, end_bit, may_overwrite};                           \
+    return sort::route<sort::call_rows<Chooser, Order, Key, Value, BEGINS, ENDS, Size>,                                \
+                       primtune_dispatch<Order, Size, Key, Value>, Chooser, sort::order_t<Order>>(                     \
+        storage, bytes, items, segments, call, stream);                                                                \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+PRIMTUNE_FOR_EACH_KIND_OF_OFFSETS(PRIMTUNE_SORT_OVERLOAD)
+#undef PRIMTUNE_SORT_OVERLOAD
 
 } // namespace detail::segmented_radix_sort
 
@@ -157,24 +197,25 @@ struct primtune_tuned_sort {
       DispatchSegmentedRadixSort<Order, Key, Value, Raw, Raw, Size, ::primtune::detail::overlay_hub<Hub, Rows>>;
 };
 
-template <class Hub, ::primtune::segmented_sort::order_flag Order, class Key, class Value, class Offsets, class Size,
-          class Rows = ::primtune::segmented_sort::call_rows<Hub, Order, Key, Value, Offsets, Size>,
+template <class Hub, ::primtune::segmented_sort::order_flag Order, class Key, class Value, class Offsets, class Ends,
+          class Size, class Rows = ::primtune::segmented_sort::call_rows<Hub, Order, Key, Value, Offsets, Ends, Size>,
           class Stock =
-              DispatchSegmentedRadixSort<Order, Key, Value, Offsets, Offsets, Size, ::primtune::detail::hub<Hub>>,
+              DispatchSegmentedRadixSort<Order, Key, Value, Offsets, Ends, Size, ::primtune::detail::hub<Hub>>,
           class Tuned = primtune_tuned_sort<Hub, Order, Key, Value, ::primtune::detail::raw_t<Offsets>, Size>>
 using primtune_segmented_sort_t = ::primtune::detail::if_t<
     ::primtune::detail::has_rows<Rows>,
     ::primtune::segmented_sort::handover<Stock, Tuned, Hub, Rows, ::primtune::segmented_sort::order_t<Order>, Key,
-                                         Value, Offsets>,
+                                         Value, Offsets, Ends>,
     Stock>;
 
 } // namespace detail
 
 // Matches only CUB's default hub: a caller that passes its own keeps it.
-template <::primtune::segmented_sort::order_flag Order, class Key, class Value, class Offsets, class Size, class... Hub>
-struct DispatchSegmentedRadixSort<Order, Key, Value, Offsets, Offsets, Size, PRIMTUNE_SORT_HUB<Hub...>>
-    : detail::primtune_segmented_sort_t<PRIMTUNE_SORT_HUB<Hub...>, Order, Key, Value, Offsets, Size> {
-  using base = detail::primtune_segmented_sort_t<PRIMTUNE_SORT_HUB<Hub...>, Order, Key, Value, Offsets, Size>;
+template <::primtune::segmented_sort::order_flag Order, class Key, class Value, class Offsets, class Ends, class Size,
+          class... Hub>
+struct DispatchSegmentedRadixSort<Order, Key, Value, Offsets, Ends, Size, PRIMTUNE_SORT_HUB<Hub...>>
+    : detail::primtune_segmented_sort_t<PRIMTUNE_SORT_HUB<Hub...>, Order, Key, Value, Offsets, Ends, Size> {
+  using base = detail::primtune_segmented_sort_t<PRIMTUNE_SORT_HUB<Hub...>, Order, Key, Value, Offsets, Ends, Size>;
   using base::base;
 };
 

@@ -46,7 +46,29 @@ inline constexpr u64 operator_kind =
     own::mixed(detail::is_sum<Op, T>, detail::is_known_operator<Op, T>, detail::is_plain_equality<Op, T>);
 
 // Each operation has kernels of its own, or another hub for them.
-enum Api : int { scan_api, encode_api, non_trivial_runs_api, reduce_by_key_api, thrusts_api, scan_by_key_api };
+enum Api : int {
+  scan_api,
+  encode_api,
+  non_trivial_runs_api,
+  reduce_by_key_api,
+  thrusts_api,
+  scan_by_key_api,
+  select_api,
+  in_place_api,
+  unique_by_key_api,
+  segmented_reduce_api,
+  segmented_sort_api
+};
+
+// Own rows and their trials go by the size that `record` counts. That is the count that route() is given, unless an
+// operation specialises this.
+template <class Call> struct sizing {
+  template <class Rows> using rows = Rows;
+
+  template <class Offset, class... Arguments> static Offset of(Offset items, const Arguments&... /*others*/) {
+    return items;
+  }
+};
 
 template <class In, class Out, class Op, class Init, class Offset, class Accum, class Form> struct scan_call {
   using job = PRIMTUNE_JOB(scan, In, Out, Op, Init, Offset, Accum, Form);

@@ -26,7 +26,7 @@ template <class Call, class Otherwise, class... Named> struct by_name {};
 
 template <class Call, class Otherwise, class Names = typename names_of<Call::key>::type> struct rows_of;
 template <class Call, class Otherwise, u32... Names> struct rows_of<Call, Otherwise, names<Names...>> {
-  template <u32 Name> using its = rows_named<Call::key, Name, typename Call::job>;
+  template <u32 Name> using its = typename sizing<Call>::template rows<rows_named<Call::key, Name, typename Call::job>>;
 #ifdef PRIMTUNE_TRIAL
   static constexpr bool are_any = true;
 #else
@@ -85,6 +85,10 @@ template <class Rows, class Otherwise> struct on_the_host {
 } // namespace primtune::own
 
 namespace primtune::detail {
+
+// The other calls of a key keep their usual rows at every size.
+template <class Call, class Otherwise, class... Named>
+inline constexpr int fewest_items<own::by_name<Call, Otherwise, Named...>> = fewest_items<Otherwise>;
 
 template <class Call, class Otherwise, class... Named>
 struct by_rows<own::by_name<Call, Otherwise, Named...>>

@@ -24,7 +24,7 @@ struct operation<own::keyed_call<Through, Key, Keys, Unique, Values, Totals, Cou
 
   using Total = scratch_t<Totals, Accum>;
   using Runs = scratch_t<Count, i64>;
-  using outputs = detail::types<Key, Total, Runs>;
+  using outputs = detail::types<Key, Total, count_of<Runs>>;
   using job = PRIMTUNE_JOB(reduce_by_key, Keys, Key*, Values, Total*, Runs*, Equality, Op, Offset, Accum, Key);
 
   template <class Function>

@@ -21,6 +21,7 @@ struct Output {
   std::size_t element_bytes;
   std::size_t alignment;
   Numbers numbers;
+  bool is_count;                           // it is one integer, the last output, and counts the elements of the others
   unsigned char value_bits[widest_output]; // those of an element that are not padding
 };
 
@@ -45,11 +46,11 @@ struct Offer {
   bool has_other_rows;
 
   // Of this time that it is made.
-  std::uint64_t items;
+  std::uint64_t items;    // or segments, as `record` counts them
+  std::uint64_t elements; // the most that it writes to an output
   void* stream;
   bool is_captured;
 
-  // With several, the last is one integer, which counts the elements of the others.
   int output_count;
   Output outputs[most_outputs];
 

@@ -31,7 +31,7 @@ struct operation<own::runs_call<Keys, Starts, Lengths, Count, Equality, Offset>>
 
   using Start = scratch_t<Starts, Offset>;
   using Runs = scratch_t<Count, Offset>;
-  using outputs = detail::types<Start, Length, Runs>;
+  using outputs = detail::types<Start, Length, count_of<Runs>>;
   using job = PRIMTUNE_JOB(non_trivial_runs, Keys, Start*, Length*, Runs*, Equality, Offset);
 
   template <class Function>

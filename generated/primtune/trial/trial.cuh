@@ -18,6 +18,9 @@ namespace primtune::trial {
 template <class Out, class Item, class T = detail::pointee_t<Out>>
 using scratch_t = detail::if_t<detail::is_number<T>, T, Item>;
 
+// Among an operation's outputs, the integer that counts the elements of the others.
+template <class T> struct count_of {};
+
 // Each operation specialises it, with:
 // - `stem`, two widths, `rounds` and `takes_policies`, as an Offer has them;
 // - `outputs`, the elements of its scratch arrays, and `job`, the native job that writes to those;
@@ -35,8 +38,9 @@ template <class T> constexpr Numbers numbers_of() {
   }
 }
 
-template <class T> Output output_of() {
-  Output output{sizeof(T), alignof(T), trial::numbers_of<T>(), {}};
+// Where nothing is rounded, a floating-point number must keep its bits too.
+template <class T> Output output_of(T* /*element*/, bool rounds) {
+  Output output{sizeof(T), alignof(T), rounds ? trial::numbers_of<T>() : Numbers::exact, false, {}};
   ::std::memset(output.value_bits, 0xFF, widest_output);
 #if __has_builtin(__builtin_clear_padding)
   if constexpr (sizeof(T) <= widest_output && __is_trivially_copyable(T)) {
@@ -49,8 +53,14 @@ template <class T> Output output_of() {
   return output;
 }
 
+template <class T> Output output_of(count_of<T>* /*element*/, bool /*rounds*/) {
+  Output output = trial::output_of(static_cast<T*>(nullptr), false);
+  output.is_count = true;
+  return output;
+}
+
 template <class... Elements> void add_outputs(Offer& offer, detail::types<Elements...>* /*elements*/) {
-  ((offer.outputs[offer.output_count++] = trial::output_of<Elements>()), ...);
+  ((offer.outputs[offer.output_count++] = trial::output_of(static_cast<Elements*>(nullptr), offer.rounds)), ...);
 }
 
 using Entry = void (*)(const Offer*);
@@ -65,7 +75,8 @@ inline Entry entry() {
   return found;
 }
 
-template <class Call, class Function> Offer offer_of(u64 items, cudaStream_t stream, const Function& run) {
+template <class Call, class Function>
+Offer offer_of(u64 items, u64 elements, cudaStream_t stream, const Function& run) {
   using Operation = operation<Call>;
   Offer offer{};
   offer.stamp = PRIMTUNE_TRIAL;
@@ -82,6 +93,7 @@ template <class Call, class Function> Offer offer_of(u64 items, cudaStream_t str
   offer.rounds = Operation::rounds;
   offer.takes_policies = Operation::takes_policies;
   offer.items = items;
+  offer.elements = elements;
   offer.stream = stream;
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
   offer.stream = stream == nullptr ? cudaStreamPerThread : stream;
@@ -98,7 +110,8 @@ template <class Call, class Function> Offer offer_of(u64 items, cudaStream_t str
   return offer;
 }
 
-// `Stock` is CUB's default selector for the call, or has its default hub.
+// `Stock` is what the call's adapter tells through_cub(): CUB's default selector, or something that has its default
+// hub.
 template <class Call, class Otherwise, class Stock, u32... Candidates> struct tried {};
 
 template <class Call, class Stock, u32... Candidates, class Offset, class... Arguments>
@@ -129,13 +142,20 @@ cudaError_t run_named(tried<Call, Otherwise, Stock, Candidates...> /*rows*/, Cub
         return operation<Call>::with_scratch(with, scratch, arguments...);
       }
     }
-    return scratch != nullptr
-               ? cudaErrorNotSupported
-               : operation<Call>::template through_cub<Stock, detail::rows<>>(memory, size, items, on, arguments...);
+    if (scratch != nullptr) {
+      return cudaErrorNotSupported;
+    }
+    // Thrust's kernels are named after the iterators as the program gave them, and only the adapter still has those.
+    if constexpr (::cuda::std::is_invocable_v<Cub, detail::rows<>, void*, size_t&, Offset, const cudaStream_t*>) {
+      return through_cub(detail::rows<>{}, memory, size, items, &on);
+    } else {
+      return operation<Call>::template through_cub<Stock, detail::rows<>>(memory, size, items, on, arguments...);
+    }
   };
+  const Offset counted = own::sizing<Call>::of(items, arguments...);
   // A trial would clear an error that the program has yet to read.
-  if (storage != nullptr && entry() != nullptr && cudaPeekAtLastError() == cudaSuccess) {
-    Offer offer = trial::offer_of<Call>(static_cast<u64>(items), stream, run);
+  if (storage != nullptr && counted > 0 && entry() != nullptr && cudaPeekAtLastError() == cudaSuccess) {
+    Offer offer = trial::offer_of<Call>(static_cast<u64>(counted), static_cast<u64>(items), stream, run);
     offer.has_other_rows = detail::has_rows<Otherwise>;
     entry()(&offer);
   }

@@ -95,6 +95,12 @@ int main() {
        rows + 1);
   CALL("rows by subscript", Radix::SortPairs, of<float>(), of<float>(), of<Opaque>(), of<Opaque>(), many, 9,
        RowOffsets{16, 0}, RowOffsets{16, 1});
+  CALL("begins and ends of two types", Radix::SortPairs, of<float>(), of<float>(), of<long>(), of<long>(), many, 9,
+       offsets, rows);
+  CALL("two types in a policy's class", Radix::SortPairs, of<float>(), of<float>(), of<long>(), of<long>(), 4 * many, 9,
+       offsets, rows);
+  CALL("two types by size", BySize::SortPairs, of<float>(), of<float>(), of<long>(), of<long>(), many, 9, offsets,
+       rows);
   auto* odd = reinterpret_cast<Unaligned*>(of<int>() + 1);
   CALL("unaligned structs", Radix::SortPairs, of<float>(), of<float>(), odd, odd, many, 9, offsets, offsets + 1);
   CALL("keys", Radix::SortKeysDescending, of<unsigned>(), of<unsigned>(), many, 9, of<long>(), of<long>());

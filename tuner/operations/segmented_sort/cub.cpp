@@ -159,10 +159,7 @@ public:
             .native_kernels = {{"SegmentedSort<{keys}, {values}, {order}, {begin offsets}, {end offsets}>",
                                 segmented_sort_operation().prefix,
                                 {"values"},
-                                [](const NamedTypes& call) {
-                                  return call.at("begin offsets") == call.at("end offsets") &&
-                                         known_size(call.at("keys")).value_or(0) <= 8;
-                                }}}};
+                                [](const NamedTypes& call) { return known_size(call.at("keys")).value_or(0) <= 8; }}}};
   }
 
 private:

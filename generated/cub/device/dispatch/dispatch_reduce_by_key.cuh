@@ -28,7 +28,13 @@ using exact_rows =
 
 template <class Keys, class Unique, class Values, class Totals, class Count, class Equality, class Op, class Offset,
           class Accum>
-using call_rows = PRIMTUNE_ROWS(reduce_by_key, Keys, Unique, Values, Totals, Count, Equality, Op, Offset, Accum);
+using call_rows = PRIMTUNE_FOLD_ROWS(reduce_by_key, Keys, Unique, Values, Totals, Count, Equality, Op, Offset, Accum);
+
+// Encode reduces a constant with a hub of its own.
+template <class Values, class Op, class Accum, class Hub>
+inline constexpr bool refuses_hub =
+    repeatable::refuses<Op, Accum, Hub> && !detail::is_constant_iterator<Values> &&
+    (PRIMTUNE_CCCL_HAS_SELECTORS || !repeatable::is_instance<cub::detail::reduce_by_key::policy_hub, Hub>);
 
 } // namespace primtune::reduce_by_key
 
@@ -47,10 +53,11 @@ template <class Keys, class Unique, class Values, class Totals, class Count, cla
                                                             ::cuda::std::equal_to<>, Op, Offset, Accum>,
           ::primtune::detail::enable_for_rows<Rows> = 0,
           class Stock = policy_selector_from_types<Op, Accum, ::primtune::detail::unique_key_t<Keys, Unique>>,
-          class Selector = Stock, ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock>, int> = 0>
+          class Selector = Stock, ::primtune::repeatable::enable_for_selector<Op, Accum, Selector, Stock> = 0>
 CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, Keys keys, Unique unique, Values values,
                                           Totals totals, Count count, ::cuda::std::equal_to<> equality, Op op,
                                           Offset items, cudaStream_t stream, Selector /*stock*/ = {}) {
+  static_cast<void>(::primtune::repeatable::only_stock<Selector, Stock>{});
   namespace ours = ::primtune::detail;
   const auto through_cub = [&](auto taken, void* memory, size_t& size, Offset some) {
     return dispatch(memory, size, ours::raw(keys), ours::raw(unique), ours::raw(values), ours::raw(totals),
@@ -81,6 +88,19 @@ struct DispatchReduceByKey<Keys, Unique, Values, Totals, Count, Equality, Op, Of
   using base::base;
 };
 
+#endif
+
+#ifdef PRIMTUNE_REPEATABLE
+// The hubs that are not routed above.
+#define PRIMTUNE_REFUSE(OFFSET)                                                                                        \
+  template <class Keys, class Unique, class Values, class Totals, class Count, class Equality, class Op, class Accum,  \
+            class Hub>                                                                                                 \
+  struct DispatchReduceByKey<                                                                                          \
+      Keys, Unique, Values, Totals, Count, Equality, Op,                                                               \
+      ::cuda::std::enable_if_t<::primtune::reduce_by_key::refuses_hub<Values, Op, Accum, Hub>, OFFSET>, Accum, Hub>    \
+      : ::primtune::repeatable::refused_dispatch<Hub> {};
+PRIMTUNE_FOR_EACH_COUNT(PRIMTUNE_REFUSE)
+#undef PRIMTUNE_REFUSE
 #endif
 
 CUB_NAMESPACE_END

@@ -42,7 +42,39 @@ using exact_rows =
                            detail::if_t<detail::are_same<Form, exclusive>, exclusive, inclusive>, Offset>>;
 
 template <class In, class Out, class Op, class Init, class Offset, class Accum, force_flag Force>
-using call_rows = PRIMTUNE_ROWS(scan, In, Out, Op, Init, Offset, Accum, form_t<Init, Force>);
+using call_rows = PRIMTUNE_FOLD_ROWS(scan, In, Out, Op, Init, Offset, Accum, form_t<Init, Force>);
+
+// Those of a call that asks CUB for a stable order. Stock is then CUB's stable scan.
+template <class In, class Out, class Op, class Init, class Offset, class Accum, force_flag Force>
+#ifdef PRIMTUNE_REPEATABLE
+using stable_rows = call_rows<In, Out, Op, Init, Offset, Accum, Force>;
+#elif defined(PRIMTUNE_NATIVE)
+using stable_rows = typename repeatable::fixed_order<PRIMTUNE_JOB_AND_ROWS(scan, In, Out, Op, Init, Offset, Accum,
+                                                                           form_t<Init, Force>)>::type;
+#else
+using stable_rows = detail::rows<>;
+#endif
+
+// From CCCL 3.5, a future behind another iterator than a pointer keeps that type. Only a call that must repeat takes
+// rows with one.
+template <class Init> inline constexpr bool is_plain_start = true;
+template <class Value, class Future>
+inline constexpr bool is_plain_start<cub::detail::InputValue<Value, Future>> = detail::are_same<Future, Value*>;
+
+template <bool Stable, class In, class Out, class Op, class Init, class Offset, class Accum, force_flag Force>
+struct overload_rows {
+  using type = detail::rows_if<is_plain_start<Init> || repeatable::is_required<Op, Accum>,
+                               call_rows<In, Out, Op, Init, Offset, Accum, Force>>;
+};
+template <class In, class Out, class Op, class Init, class Offset, class Accum, force_flag Force>
+struct overload_rows<true, In, Out, Op, Init, Offset, Accum, Force> {
+  using type = stable_rows<In, Out, Op, Init, Offset, Accum, Force>;
+};
+
+template <class Op, class Accum, class Hub>
+inline constexpr bool refuses_hub =
+    repeatable::refuses<Op, Accum, Hub> &&
+    (PRIMTUNE_CCCL_HAS_SELECTORS || !repeatable::is_instance<cub::detail::scan::policy_hub, Hub>);
 
 } // namespace primtune::scan
 
@@ -58,27 +90,34 @@ namespace detail::scan {
 
 #define PRIMTUNE_SCAN_OVERLOAD(NAME, INIT, ACCUM, ...)                                                                 \
   template <__VA_ARGS__, class In, class Out, class Op, class Offset, class Folded = ACCUM,                            \
-            class Rows = ::primtune::scan::call_rows<In, Out, Op, INIT, Offset, Folded, Force>,                        \
+            class Rows =                                                                                               \
+                typename ::primtune::scan::overload_rows<Stable, In, Out, Op, INIT, Offset, Folded, Force>::type,      \
             ::primtune::detail::enable_for_rows<Rows> = 0,                                                             \
-            class Stock = policy_selector_from_types<In, Out, Folded, Offset, Op>, class Selector = Stock,             \
-            ::cuda::std::enable_if_t<!Stable && ::cuda::std::is_same_v<Selector, Stock>, int> = 0>                     \
+            class Stock = policy_selector_from_types<In, Out, Folded, Offset, Op PRIMTUNE_SCAN_STABILITY(Stable)>,     \
+            class Selector = Stock, ::primtune::repeatable::enable_for_selector<Op, Folded, Selector, Stock> = 0>      \
   CUB_RUNTIME_FUNCTION cudaError_t NAME(void* storage, size_t& bytes, In in, Out out, Op op, INIT init, Offset items,  \
                                         cudaStream_t stream, Selector = {}) {                                          \
+    static_cast<void>(::primtune::repeatable::only_stock<Selector, Stock>{});                                          \
     namespace ours = ::primtune::detail;                                                                               \
     const auto through_cub = [&](auto taken, void* memory, size_t& size, Offset count) {                               \
-      return dispatch_with_accum<Folded, Force>(memory, size, ours::raw(in), ours::raw(out), op, init, count, stream,  \
-                                                ours::selector<Stock, decltype(taken)>{});                             \
+      return dispatch_with_accum<Folded, Force PRIMTUNE_SCAN_STABILITY(Stable)>(                                       \
+          memory, size, ours::raw(in), ours::raw(out), op, init, count, stream,                                        \
+          ours::selector<Stock, decltype(taken)>{});                                                                   \
     };                                                                                                                 \
     return ours::route<ours::told_t<Rows, Stock>>(through_cub, storage, bytes, items, stream, ours::raw(in),           \
                                                   ours::raw(out), op, init);                                           \
   }
 #define PRIMTUNE_SCAN_FLAGS ForceInclusive Force = ForceInclusive::No, bool Stable = false
+#define PRIMTUNE_SCAN_START InputValue<Init, Future>
 #define PRIMTUNE_SCAN_ACCUM(FIRST) ::cuda::std::__accumulator_t<Op, it_value_t<In>, FIRST>
 PRIMTUNE_SCAN_OVERLOAD(dispatch, NullType, PRIMTUNE_SCAN_ACCUM(it_value_t<In>), PRIMTUNE_SCAN_FLAGS)
-PRIMTUNE_SCAN_OVERLOAD(dispatch, InputValue<Init>, PRIMTUNE_SCAN_ACCUM(Init), PRIMTUNE_SCAN_FLAGS, class Init)
+PRIMTUNE_SCAN_OVERLOAD(dispatch, PRIMTUNE_SCAN_START, PRIMTUNE_SCAN_ACCUM(Init), PRIMTUNE_SCAN_FLAGS, class Init,
+                       class Future)
 PRIMTUNE_SCAN_OVERLOAD(dispatch_with_accum, NullType, Accum, class Accum, PRIMTUNE_SCAN_FLAGS)
-PRIMTUNE_SCAN_OVERLOAD(dispatch_with_accum, InputValue<Init>, Accum, class Accum, PRIMTUNE_SCAN_FLAGS, class Init)
+PRIMTUNE_SCAN_OVERLOAD(dispatch_with_accum, PRIMTUNE_SCAN_START, Accum, class Accum, PRIMTUNE_SCAN_FLAGS, class Init,
+                       class Future)
 #undef PRIMTUNE_SCAN_ACCUM
+#undef PRIMTUNE_SCAN_START
 #undef PRIMTUNE_SCAN_FLAGS
 #undef PRIMTUNE_SCAN_OVERLOAD
 
@@ -117,6 +156,17 @@ struct DispatchScan<In, Out, Op, Init, Offset, Accum,
   using base::base;
 };
 
+#endif
+
+#ifdef PRIMTUNE_REPEATABLE
+// The hubs that are not routed above.
+#define PRIMTUNE_REFUSE(OFFSET)                                                                                        \
+  template <class In, class Out, class Op, class Init, class Accum, ::primtune::scan::force_flag Force, class Hub>     \
+  struct DispatchScan<In, Out, Op, Init,                                                                               \
+                      ::cuda::std::enable_if_t<::primtune::scan::refuses_hub<Op, Accum, Hub>, OFFSET>, Accum,          \
+                      PRIMTUNE_SCAN_HUB_ARGUMENTS(Force, Hub)> : ::primtune::repeatable::refused_dispatch<Hub> {};
+PRIMTUNE_FOR_EACH_COUNT(PRIMTUNE_REFUSE)
+#undef PRIMTUNE_REFUSE
 #endif
 
 CUB_NAMESPACE_END

@@ -33,13 +33,18 @@ using exact_rows = detail::rows_if<detail::are_same<Equality, ::cuda::std::equal
                                           Op, form_t<Init, Value>, Offset>>;
 
 template <class Keys, class In, class Out, class Equality, class Op, class Init, class Offset, class Accum>
-using call_rows = PRIMTUNE_ROWS(scan_by_key, Keys, In, Out, Equality, Op, Init, Offset, Accum);
+using call_rows = PRIMTUNE_FOLD_ROWS(scan_by_key, Keys, In, Out, Equality, Op, Init, Offset, Accum);
 
 // The one that CUB's dispatch function is given, or else the one that it works out.
 template <class Given, class Unset, class In, class Op, class Init, class Value = detail::value_t<In>>
 using accumulator_of = detail::given_or_t<
     Given, Unset,
     ::cuda::std::__accumulator_t<Op, Value, detail::if_t<detail::are_same<Init, cub::NullType>, Value, Init>>>;
+
+template <class Op, class Accum, class Hub>
+inline constexpr bool refuses_hub =
+    repeatable::refuses<Op, Accum, Hub> && ((PRIMTUNE_CCCL_HAS_SELECTORS && !PRIMTUNE_THRUST_SCANS_BY_KEY_APART) ||
+                                            !repeatable::is_instance<cub::detail::scan_by_key::policy_hub, Hub>);
 
 } // namespace primtune::scan_by_key
 
@@ -58,10 +63,11 @@ namespace detail::scan_by_key {
             class Rows = ::primtune::scan_by_key::call_rows<Keys, In, Out, Equality, Op, Init, OFFSET, Accum>,         \
             ::primtune::detail::enable_for_rows<Rows> = 0,                                                             \
             class Stock = policy_selector_from_types<it_value_t<Keys>, Accum, it_value_t<In>, Op>,                     \
-            class Selector = Stock, ::cuda::std::enable_if_t<::cuda::std::is_same_v<Selector, Stock>, int> = 0>        \
+            class Selector = Stock, ::primtune::repeatable::enable_for_selector<Op, Accum, Selector, Stock> = 0>       \
   CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, Keys keys, In in, Out out,                   \
                                             Equality equality, Op op, Init init, OFFSET items, cudaStream_t stream,    \
                                             Selector = {}) {                                                           \
+    static_cast<void>(::primtune::repeatable::only_stock<Selector, Stock>{});                                          \
     namespace ours = ::primtune::detail;                                                                               \
     const auto through_cub = [&](auto taken, void* memory, size_t& size, OFFSET count) {                               \
       return scan_by_key::dispatch<PRIMTUNE_SCAN_BY_KEY_ARGUMENTS(Accum, ours::raw_t<Keys>, ours::raw_t<In>,           \
@@ -150,6 +156,18 @@ struct DispatchScanByKey<Keys, In, Out, Equality, Op, Init, Offset, Accum, detai
   using base::base;
 };
 
+#endif
+
+#ifdef PRIMTUNE_REPEATABLE
+// The hubs that are not routed above.
+#define PRIMTUNE_REFUSE(OFFSET)                                                                                        \
+  template <class Keys, class In, class Out, class Equality, class Op, class Init, class Accum, class Hub>             \
+  struct PRIMTUNE_SCAN_BY_KEY_DISPATCH<                                                                                \
+      Keys, In, Out, Equality, Op, Init,                                                                               \
+      ::cuda::std::enable_if_t<::primtune::scan_by_key::refuses_hub<Op, Accum, Hub>, OFFSET>, Accum, Hub>              \
+      : ::primtune::repeatable::refused_dispatch<Hub> {};
+PRIMTUNE_FOR_EACH_COUNT(PRIMTUNE_REFUSE)
+#undef PRIMTUNE_REFUSE
 #endif
 
 CUB_NAMESPACE_END

@@ -21,6 +21,17 @@ PRIMTUNE_TAG_SYMBOLS(DeviceSelect);
 
 namespace detail::select {
 
+// CUB's dispatch with rows, for any iterators.
+template <SelectImpl Kind, class Stock> struct primtune_dispatch {
+  template <class Rows, class... Arguments>
+  CUB_RUNTIME_FUNCTION static cudaError_t run(void* storage, size_t& bytes, ::primtune::i64 items, cudaStream_t stream,
+                                              Arguments... arguments) {
+    using Policies = ::primtune::detail::rows_if<!PRIMTUNE_SELECTS_IN_PLACE(Kind), Rows>;
+    return select::dispatch<Kind>(storage, bytes, arguments..., items, stream,
+                                  ::primtune::detail::selector<Stock, Policies>{});
+  }
+};
+
 // More specialised than CUB's overload, and exists only for calls that have a row and the default selector.
 template <SelectImpl Kind, class In, class Flags, class Out, class Count, class Predicate, class Equality,
           ::cuda::std::enable_if_t<!PRIMTUNE_PARTITIONS(Kind), int> = 0,
@@ -34,14 +45,13 @@ CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, In in, F
                                           cudaStream_t stream, Selector /*stock*/ = {}) {
   namespace ours = ::primtune::detail;
   using T = it_value_t<In>;
-  using OnPointers = policy_selector_from_types<T*, it_value_t<Flags>*, T*, ::primtune::i64, Kind>;
+  using Cub = primtune_dispatch<Kind, policy_selector_from_types<T*, it_value_t<Flags>*, T*, ::primtune::i64, Kind>>;
   const auto through_cub = [&](auto taken, void* memory, size_t& size, ::primtune::i64 some) {
-    using Policies = ours::rows_if<!PRIMTUNE_SELECTS_IN_PLACE(Kind), decltype(taken)>;
-    return dispatch<Kind>(memory, size, ours::raw(in), ours::raw(flags), ours::raw(out), ours::raw(count), predicate,
-                          equality, some, stream, ours::selector<OnPointers, Policies>{});
+    return Cub::template run<decltype(taken)>(memory, size, some, stream, ours::raw(in), ours::raw(flags),
+                                              ours::raw(out), ours::raw(count), predicate, equality);
   };
-  return ours::route<Rows>(through_cub, storage, bytes, items, stream, ours::raw(in), ours::raw(flags), ours::raw(out),
-                           ours::raw(count), predicate, equality);
+  return ours::route<ours::told_t<Rows, Cub>>(through_cub, storage, bytes, items, stream, ours::raw(in),
+                                              ours::raw(flags), ours::raw(out), ours::raw(count), predicate, equality);
 }
 
 } // namespace detail::select
@@ -55,10 +65,17 @@ namespace detail {
 template <PRIMTUNE_SELECTION_PARAMETER(Kind), class Hub, class In, class Flags, class Out, class Count, class Predicate,
           class Equality>
 struct primtune_selection {
-  template <class Rows>
+  template <class Rows, class To = Out, class Number = Count>
   using with = DispatchSelectIf<
-      In, Flags, Out, Count, Predicate, Equality, ::primtune::i64, PRIMTUNE_SELECTION_KIND(Kind),
+      In, Flags, To, Number, Predicate, Equality, ::primtune::i64, PRIMTUNE_SELECTION_KIND(Kind),
       ::primtune::detail::hub<Hub, ::primtune::detail::rows_if<!PRIMTUNE_SELECTS_IN_PLACE(Kind), Rows>>>;
+
+  // For a trial, which has outputs of its own.
+  template <class Rows, class To, class Number>
+  static cudaError_t run(void* storage, size_t& bytes, ::primtune::i64 items, cudaStream_t stream, In in, Flags flags,
+                         To out, Number count, Predicate predicate, Equality equality) {
+    return with<Rows, To, Number>::Dispatch(storage, bytes, in, flags, out, count, predicate, equality, items, stream);
+  }
 };
 
 template <PRIMTUNE_SELECTION_PARAMETER(Kind), class T, class Flag, class Part>

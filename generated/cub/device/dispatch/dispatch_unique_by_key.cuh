@@ -15,6 +15,12 @@
 #include "../../../primtune/detail/call.cuh"
 #include "../../../primtune/unique.cuh"
 
+#ifdef PRIMTUNE_TRIAL
+#include "../../../primtune/trial/unique_by_key.cuh"
+#elif PRIMTUNE_HAS_OWN_ROWS
+#include "../../../primtune/own/unique_by_key.cuh"
+#endif
+
 namespace primtune::unique_by_key {
 
 template <class Keys, class Values, class Unique, class Kept, class Count, class Equality, class Offset>
@@ -25,12 +31,16 @@ using plain_rows =
 #ifdef PRIMTUNE_NATIVE
 template <class Keys, class Values, class Unique, class Kept, class Count, class Equality, class Offset,
           class Job = native::unique_by_key::job<Keys, Values, Unique, Kept, Count, Equality, Offset>>
-using call_rows = detail::most_specific_t<Job, typename Job::exact_rows,
-                                          plain_rows<Keys, Values, Unique, Kept, Count, Equality, Offset>>;
+using usual_rows = detail::most_specific_t<Job, typename Job::exact_rows,
+                                           plain_rows<Keys, Values, Unique, Kept, Count, Equality, Offset>>;
 #else
 template <class Keys, class Values, class Unique, class Kept, class Count, class Equality, class Offset>
-using call_rows = plain_rows<Keys, Values, Unique, Kept, Count, Equality, Offset>;
+using usual_rows = plain_rows<Keys, Values, Unique, Kept, Count, Equality, Offset>;
 #endif
+
+template <class Keys, class Values, class Unique, class Kept, class Count, class Equality, class Offset,
+          class Usual = usual_rows<Keys, Values, Unique, Kept, Count, Equality, Offset>>
+using call_rows = PRIMTUNE_OWN_OR(Usual, unique_by_key<Keys, Values, Unique, Kept, Count, Equality, Offset>);
 
 } // namespace primtune::unique_by_key
 
@@ -55,8 +65,9 @@ CUB_RUNTIME_FUNCTION cudaError_t primtune_route(void* storage, size_t& bytes, Ke
                     ours::raw(count), equality, some, stream,
                     ours::selector<primtune_stock<Keys, Values>, decltype(taken)>{});
   };
-  return ours::route<Rows>(through_cub, storage, bytes, items, stream, ours::raw(keys), ours::raw(values),
-                           ours::raw(unique), ours::raw(kept), ours::raw(count), equality);
+  return ours::route<ours::told_t<Rows, primtune_stock<Keys, Values>>>(
+      through_cub, storage, bytes, items, stream, ours::raw(keys), ours::raw(values), ours::raw(unique),
+      ours::raw(kept), ours::raw(count), equality);
 }
 
 // More specialised than CUB's overload, and exists only for calls that have a row and the default selector.

@@ -6,6 +6,12 @@
 #include "../../unique.cuh"
 #include "../call.cuh"
 
+#ifdef PRIMTUNE_TRIAL
+#include "../../trial/selection.cuh"
+#elif PRIMTUNE_HAS_OWN_ROWS
+#include "../../own/selection.cuh"
+#endif
+
 // NOLINTBEGIN(readability-redundant-typename): users have C++17
 namespace primtune::detail {
 
@@ -51,7 +57,19 @@ template <bool InPlace, class Call> struct rows_of_selection {
 template <bool InPlace, class In, class Flags, class Out, class Count, class Predicate, class Equality>
 struct selection_lookup : rows_of_selection<InPlace, selection_call<In, Flags, Out, Count, Predicate, Equality>> {};
 
-template <bool InPlace, class... Call> using selection_rows = typename selection_lookup<InPlace, Call...>::type;
+template <bool InPlace, class... Call> using usual_selection_rows = typename selection_lookup<InPlace, Call...>::type;
+
+template <bool InPlace, class... Call> struct selection_with_own {
+  using usual = usual_selection_rows<InPlace, Call...>;
+  using type = PRIMTUNE_OWN_OR(usual, selection<InPlace ? own::in_place_api : own::select_api, Call...>);
+};
+
+template <bool InPlace, class... Call> using selection_rows = typename selection_with_own<InPlace, Call...>::type;
+
+// Like a call in place, Thrust's own kernel for unique has no use for a plain row.
+template <class In, class Out, class Count, class Equality, class None = cub::NullType,
+          class Usual = usual_selection_rows<true, In, None*, Out, Count, None, Equality>>
+using thrusts_unique_rows = PRIMTUNE_OWN_OR(Usual, selection<own::thrusts_api, In, None*, Out, Count, None, Equality>);
 
 } // namespace primtune::detail
 // NOLINTEND(readability-redundant-typename)

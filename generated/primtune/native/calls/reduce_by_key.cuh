@@ -10,7 +10,7 @@ namespace primtune::native::reduce_by_key {
 template <class Keys, class Unique, class Values, class Totals, class Count, class Equality, class Op, class Offset,
           class Accum, class Key = detail::unique_key_t<Keys, Unique>,
           class Folded = folded_t<Accum, Op, detail::raw_t<Values>, detail::raw_t<Totals>>>
-struct job {
+struct job : Folding<Op, Accum, Key> {
   static constexpr Queueing cubs_queueing = Queueing::in_turn;
 
   using in_its_class = job<Keys, Unique, Values, Totals, Count, Equality, Op, Offset, Accum, Key, Accum>;

@@ -8,7 +8,7 @@ namespace primtune::native::scan {
 
 template <class In, class Out, class Op, class Init, class Offset, class Accum, class Form,
           class Folded = folded_t<Accum, Op, detail::raw_t<In>, detail::raw_t<Out>>>
-struct job {
+struct job : Folding<Op, Accum> {
   static constexpr Queueing cubs_queueing = PRIMTUNE_CCCL_SCAN_OVERLAPS ? Queueing::overlapped : Queueing::in_turn;
 
   using in_its_class = job<In, Out, Op, Init, Offset, Accum, Form, Accum>;

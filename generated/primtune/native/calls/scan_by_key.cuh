@@ -9,7 +9,7 @@ namespace primtune::native::scan_by_key {
 
 template <class Keys, class In, class Out, class Equality, class Op, class Init, class Offset, class Accum,
           class Folded = folded_t<Accum, Op, detail::raw_t<In>, detail::raw_t<Out>>>
-struct job {
+struct job : Folding<Op, Accum, detail::value_t<Keys>> {
   static constexpr Queueing cubs_queueing = Queueing::in_turn;
 
   using Key = detail::value_t<Keys>;

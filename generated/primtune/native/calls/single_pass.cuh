@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../../detail/size_classes.cuh"
+#include "../../repeatable/exact.cuh"
 #include "../../tuning_native.cuh"
 #include "../jobs.cuh"
 #include "../launch.cuh"
@@ -13,6 +14,12 @@
 #endif
 
 namespace primtune::native {
+
+// What PRIMTUNE_REPEATABLE asks of a job.
+template <class Op, class Accum, class Key = char> struct Folding {
+  static constexpr bool is_exact = repeatable::is_exact<Op, Accum>;
+  static constexpr bool has_a_class = can_hold<Accum> && can_hold<Key> && sizeof(Key) <= 16;
+};
 
 template <class Base> struct ArrayUnderTransform : ArrayUnder<detail::raw_t<Base>> {
   template <class Transform> static PRIMTUNE_DEVICE auto of(const Transform& transform) {

@@ -29,7 +29,7 @@ template <template <class...> class Tunings, class In, class Out, class Begins, 
 using exact_rows = detail::rows_if<
     detail::are_same<Begins, Ends> && detail::is_offset<Offset> && detail::are_same<Index, index_t<Op, Offset>> &&
         detail::are_same<detail::element_t<Out>, detail::total_t<T, Op>> &&
-        (detail::finds_index<Op> || detail::are_same<Init, T>) && detail::are_same<Accum, detail::reduced_t<T, Op>>,
+        (detail::finds_index<Op> || detail::are_same<Init, T>)&&detail::are_same<Accum, detail::reduced_t<T, Op>>,
     Tunings<detail::canonical_t<T>, detail::canonical_op_t<Op, T>, detail::offset_width_t<Offset>>>;
 
 template <class In, class Out, class Begins, class Ends, class Index, class Op, class Init, class Accum>
@@ -45,8 +45,7 @@ PRIMTUNE_TAG_SYMBOLS(DeviceSegmentedReduce);
 
 namespace detail::segmented_reduce {
 
-// These exist only for calls that have a row and the default selector. The types of their offsets are what makes them
-// more specialised than CUB's overload: one for both, or else a pointer or a template for the begins.
+// These exist only for calls that have a row and the default selector.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define PRIMTUNE_SEGMENTED_OVERLOAD(BEGINS, ENDS, ARE_SAME, ...)                                                       \
   template <class GivenAccum = use_default, class GivenIndex = use_default, class In, class Out, __VA_ARGS__,          \
@@ -71,11 +70,7 @@ namespace detail::segmented_reduce {
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
-PRIMTUNE_SEGMENTED_OVERLOAD(Offsets, Offsets, true, class Offsets)
-PRIMTUNE_SEGMENTED_OVERLOAD(Offset*, Ends, false, class Offset, class Ends)
-PRIMTUNE_SEGMENTED_OVERLOAD(Iterator<Types...>, Ends, false, template <class...> class Iterator, class... Types,
-                            class Ends)
-
+PRIMTUNE_FOR_EACH_KIND_OF_OFFSETS(PRIMTUNE_SEGMENTED_OVERLOAD)
 #undef PRIMTUNE_SEGMENTED_OVERLOAD
 
 } // namespace detail::segmented_reduce

@@ -42,13 +42,17 @@ template <class Chooser> struct by_radix {
   static int launches(int passes, ::cuda::std::int64_t /*segments*/) { return passes; }
 };
 
-template <class Chooser, order_flag Order, class Key, class Value, class Offsets, class Size,
-          class Offset = detail::element_t<Offsets>,
-          class Plain = detail::rows_if<detail::is_offset<Offset>, rows<Key, Value, order_t<Order>, Offset>>,
+// A call whose begins and ends differ in type takes only the native sort, and has no row of its own.
+template <class Chooser, order_flag Order, class Key, class Value, class Offsets, class Ends, class Size,
+          bool AreAlike = detail::are_same<Offsets, Ends>, class Offset = detail::element_t<Offsets>,
+          class Plain =
+              detail::rows_if<AreAlike && detail::is_offset<Offset>, rows<Key, Value, order_t<Order>, Offset>>,
           class Usual = with_classes_t<by_radix<Chooser>, Order, Key, Value, Offsets, Plain>>
-using call_rows =
-    detail::rows_if<detail::are_same<Size, int>,
-                    PRIMTUNE_OWN_OR(Usual, segmented_sort<by_radix<Chooser>, order_t<Order>, Key, Value, Offsets>)>;
+using call_rows = detail::rows_if<
+    detail::are_same<Size, int>,
+    detail::if_t<AreAlike,
+                 PRIMTUNE_OWN_OR(Usual, segmented_sort<by_radix<Chooser>, order_t<Order>, Key, Value, Offsets>),
+                 Usual>>;
 
 // A policy's digits were chosen for the whole key, and they set the number of passes.
 template <class Chooser, class Key, class Value, class Offsets, class... Rows>
@@ -69,10 +73,11 @@ CUB_RUNTIME_FUNCTION bool is_as_measured(detail::rows<Rows...> /*rows*/, const a
 
 // CUB's sort, with rows if they suit the call. `Cub::run` is its dispatch, given rows and offsets.
 template <class Cub, class Chooser, class Order> struct with_suitable_rows {
-  template <class Rows, class Count, class Key, class Value, class Offsets>
+  template <class Rows, class Count, class Key, class Value, class Offsets, class Ends>
   CUB_RUNTIME_FUNCTION static cudaError_t run(void* storage, size_t& bytes, Count items, cudaStream_t stream,
-                                              Count segments, const arguments<Key, Value, Offsets>& call) {
-    if constexpr (detail::has_rows<Rows> && takes_policies<Key, Value, Order, Offsets>) {
+                                              Count segments, const arguments<Key, Value, Offsets, Ends>& call) {
+    if constexpr (detail::has_rows<Rows> && detail::are_same<Offsets, Ends> &&
+                  takes_policies<Key, Value, Order, Offsets>) {
       // This error sends the call to stock.
       return storage == nullptr || segmented_sort::is_as_measured<Chooser>(Rows{}, call, stream)
                  ? Cub::template run<Rows>(storage, bytes, items, segments, call, detail::raw(call.begins),
@@ -95,10 +100,10 @@ CUB_RUNTIME_FUNCTION cudaError_t route(void* storage, size_t& bytes, Count items
 }
 
 template <class Stock, class Tuned> struct by_hub {
-  template <class Rows, class Arguments, class Offsets>
+  template <class Rows, class Arguments, class Offsets, class Ends>
   CUB_RUNTIME_FUNCTION static cudaError_t run(void* storage, size_t& bytes, detail::sort_count items,
                                               detail::sort_count segments, const Arguments& call, Offsets begins,
-                                              Offsets ends, cudaStream_t stream) {
+                                              Ends ends, cudaStream_t stream) {
     using Cub = detail::if_t<detail::has_rows<Rows>, typename Tuned::template with<Rows>, Stock>;
     return Cub::Dispatch(storage, bytes, *call.keys, *call.values, items, segments, begins, ends, call.begin_bit,
                          call.end_bit, call.may_overwrite, stream);
@@ -106,17 +111,18 @@ template <class Stock, class Tuned> struct by_hub {
 };
 
 // A stock class whose Dispatch() goes by the rows. Unlike other calls', its buffers come by reference.
-template <class Stock, class Tuned, class Hub, class Rows, class Order, class Key, class Value, class Offsets>
+template <class Stock, class Tuned, class Hub, class Rows, class Order, class Key, class Value, class Offsets,
+          class Ends>
 struct handover : Stock {
   using Stock::Dispatch;
   using Stock::Stock;
 
   CUB_RUNTIME_FUNCTION static cudaError_t Dispatch(void* storage, size_t& bytes, cub::DoubleBuffer<Key>& keys,
                                                    cub::DoubleBuffer<Value>& values, detail::sort_count items,
-                                                   detail::sort_count segments, Offsets begins, Offsets ends,
+                                                   detail::sort_count segments, Offsets begins, Ends ends,
                                                    int begin_bit, int end_bit, bool may_overwrite,
                                                    cudaStream_t stream) {
-    const arguments<Key, Value, Offsets> call{&keys, &values, begins, ends, begin_bit, end_bit, may_overwrite};
+    const arguments<Key, Value, Offsets, Ends> call{&keys, &values, begins, ends, begin_bit, end_bit, may_overwrite};
     return segmented_sort::route<Rows, by_hub<Stock, Tuned>, Hub, Order>(storage, bytes, items, segments, call, stream);
   }
 };
@@ -132,10 +138,10 @@ PRIMTUNE_TAG_SYMBOLS(DeviceSegmentedRadixSort);
 namespace detail::segmented_radix_sort {
 
 template <SortOrder Order, class Size, class Key, class Value> struct primtune_dispatch {
-  template <class Rows, class Arguments, class Offsets>
+  template <class Rows, class Arguments, class Offsets, class Ends>
   CUB_RUNTIME_FUNCTION static cudaError_t run(void* storage, size_t& bytes, ::cuda::std::int64_t items,
                                               ::cuda::std::int64_t segments, const Arguments& call, Offsets begins,
-                                              Offsets ends, cudaStream_t stream) {
+                                              Ends ends, cudaStream_t stream) {
     namespace ours = ::primtune::detail;
     if constexpr (ours::has_rows<Rows>) {
       using Tuning = ours::sort_tuning<ours::selector<policy_selector_from_types<Key, Value, Size>, Rows>>;
@@ -143,32 +149,39 @@ template <SortOrder Order, class Size, class Key, class Value> struct primtune_d
                                                          begins, ends, call.begin_bit, call.end_bit, call.may_overwrite,
                                                          stream, identity_decomposer_t{}, Tuning{});
     } else {
-      // Only CUB's overload takes a type as its sixth template argument.
-      return segmented_radix_sort::dispatch<Order, Size, Key, Value, Offsets, Offsets>(
+      // With these arguments spelled out, only CUB's overload fits.
+      return segmented_radix_sort::dispatch<Order, Size, Key, Value, Offsets, Ends>(
           storage, bytes, *call.keys, *call.values, items, segments, begins, ends, call.begin_bit, call.end_bit,
           call.may_overwrite, stream);
     }
   }
 };
 
-// More specialised than CUB's overload, and exists only for calls that have a row and the default selector.
-template <SortOrder Order, class Size, class Key, class Value, class Offsets,
-          ::primtune::detail::enable_for_rows<::primtune::segmented_sort::call_rows<
-              policy_selector_from_types<Key, Value, Size>, Order, Key, Value, Offsets, Size>> = 0,
-          class Stock = ::primtune::detail::stock_sort_tuning<policy_selector_from_types<Key, Value, Size>>,
-          class Tuning = Stock, ::cuda::std::enable_if_t<::cuda::std::is_same_v<Tuning, Stock>, int> = 0>
-CUB_RUNTIME_FUNCTION cudaError_t dispatch(void* storage, size_t& bytes, DoubleBuffer<Key>& keys,
-                                          DoubleBuffer<Value>& values, ::cuda::std::int64_t items,
-                                          ::cuda::std::int64_t segments, Offsets begins, Offsets ends, int begin_bit,
-                                          int end_bit, bool may_overwrite, cudaStream_t stream,
-                                          identity_decomposer_t /*decomposer*/ = {}, Tuning /*stock*/ = {}) {
-  namespace sort = ::primtune::segmented_sort;
-  using Chooser = policy_selector_from_types<Key, Value, Size>;
-  const sort::arguments<Key, Value, Offsets> call{&keys, &values, begins, ends, begin_bit, end_bit, may_overwrite};
-  return sort::route<sort::call_rows<Chooser, Order, Key, Value, Offsets, Size>,
-                     primtune_dispatch<Order, Size, Key, Value>, Chooser, sort::order_t<Order>>(storage, bytes, items,
-                                                                                                segments, call, stream);
-}
+// These exist only for calls that have a row and the default selector.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
+#define PRIMTUNE_SORT_OVERLOAD(BEGINS, ENDS, ARE_SAME, ...)                                                            \
+  template <SortOrder Order, class Size, class Key, class Value, __VA_ARGS__,                                          \
+            ::cuda::std::enable_if_t<::cuda::std::is_same_v<BEGINS, ENDS> == ARE_SAME, int> = 0,                       \
+            ::primtune::detail::enable_for_rows<::primtune::segmented_sort::call_rows<                                 \
+                policy_selector_from_types<Key, Value, Size>, Order, Key, Value, BEGINS, ENDS, Size>> = 0,             \
+            class Stock = ::primtune::detail::stock_sort_tuning<policy_selector_from_types<Key, Value, Size>>,         \
+            class Tuning = Stock, ::cuda::std::enable_if_t<::cuda::std::is_same_v<Tuning, Stock>, int> = 0>            \
+  CUB_RUNTIME_FUNCTION cudaError_t dispatch(                                                                           \
+      void* storage, size_t& bytes, DoubleBuffer<Key>& keys, DoubleBuffer<Value>& values, ::cuda::std::int64_t items,  \
+      ::cuda::std::int64_t segments, BEGINS begins, ENDS ends, int begin_bit, int end_bit, bool may_overwrite,         \
+      cudaStream_t stream, identity_decomposer_t /*decomposer*/ = {}, Tuning /*stock*/ = {}) {                         \
+    namespace sort = ::primtune::segmented_sort;                                                                       \
+    using Chooser = policy_selector_from_types<Key, Value, Size>;                                                      \
+    const sort::arguments<Key, Value, BEGINS, ENDS> call{&keys,     &values, begins,       ends,                       \
+                                                         begin_bit, end_bit, may_overwrite};                           \
+    return sort::route<sort::call_rows<Chooser, Order, Key, Value, BEGINS, ENDS, Size>,                                \
+                       primtune_dispatch<Order, Size, Key, Value>, Chooser, sort::order_t<Order>>(                     \
+        storage, bytes, items, segments, call, stream);                                                                \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+PRIMTUNE_FOR_EACH_KIND_OF_OFFSETS(PRIMTUNE_SORT_OVERLOAD)
+#undef PRIMTUNE_SORT_OVERLOAD
 
 } // namespace detail::segmented_radix_sort
 
@@ -183,24 +196,25 @@ struct primtune_tuned_sort {
       DispatchSegmentedRadixSort<Order, Key, Value, Raw, Raw, Size, ::primtune::detail::overlay_hub<Hub, Rows>>;
 };
 
-template <class Hub, ::primtune::segmented_sort::order_flag Order, class Key, class Value, class Offsets, class Size,
-          class Rows = ::primtune::segmented_sort::call_rows<Hub, Order, Key, Value, Offsets, Size>,
+template <class Hub, ::primtune::segmented_sort::order_flag Order, class Key, class Value, class Offsets, class Ends,
+          class Size, class Rows = ::primtune::segmented_sort::call_rows<Hub, Order, Key, Value, Offsets, Ends, Size>,
           class Stock =
-              DispatchSegmentedRadixSort<Order, Key, Value, Offsets, Offsets, Size, ::primtune::detail::hub<Hub>>,
+              DispatchSegmentedRadixSort<Order, Key, Value, Offsets, Ends, Size, ::primtune::detail::hub<Hub>>,
           class Tuned = primtune_tuned_sort<Hub, Order, Key, Value, ::primtune::detail::raw_t<Offsets>, Size>>
 using primtune_segmented_sort_t = ::primtune::detail::if_t<
     ::primtune::detail::has_rows<Rows>,
     ::primtune::segmented_sort::handover<Stock, Tuned, Hub, Rows, ::primtune::segmented_sort::order_t<Order>, Key,
-                                         Value, Offsets>,
+                                         Value, Offsets, Ends>,
     Stock>;
 
 } // namespace detail
 
 // Matches only CUB's default hub: a caller that passes its own keeps it.
-template <::primtune::segmented_sort::order_flag Order, class Key, class Value, class Offsets, class Size, class... Hub>
-struct DispatchSegmentedRadixSort<Order, Key, Value, Offsets, Offsets, Size, PRIMTUNE_SORT_HUB<Hub...>>
-    : detail::primtune_segmented_sort_t<PRIMTUNE_SORT_HUB<Hub...>, Order, Key, Value, Offsets, Size> {
-  using base = detail::primtune_segmented_sort_t<PRIMTUNE_SORT_HUB<Hub...>, Order, Key, Value, Offsets, Size>;
+template <::primtune::segmented_sort::order_flag Order, class Key, class Value, class Offsets, class Ends, class Size,
+          class... Hub>
+struct DispatchSegmentedRadixSort<Order, Key, Value, Offsets, Ends, Size, PRIMTUNE_SORT_HUB<Hub...>>
+    : detail::primtune_segmented_sort_t<PRIMTUNE_SORT_HUB<Hub...>, Order, Key, Value, Offsets, Ends, Size> {
+  using base = detail::primtune_segmented_sort_t<PRIMTUNE_SORT_HUB<Hub...>, Order, Key, Value, Offsets, Ends, Size>;
   using base::base;
 };
 

@@ -21,11 +21,11 @@ using order_flag = decltype(PRIMTUNE_DESCENDING);
 template <order_flag Order> using order_t = detail::if_t<Order == PRIMTUNE_DESCENDING, descending, ascending>;
 
 // Those that route() is given after the count of segments.
-template <class Key, class Value, class Offsets> struct arguments {
+template <class Key, class Value, class Begins, class Ends = Begins> struct arguments {
   cub::DoubleBuffer<Key>* keys;
   cub::DoubleBuffer<Value>* values;
-  Offsets begins;
-  Offsets ends;
+  Begins begins;
+  Ends ends;
   int begin_bit;
   int end_bit;
   bool may_overwrite;
@@ -51,8 +51,7 @@ template <class Api, order_flag Order, class Key, class Value, class Offsets, cl
 
 // CUB's policies were measured on pairs of the row's types, with offsets in an array.
 template <class Key, class Value, class Order, class Offsets>
-inline constexpr bool takes_policies =
-    detail::is_offset<detail::element_t<Offsets>> &&
+inline constexpr bool takes_policies = detail::is_offset<detail::element_t<Offsets>>&&
     detail::are_same<measured_value_t<Key, Value, Order, Offsets>, detail::canonical_t<Value>>;
 
 } // namespace primtune::segmented_sort

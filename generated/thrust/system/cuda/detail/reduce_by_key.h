@@ -4,7 +4,7 @@
 #pragma once
 #pragma GCC system_header // #include_next is an extension, and consumers may build with -pedantic
 
-#if defined(PRIMTUNE_NATIVE) && defined(__CUDACC__)
+#if (defined(PRIMTUNE_NATIVE) || defined(PRIMTUNE_REPEATABLE)) && defined(__CUDACC__)
 #include "../../../../primtune/detail/gate.cuh"
 #if PRIMTUNE_ACTIVE
 #include <cub/device/device_reduce.cuh>
@@ -27,18 +27,23 @@ struct run_count {
 };
 
 // Thrust compares keys and folds values in the types of its inputs.
-template <class Keys, class Unique, class Values, class Totals, class Equality, class Op,
-          class Value = detail::value_t<Values>,
-          class Job = native::reduce_by_key::job<Keys, Unique, Values, Totals, run_count, Equality, Op, i64, Value,
-                                                 detail::value_t<Keys>>>
-using thrusts_usual_rows = detail::most_specific_t<
-    Job, exact_rows<native::reduce_by_key::tunings, Keys, Unique, Values, Totals, i64*, Equality, Op, i64, Value>,
-    detail::rows<>>;
+template <class Keys, class Unique, class Values, class Totals, class Equality, class Op> struct thrusts_call {
+  using Value = detail::value_t<Values>;
+  using Job = native::reduce_by_key::job<Keys, Unique, Values, Totals, run_count, Equality, Op, i64, Value,
+                                         detail::value_t<Keys>>;
+  using Exact =
+      exact_rows<native::reduce_by_key::tunings, Keys, Unique, Values, Totals, i64*, Equality, Op, i64, Value>;
+  using Usual = detail::most_specific_t<Job, Exact, detail::rows<>>;
+  using Rows =
+      PRIMTUNE_OWN_OR(Usual, thrusts_reduce_by_key<Keys, Unique, Values, Totals, run_count, Equality, Op, i64, Value>);
+#ifdef PRIMTUNE_REPEATABLE
+  using type = repeatable::guaranteed_t<Job, Exact, Rows>;
+#else
+  using type = Rows;
+#endif
+};
 
-template <class Keys, class Unique, class Values, class Totals, class Equality, class Op,
-          class Usual = thrusts_usual_rows<Keys, Unique, Values, Totals, Equality, Op>>
-using thrusts_rows = PRIMTUNE_OWN_OR(
-    Usual, thrusts_reduce_by_key<Keys, Unique, Values, Totals, run_count, Equality, Op, i64, detail::value_t<Values>>);
+template <class... Types> using thrusts_rows = typename thrusts_call<Types...>::type;
 
 } // namespace primtune::reduce_by_key
 
@@ -58,10 +63,12 @@ THRUST_RUNTIME_FUNCTION cudaError_t doit_step(void* storage, size_t& bytes, Keys
                                               Totals totals, Size* runs, Equality equality, Op op, Size items,
                                               cudaStream_t stream) {
   namespace ours = ::primtune::detail;
-  const auto through_thrust = [&](auto /*taken*/, void* memory, size_t& size, ::primtune::i64 count) {
+  const auto through_thrust = [&](auto /*taken*/, void* memory, size_t& size, ::primtune::i64 count,
+                                  const cudaStream_t* other = nullptr) {
     // With all of its template arguments spelled out, only Thrust's own fits.
     return doit_step<Keys, Values, Unique, Totals, Size*, Equality, Op, Size>(
-        memory, size, keys, values, unique, totals, runs, equality, op, static_cast<Size>(count), stream);
+        memory, size, keys, values, unique, totals, runs, equality, op, static_cast<Size>(count),
+        other == nullptr ? stream : *other);
   };
   return ours::route<ours::told_t<Rows, Size>>(
       through_thrust, storage, bytes, static_cast<::primtune::i64>(items), stream, ours::raw(keys), ours::raw(unique),

@@ -11,24 +11,12 @@
 
 namespace primtune::native::segmented_sort {
 
-template <int Bytes> struct integer_of {
-  using type = detail::unmeasured;
-};
-template <> struct integer_of<1> {
-  using type = i8;
-};
-template <> struct integer_of<2> {
-  using type = i16;
-};
-template <> struct integer_of<4> {
-  using type = i32;
-};
-template <> struct integer_of<8> {
-  using type = i64;
-};
-template <> struct integer_of<16> {
-  using type = i128;
-};
+template <int Bytes> struct integer_of { using type = detail::unmeasured; };
+template <> struct integer_of<1> { using type = i8; };
+template <> struct integer_of<2> { using type = i16; };
+template <> struct integer_of<4> { using type = i32; };
+template <> struct integer_of<8> { using type = i64; };
+template <> struct integer_of<16> { using type = i128; };
 
 // CUB's radix sort asks only for a subscript, and PyTorch's offsets have little more.
 template <class Offsets, class = void> struct offset_of {
@@ -39,7 +27,7 @@ template <class Offsets> struct offset_of<Offsets, ::cuda::std::void_t<typename 
 };
 
 // The kernels only move values, so all of one width compile to the same code as an integer does. A sort of keys alone
-// is that code less the moves. Offsets are read once, by any iterator.
+// is that code less the moves. Offsets are read once, by any iterator, and the begins name the form.
 template <class Key, class Value, class Order, class Offsets> struct lookup {
   using offset = typename offset_of<Offsets>::type;
   using word = typename integer_of<::cuda::std::is_trivially_copyable_v<Value> ? sizeof(Value) : 0>::type;
@@ -57,12 +45,12 @@ template <class Key, class Value, class Order, class Offsets> struct lookup {
 template <class Api, bool IsDescending> struct job {
   using api = Api;
 
-  template <class Key, class Value, class Offsets>
-  static auto of(const cub::DoubleBuffer<Key>& /*keys*/, const cub::DoubleBuffer<Value>& /*values*/, Offsets begins,
-                 Offsets ends) {
-    using Raw = detail::raw_t<Offsets>;
+  template <class Key, class Value, class Begins, class Ends>
+  static auto of(const cub::DoubleBuffer<Key>& /*keys*/, const cub::DoubleBuffer<Value>& /*values*/, Begins begins,
+                 Ends ends) {
     using Moved = detail::if_t<detail::are_same<Value, cub::NullType>, NoValues, Value>;
-    return SegmentedSort<Key, Moved, IsDescending, Raw, Raw>{detail::raw(begins), detail::raw(ends)};
+    return SegmentedSort<Key, Moved, IsDescending, detail::raw_t<Begins>, detail::raw_t<Ends>>{detail::raw(begins),
+                                                                                               detail::raw(ends)};
   }
 };
 
