@@ -16,7 +16,9 @@ template <class T, int Bytes = 1, bool = (sizeof(T) <= Bytes)> inline constexpr 
 template <class T, int Bytes> inline constexpr int width_of<T, Bytes, false> = width_of<T, 2 * Bytes>;
 
 // An item as it lies in shared memory, so that a policy for one type suits all of its width.
-template <class T> struct alignas(width_of<T>) Slot { T item; };
+template <class T> struct alignas(width_of<T>) Slot {
+  T item;
+};
 
 // The items that one instruction moves, or one that is wider than that.
 template <class T> struct Chunk {
@@ -63,7 +65,9 @@ template <class T> inline constexpr bool is_array_of<T*, T> = sizeof(T) == width
 template <class T> inline constexpr bool is_array_of<const T*, T> = is_array_of<T*, T>;
 
 // The array from which an iterator makes its items, one from each element, if it is known to have one.
-template <class Iterator, class = void> struct ArrayUnder { static constexpr bool exists = false; };
+template <class Iterator, class = void> struct ArrayUnder {
+  static constexpr bool exists = false;
+};
 template <class T> struct ArrayUnder<T*> {
   static constexpr bool exists = true;
   static PRIMTUNE_DEVICE const volatile T* of(T* pointer) { return pointer; }

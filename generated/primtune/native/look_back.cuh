@@ -11,7 +11,9 @@
 namespace primtune::native {
 
 // A block's memory for it.
-template <class Policy, class Carry> struct WarpTotals { Pieces<Carry> of_warp[Policy::threads / warp_size]; };
+template <class Policy, class Carry> struct WarpTotals {
+  Pieces<Carry> of_warp[Policy::threads / warp_size];
+};
 
 template <class Policy, class Carry, class Join, bool = is_exact<Join>> struct OrderFor {
   using type = AnyOrder<Policy, Carry, Join>;

@@ -80,8 +80,7 @@ public:
   double microseconds(const Work& work) {
     uint4* lines = lines_;
     // The blocks vary, since a short call's time otherwise falls in step with its place in the order.
-    run_for_each(
-        flushed + (random_() % 65536), [=] __device__(std::size_t i) { lines[i] = {}; }, stream_);
+    run_for_each(flushed + (random_() % 65536), [=] __device__(std::size_t i) { lines[i] = {}; }, stream_);
     require(cudaEventRecord(start_, stream_));
     require(work());
     require(cudaEventRecord(end_, stream_));

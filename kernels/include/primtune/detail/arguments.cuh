@@ -66,7 +66,7 @@ template <bool Condition, class Rows> using rows_if = if_t<Condition, Rows, rows
 
 // What every operation that finds runs requires of a call. Given the key, the equality may name that type.
 template <class RunCount, class Equality, class Key = unmeasured>
-inline constexpr bool counts_equal_runs = is_integer<element_t<RunCount>>&& is_plain_equality<Equality, Key>;
+inline constexpr bool counts_equal_runs = is_integer<element_t<RunCount>> && is_plain_equality<Equality, Key>;
 
 template <class Rows> using enable_for_rows = ::cuda::std::enable_if_t<has_rows<Rows>, int>;
 

@@ -29,7 +29,7 @@ template <template <class...> class Tunings, class In, class Out, class Begins, 
 using exact_rows = detail::rows_if<
     detail::are_same<Begins, Ends> && detail::is_offset<Offset> && detail::are_same<Index, index_t<Op, Offset>> &&
         detail::are_same<detail::element_t<Out>, detail::total_t<T, Op>> &&
-        (detail::finds_index<Op> || detail::are_same<Init, T>)&&detail::are_same<Accum, detail::reduced_t<T, Op>>,
+        (detail::finds_index<Op> || detail::are_same<Init, T>) && detail::are_same<Accum, detail::reduced_t<T, Op>>,
     Tunings<detail::canonical_t<T>, detail::canonical_op_t<Op, T>, detail::offset_width_t<Offset>>>;
 
 template <class In, class Out, class Begins, class Ends, class Index, class Op, class Init, class Accum>

@@ -51,7 +51,8 @@ template <class Api, order_flag Order, class Key, class Value, class Offsets, cl
 
 // CUB's policies were measured on pairs of the row's types, with offsets in an array.
 template <class Key, class Value, class Order, class Offsets>
-inline constexpr bool takes_policies = detail::is_offset<detail::element_t<Offsets>>&&
+inline constexpr bool takes_policies =
+    detail::is_offset<detail::element_t<Offsets>> &&
     detail::are_same<measured_value_t<Key, Value, Order, Offsets>, detail::canonical_t<Value>>;
 
 } // namespace primtune::segmented_sort

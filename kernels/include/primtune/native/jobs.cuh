@@ -13,9 +13,8 @@ namespace primtune::native {
 
 // The kernels move items as bytes. A tuple of numbers passes this test, though it is not trivially copyable.
 template <class T>
-inline constexpr bool can_hold =
-    sizeof(T) <=
-    widest_item&& ::cuda::std::is_trivially_copy_constructible_v<T>&& ::cuda::std::is_trivially_destructible_v<T>;
+inline constexpr bool can_hold = sizeof(T) <= widest_item && ::cuda::std::is_trivially_copy_constructible_v<T> &&
+                                 ::cuda::std::is_trivially_destructible_v<T>;
 
 template <class T>
 inline constexpr bool is_scalar<T, ::cuda::std::enable_if_t<detail::is_number<T>&& __is_class(T)>> = true;
@@ -59,7 +58,7 @@ __host__ __device__ auto scan_job(In in, Out out, Op op, Start start, unsigned l
 // A sum of equal integers needs only the length of each run.
 template <class Accum, class Op, class Values>
 inline constexpr bool counts_items =
-    detail::is_constant_iterator<Values>&& detail::is_integer<Accum>&& detail::is_sum<Op, Accum>;
+    detail::is_constant_iterator<Values> && detail::is_integer<Accum> && detail::is_sum<Op, Accum>;
 
 // Encode is such a sum.
 template <class Key, class Value, class Keys, class Unique, class Values, class Totals, class Runs, class Equal,

@@ -53,8 +53,7 @@ template <class T, class Policy, class Op> struct ScanPasses<T, Policy, Op, true
 
   // It leaves the fold of the span so far at the end of each group, even if the input ends within that.
   static PRIMTUNE_DEVICE T total(Staged<T, Policy>& staged, int count, Fold<T, Op>& fold) {
-    native::fold_groups(
-        staged, from_lane(count, 0), [](int /*first*/) { return 0U; }, fold);
+    native::fold_groups(staged, from_lane(count, 0), [](int /*first*/) { return 0U; }, fold);
     const int first_end = (lane() * Policy::items) + group - 1;
     T total = staged[first_end];
 #pragma unroll

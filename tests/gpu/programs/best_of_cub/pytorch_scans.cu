@@ -9,7 +9,7 @@
 namespace best_of_cub {
 namespace {
 
-template <class T, const T* Operands::*Items> cudaError_t cumsum(Operands on) {
+template <class T, const T* Operands::* Items> cudaError_t cumsum(Operands on) {
   at::globalContext().setDeterministicAlgorithms(true, false);
   c10::cuda::setCurrentCUDAStream(c10::cuda::getStreamFromExternal(on.stream, 0));
   const auto options = at::TensorOptions(at::Device(at::kCUDA, 0)).dtype<T>();

@@ -9,7 +9,7 @@ namespace {
 
 using Reduce = cub::DeviceSegmentedReduce;
 
-template <class T, const T* Operands::*Items> cudaError_t sum(Operands on) {
+template <class T, const T* Operands::* Items> cudaError_t sum(Operands on) {
   return Reduce::Sum(on.storage, on.storage_bytes, on.*Items, static_cast<T*>(on.out), on.segments, on.offsets,
                      on.offsets + 1, on.stream);
 }
@@ -35,7 +35,7 @@ cudaError_t count_positive(Operands on) {
 }
 
 #if CUB_VERSION >= 300100
-template <class T, const T* Operands::*Items> cudaError_t sum_by_size(Operands on) {
+template <class T, const T* Operands::* Items> cudaError_t sum_by_size(Operands on) {
   return Reduce::Sum(on.storage, on.storage_bytes, on.*Items, static_cast<T*>(on.out), on.segments, on.size, on.stream);
 }
 #endif

@@ -13,7 +13,7 @@
 namespace best_of_cub {
 
 #ifdef PRIMTUNE_REPEATABLE
-template <class T, const T* Operands::*Items> cudaError_t running_sum(Operands on) {
+template <class T, const T* Operands::* Items> cudaError_t running_sum(Operands on) {
   return cub::DeviceScan::InclusiveSum(on.storage, on.storage_bytes, on.*Items, static_cast<T*>(on.out), on.items,
                                        on.stream);
 }
@@ -34,7 +34,7 @@ struct Ready {
   friend constexpr void get_property(const Ready& /*resource*/, cuda::mr::device_accessible /*property*/) noexcept {}
 };
 
-template <class T, const T* Operands::*Items> cudaError_t running_sum(Operands on) {
+template <class T, const T* Operands::* Items> cudaError_t running_sum(Operands on) {
   const auto settings = cuda::std::execution::env{
       cuda::stream_ref{on.stream}, cuda::std::execution::prop{cuda::mr::get_memory_resource, Ready{on.storage}},
       cuda::execution::require(cuda::execution::determinism::run_to_run)};

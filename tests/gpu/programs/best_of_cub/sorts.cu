@@ -7,7 +7,7 @@
 namespace best_of_cub {
 namespace {
 
-template <class Key, const Key* Operands::*Keys, class Value, const Value* Operands::*Values> struct Pairs {
+template <class Key, const Key* Operands::* Keys, class Value, const Value* Operands::* Values> struct Pairs {
   static Value* values_out(const Operands& on) { return static_cast<Value*>(on.out); }
   static Key* keys_out(const Operands& on) { return reinterpret_cast<Key*>(values_out(on) + on.items); }
 

@@ -11,12 +11,24 @@
 
 namespace primtune::native::segmented_sort {
 
-template <int Bytes> struct integer_of { using type = detail::unmeasured; };
-template <> struct integer_of<1> { using type = i8; };
-template <> struct integer_of<2> { using type = i16; };
-template <> struct integer_of<4> { using type = i32; };
-template <> struct integer_of<8> { using type = i64; };
-template <> struct integer_of<16> { using type = i128; };
+template <int Bytes> struct integer_of {
+  using type = detail::unmeasured;
+};
+template <> struct integer_of<1> {
+  using type = i8;
+};
+template <> struct integer_of<2> {
+  using type = i16;
+};
+template <> struct integer_of<4> {
+  using type = i32;
+};
+template <> struct integer_of<8> {
+  using type = i64;
+};
+template <> struct integer_of<16> {
+  using type = i128;
+};
 
 // CUB's radix sort asks only for a subscript, and PyTorch's offsets have little more.
 template <class Offsets, class = void> struct offset_of {
