@@ -15,7 +15,8 @@ Operands operands_for(std::size_t items) {
   on.doubles = made<double>(items, [] __device__(std::size_t i) { return number_at(i); });
   on.ints = made<std::int32_t>(items, [] __device__(std::size_t i) { return i % 1000; });
   on.longs = made<std::int64_t>(items, [] __device__(std::size_t i) { return i; });
-  on.random_floats = made<float>(items, [] __device__(std::size_t i) { return int(scrambled(i)) * 0x1p-31F; });
+  on.random_floats =
+      made<float>(items, [] __device__(std::size_t i) { return (static_cast<float>(scrambled(i)) * 0x1p-31F) - 1; });
   on.random_ints = made<std::int32_t>(items, [] __device__(std::size_t i) { return scrambled(i); });
   on.out = allocated<uint4>(items);
   on.storage_bytes = std::size_t{1} << 30U;
@@ -79,14 +80,15 @@ public:
   void print_line(const Call& ours, int items) {
     std::printf("| %s %s | %d |", ours.task, ours.way, items);
     const std::vector<Shape> shapes = shapes_for(ours.kind);
+    const auto count = static_cast<double>(shapes.size());
     double speed_ups = 0;
     double shares = 0;
     for (const Shape& shape : shapes) {
       const Operands on = with_shape(operands_, shape, items);
       const std::array<double, 2> times = against_the_fastest(ours, on);
       const double bytes = (1.0 * ours.bytes_per_item * items) + (1.0 * ours.bytes_per_segment * on.segments);
-      speed_ups += std::log(times[0] / times[1]) / shapes.size();
-      shares += std::log(bytes / times[1] / copy_rate_) / shapes.size();
+      speed_ups += std::log(times[0] / times[1]) / count;
+      shares += std::log(bytes / times[1] / copy_rate_) / count;
       print_cell(times[0] / times[1], bytes / times[1] / copy_rate_);
       if (is_over_the_limit(times)) {
         ++faults;

@@ -1,9 +1,9 @@
-// Sums that repeat. Built as stock it needs CCCL 3.5, whose scan does so on request.
+// Sums that repeat. CCCL 3.5's scan does so on request, and on an earlier version they need PRIMTUNE_REPEATABLE.
 #include "calls.hpp"
 
 #include <cub/device/device_scan.cuh>
 
-#ifndef PRIMTUNE_REPEATABLE
+#if CUB_VERSION >= 300500
 #include <cuda/__execution/determinism.h>
 #include <cuda/__execution/require.h>
 #include <cuda/memory_resource>
@@ -12,7 +12,7 @@
 
 namespace best_of_cub {
 
-#ifdef PRIMTUNE_REPEATABLE
+#if CUB_VERSION < 300500
 template <class T, const T* Operands::* Items> cudaError_t running_sum(Operands on) {
   return cub::DeviceScan::InclusiveSum(on.storage, on.storage_bytes, on.*Items, static_cast<T*>(on.out), on.items,
                                        on.stream);
