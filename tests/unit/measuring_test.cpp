@@ -64,6 +64,17 @@ TEST(Score, DriftThatSlowsBothSidesCancels) {
   EXPECT_NEAR(compare({cell}).high, 1.1, 1e-6);
 }
 
+TEST(Replacing, ARowIsKeptForItsBestCellOnlyAgainstASmallGain) {
+  const auto replaces = [](std::int64_t baseline_ns, std::int64_t watched_ns) {
+    return replaces_a_row(compare({steady(4, baseline_ns, 1'000'000), steady(0, 100'000, watched_ns)}),
+                          default_max_regression);
+  };
+  EXPECT_FALSE(replaces(1'004'000, 100'000));
+  EXPECT_TRUE(replaces(1'010'000, 100'000));
+  EXPECT_FALSE(replaces(1'040'000, 110'000));
+  EXPECT_TRUE(replaces(1'060'000, 110'000));
+}
+
 TEST(Objection, LongCellMustStayWellUnderTheThreePercentThatItIsLaterHeldTo) {
   EXPECT_EQ(objection_with(steady(1, 100'000, 102'600)), "");
   EXPECT_THAT(objection_with(steady(1, 100'000, 102'800)), HasSubstr("2^16 is 2.8% (2.8 us) slower"));

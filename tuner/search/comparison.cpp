@@ -260,4 +260,10 @@ std::optional<std::string> refutation(const Comparison& comparison, double max_r
   return slow_cell(comparison, {max_regression, regression_floor_ns}, 3);
 }
 
+bool replaces_a_row(const Comparison& comparison, double max_regression) {
+  // A weak row is often the best in a cell or two, and would otherwise stand for ever.
+  constexpr double outweighs_any_cell = 1.05;
+  return comparison.low > (objection(comparison, max_regression) ? outweighs_any_cell : margin_to_replace);
+}
+
 } // namespace primtune

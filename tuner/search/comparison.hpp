@@ -54,6 +54,12 @@ std::vector<std::size_t> close_calls(const Comparison& comparison, double max_re
 // Why the challenger may not replace the baseline, if it may not. Doubt counts against it.
 std::optional<std::string> objection(const Comparison& comparison, double max_regression);
 
+// Without a margin a retune of the whole suite would often change some row for a gain that is not worth the churn.
+inline constexpr double margin_to_replace = 1.005;
+
+// Whether a challenger that has beaten stock takes the place of the baseline, which is a row.
+bool replaces_a_row(const Comparison& comparison, double max_regression);
+
 // Why a policy that wins elsewhere would do harm here, if it would. Its gain need not be sure, but its cells must be.
 std::optional<std::string> regression(const Comparison& comparison, double max_regression);
 

@@ -130,8 +130,8 @@ bool beats_row(Tuning& tuning, const Choice& choice, const ShippedBuild& challen
     // A race may have passed the check against stock by luck.
     tuning.trials.overrule(question_against_stock(session, choice, job), trial);
   }
-  const Samples samples = as_judged(trial.samples);
-  return !objection_to(tuning, trial, samples) && compare(samples).low > margin_to_replace;
+  return trial.outcome == Outcome::measured &&
+         replaces_a_row(compare(as_judged(trial.samples)), session.search.max_regression);
 }
 
 } // namespace primtune

@@ -15,11 +15,8 @@ std::optional<Decision> confirm(Tuning& tuning, const Choice& choice, const Ship
 // Whether the database has the answer, so that confirming the choice needs no build.
 bool was_confirmed(Tuning& tuning, const Choice& choice);
 
-// Without a margin a retune of the whole suite would often change some row for a gain that is not worth the churn.
-inline constexpr double margin_to_replace = 1.005;
-
-// Whether the choice beats the present row by the rules by which it beat stock, and clearly. A fault here also
-// overrules its comparison with stock.
+// Whether the choice, which has beaten stock, replaces the present row. A fault here also overrules its comparison with
+// stock.
 bool beats_row(Tuning& tuning, const Choice& choice, const ShippedBuild& challengers, const ShippedBuild& rows);
 
 } // namespace primtune
