@@ -34,6 +34,15 @@ TEST(Cohorts, HoldEachWorkloadOnceWithItsRelationsAndOneOperation) {
   EXPECT_FALSE(are_related(parse_workload("rle.i32.i32"), parse_workload("ntr.i32.i32")));
 }
 
+TEST(Cohorts, GiveEachNativeSortABuildOfItsOwn) {
+  const auto count = [](const std::string& prefix) {
+    return cohorts_of(make_tasks(select_workloads({prefix + "segsort.f32.i32", prefix + "segsort.i32.i32"}), {}))
+        .size();
+  };
+  EXPECT_EQ(count("native_"), 2U);
+  EXPECT_EQ(count(""), 1U);
+}
+
 TEST(Cohorts, KeepTwinsApart) {
   EXPECT_EQ(cohorts_of(make_tasks(select_workloads({"scan.i32.sum", "scan.u32.sum"}), {})).size(), 2U);
 }

@@ -37,6 +37,8 @@ struct OtherApi {
   std::string stem; // of a consumer's file and function, if it has its own
   // Whether its kernels are so unlike the first's that it is watched on every shape.
   bool differs_by_shape = false;
+  // Whether one workload's calls of it take the driver as long as a whole cohort's of others.
+  bool is_slow_to_build = false;
   // Whether the library's call waits for its stream on this input. It may be null.
   bool (*waits_for_host)(const Cell& cell) = nullptr;
 };

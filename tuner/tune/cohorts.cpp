@@ -1,6 +1,18 @@
 #include "tune/cohorts.hpp"
 
 namespace primtune {
+namespace {
+
+// More would make the last shipped build of a run keep all the other cores waiting.
+std::size_t most_in_a_cohort(const Workload& workload) {
+  const std::optional<OtherApi>& other = workload.operation->other_api;
+  if (workload.opt_in != nullptr && other && other->is_slow_to_build) {
+    return 1;
+  }
+  return workload.is_class() ? 2 : 5;
+}
+
+} // namespace
 
 bool are_related(const Workload& first, const Workload& second) {
   const auto are_alike = [](const BufferLayout& one, const BufferLayout& other) {
@@ -12,14 +24,11 @@ bool are_related(const Workload& first, const Workload& second) {
 }
 
 std::vector<Cohort> make_cohorts(std::vector<const Task*> tasks, int library_series) {
-  // More would make the last shipped build of a run keep all the other cores waiting.
-  constexpr std::size_t most_workloads = 5;
-  constexpr std::size_t most_classes = 2;
   std::ranges::stable_sort(tasks, std::greater(),
                            [&](const Task* task) { return task->workload.forms(library_series).size(); });
   // Twins share a row, so one build cannot hold a finalist for each.
   const auto may_join = [](const Cohort& cohort, const Cohort& joiners) {
-    return cohort.size() + joiners.size() <= (cohort[0]->workload.is_class() ? most_classes : most_workloads) &&
+    return cohort.size() + joiners.size() <= most_in_a_cohort(cohort[0]->workload) &&
            std::ranges::all_of(joiners, [&](const Task* joiner) {
              return std::ranges::all_of(cohort, [&](const Task* member) {
                return member->workload.searched() == joiner->workload.searched() &&

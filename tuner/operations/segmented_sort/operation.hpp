@@ -23,6 +23,7 @@ inline OtherApi sort_by_size() {
       .name = "by_size",
       .stem = "segmented_sort_by_size",
       .differs_by_shape = true,
+      .is_slow_to_build = true,
       .waits_for_host = [](const Cell& cell) { return segment_count(cell) > native::sort::most_ungrouped_segments; }};
 }
 
