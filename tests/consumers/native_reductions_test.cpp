@@ -49,20 +49,24 @@ protected:
                                                 {"iterators", "class"},
                                                 {"two kinds of offset", "class"},
                                                 {"too wide", "stock"}};
+    if (GetParam() >= "3.0") {
+      expected.emplace("over 2^31 segments", "stock stock");
+    }
     if (GetParam() >= "3.1") {
       expected.insert({{"size 0", "stock"},
                        {"size 16", "stock"},
                        {"size 17", "exact"},
-                       {"size 64", "exact"},
-                       {"size 65", "stock"},
+                       {"size 32", "exact"},
+                       {"size 33", "stock"},
                        {"size 512", "stock"},
                        {"size 513", "exact"},
-                       {"size 4095", "exact"},
+                       {"size 2048", "exact"},
+                       {"size 2049", GetParam() >= "3.4" ? "stock" : "exact"},
                        {"size 4096", GetParam() >= "3.4" ? "stock stock" : "exact"},
-                       {"size 40 of no segments", ""},
-                       {"size 40 in a policy's class", "stock"},
-                       {"size 40 of argmax", "class"},
-                       {"size 40 with no row", "stock"}});
+                       {"size 20 of no segments", ""},
+                       {"size 20 in a policy's class", "stock"},
+                       {"size 20 of argmax", "class"},
+                       {"size 20 with no row", "stock"}});
     }
     return expected;
   }

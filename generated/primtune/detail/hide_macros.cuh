@@ -2486,6 +2486,8 @@
 #undef once
 #pragma push_macro("one_by_one")
 #undef one_by_one
+#pragma push_macro("one_for_each_lane")
+#undef one_for_each_lane
 #pragma push_macro("ones")
 #undef ones
 #pragma push_macro("only_stock")
@@ -3432,8 +3434,6 @@
 #undef turn_
 #pragma push_macro("turn_counts_into_starts")
 #undef turn_counts_into_starts
-#pragma push_macro("two_for_each_lane")
-#undef two_for_each_lane
 #pragma push_macro("two_launches")
 #undef two_launches
 #pragma push_macro("type")

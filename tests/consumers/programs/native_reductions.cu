@@ -53,18 +53,22 @@ void with_offsets() {
        edges<1>());
   CALL("two kinds of offset", Segmented::Reduce, of<Wide<2>>(), of<Wide<2>>(), 9, offsets, of<long>(), Later{},
        Wide<2>{});
+#if CUB_VERSION >= 300000
+  CALL("over 2^31 segments", Segmented::Reduce, of<Wide<2>>(), of<Wide<2>>(), 3'000'000'000, offsets, of<long>(),
+       Later{}, Wide<2>{});
+#endif
   CALL("too wide", Segmented::Reduce, of<Wide<9>>(), of<Wide<9>>(), 9, offsets, offsets, Later{}, Wide<9>{});
 }
 
 void of_one_size() {
 #if CUB_VERSION >= 300100
-  for (const int size : {0, 16, 17, 64, 65, 512, 513, 4095, 4096}) {
+  for (const int size : {0, 16, 17, 32, 33, 512, 513, 2048, 2049, 4096}) {
     CALL("size " + std::to_string(size), Segmented::Sum, of<float>(), of<float>(), 1000, size);
   }
-  CALL("size 40 of no segments", Segmented::Sum, of<float>(), of<float>(), 0, 40);
-  CALL("size 40 in a policy's class", Segmented::Sum, of<float>(), of<float>(), 4 * many, 40);
-  CALL("size 40 of argmax", Segmented::ArgMax, of<float>(), of<cuda::std::pair<int, float>>(), 9, 40);
-  CALL("size 40 with no row", Segmented::Max, of<short>(), of<short>(), 9, 40);
+  CALL("size 20 of no segments", Segmented::Sum, of<float>(), of<float>(), 0, 20);
+  CALL("size 20 in a policy's class", Segmented::Sum, of<float>(), of<float>(), 4 * many, 20);
+  CALL("size 20 of argmax", Segmented::ArgMax, of<float>(), of<cuda::std::pair<int, float>>(), 9, 20);
+  CALL("size 20 with no row", Segmented::Max, of<short>(), of<short>(), 9, 20);
 #endif
 }
 

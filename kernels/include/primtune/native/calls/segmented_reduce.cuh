@@ -57,6 +57,10 @@ template <int... Values> struct launcher<native::reduction::Policy<Values...>> {
       bytes = 1;
       return cudaSuccess;
     }
+    // Stock takes what is refused. It divides such a call, and fails it if an iterator cannot be advanced.
+    if (segments > INT_MAX) {
+      return cudaErrorInvalidValue;
+    }
     const cudaError_t error =
         native::reduction::launch<Arch, native::reduction::Policy<Values...>>(Job::of(arguments...), segments, stream);
     // After a success, CubDebug would report an older error for a call that has been queued.

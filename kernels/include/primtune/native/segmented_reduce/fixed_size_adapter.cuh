@@ -12,7 +12,7 @@ using fixed_size_rows =
                             exact_rows<native::segmented_reduce::tunings, In, Out, int*, int*, int, Op, Init, Accum>,
                             detail::rows<>>;
 
-// The longest segment that CUB gives to a thread, to a warp, and to a single block.
+// The longest segment that CUB gives to a thread, and to a warp; and the longest that leaves its block half idle.
 struct cubs_limits {
   int thread;
   int warp;
@@ -21,8 +21,8 @@ struct cubs_limits {
   // With a block for each, CUB does as it does with offsets, which is what the rows were measured against. Longer
   // segments it shares out in two launches, and a graph of those could not be updated to one.
   [[nodiscard]] __host__ __device__ bool are_wasteful_for(int size) const {
-    constexpr int two_for_each_lane = 64;
-    return size > thread && (size <= warp ? size <= two_for_each_lane : size <= block);
+    constexpr int one_for_each_lane = 32;
+    return size > thread && (size <= warp ? size <= one_for_each_lane : size <= block);
   }
 };
 
@@ -64,7 +64,7 @@ CUB_RUNTIME_FUNCTION cudaError_t dispatch_fixed_size(void* storage, size_t& byte
   if (::cuda::compute_capability target{}; segments > 0 && ptx_compute_cap(target) == cudaSuccess) {
     const auto policy = selector(target);
     limits = {policy.small_reduce.items_per_tile(), policy.medium_reduce.items_per_tile(),
-              (policy.large_reduce.threads_per_block * policy.large_reduce.items_per_thread) - 1};
+              policy.large_reduce.threads_per_block * policy.large_reduce.items_per_thread / 2};
   }
   return ::primtune::segmented_reduce::route_by_size<Rows>(stock, limits, storage, bytes, in, out, segments, size, op,
                                                            init, stream);
