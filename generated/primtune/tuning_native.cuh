@@ -13,7 +13,7 @@ namespace primtune::native::scan {
 template <class T, class Op, class Form, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.861x stock, worst cell 1.082x at 2^24+gather
+// CCCL 3.0, NVIDIA H200: 1.851x stock, worst cell 1.021x at 2^8+struct
 template <> struct sm90_tuning<any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -38,35 +38,32 @@ template <> struct sm90_tuning<any128, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.649x stock, worst cell 0.967x at 2^22+warm
+// CCCL 3.0, NVIDIA H200: 1.645x stock, worst cell 0.957x at 2^22+warm
 template <> struct sm90_tuning<any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
-    static constexpr int threads = 192;
+    static constexpr int threads = 256;
     static constexpr int items = 16;
     static constexpr int steps = 1;
-    static constexpr int entry_bytes = 32;
+    static constexpr int entry_bytes = 128;
     static constexpr int first_pause_ns = 0;
     static constexpr int pause_ns = 50;
   };
-  struct stock_2 {
-    static constexpr int from = 2097152;
-  };
-  struct native_3 {
-    static constexpr int from = 4194304;
-    static constexpr int threads = 192;
-    static constexpr int items = 40;
+  struct native_2 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 256;
+    static constexpr int items = 24;
     static constexpr int steps = 1;
     static constexpr int entry_bytes = 128;
-    static constexpr int first_pause_ns = 800;
+    static constexpr int first_pause_ns = 1500;
     static constexpr int pause_ns = 200;
   };
-  using classes = detail::rows<native_1, stock_2, native_3>;
+  using classes = detail::rows<native_1, native_2>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 5.214x stock, worst cell 1.094x at 2^12+loop
+// CCCL 3.0, NVIDIA H200: 5.395x stock, worst cell 1.050x at 2^12+loop
 template <> struct sm90_tuning<any256, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -91,7 +88,7 @@ template <> struct sm90_tuning<any256, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.601x stock, worst cell 0.994x at 2^23+gather
+// CCCL 3.0, NVIDIA H200: 1.599x stock, worst cell 0.997x at 2^26+gather
 template <> struct sm90_tuning<any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -116,7 +113,7 @@ template <> struct sm90_tuning<any32, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.547x stock, worst cell 0.977x at 2^24+gather
+// CCCL 3.0, NVIDIA H200: 1.542x stock, worst cell 0.977x at 2^24+gather
 template <> struct sm90_tuning<any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -144,7 +141,7 @@ template <> struct sm90_tuning<any64, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.609x stock, worst cell 1.023x at 2^22+warm
+// CCCL 3.0, NVIDIA H200: 1.632x stock, worst cell 1.024x at 2^26+gather
 template <> struct sm90_tuning<any8, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -160,7 +157,7 @@ template <> struct sm90_tuning<any8, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.508x stock, worst cell 1.071x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H200: 1.444x stock, worst cell 1.097x at 2^18+unaligned
 template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -194,7 +191,7 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.504x stock, worst cell 1.083x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H200: 1.452x stock, worst cell 1.028x at 2^20+unaligned
 template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -228,7 +225,7 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.530x stock, worst cell 1.029x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H200: 1.467x stock, worst cell 1.083x at 2^20+unaligned
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -262,7 +259,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.473x stock, worst cell 1.044x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H200: 1.402x stock, worst cell 1.041x at 2^20+unaligned
 template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -296,7 +293,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.521x stock, worst cell 1.102x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H200: 1.470x stock, worst cell 1.099x at 2^20+unaligned
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -330,7 +327,7 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.506x stock, worst cell 1.056x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H200: 1.468x stock, worst cell 1.098x at 2^18+unaligned
 template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -364,7 +361,7 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.538x stock, worst cell 1.095x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H200: 1.492x stock, worst cell 1.139x at 2^20+unaligned
 template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -398,7 +395,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.471x stock, worst cell 1.089x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 1.421x stock, worst cell 1.123x at 2^18+unaligned
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -432,7 +429,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.221x stock, worst cell 1.046x at 3145727
+// CCCL 3.0, NVIDIA H200: 1.206x stock, worst cell 1.022x at 2^22+unaligned
 template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -457,7 +454,7 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.220x stock, worst cell 1.042x at 3455488
+// CCCL 3.0, NVIDIA H200: 1.208x stock, worst cell 1.037x at 2^22+unaligned
 template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -482,7 +479,7 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.220x stock, worst cell 1.036x at 2^22+unaligned
+// CCCL 3.0, NVIDIA H200: 1.218x stock, worst cell 1.031x at 2^22+unaligned
 template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -507,7 +504,7 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.225x stock, worst cell 1.047x at 2841600
+// CCCL 3.0, NVIDIA H200: 1.211x stock, worst cell 1.020x at 3145727
 template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -532,7 +529,7 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.393x stock, worst cell 1.102x at 2437632
+// CCCL 3.0, NVIDIA H200: 1.380x stock, worst cell 0.995x at 2^16+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -557,7 +554,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.395x stock, worst cell 1.044x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.380x stock, worst cell 1.103x at 393216
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -582,7 +579,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.405x stock, worst cell 1.091x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.374x stock, worst cell 1.066x at 2^17
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -607,7 +604,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.412x stock, worst cell 1.053x at 1221120
+// CCCL 3.0, NVIDIA H200: 1.376x stock, worst cell 1.096x at 2^18+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -631,8 +628,9 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.248x stock, worst cell 1.042x at 2^16+unaligned
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H200: 1.228x stock, worst cell 1.048x at 2^22+unaligned
+// CCCL 3.5, NVIDIA H200: 1.190x stock, worst cell 1.000x at 2^16
 template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -665,8 +663,9 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.244x stock, worst cell 1.093x at 3145728
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H200: 1.234x stock, worst cell 1.120x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 1.218x stock, worst cell 1.002x at 2^16+unaligned
 template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -699,8 +698,9 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.248x stock, worst cell 1.087x at 2^16+unaligned
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H200: 1.229x stock, worst cell 1.114x at 2^22+unaligned
+// CCCL 3.5, NVIDIA H200: 1.212x stock, worst cell 0.973x at 2^16+unaligned
 template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -733,8 +733,9 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.242x stock, worst cell 1.107x at 2^22+unaligned
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H200: 1.228x stock, worst cell 1.035x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.217x stock, worst cell 1.006x at 2^16+unaligned
 template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -768,7 +769,7 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.287x stock, worst cell 1.042x at 1572864
+// CCCL 3.0, NVIDIA H200: 1.272x stock, worst cell 1.056x at 2^16+unaligned
 template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -793,7 +794,7 @@ template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.346x stock, worst cell 1.081x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 1.332x stock, worst cell 1.128x at 786432
 template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -817,8 +818,9 @@ template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.144x stock, worst cell 1.024x at 2^18+unaligned
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H200: 1.127x stock, worst cell 0.996x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 1.134x stock, worst cell 0.977x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -842,8 +844,9 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.149x stock, worst cell 1.009x at 2^20+unaligned
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H200: 1.140x stock, worst cell 1.042x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 1.143x stock, worst cell 0.969x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -867,8 +870,9 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.202x stock, worst cell 0.983x at 2^18+unaligned
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H200: 1.176x stock, worst cell 1.030x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 1.151x stock, worst cell 0.919x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -892,8 +896,9 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.193x stock, worst cell 0.993x at 2^16+unaligned
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H200: 1.171x stock, worst cell 1.048x at 2^18
+// CCCL 3.5, NVIDIA H200: 1.143x stock, worst cell 0.935x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -918,7 +923,7 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.606x stock, worst cell 1.369x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 1.596x stock, worst cell 1.399x at 786432
 template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -943,7 +948,7 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.608x stock, worst cell 1.362x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 1.600x stock, worst cell 1.403x at 712320
 template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -968,7 +973,7 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.666x stock, worst cell 1.375x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 1.656x stock, worst cell 1.416x at 2^16+unaligned
 template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -993,7 +998,7 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.668x stock, worst cell 1.373x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 1.655x stock, worst cell 1.371x at 2^16+unaligned
 template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1018,7 +1023,7 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.790x stock, worst cell 0.994x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.739x stock, worst cell 1.014x at 2^16+unaligned
 template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1052,7 +1057,7 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.789x stock, worst cell 1.020x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.782x stock, worst cell 1.012x at 2^16+unaligned
 template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1086,7 +1091,7 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.625x stock, worst cell 1.002x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 1.608x stock, worst cell 0.961x at 2^16+unaligned
 template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1111,7 +1116,7 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.623x stock, worst cell 0.979x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.600x stock, worst cell 0.990x at 2^16+unaligned
 template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1136,7 +1141,7 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.603x stock, worst cell 1.032x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 1.593x stock, worst cell 1.024x at 2^16+unaligned
 template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1161,7 +1166,7 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.595x stock, worst cell 1.019x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.586x stock, worst cell 0.991x at 2^16+unaligned
 template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1186,7 +1191,7 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.249x stock, worst cell 1.094x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.237x stock, worst cell 1.062x at 1119360
 template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1211,7 +1216,7 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.241x stock, worst cell 1.065x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.239x stock, worst cell 1.021x at 2^16+unaligned
 template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1236,7 +1241,7 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.250x stock, worst cell 1.070x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.233x stock, worst cell 1.085x at 2^18+unaligned
 template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1261,7 +1266,7 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.249x stock, worst cell 1.081x at 1119360
+// CCCL 3.0, NVIDIA H200: 1.236x stock, worst cell 1.026x at 2^16+unaligned
 template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1286,7 +1291,7 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.409x stock, worst cell 1.093x at 949760
+// CCCL 3.0, NVIDIA H200: 1.384x stock, worst cell 1.039x at 1048575
 template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1320,7 +1325,7 @@ template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.413x stock, worst cell 1.086x at 2^17
+// CCCL 3.0, NVIDIA H200: 1.391x stock, worst cell 1.099x at 2^16+warm
 template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1354,7 +1359,7 @@ template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.239x stock, worst cell 1.066x at 3145727
+// CCCL 3.0, NVIDIA H200: 1.228x stock, worst cell 1.058x at 3145728
 template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1379,7 +1384,7 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.241x stock, worst cell 1.042x at 2^22+unaligned
+// CCCL 3.0, NVIDIA H200: 1.222x stock, worst cell 1.013x at 2^16+unaligned
 template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1404,7 +1409,7 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.248x stock, worst cell 1.070x at 3145728
+// CCCL 3.0, NVIDIA H200: 1.222x stock, worst cell 1.054x at 2^16+unaligned
 template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1429,7 +1434,7 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.240x stock, worst cell 1.059x at 3145728
+// CCCL 3.0, NVIDIA H200: 1.230x stock, worst cell 1.081x at 2^24+unaligned
 template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1454,7 +1459,7 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.334x stock, worst cell 1.027x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.317x stock, worst cell 1.061x at 2^20+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1479,7 +1484,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.332x stock, worst cell 1.045x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H200: 1.312x stock, worst cell 1.054x at 2^20+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1504,7 +1509,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.342x stock, worst cell 1.063x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.319x stock, worst cell 1.003x at 2^16+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1529,7 +1534,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.336x stock, worst cell 1.079x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.311x stock, worst cell 1.068x at 2^16+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1554,7 +1559,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.152x stock, worst cell 1.041x at 2^18
+// CCCL 3.0, NVIDIA H200: 1.147x stock, worst cell 1.061x at 2^26+unaligned
 template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1588,7 +1593,7 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.158x stock, worst cell 1.014x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.153x stock, worst cell 1.033x at 1067136
 template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1622,7 +1627,7 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.162x stock, worst cell 1.028x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 1.154x stock, worst cell 1.045x at 712320
 template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1656,7 +1661,7 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.159x stock, worst cell 1.044x at 1776768
+// CCCL 3.0, NVIDIA H200: 1.158x stock, worst cell 1.051x at 2^18+unaligned
 template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1690,7 +1695,7 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.418x stock, worst cell 1.078x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 2.402x stock, worst cell 1.100x at 2^18+unaligned
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1724,7 +1729,7 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.434x stock, worst cell 1.052x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 2.421x stock, worst cell 1.143x at 2^18+unaligned
 template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1758,7 +1763,7 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.303x stock, worst cell 1.143x at 2^18
+// CCCL 3.0, NVIDIA H200: 2.282x stock, worst cell 1.127x at 2^18+unaligned
 template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1792,7 +1797,7 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.398x stock, worst cell 1.149x at 393216
+// CCCL 3.0, NVIDIA H200: 2.357x stock, worst cell 1.181x at 786432
 template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1826,7 +1831,7 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.369x stock, worst cell 1.199x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 2.367x stock, worst cell 1.241x at 2^18+unaligned
 template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1860,7 +1865,7 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.383x stock, worst cell 1.164x at 786432
+// CCCL 3.0, NVIDIA H200: 2.365x stock, worst cell 1.167x at 2^18
 template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1902,7 +1907,7 @@ namespace primtune::native::encode {
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.532x stock, worst cell 1.064x at 2^16/2+struct
+// CCCL 3.0, NVIDIA H200: 1.510x stock, worst cell 1.075x at 2^12/2+struct
 template <> struct sm90_tuning<any128, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1927,7 +1932,7 @@ template <> struct sm90_tuning<any128, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.639x stock, worst cell 0.948x at 2^16/256+loop
+// CCCL 3.0, NVIDIA H200: 1.628x stock, worst cell 0.935x at 2^16/256+loop
 template <> struct sm90_tuning<any128, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -1955,7 +1960,7 @@ template <> struct sm90_tuning<any128, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.469x stock, worst cell 1.001x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.473x stock, worst cell 0.993x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1971,7 +1976,7 @@ template <> struct sm90_tuning<any16, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.586x stock, worst cell 1.012x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.586x stock, worst cell 0.999x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1996,7 +2001,7 @@ template <> struct sm90_tuning<any16, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.413x stock, worst cell 0.994x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.407x stock, worst cell 0.992x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2012,7 +2017,7 @@ template <> struct sm90_tuning<any32, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.529x stock, worst cell 0.978x at 2^24/16+gather
+// CCCL 3.0, NVIDIA H200: 1.535x stock, worst cell 0.975x at 2^24/16+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2021,7 +2026,7 @@ template <> struct sm90_tuning<any32, any64, any> {
     static constexpr int steps = 1;
     static constexpr int entry_bytes = 32;
     static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 50;
+    static constexpr int pause_ns = 200;
   };
   struct native_2 {
     static constexpr int from = 2097152;
@@ -2029,7 +2034,7 @@ template <> struct sm90_tuning<any32, any64, any> {
     static constexpr int items = 20;
     static constexpr int steps = 1;
     static constexpr int entry_bytes = 128;
-    static constexpr int first_pause_ns = 1500;
+    static constexpr int first_pause_ns = 800;
     static constexpr int pause_ns = 200;
   };
   using classes = detail::rows<native_1, native_2>;
@@ -2037,7 +2042,7 @@ template <> struct sm90_tuning<any32, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.548x stock, worst cell 0.984x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.535x stock, worst cell 0.989x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2065,7 +2070,7 @@ template <> struct sm90_tuning<any64, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.378x stock, worst cell 0.994x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.371x stock, worst cell 0.996x at 2^24/16+gather
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2090,7 +2095,7 @@ template <> struct sm90_tuning<any64, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.517x stock, worst cell 1.024x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.502x stock, worst cell 1.009x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2115,7 +2120,7 @@ template <> struct sm90_tuning<any8, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.640x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H200: 1.641x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -2143,7 +2148,7 @@ template <> struct sm90_tuning<any8, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.600x stock, worst cell 1.052x at 2^24/1
+// CCCL 3.0, NVIDIA H200: 1.605x stock, worst cell 1.042x at 2^24/1
 template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2177,7 +2182,7 @@ template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.321x stock, worst cell 1.144x at 6291456/256
+// CCCL 3.0, NVIDIA H200: 1.320x stock, worst cell 1.096x at 2^16/1
 template <> struct sm90_tuning<discarded<i64>, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2211,7 +2216,7 @@ template <> struct sm90_tuning<discarded<i64>, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.551x stock, worst cell 1.119x at 2^16/16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.548x stock, worst cell 1.094x at 2^16/16+warm
 template <> struct sm90_tuning<f32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2245,7 +2250,7 @@ template <> struct sm90_tuning<f32, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.171x stock, worst cell 1.066x at 2^16/2
+// CCCL 3.0, NVIDIA H200: 2.175x stock, worst cell 1.114x at 2^17/2
 template <> struct sm90_tuning<f32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2279,7 +2284,7 @@ template <> struct sm90_tuning<f32, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.731x stock, worst cell 1.001x at 2^16/1
+// CCCL 3.0, NVIDIA H200: 1.710x stock, worst cell 1.028x at 2^16/1
 template <> struct sm90_tuning<f64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2304,7 +2309,7 @@ template <> struct sm90_tuning<f64, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.325x stock, worst cell 1.098x at 2^17/16
+// CCCL 3.0, NVIDIA H200: 1.311x stock, worst cell 1.114x at 262143/16
 template <> struct sm90_tuning<i128, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2338,7 +2343,7 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.011x stock, worst cell 1.166x at 2^16/1
+// CCCL 3.0, NVIDIA H200: 2.008x stock, worst cell 1.138x at 2^16/1
 template <> struct sm90_tuning<i128, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2363,7 +2368,7 @@ template <> struct sm90_tuning<i128, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.971x stock, worst cell 1.139x at 2^16/1
+// CCCL 3.0, NVIDIA H200: 1.961x stock, worst cell 1.161x at 2^18/16+unaligned
 template <> struct sm90_tuning<i16, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2397,7 +2402,7 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.727x stock, worst cell 1.117x at 2^16/32768
+// CCCL 3.0, NVIDIA H200: 2.723x stock, worst cell 1.141x at 2^16/1
 template <> struct sm90_tuning<i16, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2431,7 +2436,7 @@ template <> struct sm90_tuning<i16, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.509x stock, worst cell 1.035x at 2^16/1
+// CCCL 3.0, NVIDIA H200: 1.509x stock, worst cell 1.015x at 2^16/2
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2456,7 +2461,7 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.184x stock, worst cell 1.118x at 2^16/2
+// CCCL 3.0, NVIDIA H200: 2.159x stock, worst cell 1.120x at 2^16/2
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2490,7 +2495,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.363x stock, worst cell 1.070x at 2^16/1
+// CCCL 3.0, NVIDIA H200: 1.357x stock, worst cell 1.091x at 2^22/16+unaligned
 template <> struct sm90_tuning<i64, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2515,7 +2520,7 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.739x stock, worst cell 1.052x at 2^16/1
+// CCCL 3.0, NVIDIA H200: 1.725x stock, worst cell 1.095x at 2^16/1
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2540,7 +2545,7 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.459x stock, worst cell 1.053x at 2^16/1
+// CCCL 3.0, NVIDIA H200: 2.469x stock, worst cell 1.058x at 2^16/1
 template <> struct sm90_tuning<i8, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2574,7 +2579,7 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.464x stock, worst cell 0.966x at 2^14/1
+// CCCL 3.0, NVIDIA H200: 3.466x stock, worst cell 1.062x at 2^14/2
 template <> struct sm90_tuning<i8, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2616,7 +2621,7 @@ namespace primtune::native::non_trivial_runs {
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.346x stock, worst cell 0.978x at 2^19/16+gather
+// CCCL 3.0, NVIDIA H200: 1.341x stock, worst cell 0.975x at 2^19/16+gather
 template <> struct sm90_tuning<any128, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2653,7 +2658,7 @@ template <> struct sm90_tuning<any128, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.564x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H200: 1.551x stock, worst cell 0.991x at 2^16/256+maths
 template <> struct sm90_tuning<any128, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -2681,7 +2686,7 @@ template <> struct sm90_tuning<any128, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.503x stock, worst cell 1.001x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.487x stock, worst cell 0.993x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2706,7 +2711,7 @@ template <> struct sm90_tuning<any16, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.790x stock, worst cell 1.024x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.780x stock, worst cell 1.008x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2731,7 +2736,7 @@ template <> struct sm90_tuning<any16, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.379x stock, worst cell 1.006x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.378x stock, worst cell 1.006x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2756,7 +2761,7 @@ template <> struct sm90_tuning<any32, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.685x stock, worst cell 1.000x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.682x stock, worst cell 0.999x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2781,7 +2786,7 @@ template <> struct sm90_tuning<any32, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.410x stock, worst cell 0.979x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.406x stock, worst cell 0.984x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2809,7 +2814,7 @@ template <> struct sm90_tuning<any64, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.541x stock, worst cell 0.988x at 4870656/16+gather
+// CCCL 3.0, NVIDIA H200: 1.529x stock, worst cell 0.989x at 6291456/16+gather
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2834,7 +2839,7 @@ template <> struct sm90_tuning<any64, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.515x stock, worst cell 1.026x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.502x stock, worst cell 1.015x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2859,7 +2864,7 @@ template <> struct sm90_tuning<any8, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.828x stock, worst cell 1.089x at 2^18/1
+// CCCL 3.0, NVIDIA H200: 1.815x stock, worst cell 1.042x at 2^18/1
 template <> struct sm90_tuning<any8, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2884,7 +2889,7 @@ template <> struct sm90_tuning<any8, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.182x stock, worst cell 1.002x at 2^26/16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.181x stock, worst cell 1.003x at 2^26/16+unaligned
 template <> struct sm90_tuning<i128, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2909,7 +2914,7 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.881x stock, worst cell 1.122x at 2^16/2
+// CCCL 3.0, NVIDIA H200: 1.883x stock, worst cell 1.119x at 2^16/2
 template <> struct sm90_tuning<i16, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2943,7 +2948,7 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.547x stock, worst cell 1.144x at 2^16/32768
+// CCCL 3.0, NVIDIA H200: 1.549x stock, worst cell 1.122x at 2^18/2
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2977,7 +2982,7 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.019x stock, worst cell 1.149x at 2^16/32768
+// CCCL 3.0, NVIDIA H200: 2.006x stock, worst cell 1.175x at 2^17/2
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3011,7 +3016,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.223x stock, worst cell 1.012x at 2^22/2
+// CCCL 3.0, NVIDIA H200: 1.216x stock, worst cell 1.013x at 2^22/2
 template <> struct sm90_tuning<i64, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3036,7 +3041,7 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.772x stock, worst cell 1.177x at 2^14/2
+// CCCL 3.0, NVIDIA H200: 1.764x stock, worst cell 1.189x at 2^16/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3070,7 +3075,7 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.289x stock, worst cell 1.099x at 2^17/2
+// CCCL 3.0, NVIDIA H200: 2.293x stock, worst cell 1.094x at 393216/2
 template <> struct sm90_tuning<i8, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3112,7 +3117,7 @@ namespace primtune::native::reduce_by_key {
 template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.596x stock, worst cell 1.051x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.587x stock, worst cell 1.035x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3137,26 +3142,7 @@ template <> struct sm90_tuning<any128, any128, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.417x stock, worst cell 0.985x at 2^24/16+gather
-template <> struct sm90_tuning<any128, any16, any, any> {
-  struct stock_1 {
-    static constexpr int from = 0;
-  };
-  struct native_2 {
-    static constexpr int from = 8388608;
-    static constexpr int threads = 192;
-    static constexpr int items = 8;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 200;
-  };
-  using classes = detail::rows<stock_1, native_2>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 4.223x stock, worst cell 1.138x at 2^12/32768
+// CCCL 3.0, NVIDIA H200: 4.245x stock, worst cell 1.116x at 2^12/32768
 template <> struct sm90_tuning<any128, any256, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3181,7 +3167,7 @@ template <> struct sm90_tuning<any128, any256, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.528x stock, worst cell 1.000x at 2^16/2+array
+// CCCL 3.0, NVIDIA H200: 1.509x stock, worst cell 0.999x at 2^24/32768
 template <> struct sm90_tuning<any128, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3209,7 +3195,7 @@ template <> struct sm90_tuning<any128, any32, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.124x stock, worst cell 1.000x at 3145728/2+array
+// CCCL 3.0, NVIDIA H200: 1.122x stock, worst cell 0.985x at 2^16/16+thrust
 template <> struct sm90_tuning<any128, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3237,7 +3223,7 @@ template <> struct sm90_tuning<any128, any64, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.183x stock, worst cell 0.981x at 2^8/2+struct
+// CCCL 3.0, NVIDIA H200: 2.175x stock, worst cell 1.013x at 2^8/2+struct
 template <> struct sm90_tuning<any16, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3262,35 +3248,35 @@ template <> struct sm90_tuning<any16, any128, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.490x stock, worst cell 0.995x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.649x stock, worst cell 0.976x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
   };
   struct native_2 {
-    static constexpr int from = 2097152;
-    static constexpr int threads = 192;
-    static constexpr int items = 24;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 128;
-    static constexpr int first_pause_ns = 800;
-    static constexpr int pause_ns = 200;
-  };
-  struct native_3 {
-    static constexpr int from = 6291456;
+    static constexpr int from = 1048576;
     static constexpr int threads = 256;
-    static constexpr int items = 16;
+    static constexpr int items = 8;
     static constexpr int steps = 1;
     static constexpr int entry_bytes = 32;
     static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 50;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_3 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 256;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
   };
   using classes = detail::rows<stock_1, native_2, native_3>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.202x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H200: 3.275x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any16, any256, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3309,7 +3295,7 @@ template <> struct sm90_tuning<any16, any256, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.117x stock, worst cell 0.987x at 16777215/16+gather
+// CCCL 3.0, NVIDIA H200: 1.119x stock, worst cell 0.988x at 16777215/16+gather
 template <> struct sm90_tuning<any16, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3328,7 +3314,7 @@ template <> struct sm90_tuning<any16, any32, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.738x stock, worst cell 0.996x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.721x stock, worst cell 0.992x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3353,7 +3339,7 @@ template <> struct sm90_tuning<any16, any64, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.532x stock, worst cell 0.976x at 1572864/256+loop
+// CCCL 3.0, NVIDIA H200: 1.507x stock, worst cell 0.970x at 1572864/256+loop
 template <> struct sm90_tuning<any16, any8, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3381,7 +3367,7 @@ template <> struct sm90_tuning<any16, any8, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.092x stock, worst cell 1.070x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 2.093x stock, worst cell 1.065x at 2^8/2+struct
 template <> struct sm90_tuning<any32, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3406,7 +3392,7 @@ template <> struct sm90_tuning<any32, any128, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.417x stock, worst cell 0.980x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any32, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3420,12 +3406,15 @@ template <> struct sm90_tuning<any32, any16, any, any> {
     static constexpr int first_pause_ns = 0;
     static constexpr int pause_ns = 200;
   };
-  using classes = detail::rows<stock_1, native_2>;
+  struct stock_3 {
+    static constexpr int from = 4194304;
+  };
+  using classes = detail::rows<stock_1, native_2, stock_3>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.025x stock, worst cell 0.979x at 2^8/2+struct
+// CCCL 3.0, NVIDIA H200: 3.144x stock, worst cell 1.022x at 2^8/256+loop
 template <> struct sm90_tuning<any32, any256, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3450,7 +3439,7 @@ template <> struct sm90_tuning<any32, any256, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.599x stock, worst cell 0.983x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.573x stock, worst cell 0.983x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3475,7 +3464,7 @@ template <> struct sm90_tuning<any32, any32, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.489x stock, worst cell 1.000x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.491x stock, worst cell 1.002x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3500,7 +3489,7 @@ template <> struct sm90_tuning<any32, any64, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.041x stock, worst cell 1.059x at 2^8/2+struct
+// CCCL 3.0, NVIDIA H200: 2.036x stock, worst cell 1.067x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3525,7 +3514,7 @@ template <> struct sm90_tuning<any64, any128, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.051x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H200: 1.053x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any64, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3547,7 +3536,7 @@ template <> struct sm90_tuning<any64, any16, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.008x stock, worst cell 0.964x at 2^8/32768
+// CCCL 3.0, NVIDIA H200: 3.046x stock, worst cell 0.940x at 2^8/2+struct
 template <> struct sm90_tuning<any64, any256, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3572,7 +3561,7 @@ template <> struct sm90_tuning<any64, any256, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.105x stock, worst cell 1.000x at 2097151/16+gather
+// CCCL 3.0, NVIDIA H200: 1.101x stock, worst cell 1.000x at 2^21/2+array
 template <> struct sm90_tuning<any64, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3600,7 +3589,7 @@ template <> struct sm90_tuning<any64, any32, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.634x stock, worst cell 1.012x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.640x stock, worst cell 1.010x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3616,7 +3605,7 @@ template <> struct sm90_tuning<any64, any64, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.976x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H200: 1.967x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any128, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3644,26 +3633,26 @@ template <> struct sm90_tuning<any8, any128, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.551x stock, worst cell 0.988x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.523x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
   };
   struct native_2 {
-    static constexpr int from = 16777216;
-    static constexpr int threads = 192;
-    static constexpr int items = 32;
+    static constexpr int from = 2097152;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
     static constexpr int steps = 1;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 800;
-    static constexpr int pause_ns = 200;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
   };
   using classes = detail::rows<stock_1, native_2>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.684x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H200: 2.741x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any256, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3682,7 +3671,7 @@ template <> struct sm90_tuning<any8, any256, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.078x stock, worst cell 0.995x at 2^16/256+loop
+// CCCL 3.0, NVIDIA H200: 1.077x stock, worst cell 0.999x at 2^18/256+loop
 template <> struct sm90_tuning<any8, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3710,7 +3699,7 @@ template <> struct sm90_tuning<any8, any32, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.657x stock, worst cell 1.028x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.623x stock, worst cell 1.014x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3735,7 +3724,7 @@ template <> struct sm90_tuning<any8, any64, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.585x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H200: 1.554x stock, worst cell 0.986x at 1572864/256+loop
 template <> struct sm90_tuning<any8, any8, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3754,7 +3743,7 @@ template <> struct sm90_tuning<any8, any8, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.332x stock, worst cell 1.004x at 1572864/256
+// CCCL 3.0, NVIDIA H200: 1.331x stock, worst cell 1.024x at 1572864/256
 template <> struct sm90_tuning<i16, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3788,7 +3777,7 @@ template <> struct sm90_tuning<i16, i32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.508x stock, worst cell 1.073x at 2^16/16+thrust
+// CCCL 3.0, NVIDIA H200: 1.500x stock, worst cell 1.086x at 2^20/16+unaligned
 template <> struct sm90_tuning<i16, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3822,7 +3811,7 @@ template <> struct sm90_tuning<i16, i32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.509x stock, worst cell 1.119x at 2^17/16
+// CCCL 3.0, NVIDIA H200: 1.501x stock, worst cell 1.112x at 2^16/2
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3856,7 +3845,7 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.829x stock, worst cell 1.106x at 2^16/16+thrust
+// CCCL 3.0, NVIDIA H200: 1.820x stock, worst cell 1.063x at 393216/2
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3890,7 +3879,7 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.006x stock, worst cell 1.093x at 2^16/2
+// CCCL 3.0, NVIDIA H200: 2.003x stock, worst cell 1.123x at 2^16/2
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3915,7 +3904,7 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.147x stock, worst cell 1.193x at 2^16/16+thrust
+// CCCL 3.0, NVIDIA H200: 3.157x stock, worst cell 1.148x at 2^16/16+thrust
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3940,7 +3929,7 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.365x stock, worst cell 1.073x at 2^19/2
+// CCCL 3.0, NVIDIA H200: 1.370x stock, worst cell 1.065x at 2^18/16
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3974,7 +3963,7 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.622x stock, worst cell 1.100x at 786432/2
+// CCCL 3.0, NVIDIA H200: 1.611x stock, worst cell 1.127x at 2^18/2
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3999,7 +3988,7 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.627x stock, worst cell 1.198x at 2^20/1
+// CCCL 3.0, NVIDIA H200: 1.635x stock, worst cell 1.196x at 2^20/1
 template <> struct sm90_tuning<i32, f32, maximum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4033,7 +4022,7 @@ template <> struct sm90_tuning<i32, f32, maximum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.654x stock, worst cell 1.144x at 2^20/1
+// CCCL 3.0, NVIDIA H200: 1.670x stock, worst cell 1.149x at 2^16/16+thrust
 template <> struct sm90_tuning<i32, f32, maximum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4067,7 +4056,7 @@ template <> struct sm90_tuning<i32, f32, maximum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.521x stock, worst cell 1.097x at 2^18/2
+// CCCL 3.0, NVIDIA H200: 1.527x stock, worst cell 1.128x at 393216/2
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4092,7 +4081,7 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.690x stock, worst cell 1.035x at 2^22/16+thrust
+// CCCL 3.0, NVIDIA H200: 1.705x stock, worst cell 1.047x at 2^22/16+thrust
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4117,7 +4106,7 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.182x stock, worst cell 1.038x at 1829376/16
+// CCCL 3.0, NVIDIA H200: 1.163x stock, worst cell 1.028x at 6291456/2
 template <> struct sm90_tuning<i32, f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4142,7 +4131,7 @@ template <> struct sm90_tuning<i32, f32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.412x stock, worst cell 1.070x at 2^20/2
+// CCCL 3.0, NVIDIA H200: 1.400x stock, worst cell 1.071x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4167,7 +4156,7 @@ template <> struct sm90_tuning<i32, f32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.273x stock, worst cell 1.048x at 2^22/1
+// CCCL 3.0, NVIDIA H200: 1.284x stock, worst cell 1.058x at 2^24/1
 template <> struct sm90_tuning<i32, f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4201,7 +4190,7 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.657x stock, worst cell 0.994x at 2^22/16+thrust
+// CCCL 3.0, NVIDIA H200: 1.667x stock, worst cell 1.002x at 2^24/16+thrust
 template <> struct sm90_tuning<i32, f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4235,7 +4224,7 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.234x stock, worst cell 1.085x at 1524480/16
+// CCCL 3.0, NVIDIA H200: 1.229x stock, worst cell 1.089x at 1572864/256
 template <> struct sm90_tuning<i32, i32, maximum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4269,7 +4258,7 @@ template <> struct sm90_tuning<i32, i32, maximum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.460x stock, worst cell 1.105x at 2^20/2
+// CCCL 3.0, NVIDIA H200: 1.463x stock, worst cell 1.114x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, i32, maximum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4303,7 +4292,7 @@ template <> struct sm90_tuning<i32, i32, maximum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.213x stock, worst cell 1.033x at 1572864/16
+// CCCL 3.0, NVIDIA H200: 1.210x stock, worst cell 1.026x at 3788288/16
 template <> struct sm90_tuning<i32, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4337,7 +4326,7 @@ template <> struct sm90_tuning<i32, i32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.451x stock, worst cell 1.036x at 2^20/16+thrust
+// CCCL 3.0, NVIDIA H200: 1.454x stock, worst cell 1.055x at 2^22/16+thrust
 template <> struct sm90_tuning<i32, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4371,7 +4360,7 @@ template <> struct sm90_tuning<i32, i32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.217x stock, worst cell 1.080x at 2^20/32768
+// CCCL 3.0, NVIDIA H200: 1.218x stock, worst cell 1.088x at 2^20/32768
 template <> struct sm90_tuning<i32, i64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4405,7 +4394,7 @@ template <> struct sm90_tuning<i32, i64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.782x stock, worst cell 1.000x at 2^20/2
+// CCCL 3.0, NVIDIA H200: 1.767x stock, worst cell 1.000x at 2^20/2
 template <> struct sm90_tuning<i32, i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4451,7 +4440,7 @@ template <> struct sm90_tuning<i32, i64, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.477x stock, worst cell 1.143x at 2^16/1
+// CCCL 3.0, NVIDIA H200: 1.473x stock, worst cell 1.188x at 2^19/2
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4476,7 +4465,7 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.444x stock, worst cell 1.107x at 2^16/16+thrust
+// CCCL 3.0, NVIDIA H200: 2.433x stock, worst cell 1.093x at 2^16/16+thrust
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4501,7 +4490,7 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.185x stock, worst cell 1.030x at 3145728/256
+// CCCL 3.0, NVIDIA H200: 1.202x stock, worst cell 1.039x at 2705920/16
 template <> struct sm90_tuning<i64, f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4526,7 +4515,7 @@ template <> struct sm90_tuning<i64, f32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.051x stock, worst cell 1.000x at 2^22/2
+// CCCL 3.0, NVIDIA H200: 1.062x stock, worst cell 1.000x at 2^22/2
 template <> struct sm90_tuning<i64, f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4554,7 +4543,7 @@ template <> struct sm90_tuning<i64, f32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.140x stock, worst cell 1.029x at 2^20/32768
+// CCCL 3.0, NVIDIA H200: 1.137x stock, worst cell 1.068x at 786432/2
 template <> struct sm90_tuning<i64, f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4579,7 +4568,7 @@ template <> struct sm90_tuning<i64, f64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.800x stock, worst cell 1.088x at 2^18/16+thrust
+// CCCL 3.0, NVIDIA H200: 1.801x stock, worst cell 1.107x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4604,7 +4593,7 @@ template <> struct sm90_tuning<i64, f64, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.178x stock, worst cell 1.083x at 2^22/32768
+// CCCL 3.0, NVIDIA H200: 1.178x stock, worst cell 1.062x at 2^22/256
 template <> struct sm90_tuning<i64, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4629,7 +4618,7 @@ template <> struct sm90_tuning<i64, i32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.250x stock, worst cell 1.013x at 2^22/16+thrust
+// CCCL 3.0, NVIDIA H200: 1.244x stock, worst cell 1.019x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4694,7 +4683,7 @@ template <> struct sm90_tuning<i64, i64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.764x stock, worst cell 1.125x at 2^22/16+thrust
+// CCCL 3.0, NVIDIA H200: 1.752x stock, worst cell 1.100x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4725,6 +4714,733 @@ template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuni
 namespace primtune::native::scan_by_key {
 
 template <class Key, class Value, class Op, class Form, class Offset> struct sm90_tuning {};
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.392x stock, worst cell 0.977x at 2^24/16+gather
+template <> struct sm90_tuning<any32, any32, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 6291456;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.112x stock, worst cell 0.994x at 6291456/16+gather
+template <> struct sm90_tuning<any32, any64, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 16777215;
+  };
+  using classes = detail::rows<native_1, stock_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.476x stock, worst cell 1.103x at 2^20/32768
+template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2661120;
+    static constexpr int threads = 192;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_3 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 384;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.490x stock, worst cell 1.118x at 2^16/16+unaligned
+template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2661120;
+    static constexpr int threads = 192;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_3 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 384;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.480x stock, worst cell 1.159x at 2^17/2
+template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2661120;
+    static constexpr int threads = 192;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_3 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 384;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.483x stock, worst cell 1.161x at 2^16/16+unaligned
+template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2661120;
+    static constexpr int threads = 192;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_3 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 384;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.295x stock, worst cell 1.109x at 1596671/16
+template <> struct sm90_tuning<i32, f32, sum, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1596672;
+    static constexpr int threads = 192;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 192;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.298x stock, worst cell 1.090x at 1596671/16
+template <> struct sm90_tuning<i32, f32, sum, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1596672;
+    static constexpr int threads = 192;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 192;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.299x stock, worst cell 1.123x at 1572864/256
+template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1596672;
+    static constexpr int threads = 192;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 192;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.302x stock, worst cell 1.149x at 1572864/16
+template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1596672;
+    static constexpr int threads = 192;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 192;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.302x stock, worst cell 1.159x at 1572864/16
+template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2128896;
+    static constexpr int threads = 256;
+    static constexpr int items = 20;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 192;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.314x stock, worst cell 1.145x at 1572864/256
+template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2128896;
+    static constexpr int threads = 256;
+    static constexpr int items = 20;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 192;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.310x stock, worst cell 1.156x at 1596672/16
+template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2128896;
+    static constexpr int threads = 256;
+    static constexpr int items = 20;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 192;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.303x stock, worst cell 1.135x at 786432/256
+template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2128896;
+    static constexpr int threads = 256;
+    static constexpr int items = 20;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 192;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.260x stock, worst cell 1.133x at 2^26/16+unaligned
+template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 786432;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 128;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.276x stock, worst cell 1.129x at 2^26/16+unaligned
+template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 786432;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 128;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.207x stock, worst cell 1.053x at 2^26/16+unaligned
+template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 786432;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 128;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.210x stock, worst cell 1.051x at 2^26/16+unaligned
+template <> struct sm90_tuning<i64, f32, sum, inclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 786432;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 128;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.158x stock, worst cell 1.045x at 2^26/16+unaligned
+template <> struct sm90_tuning<i64, i64, sum, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 10;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 128;
+    static constexpr int items = 22;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 192;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.294x stock, worst cell 1.137x at 975744/16
+template <> struct sm90_tuning<i64, i64, sum, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 10;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 128;
+    static constexpr int items = 22;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 192;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.109x stock, worst cell 0.985x at 2^26/16+unaligned
+template <> struct sm90_tuning<i64, i64, sum, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 10;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 128;
+    static constexpr int items = 22;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 192;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 1.123x stock, worst cell 0.995x at 2^26/16+unaligned
+template <> struct sm90_tuning<i64, i64, sum, inclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 10;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 128;
+    static constexpr int items = 22;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 192;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
 
 template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
 
@@ -4766,6 +5482,500 @@ namespace primtune::native::segmented_reduce {
 
 template <class T, class Op, class Offset> struct sm90_tuning {};
 
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 3.817x stock, worst cell 1.000x at 2^8/about:16+difference
+template <> struct sm90_tuning<any128, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 4095;
+    static constexpr int threads = 256;
+    static constexpr int piece = 9;
+    static constexpr int loads = 4;
+    static constexpr int depth = 1;
+    static constexpr int warps = 0;
+    static constexpr int blocks = 2048;
+    static constexpr int helpers = 128;
+    static constexpr int part = 8192;
+  };
+  struct native_3 {
+    static constexpr int from = 2096130;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
+    static constexpr int loads = 4;
+    static constexpr int depth = 4;
+    static constexpr int warps = 0;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 3.894x stock, worst cell 1.000x at 2^8/about:16+difference
+template <> struct sm90_tuning<any16, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 5447;
+    static constexpr int threads = 256;
+    static constexpr int piece = 13;
+    static constexpr int loads = 12;
+    static constexpr int depth = 2;
+    static constexpr int warps = 0;
+    static constexpr int blocks = 2048;
+    static constexpr int helpers = 512;
+    static constexpr int part = 8192;
+  };
+  struct native_3 {
+    static constexpr int from = 524396;
+    static constexpr int threads = 256;
+    static constexpr int piece = 13;
+    static constexpr int loads = 12;
+    static constexpr int depth = 2;
+    static constexpr int warps = 0;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 256;
+    static constexpr int part = 32768;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 4.166x stock, worst cell 1.000x at 2^8/about:16+difference
+template <> struct sm90_tuning<any256, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 4095;
+    static constexpr int threads = 256;
+    static constexpr int piece = 9;
+    static constexpr int loads = 8;
+    static constexpr int depth = 4;
+    static constexpr int warps = 0;
+    static constexpr int blocks = 1024;
+    static constexpr int helpers = 256;
+    static constexpr int part = 4096;
+  };
+  struct native_3 {
+    static constexpr int from = 262162;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
+    static constexpr int loads = 2;
+    static constexpr int depth = 1;
+    static constexpr int warps = 0;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 256;
+    static constexpr int part = 16384;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 3.023x stock, worst cell 1.000x at 2^8/about:16+difference
+template <> struct sm90_tuning<any32, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 65619;
+    static constexpr int threads = 256;
+    static constexpr int piece = 13;
+    static constexpr int loads = 8;
+    static constexpr int depth = 1;
+    static constexpr int warps = 0;
+    static constexpr int blocks = 2048;
+    static constexpr int helpers = 128;
+    static constexpr int part = 16384;
+  };
+  struct native_3 {
+    static constexpr int from = 65672;
+    static constexpr int threads = 256;
+    static constexpr int piece = 13;
+    static constexpr int loads = 8;
+    static constexpr int depth = 2;
+    static constexpr int warps = 0;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 4096;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 2.795x stock, worst cell 1.000x at 2^8/about:16+difference
+template <> struct sm90_tuning<any64, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 20694;
+    static constexpr int threads = 256;
+    static constexpr int piece = 9;
+    static constexpr int loads = 8;
+    static constexpr int depth = 2;
+    static constexpr int warps = 0;
+    static constexpr int blocks = 8192;
+    static constexpr int helpers = 512;
+    static constexpr int part = 8192;
+  };
+  struct native_3 {
+    static constexpr int from = 130609;
+    static constexpr int threads = 256;
+    static constexpr int piece = 9;
+    static constexpr int loads = 4;
+    static constexpr int depth = 2;
+    static constexpr int warps = 0;
+    static constexpr int blocks = 2048;
+    static constexpr int helpers = 128;
+    static constexpr int part = 8192;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 4.040x stock, worst cell 1.000x at 2^8/about:16+difference
+template <> struct sm90_tuning<any8, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 8149;
+    static constexpr int threads = 256;
+    static constexpr int piece = 9;
+    static constexpr int loads = 12;
+    static constexpr int depth = 1;
+    static constexpr int warps = 0;
+    static constexpr int blocks = 2048;
+    static constexpr int helpers = 512;
+    static constexpr int part = 8192;
+  };
+  struct native_3 {
+    static constexpr int from = 83870;
+    static constexpr int threads = 256;
+    static constexpr int piece = 13;
+    static constexpr int loads = 8;
+    static constexpr int depth = 4;
+    static constexpr int warps = 0;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 4096;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 4.705x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<bf16, sum, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 20694;
+    static constexpr int threads = 128;
+    static constexpr int piece = 13;
+    static constexpr int loads = 16;
+    static constexpr int depth = 1;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 1024;
+    static constexpr int helpers = 256;
+    static constexpr int part = 4096;
+  };
+  struct native_3 {
+    static constexpr int from = 83870;
+    static constexpr int threads = 128;
+    static constexpr int piece = 13;
+    static constexpr int loads = 16;
+    static constexpr int depth = 4;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 6.832x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<bf16, sum, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 4079;
+    static constexpr int threads = 128;
+    static constexpr int piece = 13;
+    static constexpr int loads = 16;
+    static constexpr int depth = 1;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 1024;
+    static constexpr int helpers = 256;
+    static constexpr int part = 4096;
+  };
+  struct native_3 {
+    static constexpr int from = 83870;
+    static constexpr int threads = 128;
+    static constexpr int piece = 13;
+    static constexpr int loads = 16;
+    static constexpr int depth = 4;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 3.875x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<f32, argmax, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 8149;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 12;
+    static constexpr int depth = 2;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 1024;
+    static constexpr int helpers = 256;
+    static constexpr int part = 8192;
+  };
+  using classes = detail::rows<stock_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 3.856x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<f32, argmax, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 8149;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 12;
+    static constexpr int depth = 2;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 1024;
+    static constexpr int helpers = 256;
+    static constexpr int part = 8192;
+  };
+  using classes = detail::rows<stock_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 5.366x stock, worst cell 0.938x at 2^18/sparse:256+warm
+template <> struct sm90_tuning<f32, maximum, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 1023;
+    static constexpr int threads = 128;
+    static constexpr int piece = 13;
+    static constexpr int loads = 24;
+    static constexpr int depth = 1;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 1024;
+    static constexpr int helpers = 128;
+    static constexpr int part = 4096;
+  };
+  struct native_3 {
+    static constexpr int from = 2096130;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 16;
+    static constexpr int depth = 4;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 4.499x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<f32, maximum, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 4079;
+    static constexpr int threads = 128;
+    static constexpr int piece = 13;
+    static constexpr int loads = 24;
+    static constexpr int depth = 1;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 1024;
+    static constexpr int helpers = 128;
+    static constexpr int part = 4096;
+  };
+  struct native_3 {
+    static constexpr int from = 2096130;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 16;
+    static constexpr int depth = 4;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H200: 4.354x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 4.433x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<f32, sum, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 5447;
+    static constexpr int threads = 128;
+    static constexpr int piece = 13;
+    static constexpr int loads = 24;
+    static constexpr int depth = 2;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 2048;
+    static constexpr int helpers = 256;
+    static constexpr int part = 4096;
+  };
+  struct native_3 {
+    static constexpr int from = 524396;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 16;
+    static constexpr int depth = 4;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H200: 4.327x stock, worst cell 0.984x at 2^20/zipf1.5:65536
+// CCCL 3.5, NVIDIA H200: 4.403x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<f32, sum, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 5447;
+    static constexpr int threads = 128;
+    static constexpr int piece = 13;
+    static constexpr int loads = 24;
+    static constexpr int depth = 2;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 2048;
+    static constexpr int helpers = 256;
+    static constexpr int part = 4096;
+  };
+  struct native_3 {
+    static constexpr int from = 524396;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 16;
+    static constexpr int depth = 4;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H200: 3.537x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 3.595x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<f64, sum, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 8149;
+    static constexpr int threads = 256;
+    static constexpr int piece = 9;
+    static constexpr int loads = 8;
+    static constexpr int depth = 1;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 128;
+    static constexpr int part = 8192;
+  };
+  struct native_3 {
+    static constexpr int from = 8386814;
+    static constexpr int threads = 256;
+    static constexpr int piece = 9;
+    static constexpr int loads = 12;
+    static constexpr int depth = 4;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H200: 3.557x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 3.637x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<f64, sum, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 8149;
+    static constexpr int threads = 256;
+    static constexpr int piece = 9;
+    static constexpr int loads = 8;
+    static constexpr int depth = 1;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 128;
+    static constexpr int part = 8192;
+  };
+  struct native_3 {
+    static constexpr int from = 8386814;
+    static constexpr int threads = 256;
+    static constexpr int piece = 9;
+    static constexpr int loads = 12;
+    static constexpr int depth = 4;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
 template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
 
 } // namespace primtune::native::segmented_reduce
@@ -4773,6 +5983,154 @@ template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuni
 namespace primtune::native::segmented_sort {
 
 template <class Key, class Value, class Order, class Offset> struct sm90_tuning {};
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 47.953x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<i64, i64, ascending, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 16384;
+    static constexpr int threads = 512;
+    static constexpr int items = 6;
+    static constexpr int blocks = 2;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 384;
+    static constexpr int items = 10;
+    static constexpr int blocks = 2;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_4 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 14;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 256;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 47.882x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<i64, i64, ascending, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 16384;
+    static constexpr int threads = 512;
+    static constexpr int items = 6;
+    static constexpr int blocks = 2;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 384;
+    static constexpr int items = 10;
+    static constexpr int blocks = 2;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_4 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 14;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 256;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 46.095x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<i64, i64, descending, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 16384;
+    static constexpr int threads = 512;
+    static constexpr int items = 6;
+    static constexpr int blocks = 2;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 384;
+    static constexpr int items = 10;
+    static constexpr int blocks = 2;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_4 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 14;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 256;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 46.233x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<i64, i64, descending, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 16384;
+    static constexpr int threads = 512;
+    static constexpr int items = 6;
+    static constexpr int blocks = 2;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 384;
+    static constexpr int items = 10;
+    static constexpr int blocks = 2;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_4 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 14;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 256;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3, native_4>;
+};
+#endif
 
 template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
 

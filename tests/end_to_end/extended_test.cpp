@@ -58,7 +58,7 @@ TEST_F(ShippedResults, AreOfTheWorkloadsThatTheWeeklyJobRetunes) {
   }
   // The job takes all classes, and these have yet to be measured.
   std::erase_if(listed, [&](const std::string& name) {
-    return matches_any_glob({"segreduce.any*", "sbk.any*", "unique.any*", "ubk.any*", "select.*", "flagged.*"}, name) &&
+    return matches_any_glob({"sbk.any*", "unique.any*", "ubk.any*", "select.*", "flagged.*"}, name) &&
            !shipped.contains(name);
   });
   EXPECT_EQ(shipped, listed);
