@@ -39,7 +39,7 @@ TEST_F(RepeatableOnAGpu, AThousandRunsGiveOneResultWhereStockGivesSeveral) {
     ASSERT_TRUE(exits(run(repeatable_build(info_.arch, has_guarantee)), 0));
     const Ran ran = run({"timeout", "100", "./repeatable"});
     EXPECT_TRUE(exits(ran, 0));
-    EXPECT_EQ(occurrences(ran.out, " distinct"), 32);
+    EXPECT_EQ(occurrences(ran.out, " distinct"), 44);
     EXPECT_THAT(ran.out, HasSubstr(has_guarantee ? "every call repeats" : "some calls vary"));
   }
 }

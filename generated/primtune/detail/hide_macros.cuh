@@ -464,6 +464,8 @@
 #undef Offset
 #pragma push_macro("Offsets")
 #undef Offsets
+#pragma push_macro("OneCopy")
+#undef OneCopy
 #pragma push_macro("Ones")
 #undef Ones
 #pragma push_macro("OnlyIfEmpty")
@@ -482,6 +484,8 @@
 #undef Order
 #pragma push_macro("OrderFor")
 #undef OrderFor
+#pragma push_macro("OrderWithOneCopy")
+#undef OrderWithOneCopy
 #pragma push_macro("Ordering")
 #undef Ordering
 #pragma push_macro("Origins")
@@ -706,6 +710,8 @@
 #undef Template
 #pragma push_macro("Then")
 #undef Then
+#pragma push_macro("ThisBuild")
+#undef ThisBuild
 #pragma push_macro("Threads")
 #undef Threads
 #pragma push_macro("Through")
@@ -778,6 +784,8 @@
 #undef WideWord
 #pragma push_macro("Width")
 #undef Width
+#pragma push_macro("WithOneCopy")
+#undef WithOneCopy
 #pragma push_macro("Word")
 #undef Word
 #pragma push_macro("WordOf")
@@ -2016,6 +2024,8 @@
 #undef join
 #pragma push_macro("join_")
 #undef join_
+#pragma push_macro("join_out_of_line")
+#undef join_out_of_line
 #pragma push_macro("joined")
 #undef joined
 #pragma push_macro("joined_warps")

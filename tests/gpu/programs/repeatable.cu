@@ -1,6 +1,5 @@
 // Makes each call 1,000 times on sums that round, and prints how many distinct results it gave. With
-// PRIMTUNE_REPEATABLE more than one is a failure. -DWITHOUT_SCAN_BY_KEY is for headers that have no native row for
-// that.
+// PRIMTUNE_REPEATABLE more than one is a failure.
 //
 //     nvcc -arch=sm_90 -I generated -DPRIMTUNE_REPEATABLE tests/gpu/programs/repeatable.cu
 #include <cub/device/device_reduce.cuh>
@@ -47,6 +46,24 @@ struct AddMoments {
   __host__ __device__ Moments operator()(Moments earlier, Moments later) const {
     earlier.sum += later.sum;
     earlier.squares += later.squares;
+    return earlier;
+  }
+};
+
+struct Mean {
+  float count;
+  float mean;
+
+  Mean() = default;
+  __host__ __device__ explicit Mean(double value) : count(1), mean(static_cast<float>(value)) {}
+  explicit operator double() const { return static_cast<double>(count) * mean; }
+};
+
+// The compiler may fuse either product with the sum.
+struct JoinMeans {
+  __host__ __device__ Mean operator()(Mean earlier, Mean later) const {
+    earlier.mean = ((earlier.mean * earlier.count) + (later.mean * later.count)) / (earlier.count + later.count);
+    earlier.count += later.count;
     return earlier;
   }
 };
@@ -240,13 +257,14 @@ int main() {
   bool is_one = bench.repeats<Kind::scan, float>("scan f32");
   is_one &= bench.repeats<Kind::scan, double>("scan f64");
   is_one &= bench.repeats<Kind::scan, Moments, AddMoments>("scan of a struct");
+  is_one &= bench.repeats<Kind::scan, Mean, JoinMeans>("scan of means");
+  is_one &= bench.repeats<Kind::reduce_by_key, Mean, JoinMeans>("reduce by key of means");
   is_one &= bench.repeats<Kind::reduce_by_key, float>("reduce by key f32");
   is_one &= bench.repeats<Kind::reduce_by_key, double>("reduce by key f64");
   is_one &= bench.repeats<Kind::thrusts_reduce_by_key, float>("Thrust's reduce by key f32");
-#ifndef WITHOUT_SCAN_BY_KEY
+  is_one &= bench.repeats<Kind::scan_by_key, Mean, JoinMeans>("scan by key of means");
   is_one &= bench.repeats<Kind::scan_by_key, float>("scan by key f32");
   is_one &= bench.repeats<Kind::scan_by_key, double>("scan by key f64");
-#endif
   std::puts(is_one ? "every call repeats" : "some calls vary");
 #ifdef PRIMTUNE_REPEATABLE
   return is_one ? 0 : 1;
