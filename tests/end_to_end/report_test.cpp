@@ -201,7 +201,7 @@ TEST_F(Report, ShowsEveryPartOfASearchOfTheShippedWorkloads) {
   }
   ASSERT_GE(workloads.size(), 40U);
   ASSERT_GE(native.size(), 40U);
-  show(browser, searched);
+  show(browser, searched + Strings{"--full"}); // so many searches are over the usual limit
   for (const char* part : {".overview tbody tr", ".heat .stock", ".timeline .plot", ".sizes", ".tally", "article"}) {
     EXPECT_EQ(browser.evaluate(fmt::format("all('#s1 {}').length", part)), workloads.size()) << part;
   }
