@@ -7,16 +7,8 @@
 namespace primtune::testing {
 namespace {
 
-class BestOfCub : public Gpu {
+class BestOfCub : public GpuOfTheShippedRows {
 protected:
-  void SetUp() override {
-    Gpu::SetUp();
-    if (!IsSkipped() && info_.arch != Arch{90}) {
-      GTEST_SKIP() << "the shipped rows are for sm_90";
-    }
-  }
-
-  static Strings newest_cccl() { return {"-I" + build_path("cccl/" + cccl_versions().back()).string()}; }
   static Strings with_headers(const std::string& macro) { return {"-I" + source_path("generated").string(), macro}; }
 
   // The program prints its tables, and fails on a wrong output or a cell over the limit.
@@ -37,12 +29,12 @@ protected:
 TEST_F(BestOfCub, SegmentedReductions) { compare("reductions.cu", {}, with_headers("-DPRIMTUNE_NATIVE")); }
 
 TEST_F(BestOfCub, SegmentedReductionsOnTheNewestCccl) {
-  compare("reductions.cu", newest_cccl(), with_headers("-DPRIMTUNE_NATIVE") + newest_cccl());
+  compare("reductions.cu", on_the_newest_cccl(), with_headers("-DPRIMTUNE_NATIVE") + on_the_newest_cccl());
 }
 
 TEST_F(BestOfCub, SegmentedSorts) { compare("sorts.cu", {}, with_headers("-DPRIMTUNE_NATIVE")); }
 
-TEST_F(BestOfCub, ScansThatRepeat) { compare("scans.cu", newest_cccl(), with_headers("-DPRIMTUNE_REPEATABLE")); }
+TEST_F(BestOfCub, ScansThatRepeat) { compare("scans.cu", on_the_newest_cccl(), with_headers("-DPRIMTUNE_REPEATABLE")); }
 
 } // namespace
 } // namespace primtune::testing

@@ -8,15 +8,8 @@
 namespace primtune::testing {
 namespace {
 
-class LibraryCalls : public Gpu {
+class LibraryCalls : public GpuOfTheShippedRows {
 protected:
-  void SetUp() override {
-    Gpu::SetUp();
-    if (!IsSkipped() && info_.arch != Arch{90}) {
-      GTEST_SKIP() << "the shipped rows are for sm_90";
-    }
-  }
-
   // The program, and each source in each build, side by side.
   void build(const Strings& sources, const Strings& builds) const {
     const fs::path folder = source_path("tests/gpu/programs/library_calls");

@@ -1,27 +1,12 @@
 // The native segmented reduction on a real GPU. tests/native/segmented_reduce runs it on an emulated one.
 #include "consumers/consumer.hpp"
 #include "gpu/on_a_gpu.hpp"
-#include "platforms/cuda/toolkit.hpp"
 #include "support/made_up_reductions.hpp"
 
 namespace primtune::testing {
 namespace {
 
-// The cases must see one copy of the kernel, which is the headers' where there are any.
-Strings reduction_proof_build(const Strings& flags) {
-  return Strings{find_toolkit({}).nvcc,
-                 "-std=c++20",
-                 "--Werror=all-warnings",
-                 source_path("tests/gpu/programs/native/segmented_reduce.cu"),
-                 "-o",
-                 "proof"} +
-         flags + Strings{"-I", source_path("kernels/include/primtune"), "-I", source_path("tests")};
-}
-
-Strings with_reduction_classes() { return {"-DPRIMTUNE_NATIVE", "-Igenerated", "-Igenerated/primtune"}; }
-
-// It has the overloads for segments of one size.
-Strings on_the_newest_cccl() { return {"-I" + build_path("cccl/" + cccl_versions().back()).string()}; }
+Strings reduction_proof_build(const Strings& flags) { return native_proof_build("segmented_reduce.cu", flags); }
 
 // For the program's calls of CUB.
 std::vector<MadeUpRow> reduction_classes() {
@@ -29,22 +14,13 @@ std::vector<MadeUpRow> reduction_classes() {
           made_up_reduction_class("any64")};
 }
 
-class NativeReductionOnAGpu : public Gpu {
-protected:
-  void SetUp() override {
-    Gpu::SetUp();
-    if (!IsSkipped() && info_.arch < Arch{80}) {
-      GTEST_SKIP() << "it needs sm_80";
-    }
-  }
-
-  [[nodiscard]] Strings own_arch() const { return {"-arch=" + info_.arch.name()}; }
-};
+using NativeReductionOnAGpu = NativeGpu;
 
 // Stock shows that the parts expect what it gives. One block of it would take too long over the huge segments.
+// The newest CCCL has the overloads for segments of one size.
 TEST_F(NativeReductionOnAGpu, ItAgreesWithPlainLoopsOnSeveralStreamsInGraphsAndPast32Bits) {
   generate(on_every_cccl(reduction_classes(), info_.arch));
-  const Strings native = own_arch() + with_reduction_classes();
+  const Strings native = own_arch() + with_native_rows();
   const std::map<Strings, Strings> parts_by_flags{
       {own_arch() + on_the_newest_cccl(), {"streams", "graphs", "sizes"}},
       {{"-arch=sm_80"}, {"cases"}},
@@ -78,7 +54,7 @@ TEST_F(NativeReductionBuild, ItCompilesForSm80AndTheNewestArchitectureAndInARelo
     EXPECT_TRUE(exits(run(reduction_proof_build({arch})), 0)) << arch;
   }
   generate(on_every_cccl(reduction_classes()));
-  const Strings native = Strings{"-arch=sm_90"} + with_reduction_classes() + on_the_newest_cccl();
+  const Strings native = Strings{"-arch=sm_90"} + with_native_rows() + on_the_newest_cccl();
   EXPECT_TRUE(exits(run(reduction_proof_build(native)), 0));
   const Strings fat{"-gencode=arch=compute_75,code=sm_75",
                     "-gencode=arch=compute_90,code=sm_90",

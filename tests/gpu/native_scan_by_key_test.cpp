@@ -1,23 +1,11 @@
 // The native scan by key behind CUB's and Thrust's calls on a real GPU. native_test.cpp launches its kernels directly.
 #include "consumers/consumer.hpp"
 #include "gpu/on_a_gpu.hpp"
-#include "platforms/cuda/toolkit.hpp"
 
 namespace primtune::testing {
 namespace {
 
-// The cases must see one copy of the kernels, which is the headers' where there are any.
-Strings keyed_scan_build(const Strings& flags) {
-  return Strings{find_toolkit({}).nvcc,
-                 "-std=c++20",
-                 "--Werror=all-warnings",
-                 source_path("tests/gpu/programs/native/scan_by_key.cu"),
-                 "-o",
-                 "proof"} +
-         flags + Strings{"-I", source_path("kernels/include/primtune"), "-I", source_path("tests")};
-}
-
-Strings with_keyed_scan_classes() { return {"-DPRIMTUNE_NATIVE", "-Igenerated", "-Igenerated/primtune"}; }
+Strings keyed_scan_build(const Strings& flags) { return native_proof_build("scan_by_key.cu", flags); }
 
 std::vector<MadeUpRow> keyed_scan_classes() {
   return {made_up_classes("sbk.i32.i32.sum", "inclusive.offset32", 8000, false),
@@ -25,21 +13,13 @@ std::vector<MadeUpRow> keyed_scan_classes() {
           made_up_class_row("sbk.any32.any32.any")};
 }
 
-class NativeScanByKeyOnAGpu : public Gpu {
-protected:
-  void SetUp() override {
-    Gpu::SetUp();
-    if (!IsSkipped() && info_.arch < Arch{80}) {
-      GTEST_SKIP() << "it needs sm_80";
-    }
-  }
-};
+using NativeScanByKeyOnAGpu = NativeGpu;
 
 // Stock shows that the parts expect what it gives.
 TEST_F(NativeScanByKeyOnAGpu, ItAgreesWithPlainLoopsInPlaceInGraphsAndPast32Bits) {
   generate(on_every_cccl(keyed_scan_classes(), info_.arch));
   const Strings stock{"-arch=" + info_.arch.name()};
-  const Strings native = stock + with_keyed_scan_classes();
+  const Strings native = stock + with_native_rows();
   for (const Strings& flags :
        {stock, native, native + Strings{"-I" + build_path("cccl/" + cccl_versions().back()).string()}}) {
     ASSERT_TRUE(exits(run(keyed_scan_build(flags)), 0));
@@ -56,7 +36,7 @@ using NativeScanByKeyBuild = Consumer;
 
 TEST_F(NativeScanByKeyBuild, ItCompilesBehindThePublicCallsAndInARelocatableFatBinary) {
   generate(on_every_cccl(keyed_scan_classes()));
-  EXPECT_TRUE(exits(run(keyed_scan_build(Strings{"-arch=sm_90"} + with_keyed_scan_classes())), 0));
+  EXPECT_TRUE(exits(run(keyed_scan_build(Strings{"-arch=sm_90"} + with_native_rows())), 0));
   const Strings fat{"-gencode=arch=compute_75,code=sm_75",
                     "-gencode=arch=compute_90,code=sm_90",
                     "-rdc=true",

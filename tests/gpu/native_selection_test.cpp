@@ -1,26 +1,11 @@
 // The native selection on a real GPU. tests/native/selection runs it on an emulated one.
 #include "consumers/consumer.hpp"
 #include "gpu/on_a_gpu.hpp"
-#include "platforms/cuda/toolkit.hpp"
 
 namespace primtune::testing {
 namespace {
 
-// The cases must see one copy of the kernel, which is the headers' where there are any.
-Strings selection_proof_build(const Strings& flags) {
-  return Strings{find_toolkit({}).nvcc,
-                 "-std=c++20",
-                 "--Werror=all-warnings",
-                 source_path("tests/gpu/programs/native/selection.cu"),
-                 "-o",
-                 "proof"} +
-         flags + Strings{"-I", source_path("kernels/include/primtune"), "-I", source_path("tests")};
-}
-
-Strings with_selection_classes() { return {"-DPRIMTUNE_NATIVE", "-Igenerated", "-Igenerated/primtune"}; }
-
-// Its Thrust has no unique kernel of its own.
-Strings with_the_newest_thrust() { return {"-I" + build_path("cccl/" + cccl_versions().back()).string()}; }
+Strings selection_proof_build(const Strings& flags) { return native_proof_build("selection.cu", flags); }
 
 // For the program's calls of CUB and Thrust.
 std::vector<MadeUpRow> selection_classes() {
@@ -29,27 +14,16 @@ std::vector<MadeUpRow> selection_classes() {
           made_up_class_row("select.any32"), made_up_class_row("flagged.any32.any64")};
 }
 
-class NativeSelectionOnAGpu : public Gpu {
-protected:
-  void SetUp() override {
-    Gpu::SetUp();
-    if (!IsSkipped() && info_.arch < Arch{80}) {
-      GTEST_SKIP() << "it needs sm_80";
-    }
-  }
+using NativeSelectionOnAGpu = NativeGpu;
 
-  [[nodiscard]] Strings own_arch() const { return {"-arch=" + info_.arch.name()}; }
-};
-
-// Stock shows that the parts expect what it gives.
+// Stock shows that the parts expect what it gives. The newest Thrust has no unique kernel of its own.
 TEST_F(NativeSelectionOnAGpu, ItAgreesWithPlainLoopsInPlaceAndPast32Bits) {
   generate(on_every_cccl(selection_classes(), info_.arch));
-  const Strings native = own_arch() + with_selection_classes();
-  const std::map<Strings, Strings> parts_by_flags{
-      {own_arch(), {"uniques", "selections", "huge"}},
-      {{"-arch=sm_80"}, {"cases"}},
-      {native, {"cases", "uniques", "selections", "huge"}},
-      {native + with_the_newest_thrust(), {"uniques", "selections", "huge"}}};
+  const Strings native = own_arch() + with_native_rows();
+  const std::map<Strings, Strings> parts_by_flags{{own_arch(), {"uniques", "selections", "huge"}},
+                                                  {{"-arch=sm_80"}, {"cases"}},
+                                                  {native, {"cases", "uniques", "selections", "huge"}},
+                                                  {native + on_the_newest_cccl(), {"uniques", "selections", "huge"}}};
   for (const auto& [flags, parts] : parts_by_flags) {
     ASSERT_TRUE(exits(run(selection_proof_build(flags)), 0));
     for (const std::string& part : parts) {
@@ -76,8 +50,7 @@ using NativeSelectionBuild = Consumer;
 TEST_F(NativeSelectionBuild, ItCompilesForSm80AndBehindThrustAndInARelocatableFatBinary) {
   EXPECT_TRUE(exits(run(selection_proof_build({"-arch=sm_80"})), 0));
   generate(on_every_cccl(selection_classes()));
-  EXPECT_TRUE(exits(
-      run(selection_proof_build(Strings{"-arch=sm_90"} + with_selection_classes() + with_the_newest_thrust())), 0));
+  EXPECT_TRUE(exits(run(selection_proof_build(Strings{"-arch=sm_90"} + with_native_rows() + on_the_newest_cccl())), 0));
   const Strings fat{"-gencode=arch=compute_75,code=sm_75",
                     "-gencode=arch=compute_90,code=sm_90",
                     "-rdc=true",

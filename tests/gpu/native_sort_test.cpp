@@ -1,23 +1,13 @@
 // The native segmented sort on a real GPU. tests/native/sort runs it on an emulated one.
 #include "consumers/consumer.hpp"
 #include "gpu/on_a_gpu.hpp"
-#include "platforms/cuda/toolkit.hpp"
 
 namespace primtune::testing {
 namespace {
 
-// The cases must see one copy of the kernels, which is the headers' where there are any.
-Strings sort_proof_build(const Strings& flags) {
-  return Strings{find_toolkit({}).nvcc,
-                 "-std=c++20",
-                 "--Werror=all-warnings",
-                 source_path("tests/gpu/programs/native/sort_proof.cu"),
-                 "-o",
-                 "proof"} +
-         flags + Strings{"-I", source_path("kernels/include/primtune"), "-I", source_path("tests")};
-}
+Strings sort_proof_build(const Strings& flags) { return native_proof_build("sort_proof.cu", flags); }
 
-Strings with_sort_classes() { return {"-DWITH_CUB", "-DPRIMTUNE_NATIVE", "-Igenerated", "-Igenerated/primtune"}; }
+Strings with_sort_classes() { return Strings{"-DWITH_CUB"} + with_native_rows(); }
 
 // For the types of the cases.
 std::vector<MadeUpRow> sort_classes() {
@@ -26,17 +16,7 @@ std::vector<MadeUpRow> sort_classes() {
           made_up_sort("i8.i16", "descending.offset32")};
 }
 
-class NativeSortOnAGpu : public Gpu {
-protected:
-  void SetUp() override {
-    Gpu::SetUp();
-    if (!IsSkipped() && info_.arch < Arch{80}) {
-      GTEST_SKIP() << "it needs sm_80";
-    }
-  }
-
-  [[nodiscard]] Strings own_arch() const { return {"-arch=" + info_.arch.name()}; }
-};
+using NativeSortOnAGpu = NativeGpu;
 
 // Stock's radix sort shows that the cases expect what it gives. Code for sm_80 launches in another way.
 TEST_F(NativeSortOnAGpu, ItAndBothOfCubsCallsAgreeWithTheStandardLibraryAlsoInGraphs) {

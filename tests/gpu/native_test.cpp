@@ -16,15 +16,8 @@ Strings proof_build(const std::string& nvcc, const Strings& flags) {
          flags + Strings{"-I", source_path("kernels/include/primtune"), "-I", source_path("tests")};
 }
 
-class NativeOnAGpu : public Gpu {
+class NativeOnAGpu : public NativeGpu {
 protected:
-  void SetUp() override {
-    Gpu::SetUp();
-    if (!IsSkipped() && info_.arch < Arch{80}) {
-      GTEST_SKIP() << "they need sm_80";
-    }
-  }
-
   // Each build is a program of that name, and they are built side by side.
   void build(const std::map<std::string, Strings>& builds) const {
     parallel_for(builds.size(), builds.size(), [&](std::size_t i) {
@@ -32,8 +25,6 @@ protected:
       EXPECT_TRUE(exits(run(proof_build(builder_->toolchain().driver, flags + Strings{"-o", name})), 0)) << name;
     });
   }
-
-  [[nodiscard]] Strings own_arch() const { return {"-arch=" + info_.arch.name()}; }
 
   // The flags of a build whose sums and run lengths all have size classes, with crossovers among the cases' sizes.
   [[nodiscard]] Strings through_size_classes() const {

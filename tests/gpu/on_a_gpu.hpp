@@ -3,6 +3,7 @@
 #include "consumers/consumer.hpp"
 #include "measure/gpu_access.hpp"
 #include "platforms/cuda/platform.hpp"
+#include "platforms/cuda/toolkit.hpp"
 
 namespace primtune::testing {
 
@@ -44,5 +45,42 @@ protected:
   DeviceInfo info_;
   std::unique_ptr<Builder> builder_;
 };
+
+class NativeGpu : public Gpu {
+protected:
+  void SetUp() override {
+    Gpu::SetUp();
+    if (!IsSkipped() && info_.arch < Arch{80}) {
+      GTEST_SKIP() << "the native kernels need sm_80";
+    }
+  }
+
+  [[nodiscard]] Strings own_arch() const { return {"-arch=" + info_.arch.name()}; }
+};
+
+class GpuOfTheShippedRows : public Gpu {
+protected:
+  void SetUp() override {
+    Gpu::SetUp();
+    if (!IsSkipped() && info_.arch != Arch{90}) {
+      GTEST_SKIP() << "the shipped rows are for sm_90";
+    }
+  }
+};
+
+// The cases must see one copy of the kernels, which is the headers' where there are any.
+inline Strings native_proof_build(const std::string& source, const Strings& flags) {
+  return Strings{find_toolkit({}).nvcc,
+                 "-std=c++20",
+                 "--Werror=all-warnings",
+                 source_path("tests/gpu/programs/native") / source,
+                 "-o",
+                 "proof"} +
+         flags + Strings{"-I", source_path("kernels/include/primtune"), "-I", source_path("tests")};
+}
+
+inline Strings with_native_rows() { return {"-DPRIMTUNE_NATIVE", "-Igenerated", "-Igenerated/primtune"}; }
+
+inline Strings on_the_newest_cccl() { return {"-I" + build_path("cccl/" + cccl_versions().back()).string()}; }
 
 } // namespace primtune::testing
