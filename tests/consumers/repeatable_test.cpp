@@ -87,12 +87,6 @@ class Repeatable : public RepeatableBuild, public ::testing::WithParamInterface<
 TEST_P(Repeatable, EveryFoldThatIsNotExactRunsANativeKernelAtEverySize) {
   ASSERT_TRUE(exits(build("calls.cu", flags(GetParam())), 0));
   EXPECT_EQ(launched(), with_the_guarantee());
-  // A file without the macro has kernels that inline a user's operator in the look-back.
-  for (const auto& [name, call] : logged_calls()) {
-    for (const LoggedLaunch& launch : call.launches) {
-      EXPECT_EQ(occurrences(launch.kernel, "WithOneCopy"), occurrences(launch.kernel, "run_tiles")) << name;
-    }
-  }
 }
 
 TEST_P(Repeatable, ACallThatNoNativeKernelServesFailsToCompileAndSaysWhy) {
@@ -110,21 +104,6 @@ TEST_P(Repeatable, ACallThatNoNativeKernelServesFailsToCompileAndSaysWhy) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Cccl, Repeatable, ::testing::ValuesIn(cccl_versions()), version_test_name);
-
-TEST_F(RepeatableBuild, TheLookBackCallsOneCopyOfAUsersOperator) {
-  const Strings build{"-arch=compute_90", "-ptx", "-Igenerated", "-DPRIMTUNE_REPEATABLE"};
-  const std::string ptx = compiled("repeatable/fused.cu", build);
-  std::map<bool, std::size_t> calls_by_is_built_in;
-  for (std::size_t at = ptx.find(".entry"); at != std::string::npos;) {
-    const std::size_t next = ptx.find(".entry", at + 1);
-    if (const std::string kernel = ptx.substr(at, next - at); occurrences(first_lines(kernel, 1), "run_tiles") != 0) {
-      calls_by_is_built_in[occurrences(first_lines(kernel, 1), "7BuiltIn") != 0] += occurrences(kernel, "call.uni");
-    }
-    at = next;
-  }
-  EXPECT_GE(calls_by_is_built_in.at(false), 2);
-  EXPECT_EQ(calls_by_is_built_in.at(true), 0);
-}
 
 using StableScans = RepeatableBuild;
 

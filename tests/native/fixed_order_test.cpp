@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <set>
+#include <source_location>
 
 namespace primtune::native::testing {
 namespace {
@@ -72,6 +73,34 @@ TEST(FixedOrder, GivesLongRunsOneResult) {
 struct Mix {
   unsigned operator()(unsigned earlier, unsigned later) const { return std::rotl(earlier * 2654435761U, 7) + later; }
 };
+
+// As an operator is whose inlined copies round apart.
+struct MixByPlace {
+  unsigned operator()(unsigned earlier, unsigned later,
+                      std::source_location at = std::source_location::current()) const {
+    return Mix{}(earlier, later) + at.line();
+  }
+};
+
+TEST(FixedOrder, MakesEachJoinAtOnePlaceInTheCodeWhoeverMakesIt) {
+  constexpr unsigned tiles = 6 * warp_size;
+  std::set<std::vector<unsigned>> results;
+  for (const int resident_blocks : {1, 70, 6 * warp_size}) {
+    std::vector<Word> storage(std::size_t{tiles} * Small::entry_bytes / sizeof(Word));
+    std::vector<unsigned> prefixes(tiles);
+    emulation::launch({tiles, warp_size, resident_blocks, chunk_bytes, 0}, [&](void* /*shared*/) {
+      const FixedOrder<Small, unsigned, MixByPlace> order(storage.data());
+      const auto tile = static_cast<int>(blockIdx.x);
+      if (lane() == 0) {
+        order.announce(tile, blockIdx.x);
+      }
+      MixByPlace mix;
+      prefixes[blockIdx.x] = tile == 0 ? 0 : order.before(tile, blockIdx.x, lane() == 0, mix);
+    });
+    results.insert(prefixes);
+  }
+  EXPECT_EQ(results.size(), 1U);
+}
 
 TEST(FixedOrder, FoldsTheGroupsOneByOneFromWhicheverHasFinished) {
   using States = TileStates<unsigned, Small::entry_bytes>;
