@@ -187,11 +187,17 @@ TEST(Crossovers, HeedACellThatOnlyOneKernelHas) {
   EXPECT_EQ(chosen({edgy, timed(2, {1.1, 1.1, 1.1})}), "2 from 0, 1 from 2000");
 }
 
-TEST(Crossovers, MakeNoMoreThanThreeClassesAndNoneForNextToNothing) {
+TEST(Crossovers, MakeNoMoreThanThreeClassesWithKernelsAndNoneForNextToNothing) {
   EXPECT_EQ(
       chosen({timed(1, {2, 1, 1, 1}), timed(2, {1, 1.1, 1, 1}), timed(3, {1, 1.05, 2, 1}), timed(4, {1, 1, 1, 2})}),
       "1 from 0, 3 from 2000, 4 from 4000");
   EXPECT_EQ(chosen({timed(1, {1.2, 1.2}), timed(2, {1.1, 1.201})}), "1 from 0");
+}
+
+TEST(Crossovers, MakeAFourthClassOnlyForStock) {
+  EXPECT_EQ(chosen({timed(1, {2, 1, 0.5, 0.5, 0.5, 0.5}), timed(2, {0.5, 0.5, 0.5, 2, 1, 1}),
+                    timed(3, {0.5, 0.5, 0.5, 0.5, 2, 2})}),
+            "1 from 0, stock from 2000, 2 from 4000, 3 from 5000");
 }
 
 TEST(Crossovers, KeepClearOfTheLimitIfAsked) {

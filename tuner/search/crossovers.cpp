@@ -13,6 +13,10 @@ constexpr double weight_of_a_watched_size = 0.3;
 // Each class may be another kernel in a consumer's build, and must add this much to the logarithm of the score.
 constexpr double cost_of_a_class = 0.004;
 
+// Three may have a kernel, and a fourth only stock.
+constexpr std::size_t most_classes = 4;
+constexpr std::size_t most_with_kernels = 3;
+
 // A class is checked on both sides of its start, on an input that is made to have that value.
 bool may_start_at(std::uint64_t value, const ClassRules& rules) {
   return rules.by.cell_with(value, {}).items <= rules.last_crossover;
@@ -45,10 +49,11 @@ struct Ladder {
   double worth = -std::numeric_limits<double>::infinity();
 };
 
+using Ladders = std::vector<Ladder>; // by the size at which each starts
+
 class ClassChooser {
 public:
-  ClassChooser(const std::vector<TimedCandidate>& candidates, const ClassRules& rules)
-      : most_classes_(rules.most_classes), candidates_{Candidate{}} {
+  ClassChooser(const std::vector<TimedCandidate>& candidates, const ClassRules& rules) : candidates_{Candidate{}} {
     for (const std::uint64_t value : common_values(candidates, rules.by)) {
       may_start_.push_back(sizes_.empty() || may_start_at(value, rules));
       sizes_.push_back(value);
@@ -63,16 +68,20 @@ public:
     }
   }
 
-  [[nodiscard]] ScoredClasses choose() const {
-    // The best for the sizes from each one on, with one more class allowed each time.
-    std::vector<Ladder> best(sizes_.size() + 1);
-    best.back().worth = 0;
-    for (std::size_t classes = 0; classes < most_classes_; ++classes) {
-      for (std::size_t first = 0; first < sizes_.size(); ++first) {
-        best[first] = may_start_[first] ? best_from(first, best) : Ladder{};
+  [[nodiscard]] ScoredClasses choose(std::size_t with_kernels) const {
+    // By how many classes may have a kernel: the best for the sizes from each one on. Each turn allows one more class.
+    std::vector<Ladders> best(with_kernels + 1, Ladders(sizes_.size() + 1));
+    std::ranges::for_each(best, [](Ladders& each) { each.back().worth = 0; });
+    for (std::size_t classes = 0; classes < most_classes; ++classes) {
+      const std::vector<Ladders> shorter = best;
+      for (std::size_t kernels = 0; kernels <= with_kernels; ++kernels) {
+        for (std::size_t first = 0; first < sizes_.size(); ++first) {
+          best[kernels][first] = may_start_[first] ? best_from(first, kernels, shorter) : Ladder{};
+        }
       }
     }
-    return {best.front().classes, std::exp(best.front().weighted_logs / total_weight_)};
+    const Ladder& chosen = best.back().front();
+    return {chosen.classes, std::exp(chosen.weighted_logs / total_weight_)};
   }
 
 private:
@@ -93,10 +102,11 @@ private:
     return stretches;
   }
 
-  // One class from `first`, and then the best of `later`.
-  [[nodiscard]] Ladder best_from(std::size_t first, const std::vector<Ladder>& later) const {
+  // One class from `first`, and then the best of the shorter ladders.
+  [[nodiscard]] Ladder best_from(std::size_t first, std::size_t kernels, const std::vector<Ladders>& shorter) const {
     Ladder best;
-    for (std::size_t k = 0; k < candidates_.size(); ++k) {
+    for (std::size_t k = 0; k < (kernels == 0 ? 1 : candidates_.size()); ++k) {
+      const Ladders& later = shorter[k == 0 ? kernels : kernels - 1];
       Stretch sum;
       for (std::size_t end = first + 1; end <= sizes_.size() && !stretches_[k][end - 1].is_slow; ++end) {
         sum.weighted_logs += stretches_[k][end - 1].weighted_logs;
@@ -112,7 +122,6 @@ private:
     return best;
   }
 
-  std::size_t most_classes_;
   std::vector<std::uint64_t> sizes_;
   std::vector<bool> may_start_;
   std::vector<Candidate> candidates_; // stock first
@@ -152,8 +161,9 @@ ScoredClasses choose_classes(const std::vector<TimedCandidate>& candidates, cons
   if (candidates.empty()) {
     return {{SizeClass{}}};
   }
-  for (ClassRules fewer = rules;; --fewer.most_classes) {
-    ScoredClasses chosen = ClassChooser(candidates, fewer).choose();
+  const ClassChooser chooser(candidates, rules);
+  for (std::size_t with_kernels = most_with_kernels;; --with_kernels) {
+    ScoredClasses chosen = chooser.choose(with_kernels);
     std::set<Candidate> kernels;
     std::ranges::transform(chosen.classes, std::inserter(kernels, kernels.end()), &SizeClass::candidate);
     kernels.erase(Candidate{});

@@ -16,7 +16,6 @@ struct ClassRules {
   double share_of_limit = 1;        // less than 1 keeps clear of it
   std::uint64_t last_crossover = 0; // in items
   RunTimeValue by = item_count();
-  std::size_t most_classes = 3;
   std::size_t most_kernels = 3; // other than stock's
 };
 
