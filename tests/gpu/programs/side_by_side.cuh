@@ -79,8 +79,12 @@ public:
 
   double microseconds(const Work& work) {
     uint4* lines = lines_;
-    // The blocks vary, since a short call's time otherwise falls in step with its place in the order.
-    run_for_each(flushed + (random_() % 65536), [=] __device__(std::size_t i) { lines[i] = {}; }, stream_);
+    // A short call takes one of two times, in a pattern that repeats over a few launches. A random number of launches
+    // and blocks keeps that from falling in step with one side.
+    for (auto launches = 1 + (random_() % 3); launches > 0; --launches) {
+      for_each_place<<<1 + (random_() % 16), 1, 0, stream_>>>(0, [] __device__(std::size_t) {});
+    }
+    run_for_each(flushed, [=] __device__(std::size_t i) { lines[i] = {}; }, stream_);
     require(cudaEventRecord(start_, stream_));
     require(work());
     require(cudaEventRecord(end_, stream_));
@@ -115,7 +119,7 @@ private:
   cudaStream_t stream_;
   cudaEvent_t start_{};
   cudaEvent_t end_{};
-  uint4* lines_ = allocated<uint4>(flushed + 65536);
+  uint4* lines_ = allocated<uint4>(flushed);
   std::mt19937 random_{1};
 };
 
