@@ -19,6 +19,8 @@ protected:
   static std::vector<MadeUpRow> rows() {
     return {made_up_reduction("f32.sum", "offset32", true),
             made_up_reduction("f32.argmax", "offset64"),
+            {"native_segreduce.f32.min", "offset32",
+             "native threads=128 piece=8 loads=8 depth=0 warps=32 blocks=512 helpers=64 part=4096"},
             made_up_reduction_class("any32"),
             made_up_reduction_class("any64"),
             {"segreduce.i32.max", "offset32", "160 4 4 ca raking"}};
@@ -63,6 +65,10 @@ protected:
                        {"size 2048", "exact"},
                        {"size 2049", GetParam() >= "3.4" ? "stock" : "exact"},
                        {"size 4096", GetParam() >= "3.4" ? "stock stock" : "exact"},
+                       {"size 20 of few segments", "stock"},
+                       {"size 600 of few segments", "stock"},
+                       {"size 20 without batches", "stock"},
+                       {"size 2^20 without batches", GetParam() >= "3.4" ? "stock stock" : "exact"},
                        {"size 20 of no segments", ""},
                        {"size 20 in a policy's class", "stock"},
                        {"size 20 of argmax", "class"},

@@ -67,6 +67,10 @@ public:
     return prior(workload, policy);
   }
 
+  // Policies that suit only a narrow range of calls, so that screening would drop them. Where a row has size classes,
+  // they are raced beside the search's best.
+  [[nodiscard]] virtual std::vector<Policy> specialists(const Workload& /*workload*/) const { return {}; }
+
   // The policy that stands for all those which one build serves.
   [[nodiscard]] virtual Policy built_as(const Policy& policy, RuntimeAxes /*runtime*/) const { return policy; }
   // A JIT program is its template and then this for any number of variants. No policy means the library's own.

@@ -38,6 +38,8 @@
 #undef Argument
 #pragma push_macro("Arguments")
 #undef Arguments
+#pragma push_macro("ArrayAndPlace")
+#undef ArrayAndPlace
 #pragma push_macro("ArrayUnder")
 #undef ArrayUnder
 #pragma push_macro("ArrayUnderTransform")
@@ -320,6 +322,8 @@
 #undef Item
 #pragma push_macro("Items")
 #undef Items
+#pragma push_macro("ItemsUnder")
+#undef ItemsUnder
 #pragma push_macro("Iterator")
 #undef Iterator
 #pragma push_macro("Its")
@@ -464,8 +468,6 @@
 #undef Offset
 #pragma push_macro("Offsets")
 #undef Offsets
-#pragma push_macro("OneCopy")
-#undef OneCopy
 #pragma push_macro("Ones")
 #undef Ones
 #pragma push_macro("OnlyIfEmpty")
@@ -484,8 +486,6 @@
 #undef Order
 #pragma push_macro("OrderFor")
 #undef OrderFor
-#pragma push_macro("OrderWithOneCopy")
-#undef OrderWithOneCopy
 #pragma push_macro("Ordering")
 #undef Ordering
 #pragma push_macro("Origins")
@@ -710,8 +710,6 @@
 #undef Template
 #pragma push_macro("Then")
 #undef Then
-#pragma push_macro("ThisBuild")
-#undef ThisBuild
 #pragma push_macro("Threads")
 #undef Threads
 #pragma push_macro("Through")
@@ -784,8 +782,6 @@
 #undef WideWord
 #pragma push_macro("Width")
 #undef Width
-#pragma push_macro("WithOneCopy")
-#undef WithOneCopy
 #pragma push_macro("Word")
 #undef Word
 #pragma push_macro("WordOf")
@@ -1470,6 +1466,10 @@
 #undef field
 #pragma push_macro("field_")
 #undef field_
+#pragma push_macro("fill_the_gpu_by_blocks")
+#undef fill_the_gpu_by_blocks
+#pragma push_macro("fill_the_gpu_by_warps")
+#undef fill_the_gpu_by_warps
 #pragma push_macro("filler")
 #undef filler
 #pragma push_macro("find_task")
@@ -2012,6 +2012,8 @@
 #undef items_per_thread
 #pragma push_macro("items_per_tile")
 #undef items_per_tile
+#pragma push_macro("iterator")
+#undef iterator
 #pragma push_macro("iterator_kind")
 #undef iterator_kind
 #pragma push_macro("its")
@@ -2024,8 +2026,6 @@
 #undef join
 #pragma push_macro("join_")
 #undef join_
-#pragma push_macro("join_out_of_line")
-#undef join_out_of_line
 #pragma push_macro("joined")
 #undef joined
 #pragma push_macro("joined_warps")
@@ -2100,6 +2100,8 @@
 #undef large_reduce
 #pragma push_macro("largest")
 #undef largest
+#pragma push_macro("largest_batch")
+#undef largest_batch
 #pragma push_macro("largest_portable_cluster")
 #undef largest_portable_cluster
 #pragma push_macro("last")
@@ -2202,6 +2204,8 @@
 #undef long
 #pragma push_macro("long_blocks")
 #undef long_blocks
+#pragma push_macro("long_enough_to_share")
+#undef long_enough_to_share
 #pragma push_macro("long_kernel")
 #undef long_kernel
 #pragma push_macro("long_segment")
@@ -2344,12 +2348,12 @@
 #undef most_specific_t
 #pragma push_macro("most_tiles")
 #undef most_tiles
-#pragma push_macro("most_to_read")
-#undef most_to_read
 #pragma push_macro("most_turns")
 #undef most_turns
 #pragma push_macro("most_ungrouped_segments")
 #undef most_ungrouped_segments
+#pragma push_macro("most_windows")
+#undef most_windows
 #pragma push_macro("move")
 #undef move
 #pragma push_macro("moves")
@@ -2456,8 +2460,6 @@
 #undef of
 #pragma push_macro("of_code")
 #undef of_code
-#pragma push_macro("of_group")
-#undef of_group
 #pragma push_macro("of_key")
 #undef of_key
 #pragma push_macro("of_round")
@@ -2646,6 +2648,8 @@
 #undef per_round
 #pragma push_macro("per_step")
 #undef per_step
+#pragma push_macro("per_thread")
+#undef per_thread
 #pragma push_macro("per_warp")
 #undef per_warp
 #pragma push_macro("per_word")
@@ -2838,6 +2842,8 @@
 #undef reduce_by_key_api
 #pragma push_macro("reduce_by_key_job")
 #undef reduce_by_key_job
+#pragma push_macro("reduce_huge_segments")
+#undef reduce_huge_segments
 #pragma push_macro("reduce_long_segments")
 #undef reduce_long_segments
 #pragma push_macro("reduce_row")
@@ -2942,6 +2948,10 @@
 #undef run_named
 #pragma push_macro("run_offset_t")
 #undef run_offset_t
+#pragma push_macro("run_on_a_batch")
+#undef run_on_a_batch
+#pragma push_macro("run_on_one_segment")
+#undef run_on_one_segment
 #pragma push_macro("run_short")
 #undef run_short
 #pragma push_macro("run_stock")
@@ -3196,6 +3206,8 @@
 #undef start_copy
 #pragma push_macro("start_copying")
 #undef start_copying
+#pragma push_macro("start_keyed_loads")
+#undef start_keyed_loads
 #pragma push_macro("start_load")
 #undef start_load
 #pragma push_macro("start_loading_marked")
@@ -3552,6 +3564,8 @@
 #undef value_width
 #pragma push_macro("values")
 #undef values
+#pragma push_macro("values_are_an_array")
+#undef values_are_an_array
 #pragma push_macro("values_argument_t")
 #undef values_argument_t
 #pragma push_macro("values_to")
@@ -3640,6 +3654,8 @@
 #undef widths
 #pragma push_macro("window")
 #undef window
+#pragma push_macro("windows")
+#undef windows
 #pragma push_macro("with")
 #undef with
 #pragma push_macro("with_classes_t")

@@ -2,7 +2,8 @@
 // A look-back whose order of folding depends only on the tile's number, so that sums that round repeat.
 //
 // Tiles form groups of 32. Within a group they are folded as a tree, and the groups one by one from the first. That
-// second fold can be taken up from whichever group has published it, and still ends in the same bits.
+// second fold can be taken up from whichever group has published it, and still ends in the same bits. For that it has
+// a single place in the code: nvcc may fuse other multiplications and additions in each inlined copy of an operator.
 #pragma once
 
 #include "tile_states.cuh"
@@ -36,17 +37,16 @@ public:
     const int group = tile / group_tiles;
     const bool publishes_group = publishes && ends_a_group(tile);
     const Carry within = place == 0 ? total : within_group(tile, place, join);
-    Carry of_group = total;
     if (publishes_group) {
-      of_group = join(within, total);
-      states_.publish(tile, group == 0 ? States::inclusive : States::own, of_group);
+      states_.publish(tile, group == 0 ? States::inclusive : States::own, join(within, total));
     }
     if (group == 0) {
       return within;
     }
     const Carry earlier = before_group(group, join);
-    if (publishes_group) {
-      states_.publish(tile, States::inclusive, join(earlier, of_group));
+    // It stands for the group before, whose own total this tile has seen. Its own group would need a second join.
+    if (publishes_group && group > 1) {
+      states_.publish(tile - group_tiles, States::inclusive, earlier);
     }
     return place == 0 ? earlier : join(earlier, within);
   }

@@ -44,7 +44,7 @@ struct ReduceByKey {
     static_assert(Policy::steps == 1);
     const Share<Policy, Offset> share(items);
     auto& staged_keys = shared.keys[share.warp];
-    start_loads(staged_keys, shared.values[share.warp], share);
+    native::start_keyed_loads<Key, Value>(*this, staged_keys, shared.values[share.warp], share);
     wait_for_staging();
 
     Join join{{op}};
@@ -84,21 +84,6 @@ struct ReduceByKey {
   }
 
 private:
-  // An array's copy goes on while an iterator is evaluated, so it starts first.
-  template <class OwnKeys, class OwnValues, class WarpShare>
-  PRIMTUNE_DEVICE void start_loads(OwnKeys& own_keys, OwnValues& own_values, const WarpShare& share) {
-    constexpr int held_bytes = width_of<Key> + width_of<Value>;
-    if constexpr (is_array_of<Values, Value>) {
-      own_values.start_load(values + place(share.begin), share.size);
-    }
-    own_keys.start_load(keys, share);
-    share.template prefetch_ahead<held_bytes>(keys, items);
-    share.template prefetch_ahead<held_bytes>(values, items);
-    if constexpr (!is_array_of<Values, Value>) {
-      own_values.start_load(values + place(share.begin), share.size);
-    }
-  }
-
   // It leaves each run's fold within the span at the run's last place there, and returns the last of them.
   template <class Policy>
   static PRIMTUNE_DEVICE Value fold_span(Staged<Value, Policy>& staged, const Share<Policy, Offset>& share,

@@ -155,5 +155,21 @@ private:
   unsigned short places_[capacity];
 };
 
+// An array's copy goes on while an iterator is evaluated, so it starts first.
+template <class Key, class Value, class Job, class OwnKeys, class OwnValues, class WarpShare>
+PRIMTUNE_DEVICE void start_keyed_loads(Job& job, OwnKeys& own_keys, OwnValues& own_values, const WarpShare& share) {
+  constexpr int held_bytes = width_of<Key> + width_of<Value>;
+  constexpr bool values_are_an_array = is_array_of<decltype(job.values), Value>;
+  if constexpr (values_are_an_array) {
+    own_values.start_load(job.values + place(share.begin), share.size);
+  }
+  own_keys.start_load(job.keys, share);
+  share.template prefetch_ahead<held_bytes>(job.keys, job.items);
+  share.template prefetch_ahead<held_bytes>(job.values, job.items);
+  if constexpr (!values_are_an_array) {
+    own_values.start_load(job.values + place(share.begin), share.size);
+  }
+}
+
 } // namespace primtune::native
 // NOLINTEND(modernize-avoid-c-arrays)

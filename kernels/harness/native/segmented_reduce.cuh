@@ -25,6 +25,11 @@ template <class T> struct ItemsWithPlaces {
 
 template <class T> inline constexpr bool reduction::has_places<ItemsWithPlaces<T>, int> = true;
 
+template <class T> struct reduction::ItemsUnder<ItemsWithPlaces<T>> {
+  static constexpr bool exists = true;
+  __device__ static const T* of(const ItemsWithPlaces<T>& in) { return in.items + in.first; }
+};
+
 // The job has the types that CUB's public API gives its kernel.
 template <class T, class Op, class Offset = offset32> struct segmented_reduce_call {
   using Total = detail::reduced_t<item_t<T>, Op>;

@@ -63,12 +63,16 @@ void with_offsets() {
 void of_one_size() {
 #if CUB_VERSION >= 300100
   for (const int size : {0, 16, 17, 32, 33, 512, 513, 2048, 2049, 4096}) {
-    CALL("size " + std::to_string(size), Segmented::Sum, of<float>(), of<float>(), 1000, size);
+    CALL("size " + std::to_string(size), Segmented::Sum, of<float>(), of<float>(), 1 << 16, size);
   }
+  CALL("size 20 of few segments", Segmented::Sum, of<float>(), of<float>(), 60000, 20);
+  CALL("size 600 of few segments", Segmented::Sum, of<float>(), of<float>(), 8000, 600);
+  CALL("size 20 without batches", Segmented::Min, of<float>(), of<float>(), 1 << 16, 20);
+  CALL("size 2^20 without batches", Segmented::Min, of<float>(), of<float>(), 8, 1 << 20);
   CALL("size 20 of no segments", Segmented::Sum, of<float>(), of<float>(), 0, 20);
   CALL("size 20 in a policy's class", Segmented::Sum, of<float>(), of<float>(), 4 * many, 20);
-  CALL("size 20 of argmax", Segmented::ArgMax, of<float>(), of<cuda::std::pair<int, float>>(), 9, 20);
-  CALL("size 20 with no row", Segmented::Max, of<short>(), of<short>(), 9, 20);
+  CALL("size 20 of argmax", Segmented::ArgMax, of<float>(), of<cuda::std::pair<int, float>>(), 1 << 16, 20);
+  CALL("size 20 with no row", Segmented::Max, of<short>(), of<short>(), 1 << 16, 20);
 #endif
 }
 

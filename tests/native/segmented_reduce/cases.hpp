@@ -115,6 +115,7 @@ public:
   using Spread = reduction::Policy<96, 11, 3, 1, 16, 5, 2, 128>;
   using Crowded = reduction::Policy<64, 8, 4, 2, 16, 2, 3, 256>;
   using OfAClass = reduction::Policy<256, 9, 2, 1, 0, 2, 1, 256>;
+  using Unbatched = reduction::Policy<64, 8, 4, 0, 16, 2, 3, 64>;
 
   static std::string sums_of_every_width() {
     return each_seed("bytes", sum<Few, unsigned char, int, int>) +
@@ -122,8 +123,13 @@ public:
            each_seed("floats", sum<Few, float, float, long>) + each_seed("doubles", sum<Spread, double, double, short>);
   }
 
+  static std::string a_block_for_each() {
+    return each_seed("unbatched sums", sum<Unbatched, short, int, long>) +
+           each_seed("unbatched places", least_of_any<Unbatched>);
+  }
+
   static std::string short_segments_in_order() { return each_seed("order", compose); }
-  static std::string places_of_the_least() { return each_seed("places", least_of_any); }
+  static std::string places_of_the_least() { return each_seed("places", least_of_any<Few>); }
   static std::string crowded_batches() { return each_seed("crowded", least_of_long_ones); }
   static std::string structs_through_iterators() { return each_seed("structs", tally); }
   static std::string segments_of_one_size() { return each_seed("one size", sum_by_size); }
@@ -235,8 +241,8 @@ private:
     return out.holds(segments.folded(values, 0x70005U, Compose{}));
   }
 
-  static bool least_of_any(std::mt19937_64& random) {
-    return least<Few>(segments_for<int, Few>(random, random() % 2 == 0), random);
+  template <class Policy> static bool least_of_any(std::mt19937_64& random) {
+    return least<Policy>(segments_for<int, Policy>(random, random() % 2 == 0), random);
   }
 
   // They overlap. Of the long ones, most take one block, and some are huge.

@@ -48,6 +48,7 @@ TEST(NativeSegmentedReduce, FoldsShortSegmentsInOrderAsStockDoes) {
 TEST(NativeSegmentedReduce, CountsTheFirstExtremeFromItsSegmentsStart) {
   EXPECT_EQ(Segmented::places_of_the_least(), "");
 }
+TEST(NativeSegmentedReduce, GivesEachSegmentABlockWithoutBatches) { EXPECT_EQ(Segmented::a_block_for_each(), ""); }
 TEST(NativeSegmentedReduce, HelpersWriteTheTotalsOfACrowdedBatch) { EXPECT_EQ(Segmented::crowded_batches(), ""); }
 TEST(NativeSegmentedReduce, ReadsAndWritesEachPlaceOnceAndFoldsNothingElse) {
   EXPECT_EQ(Segmented::structs_through_iterators(), "");
@@ -143,6 +144,16 @@ TEST_F(HugeSegments, AreFoundAmongMoreSegmentsThanAHelperReads) {
   EXPECT_NEAR(totals[2090], 70000 * 5.1973 / 101, 1);
   EXPECT_EQ(std::ranges::count(totals, 0.0F), 2099);
   EXPECT_EQ(Rounding::readers.size(), 1 + Few::sharing.helpers);
+}
+
+TEST_F(HugeSegments, AreSharedOutWithoutBatchesToo) {
+  set_lengths({9000, 5, 0, 1300});
+  const std::vector<float> by_owners = sums<Segmented::Unbatched>(1, 0);
+  EXPECT_EQ(Rounding::readers.size(), 3);
+  EXPECT_NEAR(by_owners[0], 9000 * 5.1973 / 101, 1);
+  EXPECT_EQ(sums<Segmented::Unbatched>(7, 1), by_owners);
+  EXPECT_GT(Rounding::readers.size(), 3);
+  EXPECT_TRUE(board_is_clear<float>());
 }
 
 TEST_F(HugeSegments, AndLongNeighboursAreSharedOutWithTheSameBits) {

@@ -35,7 +35,7 @@ public:
                               : axis("threads", Role::shape, 64, 512, 32, {128, 256, 512}),
                      axis("piece", Role::shape, 8, 32, 1, {8, 9, 11, 13, 17}),
                      axis("loads", Role::shape, 1, 32, 1, {2, 4, 8, 12, 16, 24, 32}),
-                     axis("depth", Role::shape, 1, 4, 1, {1, 2, 4}),
+                     axis("depth", Role::shape, 0, 4, 1, {0, 1, 2, 4}),
                      is_class ? numeric_axis("warps", Role::shape, 0, 0, 1)
                               : axis("warps", Role::shape, 0, 64, 8, {32, 40, 48, 64}),
                      axis("blocks", Role::runtime, 1, 1 << 16, 1, {512, 1024, 2048, 4096, 8192, 16384}),
@@ -51,6 +51,9 @@ public:
     if (policy[threads] * policy[depth] > native::reduction::most_parts) {
       return "a batch would have more segments than a block can offer to helpers";
     }
+    if (policy[depth] == 0 && (policy[piece] != least_piece || policy[blocks] != fewest_blocks)) {
+      return "without batches, other values of piece and blocks change nothing";
+    }
     if (policy[warps] != 0 && 32 * policy[warps] < policy[threads]) {
       return "a block has more warps than that";
     }
@@ -63,14 +66,25 @@ public:
   // These are guesses from the bytes that are on their way and from the registers, and no fit to measurements.
   [[nodiscard]] double prior(const Workload& workload, const Policy& policy) const override {
     return std::exp(-loss_by_shape(workload, policy) - (0.02 * off(policy[blocks], 4096)) -
-                    (0.02 * off(policy[depth], 4)) - (0.01 * off(policy[helpers], 400)) -
+                    (0.02 * off(std::max(1, policy[depth]), 4)) - (0.01 * off(policy[helpers], 400)) -
                     (0.01 * off(policy[part], 16384)));
   }
 
   [[nodiscard]] double prior_when_small(const Workload& workload, const Policy& policy) const override {
-    return std::exp(-loss_by_shape(workload, policy) - (0.02 * off(policy[blocks], 1024)) -
-                    (0.01 * off(policy[depth], 1)) - (0.01 * off(policy[helpers], 200)) -
+    return std::exp(-loss_by_shape(workload, policy) - (0.02 * off(policy[blocks], 700)) -
+                    (0.01 * off(std::max(1, policy[depth]), 1)) - (0.01 * off(policy[helpers], 200)) -
                     (0.01 * off(policy[part], 8192)));
+  }
+
+  // A block for each segment, with stock's tile. It scores badly over all sizes, but only it is as quick as stock on a
+  // few short segments, and so only it can take the calls that have a few huge ones.
+  [[nodiscard]] std::vector<Policy> specialists(const Workload& workload) const override {
+    const int its_loads = std::max(2, 16 / words_of_an_item(workload));
+    const int its_warps = workload.is_class() ? 0 : 48;
+    return mapped(std::vector{256, 512}, [&](int its_helpers) {
+      return Policy{256,       least_piece,   its_loads,   0,
+                    its_warps, fewest_blocks, its_helpers, std::max(4096, 1024 * its_loads)};
+    });
   }
 
   // The run-time axes are only in the plan, also in a build that ships.
@@ -115,6 +129,9 @@ private:
   // The order of primtune::native::reduction::Policy's parameters.
   enum AxisIndex : std::size_t { threads, piece, loads, depth, warps, blocks, helpers, part };
 
+  static constexpr int least_piece = 8;
+  static constexpr int fewest_blocks = 512;
+
   static double off(double value, double best) { return std::pow(std::log(value / best), 2); }
 
   static int words_of_an_item(const Workload& workload) { return std::max(1, workload.bytes(0) / 4); }
@@ -130,7 +147,7 @@ private:
     // With an even piece, the lanes' loads meet in the same banks.
     return (0.02 * off(policy[threads], 220)) + (0.05 * off(policy[piece], 10)) + (policy[piece] % 2 == 0 ? 0.02 : 0) +
            (0.04 * off(policy[loads] * words_of_an_item(workload), workload.is_class() ? 10 : 18)) +
-           (0.2 * off(std::min(resident, 48.0), 48));
+           (0.2 * off(std::min(resident, 48.0), 48)) + (policy[depth] == 0 ? 1 : 0);
   }
 };
 

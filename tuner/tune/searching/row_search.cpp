@@ -182,6 +182,12 @@ std::vector<TimedCandidate> RowSearch::race_candidates() {
     for (const Estimate& raced : part.search->race()) {
       add(part, {part.implementation, raced.policy});
     }
+    for (const Policy& policy : part.implementation->specialists(tuning_.workload())) {
+      // A user may have narrowed the space.
+      if (!part.is_for_small_inputs && part.problem.space.clamp(policy) == policy) {
+        add(part, {part.implementation, policy});
+      }
+    }
   }
   for (const Candidate& candidate : librarys_best()) {
     add(parts_.back(), candidate);

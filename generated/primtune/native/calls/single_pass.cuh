@@ -8,22 +8,12 @@
 #include "../jobs.cuh"
 #include "../launch.cuh"
 
-#ifdef PRIMTUNE_REPEATABLE
-#include "../../repeatable/one_copy.cuh"
-#endif
-
 #include <cub/util_debug.cuh>
 #if PRIMTUNE_CCCL_HAS_ITERATORS
 #include <cuda/__iterator/transform_iterator.h>
 #endif
 
 namespace primtune::native {
-
-#ifdef PRIMTUNE_REPEATABLE
-using ThisBuild = repeatable::WithOneCopy<Targets<__CUDA_ARCH_LIST__>>;
-#else
-using ThisBuild = Targets<__CUDA_ARCH_LIST__>;
-#endif
 
 // What PRIMTUNE_REPEATABLE asks of a job.
 template <class Op, class Accum, class Key = char> struct Folding {
@@ -58,14 +48,13 @@ template <int Arch, class Tuning> struct kernel_of<Arch, Tuning, decltype(void(T
 // `Job::of` makes a native job of a call's arguments, and `Job::cubs_queueing` says how CUB's two kernels follow each
 // other.
 template <int... Values> struct launcher<native::Policy<Values...>> {
-  template <int Arch, class Job, class Built = native::ThisBuild, class Offset, class... Arguments>
+  template <int Arch, class Job, class Offset, class... Arguments>
   static cudaError_t run(void* storage, size_t& bytes, Offset items, cudaStream_t stream, Arguments... arguments) {
-    auto job = Job::of(static_cast<::cuda::std::make_unsigned_t<Offset>>(items), arguments...);
+    const auto job = Job::of(static_cast<::cuda::std::make_unsigned_t<Offset>>(items), arguments...);
     // A graph can be updated only to one of the same shape, and the other may hold any class, or stock.
     const bool must_be_like_cub = storage != nullptr && detail::is_captured(stream);
     const auto queueing = must_be_like_cub ? Job::cubs_queueing : native::Queueing::fastest;
-    const cudaError_t error =
-        native::launch<Arch, native::Policy<Values...>, decltype(job), Built>(storage, bytes, job, stream, queueing);
+    const cudaError_t error = native::launch<Arch, native::Policy<Values...>>(storage, bytes, job, stream, queueing);
     // After a success, CubDebug would report an older error for a call that has been queued.
     return error == cudaSuccess ? error : CubDebug(error);
   }

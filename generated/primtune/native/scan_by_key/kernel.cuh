@@ -35,7 +35,7 @@ struct ScanByKey {
     static_assert(Policy::steps == 1);
     const KeyedShare<Policy> share(items);
     auto& staged = shared.values[share.warp];
-    start_loads(shared.keys[share.warp], staged, share);
+    native::start_keyed_loads<Key, Value>(*this, shared.keys[share.warp], staged, share);
     wait_for_staging();
 
     const RunBits bits = shared.keys[share.warp].bits(share, equal);
@@ -46,23 +46,6 @@ struct ScanByKey {
     const Carry before = native::run_before_span(shared.totals, storage, share, bits, last_run, op);
     Passes::rescan(staged, count, bits.heads | (before.ends() ? 1U : 0U), fold, before.fold.value(), initial);
     staged.store(out + place(share.begin), share.size);
-  }
-
-private:
-  // An array's copy goes on while an iterator is evaluated, so it starts first.
-  template <class Policy>
-  PRIMTUNE_DEVICE void start_loads(KeysAndNext<Key, Policy>& own_keys, Staged<Value, Policy>& own_values,
-                                   const KeyedShare<Policy>& share) {
-    constexpr int held_bytes = width_of<Key> + width_of<Value>;
-    if constexpr (is_array_of<Values, Value>) {
-      own_values.start_load(values + place(share.begin), share.size);
-    }
-    own_keys.start_load(keys, share);
-    share.template prefetch_ahead<held_bytes>(keys, items);
-    share.template prefetch_ahead<held_bytes>(values, items);
-    if constexpr (!is_array_of<Values, Value>) {
-      own_values.start_load(values + place(share.begin), share.size);
-    }
   }
 };
 

@@ -22,7 +22,7 @@ struct Task {
 };
 
 template <class Shape, class Job> struct Shared {
-  typename Job::Segment segments[Shape::threads * Shape::depth];
+  typename Job::Segment segments[Shape::batch];
   // By the lane that has a segment's first piece: the lane that owns that segment.
   unsigned char owners[Shape::warps][warp_size];
   // Two, since a warp may write its next before another has read these.

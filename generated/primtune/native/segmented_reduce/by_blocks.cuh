@@ -20,6 +20,12 @@ public:
   // It returns the slot in which some are still on offer, if any. The block must then help until none is left.
   PRIMTUNE_DEVICE int reduce() {
     // The huge segments come first, since helpers do not wait long for an offer.
+    reduce_huge_segments();
+    reduce_long_segments();
+    return slot_;
+  }
+
+  PRIMTUNE_DEVICE void reduce_huge_segments() {
     for_each_segment(plan_.huge, ~Length{0}, [&](int which) {
       write(which, fold_huge(shared_.segments[which]));
       return true;
@@ -28,8 +34,6 @@ public:
       board_.release(slot_);
     }
     slot_ = no_slot;
-    reduce_long_segments();
-    return slot_;
   }
 
 private:

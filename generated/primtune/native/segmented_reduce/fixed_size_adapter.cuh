@@ -21,9 +21,16 @@ struct cubs_limits {
 
   // With a block for each, CUB does as it does with offsets, which is what the rows were measured against. Longer
   // segments it shares out in two launches, and a graph of those could not be updated to one.
-  [[nodiscard]] __host__ __device__ bool are_wasteful_for(int size) const {
+  // In a short call CUB's idle threads cost nothing, and its kernel has fewer instructions to fetch.
+  [[nodiscard]] __host__ __device__ bool are_wasteful_for(int size, detail::segment_count segments) const {
     constexpr int one_for_each_lane = 32;
-    return size > thread && (size <= warp ? size <= one_for_each_lane : size <= block);
+    constexpr int fill_the_gpu_by_warps = 1 << 16;
+    constexpr int fill_the_gpu_by_blocks = 1 << 13;
+    constexpr int long_enough_to_share = 1 << 17;
+    if (size <= warp) {
+      return size > thread && size <= one_for_each_lane && segments >= fill_the_gpu_by_warps;
+    }
+    return size <= block && (segments >= fill_the_gpu_by_blocks || size >= long_enough_to_share);
   }
 };
 
@@ -31,7 +38,7 @@ template <class Rows, class Stock, class In, class Out, class Op, class Init>
 CUB_RUNTIME_FUNCTION cudaError_t route_by_size(Stock stock, cubs_limits limits, void* storage, size_t& bytes, In in,
                                                Out out, detail::segment_count segments, int size, Op op, Init init,
                                                cudaStream_t stream) {
-  if (!limits.are_wasteful_for(size)) {
+  if (!limits.are_wasteful_for(size, segments)) {
     return stock(detail::rows<>{}, storage, bytes, segments);
   }
   using native::reduction::Multiples;

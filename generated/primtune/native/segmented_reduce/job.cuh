@@ -16,6 +16,9 @@ template <class T> inline constexpr bool is_only_if_empty<OnlyIfEmpty<T>> = true
 // Whether the items have their places as keys, which a total then counts from its segment's start.
 template <class In, class Index> inline constexpr bool has_places = false;
 
+// The array that is worth prefetching.
+template <class In> struct ItemsUnder : ArrayUnder<In> {};
+
 // In the place of offsets, where the segments have one size and follow each other.
 struct Multiples {
   int size;

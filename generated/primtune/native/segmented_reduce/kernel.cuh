@@ -10,20 +10,28 @@
 // NOLINTBEGIN(modernize-avoid-c-arrays,readability-redundant-typename): NVRTC has no std::array, and users have C++17
 namespace primtune::native::reduction {
 
-// How many looks a helper takes for an offer before it gives up. With few segments it reads their offsets, so that a
-// tiny call does not wait. With many, the batches take about as long as its looks do.
+// How many looks a helper takes for an offer before it gives up. So that a short call does not wait, it reads a window
+// of the offsets, in one round of loads. With very many segments, the batches take about as long as its looks do.
 template <class Shape, class Job> PRIMTUNE_DEVICE int patience_for(Job& job, const Plan& plan) {
-  constexpr int most_to_read = 2048;
-  if (plan.segments > most_to_read) {
+  constexpr int per_thread = 1024 / Shape::threads;
+  constexpr int window = per_thread * Shape::threads;
+  constexpr int most_windows = 8;
+  if (plan.segments > most_windows * window) {
     return 7;
   }
+  const auto segments = static_cast<int>(plan.segments);
+  const int windows = ((segments - 1) / window) + 1;
+  const int first = (static_cast<int>(blockIdx.x) % windows * window) + static_cast<int>(threadIdx.x);
   bool may_offer = false;
-#pragma unroll 4
-  for (auto number = static_cast<int>(threadIdx.x); number < static_cast<int>(plan.segments);
-       number += Shape::threads) {
-    may_offer |= job.segment(number).length >= plan.helped;
+#pragma unroll
+  for (int i = 0; i < per_thread; ++i) {
+    may_offer |= job.segment(min(first + (i * Shape::threads), segments - 1)).length >= plan.helped;
   }
-  return any_in_block(may_offer) ? 12 : 0;
+  if (any_in_block(may_offer)) {
+    return 12;
+  }
+  // The owners in other windows have had about as long to claim a slot.
+  return windows > 1 ? 2 : 0;
 }
 
 // Whether any of them is too long for a warp.
@@ -43,9 +51,9 @@ PRIMTUNE_DEVICE bool load_segments(Job& job, const Plan& plan, Batch batch, Shar
       shared.segments[thread + (i * Shape::threads)] = segments[i];
       has_long |= segments[i].length > plan.warp_limit;
       // One turn of a warp's lanes over tiny segments has too few bytes on their way to keep the memory busy.
-      if constexpr (Shape::depth > 1 && ArrayUnder<typename Job::Input>::exists) {
+      if constexpr (Shape::depth > 1 && ItemsUnder<typename Job::Input>::exists) {
         if (plan.per_warp > warp_size && segments[i].length - 1 < Shape::piece) {
-          prefetch_line(ArrayUnder<typename Job::Input>::of(job.in) + place(segments[i].begin));
+          prefetch_line(ItemsUnder<typename Job::Input>::of(job.in) + place(segments[i].begin));
         }
       }
     }
@@ -58,8 +66,35 @@ PRIMTUNE_DEVICE Batch batch_of_block(const Plan& plan) {
   return {first, blockIdx.x + 1 < plan.batches ? plan.per_block : static_cast<int>(plan.segments - first)};
 }
 
+// The shortest way through, for calls with so few segments that the time goes to fetching instructions.
 template <class Shape, class Job>
-PRIMTUNE_DEVICE void run_block(Job& job, const Plan& plan, Shared<Shape, Job>& shared) {
+PRIMTUNE_DEVICE void run_on_one_segment(Job& job, const Plan& plan, Shared<Shape, Job>& shared) {
+  if (blockIdx.x >= plan.batches) {
+    if (const int patience = reduction::patience_for<Shape>(job, plan); patience > 0) {
+      Helping<Shape, Job>(job, plan, no_slot).run(shared, patience);
+    }
+    return;
+  }
+  const long number = blockIdx.x;
+  const auto segment = job.segment(number);
+  if (__builtin_expect(segment.length >= plan.huge, 0)) {
+    if (threadIdx.x == 0) {
+      shared.segments[0] = segment;
+    }
+    __syncthreads();
+    BlockWork<Shape, Job>(job, plan, shared, {number, 1}).reduce_huge_segments();
+  } else if (segment.length > 0) {
+    const auto total = Block<Shape, Job>(job, shared).fold_range(place(segment.begin), segment.length);
+    if (threadIdx.x == 0) {
+      job.write(number, segment.begin, total);
+    }
+  } else if (threadIdx.x == 0) {
+    job.write_empty(number);
+  }
+}
+
+template <class Shape, class Job>
+PRIMTUNE_DEVICE void run_on_a_batch(Job& job, const Plan& plan, Shared<Shape, Job>& shared) {
   const bool is_helper = blockIdx.x >= plan.batches;
   int slot = no_slot;
   int patience = 0;
@@ -73,6 +108,15 @@ PRIMTUNE_DEVICE void run_block(Job& job, const Plan& plan, Shared<Shape, Job>& s
   }
   if (!is_helper) {
     WarpWork<Shape, Job>(job, plan, shared).reduce(batch_of_block(plan));
+  }
+}
+
+template <class Shape, class Job>
+PRIMTUNE_DEVICE void run_block(Job& job, const Plan& plan, Shared<Shape, Job>& shared) {
+  if constexpr (Shape::depth == 0) {
+    reduction::run_on_one_segment(job, plan, shared);
+  } else {
+    reduction::run_on_a_batch(job, plan, shared);
   }
 }
 

@@ -30,7 +30,7 @@ struct Plan {
 // Of a policy, what the plan follows.
 struct Sharing {
   int threads;
-  int depth;   // the most segments of a batch, for each thread
+  int depth;   // the most segments of a batch, for each thread; with 0, a batch is one segment
   int blocks;  // batches grow once there are this many
   int helpers; // blocks
   int part;    // the fewest items in one, which is a power of two
@@ -48,14 +48,18 @@ constexpr int bits_for(long long number) {
   return bits;
 }
 
+constexpr int largest_batch(int threads, int depth) { return depth == 0 ? 1 : threads * depth; }
+
 // So that a grid's size is an int.
-constexpr long long most_segments(Sharing sharing) { return (1LL << 30) * sharing.threads * sharing.depth; }
+constexpr long long most_segments(Sharing sharing) {
+  return (1LL << 30) * largest_batch(sharing.threads, sharing.depth);
+}
 
 // There is at least one segment, and at most most_segments().
 constexpr Plan plan_for(long long segments, Sharing sharing, unsigned long long launch) {
   constexpr int lanes = 32;
   const int warps = sharing.threads / lanes;
-  const long long wanted = at_most(divided_up(segments, sharing.blocks), 1LL * sharing.threads * sharing.depth);
+  const long long wanted = at_most(divided_up(segments, sharing.blocks), largest_batch(sharing.threads, sharing.depth));
   // Each warp gets as many segments as the next, and whole turns of its lanes.
   const long long unit = wanted > sharing.threads ? sharing.threads : at_most(wanted, warps);
   const long long per_block = divided_up(wanted, unit) * unit;

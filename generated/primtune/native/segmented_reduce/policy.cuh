@@ -19,6 +19,7 @@ template <int Threads, int Piece, int Loads, int Depth, int Warps> struct Shape 
   static constexpr int piece = Piece; // the most items of a short segment that one lane takes
   static constexpr int loads = Loads; // the items of a longer one that a lane has on their way at once
   static constexpr int depth = Depth;
+  static constexpr int batch = largest_batch(Threads, Depth);
   // Its registers must leave room for so many on a multiprocessor. 0 is no bound.
   static constexpr int resident_blocks = Warps / warps;
 };

@@ -22,6 +22,8 @@ inline std::vector<int> sizes_for(Kind kind) {
     return {1 << 12, 1 << 14, 1 << 16, 1 << 18, 1 << 20, 1 << 22, 1 << 24, 1 << 26, 1 << 28};
   case Kind::sort:
     return {70'001, 1 << 20, 1 << 24};
+  case Kind::reduction_by_size:
+    return {70'001, 1 << 20, 1 << 23, 1 << 26};
   default:
     return {70'001, 1 << 20, 1 << 26};
   }

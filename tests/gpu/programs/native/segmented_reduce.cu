@@ -32,7 +32,8 @@ struct RealSegments {
 std::string all_cases() {
   using Each = SegmentCases<RealSegments>;
   return Each::sums_of_every_width() + Each::short_segments_in_order() + Each::places_of_the_least() +
-         Each::structs_through_iterators() + Each::segments_of_one_size() + Each::crowded_batches();
+         Each::structs_through_iterators() + Each::segments_of_one_size() + Each::crowded_batches() +
+         Each::a_block_for_each();
 }
 
 // Every call shares one byte of it, as calls of stock may.
@@ -190,8 +191,8 @@ std::string of_one_size() {
   std::string failures;
 #if CUB_VERSION >= 300100
   std::mt19937_64 random(0);
-  for (const int size : {0, 16, 17, 33, 64, 65, 512, 513, 1000, 4095, 4096, 300'001}) {
-    const int count = std::min(70'001, 3'000'000 / std::max(1, size));
+  for (const int size : {0, 16, 17, 32, 33, 512, 513, 2048, 2049, 4096, 300'001}) {
+    const int count = std::min(70'001, 17'000'000 / std::max(1, size));
     const auto values = SegmentCases<RealSegments>::values_under<float>(std::size_t{1} * count * size, 8, random);
     std::vector<float> sums;
     std::vector<cuda::std::pair<int, float>> largest;

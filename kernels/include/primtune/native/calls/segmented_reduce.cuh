@@ -17,6 +17,23 @@ namespace primtune::native::reduction {
 template <class In, class Index, class T>
 inline constexpr bool has_places<cub::ArgIndexInputIterator<In, Index, T>, Index> = true;
 
+template <class Item, class Index> struct ArrayAndPlace {
+  Item* items;
+  Index first;
+};
+
+// Its members are private. Should CUB change them, only a prefetch would miss.
+template <class Item, class Index, class T> struct ItemsUnder<cub::ArgIndexInputIterator<Item*, Index, T>> {
+  using Iterator = cub::ArgIndexInputIterator<Item*, Index, T>;
+  static constexpr bool exists = sizeof(Iterator) == sizeof(ArrayAndPlace<Item, Index>);
+
+  static PRIMTUNE_DEVICE const volatile Item* of(const Iterator& iterator) {
+    ArrayAndPlace<Item, Index> members{};
+    memcpy(&members, static_cast<const void*>(&iterator), sizeof(members));
+    return members.items + members.first;
+  }
+};
+
 template <class Init> Init start_of(Init init) { return init; }
 template <class T> OnlyIfEmpty<T> start_of(cub::detail::reduce::empty_problem_init_t<T> given) { return {given.init}; }
 
@@ -61,8 +78,15 @@ template <int... Values> struct launcher<native::reduction::Policy<Values...>> {
     if (segments > INT_MAX) {
       return cudaErrorInvalidValue;
     }
-    const cudaError_t error =
-        native::reduction::launch<Arch, native::reduction::Policy<Values...>>(Job::of(arguments...), segments, stream);
+    using Policy = native::reduction::Policy<Values...>;
+    const auto job = Job::of(arguments...);
+    // With one size, CUB's own kernel is the better one unless segments are batched or shared out.
+    if constexpr (decltype(job)::has_one_size && Policy::sharing.depth == 0) {
+      if (static_cast<unsigned>(job.begins.size) < native::reduction::plan_for(segments, Policy::sharing, 0).huge) {
+        return cudaErrorInvalidValue;
+      }
+    }
+    const cudaError_t error = native::reduction::launch<Arch, Policy>(job, segments, stream);
     // After a success, CubDebug would report an older error for a call that has been queued.
     return error == cudaSuccess ? error : CubDebug(error);
   }
