@@ -19,6 +19,11 @@ struct EmulatedSort {
   template <class T> static std::vector<T> read(const T* array, std::size_t size) { return {array, array + size}; }
 
   template <class Policy, class Pairs> static std::size_t sort(const Request& request) {
+    return sort_by<Policy, Pairs>(request, request.begins, request.ends);
+  }
+
+  template <class Policy, class Pairs, class Offset>
+  static std::size_t sort_by(const Request& request, const Offset* begins, const Offset* ends) {
     const auto plan_in = [&](void* storage) {
       return plan_for(request.call(), sizes_of<Policy, Pairs>, !request.may_overwrite, storage);
     };
@@ -28,8 +33,8 @@ struct EmulatedSort {
     // The plan would give each of so few segments a warp of its own.
     call.segments_per_warp = request.seed % 4 == 0 ? 5 : warp_size;
     emulate<ShortSegments<Policy, Pairs>>(
-        {divided_up(call.segments, short_warps * call.segments_per_warp), short_threads}, request.seed, call,
-        request.begins, request.ends);
+        {divided_up(call.segments, short_warps * call.segments_per_warp), short_threads}, request.seed, call, begins,
+        ends);
     if (const auto blocks = static_cast<int>(plan_in(nullptr).long_blocks); blocks != 0) {
       const int resident = request.seed % 4 == 0 ? 1 : 7;
       emulate<LongSegments<Policy, Pairs>>({std::min(blocks, 8), Policy::threads, resident}, request.seed, call);
@@ -49,6 +54,29 @@ TEST(NativeSort, SortsSegmentsOfAnyLengthWithOneResidentBlockOrSeveral) {
 TEST(NativeSort, SortsSegmentsThatHoldMoreItemsThanTheCallSays) {
   using Small = Policy<256, 2, 1, 4, 16, 256>;
   EXPECT_EQ((Cases<EmulatedSort>::of<Small, 1, Number::integer, 4, false>(Lengths::beyond_the_count)), "");
+}
+
+// The arrays are passed as if they began far earlier, and the offsets count from there.
+struct FarOffsets : EmulatedSort {
+  template <class Policy, class Pairs> static std::size_t sort(const Request& request) {
+    const long distance = request.seed % 2 == 0 ? 1L << 33U : static_cast<long>(most_items) - 40;
+    Request far = request;
+    for (const std::size_t half : {0U, 1U}) {
+      far.keys.at(half) = static_cast<Pairs::Key*>(request.keys.at(half)) - distance;
+      far.values.at(half) = static_cast<Pairs::Value*>(request.values.at(half)) - distance;
+    }
+    const auto moved = [&](const int* offsets) {
+      std::vector<long> wide(offsets, offsets + request.segments);
+      std::ranges::for_each(wide, [&](long& offset) { offset += distance; });
+      return wide;
+    };
+    return sort_by<Policy, Pairs>(far, moved(request.begins).data(), moved(request.ends).data());
+  }
+};
+
+TEST(NativeSort, SortsSegmentsWhoseOffsetsPass32BitsWhateverTheCallsCountIs) {
+  using Small = Policy<256, 2, 1, 4, 16, 256>;
+  EXPECT_EQ((Cases<FarOffsets>::of<Small, 1, Number::natural, 2, true>(Lengths::beyond_the_count)), "");
 }
 
 constexpr Sizes usual{4, 8, 512, 4096, 512};
