@@ -48,7 +48,8 @@ TEST(SizeClasses, AreRefusedUnlessWellFormed) {
       {"from=5 stock", "is not stock"},
       {"stock threads=64", "is not stock"},
       {"stock; from=9 " + native + "; from=9 stock", "ascending"},
-      {"stock; from=1 stock; from=2 stock; from=3 stock; from=4 stock; from=5 stock", "up to 5"},
+      {"stock; from=1 stock; from=2 stock; from=3 stock; from=4 stock; from=5 stock; from=6 stock; from=7 stock",
+       "up to 7"},
       {fmt::format("cub {}", small_kernel), "does not give each axis"},
       {"native " + native, "does not give each axis"},
       {"native threads=64 items=24 steps=1 entry_bytes=32 first_pause_ns=0 pause_ns=50", "a multiple of 16"},
@@ -155,6 +156,13 @@ TEST(Crossovers, OfAConfirmedRowGiveStockOnlyTheRangeInWhichItLost) {
   EXPECT_EQ(mended({1.3, 1.3, 1.3, 0.9, 1.3, 1.3}), "1 from 0, 2 from 2000, stock from 3000, 2 from 5000");
   EXPECT_EQ(mended({0.9, 0.9, 1.3, 1.3}), "stock from 0, 2 from 3000");
   EXPECT_EQ(mended({0.9, 0.9, 0.9, 0.9}), "1 from 0, 2 from 2000");
+
+  const Row four{
+      {{0, timed(1, {}).candidate}, {2000, {}}, {4000, timed(2, {}).candidate}, {9000, timed(3, {}).candidate}}};
+  EXPECT_EQ(text_of(with_stock_where_slow(four, timed(0, {2, 1, 1, 2, 2, 0.9, 2, 2, 2, 2}).comparison,
+                                          {.last_crossover = 100000})
+                        .classes),
+            "1 from 0, stock from 2000, 2 from 4000, stock from 5000, 2 from 7000, 3 from 9000");
 
   // A warm cache is timed at few sizes, and nothing is known of it between them.
   Comparison comparison = timed(0, {1.3, 1.3, 1.3, 1.3, 1.3, 1.3, 1.3}).comparison;

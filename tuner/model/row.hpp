@@ -30,7 +30,7 @@ struct SizeClass {
 };
 
 // A search chooses up to three, and confirming may give a range within one to stock.
-inline constexpr std::size_t max_size_classes = 5;
+inline constexpr std::size_t max_size_classes = 7;
 
 // A candidate for each range of a run-time value. A call whose row is empty has none.
 struct Row {
