@@ -64,4 +64,16 @@ protected:
 
 std::string version_test_name(const ::testing::TestParamInfo<std::string>& version);
 
+// A function that launches kernels must have the build's architectures in its name, or the linker would share it with a
+// file for other ones. CUB's namespace has them too.
+inline void expect_launchers_to_name_their_architectures(const std::string& binary) {
+  Strings names = split(binary, '\0');
+  std::erase_if(names, [](const std::string& name) {
+    return !name.starts_with("_ZN8primtune") || occurrences(name, "CUstream_st") == 0 ||
+           occurrences(name, "is_captured") != 0;
+  });
+  EXPECT_THAT(names, ::testing::Contains(HasSubstr("8launcher")));
+  EXPECT_THAT(names, ::testing::Each(::testing::AnyOf(HasSubstr("7TargetsI"), HasSubstr("_SM_"))));
+}
+
 } // namespace primtune::testing

@@ -106,6 +106,7 @@ TEST_P(NativeReductions, TakeEveryKindOfCallInOneLaunchWithStocksStorage) {
   generate(on_every_cccl(rows()));
   const Strings flags{"-arch=compute_90", "-std=c++17", "-DPRIMTUNE_NATIVE", "-Igenerated"};
   ASSERT_TRUE(exits(nvcc("native_reductions.cu", flags + on_logging_runtime() + quickly_with(cccl())), 0));
+  expect_launchers_to_name_their_architectures(read_file(path("out")));
   std::map<std::string, std::string> launched;
   const std::map<std::string, LoggedCall> calls = logged_calls();
   for (const auto& [name, call] : calls) {

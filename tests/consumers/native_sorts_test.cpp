@@ -54,6 +54,7 @@ TEST_P(NativeSorts, TakeEveryKindOfCallAndLeaveGraphsAndHalvesAsStockDoes) {
       {made_up_sort("f32.i64", "ascending.offset32", true), made_up_sort("i32.i32", "descending.offset64", true)}));
   const Strings flags{"-arch=compute_90", "-std=c++17", "-DPRIMTUNE_NATIVE", "-Igenerated"};
   ASSERT_TRUE(exits(nvcc("native_sorts.cu", flags + on_logging_runtime() + quickly_with(cccl())), 0));
+  expect_launchers_to_name_their_architectures(read_file(path("out")));
   std::map<std::string, LoggedCall> calls = logged_calls();
 
   const std::string native = "clear +short +long";

@@ -67,6 +67,7 @@ TEST_P(ClassesOnEachCccl, TheyReachCubsCallsAndThrustsAndNoOthers) {
   const Strings shared = Strings{"-arch=compute_90", "-std=c++17", "--extended-lambda"} + quickly_with(cccl());
   const Strings flags{"-c", "--keep", "-DPRIMTUNE_NATIVE", "-DWITH_CLASS_CALLS", "-Igenerated"};
   const std::string object = compiled("size_classes.cu", flags + shared);
+  expect_launchers_to_name_their_architectures(object);
   const std::string ptx = read_file(path("size_classes.ptx"));
   expect_class_rows(ptx, compiled("class_calls.cuh", shared + Strings{"-x", "cu", "-ptx", "-w"}));
   for (const MadeUpRow& row : rows_with_classes()) {

@@ -34,12 +34,15 @@ TEST_F(NativeReductionTuning, GivesBothFormsARowThatWasTimedOnEightShapes) {
               ::testing::UnorderedElementsAre("about:2", "about:16", "about:128", "about:1024", "about:65536",
                                               "zipf1.5:65536", "sparse:256", "parts:8"));
   std::set<int> batches;
+  int raced_without_batches = 0;
   for (const auto& trial : Store(path("primtune.db"), Store::Mode::existing).trials("native_segreduce.f32.argmax")) {
     const std::string& policy = trial.record.policy;
+    raced_without_batches += trial.record.stage == Stage::race && occurrences(policy, "depth=0") != 0 ? 1 : 0;
     if (const std::size_t at = policy.find("blocks="); at != std::string::npos && trial.record.stage == Stage::sweep) {
       batches.insert(std::stoi(policy.substr(policy.find('=', at) + 1)));
     }
   }
+  EXPECT_EQ(raced_without_batches, 2);
   EXPECT_GE(batches.size(), 4) << "the axes of the plan are swept";
   EXPECT_THAT(fake(search("f32.argmax")).err, HasSubstr("already tuned"));
 }
