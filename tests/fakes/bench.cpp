@@ -43,6 +43,10 @@ public:
         throw missing("cannot load {}", file);
       }
     }
+    // A shipped build is only ever confirmed, and one with run-time values is only ever searched.
+    if (job.may_reuse_baseline ? job.challenger.launches.empty() : !job.challenger.runtime_values.empty()) {
+      throw failure("a search, and only a search, may reuse its baseline's times");
+    }
     const std::string text =
         text_of(job, job.challenger) +
         (job.cells.empty() || !job.baseline.policy.empty() ? "" : "\n" + text_of(job, job.baseline) + " as baseline") +

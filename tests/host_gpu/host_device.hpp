@@ -30,6 +30,8 @@ public:
   static constexpr int multiprocessors = 2;
   static constexpr int resident = 3;
 
+  std::int64_t now_ns = 0; // a kernel that is to take time adds to it
+
   // By path.
   explicit HostDevice(std::map<std::string, HostKernels> modules) : modules_(std::move(modules)) {}
 
@@ -51,8 +53,10 @@ public:
   void upload(void* to, const void* from, std::uint64_t bytes) override { std::memmove(to, from, bytes); }
   void copy(void* to, const void* from, std::uint64_t bytes) override { std::memmove(to, from, bytes); }
   void download(void* to, const void* from, std::uint64_t bytes) override { std::memmove(to, from, bytes); }
-  void mark(std::size_t /*index*/) override {}
-  std::int64_t nanoseconds_between(std::size_t /*first*/, std::size_t /*second*/) override { return 1000; }
+  void mark(std::size_t index) override { marks_[index] = now_ns; }
+  std::int64_t nanoseconds_between(std::size_t first, std::size_t second) override {
+    return 1000 + marks_.at(second) - marks_.at(first);
+  }
   void* stream() override { return nullptr; }
   void check_status(int /*status*/) override {}
 
@@ -75,6 +79,7 @@ private:
   };
 
   std::map<std::string, HostKernels> modules_;
+  std::map<std::size_t, std::int64_t> marks_;
   int flag_ = 0;
 };
 

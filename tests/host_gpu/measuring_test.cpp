@@ -67,8 +67,9 @@ HostKernels watched(HostKernels kernels, const Watcher& watch) {
   return kernels;
 }
 
-Measurement measure(const std::string& name, const Form& form, Fault fault, const std::vector<Cell>& cells = {},
-                    const std::map<std::string, int>& values = {}, const Watcher& watch = {}) {
+// Both sides are the module "variant".
+Job job_for(const std::string& name, const Form& form, const std::vector<Cell>& cells,
+            const std::map<std::string, int>& values = {}) {
   const Workload workload = parse_workload(name);
   const Space space = workload.library().space(workload);
   Policy policy = space.clamp(Policy(space.axes.size()));
@@ -79,14 +80,26 @@ Measurement measure(const std::string& name, const Form& form, Fault fault, cons
   }
   Program program = jit_program({&workload.library(), policy});
   program.path = "variant";
+  return {name,
+          workload.operation,
+          Call{workload, form}.layout(),
+          form.index,
+          "harness",
+          "fixture",
+          program,
+          program,
+          name.starts_with("segsort") ? 2'345U : 32'345U,
+          cells};
+}
+
+Measurement measure(const std::string& name, const Form& form, Fault fault, const std::vector<Cell>& cells = {},
+                    const std::map<std::string, int>& values = {}, const Watcher& watch = {}) {
   const auto& [fixture, kernels] = on_the_host().at(name);
   auto device = std::make_unique<HostDevice>(std::map<std::string, HostKernels>{
       {"harness", watched(host_harness(), watch)},
       {"fixture", fixture},
       {"variant", watched(kernels({fault, form.index, form.offset_bytes()}), watch)}});
-  return make_device_bench(std::move(device))
-      ->measure({name, workload.operation, Call{workload, form}.layout(), form.index, "harness", "fixture", program,
-                 program, name.starts_with("segsort") ? 2'345U : 32'345U, cells});
+  return make_device_bench(std::move(device))->measure(job_for(name, form, cells, values));
 }
 
 Form first_form(const std::string& name) { return parse_workload(name).forms(300).front(); }
@@ -191,6 +204,111 @@ TEST(OnTheHost, CellsAreAlignedAndColdUnlessTheySayOtherwise) {
   EXPECT_EQ(join(timed_launches(unaligned_pointers), ", "), "8 4 4, 8 4 4, flush, 8 4 4, flush, flush, 8 4 4, flush");
   EXPECT_EQ(join(timed_launches(warm_cache), ", "),
             "0 0 0, 0 0 0, flush, 0 0 0, 0 0 0, flush, flush, 0 0 0, 0 0 0, flush");
+}
+
+// One worker, on which each side's calls take as long as a test says.
+class UnevenSides : public ::testing::Test {
+protected:
+  struct Side {
+    std::int64_t call_ns = 0;
+    std::int64_t slower_each_call_ns = 0;
+    int calls = 0; // in the last job's cell
+  };
+
+  UnevenSides() {
+    const auto& [fixture, kernels] = on_the_host().at(job_.workload);
+    HostKernels harness = host_harness();
+    harness["primtune_spin"] =
+        on_whole_grid<SpinCall>([this](Grid /*grid*/, SpinCall call) { *call.longest_gap_ns = gap_ns_; });
+    const HostKernels plain = kernels({Fault::none, 0, first_form(job_.workload).offset_bytes()});
+    auto device = std::make_unique<HostDevice>(
+        std::map<std::string, HostKernels>{{"harness", harness},
+                                           {"fixture", fixture},
+                                           {"stock", watched(plain, watch_stock_)},
+                                           {"other stock", watched(plain, watch_stock_)},
+                                           {"variant", watched(plain, watch_challenger_)}});
+    device_ = device.get();
+    bench_ = make_device_bench(std::move(device));
+    job_.baseline.path = "stock";
+    job_.check_items = 2'345;
+    job_.may_reuse_baseline = true;
+  }
+
+  CellSamples time() {
+    stock_.calls = challenger_.calls = 0;
+    CellSamples taken = bench_->measure(job_).samples.at(0);
+    EXPECT_EQ(std::ssize(taken.baseline), taken.cell.rounds);
+    EXPECT_EQ(std::ssize(taken.challenger), taken.cell.rounds);
+    return taken;
+  }
+
+  Watcher watch(Side& side) {
+    return [this, &side](const std::string& kernel, std::span<void*> arguments) {
+      if (kernel == "main_v" && *static_cast<const std::uint64_t*>(arguments[6]) == 1000) {
+        device_->now_ns += side.call_ns + (side.calls++ * side.slower_each_call_ns);
+      }
+    };
+  }
+
+  Side stock_{9'000'000};
+  Side challenger_{100'000};
+  std::int64_t gap_ns_ = 0;
+  Watcher watch_stock_ = watch(stock_);
+  Watcher watch_challenger_ = watch(challenger_);
+  Job job_ = job_for("sbk.i64.u32.sum", first_form("sbk.i64.u32.sum"), {{1000, 16, 1, 6}});
+  HostDevice* device_ = nullptr;
+  std::unique_ptr<Bench> bench_;
+};
+
+TEST_F(UnevenSides, ASearchTimesAFarSlowerBaselineOnce) {
+  stock_.slower_each_call_ns = 1000;
+  const CellSamples first = time();
+  EXPECT_EQ(first.cell.rounds, 6);
+  challenger_.call_ns = 200'000;
+  const CellSamples second = time();
+  EXPECT_EQ(stock_.calls, 0);
+  EXPECT_EQ(second.baseline, first.baseline);
+  EXPECT_THAT(second.challenger, ::testing::Each(201'000));
+}
+
+TEST_F(UnevenSides, ABaselineIsTimedAgainWhereItsOldTimesMightMislead) {
+  time();
+  const auto calls_with = [&](auto& setting, const auto& value) {
+    const auto usual = std::exchange(setting, value);
+    time();
+    setting = usual;
+    return stock_.calls;
+  };
+  EXPECT_EQ(calls_with(challenger_.call_ns, 4'000'000), 7);
+  EXPECT_EQ(calls_with(job_.baseline.path, "other stock"), 7);
+  EXPECT_EQ(calls_with(job_.cells[0].max_run, 2), 7);
+  EXPECT_EQ(calls_with(job_.input_items, 2000U), 7);
+  EXPECT_EQ(calls_with(job_.cells[0].rounds, 8), 9);
+  bench_->look_for_neighbours("harness");
+  EXPECT_EQ(calls_with(gap_ns_, 0), 0);
+  gap_ns_ = 2'000'000;
+  bench_->look_for_neighbours("harness");
+  EXPECT_EQ(calls_with(gap_ns_, 0), 7);
+}
+
+TEST_F(UnevenSides, AConfirmationTakesTwoFreshRoundsIfTheyAgree) {
+  time();
+  job_.may_reuse_baseline = false;
+  EXPECT_EQ(time().cell.rounds, 2);
+  EXPECT_EQ(stock_.calls, 3);
+  challenger_.slower_each_call_ns = 20'000;
+  EXPECT_EQ(time().cell.rounds, 6);
+}
+
+TEST_F(UnevenSides, OnlyACostlyAndFarSlowerChallengerIsCutShort) {
+  const auto rounds_with = [&](std::int64_t stock_ns, std::int64_t challenger_ns) {
+    stock_.call_ns = stock_ns;
+    challenger_.call_ns = challenger_ns;
+    return time().cell.rounds;
+  };
+  EXPECT_EQ(rounds_with(100'000, 400'000), 2);
+  EXPECT_EQ(rounds_with(200'000, 400'000), 6);
+  EXPECT_EQ(rounds_with(10'000, 200'000), 6);
 }
 
 } // namespace

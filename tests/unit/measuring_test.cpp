@@ -198,6 +198,16 @@ TEST(CloseCalls, GetNoMoreSamplesWhereTheRowLeavesThemToStock) {
   EXPECT_GT(samples.back().baseline.size(), 6);
 }
 
+TEST(CloseCalls, GetNoMoreSamplesOnceACellIsHopeless) {
+  NoisyBench bench;
+  const auto samples_beside = [&](int loss) {
+    const Job job{.cells = {{1U << 20U, 27, 1, 6}, {1U << 20U, loss, 1, 4}}};
+    return measure_until_clear(bench, job, default_max_regression).samples.front().baseline.size();
+  };
+  EXPECT_EQ(samples_beside(3000), 6);
+  EXPECT_GT(samples_beside(300), 6);
+}
+
 TEST(Throttling, SlowSamplesAreDroppedAndARunOfThemAsksForAWarmUp) {
   ClockWatch watch;
   watch.set_sustained(2000);

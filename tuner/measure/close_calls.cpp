@@ -20,7 +20,7 @@ Measurement measure_until_clear(Bench& bench, Job job, double max_regression, co
     }
     for (std::size_t i = 0; i < close.size(); ++i) {
       CellSamples& cell = measurement.samples[close[i]];
-      cell.cell.rounds *= 2;
+      cell.cell.rounds += more.samples[i].cell.rounds;
       std::ranges::copy(more.samples[i].baseline, std::back_inserter(cell.baseline));
       std::ranges::copy(more.samples[i].challenger, std::back_inserter(cell.challenger));
     }

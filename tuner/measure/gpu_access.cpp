@@ -74,6 +74,7 @@ Job make_job(Builder& builder, const Call& call, Effort effort, const DeviceInfo
           .fixture = builder.fixture(workload),
           .check_items = large_check_size(effort, largest),
           .cells = cells_of(call, effort, largest),
+          .may_reuse_baseline = effort != Effort::confirm,
           .watches_other_sizes = workload.custom->cells.watches_other_sizes,
           .custom_digest = workload.custom->digest};
 }

@@ -60,8 +60,9 @@ struct Job {
   Program challenger;
   std::uint64_t check_items = 0;
   std::vector<Cell> cells;
-  std::uint64_t input_items = 0; // if longer than any cell, so that another job's inputs serve
-  Recipe recipe = Recipe::units; // the worker chooses it
+  std::uint64_t input_items = 0;   // if longer than any cell, so that another job's inputs serve
+  bool may_reuse_baseline = false; // its times in an earlier job, in the cells where it is far slower
+  Recipe recipe = Recipe::units;   // the worker chooses it
   // These two stay in the main process.
   bool watches_other_sizes = true;
   std::string custom_digest;
@@ -78,7 +79,8 @@ struct CellSummary {
   bool operator==(const CellSummary&) const = default;
 };
 
-// Times in nanoseconds. The two sides' samples at one index were taken one right after the other.
+// Times in nanoseconds. The two sides' samples at one index were taken one right after the other, except
+// where a search reuses a slow baseline's.
 struct CellSamples {
   Cell cell;
   std::uint64_t bytes = 0; // that the call must read and write

@@ -222,7 +222,8 @@ std::vector<std::size_t> close_calls(const Comparison& comparison, double max_re
     const CellComparison& cell = comparison.cells[i];
     // An error that is estimated from a few samples can be far too small.
     const bool has_few = cell.cell.rounds <= 8;
-    if (!has_few && is_slow(cell, limit, 4)) {
+    const bool is_hopeless = cell.speedup * 3 <= 1; // no error is misjudged by that much
+    if ((!has_few || is_hopeless) && is_slow(cell, limit, 4)) {
       return {};
     }
     if (is_slow(cell, limit, has_few ? -4 : -3)) {

@@ -46,7 +46,12 @@ public:
   }
 
   Neighbours look_for_neighbours(const std::string& harness) override {
-    return {device_->other_processes(), collect_gaps([&] { return measure_longest_gap(workspace_, harness); })};
+    Neighbours neighbours{device_->other_processes(),
+                          collect_gaps([&] { return measure_longest_gap(workspace_, harness); })};
+    if (neighbours.is_time_slicing()) {
+      timer_.forget_baselines();
+    }
+    return neighbours;
   }
 
 private:

@@ -14,6 +14,7 @@ TimedPair::TimedPair(Workspace& workspace, const Job& job)
     const Counts counts = prepared_[cell.name()].counts = counts_of(job.layout, cell);
     most = {std::max(most.items, counts.items), std::max(most.segments, counts.segments)};
   }
+  input_items_ = most.items;
   storage_bytes_ = std::max(sides_[0].storage_bytes(most), sides_[1].storage_bytes(most));
   storage_ = workspace.block("storage", storage_bytes_);
   const Placement outputs(job.layout, most, Placement::Part::outputs);

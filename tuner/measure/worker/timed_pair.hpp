@@ -15,6 +15,8 @@ public:
   // Side 0 is the baseline.
   void run(std::size_t side, const Cell& cell) const;
 
+  [[nodiscard]] std::uint64_t input_items() const { return input_items_; }
+
   // What the call that ran last had to read and write.
   [[nodiscard]] std::uint64_t bytes_moved(const Cell& cell) const;
 
@@ -30,6 +32,7 @@ private:
   Workspace& workspace_;
   const Job& job_;
   std::array<Runner, 2> sides_;
+  std::uint64_t input_items_ = 0;
   std::uint64_t storage_bytes_ = 0;
   Workspace::Block storage_;
   std::vector<Workspace::Block> held_;

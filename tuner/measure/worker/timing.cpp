@@ -3,6 +3,7 @@
 #include "measure/worker/timed_pair.hpp"
 #include "model/operation.hpp"
 
+#include <cmath>
 #include <span>
 #include <utility>
 
@@ -61,7 +62,6 @@ private:
 };
 
 using Round = std::array<std::int64_t, 2>; // nanoseconds, by side
-constexpr std::size_t readings_per_round = 4;
 
 // Such a call would wait for ever behind a held stream. Only the flush before it gives the host a start.
 bool waits_for_host(const Operation& operation, const Cell& cell) {
@@ -69,68 +69,130 @@ bool waits_for_host(const Operation& operation, const Cell& cell) {
   return other && other->name == cell.condition && other->waits_for_host != nullptr && other->waits_for_host(cell);
 }
 
-// Each sample is queued and released on its own. With more work queued behind it, a call takes most of a microsecond
-// longer on Hopper, so samples that shared a batch would differ by their place in it.
-Round time_round(Device& device, Module& harness, Flusher& flusher, const TimedPair& pair, const Cell& cell,
-                 bool is_held, std::size_t first_side, std::mt19937& random) {
-  Round round{};
-  for (const std::size_t side : {first_side, 1 - first_side}) {
-    {
-      const auto hold = is_held ? std::make_unique<Hold>(device, harness, random) : nullptr;
-      flusher.flush();
-      if (cell.condition == warm_cache) {
-        pair.run(side, cell);
-      }
-      device.mark(0);
-      pair.run(side, cell);
-      device.mark(1);
-      flusher.flush();
-    }
-    round.at(side) = device.nanoseconds_between(0, 1);
-  }
-  return round;
+// Shorter calls cost little more than the holds and flushes around them.
+constexpr std::int64_t costly_ns = 250'000;
+
+// Whether one time is costly, and so far above another that neither noise nor a drifting clock could reverse them.
+bool dwarfs(std::int64_t one_ns, std::int64_t other_ns) { return one_ns >= costly_ns && one_ns >= 3 * other_ns; }
+
+// Whether these are two rounds that agree that the side dwarfs the other. Their difference must be so small a share of
+// the gap between the sides that the wide interval of two samples is still far from closing it.
+bool agree_that_it_dwarfs(const std::vector<Round>& rounds, std::size_t side) {
+  constexpr double share = 0.02;
+  const auto gap = [&](const Round& round) {
+    return std::log(static_cast<double>(round.at(side)) / static_cast<double>(round.at(1 - side)));
+  };
+  return rounds.size() == 2 && dwarfs(rounds[0].at(side), rounds[0].at(1 - side)) &&
+         std::abs(gap(rounds[0]) - gap(rounds[1])) <= share * gap(rounds[0]);
 }
 
 } // namespace
 
-Samples Timer::time(const Job& job) {
-  using namespace std::chrono_literals;
-  const TimedPair pair(workspace_, job);
-  const std::shared_ptr<Module> harness = workspace_.module(job.harness);
-  Flusher flusher(workspace_, job);
-  if (std::chrono::steady_clock::now() - last_busy_ > 500ms) {
-    warm_up(job);
+// Takes the samples of one job.
+class Timer::JobTimer {
+public:
+  JobTimer(Timer& timer, const Job& job)
+      : timer_(timer), job_(job), pair_(timer.workspace_, job), harness_(timer.workspace_.module(job.harness)),
+        flusher_(timer.workspace_, job) {}
+
+  CellSamples take(const Cell& cell) {
+    const std::string key =
+        fmt::format("{} {} {} {} {}", job_.workload, job_.form, job_.baseline.path, pair_.input_items(), cell.name());
+    const auto known = timer_.slow_baselines_.find(key);
+    if (job_.may_reuse_baseline && known != timer_.slow_baselines_.end() && std::ssize(known->second) >= cell.rounds) {
+      CellSamples alone = take(cell, {1});
+      if (dwarfs(std::ranges::min(known->second), std::ranges::min(alone.challenger))) {
+        alone.baseline.assign(known->second.begin(), known->second.begin() + cell.rounds);
+        return alone;
+      }
+    }
+    CellSamples taken = take(cell, {0, 1});
+    if (job_.may_reuse_baseline && !taken.baseline.empty() &&
+        dwarfs(std::ranges::min(taken.baseline), std::ranges::min(taken.challenger))) {
+      timer_.slow_baselines_[key] = taken.baseline;
+    }
+    return taken;
   }
-  Samples samples;
-  for (const Cell& cell : job.cells) {
+
+private:
+  // The times of a side that is left out are 0.
+  CellSamples take(const Cell& cell, std::vector<std::size_t> sides) {
     // Untimed, since a kernel is loaded on its first launch, which must not happen behind a held stream, and the first
     // touch of a buffer pays for address translation. It tells how many runs there are.
-    pair.run(0, cell);
-    pair.run(1, cell);
-    CellSamples& taken = samples.emplace_back(CellSamples{cell, pair.bytes_moved(cell), {}, {}});
-    const bool is_held = !waits_for_host(*job.operation, cell);
-    std::size_t first_side = 0;
-    while (std::ssize(taken.baseline) < cell.rounds) {
+    std::ranges::for_each(sides, [&](std::size_t side) { pair_.run(side, cell); });
+    CellSamples taken{cell, pair_.bytes_moved(cell), {}, {}};
+    for (bool is_settled = false; !is_settled && std::ssize(taken.baseline) < cell.rounds;) {
       const std::int64_t kept = std::ssize(taken.baseline);
       std::vector<Round> rounds;
-      while (std::ssize(rounds) < std::min(rounds_per_clock_check, cell.rounds - kept)) {
+      while (!is_settled && std::ssize(rounds) < std::min(rounds_per_clock_check, cell.rounds - kept)) {
         // In each two rounds each side goes first once, so that neither always follows the other.
-        first_side = (kept + std::ssize(rounds)) % 2 == 0 ? random_() % 2 : 1 - first_side;
-        rounds.push_back(time_round(workspace_.device(), *harness, flusher, pair, cell, is_held, first_side, random_));
-      }
-      const std::vector<float> readings = flusher.take_readings();
-      for (std::size_t i = 0; i < rounds.size(); ++i) {
-        const ClockWatch::Advice advice =
-            clock_.judge(std::ranges::min(std::span(readings).subspan(i * readings_per_round, readings_per_round)));
-        if (advice == ClockWatch::Advice::keep) {
-          taken.baseline.push_back(rounds[i][0]);
-          taken.challenger.push_back(rounds[i][1]);
-        } else if (advice == ClockWatch::Advice::drop_and_warm_up) {
-          warm_up(job);
+        if ((kept + std::ssize(rounds)) % 2 == 1 || timer_.random_() % 2 == 1) {
+          std::ranges::reverse(sides);
         }
+        rounds.push_back(time_round(cell, sides));
+        // A baseline that will be reused needs all of its samples, once.
+        is_settled = sides.size() == 2 && kept == 0 &&
+                     (agree_that_it_dwarfs(rounds, 1) || (!job_.may_reuse_baseline && agree_that_it_dwarfs(rounds, 0)));
+      }
+      keep_those_at_full_clock(rounds, taken);
+      is_settled = is_settled && taken.baseline.size() == rounds.size();
+    }
+    taken.cell.rounds = static_cast<int>(taken.baseline.size());
+    return taken;
+  }
+
+  // Each sample is queued and released on its own. With more work queued behind it, a call takes most of a microsecond
+  // longer on Hopper, so samples that shared a batch would differ by their place in it.
+  Round time_round(const Cell& cell, const std::vector<std::size_t>& sides) {
+    Device& device = timer_.workspace_.device();
+    const bool is_held = !waits_for_host(*job_.operation, cell);
+    Round round{};
+    for (const std::size_t side : sides) {
+      {
+        const auto hold = is_held ? std::make_unique<Hold>(device, *harness_, timer_.random_) : nullptr;
+        flusher_.flush();
+        if (cell.condition == warm_cache) {
+          pair_.run(side, cell);
+        }
+        device.mark(0);
+        pair_.run(side, cell);
+        device.mark(1);
+        flusher_.flush();
+      }
+      round.at(side) = device.nanoseconds_between(0, 1);
+    }
+    return round;
+  }
+
+  void keep_those_at_full_clock(const std::vector<Round>& rounds, CellSamples& taken) {
+    const std::vector<float> readings = flusher_.take_readings();
+    const std::size_t each = readings.size() / rounds.size();
+    for (std::size_t i = 0; i < rounds.size(); ++i) {
+      const ClockWatch::Advice advice =
+          timer_.clock_.judge(std::ranges::min(std::span(readings).subspan(i * each, each)));
+      if (advice == ClockWatch::Advice::keep) {
+        taken.baseline.push_back(rounds[i][0]);
+        taken.challenger.push_back(rounds[i][1]);
+      } else if (advice == ClockWatch::Advice::drop_and_warm_up) {
+        timer_.warm_up(job_);
       }
     }
   }
+
+  Timer& timer_;
+  const Job& job_;
+  TimedPair pair_;
+  std::shared_ptr<Module> harness_;
+  Flusher flusher_;
+};
+
+Samples Timer::time(const Job& job) {
+  using namespace std::chrono_literals;
+  JobTimer job_timer(*this, job);
+  if (std::chrono::steady_clock::now() - last_busy_ > 500ms) {
+    warm_up(job);
+  }
+  Samples samples = mapped(job.cells, [&](const Cell& cell) { return job_timer.take(cell); });
   last_busy_ = std::chrono::steady_clock::now();
   return samples;
 }
