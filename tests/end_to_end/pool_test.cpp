@@ -8,11 +8,11 @@ namespace {
 
 using Pool = Sandbox;
 
-TEST_F(Pool, ServesTheDriversBuildsFirstAndThenModulesByTheirWaves) {
+TEST_F(Pool, ServesTheDriversBuildsFirstAndThenModulesByTheirTurns) {
   CompilerPool pool(
       {in_sandbox(on_fakes({"--compile-worker"}, R"({"compile_log": "order"})")), 1, path("cache"), "fake"});
-  const auto build = [&](CompileRequest::Product product, const std::string& source, std::size_t wave) {
-    EXPECT_TRUE(pool.compile({.product = product, .source = source, .wave = wave}).succeeded());
+  const auto build = [&](CompileRequest::Product product, const std::string& source, std::size_t turn) {
+    EXPECT_TRUE(pool.compile({.product = product, .source = source, .turn = turn}).succeeded());
   };
   const auto wait_until = [](const auto& condition) {
     while (!condition()) {

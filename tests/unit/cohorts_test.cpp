@@ -43,6 +43,12 @@ TEST(Cohorts, GiveEachNativeSortABuildOfItsOwn) {
   EXPECT_EQ(count(""), 1U);
 }
 
+TEST(Cohorts, ThatMayNeedTheLongestFurtherSearchesComeFirst) {
+  const std::vector<Task> tasks = make_tasks(select_workloads({"rle.i32.i32", "scan.i32.sum", "rbk.i32.i32.sum"}), {});
+  EXPECT_EQ(mapped(cohorts_of(tasks), [](const Cohort& cohort) { return cohort.front()->workload.name(); }),
+            (Strings{"rbk.i32.i32.sum", "scan.i32.sum", "rle.i32.i32"}));
+}
+
 TEST(Cohorts, KeepTwinsApart) {
   EXPECT_EQ(cohorts_of(make_tasks(select_workloads({"scan.i32.sum", "scan.u32.sum"}), {})).size(), 2U);
 }

@@ -2,6 +2,8 @@
 #include "support/sandbox.hpp"
 #include "unit/error_of.hpp"
 
+#include <thread>
+
 namespace primtune::testing {
 namespace {
 
@@ -34,7 +36,8 @@ public:
 
   DeviceInfo describe() override { return {.copy_rate = static_cast<std::uint64_t>(++jobs)}; }
 
-  Measurement measure(const Job& /*job*/) override {
+  Measurement measure(const Job& job) override {
+    on_job(job);
     return ++jobs == hung_job ? Measurement{Outcome::timeout} : Measurement{.samples = {{.challenger = {jobs}}}};
   }
 
@@ -46,6 +49,7 @@ public:
   std::size_t looks = 0;
   int jobs = 0;
   int hung_job = 0;
+  std::function<void(const Job&)> on_job = [](const Job& /*job*/) {};
 
 private:
   std::string script_;
@@ -73,6 +77,29 @@ TEST_F(Guard, AloneItLooksAtTheStartAndSaysNothing) {
   }
   EXPECT_EQ(inner.looks, 1U);
   EXPECT_EQ(reports_, Strings{});
+}
+
+TEST_F(Guard, WaitingJobsRunByTheirTurnsAndThenAsTheyCame) {
+  ScriptedBench inner("a");
+  GuardedBench bench = guard(inner, seldom);
+  Strings order;
+  std::vector<std::jthread> callers;
+  inner.on_job = [&](const Job& job) {
+    order.push_back(job.workload);
+    if (order.size() > 1) {
+      return;
+    }
+    for (const Job& next : {Job{.workload = "late", .turn = 2}, Job{.workload = "early", .turn = 1},
+                            Job{.workload = "last", .turn = 2}}) {
+      callers.emplace_back([&bench, next] { bench.measure(next); });
+      while (bench.queue_length() < callers.size()) {
+        std::this_thread::yield();
+      }
+    }
+  };
+  bench.measure({.workload = "running", .turn = 3});
+  callers.clear();
+  EXPECT_THAT(order, ElementsAre("running", "early", "late", "last"));
 }
 
 TEST_F(Guard, AnIdleProcessIsOnlyReported) {

@@ -209,18 +209,18 @@ void Builder::variants_of_one(const Call& call, const Implementation& implementa
     }
   };
   CompileRequest request = module_request(jit_source(call, implementation), *workload.custom);
-  request.wave = wave_of(workload);
+  request.turn = turn_of(workload);
   pool_.compile_parts(request, parts, use_part);
 }
 
-void Builder::put_in_wave(const Workload& workload, std::size_t wave) {
-  const std::scoped_lock lock(waves_mutex_);
-  waves_[workload.name()] = wave;
+void Builder::set_turn(const Workload& workload, std::size_t turn) {
+  const std::scoped_lock lock(turns_mutex_);
+  turns_[workload.name()] = turn;
 }
 
-std::size_t Builder::wave_of(const Workload& workload) {
-  const std::scoped_lock lock(waves_mutex_);
-  return waves_[workload.name()];
+std::size_t Builder::turn_of(const Workload& workload) {
+  const std::scoped_lock lock(turns_mutex_);
+  return turns_[workload.name()];
 }
 
 Variant Builder::variant(const Call& call, const Candidate& candidate, int stock_tile) {

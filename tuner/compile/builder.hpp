@@ -61,8 +61,9 @@ public:
   Variant variant(const Call& call, const Candidate& candidate, int stock_tile);
   // For a caller that will soon want many variants at once.
   void warm_up(const Workload& workload);
-  // Its variants wait for those of earlier waves, whose confirmation can then overlap its search.
-  void put_in_wave(const Workload& workload, std::size_t wave);
+  // Its variants wait for those with lower turns, whose confirmation can then overlap its search.
+  void set_turn(const Workload& workload, std::size_t turn);
+  std::size_t turn_of(const Workload& workload);
 
   // The calls are of one operation.
   Build consumer(const std::vector<Call>& calls, const ConsumerOptions& options);
@@ -74,7 +75,6 @@ private:
   Variant stock_of_one(const Call& call);
   void variants_of_one(const Call& call, const Implementation& implementation, const std::vector<Policy>& policies,
                        int stock_tile, RuntimeAxes runtime, const UseVariant& use);
-  std::size_t wave_of(const Workload& workload);
   [[nodiscard]] CompileRequest module_request(const std::string& source, const Custom& custom) const;
   [[nodiscard]] Variant finished(const Workload& workload, const Build& build, const Candidate& candidate,
                                  RuntimeAxes runtime, const std::string& name) const;
@@ -86,8 +86,8 @@ private:
   Toolchain toolchain_;
   RunDirectory sources_;
   CompilerPool pool_;
-  std::mutex waves_mutex_;
-  std::map<std::string, std::size_t> waves_;
+  std::mutex turns_mutex_;
+  std::map<std::string, std::size_t> turns_;
 };
 
 } // namespace primtune

@@ -19,7 +19,7 @@ struct CompileRequest {
 
   // These change how soon the binary comes, and not what it is.
   bool has_spare_core = false;
-  std::size_t wave = 0; // a module of an earlier one is compiled first
+  std::size_t turn = 0; // of the modules that wait, one with the lowest is compiled first
 
   const Platform* platform = default_platform();
 };

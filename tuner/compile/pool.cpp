@@ -76,7 +76,8 @@ Seconds compile_time_limit() {
 }
 
 CompilerPool::CompilerPool(Settings settings)
-    : settings_(std::move(settings)), cache_(fs::absolute(settings_.cache)), fresh_(scratch_.path()) {
+    : settings_(std::move(settings)), cache_(fs::absolute(settings_.cache)), fresh_(scratch_.path()),
+      line_(static_cast<std::size_t>(settings_.jobs)) {
   for (int i = 0; i < settings_.jobs; ++i) {
     idle_.push_back(std::make_unique<Worker>(settings_.worker_command));
   }
@@ -151,7 +152,7 @@ void CompilerPool::compile_parts(const CompileRequest& request, const std::vecto
   // Past this many to a program there is little left to share, and the first of them waits longer.
   constexpr std::size_t max_together = 6;
   const std::size_t programs =
-      std::max((absent.size() + max_together - 1) / max_together, std::min(absent.size(), idle_workers()));
+      std::max((absent.size() + max_together - 1) / max_together, std::min(absent.size(), line_.room()));
   // A thread compiles and then waits in `use`, so twice as many as there are workers keep them busy.
   parallel_for(1 + programs, 1 + (2 * static_cast<std::size_t>(settings_.jobs)), [&](std::size_t task) {
     if (task == 0) {
@@ -199,17 +200,7 @@ void CompilerPool::warm_up(const CompileRequest& request) {
   parallel_for(jobs, jobs, [&](std::size_t /*worker*/) { compile_in_worker(request); });
 }
 
-bool CompilerPool::has_spare_workers() { return 2 * idle_workers() >= static_cast<std::size_t>(settings_.jobs); }
-
-std::size_t CompilerPool::queue_length() {
-  const std::scoped_lock lock(mutex_);
-  return waiting_.size();
-}
-
-std::size_t CompilerPool::idle_workers() {
-  const std::scoped_lock lock(mutex_);
-  return idle_.size() - std::min(idle_.size(), waiting_.size());
-}
+bool CompilerPool::has_spare_workers() { return 2 * line_.room() >= static_cast<std::size_t>(settings_.jobs); }
 
 // A failure is the source's only if it comes back after the compiler has been seen to work, so that one bad spell of
 // the machine cannot cause both.
@@ -243,8 +234,11 @@ CompilerPool::Attempt CompilerPool::compile_on_sound_machine(const CompileReques
 
 CompilerPool::Attempt CompilerPool::compile_in_worker(CompileRequest request) {
   request.scratch = scratch_.path().string();
+  // A cohort's decisions wait for up to three of the driver's builds in a row, so those go first.
+  const WaitingLine::Admission admission(line_,
+                                         request.product == CompileRequest::Product::module ? 1 + request.turn : 0);
   const auto give_back = [this](Worker* worker) { return_worker(std::unique_ptr<Worker>(worker)); };
-  const std::unique_ptr<Worker, decltype(give_back)> worker(borrow_worker(request).release(), give_back);
+  const std::unique_ptr<Worker, decltype(give_back)> worker(borrow_worker().release(), give_back);
   throw_if_stopping();
   request.has_spare_core = has_spare_workers();
   const Clock::time_point started = Clock::now();
@@ -270,24 +264,17 @@ CompilerPool::Attempt CompilerPool::compile_in_worker(CompileRequest request) {
   return attempt;
 }
 
-// A cohort's decisions wait for up to three of the driver's builds in a row, so those left to queue would end the run.
-std::unique_ptr<Worker> CompilerPool::borrow_worker(const CompileRequest& request) {
-  std::unique_lock lock(mutex_);
-  const auto place =
-      waiting_.emplace(request.product == CompileRequest::Product::module, request.wave, tickets_given_++).first;
-  worker_returned_.wait(lock, [&] { return place == waiting_.begin() && !idle_.empty(); });
-  waiting_.erase(place);
+std::unique_ptr<Worker> CompilerPool::borrow_worker() {
+  const std::scoped_lock lock(mutex_);
   // The last one returned is the likeliest to have its precompiled header.
   std::unique_ptr<Worker> worker = std::move(idle_.back());
   idle_.pop_back();
-  worker_returned_.notify_all();
   return worker;
 }
 
 void CompilerPool::return_worker(std::unique_ptr<Worker> worker) {
   const std::scoped_lock lock(mutex_);
   idle_.push_back(std::move(worker));
-  worker_returned_.notify_all();
 }
 
 void serve_compiles(Compiler& compiler) {

@@ -1,11 +1,10 @@
 #pragma once
 
+#include "base/waiting_line.hpp"
 #include "base/worker.hpp"
 #include "compile/cache.hpp"
 
-#include <condition_variable>
 #include <future>
-#include <set>
 
 namespace primtune {
 
@@ -51,7 +50,7 @@ public:
   bool has_spare_workers();
 
   // How many requests are waiting for a worker.
-  std::size_t queue_length();
+  std::size_t queue_length() { return line_.length(); }
 
 private:
   struct Attempt {
@@ -66,8 +65,7 @@ private:
   Attempt compile_until_sure(const CompileRequest& request);
   Attempt compile_on_sound_machine(const CompileRequest& request);
   Attempt compile_in_worker(CompileRequest request);
-  std::size_t idle_workers();
-  std::unique_ptr<Worker> borrow_worker(const CompileRequest& request);
+  std::unique_ptr<Worker> borrow_worker();
   void return_worker(std::unique_ptr<Worker> worker);
 
   Settings settings_;
@@ -75,10 +73,8 @@ private:
   BinaryCache cache_;
   BinaryCache fresh_; // for this run only
   std::mutex mutex_;
-  std::condition_variable worker_returned_;
+  WaitingLine line_; // for the workers
   std::vector<std::unique_ptr<Worker>> idle_;
-  std::size_t tickets_given_ = 0;
-  std::set<std::tuple<bool, std::size_t, std::size_t>> waiting_; // whether it is for a module, its wave and its ticket
   std::map<std::string, std::shared_future<Build>> builds_;
   std::map<CompileRequest::Product, CompileRequest> known_good_;
 };

@@ -21,7 +21,7 @@ GuardedBench::~GuardedBench() {
 // The copy rate is a timing too.
 DeviceInfo GuardedBench::describe() {
   DeviceInfo device;
-  run_alone([&] {
+  run_alone(0, [&] {
     device = inner_.describe();
     return true;
   });
@@ -30,7 +30,7 @@ DeviceInfo GuardedBench::describe() {
 
 Measurement GuardedBench::measure(const Job& job) {
   Measurement measurement;
-  run_alone([&] {
+  run_alone(job.turn, [&] {
     measurement = inner_.measure(job);
     return measurement.outcome == Outcome::timeout || (!measurement.samples.empty() && is_look_due());
   });
@@ -38,12 +38,12 @@ Measurement GuardedBench::measure(const Job& job) {
 }
 
 Neighbours GuardedBench::look_for_neighbours(const std::string& harness) {
-  const std::scoped_lock lock(mutex_);
+  const WaitingLine::Admission admission(line_, 0);
   return inner_.look_for_neighbours(harness);
 }
 
-void GuardedBench::run_alone(const std::function<bool()>& work) {
-  const std::scoped_lock lock(mutex_);
+void GuardedBench::run_alone(std::size_t turn, const std::function<bool()>& work) {
+  const WaitingLine::Admission admission(line_, turn);
   if (!last_look_ || held_up_since_) {
     wait_until_alone();
   }

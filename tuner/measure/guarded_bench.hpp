@@ -1,14 +1,14 @@
 #pragma once
 
 #include "base/process.hpp"
+#include "base/waiting_line.hpp"
 #include "measure/bench.hpp"
-
-#include <mutex>
 
 namespace primtune {
 
 // A Bench that reports other processes on the GPU, and gives out no timings from while one was seen at work: it waits
-// and measures again. The waiting is outside the inner Bench's time limit. Any number of threads may call it.
+// and measures again. The waiting is outside the inner Bench's time limit. Any number of threads may call it,
+// and their jobs run in the order of their turns.
 class GuardedBench final : public Bench {
 public:
   struct Pace {
@@ -31,14 +31,17 @@ public:
   Measurement measure(const Job& job) override;
   Neighbours look_for_neighbours(const std::string& harness) override;
 
+  // How many callers are waiting for the GPU.
+  std::size_t queue_length() { return line_.length(); }
+
 private:
   // Repeats `work`, which says whether its result needs a look, until it has run undisturbed.
-  void run_alone(const std::function<bool()>& work);
+  void run_alone(std::size_t turn, const std::function<bool()>& work);
   void wait_until_alone();
   bool is_alone();
   [[nodiscard]] bool is_look_due() const;
 
-  std::mutex mutex_;
+  WaitingLine line_;
   Bench& inner_;
   std::string harness_;
   Pace pace_;

@@ -63,7 +63,8 @@ struct Job {
   std::uint64_t input_items = 0;   // if longer than any cell, so that another job's inputs serve
   bool may_reuse_baseline = false; // its times in an earlier job, in the cells where it is far slower
   Recipe recipe = Recipe::units;   // the worker chooses it
-  // These two stay in the main process.
+  // These stay in the main process.
+  std::size_t turn = 0; // of the jobs that wait for a GPU, one with the lowest goes first
   bool watches_other_sizes = true;
   std::string custom_digest;
 };

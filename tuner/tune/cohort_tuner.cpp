@@ -30,7 +30,8 @@ bool CohortTuner::run(Schedule& schedule, std::size_t place) {
       session_.builder.warm_up(cohort_.front()->workload);
     }
     for (const Task* task : cohort_) {
-      session_.builder.put_in_wave(task->workload, place / schedule.at_once());
+      // Cohorts that share a stretch of a budget must share the compilers too.
+      session_.builder.set_turn(task->workload, schedule.has_deadline() ? place / schedule.at_once() : place);
     }
     start();
   }

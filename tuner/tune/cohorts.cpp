@@ -24,8 +24,11 @@ bool are_related(const Workload& first, const Workload& second) {
 }
 
 std::vector<Cohort> make_cohorts(std::vector<const Task*> tasks, int library_series) {
-  std::ranges::stable_sort(tasks, std::greater(),
-                           [&](const Task* task) { return task->workload.forms(library_series).size(); });
+  // Several forms may need further searches, and a call with more buffers takes longer to build and to time.
+  std::ranges::stable_sort(tasks, std::greater(), [&](const Task* task) {
+    const std::size_t forms = task->workload.forms(library_series).size();
+    return std::pair(forms > 1 ? task->workload.layout().buffers.size() : 0, forms);
+  });
   // Twins share a row, so one build cannot hold a finalist for each.
   const auto may_join = [](const Cohort& cohort, const Cohort& joiners) {
     return cohort.size() + joiners.size() <= most_in_a_cohort(cohort[0]->workload) &&

@@ -1,8 +1,18 @@
 #include "tune/session.hpp"
 
 #include "compile/device_code.hpp"
+#include "measure/gpu_access.hpp"
 
 namespace primtune {
+
+// A search's timings release builds, and a confirmation's mostly do not. So it yields to the searches of the next few
+// cohorts, and then keeps the GPU busy while their finalists are built. With a budget it may not wait that long.
+Job Session::job_for(const Call& call, Effort effort) const {
+  constexpr std::size_t cohorts_let_ahead = 5;
+  Job job = make_job(builder, call, effort, device);
+  job.turn = search.budget ? 0 : builder.turn_of(call.workload) + (effort == Effort::confirm ? cohorts_let_ahead : 0);
+  return job;
+}
 
 Provenance Session::provenance_of(const Workload& workload) const {
   Provenance own = provenance;

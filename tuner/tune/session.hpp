@@ -32,8 +32,10 @@ struct Session {
   Provenance provenance; // without a kernel hash
   SearchSettings search;
   Decisions earlier_decisions; // for this architecture, oldest first
-  std::mutex racing;           // the full-size inputs of many workloads do not fit on a GPU together
+  WaitingLine racing;          // the full-size inputs of many workloads do not fit on a GPU together
 
+  // As make_job(), and with its turn on the GPU.
+  [[nodiscard]] Job job_for(const Call& call, Effort effort) const;
   // That of the records which this run makes for the workload.
   [[nodiscard]] Provenance provenance_of(const Workload& workload) const;
   [[nodiscard]] RowKey key_of(const Call& call) const { return RowKey::of(provenance.arch, builder.series(), call); }

@@ -5,10 +5,6 @@
 namespace primtune {
 namespace {
 
-Job confirming_job(const Session& session, const Call& call) {
-  return make_job(session.builder, call, Effort::confirm, session.device);
-}
-
 // A policy is timed at every size, so that one trial answers for any crossover.
 std::string timed_text(const Choice& choice) { return format_row(choice.call.workload, choice.row.with_crossover(0)); }
 
@@ -34,7 +30,7 @@ TrialLog::Answer time_pair(Session& session, Job job, const Variant& baseline, c
 
 // Stock's wrong output in one form is the library's fault only if the GPU still gets the search's form right.
 bool is_librarys_fault(Tuning& tuning, const StockFailure& failure) {
-  Job control = confirming_job(tuning.session, tuning.searched);
+  Job control = tuning.session.job_for(tuning.searched, Effort::confirm);
   control.cells.clear();
   control.challenger = tuning.stock.program;
   return failure.is_always_wrong() && tuning.session.bench.measure(control).outcome == Outcome::measured;
@@ -59,7 +55,7 @@ std::optional<Decision> confirm(Tuning& tuning, const Choice& choice, const Ship
     return undecided(tuning,
                      fmt::format("the GPU has too little free memory for the size class from {} {}", from, by.name));
   }
-  const Job job = confirming_job(session, call);
+  const Job job = session.job_for(call, Effort::confirm);
   const auto attempt = [&] {
     const Variant challenger = challengers.variant_for(tuning, call);
     // This throws if the driver cannot build stock either.
@@ -102,13 +98,13 @@ std::optional<Decision> confirm(Tuning& tuning, const Choice& choice, const Ship
 
 bool was_confirmed(Tuning& tuning, const Choice& choice) {
   return tuning.trials.knows(
-      question_against_stock(tuning.session, choice, confirming_job(tuning.session, choice.call)));
+      question_against_stock(tuning.session, choice, tuning.session.job_for(choice.call, Effort::confirm)));
 }
 
 bool beats_row(Tuning& tuning, const Choice& choice, const ShippedBuild& challengers, const ShippedBuild& rows) {
   Session& session = tuning.session;
   const Call& call = choice.call;
-  const Job job = confirming_job(session, call);
+  const Job job = session.job_for(call, Effort::confirm);
   const Choice& present = *rows.choice_for(call);
   const TrialLog::Question question{call.form.name, Stage::against_row, timed_text(choice),
                                     plan_of(job, timed_text(present))};

@@ -15,8 +15,7 @@ Estimate estimate_of(const Policy& policy, const Trial& trial) {
 MeasuredLandscape::MeasuredLandscape(Tuning& tuning, const Implementation& implementation, std::optional<Band> band)
     : tuning_(tuning), session_(tuning.session), implementation_(implementation), band_(std::move(band)),
       call_(tuning.searched), stock_tile_(tuning.stock.program.tile),
-      screening_(make_job(session_.builder, call_, Effort::screen, session_.device)),
-      racing_(make_job(session_.builder, call_, Effort::race, session_.device)) {
+      screening_(session_.job_for(call_, Effort::screen)), racing_(session_.job_for(call_, Effort::race)) {
   if (band_) {
     screening_.cells = band_->screened;
   }
@@ -64,7 +63,7 @@ std::vector<Estimate> MeasuredLandscape::measure(const std::vector<Policy>& poli
                               stage == Stage::race ? void(entrants[i] = variant) : take(variant);
                             });
   if (stage == Stage::race) {
-    const std::scoped_lock lock(session_.racing);
+    const WaitingLine::Admission admission(session_.racing, racing_.turn);
     std::ranges::for_each(entrants, take);
   }
   std::vector<Estimate> estimates;
@@ -78,7 +77,7 @@ std::vector<Estimate> MeasuredLandscape::measure(const std::vector<Policy>& poli
 Trial MeasuredLandscape::raced(const Candidate& candidate) {
   return tuning_.trials.answer(question(candidate, Stage::race), [&] {
     const Variant variant = session_.builder.variant(call_, candidate, stock_tile_);
-    const std::scoped_lock lock(session_.racing);
+    const WaitingLine::Admission admission(session_.racing, racing_.turn);
     return attempt(variant, Stage::race);
   });
 }
