@@ -42,7 +42,7 @@ TEST_F(NativeReductionTuning, GivesBothFormsARowThatWasTimedOnEightShapes) {
       batches.insert(std::stoi(policy.substr(policy.find('=', at) + 1)));
     }
   }
-  EXPECT_EQ(raced_without_batches, 2);
+  EXPECT_EQ(raced_without_batches, 3);
   EXPECT_GE(batches.size(), 4) << "the axes of the plan are swept";
   EXPECT_THAT(fake(search("f32.argmax")).err, HasSubstr("already tuned"));
 }

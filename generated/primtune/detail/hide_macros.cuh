@@ -778,6 +778,8 @@
 #undef Warps
 #pragma push_macro("Where")
 #undef Where
+#pragma push_macro("WideSpan")
+#undef WideSpan
 #pragma push_macro("WideWord")
 #undef WideWord
 #pragma push_macro("Width")
@@ -1508,6 +1510,8 @@
 #undef first_with_a_prefix
 #pragma push_macro("firsts")
 #undef firsts
+#pragma push_macro("fits_a_span")
+#undef fits_a_span
 #pragma push_macro("fixed_delay_constructor_t")
 #undef fixed_delay_constructor_t
 #pragma push_macro("fixed_order")
@@ -3052,8 +3056,6 @@
 #undef selector
 #pragma push_macro("serves_all")
 #undef serves_all
-#pragma push_macro("set")
-#undef set
 #pragma push_macro("set_before")
 #undef set_before
 #pragma push_macro("set_delay")

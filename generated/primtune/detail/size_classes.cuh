@@ -27,6 +27,7 @@ template <int Place, class First, class... Rest> auto value_at(First first, Rest
 
 // Each implementation specialises these two: for its tunings, and for the policies that it makes of them.
 template <int Arch, class Tuning, class = void> struct kernel_of : at<Arch, Tuning> {};
+// The name of its `run` must hold the build's architectures, or the linker would share it between files that differ.
 template <class Kernel> struct launcher;
 
 template <int Arch, int By, class Classes> struct table_of;

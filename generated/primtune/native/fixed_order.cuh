@@ -44,7 +44,8 @@ public:
       return within;
     }
     const Carry earlier = before_group(group, join);
-    // It stands for the group before, whose own total this tile has seen. Its own group would need a second join.
+    __syncwarp(); // another lane has read the entry that is now written over
+    // It stands for the group before. That for its own group would take a second join.
     if (publishes_group && group > 1) {
       states_.publish(tile - group_tiles, States::inclusive, earlier);
     }

@@ -80,11 +80,17 @@ public:
   // few short segments, and so only it can take the calls that have a few huge ones.
   [[nodiscard]] std::vector<Policy> specialists(const Workload& workload) const override {
     const int its_loads = std::max(2, 16 / words_of_an_item(workload));
-    const int its_warps = workload.is_class() ? 0 : 48;
-    return mapped(std::vector{256, 512}, [&](int its_helpers) {
-      return Policy{256,       least_piece,   its_loads,   0,
-                    its_warps, fewest_blocks, its_helpers, std::max(4096, 1024 * its_loads)};
-    });
+    const auto with = [&](int its_warps, int its_helpers) {
+      return Policy{256,
+                    least_piece,
+                    its_loads,
+                    0,
+                    workload.is_class() ? 0 : its_warps,
+                    fewest_blocks,
+                    its_helpers,
+                    std::max(4096, 1024 * its_loads)};
+    };
+    return {with(48, 256), with(48, 512), with(40, 512)};
   }
 
   // The run-time axes are only in the plan, also in a build that ships.

@@ -69,7 +69,7 @@ template <int Arch, class Tuning> struct kernel_of<Arch, Tuning, decltype(void(T
 };
 
 template <int... Values> struct launcher<native::reduction::Policy<Values...>> {
-  template <int Arch, class Job, class Count, class... Arguments>
+  template <int Arch, class Job, class Built = native::Targets<__CUDA_ARCH_LIST__>, class Count, class... Arguments>
   static cudaError_t run(void* storage, size_t& bytes, Count segments, cudaStream_t stream, Arguments... arguments) {
     if (storage == nullptr) {
       bytes = 1;
@@ -80,14 +80,14 @@ template <int... Values> struct launcher<native::reduction::Policy<Values...>> {
       return cudaErrorInvalidValue;
     }
     using Policy = native::reduction::Policy<Values...>;
-    const auto job = Job::of(arguments...);
+    auto job = Job::of(arguments...);
     // With one size, CUB's own kernel is the better one unless segments are batched or shared out.
     if constexpr (decltype(job)::has_one_size && Policy::sharing.depth == 0) {
       if (static_cast<unsigned>(job.begins.size) < native::reduction::plan_for(segments, Policy::sharing, 0).huge) {
         return cudaErrorInvalidValue;
       }
     }
-    const cudaError_t error = native::reduction::launch<Arch, Policy>(job, segments, stream);
+    const cudaError_t error = native::reduction::launch<Arch, Policy, decltype(job), Built>(job, segments, stream);
     // After a success, CubDebug would report an older error for a call that has been queued.
     return error == cudaSuccess ? error : CubDebug(error);
   }

@@ -84,11 +84,11 @@ template <int Arch, class Tuning> struct kernel_of<Arch, Tuning, decltype(void(T
 };
 
 template <int... Values> struct launcher<native::sort::Policy<Values...>> {
-  template <int Arch, class Job, class Count, class Arguments>
+  template <int Arch, class Job, class Built = native::Targets<__CUDA_ARCH_LIST__>, class Count, class Arguments>
   static cudaError_t run(void* storage, size_t& bytes, Count items, cudaStream_t stream, Count segments,
                          const Arguments& given) {
     namespace sort = native::sort;
-    const auto job = Job::of(*given.keys, *given.values, given.begins, given.ends);
+    auto job = Job::of(*given.keys, *given.values, given.begins, given.ends);
     const bool has_bits =
         given.begin_bit >= 0 && given.begin_bit < given.end_bit && given.end_bit <= 8 * decltype(job)::Pairs::key_bytes;
     // Stock takes what is refused: it has its own ways with such calls.
@@ -112,7 +112,7 @@ template <int... Values> struct launcher<native::sort::Policy<Values...>> {
                           0,
                           {}};
     const bool is_in_a_graph = storage != nullptr && detail::is_captured(stream);
-    const cudaError_t error = sort::launch<Arch, sort::Policy<Values...>>(
+    const cudaError_t error = sort::launch<Arch, sort::Policy<Values...>, decltype(job), Built>(
         storage, bytes, job, call, !given.may_overwrite, stream,
         is_in_a_graph ? Job::api::launches(passes, segments) : sort::any_launches);
     if (storage != nullptr && error == cudaSuccess) {

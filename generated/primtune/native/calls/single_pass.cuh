@@ -48,13 +48,14 @@ template <int Arch, class Tuning> struct kernel_of<Arch, Tuning, decltype(void(T
 // `Job::of` makes a native job of a call's arguments, and `Job::cubs_queueing` says how CUB's two kernels follow each
 // other.
 template <int... Values> struct launcher<native::Policy<Values...>> {
-  template <int Arch, class Job, class Offset, class... Arguments>
+  template <int Arch, class Job, class Built = native::Targets<__CUDA_ARCH_LIST__>, class Offset, class... Arguments>
   static cudaError_t run(void* storage, size_t& bytes, Offset items, cudaStream_t stream, Arguments... arguments) {
-    const auto job = Job::of(static_cast<::cuda::std::make_unsigned_t<Offset>>(items), arguments...);
+    auto job = Job::of(static_cast<::cuda::std::make_unsigned_t<Offset>>(items), arguments...);
     // A graph can be updated only to one of the same shape, and the other may hold any class, or stock.
     const bool must_be_like_cub = storage != nullptr && detail::is_captured(stream);
     const auto queueing = must_be_like_cub ? Job::cubs_queueing : native::Queueing::fastest;
-    const cudaError_t error = native::launch<Arch, native::Policy<Values...>>(storage, bytes, job, stream, queueing);
+    const cudaError_t error =
+        native::launch<Arch, native::Policy<Values...>, decltype(job), Built>(storage, bytes, job, stream, queueing);
     // After a success, CubDebug would report an older error for a call that has been queued.
     return error == cudaSuccess ? error : CubDebug(error);
   }

@@ -46,27 +46,37 @@ template <int TileItems, int KeyBytes> PRIMTUNE_DEVICE bool list_long(const List
   return true;
 }
 
-// The lists are sized by the item count, but with a DoubleBuffer CUB sorts segments that hold more items than that.
-// So a warp slowly sorts one that finds no room, a bit at a time.
-template <class Pairs> PRIMTUNE_DEVICE void sort_unlisted(const Call& call, Span segment) {
+// A segment as its offsets give it.
+struct WideSpan {
+  long begin;
+  long length;
+
+  [[nodiscard]] PRIMTUNE_DEVICE bool fits_a_span() const {
+    constexpr long most = most_items;
+    return length == 0 || (begin >= -most && length <= most && begin + length <= most);
+  }
+};
+
+// The lists and the places are sized by the item count, but with a DoubleBuffer CUB sorts segments that lie beyond it.
+// So a warp slowly sorts one that does not fit, a bit at a time.
+template <class Pairs> PRIMTUNE_DEVICE void sort_unlisted(const Call& call, WideSpan segment) {
   const int bits = call.end_bit - call.begin_bit;
   const Passes<Pairs> passes(call, bits);
 #pragma unroll 1
   for (int pass = passes.starts_with_a_copy() ? -1 : 0; pass < bits; ++pass) {
     const Move<Pairs> move = passes.move(pass, segment.begin);
     const Field<Pairs, unsigned> bit(call.begin_bit + max(pass, 0), call.begin_bit + max(pass, 0) + 1);
-    const auto is_set = [&](int i) { return pass >= 0 && i < segment.length && bit.of_key(move.keys[i]) != 0; };
-    unsigned set = 0;
+    const auto is_set = [&](long i) { return pass >= 0 && i < segment.length && bit.of_key(move.keys[i]) != 0; };
+    long clear = segment.length;
 #pragma unroll 1
-    for (int i = lane(); i < segment.length; i += warp_size) {
-      set += is_set(i) ? 1 : 0;
+    for (long first = 0; first < segment.length; first += warp_size) {
+      clear -= __popc(__ballot_sync(all_lanes, is_set(first + lane())));
     }
-    const int clear = segment.length - static_cast<int>(sum_of_lanes(set));
 #pragma unroll 1
-    for (int first = 0, set_so_far = 0; first < segment.length; first += warp_size) {
-      const int i = first + lane();
+    for (long first = 0, set_so_far = 0; first < segment.length; first += warp_size) {
+      const long i = first + lane();
       const unsigned lanes = __ballot_sync(all_lanes, is_set(i));
-      const int set_before = set_so_far + __popc(lanes & lanes_before());
+      const long set_before = set_so_far + __popc(lanes & lanes_before());
       if (i < segment.length) {
         move.item(i, is_set(i) ? clear + set_before : i - set_before);
       }

@@ -96,8 +96,9 @@ template <class Pairs> struct Move {
   typename Pairs::Key* keys_to;
   typename Pairs::Value* values_to;
 
-  static PRIMTUNE_DEVICE Move between(const void* keys, const void* values, void* keys_to, void* values_to, int begin) {
-    const int first_value = Pairs::has_values ? begin : 0;
+  static PRIMTUNE_DEVICE Move between(const void* keys, const void* values, void* keys_to, void* values_to,
+                                      long begin) {
+    const long first_value = Pairs::has_values ? begin : 0;
     return {static_cast<const typename Pairs::Key*>(keys) + begin,
             static_cast<const typename Pairs::Value*>(values) + first_value,
             static_cast<typename Pairs::Key*>(keys_to) + begin,
@@ -109,7 +110,7 @@ template <class Pairs> struct Move {
     return between(call.keys.in, call.values.in, call.keys.out, call.values.out, begin);
   }
 
-  PRIMTUNE_DEVICE void item(int from, int to) const {
+  template <class Place> PRIMTUNE_DEVICE void item(Place from, Place to) const {
     keys_to[to] = keys[from];
     if constexpr (Pairs::has_values) {
       values_to[to] = values[from];
@@ -136,7 +137,7 @@ public:
   }
 
   // The copy is pass -1.
-  PRIMTUNE_DEVICE Move<Pairs> move(int pass, int begin) const {
+  PRIMTUNE_DEVICE Move<Pairs> move(int pass, long begin) const {
     const bool reads_input = pass == (starts_with_a_copy() ? -1 : 0) || pass < 0;
     return Move<Pairs>::between(reads_input ? call_.keys.in : target(call_.keys, pass - 1),
                                 reads_input ? call_.values.in : target(call_.values, pass - 1),

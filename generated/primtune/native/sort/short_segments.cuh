@@ -30,14 +30,17 @@ public:
     OfAWarp& memory = shared.warps[threadIdx.x / warp_size];
     const unsigned warp = (blockIdx.x * short_warps) + (threadIdx.x / warp_size);
     const long segment = (static_cast<long>(warp) * call.segments_per_warp) + lane();
-    Span own{};
+    WideSpan given{};
     if (lane() < call.segments_per_warp && segment < call.segments) {
-      const auto begin = static_cast<long long>(begins[segment]);
-      own = {static_cast<int>(begin), static_cast<int>(max(static_cast<long long>(ends[segment]) - begin, 0LL))};
+      const auto begin = static_cast<long>(begins[segment]);
+      const auto end = static_cast<long>(ends[segment]);
+      given = {begin, end > begin ? end - begin : 0};
     }
+    const Span own{static_cast<int>(given.begin), given.fits_a_span() ? static_cast<int>(given.length) : 0};
     const bool is_for_a_warp = own.length <= Policy::longest_for_a_warp;
-    if (__ballot_sync(all_lanes, !is_for_a_warp) != 0) {
-      hand_on(call, own, !is_for_a_warp);
+    if (__ballot_sync(all_lanes, !is_for_a_warp || !given.fits_a_span()) != 0) {
+      const bool is_unlisted = hand_on(call, own, !is_for_a_warp) || !given.fits_a_span();
+      for_each_lane(is_unlisted, [&](int owner) { sort_unlisted<Pairs>(call, from_lane(given, owner)); });
     }
     const bool is_counted = own.length <= Policy::counted;
     Counting<Pairs>::sort(memory.counting, call, is_counted ? own : Span{});
@@ -56,7 +59,8 @@ private:
     }
   }
 
-  static PRIMTUNE_DEVICE void hand_on(const Call& call, Span own, bool is_too_long) {
+  // It returns whether the lane's segment found no room in the lists.
+  static PRIMTUNE_DEVICE bool hand_on(const Call& call, Span own, bool is_too_long) {
     bool is_unlisted = is_too_long;
     if (call.lists.most_medium != 0) {
       wait_for_previous_kernel(); // it clears the counters
@@ -66,7 +70,7 @@ private:
         is_unlisted |= lane() == owner && !is_listed;
       });
     }
-    for_each_lane(is_unlisted, [&](int owner) { sort_unlisted<Pairs>(call, from_lane(own, owner)); });
+    return is_unlisted;
   }
 };
 
