@@ -13,7 +13,7 @@ namespace primtune::native::scan {
 template <class T, class Op, class Form, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.851x stock, worst cell 1.021x at 2^8+struct
+// CCCL 3.0, NVIDIA H200: 1.858x stock, worst cell 1.063x at 2^8+struct
 template <> struct sm90_tuning<any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -38,7 +38,7 @@ template <> struct sm90_tuning<any128, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.645x stock, worst cell 0.957x at 2^22+warm
+// CCCL 3.0, NVIDIA H200: 1.651x stock, worst cell 0.963x at 2^22+warm
 template <> struct sm90_tuning<any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -63,7 +63,7 @@ template <> struct sm90_tuning<any16, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 5.395x stock, worst cell 1.050x at 2^12+loop
+// CCCL 3.0, NVIDIA H200: 5.370x stock, worst cell 1.060x at 2^12+loop
 template <> struct sm90_tuning<any256, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -88,7 +88,7 @@ template <> struct sm90_tuning<any256, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.599x stock, worst cell 0.997x at 2^26+gather
+// CCCL 3.0, NVIDIA H200: 1.608x stock, worst cell 0.997x at 2^26+gather
 template <> struct sm90_tuning<any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -113,7 +113,7 @@ template <> struct sm90_tuning<any32, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.542x stock, worst cell 0.977x at 2^24+gather
+// CCCL 3.0, NVIDIA H200: 1.543x stock, worst cell 0.977x at 2^24+gather
 template <> struct sm90_tuning<any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -141,7 +141,7 @@ template <> struct sm90_tuning<any64, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.632x stock, worst cell 1.024x at 2^26+gather
+// CCCL 3.0, NVIDIA H200: 1.626x stock, worst cell 1.026x at 2^26+gather
 template <> struct sm90_tuning<any8, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -157,7 +157,7 @@ template <> struct sm90_tuning<any8, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.444x stock, worst cell 1.097x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 1.456x stock, worst cell 1.058x at 2^20+unaligned
 template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -191,7 +191,7 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.452x stock, worst cell 1.028x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H200: 1.460x stock, worst cell 1.121x at 2^20+unaligned
 template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -225,7 +225,7 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.467x stock, worst cell 1.083x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H200: 1.478x stock, worst cell 1.128x at 2^20+unaligned
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -259,7 +259,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.402x stock, worst cell 1.041x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H200: 1.423x stock, worst cell 1.113x at 2^18+unaligned
 template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -293,7 +293,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.470x stock, worst cell 1.099x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H200: 1.477x stock, worst cell 1.113x at 2^20+unaligned
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -327,7 +327,7 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.468x stock, worst cell 1.098x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 1.459x stock, worst cell 1.115x at 2^24+unaligned
 template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -361,7 +361,7 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.492x stock, worst cell 1.139x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H200: 1.485x stock, worst cell 1.186x at 786432
 template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -395,7 +395,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.421x stock, worst cell 1.123x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 1.441x stock, worst cell 1.151x at 2^22+warm
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -429,7 +429,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.206x stock, worst cell 1.022x at 2^22+unaligned
+// CCCL 3.0, NVIDIA H200: 1.218x stock, worst cell 1.064x at 3455488
 template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -454,7 +454,7 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.208x stock, worst cell 1.037x at 2^22+unaligned
+// CCCL 3.0, NVIDIA H200: 1.221x stock, worst cell 1.048x at 2^22+unaligned
 template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -479,7 +479,7 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.218x stock, worst cell 1.031x at 2^22+unaligned
+// CCCL 3.0, NVIDIA H200: 1.225x stock, worst cell 1.088x at 8051200
 template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -504,7 +504,7 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.211x stock, worst cell 1.020x at 3145727
+// CCCL 3.0, NVIDIA H200: 1.216x stock, worst cell 1.060x at 3145728
 template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -529,7 +529,7 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.380x stock, worst cell 0.995x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.384x stock, worst cell 1.076x at 2^16+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -554,7 +554,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.380x stock, worst cell 1.103x at 393216
+// CCCL 3.0, NVIDIA H200: 1.382x stock, worst cell 1.082x at 2^16+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -579,7 +579,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.374x stock, worst cell 1.066x at 2^17
+// CCCL 3.0, NVIDIA H200: 1.392x stock, worst cell 1.143x at 2^18+warm
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -604,7 +604,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.376x stock, worst cell 1.096x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 1.386x stock, worst cell 1.139x at 2^16+warm
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -629,8 +629,8 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 1.228x stock, worst cell 1.048x at 2^22+unaligned
-// CCCL 3.5, NVIDIA H200: 1.190x stock, worst cell 1.000x at 2^16
+// CCCL 3.0, NVIDIA H200: 1.239x stock, worst cell 1.089x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 1.192x stock, worst cell 0.988x at 2^17
 template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -664,8 +664,8 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 1.234x stock, worst cell 1.120x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 1.218x stock, worst cell 1.002x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.235x stock, worst cell 1.099x at 2^24+unaligned
+// CCCL 3.5, NVIDIA H200: 1.211x stock, worst cell 0.964x at 2^16+unaligned
 template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -699,8 +699,8 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 1.229x stock, worst cell 1.114x at 2^22+unaligned
-// CCCL 3.5, NVIDIA H200: 1.212x stock, worst cell 0.973x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.232x stock, worst cell 1.119x at 8526336
+// CCCL 3.5, NVIDIA H200: 1.225x stock, worst cell 0.996x at 2^16+unaligned
 template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -734,8 +734,8 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 1.228x stock, worst cell 1.035x at 2^16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.217x stock, worst cell 1.006x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.234x stock, worst cell 1.122x at 393216
+// CCCL 3.5, NVIDIA H200: 1.207x stock, worst cell 1.001x at 2^16
 template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -769,7 +769,7 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.272x stock, worst cell 1.056x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.285x stock, worst cell 1.073x at 1572863
 template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -794,7 +794,7 @@ template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.332x stock, worst cell 1.128x at 786432
+// CCCL 3.0, NVIDIA H200: 1.325x stock, worst cell 1.106x at 2^16+unaligned
 template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -819,8 +819,8 @@ template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 1.127x stock, worst cell 0.996x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 1.134x stock, worst cell 0.977x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.139x stock, worst cell 1.058x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 1.144x stock, worst cell 0.956x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -845,8 +845,8 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 1.140x stock, worst cell 1.042x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 1.143x stock, worst cell 0.969x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.142x stock, worst cell 1.038x at 2^24+unaligned
+// CCCL 3.5, NVIDIA H200: 1.141x stock, worst cell 0.954x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -871,8 +871,8 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 1.176x stock, worst cell 1.030x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 1.151x stock, worst cell 0.919x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.185x stock, worst cell 1.034x at 2^20+unaligned
+// CCCL 3.5, NVIDIA H200: 1.144x stock, worst cell 0.916x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -897,8 +897,8 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 1.171x stock, worst cell 1.048x at 2^18
-// CCCL 3.5, NVIDIA H200: 1.143x stock, worst cell 0.935x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.176x stock, worst cell 1.050x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.137x stock, worst cell 0.913x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -923,7 +923,7 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.596x stock, worst cell 1.399x at 786432
+// CCCL 3.0, NVIDIA H200: 1.615x stock, worst cell 1.411x at 712320
 template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -948,7 +948,7 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.600x stock, worst cell 1.403x at 712320
+// CCCL 3.0, NVIDIA H200: 1.619x stock, worst cell 1.429x at 712320
 template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -973,7 +973,7 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.656x stock, worst cell 1.416x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.665x stock, worst cell 1.459x at 712320
 template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -998,7 +998,7 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.655x stock, worst cell 1.371x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.676x stock, worst cell 1.441x at 712320
 template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1023,7 +1023,7 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.739x stock, worst cell 1.014x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.765x stock, worst cell 1.015x at 2^16+unaligned
 template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1057,7 +1057,7 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.782x stock, worst cell 1.012x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.779x stock, worst cell 1.043x at 2^16+unaligned
 template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1091,7 +1091,7 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.608x stock, worst cell 0.961x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.623x stock, worst cell 1.034x at 2^16+unaligned
 template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1116,7 +1116,7 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.600x stock, worst cell 0.990x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.614x stock, worst cell 1.028x at 2^16+unaligned
 template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1141,7 +1141,7 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.593x stock, worst cell 1.024x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.600x stock, worst cell 1.012x at 2^16+unaligned
 template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1166,7 +1166,7 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.586x stock, worst cell 0.991x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.602x stock, worst cell 1.046x at 2^18+unaligned
 template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1191,7 +1191,7 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.237x stock, worst cell 1.062x at 1119360
+// CCCL 3.0, NVIDIA H200: 1.243x stock, worst cell 1.091x at 3145728
 template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1216,7 +1216,7 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.239x stock, worst cell 1.021x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.247x stock, worst cell 1.003x at 2^16+unaligned
 template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1241,7 +1241,7 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.233x stock, worst cell 1.085x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 1.245x stock, worst cell 1.078x at 2^16+unaligned
 template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1266,7 +1266,7 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.236x stock, worst cell 1.026x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.245x stock, worst cell 1.102x at 2^16+unaligned
 template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1291,7 +1291,7 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.384x stock, worst cell 1.039x at 1048575
+// CCCL 3.0, NVIDIA H200: 1.400x stock, worst cell 1.068x at 2^16+unaligned
 template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1325,7 +1325,7 @@ template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.391x stock, worst cell 1.099x at 2^16+warm
+// CCCL 3.0, NVIDIA H200: 1.404x stock, worst cell 1.088x at 2^21
 template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1359,7 +1359,7 @@ template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.228x stock, worst cell 1.058x at 3145728
+// CCCL 3.0, NVIDIA H200: 1.237x stock, worst cell 1.048x at 3145728
 template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1384,7 +1384,7 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.222x stock, worst cell 1.013x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.233x stock, worst cell 1.073x at 3145728
 template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1409,7 +1409,7 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.222x stock, worst cell 1.054x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.243x stock, worst cell 1.103x at 2^16+unaligned
 template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1434,7 +1434,7 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.230x stock, worst cell 1.081x at 2^24+unaligned
+// CCCL 3.0, NVIDIA H200: 1.238x stock, worst cell 1.097x at 2^22+unaligned
 template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1459,7 +1459,7 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.317x stock, worst cell 1.061x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H200: 1.331x stock, worst cell 1.034x at 2^16+warm
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1484,7 +1484,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.312x stock, worst cell 1.054x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H200: 1.327x stock, worst cell 0.983x at 2^16+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1509,7 +1509,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.319x stock, worst cell 1.003x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.332x stock, worst cell 1.050x at 2^20+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1534,7 +1534,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.311x stock, worst cell 1.068x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.325x stock, worst cell 1.065x at 2^20+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1559,7 +1559,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.147x stock, worst cell 1.061x at 2^26+unaligned
+// CCCL 3.0, NVIDIA H200: 1.150x stock, worst cell 1.029x at 786432
 template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1593,7 +1593,7 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.153x stock, worst cell 1.033x at 1067136
+// CCCL 3.0, NVIDIA H200: 1.153x stock, worst cell 1.030x at 2^22+unaligned
 template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1627,7 +1627,7 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.154x stock, worst cell 1.045x at 712320
+// CCCL 3.0, NVIDIA H200: 1.154x stock, worst cell 1.045x at 4263168
 template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1661,7 +1661,7 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.158x stock, worst cell 1.051x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 1.153x stock, worst cell 1.059x at 2^20+unaligned
 template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1695,7 +1695,7 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.402x stock, worst cell 1.100x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 2.396x stock, worst cell 1.161x at 2^17
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1729,7 +1729,7 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.421x stock, worst cell 1.143x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 2.424x stock, worst cell 1.097x at 2^18+unaligned
 template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1763,7 +1763,7 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.282x stock, worst cell 1.127x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 2.275x stock, worst cell 1.118x at 2^17
 template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1797,7 +1797,7 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.357x stock, worst cell 1.181x at 786432
+// CCCL 3.0, NVIDIA H200: 2.375x stock, worst cell 1.184x at 2^18+unaligned
 template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1831,7 +1831,7 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.367x stock, worst cell 1.241x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H200: 2.379x stock, worst cell 1.157x at 2^18+unaligned
 template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1865,7 +1865,7 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.365x stock, worst cell 1.167x at 2^18
+// CCCL 3.0, NVIDIA H200: 2.360x stock, worst cell 1.162x at 2^18+unaligned
 template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1907,7 +1907,7 @@ namespace primtune::native::encode {
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.510x stock, worst cell 1.075x at 2^12/2+struct
+// CCCL 3.0, NVIDIA H200: 1.510x stock, worst cell 1.066x at 2^14/2+struct
 template <> struct sm90_tuning<any128, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1932,7 +1932,7 @@ template <> struct sm90_tuning<any128, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.628x stock, worst cell 0.935x at 2^16/256+loop
+// CCCL 3.0, NVIDIA H200: 1.628x stock, worst cell 0.956x at 2^16/256+maths
 template <> struct sm90_tuning<any128, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -1960,7 +1960,7 @@ template <> struct sm90_tuning<any128, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.473x stock, worst cell 0.993x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.468x stock, worst cell 0.992x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1976,7 +1976,7 @@ template <> struct sm90_tuning<any16, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.586x stock, worst cell 0.999x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.581x stock, worst cell 0.999x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2001,7 +2001,7 @@ template <> struct sm90_tuning<any16, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.407x stock, worst cell 0.992x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.401x stock, worst cell 0.992x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2017,7 +2017,7 @@ template <> struct sm90_tuning<any32, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.535x stock, worst cell 0.975x at 2^24/16+gather
+// CCCL 3.0, NVIDIA H200: 1.533x stock, worst cell 0.976x at 2^24/16+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2042,7 +2042,7 @@ template <> struct sm90_tuning<any32, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.535x stock, worst cell 0.989x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.529x stock, worst cell 0.987x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2070,7 +2070,7 @@ template <> struct sm90_tuning<any64, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.371x stock, worst cell 0.996x at 2^24/16+gather
+// CCCL 3.0, NVIDIA H200: 1.368x stock, worst cell 0.996x at 2^24/16+gather
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2095,7 +2095,7 @@ template <> struct sm90_tuning<any64, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.502x stock, worst cell 1.009x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.502x stock, worst cell 1.011x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2120,7 +2120,7 @@ template <> struct sm90_tuning<any8, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.641x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H200: 1.640x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -2148,7 +2148,7 @@ template <> struct sm90_tuning<any8, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.605x stock, worst cell 1.042x at 2^24/1
+// CCCL 3.0, NVIDIA H200: 1.609x stock, worst cell 1.054x at 2^24/1
 template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2182,7 +2182,7 @@ template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.320x stock, worst cell 1.096x at 2^16/1
+// CCCL 3.0, NVIDIA H200: 1.313x stock, worst cell 1.101x at 2^16/16+unaligned
 template <> struct sm90_tuning<discarded<i64>, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2216,7 +2216,7 @@ template <> struct sm90_tuning<discarded<i64>, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.548x stock, worst cell 1.094x at 2^16/16+warm
+// CCCL 3.0, NVIDIA H200: 1.538x stock, worst cell 1.054x at 2^18/2
 template <> struct sm90_tuning<f32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2250,7 +2250,7 @@ template <> struct sm90_tuning<f32, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.175x stock, worst cell 1.114x at 2^17/2
+// CCCL 3.0, NVIDIA H200: 2.154x stock, worst cell 1.071x at 2^16/2
 template <> struct sm90_tuning<f32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2284,7 +2284,7 @@ template <> struct sm90_tuning<f32, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.710x stock, worst cell 1.028x at 2^16/1
+// CCCL 3.0, NVIDIA H200: 1.714x stock, worst cell 1.020x at 2^16/1
 template <> struct sm90_tuning<f64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2309,7 +2309,7 @@ template <> struct sm90_tuning<f64, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.311x stock, worst cell 1.114x at 262143/16
+// CCCL 3.0, NVIDIA H200: 1.311x stock, worst cell 1.135x at 2^22/16+unaligned
 template <> struct sm90_tuning<i128, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2343,7 +2343,7 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.008x stock, worst cell 1.138x at 2^16/1
+// CCCL 3.0, NVIDIA H200: 2.003x stock, worst cell 1.083x at 2^14/1
 template <> struct sm90_tuning<i128, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2368,7 +2368,7 @@ template <> struct sm90_tuning<i128, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.961x stock, worst cell 1.161x at 2^18/16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.963x stock, worst cell 1.130x at 2^18/16+unaligned
 template <> struct sm90_tuning<i16, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2402,7 +2402,7 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.723x stock, worst cell 1.141x at 2^16/1
+// CCCL 3.0, NVIDIA H200: 2.733x stock, worst cell 1.192x at 2^16/2
 template <> struct sm90_tuning<i16, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2436,7 +2436,7 @@ template <> struct sm90_tuning<i16, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.509x stock, worst cell 1.015x at 2^16/2
+// CCCL 3.0, NVIDIA H200: 1.512x stock, worst cell 1.052x at 2^16/2
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2461,7 +2461,7 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.159x stock, worst cell 1.120x at 2^16/2
+// CCCL 3.0, NVIDIA H200: 2.154x stock, worst cell 1.104x at 2^16/2
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2495,7 +2495,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.357x stock, worst cell 1.091x at 2^22/16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.354x stock, worst cell 1.109x at 2^16/2
 template <> struct sm90_tuning<i64, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2520,7 +2520,7 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.725x stock, worst cell 1.095x at 2^16/1
+// CCCL 3.0, NVIDIA H200: 1.719x stock, worst cell 0.988x at 2^16/1
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2545,7 +2545,7 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.469x stock, worst cell 1.058x at 2^16/1
+// CCCL 3.0, NVIDIA H200: 2.462x stock, worst cell 1.054x at 2^18/1
 template <> struct sm90_tuning<i8, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2579,7 +2579,7 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.466x stock, worst cell 1.062x at 2^14/2
+// CCCL 3.0, NVIDIA H200: 3.456x stock, worst cell 1.002x at 2^14/1
 template <> struct sm90_tuning<i8, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2621,7 +2621,7 @@ namespace primtune::native::non_trivial_runs {
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.341x stock, worst cell 0.975x at 2^19/16+gather
+// CCCL 3.0, NVIDIA H200: 1.343x stock, worst cell 0.966x at 2^19/16+gather
 template <> struct sm90_tuning<any128, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2658,7 +2658,7 @@ template <> struct sm90_tuning<any128, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.551x stock, worst cell 0.991x at 2^16/256+maths
+// CCCL 3.0, NVIDIA H200: 1.552x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any128, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -2686,7 +2686,7 @@ template <> struct sm90_tuning<any128, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.487x stock, worst cell 0.993x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.498x stock, worst cell 0.994x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2711,7 +2711,7 @@ template <> struct sm90_tuning<any16, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.780x stock, worst cell 1.008x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.791x stock, worst cell 1.008x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2736,7 +2736,7 @@ template <> struct sm90_tuning<any16, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.378x stock, worst cell 1.006x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.375x stock, worst cell 1.005x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2761,7 +2761,7 @@ template <> struct sm90_tuning<any32, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.682x stock, worst cell 0.999x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.678x stock, worst cell 1.000x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2786,7 +2786,7 @@ template <> struct sm90_tuning<any32, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.406x stock, worst cell 0.984x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.408x stock, worst cell 0.985x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2814,7 +2814,7 @@ template <> struct sm90_tuning<any64, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.529x stock, worst cell 0.989x at 6291456/16+gather
+// CCCL 3.0, NVIDIA H200: 1.534x stock, worst cell 0.986x at 6291456/16+gather
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2839,7 +2839,7 @@ template <> struct sm90_tuning<any64, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.502x stock, worst cell 1.015x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.502x stock, worst cell 1.013x at 2^20/1
 template <> struct sm90_tuning<any8, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2864,7 +2864,7 @@ template <> struct sm90_tuning<any8, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.815x stock, worst cell 1.042x at 2^18/1
+// CCCL 3.0, NVIDIA H200: 1.828x stock, worst cell 1.069x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2889,7 +2889,7 @@ template <> struct sm90_tuning<any8, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.181x stock, worst cell 1.003x at 2^26/16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.179x stock, worst cell 1.003x at 2^26/16+unaligned
 template <> struct sm90_tuning<i128, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2914,7 +2914,7 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.883x stock, worst cell 1.119x at 2^16/2
+// CCCL 3.0, NVIDIA H200: 1.884x stock, worst cell 1.135x at 2^18/16+warm
 template <> struct sm90_tuning<i16, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2948,7 +2948,7 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.549x stock, worst cell 1.122x at 2^18/2
+// CCCL 3.0, NVIDIA H200: 1.549x stock, worst cell 1.145x at 2^19/2
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2982,7 +2982,7 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.006x stock, worst cell 1.175x at 2^17/2
+// CCCL 3.0, NVIDIA H200: 2.006x stock, worst cell 1.229x at 2^16/16+unaligned
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3016,7 +3016,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.216x stock, worst cell 1.013x at 2^22/2
+// CCCL 3.0, NVIDIA H200: 1.219x stock, worst cell 1.012x at 2^22/2
 template <> struct sm90_tuning<i64, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3041,7 +3041,7 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.764x stock, worst cell 1.189x at 2^16/2
+// CCCL 3.0, NVIDIA H200: 1.762x stock, worst cell 1.196x at 2^12/16+unaligned
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3075,7 +3075,7 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.293x stock, worst cell 1.094x at 393216/2
+// CCCL 3.0, NVIDIA H200: 2.311x stock, worst cell 1.183x at 393216/2
 template <> struct sm90_tuning<i8, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3117,7 +3117,7 @@ namespace primtune::native::reduce_by_key {
 template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.587x stock, worst cell 1.035x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.593x stock, worst cell 1.035x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3142,7 +3142,7 @@ template <> struct sm90_tuning<any128, any128, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 4.245x stock, worst cell 1.116x at 2^12/32768
+// CCCL 3.0, NVIDIA H200: 4.231x stock, worst cell 1.175x at 2^12/32768
 template <> struct sm90_tuning<any128, any256, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3167,7 +3167,7 @@ template <> struct sm90_tuning<any128, any256, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.509x stock, worst cell 0.999x at 2^24/32768
+// CCCL 3.0, NVIDIA H200: 1.509x stock, worst cell 0.994x at 2^24/32768
 template <> struct sm90_tuning<any128, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3195,7 +3195,7 @@ template <> struct sm90_tuning<any128, any32, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.122x stock, worst cell 0.985x at 2^16/16+thrust
+// CCCL 3.0, NVIDIA H200: 1.122x stock, worst cell 1.000x at 3145728/2+array
 template <> struct sm90_tuning<any128, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3223,7 +3223,7 @@ template <> struct sm90_tuning<any128, any64, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.175x stock, worst cell 1.013x at 2^8/2+struct
+// CCCL 3.0, NVIDIA H200: 2.179x stock, worst cell 0.979x at 2^8/2+struct
 template <> struct sm90_tuning<any16, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3248,7 +3248,7 @@ template <> struct sm90_tuning<any16, any128, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.649x stock, worst cell 0.976x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.648x stock, worst cell 0.975x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3276,7 +3276,7 @@ template <> struct sm90_tuning<any16, any16, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.275x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H200: 3.271x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any16, any256, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3295,7 +3295,7 @@ template <> struct sm90_tuning<any16, any256, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.119x stock, worst cell 0.988x at 16777215/16+gather
+// CCCL 3.0, NVIDIA H200: 1.119x stock, worst cell 0.985x at 16777215/16+gather
 template <> struct sm90_tuning<any16, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3314,7 +3314,7 @@ template <> struct sm90_tuning<any16, any32, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.721x stock, worst cell 0.992x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.721x stock, worst cell 0.993x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3339,22 +3339,13 @@ template <> struct sm90_tuning<any16, any64, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.507x stock, worst cell 0.970x at 1572864/256+loop
+// CCCL 3.0, NVIDIA H200: 1.513x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any16, any8, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
   };
   struct native_2 {
-    static constexpr int from = 1572864;
-    static constexpr int threads = 192;
-    static constexpr int items = 16;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 128;
-    static constexpr int first_pause_ns = 1500;
-    static constexpr int pause_ns = 200;
-  };
-  struct native_3 {
-    static constexpr int from = 2097152;
+    static constexpr int from = 4194304;
     static constexpr int threads = 256;
     static constexpr int items = 16;
     static constexpr int steps = 1;
@@ -3362,12 +3353,12 @@ template <> struct sm90_tuning<any16, any8, any, any> {
     static constexpr int first_pause_ns = 0;
     static constexpr int pause_ns = 50;
   };
-  using classes = detail::rows<stock_1, native_2, native_3>;
+  using classes = detail::rows<stock_1, native_2>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.093x stock, worst cell 1.065x at 2^8/2+struct
+// CCCL 3.0, NVIDIA H200: 2.099x stock, worst cell 1.070x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3392,7 +3383,7 @@ template <> struct sm90_tuning<any32, any128, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H200: 1.057x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any32, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3414,7 +3405,7 @@ template <> struct sm90_tuning<any32, any16, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.144x stock, worst cell 1.022x at 2^8/256+loop
+// CCCL 3.0, NVIDIA H200: 3.135x stock, worst cell 1.010x at 2^8/32768
 template <> struct sm90_tuning<any32, any256, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3439,7 +3430,7 @@ template <> struct sm90_tuning<any32, any256, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.573x stock, worst cell 0.983x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.586x stock, worst cell 0.980x at 16777215/16+gather
 template <> struct sm90_tuning<any32, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3464,7 +3455,7 @@ template <> struct sm90_tuning<any32, any32, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.491x stock, worst cell 1.002x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.497x stock, worst cell 1.004x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3489,7 +3480,7 @@ template <> struct sm90_tuning<any32, any64, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.036x stock, worst cell 1.067x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 2.039x stock, worst cell 1.067x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3514,7 +3505,7 @@ template <> struct sm90_tuning<any64, any128, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.053x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H200: 1.055x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any64, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3536,7 +3527,7 @@ template <> struct sm90_tuning<any64, any16, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.046x stock, worst cell 0.940x at 2^8/2+struct
+// CCCL 3.0, NVIDIA H200: 3.032x stock, worst cell 0.960x at 2^8/16+difference
 template <> struct sm90_tuning<any64, any256, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3561,7 +3552,7 @@ template <> struct sm90_tuning<any64, any256, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.101x stock, worst cell 1.000x at 2^21/2+array
+// CCCL 3.0, NVIDIA H200: 1.102x stock, worst cell 0.999x at 2030592/16+gather
 template <> struct sm90_tuning<any64, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3589,7 +3580,7 @@ template <> struct sm90_tuning<any64, any32, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.640x stock, worst cell 1.010x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.641x stock, worst cell 1.010x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3605,7 +3596,7 @@ template <> struct sm90_tuning<any64, any64, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.967x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H200: 1.972x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any128, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3633,7 +3624,7 @@ template <> struct sm90_tuning<any8, any128, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.523x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H200: 1.522x stock, worst cell 0.975x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3643,8 +3634,8 @@ template <> struct sm90_tuning<any8, any16, any, any> {
     static constexpr int threads = 256;
     static constexpr int items = 16;
     static constexpr int steps = 1;
-    static constexpr int entry_bytes = 128;
-    static constexpr int first_pause_ns = 0;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 400;
     static constexpr int pause_ns = 50;
   };
   using classes = detail::rows<stock_1, native_2>;
@@ -3652,7 +3643,7 @@ template <> struct sm90_tuning<any8, any16, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.741x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H200: 2.731x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any256, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3671,7 +3662,7 @@ template <> struct sm90_tuning<any8, any256, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.077x stock, worst cell 0.999x at 2^18/256+loop
+// CCCL 3.0, NVIDIA H200: 1.081x stock, worst cell 0.995x at 2^19/256+loop
 template <> struct sm90_tuning<any8, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3699,7 +3690,7 @@ template <> struct sm90_tuning<any8, any32, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.623x stock, worst cell 1.014x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H200: 1.627x stock, worst cell 1.014x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3724,7 +3715,7 @@ template <> struct sm90_tuning<any8, any64, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.554x stock, worst cell 0.986x at 1572864/256+loop
+// CCCL 3.0, NVIDIA H200: 1.572x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any8, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3743,7 +3734,7 @@ template <> struct sm90_tuning<any8, any8, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.331x stock, worst cell 1.024x at 1572864/256
+// CCCL 3.0, NVIDIA H200: 1.329x stock, worst cell 1.045x at 1572864/256
 template <> struct sm90_tuning<i16, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3777,7 +3768,7 @@ template <> struct sm90_tuning<i16, i32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.500x stock, worst cell 1.086x at 2^20/16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.497x stock, worst cell 1.074x at 2^16/16+thrust
 template <> struct sm90_tuning<i16, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3811,7 +3802,7 @@ template <> struct sm90_tuning<i16, i32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.501x stock, worst cell 1.112x at 2^16/2
+// CCCL 3.0, NVIDIA H200: 1.511x stock, worst cell 1.121x at 2^17/2
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3845,7 +3836,7 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.820x stock, worst cell 1.063x at 393216/2
+// CCCL 3.0, NVIDIA H200: 1.829x stock, worst cell 1.113x at 2^20/2
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3879,7 +3870,7 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.003x stock, worst cell 1.123x at 2^16/2
+// CCCL 3.0, NVIDIA H200: 1.999x stock, worst cell 1.072x at 2^16/1
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3904,7 +3895,7 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.157x stock, worst cell 1.148x at 2^16/16+thrust
+// CCCL 3.0, NVIDIA H200: 3.159x stock, worst cell 1.159x at 2^16/16+thrust
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3929,7 +3920,7 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.370x stock, worst cell 1.065x at 2^18/16
+// CCCL 3.0, NVIDIA H200: 1.368x stock, worst cell 1.099x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3963,7 +3954,7 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.611x stock, worst cell 1.127x at 2^18/2
+// CCCL 3.0, NVIDIA H200: 1.621x stock, worst cell 1.105x at 2^18/256
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3988,7 +3979,7 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.635x stock, worst cell 1.196x at 2^20/1
+// CCCL 3.0, NVIDIA H200: 1.643x stock, worst cell 1.195x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, f32, maximum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4022,7 +4013,7 @@ template <> struct sm90_tuning<i32, f32, maximum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.670x stock, worst cell 1.149x at 2^16/16+thrust
+// CCCL 3.0, NVIDIA H200: 1.672x stock, worst cell 1.201x at 2^20/1
 template <> struct sm90_tuning<i32, f32, maximum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4056,7 +4047,7 @@ template <> struct sm90_tuning<i32, f32, maximum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.527x stock, worst cell 1.128x at 393216/2
+// CCCL 3.0, NVIDIA H200: 1.527x stock, worst cell 1.137x at 2^20/2
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4081,7 +4072,7 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.705x stock, worst cell 1.047x at 2^22/16+thrust
+// CCCL 3.0, NVIDIA H200: 1.698x stock, worst cell 1.099x at 2^22/16+thrust
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4106,7 +4097,7 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.163x stock, worst cell 1.028x at 6291456/2
+// CCCL 3.0, NVIDIA H200: 1.173x stock, worst cell 1.046x at 6291456/2
 template <> struct sm90_tuning<i32, f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4131,7 +4122,7 @@ template <> struct sm90_tuning<i32, f32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.400x stock, worst cell 1.071x at 2^20/16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.409x stock, worst cell 1.116x at 2^20/2
 template <> struct sm90_tuning<i32, f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4156,7 +4147,7 @@ template <> struct sm90_tuning<i32, f32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.284x stock, worst cell 1.058x at 2^24/1
+// CCCL 3.0, NVIDIA H200: 1.286x stock, worst cell 1.055x at 2^22/1
 template <> struct sm90_tuning<i32, f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4190,7 +4181,7 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.667x stock, worst cell 1.002x at 2^24/16+thrust
+// CCCL 3.0, NVIDIA H200: 1.661x stock, worst cell 1.005x at 2^24/16+thrust
 template <> struct sm90_tuning<i32, f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4224,7 +4215,7 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.229x stock, worst cell 1.089x at 1572864/256
+// CCCL 3.0, NVIDIA H200: 1.234x stock, worst cell 1.069x at 1524480/16
 template <> struct sm90_tuning<i32, i32, maximum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4258,7 +4249,7 @@ template <> struct sm90_tuning<i32, i32, maximum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.463x stock, worst cell 1.114x at 2^20/16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.469x stock, worst cell 1.068x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, i32, maximum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4292,7 +4283,7 @@ template <> struct sm90_tuning<i32, i32, maximum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.210x stock, worst cell 1.026x at 3788288/16
+// CCCL 3.0, NVIDIA H200: 1.223x stock, worst cell 1.051x at 3788288/16
 template <> struct sm90_tuning<i32, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4326,7 +4317,7 @@ template <> struct sm90_tuning<i32, i32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.454x stock, worst cell 1.055x at 2^22/16+thrust
+// CCCL 3.0, NVIDIA H200: 1.453x stock, worst cell 1.055x at 2^22/16+thrust
 template <> struct sm90_tuning<i32, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4360,7 +4351,7 @@ template <> struct sm90_tuning<i32, i32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.218x stock, worst cell 1.088x at 2^20/32768
+// CCCL 3.0, NVIDIA H200: 1.215x stock, worst cell 1.085x at 786432/256
 template <> struct sm90_tuning<i32, i64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4394,7 +4385,7 @@ template <> struct sm90_tuning<i32, i64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.767x stock, worst cell 1.000x at 2^20/2
+// CCCL 3.0, NVIDIA H200: 1.772x stock, worst cell 1.000x at 2^20/2
 template <> struct sm90_tuning<i32, i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4440,7 +4431,7 @@ template <> struct sm90_tuning<i32, i64, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.473x stock, worst cell 1.188x at 2^19/2
+// CCCL 3.0, NVIDIA H200: 1.468x stock, worst cell 1.149x at 2^17/2
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4465,7 +4456,7 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.433x stock, worst cell 1.093x at 2^16/16+thrust
+// CCCL 3.0, NVIDIA H200: 2.440x stock, worst cell 1.204x at 2^16/16+thrust
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4490,60 +4481,75 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.202x stock, worst cell 1.039x at 2705920/16
+// CCCL 3.0, NVIDIA H200: 1.231x stock, worst cell 1.099x at 2^23/256
 template <> struct sm90_tuning<i64, f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
-    static constexpr int threads = 192;
-    static constexpr int items = 12;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
     static constexpr int steps = 1;
     static constexpr int entry_bytes = 32;
     static constexpr int first_pause_ns = 0;
     static constexpr int pause_ns = 50;
   };
   struct native_2 {
-    static constexpr int from = 1572864;
+    static constexpr int from = 262144;
     static constexpr int threads = 128;
-    static constexpr int items = 20;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 96;
+    static constexpr int items = 28;
     static constexpr int steps = 1;
     static constexpr int entry_bytes = 128;
     static constexpr int first_pause_ns = 1500;
     static constexpr int pause_ns = 200;
   };
-  using classes = detail::rows<native_1, native_2>;
+  using classes = detail::rows<native_1, native_2, native_3>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.062x stock, worst cell 1.000x at 2^22/2
+// CCCL 3.0, NVIDIA H200: 1.234x stock, worst cell 1.088x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
-    static constexpr int threads = 192;
-    static constexpr int items = 12;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
     static constexpr int steps = 1;
     static constexpr int entry_bytes = 32;
     static constexpr int first_pause_ns = 0;
     static constexpr int pause_ns = 50;
   };
   struct native_2 {
-    static constexpr int from = 1572864;
+    static constexpr int from = 262144;
     static constexpr int threads = 128;
-    static constexpr int items = 20;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 96;
+    static constexpr int items = 28;
     static constexpr int steps = 1;
     static constexpr int entry_bytes = 128;
     static constexpr int first_pause_ns = 1500;
     static constexpr int pause_ns = 200;
   };
-  struct stock_3 {
-    static constexpr int from = 4194304;
-  };
-  using classes = detail::rows<native_1, native_2, stock_3>;
+  using classes = detail::rows<native_1, native_2, native_3>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.137x stock, worst cell 1.068x at 786432/2
+// CCCL 3.0, NVIDIA H200: 1.141x stock, worst cell 1.050x at 2^20/16+unaligned
 template <> struct sm90_tuning<i64, f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4568,7 +4574,7 @@ template <> struct sm90_tuning<i64, f64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.801x stock, worst cell 1.107x at 2^22/16+thrust
+// CCCL 3.0, NVIDIA H200: 1.805x stock, worst cell 1.110x at 2^16/16+thrust
 template <> struct sm90_tuning<i64, f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4593,7 +4599,7 @@ template <> struct sm90_tuning<i64, f64, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.178x stock, worst cell 1.062x at 2^22/256
+// CCCL 3.0, NVIDIA H200: 1.178x stock, worst cell 1.073x at 2^22/16+unaligned
 template <> struct sm90_tuning<i64, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4618,7 +4624,7 @@ template <> struct sm90_tuning<i64, i32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.244x stock, worst cell 1.019x at 2^22/16+thrust
+// CCCL 3.0, NVIDIA H200: 1.247x stock, worst cell 1.039x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4643,7 +4649,7 @@ template <> struct sm90_tuning<i64, i32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.026x stock, worst cell 1.000x at 2^18/2
+// CCCL 3.0, NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^18/2
 template <> struct sm90_tuning<i64, i64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4683,7 +4689,7 @@ template <> struct sm90_tuning<i64, i64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.752x stock, worst cell 1.100x at 2^22/16+thrust
+// CCCL 3.0, NVIDIA H200: 1.769x stock, worst cell 1.113x at 2^20/16+thrust
 template <> struct sm90_tuning<i64, i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4763,7 +4769,7 @@ template <> struct sm90_tuning<any32, any64, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.476x stock, worst cell 1.103x at 2^20/32768
+// CCCL 3.0, NVIDIA H200: 1.486x stock, worst cell 1.150x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4797,7 +4803,7 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.490x stock, worst cell 1.118x at 2^16/16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.501x stock, worst cell 1.133x at 2^18/16+unaligned
 template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4831,7 +4837,7 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.480x stock, worst cell 1.159x at 2^17/2
+// CCCL 3.0, NVIDIA H200: 1.481x stock, worst cell 1.144x at 2^17/16
 template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4865,7 +4871,7 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.483x stock, worst cell 1.161x at 2^16/16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.484x stock, worst cell 1.084x at 2^18/16+warm
 template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4899,7 +4905,7 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.295x stock, worst cell 1.109x at 1596671/16
+// CCCL 3.0, NVIDIA H200: 1.290x stock, worst cell 1.168x at 1596671/16
 template <> struct sm90_tuning<i32, f32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4933,7 +4939,7 @@ template <> struct sm90_tuning<i32, f32, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.298x stock, worst cell 1.090x at 1596671/16
+// CCCL 3.0, NVIDIA H200: 1.301x stock, worst cell 1.149x at 1572864/16
 template <> struct sm90_tuning<i32, f32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4967,7 +4973,7 @@ template <> struct sm90_tuning<i32, f32, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.299x stock, worst cell 1.123x at 1572864/256
+// CCCL 3.0, NVIDIA H200: 1.303x stock, worst cell 1.173x at 1572864/256
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5001,7 +5007,7 @@ template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.302x stock, worst cell 1.149x at 1572864/16
+// CCCL 3.0, NVIDIA H200: 1.308x stock, worst cell 1.170x at 1596672/16
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5035,7 +5041,7 @@ template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.302x stock, worst cell 1.159x at 1572864/16
+// CCCL 3.0, NVIDIA H200: 1.310x stock, worst cell 1.150x at 1596672/2
 template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5069,7 +5075,7 @@ template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.314x stock, worst cell 1.145x at 1572864/256
+// CCCL 3.0, NVIDIA H200: 1.308x stock, worst cell 1.153x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5103,7 +5109,7 @@ template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.310x stock, worst cell 1.156x at 1596672/16
+// CCCL 3.0, NVIDIA H200: 1.308x stock, worst cell 1.115x at 2^20/16+warm
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5137,7 +5143,7 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.303x stock, worst cell 1.135x at 786432/256
+// CCCL 3.0, NVIDIA H200: 1.301x stock, worst cell 1.147x at 1572864/2
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5171,7 +5177,7 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.260x stock, worst cell 1.133x at 2^26/16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.264x stock, worst cell 1.114x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5205,7 +5211,7 @@ template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.276x stock, worst cell 1.129x at 2^26/16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.280x stock, worst cell 1.132x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5239,7 +5245,7 @@ template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.207x stock, worst cell 1.053x at 2^26/16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.203x stock, worst cell 1.035x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5273,7 +5279,7 @@ template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.210x stock, worst cell 1.051x at 2^26/16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.209x stock, worst cell 1.035x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5307,7 +5313,7 @@ template <> struct sm90_tuning<i64, f32, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.158x stock, worst cell 1.045x at 2^26/16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.157x stock, worst cell 1.048x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5341,7 +5347,7 @@ template <> struct sm90_tuning<i64, i64, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.294x stock, worst cell 1.137x at 975744/16
+// CCCL 3.0, NVIDIA H200: 1.287x stock, worst cell 1.130x at 786432/256
 template <> struct sm90_tuning<i64, i64, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5375,7 +5381,7 @@ template <> struct sm90_tuning<i64, i64, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.109x stock, worst cell 0.985x at 2^26/16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.114x stock, worst cell 0.978x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5409,7 +5415,7 @@ template <> struct sm90_tuning<i64, i64, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.123x stock, worst cell 0.995x at 2^26/16+unaligned
+// CCCL 3.0, NVIDIA H200: 1.117x stock, worst cell 0.991x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5579,7 +5585,7 @@ template <> struct sm90_tuning<any256, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.023x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.0, NVIDIA H200: 3.027x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any32, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5611,7 +5617,7 @@ template <> struct sm90_tuning<any32, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.795x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.0, NVIDIA H200: 2.790x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any64, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5675,7 +5681,7 @@ template <> struct sm90_tuning<any8, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 4.705x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H200: 4.710x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, sum, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5707,7 +5713,7 @@ template <> struct sm90_tuning<bf16, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 6.832x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H200: 6.855x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, sum, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5739,7 +5745,7 @@ template <> struct sm90_tuning<bf16, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.875x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H200: 3.906x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, argmax, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5760,7 +5766,7 @@ template <> struct sm90_tuning<f32, argmax, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.856x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H200: 3.878x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, argmax, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5781,7 +5787,7 @@ template <> struct sm90_tuning<f32, argmax, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 5.366x stock, worst cell 0.938x at 2^18/sparse:256+warm
+// CCCL 3.0, NVIDIA H200: 5.394x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, maximum, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5813,7 +5819,7 @@ template <> struct sm90_tuning<f32, maximum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 4.499x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H200: 4.517x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, maximum, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5845,8 +5851,8 @@ template <> struct sm90_tuning<f32, maximum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 4.354x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 4.433x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H200: 4.349x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 4.422x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, sum, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5878,14 +5884,14 @@ template <> struct sm90_tuning<f32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 4.327x stock, worst cell 0.984x at 2^20/zipf1.5:65536
-// CCCL 3.5, NVIDIA H200: 4.403x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H200: 4.180x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 4.224x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, sum, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
   };
   struct native_2 {
-    static constexpr int from = 5447;
+    static constexpr int from = 20694;
     static constexpr int threads = 128;
     static constexpr int piece = 13;
     static constexpr int loads = 24;
@@ -5911,8 +5917,8 @@ template <> struct sm90_tuning<f32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 3.537x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 3.595x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H200: 3.536x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 3.597x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f64, sum, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5944,8 +5950,8 @@ template <> struct sm90_tuning<f64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 3.557x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 3.637x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H200: 3.562x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 3.639x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f64, sum, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
