@@ -92,7 +92,7 @@ TEST_F(StoredResults, BadExportIsRefusedWithTheGoodOnesBesideIt) {
   const std::string good = read_file(path("new.json"));
   for (const std::string& bad :
        {std::string(), std::string("[]"), good.substr(0, good.size() / 2),
-        replaced(good, R"("version":3)", R"("version":99)"), replaced(good, "sm_90", "sm_91"),
+        replaced(good, R"("version":3)", R"("version":99)"), replaced(good, "sm_90", "sm_9"),
         replaced(good, "items=21", "items=21; int injected"), replaced(good, "threads=256", "threads=4096"),
         replaced(good, "scan.i32.sum", "../scan.i32.sum"), replaced(good, "inclusive.offset32", "int>{};"),
         replaced(good, R"("comparison":[[)", R"("comparison":[[1,)"),

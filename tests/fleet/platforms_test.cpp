@@ -2,8 +2,10 @@
 #include "base/shared_library.hpp"
 #include "end_to_end/forked.hpp"
 #include "measure/neighbours.hpp"
+#include "platforms/cuda/toolkit.hpp"
 #include "platforms/rocm/platform.hpp"
 #include "support/sandbox.hpp"
+#include "unit/error_of.hpp"
 
 #include <unistd.h>
 
@@ -30,6 +32,33 @@ TEST(Platforms, CudaOpensTheGpuThatIsAskedFor) {
   // A library that is loaded already is found by its name, ahead of any other.
   const SharedLibrary loaded(driver);
   expect_three_gpus(nullptr);
+}
+
+using OldDriver = Sandbox;
+
+TEST_F(OldDriver, ThatLacksAFunctionIsToldWhichReleaseTheProgramNeeds) {
+  const Ran ran = run({"env", "LD_LIBRARY_PATH=" + build_path("tests/stand_ins/old").string(), "MADE_UP_DRIVER=11040",
+                       build_path("primtune"), "--only", "scan.i32.sum"});
+  EXPECT_TRUE(exits(ran, 3));
+  EXPECT_THAT(ran.err,
+              ::testing::ContainsRegex("driver is for CUDA 11.4, and this primtune was built with CUDA 1[0-9.]+, "
+                                       "so it needs a driver for CUDA 1. .release 5.. or later"));
+  EXPECT_THAT(ran.err, Not(HasSubstr("cuEvent")));
+}
+
+TEST_F(OldDriver, IsBlamedForAModuleThatWillNotLoadOnlyIfTheToolkitIsNewer) {
+  const SharedLibrary loaded(build_path("tests/stand_ins/lib/libcuda.so.1"));
+  write_file(path("module"), "code");
+  const int major = find_cuda().version.major;
+  const auto complaint = [&](int driver) {
+    setenv("MADE_UP_DRIVER", fmt::format("{}000", driver).c_str(), 1);
+    std::string error = error_of([&] { open_device(nullptr)->load(path("module")); }, ExitStatus::missing_environment);
+    unsetenv("MADE_UP_DRIVER");
+    return error;
+  };
+  EXPECT_THAT(complaint(major - 1),
+              HasSubstr(fmt::format("{} needs a driver for CUDA {}", find_cuda().root.string(), major)));
+  EXPECT_THAT(complaint(major), HasSubstr("made-up failure"));
 }
 
 TEST(Platforms, HipOpensTheGpuThatIsAskedFor) {

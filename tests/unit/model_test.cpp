@@ -51,9 +51,10 @@ TEST(Architecture, EverySpellingGivesTheSame) {
 }
 
 TEST(Architecture, UnknownOneNamesTheNearest) {
-  EXPECT_THAT(error_of([] { parse_arch("sm_91"); }), HasSubstr("'sm_91'; did you mean sm_90?"));
+  EXPECT_THAT(error_of([] { parse_typed_arch("sm_91"); }), HasSubstr("'sm_91'; did you mean sm_90?"));
   EXPECT_THAT(error_of([] { parse_arch("sn_80"); }), HasSubstr("did you mean sm_80?"));
-  for (const char* spelling : {"", "sm_", "-90", "9.0.0", "gfx9999", "gfxabc", "99999999999999999999999"}) {
+  for (const char* spelling :
+       {"", "sm_", "-90", "9.0.0", "sm_9", "sm_900", "gfx9999", "gfxabc", "99999999999999999999999"}) {
     EXPECT_THAT(error_of([&] { parse_arch(spelling); }), HasSubstr("unknown architecture")) << spelling;
   }
 }

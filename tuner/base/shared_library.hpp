@@ -15,6 +15,8 @@ public:
     }
   }
 
+  [[nodiscard]] bool has(const char* symbol) const { return dlsym(handle_, symbol) != nullptr; }
+
   template <class Function> Function* find(const char* symbol) const {
     void* address = dlsym(handle_, symbol);
     if (address == nullptr) {

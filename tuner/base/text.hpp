@@ -32,6 +32,10 @@ std::string did_you_mean(std::string_view word, const Strings& candidates, std::
 // Text from a file or a device, made safe for one line of a C++ comment, a table or a terminal.
 std::string printable(std::string_view text);
 
+// Whether a shell neither splits nor expands it, as an argument.
+inline bool is_one_shell_word(std::string_view text) {
+  return !text.empty() && text.find_first_of(" \t\n\"'`$\\&|;<>()*?[]{}#~!") == std::string_view::npos;
+}
 // Quoted, if a shell would not take it as it is for one word.
 std::string shell_word(const std::string& text);
 

@@ -20,7 +20,7 @@ std::vector<fs::path> Arguments::results_files() const {
 }
 
 std::optional<Arch> Arguments::named_arch() const {
-  return arch.empty() || lower(trim(arch)) == "native" ? std::nullopt : std::optional(parse_arch(arch));
+  return arch.empty() || lower(trim(arch)) == "native" ? std::nullopt : std::optional(parse_typed_arch(arch));
 }
 
 std::optional<Arch> Arguments::chosen_arch() const {
@@ -145,9 +145,9 @@ void Arguments::add_opt_ins(std::vector<Task>& to) const {
 
 const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands{
-      tune_command(),   list_command(),     compile_command(), generate_command(),  verify_command(),
-      show_command(),   report_command(),   export_command(),  import_command(),    inspect_command(),
-      record_command(), optimize_command(), doctor_command(),  completion_command()};
+      tune_command(),    list_command(),   compile_command(),  generate_command(), verify_command(),
+      flags_command(),   show_command(),   report_command(),   export_command(),   import_command(),
+      inspect_command(), record_command(), optimize_command(), doctor_command(),   completion_command()};
   return commands;
 }
 

@@ -94,6 +94,7 @@ Command list_command();
 Command compile_command();
 Command generate_command();
 Command verify_command();
+Command flags_command();
 Command show_command();
 Command report_command();
 Command export_command();

@@ -23,7 +23,7 @@ std::vector<Option> all_options(Arguments& into) {
       {"--arch", &into.arch, "ARCH", "GPU architecture, such as sm_90 or gfx90a, or native for this GPU's"},
       {"--db", &into.db, "FILE", "results database (primtune.db)"},
       {"--results", &into.results, "FILE", "read this export or database in place of --db; repeatable"},
-      {"--out", &into.out, "DIR", "directory of the headers (generated)"},
+      {"--out", &into.out, "DIR", "directory of the headers (generated; for flags, the shipped ones)"},
       {"--workloads", &into.workloads, "FILE",
        "a workload file, extended, common, classes or pytorch, in place of the standard workloads"},
       {"--only", &into.only, "GLOB", "these workloads only: a glob, or any well-formed name; repeatable"},

@@ -20,6 +20,14 @@ Arch parse_arch(std::string_view text) {
                   printable(text), suggestion, join(known, ", and "));
 }
 
+Arch parse_typed_arch(std::string_view text) {
+  const Arch arch = parse_arch(text);
+  if (arch.platform->check_typed_arch != nullptr) {
+    arch.platform->check_typed_arch(arch.number);
+  }
+  return arch;
+}
+
 std::string LibraryVersion::name() const { return fmt::format("{}.{}.{}", major, minor, patch); }
 
 LibraryVersion parse_library_version(std::string_view text) {

@@ -24,7 +24,10 @@ struct Arch {
   }
 };
 
+// Any that is well-formed, since stored results may come from a machine with a newer compiler.
 Arch parse_arch(std::string_view text);
+// For the command line, where an architecture that nothing here knows is likelier a slip.
+Arch parse_typed_arch(std::string_view text);
 
 // The version of the library whose kernels are tuned.
 struct LibraryVersion {

@@ -31,11 +31,15 @@ struct Platform {
   std::string (*arch_name)(int number) = nullptr;
   std::optional<int> (*parse_arch)(const std::string& text) = nullptr;  // none if it is another platform's
   std::optional<int> (*likely_arch)(const std::string& text) = nullptr; // for text that no platform takes
+  // Throws if one that a user typed is well-formed, but seems not to exist. It may be null.
+  void (*check_typed_arch)(int number) = nullptr;
   std::string known_architectures;
   int usual_arch = 0;
   int macro_scale = 1;    // from the number to its value in the headers
   std::string arch_flag;  // of the driver, up to the architecture's name
   std::string more_flags; // that a build needs for the rows, each with a space behind it
+  // The driver's flags that put a directory of generated headers ahead of the library's.
+  Strings (*include_flags)(const fs::path& directory) = nullptr;
   bool runs_older_code = false;
 
   // Versions of the library, as series.

@@ -1,9 +1,12 @@
 // As much of NVIDIA's driver as opening a GPU takes. GPU n has the handle 100 + n, a UUID of bytes n, and n GiB free.
+// It loads no module. MADE_UP_DRIVER is its version.
 #include <cuda.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <cstdlib>
+#include <string>
 
 namespace {
 
@@ -53,7 +56,24 @@ CUresult cuDeviceGetUuid(CUuuid* uuid, CUdevice device) {
 CUresult cuDeviceGetAttribute(int* /*value*/, CUdevice_attribute /*which*/, CUdevice /*device*/) {
   return CUDA_SUCCESS;
 }
-CUresult cuDriverGetVersion(int* /*version*/) { return CUDA_SUCCESS; }
+
+CUresult cuDriverGetVersion(int* version) {
+  const char* const named = std::getenv("MADE_UP_DRIVER");
+  *version = named == nullptr ? CUDA_VERSION : std::stoi(named);
+  return CUDA_SUCCESS;
+}
+
+#ifndef WITHOUT_NEWEST_FUNCTION
+CUresult cuEventElapsedTime(float* /*time*/, CUevent /*start*/, CUevent /*end*/) { return CUDA_SUCCESS; }
+#endif
+
+CUresult cuGetErrorString(CUresult /*status*/, const char** text) {
+  *text = "made-up failure";
+  return CUDA_SUCCESS;
+}
+
+CUresult cuModuleLoadData(CUmodule* /*module*/, const void* /*image*/) { return CUDA_ERROR_INVALID_IMAGE; }
+CUresult cuModuleUnload(CUmodule /*module*/) { return CUDA_SUCCESS; }
 CUresult cuStreamCreate(CUstream* /*stream*/, unsigned /*flags*/) { return CUDA_SUCCESS; }
 CUresult cuMemHostAlloc(void** /*memory*/, std::size_t /*bytes*/, unsigned /*flags*/) { return CUDA_SUCCESS; }
 CUresult cuMemHostGetDevicePointer(CUdeviceptr* /*device*/, void* /*host*/, unsigned /*flags*/) { return CUDA_SUCCESS; }

@@ -1,6 +1,7 @@
 #include "base/files/file_format.hpp"
 
 #include "base/embedded.hpp"
+#include "base/files/installation.hpp"
 #include "base/text.hpp"
 
 #include <magic.h>
@@ -71,7 +72,9 @@ std::pair<FileFormat, bool> format_and_whether_sure(const fs::path& file) {
   if (!ours) {
     throw missing("libmagic cannot load primtune's rules: {}", last_system_error());
   }
-  const auto best = ours->name.empty() ? ask_libmagic(file, nullptr) : ours;
+  // A wheel brings the database that its copy of libmagic was made for.
+  const std::optional<fs::path> database = find_shipped("share/primtune/magic.mgc");
+  const auto best = ours->name.empty() ? ask_libmagic(file, database ? database->c_str() : nullptr) : ours;
   return {best.value_or(*ours), best.has_value()};
 }
 

@@ -14,4 +14,6 @@ std::unique_ptr<Device> open_cuda_device(int /*ordinal*/) { throw built_without_
 
 std::unique_ptr<Compiler> load_nvrtc(const fs::path& /*library*/) { throw built_without_cuda(); }
 
+std::vector<int> nvrtc_architectures(const fs::path& /*library*/) { throw built_without_cuda(); }
+
 } // namespace primtune

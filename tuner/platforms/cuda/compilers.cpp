@@ -30,6 +30,12 @@ Toolchain cuda_toolchain(Arch arch, const std::optional<fs::path>& cccl) {
       // Compiled and not just preprocessed, because nvcc -E refuses several architectures.
       .probe_flags = {"-c"},
       .driver_roots = toolkit.cccl.is_toolkits_own ? Strings{} : Strings{toolkit.cccl.include}};
+  // The nvcc in CUDA 13.0's wheels looks for the runtime in lib64/, and they have it in lib/.
+  if (const fs::path prefix = toolkit.nvcc.parent_path().parent_path(); toolkit.include == prefix / "include" &&
+                                                                        !fs::exists(prefix / "lib64") &&
+                                                                        fs::exists(prefix / "lib/libcudart_static.a")) {
+    toolchain.shared_library_flags.push_back("-L" + (prefix / "lib").string());
+  }
   constexpr std::string_view standard_headers =
       "algorithm array assert.h cassert cfloat climits cmath cstddef cstdint cstdio cstdlib cstring float.h functional "
       "limits limits.h math.h stddef.h stdint.h stdio.h stdlib.h string.h tuple utility";

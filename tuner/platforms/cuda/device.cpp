@@ -69,6 +69,8 @@ class CudaDevice final : public Device {
 public:
   explicit CudaDevice(int ordinal) : ordinal_(ordinal) {
     PRIMTUNE_CUDA(cuInit, 0);
+    // The newest of the functions used here. A driver that lacks it is refused now, and not at the first timing.
+    PRIMTUNE_DRIVER_WITH(cuEventElapsedTime);
     PRIMTUNE_CUDA(cuDeviceGetCount, &visible_gpus_);
     require_ordinal(ordinal, visible_gpus_, cuda_platform());
     PRIMTUNE_CUDA(cuDeviceGet, &device_, ordinal);

@@ -8,6 +8,14 @@
 namespace primtune {
 namespace {
 
+std::vector<int> supported_numbers(const SharedLibrary& library) {
+  int count = 0;
+  PRIMTUNE_FIND(library, nvrtcGetNumSupportedArchs)(&count);
+  std::vector<int> numbers(static_cast<std::size_t>(count));
+  PRIMTUNE_FIND(library, nvrtcGetSupportedArchs)(numbers.data());
+  return numbers;
+}
+
 class Nvrtc final : public Compiler {
 public:
   explicit Nvrtc(const fs::path& library);
@@ -35,11 +43,7 @@ Nvrtc::Nvrtc(const fs::path& library) : library_(library) {
 
 // NVRTC itself would only call the option invalid.
 void Nvrtc::require_known_architecture(const Strings& options) const {
-  int count = 0;
-  PRIMTUNE_FIND(library_, nvrtcGetNumSupportedArchs)(&count);
-  std::vector<int> numbers(static_cast<std::size_t>(count));
-  PRIMTUNE_FIND(library_, nvrtcGetSupportedArchs)(numbers.data());
-  const Strings known = mapped(numbers, [](int number) { return Arch{number}.name(); });
+  const Strings known = mapped(supported_numbers(library_), [](int number) { return Arch{number}.name(); });
   constexpr std::string_view flag = "-arch=";
   for (const std::string& option : options) {
     if (option.starts_with(flag) && std::ranges::count(known, option.substr(flag.size())) == 0) {
@@ -111,5 +115,7 @@ CompileResult Nvrtc::compile(const CompileRequest& request) {
 } // namespace
 
 std::unique_ptr<Compiler> load_nvrtc(const fs::path& library) { return std::make_unique<Nvrtc>(library); }
+
+std::vector<int> nvrtc_architectures(const fs::path& library) { return supported_numbers(SharedLibrary(library)); }
 
 } // namespace primtune

@@ -31,28 +31,30 @@ std::optional<int> gfx_of_card(const std::string& text) {
 } // namespace
 
 const Platform& rocm_platform() {
-  static const Platform platform{.vendor = "AMD",
-                                 .runtime = "HIP",
-                                 .library = "rocPRIM",
-                                 .jit = "hiprtc",
-                                 .driver = "hipcc",
-                                 .monitor = "rocm-smi",
-                                 .resource_names = {"VGPRs", "LDS"},
-                                 .home_variable = "ROCM_PATH",
-                                 .visibility_variable = "HIP_VISIBLE_DEVICES",
-                                 .more_visibility_variables = {"ROCR_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"},
-                                 .arch_name = [](int number) { return fmt::format("gfx{:x}", number); },
-                                 .parse_arch = parse_gfx,
-                                 .likely_arch = gfx_of_card,
-                                 .known_architectures = "AMD's, such as gfx90a",
-                                 .usual_arch = 0x90a,
-                                 .arch_flag = "--offload-arch=",
-                                 .more_flags = "-std=c++17 ",
-                                 .generations = {rocprim_5, rocprim_6},
-                                 .compilers = &rocm_compilers(),
-                                 .open_device = open_hip_device,
-                                 .kernel_driver = "/dev/kfd",
-                                 .render_headers = render_rocprim_headers};
+  static const Platform platform{
+      .vendor = "AMD",
+      .runtime = "HIP",
+      .library = "rocPRIM",
+      .jit = "hiprtc",
+      .driver = "hipcc",
+      .monitor = "rocm-smi",
+      .resource_names = {"VGPRs", "LDS"},
+      .home_variable = "ROCM_PATH",
+      .visibility_variable = "HIP_VISIBLE_DEVICES",
+      .more_visibility_variables = {"ROCR_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"},
+      .arch_name = [](int number) { return fmt::format("gfx{:x}", number); },
+      .parse_arch = parse_gfx,
+      .likely_arch = gfx_of_card,
+      .known_architectures = "AMD's, such as gfx90a",
+      .usual_arch = 0x90a,
+      .arch_flag = "--offload-arch=",
+      .more_flags = "-std=c++17 ",
+      .include_flags = [](const fs::path& directory) { return Strings{"-I" + directory.string()}; },
+      .generations = {rocprim_5, rocprim_6},
+      .compilers = &rocm_compilers(),
+      .open_device = open_hip_device,
+      .kernel_driver = "/dev/kfd",
+      .render_headers = render_rocprim_headers};
   return platform;
 }
 

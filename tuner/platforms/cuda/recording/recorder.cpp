@@ -18,30 +18,14 @@ fs::path injected_library() {
                 "are. Install CUPTI with the CUDA Toolkit, and build and install primtune again.");
 }
 
-// It is empty on a machine with no toolkit, where the program may still bring CUPTI itself, as PyTorch does.
-std::string toolkits_cupti() {
-  try {
-    const fs::path root = find_toolkit(std::nullopt).root;
-    for (const char* directory : {"extras/CUPTI/lib64", "lib64", "lib", "lib/x86_64-linux-gnu"}) {
-      for (const fs::path& file : entries_of(root / directory)) {
-        if (file.filename().string().starts_with("libcupti.so")) {
-          return fs::absolute(root / directory);
-        }
-      }
-    }
-    return "";
-  } catch (const Error&) {
-    return "";
-  }
-}
-
 Environment cuda_environment() {
   if (const std::optional<std::string> other = environment_variable(injected::injection_variable)) {
     throw missing("another profiler is attached: {0} is {1}, and CUPTI serves only one. Run primtune outside it, or "
                   "unset {0}.",
                   injected::injection_variable, printable(*other));
   }
-  return {{injected::injection_variable, injected_library()}, {injected::cupti_directory_variable, toolkits_cupti()}};
+  // Where there is no CUPTI, the program may still bring its own, as PyTorch does.
+  return {{injected::injection_variable, injected_library()}, {injected::cupti_directory_variable, find_cupti()}};
 }
 
 std::string describe_recording() {
