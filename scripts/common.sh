@@ -7,13 +7,15 @@ primtune=${PRIMTUNE:-$build/primtune}
 
 build_packages=(g++ cmake ninja-build libsqlite3-dev nlohmann-json3-dev libcli11-dev libfmt-dev libxxhash-dev
   libeigen3-dev libiberty-dev libmagic-dev diffutils)
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3-pip git file dpkg-dev chromium)
+python_packages=(python3-pip python3-venv)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev "${python_packages[@]}" git file dpkg-dev
+  chromium)
 if [[ ! -e ${ROCM_PATH:-/opt/rocm}/bin/hipcc ]]; then
   test_packages+=(libamdhip64-dev hipcc librocprim-dev)
 fi
 # Before release 22, clang-tidy spends three quarters of its time in the system's headers.
 # shellcheck disable=SC2034 # it is for other scripts
-lint_packages=(clang-22 clang-format-19 clang-tidy-22 shellcheck)
+lint_packages=(clang-22 clang-format-19 clang-tidy-22 shellcheck "${python_packages[@]}")
 
 say() {
   printf '%s: %s\n' "${0##*/}" "$*" >&2
@@ -48,6 +50,18 @@ install_packages() {
   "${as_root[@]}" apt-get update --quiet >&2 || say "apt-get update failed; trying the lists that there are"
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install --quiet --yes --no-install-recommends "${missing[@]}" >&2
+}
+
+# use_python_tools NAME REQUIREMENT... installs them in a virtual environment under build/, and puts that on the PATH.
+use_python_tools() {
+  local tools=$build/python-tools/$1
+  if [[ $(cat -- "$tools/requirements" 2>/dev/null) != "${*:2}" ]]; then
+    say "installing ${*:2}"
+    python3 -m venv --clear "$tools"
+    "$tools/bin/python" -m pip install --quiet --disable-pip-version-check "${@:2}" >&2
+    echo "${*:2}" >"$tools/requirements"
+  fi
+  PATH=$tools/bin:$PATH
 }
 
 # configure [CMAKE_OPTION...]. An existing build keeps its other settings, so that the scripts do not undo each other.

@@ -7,7 +7,17 @@ endforeach()
 
 find_package(CLI11 REQUIRED)
 # Either platform is enough, and `generate` and `show` need neither.
-find_package(CUDAToolkit)
+# A wheel is built with the headers that pyproject.toml asks for, so that it is the same with or without a toolkit.
+if(SKBUILD)
+  find_path(WHEELS_PREFIX include/crt/host_defines.h PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES nvidia/cu13 NO_DEFAULT_PATH)
+endif()
+if(WHEELS_PREFIX)
+  set(CUDAToolkit_FOUND TRUE)
+  set(CUDAToolkit_INCLUDE_DIRS "${WHEELS_PREFIX}/include")
+  set(CUDAToolkit_VERSION 13)
+else()
+  find_package(CUDAToolkit)
+endif()
 option(PRIMTUNE_ROCM "Build the AMD back end if HIP's headers are there" ON)
 find_path(HIP_INCLUDE_DIR hip/hiprtc.h HINTS "$ENV{ROCM_PATH}/include" /opt/rocm/include)
 find_package(Eigen3 REQUIRED NO_MODULE)

@@ -16,7 +16,13 @@ install(PROGRAMS scripts/slurm-tune TYPE BIN RENAME primtune-slurm)
 install(DIRECTORY generated db/results DESTINATION "${data_directory}")
 install(FILES "${PROJECT_BINARY_DIR}/completion.bash"
   DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" RENAME primtune)
-install(DIRECTORY docs TYPE DOC)
+if(SKBUILD)
+  # scripts/build-wheel copies libmagic into the wheel, and each release of it reads only its own database.
+  find_file(MAGIC_DATABASE magic.mgc PATH_SUFFIXES share/misc share/file/misc REQUIRED)
+  file(REAL_PATH "${MAGIC_DATABASE}" magic_database)
+  install(FILES "${magic_database}" DESTINATION "${data_directory}" RENAME magic.mgc)
+endif()
+install(DIRECTORY docs TYPE DOC PATTERN __pycache__ EXCLUDE)
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md TYPE DOC OPTIONAL)
 
 # Not in the build directory's root, where find_package() would take them for an installed package.
