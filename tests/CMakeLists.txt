@@ -47,7 +47,7 @@ foreach(folder IN ITEMS unit end_to_end consumers fleet gpu)
   # Timings are spoilt by another test on the same GPU, and budgets by one on the same cores.
   string(COMPARE EQUAL "${folder}" gpu runs_alone)
   set(discovery WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
-  gtest_discover_tests(${folder}_tests ${discovery} TEST_FILTER "-Budget.*:${exhaustive}"
+  gtest_discover_tests(${folder}_tests ${discovery} TEST_FILTER "-Budget.*:OtherToolchain.*:${exhaustive}"
     PROPERTIES LABELS ${folder} TIMEOUT 900 RUN_SERIAL ${runs_alone})
 endforeach()
 gtest_discover_tests(end_to_end_tests ${discovery} TEST_FILTER "Budget.*"
@@ -89,5 +89,9 @@ include(fleet/targets.cmake)
 if(TARGET primtune_record)
   include(record/targets.cmake)
 endif()
+include(toolchains.cmake)
+add_test(NAME PythonPackage COMMAND "${PROJECT_BINARY_DIR}/python-tools/tests/bin/pytest" -p no:cacheprovider
+  "${CMAKE_CURRENT_SOURCE_DIR}/python")
+set_tests_properties(PythonPackage PROPERTIES LABELS exhaustive TIMEOUT 3600)
 target_link_libraries(unit_tests PRIVATE rapidcheck)
 add_dependencies(end_to_end_tests primtune_bench)

@@ -21,13 +21,17 @@ jobs:
       - run: scripts/regenerate --check
 
   test:
-    name: Run every test, on every supported CCCL and under sanitizers
+    name: Run every test, on every supported CCCL, with CUDA 12.9 and Clang, and under sanitizers
     if: github.event_name != 'push'
     runs-on: ubuntu-24.04
     container: nvidia/cuda:13.0.1-devel-ubuntu24.04
-    timeout-minutes: 120
+    timeout-minutes: 300
     steps:
       - uses: actions/checkout@v5
+      # scripts/test installs CUDA 12.9 with it.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: scripts/test --all
       - run: scripts/lint --all
 

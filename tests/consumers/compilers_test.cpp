@@ -57,5 +57,18 @@ TEST_F(Compilers, VariantsThatShareAProgramAreEachAsTheyWouldBeAlone) {
   EXPECT_EQ(built_in("empty", {policies[2]}).front().build.resources, variants[2].build.resources);
 }
 
+// tests/toolchains.cmake runs these beside the tests that it repeats, to show that its variables take effect.
+using OtherToolchain = Consumer;
+
+TEST_F(OtherToolchain, IsCuda12) {
+  EXPECT_THAT(primtune({"doctor"}).out,
+              ::testing::ContainsRegex("Toolkit +ok +12\\.9\\.(.|\n)*NVRTC +ok .*\nnvcc +ok "));
+}
+
+TEST_F(OtherToolchain, IsClang) {
+  write_file(path("host.cu"), "#ifndef __clang__\n#error the host compiler is not Clang\n#endif\n");
+  EXPECT_TRUE(exits(run({find_cuda().nvcc, "-c", "host.cu"}), 0));
+}
+
 } // namespace
 } // namespace primtune::testing
