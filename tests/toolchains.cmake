@@ -1,7 +1,7 @@
 # `scripts/test --all` repeats these tests with CUDA 12.9, and with Clang as nvcc's host compiler. Between them they build
 # every adapter and native kernel as a user does, with warnings as errors. A test that names a CCCL brings its own.
 set(with_each_toolchain
-  "Compilers.*" "Switches.Strict*" "Flags.*"
+  "Compilers.*" "Flags.*"
   "Cccl/Selection.RowsReach*/3_0" "Cccl/ExtendedSelection.RowsReach*/3_0"
   "Cccl/DropIn.*/3_0" "Cccl/ClassesOnEachCccl.*/3_0"
   "Cccl/NativeReductions.*/3_0" "Cccl/NativeSorts.TakeEvery*/3_0"
@@ -24,7 +24,9 @@ set(cuda_12 "${PROJECT_BINARY_DIR}/cuda-12.9")
 # This toolkit's own CCCL is 2.8, and its NVRTC compiles the variants.
 repeat_with(Cuda12 "CUDA_HOME=${cuda_12}" ${with_each_toolchain} "OtherToolchain.IsCuda12"
   "Cccl/Selection.*/2_8" "Cccl/ExtendedKernels.*/2_8" "Cccl/DropIn.*/2_8" "Cccl/ClassesOnEachCccl.*/2_8")
-repeat_with(Clang "NVCC_CCBIN=clang++-19" ${with_each_toolchain} "OtherToolchain.IsClang")
+# The further tests here take the toolkit's own CCCL to be 3.0.
+repeat_with(Clang "NVCC_CCBIN=clang++-19" ${with_each_toolchain} "OtherToolchain.IsClang"
+  "Switches.Strict*")
 
 add_test(NAME Cuda12.TheProgramBuilds
   COMMAND "${CMAKE_CTEST_COMMAND}" --build-and-test "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/with_cuda_12"

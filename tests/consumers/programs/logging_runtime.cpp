@@ -49,6 +49,12 @@ cudaError_t __cudaGetKernel(const void** handle, const void* kernel) { return an
 cudaError_t __cudaLaunchKernel(const void* kernel, dim3 /*grid*/, dim3 block) { return log_launch(kernel, block); }
 // NOLINTEND(bugprone-reserved-identifier)
 
+// CUDA 12's host code calls this one.
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 /*grid*/, dim3 block, void** /*arguments*/, size_t /*shared*/,
+                             cudaStream_t /*stream*/) {
+  return log_launch(kernel, block);
+}
+
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel, void** /*arguments*/) {
   if (config->numAttrs == 0) {
     return log_launch(kernel, config->blockDim);

@@ -148,6 +148,12 @@ cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 /*block*/, vo
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
+// CUDA 12's host code calls this one.
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 /*block*/, void** arguments, size_t /*shared*/,
+                             cudaStream_t stream) {
+  return launch_kernel(kernel, grid, arguments, stream);
+}
+
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel, void** arguments) {
   return launch_kernel(kernel, config->gridDim, arguments, config->stream);
 }
