@@ -9,11 +9,12 @@ import pytest
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "docs/examples"
 ROW_MARK = b"8primtune"  # in the mangled name of every kernel that was compiled with a row
-COMPILE = "primtune compile --only rle.i8.i32 --limit 1 --jobs 1 --json 2>/dev/null"
+COMPILE = "primtune compile --only rle.i8.i32 --limit 1 --jobs 1 --json"
 
 
 def statuses(printed):
-    return {variant["status"] for variant in json.loads(printed)["variants"]}
+    after_progress = printed[printed.index("{") :]
+    return {variant["status"] for variant in json.loads(after_progress)["variants"]}
 
 
 def test_the_program_remakes_its_headers_from_its_results(installed):
@@ -78,10 +79,7 @@ def test_cuda_13_from_wheels_compiles_and_links(install):
     assert f"with CUPTI in {wheels}/cu13/lib" in findings
 
 
-@pytest.mark.parametrize(
-    ("extras", "toolkit", "arch"),
-    [("[cu12]", "12.9", "sm_90"), ("[cu12]", "12.9", "sm_61"), ("[cu13]", "13.4", "sm_107")],
-)
+@pytest.mark.parametrize(("extras", "toolkit", "arch"), [("[cu12]", "12.9", "sm_90"), ("[cu13]", "13.4", "sm_107")])
 def test_nvrtc_from_wheels_compiles_for_what_it_knows(install, extras, toolkit, arch):
     environment = install(extras, f"cuda-toolkit=={toolkit}.*")
     printed = environment.shell(f'CUDA_HOME="$1" {COMPILE} --arch {arch}', environment.packages / "nvidia")

@@ -52,6 +52,7 @@ TEST(Architecture, EverySpellingGivesTheSame) {
 
 TEST(Architecture, UnknownOneNamesTheNearest) {
   EXPECT_THAT(error_of([] { parse_typed_arch("sm_91"); }), HasSubstr("'sm_91'; did you mean sm_90?"));
+  EXPECT_THAT(error_of([] { parse_typed_arch("6.1"); }), HasSubstr("sm_61 is too old"));
   EXPECT_THAT(error_of([] { parse_arch("sn_80"); }), HasSubstr("did you mean sm_80?"));
   for (const char* spelling :
        {"", "sm_", "-90", "9.0.0", "sm_9", "sm_900", "gfx9999", "gfxabc", "99999999999999999999999"}) {

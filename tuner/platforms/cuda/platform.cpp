@@ -48,6 +48,10 @@ std::vector<int> installed_numbers() {
 }
 
 void check_typed_sm(int number) {
+  if (number < familiar_numbers.front()) {
+    throw bad_input("{} is too old: the delays that primtune tunes need {} or later", sm_name(number),
+                    sm_name(familiar_numbers.front()));
+  }
   if (std::ranges::count(familiar_numbers, number) != 0) {
     return;
   }
