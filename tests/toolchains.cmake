@@ -24,14 +24,16 @@ set(cuda_12 "${PROJECT_BINARY_DIR}/cuda-12.9")
 # This toolkit's own CCCL is 2.8, and its NVRTC compiles the variants.
 repeat_with(Cuda12 "CUDA_HOME=${cuda_12}" ${with_each_toolchain} "OtherToolchain.IsCuda12"
   "Cccl/Selection.*/2_8" "Cccl/ExtendedKernels.*/2_8" "Cccl/DropIn.*/2_8" "Cccl/ClassesOnEachCccl.*/2_8")
-# The further tests here take the toolkit's own CCCL to be 3.0.
-repeat_with(Clang "NVCC_CCBIN=clang++-19" ${with_each_toolchain} "OtherToolchain.IsClang"
-  "Switches.Strict*")
+# The warning is about nvcc's own wrapper of an extended lambda. The last test takes the toolkit's CCCL to be 3.0.
+repeat_with(Clang "NVCC_APPEND_FLAGS=-ccbin=clang++-19 -Xcompiler=-Wno-deprecated-copy" ${with_each_toolchain}
+  "OtherToolchain.IsClang" "Switches.Strict*")
 
 add_test(NAME Cuda12.TheProgramBuilds
   COMMAND "${CMAKE_CTEST_COMMAND}" --build-and-test "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/with_cuda_12"
     --build-generator "${CMAKE_GENERATOR}" --build-noclean --build-target primtune
-    --build-options -DPRIMTUNE_BUILD_TESTS=OFF -DPRIMTUNE_WERROR=ON -DCMAKE_BUILD_TYPE=None "-DCUDAToolkit_ROOT=${cuda_12}"
+    --build-options -DPRIMTUNE_BUILD_TESTS=OFF -DPRIMTUNE_WERROR=ON -DCMAKE_BUILD_TYPE=None
+      "-DCUDAToolkit_ROOT=${cuda_12}"
     --test-command env "CUDA_HOME=${cuda_12}" ./primtune doctor --cache cache)
-set_tests_properties(Cuda12.TheProgramBuilds PROPERTIES LABELS exhaustive TIMEOUT 1800 ENVIRONMENT CMAKE_BUILD_PARALLEL_LEVEL=1
-  PASS_REGULAR_EXPRESSION "nvcc +ok.*Recording +ok")
+# Without a GPU, doctor's status is 3.
+set_tests_properties(Cuda12.TheProgramBuilds PROPERTIES LABELS exhaustive TIMEOUT 1800
+  ENVIRONMENT CMAKE_BUILD_PARALLEL_LEVEL=1 PASS_REGULAR_EXPRESSION "nvcc +ok.*Recording +ok")
