@@ -59,13 +59,11 @@ void check_cuda(CUresult status, const char* call, std::source_location where) {
   if (status == CUDA_SUCCESS) {
     return;
   }
-  // What a driver says of code that is too new for it. The first is the runtime's cudaErrorInsufficientDriver.
-  constexpr std::array<int, 6> signs_of_an_old_driver{35,
-                                                      CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER,
-                                                      CUDA_ERROR_INVALID_IMAGE,
-                                                      CUDA_ERROR_NO_BINARY_FOR_GPU,
-                                                      CUDA_ERROR_UNSUPPORTED_PTX_VERSION,
-                                                      CUDA_ERROR_INVALID_SOURCE};
+  // What a driver says of code that is too new for it, and what the runtime says of such a driver.
+  constexpr int insufficient_driver = 35;
+  constexpr std::array<int, 5> signs_of_an_old_driver{CUDA_ERROR_INVALID_IMAGE, CUDA_ERROR_NO_BINARY_FOR_GPU,
+                                                      CUDA_ERROR_UNSUPPORTED_PTX_VERSION, CUDA_ERROR_INVALID_SOURCE,
+                                                      insufficient_driver};
   if (std::ranges::count(signs_of_an_old_driver, static_cast<int>(status)) != 0) {
     require_driver_for_toolkit();
   }
