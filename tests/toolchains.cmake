@@ -1,13 +1,13 @@
 # `scripts/test --all` repeats these tests with CUDA 12.9, and with Clang as nvcc's host compiler. Between them they build
 # every adapter and native kernel as a user does, with warnings as errors. A test that names a CCCL brings its own.
 set(with_each_toolchain
-  "Compilers.*" "Flags.*"
+  "Compilers.*" "Flags.*" "OtherToolchain.TakesShippedRows"
   "Cccl/Selection.RowsReach*/3_0" "Cccl/ExtendedSelection.RowsReach*/3_0"
   "Cccl/DropIn.*/3_0" "Cccl/ClassesOnEachCccl.*/3_0"
   "Cccl/NativeReductions.*/3_0" "Cccl/NativeSorts.TakeEvery*/3_0"
   "Cccl/NativeSelections.*/3_0" "Cccl/NativeScansByKey.*/3_0" "Cccl/Repeatable.*/3_0"
   "RealBuilds.ABuildForAnother*" "RealBuilds.ATunedAndAStockObject*" "RealBuilds.RelocatableDeviceCode*"
-  "InspectBuilds.AnObject*" "UserTypes.TheirRowsReach*" "Verify.AMistranscribed*" "Package.TheExample*"
+  "InspectBuilds.AnObject*" "UserTypes.TheirRowsReach*" "Package.TheExample*"
   "Optimize.GivesTheHotCall*")
 
 function(repeat_with name variable)
@@ -24,9 +24,9 @@ set(cuda_12 "${PROJECT_BINARY_DIR}/cuda-12.9")
 # This toolkit's own CCCL is 2.8, and its NVRTC compiles the variants.
 repeat_with(Cuda12 "CUDA_HOME=${cuda_12}" ${with_each_toolchain} "OtherToolchain.IsCuda12"
   "Cccl/Selection.*/2_8" "Cccl/ExtendedKernels.*/2_8" "Cccl/DropIn.*/2_8" "Cccl/ClassesOnEachCccl.*/2_8")
-# The warning is about nvcc's own wrapper of an extended lambda. The last test takes the toolkit's CCCL to be 3.0.
+# The warning is about nvcc's own wrapper of an extended lambda. The last two tests count on CUDA 13's CCCL.
 repeat_with(Clang "NVCC_APPEND_FLAGS=-ccbin=clang++-19 -Xcompiler=-Wno-deprecated-copy" ${with_each_toolchain}
-  "OtherToolchain.IsClang" "Switches.Strict*")
+  "OtherToolchain.IsClang" "Switches.Strict*" "Verify.AMistranscribed*")
 
 add_test(NAME Cuda12.TheProgramBuilds
   COMMAND "${CMAKE_CTEST_COMMAND}" --build-and-test "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/with_cuda_12"

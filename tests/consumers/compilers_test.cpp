@@ -57,12 +57,19 @@ TEST_F(Compilers, VariantsThatShareAProgramAreEachAsTheyWouldBeAlone) {
   EXPECT_EQ(built_in("empty", {policies[2]}).front().build.resources, variants[2].build.resources);
 }
 
-// tests/toolchains.cmake runs these beside the tests that it repeats, to show that its variables take effect.
+// tests/toolchains.cmake alone runs these. The two that name a toolchain show that its variables take effect.
 using OtherToolchain = Consumer;
 
 TEST_F(OtherToolchain, IsCuda12) {
   EXPECT_THAT(primtune({"doctor"}).out,
               ::testing::ContainsRegex("Toolkit +ok +12\\.9\\.(.|\n)*NVRTC +ok .*\nnvcc +ok "));
+}
+
+TEST_F(OtherToolchain, TakesShippedRows) {
+  const Ran ran = primtune({"verify", "--no-gpu", "--only", "scan.i8.sum", "--only", "rle.i8.i32", "--only",
+                            "rbk.i32.f32.sum", "--", "-arch=sm_90", "-I", source_path("generated")});
+  EXPECT_TRUE(exits(ran, 0));
+  EXPECT_THAT(ran.out, ::testing::ContainsRegex("rle.i8.i32 +offset32 +sm_90 +yes"));
 }
 
 TEST_F(OtherToolchain, IsClang) {
