@@ -16,6 +16,8 @@ fi
 # Before release 22, clang-tidy spends three quarters of its time in the system's headers.
 # shellcheck disable=SC2034 # it is for other scripts
 lint_packages=(clang-22 clang-format-19 clang-tidy-22 shellcheck "${python_packages[@]}")
+# shellcheck disable=SC2034
+python_linters=(ruff==0.17.5 mypy==2.4.1)
 
 say() {
   printf '%s: %s\n' "${0##*/}" "$*" >&2
