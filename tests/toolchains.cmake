@@ -1,5 +1,5 @@
-# `scripts/test --all` repeats these tests with CUDA 12.9, and with Clang as nvcc's host compiler. Between them they build
-# every adapter and native kernel as a user does, with warnings as errors. A test that names a CCCL brings its own.
+# `scripts/test --all` repeats these tests with CUDA 12.9, and with Clang as nvcc's host compiler. Between them they
+# build every adapter and native kernel as a user does, with warnings as errors. One that names a CCCL brings its own.
 set(with_each_toolchain
   "Compilers.*" "Flags.*" "OtherToolchain.TakesShippedRows"
   "Cccl/Selection.RowsReach*/3_0" "Cccl/ExtendedSelection.RowsReach*/3_0"

@@ -9,7 +9,8 @@ find_package(CLI11 REQUIRED)
 # Either platform is enough, and `generate` and `show` need neither.
 # A wheel is built with the headers that pyproject.toml asks for, so that it is the same with or without a toolkit.
 if(SKBUILD)
-  find_path(WHEELS_PREFIX include/crt/host_defines.h PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES nvidia/cu13 NO_DEFAULT_PATH)
+  find_path(WHEELS_PREFIX include/crt/host_defines.h
+    PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES nvidia/cu13 NO_DEFAULT_PATH)
 endif()
 if(WHEELS_PREFIX)
   set(CUDAToolkit_FOUND TRUE)
