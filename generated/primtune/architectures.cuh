@@ -5,9 +5,9 @@
 #include "detail/build.cuh"
 
 #ifdef PRIMTUNE_REPEATABLE
-#define PRIMTUNE_ROWS_DIGEST "e0be5c074c96bb36_repeatable_native"
+#define PRIMTUNE_ROWS_DIGEST "772c8e7979f652a8_repeatable_native"
 #elif defined(PRIMTUNE_NATIVE)
-#define PRIMTUNE_ROWS_DIGEST "e0be5c074c96bb36_native"
+#define PRIMTUNE_ROWS_DIGEST "772c8e7979f652a8_native"
 #else
 #define PRIMTUNE_ROWS_DIGEST "bb51b7c299419833"
 #endif

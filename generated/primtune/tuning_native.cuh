@@ -4722,7 +4722,7 @@ namespace primtune::native::scan_by_key {
 template <class Key, class Value, class Op, class Form, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.392x stock, worst cell 0.977x at 2^24/16+gather
+// CCCL 3.0, NVIDIA H200: 1.398x stock, worst cell 0.977x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4750,7 +4750,7 @@ template <> struct sm90_tuning<any32, any32, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.112x stock, worst cell 0.994x at 6291456/16+gather
+// CCCL 3.0, NVIDIA H200: 1.113x stock, worst cell 0.994x at 6291456/16+gather
 template <> struct sm90_tuning<any32, any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5489,7 +5489,7 @@ namespace primtune::native::segmented_reduce {
 template <class T, class Op, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.817x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.0, NVIDIA H200: 3.806x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any128, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5521,7 +5521,7 @@ template <> struct sm90_tuning<any128, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.894x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.0, NVIDIA H200: 3.902x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5553,7 +5553,7 @@ template <> struct sm90_tuning<any16, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 4.166x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.0, NVIDIA H200: 4.126x stock, worst cell 0.997x at 2^24/about:1024+loop
 template <> struct sm90_tuning<any256, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5649,7 +5649,7 @@ template <> struct sm90_tuning<any64, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 4.040x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.0, NVIDIA H200: 4.026x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any8, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5681,24 +5681,35 @@ template <> struct sm90_tuning<any8, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 4.710x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H200: 4.975x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, sum, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
   };
   struct native_2 {
-    static constexpr int from = 20694;
-    static constexpr int threads = 128;
-    static constexpr int piece = 13;
+    static constexpr int from = 1024;
+    static constexpr int threads = 256;
+    static constexpr int piece = 9;
     static constexpr int loads = 16;
     static constexpr int depth = 1;
-    static constexpr int warps = 40;
-    static constexpr int blocks = 1024;
-    static constexpr int helpers = 256;
-    static constexpr int part = 4096;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 128;
+    static constexpr int part = 16384;
   };
   struct native_3 {
-    static constexpr int from = 83870;
+    static constexpr int from = 131136;
+    static constexpr int threads = 128;
+    static constexpr int piece = 17;
+    static constexpr int loads = 16;
+    static constexpr int depth = 4;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  struct native_4 {
+    static constexpr int from = 4194351;
     static constexpr int threads = 128;
     static constexpr int piece = 13;
     static constexpr int loads = 16;
@@ -5708,31 +5719,42 @@ template <> struct sm90_tuning<bf16, sum, offset32> {
     static constexpr int helpers = 512;
     static constexpr int part = 16384;
   };
-  using classes = detail::rows<stock_1, native_2, native_3>;
+  using classes = detail::rows<stock_1, native_2, native_3, native_4>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 6.855x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H200: 12.249x stock, worst cell 0.868x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<bf16, sum, offset64> {
-  struct stock_1 {
+  struct native_1 {
     static constexpr int from = 0;
-  };
-  struct native_2 {
-    static constexpr int from = 4079;
-    static constexpr int threads = 128;
-    static constexpr int piece = 13;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
     static constexpr int loads = 16;
-    static constexpr int depth = 1;
+    static constexpr int depth = 0;
     static constexpr int warps = 40;
-    static constexpr int blocks = 1024;
-    static constexpr int helpers = 256;
-    static constexpr int part = 4096;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  struct stock_2 {
+    static constexpr int from = 957;
   };
   struct native_3 {
-    static constexpr int from = 83870;
+    static constexpr int from = 1024;
+    static constexpr int threads = 256;
+    static constexpr int piece = 9;
+    static constexpr int loads = 16;
+    static constexpr int depth = 1;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 128;
+    static constexpr int part = 16384;
+  };
+  struct native_4 {
+    static constexpr int from = 131136;
     static constexpr int threads = 128;
-    static constexpr int piece = 13;
+    static constexpr int piece = 17;
     static constexpr int loads = 16;
     static constexpr int depth = 4;
     static constexpr int warps = 48;
@@ -5740,49 +5762,71 @@ template <> struct sm90_tuning<bf16, sum, offset64> {
     static constexpr int helpers = 512;
     static constexpr int part = 16384;
   };
-  using classes = detail::rows<stock_1, native_2, native_3>;
+  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.906x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H200: 5.560x stock, worst cell 0.860x at 2^8/about:1024
 template <> struct sm90_tuning<f32, argmax, offset32> {
-  struct stock_1 {
+  struct native_1 {
     static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
+    static constexpr int loads = 16;
+    static constexpr int depth = 0;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
   };
-  struct native_2 {
-    static constexpr int from = 8149;
+  struct stock_2 {
+    static constexpr int from = 252;
+  };
+  struct native_3 {
+    static constexpr int from = 5447;
     static constexpr int threads = 256;
     static constexpr int piece = 11;
-    static constexpr int loads = 12;
+    static constexpr int loads = 16;
     static constexpr int depth = 2;
-    static constexpr int warps = 40;
+    static constexpr int warps = 32;
     static constexpr int blocks = 1024;
     static constexpr int helpers = 256;
     static constexpr int part = 8192;
   };
-  using classes = detail::rows<stock_1, native_2>;
+  using classes = detail::rows<native_1, stock_2, native_3>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.878x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H200: 5.520x stock, worst cell 0.858x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, argmax, offset64> {
-  struct stock_1 {
+  struct native_1 {
     static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
+    static constexpr int loads = 16;
+    static constexpr int depth = 0;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
   };
-  struct native_2 {
-    static constexpr int from = 8149;
+  struct stock_2 {
+    static constexpr int from = 252;
+  };
+  struct native_3 {
+    static constexpr int from = 5447;
     static constexpr int threads = 256;
     static constexpr int piece = 11;
-    static constexpr int loads = 12;
+    static constexpr int loads = 16;
     static constexpr int depth = 2;
-    static constexpr int warps = 40;
+    static constexpr int warps = 32;
     static constexpr int blocks = 1024;
     static constexpr int helpers = 256;
     static constexpr int part = 8192;
   };
-  using classes = detail::rows<stock_1, native_2>;
+  using classes = detail::rows<native_1, stock_2, native_3>;
 };
 #endif
 
@@ -5982,6 +6026,156 @@ template <> struct sm90_tuning<f64, sum, offset64> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 5.190x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<i32, sum, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 4085;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 12;
+    static constexpr int depth = 4;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 128;
+    static constexpr int part = 8192;
+  };
+  struct native_3 {
+    static constexpr int from = 131136;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 12;
+    static constexpr int depth = 2;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  struct native_4 {
+    static constexpr int from = 523776;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 12;
+    static constexpr int depth = 4;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 128;
+    static constexpr int part = 8192;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 4.278x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<i32, sum, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 8149;
+    static constexpr int threads = 256;
+    static constexpr int piece = 13;
+    static constexpr int loads = 8;
+    static constexpr int depth = 2;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 128;
+    static constexpr int part = 8192;
+  };
+  struct native_3 {
+    static constexpr int from = 83870;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 16;
+    static constexpr int depth = 4;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  struct native_4 {
+    static constexpr int from = 523776;
+    static constexpr int threads = 256;
+    static constexpr int piece = 13;
+    static constexpr int loads = 8;
+    static constexpr int depth = 2;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 128;
+    static constexpr int part = 8192;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 3.434x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<i64, sum, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 4085;
+    static constexpr int threads = 256;
+    static constexpr int piece = 13;
+    static constexpr int loads = 16;
+    static constexpr int depth = 1;
+    static constexpr int warps = 32;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 256;
+    static constexpr int part = 8192;
+  };
+  struct native_3 {
+    static constexpr int from = 524396;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 16;
+    static constexpr int depth = 4;
+    static constexpr int warps = 32;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 3.511x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<i64, sum, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 4085;
+    static constexpr int threads = 256;
+    static constexpr int piece = 13;
+    static constexpr int loads = 16;
+    static constexpr int depth = 1;
+    static constexpr int warps = 32;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 256;
+    static constexpr int part = 8192;
+  };
+  struct native_3 {
+    static constexpr int from = 524396;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 16;
+    static constexpr int depth = 4;
+    static constexpr int warps = 32;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
 template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
 
 } // namespace primtune::native::segmented_reduce
@@ -5991,7 +6185,594 @@ namespace primtune::native::segmented_sort {
 template <class Key, class Value, class Order, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 47.953x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H200: 17.425x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<bf16, i64, ascending, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 384;
+    static constexpr int items = 6;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 256;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 10;
+    static constexpr int blocks = 4;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 64;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 17.389x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<bf16, i64, ascending, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 384;
+    static constexpr int items = 6;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 256;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 10;
+    static constexpr int blocks = 4;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 64;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 17.701x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<bf16, i64, descending, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 384;
+    static constexpr int items = 6;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 256;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 10;
+    static constexpr int blocks = 4;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 64;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 17.720x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<bf16, i64, descending, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 384;
+    static constexpr int items = 6;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 256;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 10;
+    static constexpr int blocks = 4;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 64;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 48.929x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<f32, i32, ascending, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 65536;
+    static constexpr int threads = 384;
+    static constexpr int items = 6;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 384;
+    static constexpr int items = 10;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 48.886x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<f32, i32, ascending, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 65536;
+    static constexpr int threads = 384;
+    static constexpr int items = 6;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 384;
+    static constexpr int items = 10;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 49.275x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<f32, i32, descending, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 65536;
+    static constexpr int threads = 384;
+    static constexpr int items = 6;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 384;
+    static constexpr int items = 10;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 49.276x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<f32, i32, descending, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 65536;
+    static constexpr int threads = 384;
+    static constexpr int items = 6;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 384;
+    static constexpr int items = 10;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 35.390x stock, worst cell 0.976x at 2^16/about:1024+by_size
+template <> struct sm90_tuning<f32, i64, ascending, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 65536;
+    static constexpr int threads = 384;
+    static constexpr int items = 6;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 35.028x stock, worst cell 0.984x at 2^16/about:1024+by_size
+template <> struct sm90_tuning<f32, i64, ascending, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 65536;
+    static constexpr int threads = 256;
+    static constexpr int items = 6;
+    static constexpr int blocks = 1;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 512;
+    static constexpr int items = 6;
+    static constexpr int blocks = 2;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_4 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 35.559x stock, worst cell 0.988x at 2^16/about:1024+by_size
+template <> struct sm90_tuning<f32, i64, descending, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 65536;
+    static constexpr int threads = 384;
+    static constexpr int items = 6;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 23.417x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<f32, i64, descending, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 512;
+    static constexpr int items = 6;
+    static constexpr int blocks = 2;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 45.430x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<i32, i32, ascending, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 65536;
+    static constexpr int threads = 512;
+    static constexpr int items = 6;
+    static constexpr int blocks = 2;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 20;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 45.528x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<i32, i32, ascending, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 65536;
+    static constexpr int threads = 512;
+    static constexpr int items = 6;
+    static constexpr int blocks = 2;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 20;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 45.864x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<i32, i32, descending, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 65536;
+    static constexpr int threads = 512;
+    static constexpr int items = 6;
+    static constexpr int blocks = 2;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 20;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 45.776x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<i32, i32, descending, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 65536;
+    static constexpr int threads = 512;
+    static constexpr int items = 6;
+    static constexpr int blocks = 2;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 20;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 47.262x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<i64, i32, ascending, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 65536;
+    static constexpr int threads = 512;
+    static constexpr int items = 6;
+    static constexpr int blocks = 2;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 47.360x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<i64, i32, ascending, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 65536;
+    static constexpr int threads = 512;
+    static constexpr int items = 6;
+    static constexpr int blocks = 2;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 45.784x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<i64, i32, descending, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 65536;
+    static constexpr int threads = 384;
+    static constexpr int items = 6;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_4 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 14;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 45.715x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<i64, i32, descending, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 65536;
+    static constexpr int threads = 384;
+    static constexpr int items = 6;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_4 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 14;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H200: 48.065x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i64, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -6028,7 +6809,7 @@ template <> struct sm90_tuning<i64, i64, ascending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 47.882x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H200: 48.108x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i64, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -6065,7 +6846,7 @@ template <> struct sm90_tuning<i64, i64, ascending, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 46.095x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H200: 46.160x stock, worst cell 0.986x at 2^14/parts:8+by_size
 template <> struct sm90_tuning<i64, i64, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -6102,7 +6883,7 @@ template <> struct sm90_tuning<i64, i64, descending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 46.233x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H200: 46.144x stock, worst cell 0.989x at 2^14/parts:8+by_size
 template <> struct sm90_tuning<i64, i64, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
