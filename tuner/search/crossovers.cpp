@@ -36,6 +36,35 @@ std::set<std::uint64_t> common_values(const std::vector<TimedCandidate>& candida
   return values;
 }
 
+// Between two values, and without them.
+struct Gap {
+  std::uint64_t after = 0;
+  std::uint64_t before = 0;
+};
+
+// Some kinds of cell are timed at few values, so a loss in one may reach from the last of its kind to the next.
+Gap gap_around(const Cell& slow, const Comparison& comparison, const RunTimeValue& by) {
+  std::set<std::uint64_t> timed;
+  for (const CellComparison& each : comparison.cells) {
+    if (each.cell.shape() == slow.shape() && each.cell.condition == slow.condition) {
+      timed.insert(by.of(each.cell));
+    }
+  }
+  const auto place = timed.find(by.of(slow));
+  return {place == timed.begin() ? 0 : *std::prev(place),
+          std::next(place) == timed.end() ? 2 * *place : *std::next(place)};
+}
+
+std::vector<Gap> unsafe_gaps(const Comparison& comparison, const ClassRules& rules) {
+  std::vector<Gap> gaps;
+  for (const CellComparison& each : comparison.cells) {
+    if (is_too_slow(each, rules.max_regression)) {
+      gaps.push_back(gap_around(each.cell, comparison, rules.by));
+    }
+  }
+  return gaps;
+}
+
 // What a kernel does from one common size up to the next.
 struct Stretch {
   double weighted_logs = 0;
@@ -97,6 +126,11 @@ private:
       if (uses_up_the_limit(cell, rules.max_regression, rules.share_of_limit)) {
         stretches[place].is_slow = true;
         stretches[place - (is_common && place > 0 ? 1 : 0)].is_slow = true;
+        // Every shape is timed at a count of items, but any other value has only the shape that happens to give it.
+        const Gap gap = rules.by.name == item_count().name ? Gap{} : gap_around(cell.cell, comparison, rules.by);
+        for (std::size_t i = 0; i < sizes_.size(); ++i) {
+          stretches[i].is_slow |= gap.after <= sizes_[i] && sizes_[i] < gap.before;
+        }
       }
     }
     return stretches;
@@ -128,32 +162,6 @@ private:
   std::vector<std::vector<Stretch>> stretches_;
   double total_weight_ = 0;
 };
-
-// Between two values, and without them.
-struct Gap {
-  std::uint64_t after = 0;
-  std::uint64_t before = 0;
-};
-
-// Some kinds of cell are timed at few sizes, so a loss in one may reach from the last of its kind to the next.
-std::vector<Gap> unsafe_gaps(const Comparison& comparison, const ClassRules& rules) {
-  std::vector<Gap> gaps;
-  for (const CellComparison& slow : comparison.cells) {
-    if (!is_too_slow(slow, rules.max_regression)) {
-      continue;
-    }
-    std::set<std::uint64_t> timed;
-    for (const CellComparison& each : comparison.cells) {
-      if (each.cell.shape() == slow.cell.shape() && each.cell.condition == slow.cell.condition) {
-        timed.insert(rules.by.of(each.cell));
-      }
-    }
-    const auto place = timed.find(rules.by.of(slow.cell));
-    gaps.push_back({place == timed.begin() ? 0 : *std::prev(place),
-                    std::next(place) == timed.end() ? 2 * *place : *std::next(place)});
-  }
-  return gaps;
-}
 
 } // namespace
 
