@@ -15,7 +15,7 @@ protected:
     return nlohmann::json::parse(ran.out);
   }
 
-  [[nodiscard]] Ran hipcc(const Strings& flags) const {
+  [[nodiscard]] Ran hipcc(const Strings& flags, const std::string& program = "selection.hip") const {
     write_tree(path("own"), builder_->toolchain().sources);
     Strings command{"env", "HIP_PLATFORM=amd", "hipcc", "--offload-arch=gfx90a", "-std=c++17", "-Igenerated"};
     for (const std::string& root : builder_->toolchain().driver_roots) {
@@ -23,7 +23,7 @@ protected:
     }
     return run(
         command + flags +
-        Strings{"-Iown", "-iquoteown/rocprim", "-c", "-o", "out.o", source_path("tests/amd/programs/selection.hip")});
+        Strings{"-Iown", "-iquoteown/rocprim", "-c", "-o", "out.o", source_path("tests/amd/programs/" + program)});
   }
 };
 
@@ -41,9 +41,10 @@ TEST_P(Commands, CompileReportsResourcesAndPrunesABlockAboveTheBound) {
 }
 
 TEST_P(Commands, TuneEndsInARowThatVerifyReadsBackFromTheCodeObject) {
-  const Strings others =
-      is_of_rocm_5() ? Strings{"--set", "carry_items=2"}
-                     : split("--set load=direct --set value_load=direct --set scan=using_warp_scan --set tiles=1", ' ');
+  const Strings others = is_of_rocm_5()
+                             ? Strings{"--set", "carry_items=2"}
+                             : split("--set load=direct --set value_load=direct --set scan=using_warp_scan", ' ') +
+                                   (has_tiles() ? Strings{"--set", "tiles=1"} : Strings{});
   const Ran tuned = fake(choosing(split("--only rle.i32.i32 --set threads=192 --set items=3,19", ' ') + others),
                          R"({"arch": 2314, "real_compilers": true})");
   ASSERT_TRUE(exits(tuned, 0));
@@ -106,6 +107,56 @@ TEST_P(Commands, AnotherVersionOfRocprimKeepsStockAndSaysSoOnce) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Rocprim, Commands, ::testing::ValuesIn(rocprim_directories()), rocprim_test_name);
+
+// Only ROCm 6.4 and 7.2 run these, since they come with hipCUB and rocThrust.
+class RealLibraries : public Commands {};
+
+TEST_P(RealLibraries, TheirCallsTakeRows) {
+  std::vector rows{row("scan.i32.sum", "inclusive"), row("scan.i64.sum", "exclusive"), row("scan.f32.sum", "inclusive"),
+                   row("rbk.i32.f32.sum"), row("rle.i16.i32")};
+  // A row's symbol holds only its policy, so no two may have the same.
+  const Strings threads{"64", "128", "192", "256", "320"};
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    rows[i].values.replace(0, 3, threads[i]);
+  }
+  generate(rows);
+  ASSERT_TRUE(exits(hipcc({"-O0", "--cuda-host-only"}, "real_libraries.hip"), 0));
+  const std::string object = read_file(path("out.o"));
+  for (const MadeUpRow& each : rows) {
+    EXPECT_GT(occurrences(object, each.signature(gfx90a)), 0) << each.workload;
+  }
+  // The ABI tag, which keeps hipCUB's functions apart from those of an untuned translation unit.
+  EXPECT_GT(occurrences(object, "10DeviceScanB"), 0);
+}
+
+// It would accumulate in an int, unlike the kernel that was measured.
+TEST_P(RealLibraries, AScanThatWidensKeepsStock) {
+  const MadeUpRow narrow = row("scan.i8.sum", "inclusive");
+  generate({narrow});
+  ASSERT_TRUE(exits(hipcc({"-O0", "--cuda-host-only", "-DNARROW"}, "real_libraries.hip"), 0));
+  const bool widens = builder_->series() >= 400;
+  EXPECT_EQ(occurrences(read_file(path("out.o")), narrow.signature(gfx90a)) == 0, widens);
+}
+
+TEST_P(RealLibraries, Gfx950NeedsARocprimThatKnowsIt) {
+  const Ran ran = primtune(split("compile --arch gfx950 --only rbk.f16.bf16.max --limit 1", ' '));
+  const bool knows_it = builder_->series() >= 400;
+  EXPECT_TRUE(exits(ran, knows_it ? 0 : 3));
+  EXPECT_THAT(knows_it ? ran.out : ran.err, HasSubstr(knows_it ? "compiled" : "is older than gfx950"));
+}
+
+TEST_P(RealLibraries, ACheckoutNeedsNoVersionHeader) {
+  fs::create_directories(path("checkout/rocprim/include"));
+  fs::copy("/usr/include/rocprim", path("checkout/rocprim/include/rocprim"), fs::copy_options::recursive);
+  ASSERT_TRUE(fs::remove(path("checkout/rocprim/include/rocprim/rocprim_version.hpp")));
+  write_file(path("checkout/CMakeLists.txt"),
+             fmt::format("set(VERSION_STRING \"{}\")\n", builder_->toolchain().library.name()));
+  EXPECT_TRUE(exits(primtune(split("compile --arch gfx90a --only scan.i32.sum --limit 1 --rocprim checkout", ' ')), 0));
+  generate({row("scan.i32.sum", "inclusive")});
+  EXPECT_TRUE(exits(primtune({"verify", "--no-gpu", "--rocprim", "checkout"}), 0));
+}
+
+INSTANTIATE_TEST_SUITE_P(Later, RealLibraries, ::testing::Values(""), rocprim_test_name);
 
 } // namespace
 } // namespace primtune::testing

@@ -39,7 +39,7 @@ TEST_F(Environment, WhatIsMissingIsNamedWithItsRemedy) {
 }
 
 TEST_F(Environment, AnUnknownGenerationIsRefusedByName) {
-  for (const std::string version : {"4.0.0", "2.13.1", "2.10.9"}) {
+  for (const std::string version : {"4.0.0", "4.1.0", "4.3.0", "2.13.1", "2.10.9"}) {
     write_tree(path("checkout"), {{"CMakeLists.txt", "set(VERSION_STRING \"" + version + "\")\n"},
                                   {"rocprim/include/rocprim/device/device_scan.hpp", ""}});
     expect_refusal(program_ + Strings{"list", "--arch", "gfx90a", "--rocprim", "checkout"}, 3,
@@ -54,6 +54,13 @@ TEST_F(Environment, ARocprimThatIsOlderThanTheTargetIsNamed) {
                                 {"rocprim/include/rocprim/device/device_scan.hpp", ""},
                                 {"rocprim/include/rocprim/config.hpp", "#if __gfx1030__\n#endif\n"}});
   expect_refusal(program_ + compile_one("gfx1032") + Strings{"--rocprim", "checkout"}, 3, "is older than gfx1032");
+}
+
+TEST_F(Environment, ATargetThatRocprim4HasNoLayoutForIsRefused) {
+  write_tree(path("checkout"), {{"CMakeLists.txt", "set(VERSION_STRING \"4.2.0\")\n"},
+                                {"rocprim/include/rocprim/device/device_scan.hpp", ""},
+                                {"rocprim/include/rocprim/config.hpp", "#if __gfx90a__\n#endif\n"}});
+  expect_refusal(program_ + compile_one("gfx909") + Strings{"--rocprim", "checkout"}, 3, "does not support gfx909");
 }
 
 TEST_F(Environment, EitherPlatformWorksWithoutTheOther) {

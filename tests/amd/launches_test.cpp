@@ -22,11 +22,11 @@ void expect_same_arguments(const Step& ours, const RecordedLaunch& theirs) {
   ASSERT_EQ(ours.arguments.size(), theirs.arguments.size());
   for (std::size_t i = 0; i < ours.arguments.size(); ++i) {
     std::vector<std::byte> bytes = theirs.arguments[i];
-    if (bytes.size() == 16 && ours.kernel.find("constant_iterator") != std::string::npos) {
-      std::fill_n(bytes.begin() + 4, 4, std::byte{0}); // its padding
+    ASSERT_EQ(ours.arguments[i].bytes().size(), bytes.size()) << "argument " << i;
+    for (std::size_t at = 0; at < bytes.size(); ++at) {
+      bytes[at] = ours.arguments[i].is_read(at) ? bytes[at] : std::byte{0};
     }
-    EXPECT_EQ(ours.arguments[i].bytes(), ours.arguments[i].is_read() ? bytes : std::vector<std::byte>(bytes.size()))
-        << "argument " << i;
+    EXPECT_EQ(ours.arguments[i].bytes(), bytes) << "argument " << i;
   }
 }
 
@@ -48,12 +48,13 @@ protected:
     return bytes;
   }
 
-  static Operands operands_for(const Layout& layout, std::uint64_t items) {
+  static Operands operands_for(const Layout& layout, std::uint64_t items, Arch arch) {
     return {layout,
             64,
             items,
             {made_up_address(0), made_up_address(1), made_up_address(2), made_up_address(3), made_up_address(4)},
-            made_up_address(5)};
+            made_up_address(5),
+            arch};
   }
 
   static void expect_same_call(const Build& library, std::size_t index, const Program& program,
@@ -64,7 +65,10 @@ protected:
     if (!plan.zeroed.empty()) {
       // rocPRIM writes that zero with a kernel of another operation.
       ASSERT_EQ(launches.size(), 1);
-      EXPECT_THAT(launches.front().arguments, ::testing::Contains(KernelArgument(plan.zeroed.data()).bytes()));
+      const KernelArgument count(plan.zeroed.data());
+      EXPECT_TRUE(std::ranges::any_of(launches.front().arguments, [&](const std::vector<std::byte>& argument) {
+        return !std::ranges::search(argument, count.bytes()).empty();
+      }));
       return;
     }
     ASSERT_EQ(plan.steps.size(), launches.size());
@@ -87,9 +91,12 @@ protected:
       rows.push_back(row(name, calls.back().form.name));
     }
     generate(rows);
-    const Build library = builder_->consumer(calls, {.header_directory = path("generated"), .user_flags = flags});
+    const Strings with_gpus{"--offload-arch=" + arch_.name(), "-std=c++17", "-include",
+                            source_path("tests/amd/programs/made_up_gpus.hpp")};
+    const Build library =
+        builder_->consumer(calls, {.header_directory = path("generated"), .user_flags = with_gpus + flags});
     ASSERT_TRUE(library.succeeded()) << library.log;
-    recording_hip() = {.kernels = read_code_objects(read_file(library.path))};
+    recording_hip() = {.device = arch_ == gfx90a ? 0 : 2, .kernels = read_code_objects(read_file(library.path))};
 
     for (std::size_t i = 0; i < calls.size(); ++i) {
       const Workload& workload = calls[i].workload;
@@ -101,7 +108,7 @@ protected:
       for (const std::uint64_t items :
            {0UL, 1UL, tile, tile + 1, 768 * tile, (768 * tile) + 1, 9'999'991UL, full_size}) {
         SCOPED_TRACE(fmt::format("{} with {} items", workload.name(), items));
-        expect_same_call(library, i, variant.program, operands_for(layout, items));
+        expect_same_call(library, i, variant.program, operands_for(layout, items, arch_));
       }
     }
     expect_stock_with_stocks_storage(library, calls.front().workload);
@@ -111,7 +118,7 @@ protected:
   // The made-up rows have smaller tiles than stock, and so need more.
   void expect_stock_with_stocks_storage(const Build& library, const Workload& workload) {
     const Layout layout = workload.layout();
-    const Operands operands = operands_for(layout, full_size);
+    const Operands operands = operands_for(layout, full_size, arch_);
     const LaunchPlan stock = plan_of(builder_->stock(workload).program, operands);
     EXPECT_GT(call_library(library, 0, operands, stock.storage_bytes), stock.storage_bytes);
     expect_launches_of(stock);
@@ -127,7 +134,7 @@ protected:
     Builder other({{build_path("primtune"), "--compile-worker"}, chosen_library(), path("cache"), 1},
                   {0x906, &rocm_platform()});
     const Layout layout = workload.layout();
-    const Operands operands = operands_for(layout, full_size);
+    const Operands operands = operands_for(layout, full_size, other.arch());
     const LaunchPlan stock = plan_of(other.stock(workload).program, operands);
     recording_hip().device = 1;
     EXPECT_EQ(call_library(library, 0, operands, stock.storage_bytes), stock.storage_bytes);
@@ -138,8 +145,7 @@ protected:
 // The sizes of the types decide how the look-back state and the carries are laid out.
 TEST_P(Launches, OfScanAreRocprims) {
   // No kernel runs, so none needs optimising. The other operations are built with the default flags.
-  expect_as_rocprim({"scan.i32.sum", "scan.i8.max", "scan.bf16.sum", "scan.i128.sum"},
-                    {"--offload-arch=gfx90a", "-std=c++17", "-O0"});
+  expect_as_rocprim({"scan.i32.sum", "scan.i8.max", "scan.bf16.sum", "scan.i128.sum", "scan.i64.min"}, {"-O0"});
 }
 
 TEST_P(Launches, OfReduceByKeyAreRocprims) {
@@ -162,7 +168,7 @@ TEST_P(Launches, AreHeldAgainstTheCodeObject) {
   EXPECT_EQ(bind_with([](KernelMetadata& /*kernel*/) {}), "");
   EXPECT_THAT(bind_with([](KernelMetadata& kernel) { kernel.largest_workgroup = 32; }),
               HasSubstr("launch bound of 32"));
-  EXPECT_THROW(bind_with([](KernelMetadata& kernel) { kernel.parameters[2].bytes = 4; }), Error);
+  EXPECT_THROW(bind_with([](KernelMetadata& kernel) { kernel.parameters.front().bytes = 4; }), Error);
   EXPECT_THROW(bind_with([](KernelMetadata& kernel) { kernel.parameters.pop_back(); }), Error);
 
   // As rocPRIM 3.3 compiles a kernel that is for another architecture.
@@ -172,6 +178,20 @@ TEST_P(Launches, AreHeldAgainstTheCodeObject) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Rocprim, Launches, ::testing::ValuesIn(rocprim_directories()), rocprim_test_name);
+
+// Only ROCm 7.2 runs these. Here its blocks take their numbers from a counter.
+class Gfx950 : public Launches {
+protected:
+  Gfx950() { arch_ = {0x950, &rocm_platform()}; }
+};
+
+TEST_P(Gfx950, ScanIsLaunchedAsByRocprim) { expect_as_rocprim({"scan.i8.max", "scan.i128.sum"}, {"-O0"}); }
+
+TEST_P(Gfx950, EncodeIsLaunchedAsByRocprim) { expect_as_rocprim({"rle.i16.i64"}); }
+
+TEST_P(Gfx950, ReduceByKeyIsLaunchedAsByRocprim) { expect_as_rocprim({"rbk.i32.f64.sum"}, {"-O0"}); }
+
+INSTANTIATE_TEST_SUITE_P(Rocm7, Gfx950, ::testing::Values(""), rocprim_test_name);
 
 } // namespace
 } // namespace primtune::testing

@@ -72,13 +72,6 @@ hipError_t hipGetDevice(int* device) {
   *device = primtune::testing::recording_hip().device;
   return hipSuccess;
 }
-
-hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
-  *properties = {};
-  properties->warpSize = 64;
-  std::ranges::copy(std::string_view(device == 0 ? "gfx90a:sramecc+:xnack-" : "gfx906"), &properties->gcnArchName[0]);
-  return hipSuccess;
-}
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-named-parameter,
 // readability-inconsistent-declaration-parameter-name)

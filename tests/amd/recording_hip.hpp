@@ -1,5 +1,5 @@
 // This program defines the part of HIP that rocPRIM's host code calls. A library that hipcc built finds these ahead of
-// the real ones, and so runs with no GPU.
+// the real ones, and so runs with no GPU. It must be built with programs/made_up_gpus.hpp.
 #pragma once
 
 #include "platforms/rocm/code_object.hpp"
@@ -14,7 +14,7 @@ struct RecordedLaunch {
 };
 
 struct RecordingHip {
-  int device = 0;                      // a gfx90a; device 1 is a gfx906, for which there are no rows
+  int device = 0;                      // one of those in programs/made_up_gpus.hpp
   std::vector<KernelMetadata> kernels; // they tell the sizes of the arguments
   std::vector<RecordedLaunch> launches;
 };

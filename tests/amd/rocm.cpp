@@ -4,7 +4,7 @@ namespace primtune::testing {
 
 void OnEachRocprim::SetUp() {
   builder_ = std::make_unique<Builder>(
-      BuildSettings{{build_path("primtune"), "--compile-worker"}, chosen_library(), path("cache"), 1}, gfx90a);
+      BuildSettings{{build_path("primtune"), "--compile-worker"}, chosen_library(), path("cache"), 1}, arch_);
 }
 
 std::optional<fs::path> OnEachRocprim::chosen_library() {
@@ -16,13 +16,15 @@ Strings OnEachRocprim::choosing(const Strings& words) {
 }
 
 MadeUpRow OnEachRocprim::row(const std::string& workload, const std::string& form) const {
-  const std::string keyed = is_of_rocm_5() ? "192 7 3" : "192 7 direct warp_transpose reduce_then_scan 3";
+  const std::string keyed =
+      is_of_rocm_5() ? "192 7 3"
+                     : fmt::format("192 7 direct warp_transpose reduce_then_scan{}", has_tiles() ? " 3" : "");
   return {workload, form, workload.starts_with("scan") ? "128 5 warp_transpose direct reduce_then_scan" : keyed,
           family()};
 }
 
 void OnEachRocprim::generate(const std::vector<MadeUpRow>& rows) const {
-  write_results(path("results.json"), {made_up_results(rows, gfx90a, builder_->toolchain().library)});
+  write_results(path("results.json"), {made_up_results(rows, arch_, builder_->toolchain().library)});
   ASSERT_TRUE(exits(primtune({"generate", "--results", "results.json"}), 0));
 }
 

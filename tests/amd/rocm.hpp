@@ -20,12 +20,14 @@ protected:
   [[nodiscard]] Family family() const { return builder_->family(); }
 
   [[nodiscard]] bool is_of_rocm_5() const { return family().first_series == rocprim_5; }
+  [[nodiscard]] bool has_tiles() const { return family().first_series == rocprim_6; }
 
   // Rows whose values differ from stock's on every axis: scan's, reduce-by-key's and encode's.
   [[nodiscard]] MadeUpRow row(const std::string& workload, const std::string& form = "default") const;
   // Writes generated/ in the sandbox.
   void generate(const std::vector<MadeUpRow>& rows) const;
 
+  Arch arch_ = gfx90a;
   std::unique_ptr<Builder> builder_;
 };
 

@@ -15,6 +15,19 @@ endforeach()
 add_test(NAME Amd.Exhaustive COMMAND amd_tests "--gtest_filter=${exhaustive}" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 set_tests_properties(Amd.Exhaustive PROPERTIES LABELS exhaustive TIMEOUT 1800)
 
+# The same tests on a later ROCm, with its own hiprtc and hipcc, which `scripts/test --all` unpacks.
+function(test_on_rocm release)
+  foreach(suite IN LISTS ARGN)
+    add_test(NAME Amd.Rocm${release}.${suite}
+      COMMAND "${PROJECT_SOURCE_DIR}/scripts/with-rocm" "${PROJECT_BINARY_DIR}/rocm-${release}" $<TARGET_FILE:amd_tests>
+        "--gtest_filter=*/${suite}.*/installed"
+      WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    set_tests_properties(Amd.Rocm${release}.${suite} PROPERTIES LABELS exhaustive TIMEOUT 1800 SKIP_RETURN_CODE 77)
+  endforeach()
+endfunction()
+test_on_rocm(6.4 Launches Commands RealLibraries)
+test_on_rocm(7.2 Launches Commands RealLibraries Gfx950)
+
 # With a platform's stand-in linked first, nothing is taken from the library's files for that platform.
 foreach(platform IN ITEMS cuda rocm)
   add_executable(primtune_without_${platform} ../tuner/cli/main.cpp ../tuner/platforms/${platform}/absent.cpp)

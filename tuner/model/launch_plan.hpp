@@ -4,6 +4,7 @@
 #include "model/arch.hpp"
 #include "model/layout.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <span>
@@ -40,28 +41,51 @@ class KernelArgument {
 public:
   template <class Value>
     requires std::is_trivially_copyable_v<Value>
-  KernelArgument(const Value& value) { // NOLINT(google-explicit-constructor): a list of them reads like the call
+  KernelArgument(const Value& value) // NOLINT(google-explicit-constructor): a list of them reads like the call
+      : is_read_(sizeof(Value), true), alignment_(alignof(Value)) {
     const auto bytes = std::as_bytes(std::span(&value, 1));
     bytes_.assign(bytes.begin(), bytes.end());
   }
 
-  static KernelArgument zeros(std::size_t size) { return KernelArgument(std::vector<std::byte>(size)); }
+  static KernelArgument zeros(std::size_t size) { return filled(size, true); }
 
   // For a parameter whose value the kernel ignores. The tests that hold launches against rocPRIM's own skip it.
-  static KernelArgument unread(std::size_t size) {
-    KernelArgument argument = zeros(size);
-    argument.is_read_ = false;
-    return argument;
+  static KernelArgument unread(std::size_t size) { return filled(size, false); }
+
+  // A struct or a closure, with its padding unread. A member from `zeros` or `unread` is aligned as a number is.
+  static KernelArgument of_members(const std::vector<KernelArgument>& members) {
+    KernelArgument whole = zeros(0);
+    for (const KernelArgument& member : members) {
+      whole.pad_to(member.alignment_);
+      whole.bytes_.insert(whole.bytes_.end(), member.bytes_.begin(), member.bytes_.end());
+      whole.is_read_.insert(whole.is_read_.end(), member.is_read_.begin(), member.is_read_.end());
+      whole.alignment_ = std::max(whole.alignment_, member.alignment_);
+    }
+    whole.pad_to(whole.alignment_);
+    return whole;
   }
 
   [[nodiscard]] const std::vector<std::byte>& bytes() const { return bytes_; }
-  [[nodiscard]] bool is_read() const { return is_read_; }
+  [[nodiscard]] bool is_read(std::size_t byte) const { return is_read_[byte]; }
 
 private:
-  explicit KernelArgument(std::vector<std::byte> bytes) : bytes_(std::move(bytes)) {}
+  // Not a constructor, which a list of two arguments could choose.
+  static KernelArgument filled(std::size_t size, bool is_read) {
+    KernelArgument argument(std::byte{});
+    argument.bytes_.resize(size);
+    argument.is_read_.assign(size, is_read);
+    argument.alignment_ = std::max<std::size_t>(size, 1);
+    return argument;
+  }
+
+  void pad_to(std::size_t alignment) {
+    bytes_.resize(aligned(bytes_.size(), alignment));
+    is_read_.resize(bytes_.size(), false);
+  }
 
   std::vector<std::byte> bytes_;
-  bool is_read_ = true;
+  std::vector<bool> is_read_;
+  std::size_t alignment_;
 };
 
 // How a grid starts. All but the usual way need sm_90.

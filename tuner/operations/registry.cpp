@@ -34,7 +34,10 @@ namespace primtune {
   X(rocprim_5_reduce_by_key)                                                                                           \
   X(rocprim_6_scan)                                                                                                    \
   X(rocprim_6_encode)                                                                                                  \
-  X(rocprim_6_reduce_by_key)
+  X(rocprim_6_reduce_by_key)                                                                                           \
+  X(rocprim_6_4_scan)                                                                                                  \
+  X(rocprim_6_4_encode)                                                                                                \
+  X(rocprim_6_4_reduce_by_key)
 
 #define PRIMTUNE_DECLARE(NAME) OwnedImplementation NAME();
 #define PRIMTUNE_MAKE(NAME) NAME(),

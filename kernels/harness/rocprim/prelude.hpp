@@ -21,24 +21,38 @@
 #define hipThreadIdx_x threadIdx.x
 #endif
 
+// Some builds of hiprtc find the wrapper of <new> in which clang defines these.
+#ifndef __CLANG_CUDA_WRAPPERS_NEW
 __device__ inline void* operator new(std::size_t /*bytes*/, void* place) { return place; }
 __device__ inline void operator delete(void* /*object*/, void* /*place*/) {}
+#endif
 
-// rocPRIM's host functions are parsed beside its kernels, and never instantiated.
+// rocPRIM's host functions are parsed beside its kernels, and never run.
 enum hipError_t { hipSuccess, hipErrorInvalidValue, hipErrorInvalidHandle, hipErrorUnknown };
-enum hipMemcpyKind { hipMemcpyDeviceToHost };
+enum hipMemcpyKind { hipMemcpyDeviceToHost, hipMemcpyDeviceToDevice };
+enum hipDeviceAttribute_t {
+  hipDeviceAttributeCooperativeLaunch,
+  hipDeviceAttributeMultiprocessorCount,
+  hipDeviceAttributeWarpSize
+};
+using hipDevice_t = int;
 using hipStream_t = struct ihipStream_t*;
 struct hipDeviceProp_t {
   int warpSize, gcnArch, asicRevision;
   char gcnArchName[256]; // NOLINT(modernize-avoid-c-arrays): as in HIP
 };
-extern const hipStream_t hipStreamPerThread;
+extern const hipStream_t hipStreamDefault, hipStreamLegacy, hipStreamPerThread;
+hipError_t hipDeviceGetAttribute(int*, hipDeviceAttribute_t, int);
 hipError_t hipGetDevice(int*);
 hipError_t hipGetDeviceProperties(hipDeviceProp_t*, int);
 hipError_t hipGetLastError();
 int hipGetStreamDeviceId(hipStream_t);
 hipError_t hipMemcpyAsync(void*, const void*, std::size_t, hipMemcpyKind, hipStream_t);
 hipError_t hipMemcpyWithStream(void*, const void*, std::size_t, hipMemcpyKind, hipStream_t);
+hipError_t hipMemset(void*, int, std::size_t);
+hipError_t hipMemsetAsync(void*, int, std::size_t, hipStream_t);
+hipError_t hipSetDevice(int);
+hipError_t hipStreamGetDevice(hipStream_t, hipDevice_t*);
 hipError_t hipStreamSynchronize(hipStream_t);
 
 struct host_dim3 {

@@ -7,7 +7,7 @@
 
 namespace primtune {
 
-template <class Key, class Values, class Totals, class Op, class Config = rocprim::default_config>
+template <class Key, class Values, class Totals, class Op, class Config>
 struct keyed_kernels : detail::reduce_by_key_knobs {
   using Value = typename std::iterator_traits<Values>::value_type;
   using Equal = rocprim::equal_to<Key>;
@@ -45,7 +45,7 @@ struct keyed_kernels : detail::reduce_by_key_knobs {
     keep(&init_kernel<State, Value>);
     keep(&kernel<config<T>, Value, const Key*, Values, Key*, Totals, int*, Equal, Op, State>);
   }
-#else
+#elif PRIMTUNE_ROCPRIM == 303
   using State = rocprim::detail::reduce_by_key::lookback_scan_state_t<Value, false>;
   template <class Chosen> using wrapped = rocprim::detail::wrapped_reduce_by_key_config<Chosen, Key, Value, Op>;
   static constexpr auto defaults = rocprim::detail::device_params<wrapped<Config>>();
@@ -64,10 +64,43 @@ struct keyed_kernels : detail::reduce_by_key_knobs {
     keep(&reduce_by_key_kernel<lookback_scan_determinism::default_determinism, wrapped<config<T>>, Value, const Key*,
                                Values, Key*, Totals, int*, Equal, Op, State>);
   }
+#else
+  // `Config` is a class like `reduce_by_key_configs`, since encode wraps its configs in types of its own.
+  static constexpr auto defaults = rocprim::detail::device_params<typename Config::stock>();
+  struct stock {
+    static constexpr int threads = defaults.kernel_config.block_size;
+    static constexpr int items = defaults.kernel_config.items_per_thread;
+    static constexpr auto load_algorithm = defaults.load_keys_method;
+    static constexpr auto value_load_algorithm = defaults.load_values_method;
+    static constexpr auto scan_algorithm = defaults.scan_algorithm;
+  };
+
+  template <class T> static void instantiate() {
+    using namespace rocprim::detail;
+    using Tuned = typename Config::template tuned<T>;
+    constexpr auto determinism = lookback_scan_determinism::default_determinism;
+#if PRIMTUNE_ROCPRIM < 402
+    using State = reduce_by_key::lookback_scan_state_t<Value, false>;
+    keep(&reduce_by_key_init_kernel<State, Value>);
+    keep(&reduce_by_key_kernel<determinism, Tuned, Value, const Key*, Values, Key*, Totals, int*, Equal, Op, State>);
+#else
+    keep(&reduce_by_key_impl_wrapped_config<determinism, Tuned, const Key*, Values, Key*, Totals, int*, Op, Equal>);
+#endif
+  }
 #endif
 };
 
-template <class Key, class Value, class Tag>
-using reduce_by_key_kernels = keyed_kernels<Key, const Value*, Value*, detail::functor_t<Tag, Value>>;
+#if PRIMTUNE_ROCPRIM < 304
+template <class Key, class Value, class Op> using reduce_by_key_configs = rocprim::default_config;
+#else
+template <class Key, class Value, class Op> struct reduce_by_key_configs {
+  template <class Config> using wrapped = rocprim::detail::wrapped_reduce_by_key_config<Config, Key, Value, Op>;
+  using stock = wrapped<rocprim::default_config>;
+  template <class T> using tuned = wrapped<detail::reduce_by_key_knobs::config<T>>;
+};
+#endif
+
+template <class Key, class Value, class Tag, class Op = detail::functor_t<Tag, Value>>
+using reduce_by_key_kernels = keyed_kernels<Key, const Value*, Value*, Op, reduce_by_key_configs<Key, Value, Op>>;
 
 } // namespace primtune

@@ -40,8 +40,12 @@ template <class T, class Tag> struct scan_kernels : detail::scan_knobs {
 
   template <class Tuning> static void instantiate() {
     using namespace rocprim::detail;
+#if PRIMTUNE_ROCPRIM >= 402
+    keep(&scan_impl<lookback_scan_determinism::default_determinism, false, false, config<Tuning>, const T*, T*, T, Op,
+                    T>);
+#else
     using Config = wrapped<config<Tuning>>;
-    keep<State, unsigned, unsigned, T*>(&init_lookback_scan_state_kernel<State>);
+    keep<void, State, unsigned, unsigned, T*>(&init_lookback_scan_state_kernel<State>);
 #if PRIMTUNE_ROCPRIM < 302
     keep(&single_scan_kernel<false, Config, const T*, T*, Op, T>);
     keep(&lookback_scan_kernel<false, Config, const T*, T*, Op, T, State>);
@@ -52,6 +56,7 @@ template <class T, class Tag> struct scan_kernels : detail::scan_knobs {
     keep(&single_scan_kernel<false, Config, const T*, T*, Op, T, T>);
     keep(&lookback_scan_kernel<lookback_scan_determinism::default_determinism, false, Config, const T*, T*, Op, T, T,
                                State>);
+#endif
 #endif
   }
 #endif

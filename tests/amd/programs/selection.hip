@@ -1,4 +1,6 @@
 // Each call has types of its own, so that the kernels in the code object tell which calls took a row.
+#include <cstring> // rocPRIM 4.2 uses it, and leaves it to others
+
 #include <rocprim/rocprim.hpp>
 
 #include <primtune/rocprim/tuning_scan.hpp>

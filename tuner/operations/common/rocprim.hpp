@@ -121,7 +121,7 @@ protected:
     // A wavefront of padding comes in front of the tiles.
     const std::uint64_t entries = blocks_for(operands.items, static_cast<std::uint64_t>(program.tile)) +
                                   static_cast<std::uint64_t>(operands.warp_size);
-    if (value_bytes <= 4) {
+    if (value_bytes <= (program.library_series >= rocprim_6_4 ? 8 : 4)) {
       // The value and its flag share a word.
       return {operands.storage, entries * std::max<std::uint64_t>(2 * value_bytes, is_compact ? 2 : 4)};
     }
@@ -133,6 +133,21 @@ protected:
     const std::uint64_t flags = aligned(entries * (program.library_series < 300 ? 1 : 4));
     return {std::array{operands.in_storage(0), operands.in_storage(flags), operands.in_storage(flags + values)},
             flags + (2 * values)};
+  }
+
+  // In rocPRIM 4.2 a kernel that depends on the config has one parameter, a lambda. Its members are what it captures,
+  // in the order in which it names them.
+  static bool launches_lambdas(const Program& program) { return program.library_series >= 402; }
+
+  // rocprim::detail::block_id_wrapper, of rocPRIM 4.2. On two targets a block takes its tile's number from a counter
+  // behind the look-back state, which this adds to the plan's storage.
+  static KernelArgument add_block_id(LaunchPlan& plan, const Operands& operands) {
+    if (operands.arch.number != 0x942 && operands.arch.number != 0x950) {
+      return stateless();
+    }
+    const std::uint64_t counter_at = aligned(plan.storage_bytes, sizeof(unsigned));
+    plan.storage_bytes = counter_at + sizeof(unsigned);
+    return operands.in_storage(counter_at);
   }
 
   // At least this many bytes of each item of a tile are in LDS at once.

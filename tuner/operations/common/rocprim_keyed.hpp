@@ -34,7 +34,7 @@ protected:
       return {buffers[0], buffers[1], buffers[2], buffers[3], buffers[4]};
     }
     // A rocprim::constant_iterator: its value and its position.
-    return {buffers[0], std::array<std::uint64_t, 2>{1, 0}, buffers[1], buffers[2], buffers[3]};
+    return {buffers[0], KernelArgument::of_members({1U, std::uint64_t{0}}), buffers[1], buffers[2], buffers[3]};
   }
 
 private:

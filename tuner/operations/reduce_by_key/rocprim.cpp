@@ -9,7 +9,11 @@ OwnedImplementation rocprim_5_reduce_by_key() {
 }
 
 OwnedImplementation rocprim_6_reduce_by_key() {
-  return std::make_unique<RocprimKeyedLookback>(reduce_by_key_operation());
+  return std::make_unique<RocprimKeyedLookback>(reduce_by_key_operation(), rocprim_6);
+}
+
+OwnedImplementation rocprim_6_4_reduce_by_key() {
+  return std::make_unique<RocprimKeyedLookback>(reduce_by_key_operation(), rocprim_6_4);
 }
 
 } // namespace primtune

@@ -26,7 +26,7 @@ public:
   [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy, int stock_tile,
                                                  int library_series) const override {
     // Before ROCm 6 it compiles, and the code object tells.
-    if (description().family.first_series == rocprim_6 && policy[threads] > init_bound) {
+    if (description().family.first_series != rocprim_5 && policy[threads] > init_bound) {
       return fmt::format("rocPRIM's scan takes blocks of at most {} threads", init_bound);
     }
     return RocprimImplementation::prune(workload, policy, stock_tile, library_series);
@@ -36,10 +36,14 @@ public:
                                 const std::string& /*name*/) const override {
     const std::string config = fmt::format("scan_config*ILj{}ELj{}E*load_methodE{}E*store_methodE{}E*algorithmE{}E",
                                            policy[threads], policy[items], policy[load], policy[store], policy[scan]);
+    // A kernel has a name, or it runs the first or the second lambda of the host function.
+    const auto kernel = [&](const char* name, const char* lambda) {
+      return fmt::format("*{1}*{0}*|*trampoline_kernel*{0}*_E{2}_NS?_23default_config_selector*", config, name, lambda);
+    };
     return {.tile = policy[threads] * policy[items],
             .launches = {{"*init_lookback_scan_state_kernel*", policy[threads]},
-                         {"*single_scan_kernel*" + config + "*", policy[threads]},
-                         {"*lookback_scan_kernel*" + config + "*", policy[threads]}}};
+                         {kernel("single_scan_kernel", "0"), policy[threads]},
+                         {kernel("lookback_scan_kernel", ""), policy[threads]}}};
   }
 
   [[nodiscard]] LaunchPlan plan(const Program& program, const Operands& operands) const override {
@@ -48,6 +52,7 @@ public:
     // Before ROCm 6, a block takes its tile's number from a counter behind the state.
     const bool has_counter = description().family.first_series == rocprim_5;
     LaunchPlan plan{.storage_bytes = has_counter ? aligned(state_bytes) + sizeof(unsigned) : state_bytes};
+    const KernelArgument block_id = launches_lambdas(program) ? add_block_id(plan, operands) : stateless();
 
     const auto tiles = static_cast<unsigned>(blocks_for(operands.items, static_cast<std::uint64_t>(program.tile)));
     const int block = program.values[threads];
@@ -56,6 +61,10 @@ public:
     const KernelArgument no_initial_value = KernelArgument::unread(value_bytes);
     if (tiles == 1) {
       plan.steps = {{program.launches[1].kernel, 1, block, {in, operands.items, no_initial_value, out, stateless()}}};
+      if (launches_lambdas(program)) {
+        plan.steps[0].arguments = {
+            KernelArgument::of_members({in, operands.items, no_initial_value, stateless(), out})};
+      }
     }
     if (tiles <= 1) {
       return plan;
@@ -67,8 +76,17 @@ public:
       main.push_back(init.back());
     }
     // The rest chain the launches of an input that is too long for one grid.
-    init.insert(init.end(), {0U, KernelArgument::zeros(sizeof(void*))});
-    main.insert(main.end(), {KernelArgument::zeros(sizeof(void*)), KernelArgument::zeros(sizeof(void*)), false, false});
+    const KernelArgument none = KernelArgument::zeros(sizeof(void*));
+    if (launches_lambdas(program)) {
+      const std::uint64_t zero = 0;
+      const std::uint64_t grids = 1;
+      init.push_back(block_id);
+      main = {KernelArgument::of_members({in, zero, out, operands.items, no_initial_value, stateless(), state, tiles,
+                                          none, none, zero, grids, block_id})};
+    } else {
+      main.insert(main.end(), {none, none, false, false});
+    }
+    init.insert(init.end(), {0U, none});
     plan.steps = {{program.launches[0].kernel, blocks_for(tiles, static_cast<std::uint64_t>(block)), block, init},
                   {program.launches[2].kernel, tiles, block, main}};
     return plan;
@@ -90,5 +108,7 @@ private:
 OwnedImplementation rocprim_5_scan() { return std::make_unique<RocprimScan>(rocprim_5); }
 
 OwnedImplementation rocprim_6_scan() { return std::make_unique<RocprimScan>(rocprim_6); }
+
+OwnedImplementation rocprim_6_4_scan() { return std::make_unique<RocprimScan>(rocprim_6_4); }
 
 } // namespace primtune

@@ -36,7 +36,9 @@ BoundProgram bind_to_kernels(Program& program, const Layout& layout, Arch arch,
   }
   // One tile and many take different kernels.
   for (const std::uint64_t items : {std::uint64_t{1}, full_size}) {
-    for (const Step& step : program.implementation->plan(program, {layout, wavefront, items}).steps) {
+    for (const Step& step :
+         program.implementation->plan(program, {.layout = layout, .warp_size = wavefront, .items = items, .arch = arch})
+             .steps) {
       const KernelMetadata& kernel = *std::ranges::find(kernels, step.kernel, &KernelMetadata::name);
       if (!std::ranges::equal(
               step.arguments, kernel.parameters, {},

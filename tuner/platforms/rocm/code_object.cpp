@@ -89,10 +89,15 @@ std::vector<KernelMetadata> read_code_objects(std::string_view binary) {
 }
 
 const KernelMetadata* find_kernel(const std::vector<KernelMetadata>& kernels, Arch arch, const std::string& glob) {
-  const auto found = std::ranges::find_if(kernels, [&](const KernelMetadata& kernel) {
-    return kernel.target == arch.name() && matches_glob(glob, kernel.name);
-  });
-  return found == kernels.end() ? nullptr : &*found;
+  const Strings alternatives = split(glob, '|');
+  const KernelMetadata* largest = nullptr;
+  for (const KernelMetadata& kernel : kernels) {
+    if (kernel.target == arch.name() && matches_any_glob(alternatives, kernel.name) &&
+        (largest == nullptr || kernel.code_bytes > largest->code_bytes)) {
+      largest = &kernel;
+    }
+  }
+  return largest;
 }
 
 } // namespace primtune

@@ -26,7 +26,8 @@ struct KernelMetadata {
 // Those of every code object in a binary: a JIT module, or an object file or library from hipcc.
 std::vector<KernelMetadata> read_code_objects(std::string_view binary);
 
-// The first for the target whose name matches the glob, or null.
+// The kernel for the target whose name matches the glob, in which | separates alternatives, or null. Of several it is
+// the largest: rocPRIM 4.2 compiles an empty twin for each of the other targets that it knows.
 const KernelMetadata* find_kernel(const std::vector<KernelMetadata>& kernels, Arch arch, const std::string& glob);
 
 // Gives a program's launches the names that their kernels have in the code object, and says whether they can run.

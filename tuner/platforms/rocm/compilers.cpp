@@ -46,10 +46,14 @@ Toolchain rocm_toolchain(Arch arch, const std::optional<fs::path>& chosen) {
   }
   if (!fs::exists(include / "rocprim/rocprim_version.hpp")) {
     // A checkout lacks it.
-    toolchain.sources["rocprim/rocprim_version.hpp"] = fill_template(
-        toolchain.sources.at("rocprim/rocprim_version.hpp.in"), {{"MAJOR", std::to_string(version.major)},
-                                                                 {"MINOR", std::to_string(version.minor)},
-                                                                 {"PATCH", std::to_string(version.patch)}});
+    toolchain.sources["rocprim/rocprim_version.hpp"] =
+        fill_template(toolchain.sources.at("rocprim/rocprim_version.hpp.in"),
+                      {{"MAJOR", std::to_string(version.major)},
+                       {"MINOR", std::to_string(version.minor)},
+                       {"PATCH", std::to_string(version.patch)},
+                       {"NUMBER", std::to_string((version.major * 100000) + (version.minor * 100) + version.patch)}});
+    // From rocPRIM 4, its config.hpp asks for it by this name.
+    toolchain.sources["rocprim_version.hpp"] = "#include <rocprim/rocprim_version.hpp>\n";
   }
   return toolchain;
 }

@@ -113,7 +113,7 @@ public:
   }
 
   Limits limits() override {
-    return {last_level_bytes(properties_), properties_.multiProcessorCount, properties_.warpSize};
+    return {last_level_bytes(properties_), properties_.multiProcessorCount, properties_.warpSize, arch_of(properties_)};
   }
 
   // The kernel driver lists the processes on all of the machine's GPUs together.

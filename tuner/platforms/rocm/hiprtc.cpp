@@ -31,10 +31,7 @@ public:
           "hiprtcCreateProgram");
     const std::unique_ptr<hiprtcProgram, decltype(&hiprtcDestroyProgram)> owner(
         &program, PRIMTUNE_FIND(library_, hiprtcDestroyProgram));
-    // comgr writes its intermediate files there, and leaves them if it is killed.
-    setenv("TMPDIR", request.scratch.c_str(), 1); // NOLINT(concurrency-mt-unsafe): a worker has one thread
-    const hiprtcResult status =
-        PRIMTUNE_FIND(library_, hiprtcCompileProgram)(program, static_cast<int>(arguments.size()), arguments.data());
+    const hiprtcResult status = compile_in(request.scratch, program, arguments);
 
     const auto read = [&](auto get_size, auto get_bytes) {
       std::size_t size = 0;
@@ -56,6 +53,26 @@ public:
   }
 
 private:
+  // NOLINTBEGIN(concurrency-mt-unsafe): a worker has one thread
+  hiprtcResult compile_in(const fs::path& scratch, hiprtcProgram program, std::vector<const char*>& arguments) const {
+    // comgr writes its intermediate files there, and leaves them if it is killed.
+    setenv("TMPDIR", scratch.c_str(), 1);
+    // From ROCm 6.4 it would also keep a second copy of each build in the home directory.
+    setenv("AMD_COMGR_CACHE", "0", 1);
+    // It may search ROCm's include directory first. Where that is /usr/include, the C++ library then cannot find the C
+    // library behind it.
+    const auto root = environment_variable("ROCM_PATH");
+    if (path_.string().starts_with("/usr/lib") && path_.filename().string().starts_with("libhiprtc")) {
+      setenv("ROCM_PATH", scratch.c_str(), 1);
+    }
+    const hiprtcResult status =
+        PRIMTUNE_FIND(library_, hiprtcCompileProgram)(program, static_cast<int>(arguments.size()), arguments.data());
+    // This worker runs hipcc too.
+    root ? setenv("ROCM_PATH", root->c_str(), 1) : unsetenv("ROCM_PATH");
+    return status;
+  }
+  // NOLINTEND(concurrency-mt-unsafe)
+
   void check(hiprtcResult status, std::string_view call) const {
     if (status != HIPRTC_SUCCESS) {
       throw missing("{} failed: {}", call, PRIMTUNE_FIND(library_, hiprtcGetErrorString)(status));

@@ -81,9 +81,9 @@ void require_known_generation(const Rocprim& rocprim) {
   } else if (series == 210 && !has_text(rocprim, "device/detail/device_scan_common.hpp", "save_dest")) {
     release = " as in ROCm 5.1 or earlier";
   }
-  if (!release.empty() || (series != 210 && (series < 300 || series > 303))) {
-    throw missing("{} holds rocPRIM {}{}, and this primtune knows 2.10 as in ROCm 5.2 and 5.3, and 3.0 to 3.3 (ROCm "
-                  "6.0 to 6.3). Name one of those with --rocprim DIR.",
+  if (!release.empty() || (series != 210 && (series < 300 || series > 304) && series != 402)) {
+    throw missing("{} holds rocPRIM {}{}, and this primtune knows 2.10 as in ROCm 5.2 and 5.3, 3.0 to 3.4 (ROCm "
+                  "6.0 to 6.4) and 4.2 (ROCm 7.2). Name one of those with --rocprim DIR.",
                   rocprim.include.string(), rocprim.version.name(), release);
   }
 }
@@ -159,12 +159,21 @@ void require_known_target(const std::string& target, const fs::path& hiprtc) {
 
 void require_support_for(Arch arch, const Rocprim& rocprim, const Rocm& rocm) {
   constexpr int first_rdna = 0x1000;
-  if (arch.number >= first_rdna && !has_text(rocprim, "config.hpp", "__" + arch.name() + "__") &&
-      !has_text(rocprim, "config.hpp", fmt::format("__GFX{:x}__", arch.number >> 8))) {
+  const bool is_named = has_text(rocprim, "config.hpp", "__" + arch.name() + "__");
+  const bool is_too_new = arch.number >= first_rdna
+                              ? !has_text(rocprim, "config.hpp", fmt::format("__GFX{:x}__", arch.number >> 8))
+                              : arch.number >= 0x950;
+  if (!is_named && is_too_new) {
     // No later rocPRIM would help with a target that the compiler does not know, or that does not exist.
     require_known_target(arch.name(), rocm.hiprtc);
     throw missing("rocPRIM {} in {} is older than {}. Name a later one with --rocprim DIR.", rocprim.version.name(),
                   rocprim.include.string(), arch.name());
+  }
+  // There its host and device code disagree on the layout of the look-back state.
+  if (!is_named && arch.number >> 8 == 9 && rocprim.version.series() >= 402) {
+    require_known_target(arch.name(), rocm.hiprtc);
+    throw missing("rocPRIM {} in {} does not support {}. Name an earlier one with --rocprim DIR.",
+                  rocprim.version.name(), rocprim.include.string(), arch.name());
   }
 }
 

@@ -28,7 +28,7 @@ Rocprim find_rocprim(const std::optional<fs::path>& chosen, const Rocm& rocm);
 // Refuses a target, such as gfx90a, that this hiprtc cannot compile for.
 void require_known_target(const std::string& target, const fs::path& hiprtc);
 
-// Refuses an RDNA target that this rocPRIM would take for an older one.
+// Refuses a target that this rocPRIM would take for another.
 void require_support_for(Arch arch, const Rocprim& rocprim, const Rocm& rocm);
 
 } // namespace primtune

@@ -22,9 +22,9 @@ std::optional<int> parse_gfx(const std::string& text) {
 }
 
 std::optional<int> gfx_of_card(const std::string& text) {
-  static const std::map<std::string, int> cards{{"mi50", 0x906},   {"mi100", 0x908},  {"mi210", 0x90a},
-                                                {"mi250", 0x90a},  {"mi250x", 0x90a}, {"mi300", 0x942},
-                                                {"mi300a", 0x942}, {"mi300x", 0x942}, {"mi325x", 0x942}};
+  static const std::map<std::string, int> cards{
+      {"mi50", 0x906},   {"mi100", 0x908},  {"mi210", 0x90a},  {"mi250", 0x90a},  {"mi250x", 0x90a}, {"mi300", 0x942},
+      {"mi300a", 0x942}, {"mi300x", 0x942}, {"mi325x", 0x942}, {"mi350x", 0x950}, {"mi355x", 0x950}};
   return cards.contains(text) ? std::optional(cards.at(text)) : std::nullopt;
 }
 
@@ -50,7 +50,7 @@ const Platform& rocm_platform() {
       .arch_flag = "--offload-arch=",
       .more_flags = "-std=c++17 ",
       .include_flags = [](const fs::path& directory) { return Strings{"-I" + directory.string()}; },
-      .generations = {rocprim_5, rocprim_6},
+      .generations = {rocprim_5, rocprim_6, rocprim_6_4},
       .compilers = &rocm_compilers(),
       .open_device = open_hip_device,
       .kernel_driver = "/dev/kfd",

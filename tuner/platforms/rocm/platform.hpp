@@ -12,6 +12,7 @@ const Platform& rocm_platform();
 // Where the families of rocPRIM begin, by the ROCm that they came with.
 inline constexpr int rocprim_5 = 0;
 inline constexpr int rocprim_6 = 300;
+inline constexpr int rocprim_6_4 = 304;
 
 // Its parts. The last two throw an Error with the remedy if the program was built without ROCm.
 const Compilers& rocm_compilers();

@@ -57,6 +57,16 @@ template <class Op, class T, bool = is_named<Op>("hipcub::detail::convert_result
 template <class Op, class T> struct tag_of<Op, T, true> : tag_of<decltype(Op::op), T> {};
 template <class Op, class T> using tag_t = typename tag_of<Op, T>::type;
 
+// For the calls that accumulate in what the operator returns. Only a known operator is asked: a device lambda would be
+// an error.
+template <class Op, class Value> constexpr bool keeps_the_type() {
+  if constexpr (is_same<tag_t<Op, Value>, unmeasured> || is_same<Value, unmeasured>) {
+    return false;
+  } else {
+    return is_same<::std::decay_t<::std::invoke_result_t<Op, const Value&, const Value&>>, Value>;
+  }
+}
+
 template <class Equality, class Key>
 inline constexpr bool is_equality =
     is_one_of<Equality, Key>("rocprim::equal_to<", "thrust::equal_to<", "hipcub::Equality]");

@@ -36,8 +36,15 @@
 // A tuned and a stock translation unit instantiate hipCUB's functions under the same names, and the linker keeps one
 // copy, which may be the stock one. A tag keeps the names apart.
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name of a class
+#define PRIMTUNE_TAGGED_CLASS(API) class __attribute__((abi_tag("primtune_" PRIMTUNE_ROWS_DIGEST))) API;
+// NOLINTEND(bugprone-macro-parentheses)
+#if PRIMTUNE_ACTIVE && ROCPRIM_VERSION_MAJOR >= 4 && __has_include(<hipcub/config.hpp>)
+// From ROCm 7 its classes are in an inline namespace, whose name only it knows.
+#include <hipcub/config.hpp>
+#define PRIMTUNE_TAG_SYMBOLS(API) BEGIN_HIPCUB_NAMESPACE PRIMTUNE_TAGGED_CLASS(API) END_HIPCUB_NAMESPACE
+#else
 #define PRIMTUNE_TAG_SYMBOLS(API)                                                                                      \
   namespace hipcub {                                                                                                   \
-  class __attribute__((abi_tag("primtune_" PRIMTUNE_ROWS_DIGEST))) API;                                                \
+  PRIMTUNE_TAGGED_CLASS(API)                                                                                           \
   }
-// NOLINTEND(bugprone-macro-parentheses)
+#endif

@@ -38,6 +38,13 @@ struct reduce_by_key_knobs {
   template <class T>
   using config = ::rocprim::reduce_by_key_config<::rocprim::kernel_config<256, T::carry_items>,
                                                  ::rocprim::kernel_config<T::threads, T::items>>;
+#elif PRIMTUNE_ROCPRIM >= 304
+  template <class T>
+  using values_of = values<T::threads, T::items, static_cast<int>(T::load_algorithm),
+                           static_cast<int>(T::value_load_algorithm), static_cast<int>(T::scan_algorithm)>;
+  template <class T>
+  using config = ::rocprim::reduce_by_key_config<T::threads, T::items, T::load_algorithm, T::value_load_algorithm,
+                                                 T::scan_algorithm>;
 #else
   template <class T>
   using values_of = values<T::threads, T::items, static_cast<int>(T::load_algorithm),

@@ -9,21 +9,12 @@ PRIMTUNE_LIBRARY_CALL(reduce_by_key)
 
 namespace primtune::reduce_by_key {
 
-// rocPRIM accumulates in what the operator returns. Only a known operator is asked: a device lambda would be an error.
-template <class Op, class Value> constexpr bool keeps_the_type() {
-  if constexpr (detail::is_same<detail::tag_t<Op, Value>, detail::unmeasured> ||
-                detail::is_same<Value, detail::unmeasured>) {
-    return false;
-  } else {
-    return detail::is_same<::std::decay_t<::std::invoke_result_t<Op, const Value&, const Value&>>, Value>;
-  }
-}
-
 template <class Key, class Value, class Count, class Op, class Equality>
-using call_rows = tunings<detail::if_t<detail::is_equality<Equality, Key> &&
-                                           detail::is_integer<detail::element_t<Count>> && keeps_the_type<Op, Value>(),
-                                       detail::canonical_t<Key>, detail::unmeasured>,
-                          detail::canonical_t<Value>, detail::tag_t<Op, Value>>;
+using call_rows =
+    tunings<detail::if_t<detail::is_equality<Equality, Key> && detail::is_integer<detail::element_t<Count>> &&
+                             detail::keeps_the_type<Op, Value>(),
+                         detail::canonical_t<Key>, detail::unmeasured>,
+            detail::canonical_t<Value>, detail::tag_t<Op, Value>>;
 
 using item_count = detail::if_t<(PRIMTUNE_ROCPRIM < 300), unsigned, ::std::size_t>;
 

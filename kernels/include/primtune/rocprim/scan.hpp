@@ -10,8 +10,17 @@ PRIMTUNE_LIBRARY_CALL(exclusive_scan)
 
 namespace primtune::scan {
 
+// From rocPRIM 4 a scan accumulates in what its operator returns, unless the caller names a type.
+template <class Op, class Accum, class T> constexpr bool accumulates_in() {
+  if constexpr (PRIMTUNE_ROCPRIM >= 400) {
+    return detail::is_same<Accum, T> && detail::keeps_the_type<Op, T>();
+  } else {
+    return detail::is_same<Accum, T>;
+  }
+}
+
 template <class In, class Out, class Op, class Accum, class Form, class T = detail::shared_element_t<In, Out>>
-using call_rows = tunings<detail::if_t<detail::is_same<Accum, T>, detail::canonical_t<T>, detail::unmeasured>,
+using call_rows = tunings<detail::if_t<accumulates_in<Op, Accum, T>(), detail::canonical_t<T>, detail::unmeasured>,
                           detail::tag_t<Op, T>, Form>;
 
 } // namespace primtune::scan
