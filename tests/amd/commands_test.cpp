@@ -108,10 +108,10 @@ TEST_P(Commands, AnotherVersionOfRocprimKeepsStockAndSaysSoOnce) {
 
 INSTANTIATE_TEST_SUITE_P(Rocprim, Commands, ::testing::ValuesIn(rocprim_directories()), rocprim_test_name);
 
-// Only ROCm 6.4 and 7.2 run these, since they come with hipCUB and rocThrust.
-class RealLibraries : public Commands {};
+// Only ROCm 6.4 and 7.2 run these. They come with hipCUB and rocThrust.
+class LaterRocm : public Commands {};
 
-TEST_P(RealLibraries, TheirCallsTakeRows) {
+TEST_P(LaterRocm, CallsThroughHipcubAndRocthrustTakeRows) {
   std::vector rows{row("scan.i32.sum", "inclusive"), row("scan.i64.sum", "exclusive"), row("scan.f32.sum", "inclusive"),
                    row("rbk.i32.f32.sum"), row("rle.i16.i32")};
   // A row's symbol holds only its policy, so no two may have the same.
@@ -130,7 +130,7 @@ TEST_P(RealLibraries, TheirCallsTakeRows) {
 }
 
 // It would accumulate in an int, unlike the kernel that was measured.
-TEST_P(RealLibraries, AScanThatWidensKeepsStock) {
+TEST_P(LaterRocm, AScanThatWidensKeepsStock) {
   const MadeUpRow narrow = row("scan.i8.sum", "inclusive");
   generate({narrow});
   ASSERT_TRUE(exits(hipcc({"-O0", "--cuda-host-only", "-DNARROW"}, "real_libraries.hip"), 0));
@@ -138,14 +138,26 @@ TEST_P(RealLibraries, AScanThatWidensKeepsStock) {
   EXPECT_EQ(occurrences(read_file(path("out.o")), narrow.signature(gfx90a)) == 0, widens);
 }
 
-TEST_P(RealLibraries, Gfx950NeedsARocprimThatKnowsIt) {
+TEST_P(LaterRocm, Gfx950NeedsARocprimThatKnowsIt) {
   const Ran ran = primtune(split("compile --arch gfx950 --only rbk.f16.bf16.max --limit 1", ' '));
   const bool knows_it = builder_->series() >= 400;
   EXPECT_TRUE(exits(ran, knows_it ? 0 : 3));
   EXPECT_THAT(knows_it ? ran.out : ran.err, HasSubstr(knows_it ? "compiled" : "is older than gfx950"));
 }
 
-TEST_P(RealLibraries, ACheckoutNeedsNoVersionHeader) {
+TEST_P(LaterRocm, ATileMayBeAsLargeAsStocks) {
+  const nlohmann::json variants = json_from(
+      split("compile --arch gfx942 --only rle.i64.i32 --set threads=512 --set items=15,16 --set load=transpose "
+            "--set value_load=direct --set scan=reduce_then_scan",
+            ' '))["variants"];
+  ASSERT_EQ(variants.size(), 3);
+  EXPECT_EQ(variants[0]["status"], "compiled");
+  EXPECT_EQ(variants[1]["status"], "compiled");
+  EXPECT_GE(variants[1]["shared_bytes"], 512 * 15 * 8);
+  EXPECT_THAT(variants[2]["detail"], HasSubstr("over the limit of 61440"));
+}
+
+TEST_P(LaterRocm, ACheckoutNeedsNoVersionHeader) {
   fs::create_directories(path("checkout/rocprim/include"));
   fs::copy("/usr/include/rocprim", path("checkout/rocprim/include/rocprim"), fs::copy_options::recursive);
   ASSERT_TRUE(fs::remove(path("checkout/rocprim/include/rocprim/rocprim_version.hpp")));
@@ -156,7 +168,7 @@ TEST_P(RealLibraries, ACheckoutNeedsNoVersionHeader) {
   EXPECT_TRUE(exits(primtune({"verify", "--no-gpu", "--rocprim", "checkout"}), 0));
 }
 
-INSTANTIATE_TEST_SUITE_P(Later, RealLibraries, ::testing::Values(""), rocprim_test_name);
+INSTANTIATE_TEST_SUITE_P(Rocprim, LaterRocm, ::testing::Values(""), rocprim_test_name);
 
 } // namespace
 } // namespace primtune::testing

@@ -25,8 +25,8 @@ function(test_on_rocm release)
     set_tests_properties(Amd.Rocm${release}.${suite} PROPERTIES LABELS exhaustive TIMEOUT 1800 SKIP_RETURN_CODE 77)
   endforeach()
 endfunction()
-test_on_rocm(6.4 Launches Commands RealLibraries)
-test_on_rocm(7.2 Launches Commands RealLibraries Gfx950)
+test_on_rocm(6.4 Launches Commands LaterRocm)
+test_on_rocm(7.2 Launches Commands LaterRocm Gfx950)
 
 # With a platform's stand-in linked first, nothing is taken from the library's files for that platform.
 foreach(platform IN ITEMS cuda rocm)

@@ -22,10 +22,13 @@ public:
   }
 
   [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy, int stock_tile,
-                                                 int /*library_series*/) const override {
+                                                 int library_series) const override {
     const int tile = policy[threads] * policy[items];
-    if (const int bytes = tile * shared_bytes_per_item(workload, policy); bytes > max_shared_bytes) {
-      return fmt::format("needs at least {} bytes of LDS, over the limit of {}", bytes, max_shared_bytes);
+    // Stock's largest tile from ROCm 6.4. It leaves room for padding in the 64 KiB past which a kernel does not
+    // compile.
+    const int limit = library_series >= rocprim_6_4 ? 60 * 1024 : max_shared_bytes;
+    if (const int bytes = tile * shared_bytes_per_item(workload, policy); bytes > limit) {
+      return fmt::format("needs at least {} bytes of LDS, over the limit of {}", bytes, limit);
     }
     return why_less_repeatable(workload, tile, stock_tile);
   }

@@ -1,10 +1,11 @@
 #include "model/implementation.hpp"
 #include "platforms/rocm/code_object.hpp"
+#include "platforms/rocm/platform.hpp"
 
 namespace primtune {
 namespace {
 
-std::optional<std::string> why_it_cannot_run(const Step& step, const KernelMetadata& kernel) {
+std::optional<std::string> why_it_cannot_run(const Step& step, const KernelMetadata& kernel, int library_series) {
   constexpr std::uint64_t lone_end_instruction = 4;
   if (step.threads > kernel.largest_workgroup) {
     return fmt::format("a block of {} threads is above a kernel's launch bound of {}", step.threads,
@@ -13,8 +14,10 @@ std::optional<std::string> why_it_cannot_run(const Step& step, const KernelMetad
   if (kernel.code_bytes <= lone_end_instruction) {
     return "it compiles to an empty kernel";
   }
-  if (kernel.resources.shared_bytes > max_shared_bytes) {
-    return fmt::format("needs {} bytes of LDS, over the limit of {}", kernel.resources.shared_bytes, max_shared_bytes);
+  // From ROCm 6.4, stock's own kernels take more than the usual limit.
+  const int limit = library_series >= rocprim_6_4 ? 64 * 1024 : max_shared_bytes;
+  if (kernel.resources.shared_bytes > limit) {
+    return fmt::format("needs {} bytes of LDS, over the limit of {}", kernel.resources.shared_bytes, limit);
   }
   return std::nullopt;
 }
@@ -46,7 +49,7 @@ BoundProgram bind_to_kernels(Program& program, const Layout& layout, Arch arch,
               &KernelMetadata::Parameter::bytes)) {
         throw missing("this rocPRIM is not of a generation that primtune knows: {} has other parameters", kernel.name);
       }
-      bound.why_pruned = bound.why_pruned ? bound.why_pruned : why_it_cannot_run(step, kernel);
+      bound.why_pruned = bound.why_pruned ? bound.why_pruned : why_it_cannot_run(step, kernel, program.library_series);
     }
   }
   return bound;
