@@ -124,7 +124,7 @@ protected:
     // A wavefront of padding comes in front of the tiles.
     const std::uint64_t entries = blocks_for(operands.items, static_cast<std::uint64_t>(program.tile)) +
                                   static_cast<std::uint64_t>(operands.warp_size);
-    if (value_bytes <= (program.library_series >= rocprim_6_4 ? 8 : 4)) {
+    if (value_bytes <= (program.library_series >= rocprim_6_4 ? 8U : 4U)) {
       // The value and its flag share a word.
       return {operands.storage, entries * std::max<std::uint64_t>(2 * value_bytes, is_compact ? 2 : 4)};
     }
