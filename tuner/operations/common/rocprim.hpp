@@ -22,10 +22,13 @@ public:
   }
 
   [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy, int stock_tile,
-                                                 int /*library_series*/) const override {
+                                                 int library_series) const override {
     const int tile = policy[threads] * policy[items];
-    if (const int bytes = tile * shared_bytes_per_item(workload, policy); bytes > max_shared_bytes) {
-      return fmt::format("needs at least {} bytes of LDS, over the limit of {}", bytes, max_shared_bytes);
+    // Stock's largest tile from ROCm 6.4. It leaves room for padding in the 64 KiB past which a kernel does not
+    // compile.
+    const int limit = library_series >= rocprim_6_4 ? 60 * 1024 : max_shared_bytes;
+    if (const int bytes = tile * shared_bytes_per_item(workload, policy); bytes > limit) {
+      return fmt::format("needs at least {} bytes of LDS, over the limit of {}", bytes, limit);
     }
     return why_less_repeatable(workload, tile, stock_tile);
   }
@@ -121,7 +124,7 @@ protected:
     // A wavefront of padding comes in front of the tiles.
     const std::uint64_t entries = blocks_for(operands.items, static_cast<std::uint64_t>(program.tile)) +
                                   static_cast<std::uint64_t>(operands.warp_size);
-    if (value_bytes <= 4) {
+    if (value_bytes <= (program.library_series >= rocprim_6_4 ? 8U : 4U)) {
       // The value and its flag share a word.
       return {operands.storage, entries * std::max<std::uint64_t>(2 * value_bytes, is_compact ? 2 : 4)};
     }
@@ -133,6 +136,21 @@ protected:
     const std::uint64_t flags = aligned(entries * (program.library_series < 300 ? 1 : 4));
     return {std::array{operands.in_storage(0), operands.in_storage(flags), operands.in_storage(flags + values)},
             flags + (2 * values)};
+  }
+
+  // In rocPRIM 4.2 a kernel that depends on the config has one parameter, a lambda. Its members are what it captures,
+  // in the order in which it names them.
+  static bool launches_lambdas(const Program& program) { return program.library_series >= 402; }
+
+  // rocprim::detail::block_id_wrapper, of rocPRIM 4.2. On two targets a block takes its tile's number from a counter
+  // behind the look-back state, which this adds to the plan's storage.
+  static KernelArgument add_block_id(LaunchPlan& plan, const Operands& operands) {
+    if (operands.arch.number != 0x942 && operands.arch.number != 0x950) {
+      return stateless();
+    }
+    const std::uint64_t counter_at = aligned(plan.storage_bytes, sizeof(unsigned));
+    plan.storage_bytes = counter_at + sizeof(unsigned);
+    return operands.in_storage(counter_at);
   }
 
   // At least this many bytes of each item of a tile are in LDS at once.
