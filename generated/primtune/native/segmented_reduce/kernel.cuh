@@ -16,6 +16,7 @@ template <class Shape, class Job> PRIMTUNE_DEVICE int patience_for(Job& job, con
   constexpr int per_thread = 1024 / Shape::threads;
   constexpr int window = per_thread * Shape::threads;
   constexpr int most_windows = 8;
+  // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result): both are small constants
   if (plan.segments > most_windows * window) {
     return 7;
   }
