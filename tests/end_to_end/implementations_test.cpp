@@ -24,6 +24,11 @@ protected:
     return nlohmann::json::parse(printed({"show", workload, "--json"})).at("rows").at(0).at("policy");
   }
 
+  // The made-up kernel gains from 3000 segments, and each shape is timed at sizes that are four times apart.
+  static auto starts_where_each_shape_has_gained() {
+    return ::testing::AllOf(::testing::Ge(3000), ::testing::Lt(4 * 3000));
+  }
+
   // Those of a row's text.
   static std::uint64_t last_start(const std::string& row) {
     return std::stoull(split(row.substr(row.rfind("; from")), '=').at(1));
@@ -51,7 +56,7 @@ TEST_F(MoreImplementations, ASecondOneOfAnOptInGetsTheSizesAtWhichItIsFastest) {
 TEST_F(MoreImplementations, ASortsClassesGoBySegmentsWhereItemsCannotTellTheFasterKernel) {
   const std::string row = tuned_row("grouped_segsort.f32.i64");
   ASSERT_THAT(row, MatchesRegex("stock; from_segments=[0-9]+ grouped lanes=[0-9]+ depth=[12]"));
-  EXPECT_THAT(last_start(row), ::testing::AllOf(::testing::Ge(3000), ::testing::Lt(6000)));
+  EXPECT_THAT(last_start(row), starts_where_each_shape_has_gained());
   const std::string header = read_file(path("generated/primtune/tuning_grouped.cuh"));
   EXPECT_THAT(header, HasSubstr("static constexpr int by = 1; // segments"));
   EXPECT_THAT(header, HasSubstr("int from = " + std::to_string(last_start(row)) + ";"));
@@ -60,7 +65,7 @@ TEST_F(MoreImplementations, ASortsClassesGoBySegmentsWhereItemsCannotTellTheFast
 TEST_F(MoreImplementations, ARowThatGoesByItsOperationsFirstValueDoesNotNameIt) {
   const std::string row = tuned_row("grouped_segreduce.f32.sum");
   ASSERT_THAT(row, MatchesRegex("stock; from=[0-9]+ grouped lanes=[0-9]+ depth=[12]"));
-  EXPECT_THAT(last_start(row), ::testing::AllOf(::testing::Ge(3000), ::testing::Lt(6000)));
+  EXPECT_THAT(last_start(row), starts_where_each_shape_has_gained());
   EXPECT_THAT(read_file(path("generated/primtune/tuning_grouped.cuh")),
               ::testing::AllOf(HasSubstr("grouped_2"), Not(HasSubstr("int by"))));
 }

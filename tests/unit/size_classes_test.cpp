@@ -208,7 +208,7 @@ TEST(Crossovers, MakeAFourthClassOnlyForStock) {
             "1 from 0, stock from 2000, 2 from 4000, 3 from 5000");
 }
 
-TEST(Crossovers, ByAnotherValueThanItemsEndWhereTheLosingShapeWasLastSeenToBeSafe) {
+TEST(Crossovers, ByAnotherValueThanItemsKeepToWhereTheLosingShapeWasSeenToBeSafe) {
   const RunTimeValue runs{"runs",
                           [](const Cell& cell) { return cell.items / static_cast<std::uint64_t>(cell.max_run); },
                           [](std::uint64_t /*runs*/, Cell shape) { return shape; }};
@@ -218,7 +218,7 @@ TEST(Crossovers, ByAnotherValueThanItemsEndWhereTheLosingShapeWasLastSeenToBeSaf
     kernel.comparison.cells.push_back({{2 * count, 2, 1}, 1e6, count == 2000 ? 0.9 : 1.5});
     kernel.comparison.cells.push_back({{16 * (count + (count / 2)), 16, 1}, 1e6, 1.5});
   }
-  EXPECT_EQ(chosen({kernel}, {.last_crossover = 100000, .by = runs}), "1 from 0, stock from 500, 1 from 3000");
+  EXPECT_EQ(chosen({kernel}, {.last_crossover = 100000, .by = runs}), "1 from 0, stock from 500, 1 from 8000");
 }
 
 TEST(Crossovers, KeepClearOfTheLimitIfAsked) {

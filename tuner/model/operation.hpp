@@ -13,6 +13,8 @@ struct RunTimeValue {
   std::uint64_t (*of)(const Cell& cell);
   // An input for which it has this value, as like `shape` as can be.
   Cell (*cell_with)(std::uint64_t value, Cell shape);
+  // Otherwise each value is timed only in the shape that happens to give it.
+  bool is_timed_in_every_shape = false;
 };
 
 inline RunTimeValue item_count() {
@@ -20,7 +22,8 @@ inline RunTimeValue item_count() {
           [](std::uint64_t items, Cell shape) {
             shape.items = items;
             return shape;
-          }};
+          },
+          true};
 }
 
 struct Parameter {

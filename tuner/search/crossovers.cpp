@@ -126,12 +126,10 @@ private:
       if (uses_up_the_limit(cell, rules.max_regression, rules.share_of_limit)) {
         stretches[place].is_slow = true;
         stretches[place - (is_common && place > 0 ? 1 : 0)].is_slow = true;
-        // Every shape is timed at a count of items, but any other value has only the shape that happens to give it. So
-        // a class ends where the losing shape was last seen to be safe.
-        const std::uint64_t safe =
-            rules.by.name == item_count().name ? value : gap_around(cell.cell, comparison, rules.by).after;
-        for (std::size_t i = 0; i < place; ++i) {
-          stretches[i].is_slow |= sizes_[i] >= safe;
+        // Other shapes say nothing of this one, so a class keeps to the values at which it was seen to be safe.
+        const Gap gap = rules.by.is_timed_in_every_shape ? Gap{} : gap_around(cell.cell, comparison, rules.by);
+        for (std::size_t i = 0; i < sizes_.size(); ++i) {
+          stretches[i].is_slow |= gap.after <= sizes_[i] && sizes_[i] < gap.before;
         }
       }
     }
