@@ -34,6 +34,10 @@ TEST_F(BestOfCub, SegmentedReductionsOnTheNewestCccl) {
 
 TEST_F(BestOfCub, SegmentedSorts) { compare("sorts.cu", {}, with_headers("-DPRIMTUNE_NATIVE")); }
 
+TEST_F(BestOfCub, Selections) { compare("selections.cu", {}, with_headers("-DPRIMTUNE_NATIVE")); }
+
+TEST_F(BestOfCub, ScansByKey) { compare("scans_by_key.cu", {}, with_headers("-DPRIMTUNE_NATIVE")); }
+
 TEST_F(BestOfCub, ScansThatRepeat) { compare("scans.cu", on_the_newest_cccl(), with_headers("-DPRIMTUNE_REPEATABLE")); }
 
 } // namespace

@@ -1,6 +1,7 @@
 // Times each call of one shared library against the fastest call of another that has the same task, and prints the
 // speed-ups. It fails if their outputs differ, or if any is over the regression limit.
 #include "../side_by_side.cuh"
+#include "keys.cuh"
 #include "shapes.hpp"
 
 #include <map>
@@ -18,17 +19,20 @@ Operands operands_for(std::size_t items) {
   on.random_floats =
       made<float>(items, [] __device__(std::size_t i) { return (static_cast<float>(scrambled(i)) * 0x1p-31F) - 1; });
   on.random_ints = made<std::int32_t>(items, [] __device__(std::size_t i) { return scrambled(i); });
-  on.out = allocated<uint4>(items);
+  on.out = allocated<uint4>(items + 1);
   on.storage_bytes = std::size_t{1} << 30U;
   on.storage = allocated<char>(on.storage_bytes);
   require(cudaStreamCreate(&on.stream));
   return on;
 }
 
-Operands with_shape(Operands on, const Shape& shape, int items) {
+Operands with_shape(Operands on, const Shape& shape, int items, int key_bytes) {
   static std::map<std::tuple<std::string, int, int>, std::pair<int*, int>> drawn;
   on.items = items;
   on.size = shape.number;
+  if (key_bytes != 0) {
+    return with_keys(on, shape, key_bytes);
+  }
   on.segments = items / shape.number;
   if (shape.name == "each" || shape.name == "whole") {
     return on;
@@ -45,12 +49,20 @@ Operands with_shape(Operands on, const Shape& shape, int items) {
   return on;
 }
 
+double bytes_that_must_move(const Call& call, const Operands& on) {
+  constexpr double sector_bytes = 32;
+  const double dropped = 1 - (1.0 * on.segments / on.items);
+  const double flagged =
+      call.flagged_bytes == 0 ? 0 : call.flagged_bytes * (1 - std::pow(dropped, sector_bytes / call.flagged_bytes));
+  return ((call.bytes_per_item + flagged) * on.items) + (1.0 * call.bytes_per_segment * on.segments);
+}
+
 // Of all that it may write. It also returns how long the call took.
 std::pair<unsigned long long, double> digest_of(const Call& call, const Operands& on, Timer& timer) {
   static auto* const total = allocated<unsigned long long>(1);
   auto* sum = total;
   const auto* words = static_cast<const unsigned*>(on.out);
-  const std::size_t count = std::size_t{4} * on.items;
+  const std::size_t count = (std::size_t{4} * on.items) + 1;
   require(cudaMemset(on.out, 0x5a, count * sizeof(unsigned)));
   require(cudaMemset(sum, 0, sizeof(*sum)));
   const double time = timer.microseconds([&] { return call.run(on); });
@@ -84,9 +96,9 @@ public:
     double speed_ups = 0;
     double shares = 0;
     for (const Shape& shape : shapes) {
-      const Operands on = with_shape(operands_, shape, items);
+      const Operands on = with_shape(operands_, shape, items, ours.key_bytes);
       const std::array<double, 2> times = against_the_fastest(ours, on);
-      const double bytes = (1.0 * ours.bytes_per_item * items) + (1.0 * ours.bytes_per_segment * on.segments);
+      const double bytes = bytes_that_must_move(ours, on);
       speed_ups += std::log(times[0] / times[1]) / count;
       shares += std::log(bytes / times[1] / copy_rate_) / count;
       print_cell(times[0] / times[1], bytes / times[1] / copy_rate_);

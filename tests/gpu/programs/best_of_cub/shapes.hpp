@@ -20,6 +20,9 @@ inline std::vector<int> sizes_for(Kind kind) {
   switch (kind) {
   case Kind::scan:
     return {1 << 12, 1 << 14, 1 << 16, 1 << 18, 1 << 20, 1 << 22, 1 << 24, 1 << 26, 1 << 28};
+  case Kind::on_runs:
+  case Kind::selection:
+    return {300, 5'003, 1 << 16, 300'007, 1 << 20, 3'000'017, 1 << 24, 1 << 28};
   case Kind::sort:
     return {70'001, 1 << 20, 1 << 24};
   case Kind::reduction_by_size:
@@ -34,6 +37,10 @@ inline std::vector<Shape> shapes_for(Kind kind) {
   switch (kind) {
   case Kind::scan:
     return {{"whole", 1}};
+  case Kind::on_runs:
+    return {{"runs", 2}, {"runs", 16}, {"runs", 256}};
+  case Kind::selection:
+    return {{"kept", 0}, {"kept", 1}, {"kept", 50}, {"kept", 99}, {"kept", 100}};
   case Kind::reduction_by_size:
     for (const int size : {2, 16, 17, 32, 64, 128, 512, 513, 1024, 2047, 4095, 65536}) {
       shapes.push_back({"each", size});
