@@ -798,6 +798,8 @@
 #undef Wrapping
 #pragma push_macro("WrappingSum")
 #undef WrappingSum
+#pragma push_macro("Write")
+#undef Write
 #pragma push_macro("Yes")
 #undef Yes
 #pragma push_macro("abi_tag")
@@ -1460,6 +1462,8 @@
 #undef fastest
 #pragma push_macro("fence")
 #undef fence
+#pragma push_macro("few")
+#undef few
 #pragma push_macro("fewest_for_vectors")
 #undef fewest_for_vectors
 #pragma push_macro("fewest_items")
@@ -2600,6 +2604,8 @@
 #undef owners
 #pragma push_macro("pack")
 #undef pack
+#pragma push_macro("pack_few")
+#undef pack_few
 #pragma push_macro("pack_rounds")
 #undef pack_rounds
 #pragma push_macro("pack_spans")
@@ -2720,6 +2726,8 @@
 #undef prefetch_values
 #pragma push_macro("prefix")
 #undef prefix
+#pragma push_macro("prepare")
+#undef prepare
 #pragma push_macro("present")
 #undef present
 #pragma push_macro("previous")
@@ -3704,8 +3712,12 @@
 #undef write_at
 #pragma push_macro("write_empty")
 #undef write_empty
+#pragma push_macro("write_in_rounds")
+#undef write_in_rounds
 #pragma push_macro("write_in_vectors")
 #undef write_in_vectors
+#pragma push_macro("write_listed")
+#undef write_listed
 #pragma push_macro("write_singly")
 #undef write_singly
 #pragma push_macro("write_words")

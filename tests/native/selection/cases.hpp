@@ -114,7 +114,8 @@ public:
 
   // Only past the first 4 MiB are dropped items left unread.
   static std::string skipped_items() {
-    return skipping<Policy<32, 16, 2>, __uint128_t>() + skipping<Policy<32, 32, 8>, unsigned>();
+    return skipping<Policy<32, 16, 2>, __uint128_t>() + skipping<Policy<32, 32, 8>, unsigned>() +
+           skipping<Policy<32, 32, 8>, unsigned short>() + skipping<Policy<32, 16, 12>, unsigned char>();
   }
 
   static std::string counted_calls() {
@@ -231,7 +232,10 @@ private:
 
   template <class Policy> static std::string listed() {
     return for_each_case<Machine, Policy>([](auto& one) {
-      const auto flags = one.template keys<unsigned char>();
+      auto flags = one.template keys<unsigned char>();
+      // A warp lists all of its steps at once only if few flags are set.
+      const std::size_t one_in = 1 + (one.place() % 6);
+      std::ranges::for_each(flags, [&](unsigned char& flag) { flag = one.place() % one_in == 0 ? flag : 0; });
       const auto places = places_where(flags, [](unsigned char flag) { return flag != 0; });
       std::vector<long> expected(places.size());
       std::ranges::transform(places, expected.begin(), [](std::size_t place) { return 3 * static_cast<long>(place); });

@@ -18,10 +18,24 @@ template <class Iterator, class T> PRIMTUNE_DEVICE void write_at(Iterator& to, l
   *(to + i) = item;
 }
 
+// Calls `write` for 0 to `count`, whose places in an output begin at `first`. Each round starts at a multiple of 32
+// places, since a sector that two rounds share is written twice.
+template <class Write> PRIMTUNE_DEVICE void write_in_rounds(long first, int count, Write write) {
+  int i = lane() - static_cast<int>(first & (warp_size - 1));
+  if (i >= 0 && i < count) {
+    write(i);
+  }
+#pragma unroll 4
+  for (i += warp_size; i < count; i += warp_size) {
+    write(i);
+  }
+}
+
 template <class T, class Tile> class Column {
   static constexpr int span = Tile::items;
   static constexpr int per_chunk = Chunk<T>::size;
   static constexpr bool is_narrow = width_of<T> < word_bytes;
+  static constexpr int few = 3; // marks in a span
   // With spans of one chunk, items lie in their order.
   using InOrder = Policy<warp_size, per_chunk, span * Tile::steps / per_chunk>;
 
@@ -72,6 +86,12 @@ public:
   // Puts the marked items of the step from `start` after the `packed` of earlier steps. The whole warp calls it, step
   // by step. No item moves forward, and chunks trade places only within 128 bytes, so none is lost before it is read.
   PRIMTUNE_DEVICE void pack(int start, unsigned marks, int packed) {
+    if constexpr (span > 2 * few && width_of<T> <= chunk_bytes) {
+      if (__ballot_sync(all_lanes, __popc(marks) > few) == 0) {
+        pack_few(start, marks, packed);
+        return;
+      }
+    }
     if constexpr (is_narrow) {
       pack_spans(start, marks, packed);
     } else {
@@ -84,15 +104,36 @@ public:
     if constexpr (is_narrow && is_array_of<Iterator, T>) {
       write_words(reinterpret_cast<unsigned char*>(to + first), count * width_of<T>);
     } else {
-#pragma unroll 4
-      for (int i = lane(); i < count; i += warp_size) {
+      selection::write_in_rounds(first, count, [&](int i) {
         T item = memory_.packed[i];
         selection::write_at(to, first + i, item, 0);
-      }
+      });
     }
   }
 
 private:
+  // It touches only the marked items.
+  PRIMTUNE_DEVICE void pack_few(int start, unsigned marks, int packed) {
+    Slot<T> items[few];
+    const int own = __popc(marks);
+#pragma unroll
+    for (int i = 0; i < few; ++i) {
+      if (i < own) {
+        const int highest = 31 - __clz(static_cast<int>(marks));
+        items[i].item = memory_.loaded[start + (lane() * span) + highest];
+        marks ^= 1U << highest;
+      }
+    }
+    const int last = packed + static_cast<int>(sum_through_lane(static_cast<unsigned>(own))) - 1;
+    __syncwarp();
+#pragma unroll
+    for (int i = 0; i < few; ++i) {
+      if (i < own) {
+        memory_.packed.put(last - i, items[i].item);
+      }
+    }
+  }
+
   // A span of narrow items fits in a few registers.
   PRIMTUNE_DEVICE void pack_spans(int start, unsigned marks, int packed) {
     Chunk<T> chunks[span / per_chunk];
@@ -144,10 +185,9 @@ private:
     const int whole = (bytes - lead) / word_bytes;
     auto* words = reinterpret_cast<unsigned*>(array + lead);
     const int upper = lead > 0 ? 1 : 0;
-#pragma unroll 4
-    for (int i = lane(); i < whole; i += warp_size) {
+    selection::write_in_rounds(reinterpret_cast<long>(words) / word_bytes, whole, [&](int i) {
       words[i] = __funnelshift_r(memory_.words[i], memory_.words[i + upper], static_cast<unsigned>(8 * lead));
-    }
+    });
     if (const int edge = lane() < lead ? lane() : (whole * word_bytes) + lane(); edge < bytes) {
       array[edge] = reinterpret_cast<const unsigned char*>(memory_.words)[edge];
     }

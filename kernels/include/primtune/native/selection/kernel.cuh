@@ -43,8 +43,7 @@ struct Compaction {
   using Carry = Offset;
   static constexpr bool lists_values = is_made_of_places<Values>;
   static constexpr bool stages_values = is_there<Value> && !lists_values;
-  // Narrower items are so many to a burst of DRAM that skipping spares few.
-  static constexpr bool may_skip_values = !is_there<KeptKeys> && is_array_of<Values, Value> && width_of<Value> >= 4;
+  static constexpr bool may_skip_values = !is_there<KeptKeys> && is_array_of<Values, Value>;
   static constexpr bool reads_iterators = is_users<Keys> || (stages_values && is_users<Values>);
   static constexpr bool has_users_code = reads_iterators || !is_built_in<typename Rule::Function> ||
                                          is_users<KeptKeys> || is_users<KeptValues> || is_users<Count>;
@@ -91,6 +90,9 @@ struct Compaction {
     look_back.announce(kept);
 
     pack<Policy>(own_keys, own_values, marks);
+    if constexpr (lists_values) {
+      own_values.prepare(marks, static_cast<int>(kept));
+    }
     const Offset before = look_back.before_warp();
     if constexpr (is_there<KeptKeys>) {
       own_keys.write(kept_keys, place(before), static_cast<int>(kept));
@@ -98,11 +100,7 @@ struct Compaction {
     if constexpr (stages_values) {
       own_values.write(kept_values, place(before), static_cast<int>(kept));
     } else if constexpr (lists_values) {
-      long next = place(before);
-#pragma unroll
-      for (int step = 0; step < Policy::steps; ++step) {
-        next += own_values.write(values, place(share.begin) + (step * per_step), marks[step], kept_values, next);
-      }
+      own_values.write(values, place(share.begin), marks, static_cast<int>(kept), kept_values, place(before));
     }
     if (blockIdx.x + 1 == gridDim.x && threadIdx.x + 1 == Policy::threads) {
       *count = static_cast<Offset>(before + kept);
