@@ -4,6 +4,8 @@
 #include "support/made_up.hpp"
 #include "support/sandbox.hpp"
 
+#include <set>
+
 namespace primtune::testing {
 
 // Between them they have every enumerator and every delay constructor. programs/selection.cu spells them out again.
@@ -63,6 +65,18 @@ protected:
 };
 
 std::string version_test_name(const ::testing::TestParamInfo<std::string>& version);
+
+// The names of the kernels in PTX that hold `piece`.
+inline std::set<std::string> kernel_names(const std::string& ptx, const std::string& piece) {
+  std::set<std::string> names;
+  for (const std::string& line : split(ptx, '\n')) {
+    if (const std::size_t entry = line.find(".entry ");
+        entry != std::string::npos && line.find(piece) != std::string::npos) {
+      names.insert(line.substr(entry));
+    }
+  }
+  return names;
+}
 
 // A function that launches kernels must have the build's architectures in its name, or the linker would share it with a
 // file for other ones. CUB's namespace has them too.

@@ -7,18 +7,6 @@
 namespace primtune::testing {
 namespace {
 
-// The names of the kernels in PTX that hold `piece`.
-std::set<std::string> kernel_names(const std::string& ptx, const std::string& piece) {
-  std::set<std::string> names;
-  for (const std::string& line : split(ptx, '\n')) {
-    if (const std::size_t entry = line.find(".entry ");
-        entry != std::string::npos && line.find(piece) != std::string::npos) {
-      names.insert(line.substr(entry));
-    }
-  }
-  return names;
-}
-
 std::size_t kernels_with(const std::string& ptx, const std::string& piece) { return kernel_names(ptx, piece).size(); }
 
 // For the calls of programs/class_calls.cuh. Those of an int in size_classes.cu have none.

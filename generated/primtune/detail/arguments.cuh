@@ -10,11 +10,19 @@ namespace primtune::detail {
 
 // Thrust's contiguous iterators become pointers. CUB applies load modifiers and vector loads to pointers only, so
 // without this a row would run a kernel other than the one that was measured.
-template <class Iterator> using raw_t = THRUST_NS_QUALIFIER::try_unwrap_contiguous_iterator_t<Iterator>;
+template <class Argument> struct unwrapping {
+  using type = THRUST_NS_QUALIFIER::try_unwrap_contiguous_iterator_t<Argument>;
+};
+// Thrust would dereference a pointer, which may be to a function, to void, or to a type with its own operator&.
+template <class T> struct unwrapping<T*> {
+  using type = T*;
+};
+template <class Argument> using raw_t = typename unwrapping<Argument>::type;
 
 template <class Argument> __host__ __device__ raw_t<Argument> raw(Argument argument) {
   return THRUST_NS_QUALIFIER::try_unwrap_contiguous_iterator(argument);
 }
+template <class T> __host__ __device__ T* raw(T* pointer) { return pointer; }
 
 // The element of a contiguous iterator, and that of two if it is the same.
 template <class Iterator> using element_t = pointee_t<raw_t<Iterator>>;

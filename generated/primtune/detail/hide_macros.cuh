@@ -2,6 +2,8 @@
 // Hides the consumer's macros from primtune's headers, until restore_macros.cuh.
 #pragma push_macro("Accum")
 #undef Accum
+#pragma push_macro("AcrossLanes")
+#undef AcrossLanes
 #pragma push_macro("ActivePolicy")
 #undef ActivePolicy
 #pragma push_macro("AddCounts")
@@ -296,6 +298,8 @@
 #undef InPlace
 #pragma push_macro("Index")
 #undef Index
+#pragma push_macro("Indexes")
+#undef Indexes
 #pragma push_macro("Init")
 #undef Init
 #pragma push_macro("Input")
@@ -1856,6 +1860,8 @@
 #undef is_binding
 #pragma push_macro("is_built_in")
 #undef is_built_in
+#pragma push_macro("is_by_key")
+#undef is_by_key
 #pragma push_macro("is_captured")
 #undef is_captured
 #pragma push_macro("is_chunk_aligned")
@@ -3532,6 +3538,8 @@
 #undef untyped
 #pragma push_macro("untyped_t")
 #undef untyped_t
+#pragma push_macro("unwrapping")
+#undef unwrapping
 #pragma push_macro("upper")
 #undef upper
 #pragma push_macro("upper_bit")

@@ -47,7 +47,8 @@ private:
       const unsigned inclusive = __ballot_sync(all_lanes, state.status == States::inclusive);
       const unsigned needed = inclusive ^ (inclusive - 1); // up to the first of them, or else all
       if ((__ballot_sync(all_lanes, state.status == States::empty) & needed) == 0) {
-        return {inclusive == 0 ? States::own : States::inclusive, fold_lanes(state.carry, join, __popc(needed))};
+        return {inclusive == 0 ? States::own : States::inclusive,
+                AcrossLanes<Join>::fold(state.carry, join, __popc(needed))};
       }
       sleep_for(Policy::pause_ns);
     }

@@ -65,7 +65,7 @@ private:
         state = states_.read(tile - 1 - lane());
       }
       if (__ballot_sync(all_lanes, lane() < place && state.status == States::empty) == 0) {
-        return fold_lanes(state.carry, join, place);
+        return AcrossLanes<Join>::fold(state.carry, join, place);
       }
       sleep_for(ends_a_group(tile) ? short_pause_ns : Policy::pause_ns);
     }
@@ -91,11 +91,11 @@ private:
 
   // Lane 0 has the latest.
   static PRIMTUNE_DEVICE Carry one_by_one(const Carry& own, int lanes, Join& join) {
-    Carry folded = from_lane(own, lanes - 1);
-    Carry next = from_lane(own, lanes - 2);
+    Carry folded = native::from_lane(own, lanes - 1);
+    Carry next = native::from_lane(own, lanes - 2);
 #pragma unroll 1
     for (int later = lanes - 2; later >= 0; --later) {
-      const Carry after = from_lane(own, later - 1); // on its way during the join
+      const Carry after = native::from_lane(own, later - 1); // on its way during the join
       folded = join(folded, next);
       next = after;
     }

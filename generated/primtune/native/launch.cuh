@@ -27,7 +27,7 @@ template <int Arch, class Policy, class Job, class Built>
 __global__ void __launch_bounds__(Policy::threads, is_compiling_for<Arch> ? Residency<Policy, Job>::blocks : 1)
     run_tiles(Job job, Word* storage, GridWork work) {
   if constexpr (is_compiling_for<Arch>) {
-    run_block<Policy>(job, storage, work);
+    native::run_block<Policy>(job, storage, work);
   } else {
     __trap();
   }

@@ -39,8 +39,8 @@ public:
     }
     __syncthreads();
     if (warp_ == 0) {
-      through_warp_ =
-          Pieces<Carry>::of(scan_lanes<warps>(shared_.of_warp[min(lane(), warps - 1)].value(), join_, joined_warps_));
+      through_warp_ = Pieces<Carry>::of(AcrossLanes<Join>::template scan<warps>(
+          shared_.of_warp[min(lane(), warps - 1)].value(), join_, joined_warps_));
       wait_for_previous_kernel(); // which clears the states
       if (publishes()) {
         order_.announce(tile(), through_warp_.value());

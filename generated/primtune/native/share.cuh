@@ -37,7 +37,7 @@ template <class Policy, class Offset> struct Share {
       constexpr unsigned item_bytes = sizeof(*array) > HeldBytes ? sizeof(*array) : HeldBytes;
       constexpr unsigned ahead = distance_bytes / item_bytes / capacity * capacity;
       if (items - begin >= ahead + capacity) {
-        prefetch(array + begin + ahead, capacity * static_cast<int>(sizeof(*array)));
+        native::prefetch(array + begin + ahead, capacity * static_cast<int>(sizeof(*array)));
       }
     }
   }

@@ -54,7 +54,7 @@ public:
   // They are there after wait_for_staging(). Past `size` the slots may hold anything.
   template <class Iterator> PRIMTUNE_DEVICE void start_load(Iterator from, int size) {
     if constexpr (is_array_of<Iterator, T>) {
-      start_copying<capacity * sizeof(T), alignof(T)>(bytes(), from, size * static_cast<int>(sizeof(T)));
+      native::start_copying<capacity * sizeof(T), alignof(T)>(bytes(), from, size * static_cast<int>(sizeof(T)));
     } else if constexpr (ArrayUnder<Iterator>::exists) {
       evaluate_over(ArrayUnder<Iterator>::of(from), from, size);
     } else {
@@ -66,7 +66,7 @@ public:
     __syncwarp();
     int stored = 0;
     if constexpr (is_array_of<Iterator, T>) {
-      stored = copy_whole_chunks<capacity * sizeof(T)>(to, bytes(), size * static_cast<int>(sizeof(T))) /
+      stored = native::copy_whole_chunks<capacity * sizeof(T)>(to, bytes(), size * static_cast<int>(sizeof(T))) /
                static_cast<int>(sizeof(T));
     }
 #pragma unroll 4
@@ -83,9 +83,9 @@ private:
   // The iterator still reads its array itself, since a functor may take an element's address.
   template <class Element, class Iterator>
   PRIMTUNE_DEVICE void evaluate_over(const volatile Element* array, Iterator from, int size) {
-    prefetch(array, size * static_cast<int>(sizeof(Element)));
+    native::prefetch(array, size * static_cast<int>(sizeof(Element)));
     if constexpr (per_chunk > 1 && is_scalar<Element>) {
-      if (size == capacity && is_chunk_aligned(array)) {
+      if (size == capacity && native::is_chunk_aligned(array)) {
         evaluate<per_chunk>(from, size);
         return;
       }
@@ -131,8 +131,8 @@ private:
     } else {
       constexpr int read = Width * sizeof(*ArrayUnder<Iterator>::of(from));
       Iterator own = from + place(first);
-      make_opaque(own);
-      assume_aligned<(read % chunk_bytes == 0 ? chunk_bytes : read & -read)>(ArrayUnder<Iterator>::of(own));
+      native::make_opaque(own);
+      native::assume_aligned<(read % chunk_bytes == 0 ? chunk_bytes : read & -read)>(ArrayUnder<Iterator>::of(own));
       Chunk<T> chunks[Rounds];
 #pragma unroll
       for (int i = 0; i < Rounds * Width; ++i) {

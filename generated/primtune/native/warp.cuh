@@ -43,7 +43,7 @@ template <int MostLanes = warp_size, class T, class Op>
 PRIMTUNE_DEVICE T scan_lanes(T value, Op op, int lanes = MostLanes) {
 #pragma unroll
   for (int distance = 1; distance < MostLanes; distance *= 2) {
-    const T earlier = from_lane(value, lane() - distance);
+    const T earlier = native::from_lane(value, lane() - distance);
     if (lane() >= distance && lane() < lanes) {
       value = op(earlier, value);
     }
@@ -62,13 +62,23 @@ template <class T, class Op> PRIMTUNE_DEVICE T fold_lanes(T value, Op op, int la
     if (distance >= lanes) {
       break;
     }
-    const T earlier = from_lane(value, lane() + distance);
+    const T earlier = native::from_lane(value, lane() + distance);
     if (lane() + distance < lanes) {
       value = op(earlier, value);
     }
   }
-  return from_lane(value, 0);
+  return native::from_lane(value, 0);
 }
+
+// Those two for the look-back's carries. A join specialises this if it has shorter ways.
+template <class Join> struct AcrossLanes {
+  template <int MostLanes, class T> static PRIMTUNE_DEVICE T scan(T value, Join join, int lanes) {
+    return native::scan_lanes<MostLanes>(value, join, lanes);
+  }
+  template <class T> static PRIMTUNE_DEVICE T fold(T value, Join join, int lanes) {
+    return native::fold_lanes(value, join, lanes);
+  }
+};
 
 } // namespace primtune::native
 // NOLINTEND(modernize-avoid-c-arrays)

@@ -48,12 +48,13 @@ struct IsOdd {
   template <class T> PRIMTUNE_ANYWHERE bool operator()(const T& item) const { return item % 2 != 0; }
 };
 
-// An output that can be moved, but not indexed.
+// An output that is written by moving it. Its index gives a copy.
 template <class T> struct Moved {
   T* array;
 
   PRIMTUNE_ANYWHERE Moved operator+(long distance) const { return {array + distance}; }
   PRIMTUNE_ANYWHERE T& operator*() const { return *array; }
+  PRIMTUNE_ANYWHERE T operator[](long distance) const { return array[distance]; }
 };
 
 // Flags that are set only the first time that they are read, as by a transform that inserts into a set.

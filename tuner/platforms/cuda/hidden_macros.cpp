@@ -5,6 +5,7 @@
 #include <cctype>
 #include <ranges>
 #include <set>
+#include <unordered_set>
 
 namespace primtune {
 namespace {
@@ -16,22 +17,21 @@ bool may_be_hidden(const std::string& word) {
          !word.starts_with("cuda") && std::ranges::count(needed, word) == 0;
 }
 
-void add_words(std::string_view source, std::set<std::string>& words) {
-  std::string word;
+// It runs over all the headers for each build that is confirmed, so it copies nothing.
+void add_words(std::string_view source, std::unordered_set<std::string_view>& words) {
   for (std::size_t at = 0; at < source.size(); ++at) {
-    if (std::isalnum(static_cast<unsigned char>(source[at])) != 0 || source[at] == '_') {
-      word += source[at];
-      continue;
+    const std::size_t start = at;
+    while (at < source.size() && (std::isalnum(static_cast<unsigned char>(source[at])) != 0 || source[at] == '_')) {
+      ++at;
     }
-    if (!word.empty()) {
-      words.insert(word);
+    if (at > start) {
+      words.insert(source.substr(start, at - start));
     }
-    word.clear();
     if (source.substr(at, 2) == "//" || source.substr(at, 8) == "#include") {
       at = std::min(source.find('\n', at), source.size());
     } else if (source.substr(at, 2) == "/*") {
       at = std::min(source.find("*/", at), source.size());
-    } else if (source[at] == '"') {
+    } else if (source.substr(at, 1) == "\"") {
       at = std::min(source.find('"', at + 1), source.size());
     }
   }
@@ -40,10 +40,11 @@ void add_words(std::string_view source, std::set<std::string>& words) {
 } // namespace
 
 FileTree render_macro_guards(const FileTree& headers) {
-  std::set<std::string> words;
+  std::unordered_set<std::string_view> found;
   for (const auto& [name, source] : headers) {
-    add_words(source, words);
+    add_words(source, found);
   }
+  std::set<std::string> words(found.begin(), found.end());
   std::erase_if(words, std::not_fn(may_be_hidden));
   std::string hide = "// Hides the consumer's macros from primtune's headers, until restore_macros.cuh.\n";
   std::string restore = "// Undoes hide_macros.cuh.\n";

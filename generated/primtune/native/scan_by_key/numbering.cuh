@@ -62,7 +62,8 @@ struct NumberRuns {
       // A lane's neighbouring outputs must all be of one span.
       constexpr int even_factor = Policy::items & -Policy::items;
       constexpr int width = even_factor < Chunk<Value>::size ? even_factor : Chunk<Value>::size;
-      if (width > 1 && share.size == KeyedShare<Policy>::capacity && is_chunk_aligned(out + place(share.begin))) {
+      if (width > 1 && share.size == KeyedShare<Policy>::capacity &&
+          native::is_chunk_aligned(out + place(share.begin))) {
         write_in_vectors<width>(share, span, step);
         return;
       }
@@ -83,7 +84,7 @@ private:
   // The outputs from a place in the share on. The whole warp calls it, each lane with its own span.
   template <class Policy, int Width> PRIMTUNE_DEVICE Neighbours<Width> outputs_from(int first, Span own, Total step) {
     const unsigned heads = from_lane(own.heads, first / Policy::items);
-    const Total before_span = from_lane(own.before, first / Policy::items);
+    const Total before_span = native::from_lane(own.before, first / Policy::items);
     const int within = first % Policy::items;
     const unsigned heads_so_far = bits_through(heads, within);
     Total running =

@@ -40,32 +40,34 @@ template <class Value, class Op> inline constexpr bool is_exact<JoinOpenRuns<Val
 
 // These two give what the general ones would, in fewer steps: the marks are voted on, and a fold goes back only as far
 // as its run does.
-template <int MostLanes = warp_size, class Value, class Op>
-PRIMTUNE_DEVICE OpenRun<Value> scan_lanes(OpenRun<Value> own, JoinOpenRuns<Value, Op> join, int lanes = MostLanes) {
-  const unsigned beginnings = __ballot_sync(all_lanes, own.begins()) | (__ballot_sync(all_lanes, own.ends()) << 1U);
-  const unsigned so_far = beginnings << (warp_size - 1 - lane());
-  const int reach = lane() < lanes ? min(__clz(static_cast<int>(so_far)), lane()) : 0;
-  const auto longest = static_cast<int>(max_of_lanes(static_cast<unsigned>(reach)));
-  Value fold = own.fold.value();
+template <class Value, class Op> struct AcrossLanes<JoinOpenRuns<Value, Op>> {
+  template <int MostLanes>
+  static PRIMTUNE_DEVICE OpenRun<Value> scan(OpenRun<Value> own, JoinOpenRuns<Value, Op> join, int lanes) {
+    const unsigned beginnings = __ballot_sync(all_lanes, own.begins()) | (__ballot_sync(all_lanes, own.ends()) << 1U);
+    const unsigned so_far = beginnings << (warp_size - 1 - lane());
+    const int reach = lane() < lanes ? min(__clz(static_cast<int>(so_far)), lane()) : 0;
+    const auto longest = static_cast<int>(max_of_lanes(static_cast<unsigned>(reach)));
+    Value open = own.fold.value();
 #pragma unroll
-  for (int distance = 1; distance < MostLanes; distance *= 2) {
-    if (distance > longest) {
-      break;
+    for (int distance = 1; distance < MostLanes; distance *= 2) {
+      if (distance > longest) {
+        break;
+      }
+      const Value earlier = native::from_lane(open, lane() - distance);
+      if (distance <= reach) {
+        open = join.fold(earlier, open);
+      }
     }
-    const Value earlier = from_lane(fold, lane() - distance);
-    if (distance <= reach) {
-      fold = join.fold(earlier, fold);
-    }
+    return OpenRun<Value>::of(open, so_far != 0, own.ends());
   }
-  return OpenRun<Value>::of(fold, so_far != 0, own.ends());
-}
 
-template <class Value, class Op>
-PRIMTUNE_DEVICE OpenRun<Value> fold_lanes(OpenRun<Value> own, JoinOpenRuns<Value, Op> join, int lanes) {
-  const unsigned ends = __ballot_sync(all_lanes, lane() < lanes && own.ends());
-  const unsigned beginnings = __ballot_sync(all_lanes, lane() < lanes && own.begins()) | (ends >> 1U);
-  const int needed = beginnings == 0 ? lanes : __ffs(static_cast<int>(beginnings));
-  return OpenRun<Value>::of(native::fold_lanes(own.fold.value(), join.fold, needed), beginnings != 0, (ends & 1U) != 0);
-}
+  static PRIMTUNE_DEVICE OpenRun<Value> fold(OpenRun<Value> own, JoinOpenRuns<Value, Op> join, int lanes) {
+    const unsigned ends = __ballot_sync(all_lanes, lane() < lanes && own.ends());
+    const unsigned beginnings = __ballot_sync(all_lanes, lane() < lanes && own.begins()) | (ends >> 1U);
+    const int needed = beginnings == 0 ? lanes : __ffs(static_cast<int>(beginnings));
+    return OpenRun<Value>::of(native::fold_lanes(own.fold.value(), join.fold, needed), beginnings != 0,
+                              (ends & 1U) != 0);
+  }
+};
 
 } // namespace primtune::native

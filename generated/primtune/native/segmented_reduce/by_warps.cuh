@@ -79,7 +79,7 @@ private:
       }
       __syncwarp();
       const unsigned starts = sum_of_lanes(is_taken ? 1U << static_cast<unsigned>(start) : 0);
-      const T whole = from_lane(fold_pieces(segments, starts, used, most), start);
+      const T whole = native::from_lane(fold_pieces(segments, starts, used, most), start);
       total = is_taken ? whole : total;
       start -= used;
       __syncwarp();
@@ -107,7 +107,7 @@ private:
   PRIMTUNE_DEVICE T fold_longer(Segment segment) {
     const T stripe = reduction::fold_stripe<Shape::loads, warp_size>(
         job_, place(segment.begin) + lane(), static_cast<unsigned>(segment.length) - static_cast<unsigned>(lane()));
-    return from_lane(reduction::fold_onwards(job_, stripe, warp_size - lane(), warp_size), 0);
+    return native::from_lane(reduction::fold_onwards(job_, stripe, warp_size - lane(), warp_size), 0);
   }
 
   Job& job_;

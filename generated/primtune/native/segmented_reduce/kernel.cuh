@@ -54,7 +54,7 @@ PRIMTUNE_DEVICE bool load_segments(Job& job, const Plan& plan, Batch batch, Shar
       // One turn of a warp's lanes over tiny segments has too few bytes on their way to keep the memory busy.
       if constexpr (Shape::depth > 1 && ItemsUnder<typename Job::Input>::exists) {
         if (plan.per_warp > warp_size && segments[i].length - 1 < Shape::piece) {
-          prefetch_line(ItemsUnder<typename Job::Input>::of(job.in) + place(segments[i].begin));
+          native::prefetch_line(ItemsUnder<typename Job::Input>::of(job.in) + place(segments[i].begin));
         }
       }
     }

@@ -51,8 +51,8 @@ struct ReduceByKey {
     const int first = lane() * Policy::items;
     const RunBits bits = staged_keys.bits(first, share, equal);
     const Value open = fold_span(folds, share, bits.heads, join.fold);
-    const Carry through = scan_lanes(Carry{static_cast<Offset>(__popc(bits.heads)), Pieces<Value>::of(open)}, join,
-                                     share.template lanes_for<Op>());
+    const Carry through = AcrossLanes<Join>::template scan<warp_size>(
+        Carry{static_cast<Offset>(__popc(bits.heads)), Pieces<Value>::of(open)}, join, share.template lanes_for<Op>());
     LookBack<Policy, Carry, Join> look_back(shared.totals, storage, join, share.warp, share.template warps_for<Op>());
     look_back.announce(through);
 
@@ -62,7 +62,7 @@ struct ReduceByKey {
     const int begun_before = static_cast<int>(through.count) - __popc(bits.heads) + headless_runs;
     list.put(begun_before - (continues_a_run ? 1 : 0), bits.tails, first);
     const int listed = count_in_warp(bits.tails);
-    const Carry within_warp = from_lane(through, lane() - 1);
+    const Carry within_warp = native::from_lane(through, lane() - 1);
     const Carry before = look_back.before_warp();
     if (continues_a_run && bits.tails != 0) {
       const int ended = first + __ffs(static_cast<int>(bits.tails)) - 1;

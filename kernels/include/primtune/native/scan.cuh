@@ -65,12 +65,12 @@ template <class T, class In, class Out, class Op, class Start> struct Scan {
         total = fold(prefix, total);
       }
     }
-    const T through = scan_lanes(total, fold, share.template lanes_for<Op>());
+    const T through = native::scan_lanes(total, fold, share.template lanes_for<Op>());
     LookBack<Policy, Carry, Fold<T, Op>> look_back(shared.totals, storage, fold, share.warp,
                                                    share.template warps_for<Op>());
     look_back.announce(through);
 
-    const T within_warp = from_lane(through, lane() - 1);
+    const T within_warp = native::from_lane(through, lane() - 1);
     const T before = look_back.before_warp();
     if (share.is_first()) {
       prefix = is_first ? prefix : within_warp;

@@ -74,7 +74,7 @@ template <class T, class Policy, class Op> struct ScanPasses<T, Policy, Op, true
     // Backwards, since a group reads the end of the one before it.
 #pragma unroll 1
     for (int first = ((Policy::items - group) * warp_size) + (lane() * group); first >= 0; first -= warp_size * group) {
-      const T before_span = from_lane(prefix, first / Policy::items);
+      const T before_span = native::from_lane(prefix, first / Policy::items);
       const bool has_prefix = first >= first_with_a_prefix;
       T before = before_span;
       if (first % Policy::items != 0 && first < size) {

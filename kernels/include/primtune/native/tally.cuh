@@ -25,35 +25,36 @@ template <class Value, class Op> inline constexpr bool is_exact<JoinTallies<Valu
 
 // These two give what the general ones would, in fewer steps: a fold goes back only as far as its run does, and the
 // counts within a tile need only 32 bits.
-template <int MostLanes = warp_size, class Offset, class Value, class Op>
-PRIMTUNE_DEVICE Tally<Offset, Value> scan_lanes(Tally<Offset, Value> own, JoinTallies<Value, Op> join,
-                                                int lanes = MostLanes) {
-  const auto count = static_cast<unsigned>(own.count);
-  const unsigned starts = __ballot_sync(all_lanes, count > 0 || lane() == 0);
-  const int reach = lane() < lanes ? __clz(static_cast<int>(starts << (warp_size - 1 - lane()))) : 0;
-  const auto longest = static_cast<int>(max_of_lanes(static_cast<unsigned>(reach)));
-  const unsigned through = sum_through_lane<MostLanes>(count);
-  Value open = own.open.value();
+template <class Value, class Op> struct AcrossLanes<JoinTallies<Value, Op>> {
+  template <int MostLanes, class Offset>
+  static PRIMTUNE_DEVICE Tally<Offset, Value> scan(Tally<Offset, Value> own, JoinTallies<Value, Op> join, int lanes) {
+    const auto count = static_cast<unsigned>(own.count);
+    const unsigned starts = __ballot_sync(all_lanes, count > 0 || lane() == 0);
+    const int reach = lane() < lanes ? __clz(static_cast<int>(starts << (warp_size - 1 - lane()))) : 0;
+    const auto longest = static_cast<int>(max_of_lanes(static_cast<unsigned>(reach)));
+    const unsigned through = sum_through_lane<MostLanes>(count);
+    Value open = own.open.value();
 #pragma unroll
-  for (int distance = 1; distance < MostLanes; distance *= 2) {
-    if (distance > longest) {
-      break;
+    for (int distance = 1; distance < MostLanes; distance *= 2) {
+      if (distance > longest) {
+        break;
+      }
+      const Value earlier = native::from_lane(open, lane() - distance);
+      if (distance <= reach) {
+        open = join.fold(earlier, open);
+      }
     }
-    const Value earlier = from_lane(open, lane() - distance);
-    if (distance <= reach) {
-      open = join.fold(earlier, open);
-    }
+    return {through, Pieces<Value>::of(open)};
   }
-  return {through, Pieces<Value>::of(open)};
-}
 
-// Only the last of the lanes may have the count of more than a tile.
-template <class Offset, class Value, class Op>
-PRIMTUNE_DEVICE Tally<Offset, Value> fold_lanes(Tally<Offset, Value> own, JoinTallies<Value, Op> join, int lanes) {
-  const int needed = __ffs(static_cast<int>(__ballot_sync(all_lanes, own.count > 0 || lane() + 1 == lanes)));
-  const unsigned within_tiles = sum_of_lanes(lane() + 1 < lanes ? static_cast<unsigned>(own.count) : 0);
-  return {from_lane(own.count, lanes - 1) + within_tiles,
-          Pieces<Value>::of(native::fold_lanes(own.open.value(), join.fold, needed))};
-}
+  // Only the last of the lanes may have the count of more than a tile.
+  template <class Offset>
+  static PRIMTUNE_DEVICE Tally<Offset, Value> fold(Tally<Offset, Value> own, JoinTallies<Value, Op> join, int lanes) {
+    const int needed = __ffs(static_cast<int>(__ballot_sync(all_lanes, own.count > 0 || lane() + 1 == lanes)));
+    const unsigned within_tiles = sum_of_lanes(lane() + 1 < lanes ? static_cast<unsigned>(own.count) : 0);
+    return {from_lane(own.count, lanes - 1) + within_tiles,
+            Pieces<Value>::of(native::fold_lanes(own.open.value(), join.fold, needed))};
+  }
+};
 
 } // namespace primtune::native

@@ -80,7 +80,7 @@ template <class T, class Policy, class Op> struct KeyedPasses<T, Policy, Op, tru
 #pragma unroll 1
     for (int first = ((Policy::items - group) * warp_size) + (lane() * group); first >= 0; first -= warp_size * group) {
       const unsigned heads = from_lane(own_heads, first / Policy::items);
-      const T before_span = from_lane(own_prefix, first / Policy::items);
+      const T before_span = native::from_lane(own_prefix, first / Policy::items);
       const int within = first % Policy::items;
       T before = before_span;
       if (within != 0 && first < size) {

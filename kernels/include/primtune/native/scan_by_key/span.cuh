@@ -47,12 +47,13 @@ PRIMTUNE_DEVICE OpenRun<Value> run_before_span(WarpTotals<Policy, OpenRun<Value>
   using Carry = OpenRun<Value>;
   JoinOpenRuns<Value, Op> join{{op}};
   const Carry own = Carry::of(last_run, bits.heads != 0, has_bit(bits.tails, Policy::items - 1));
-  const Carry through = scan_lanes(own, join, share.template lanes_for<Op>());
+  const Carry through =
+      AcrossLanes<decltype(join)>::template scan<warp_size>(own, join, share.template lanes_for<Op>());
   LookBack<Policy, Carry, JoinOpenRuns<Value, Op>> look_back(totals, storage, join, share.warp,
                                                              share.template warps_for<Op>());
   look_back.announce(through);
 
-  const Carry within_warp = from_lane(through, lane() - 1);
+  const Carry within_warp = native::from_lane(through, lane() - 1);
   Carry before = look_back.before_warp();
   if (share.is_first()) {
     before.marks = Carry::has_ended;

@@ -73,7 +73,7 @@ public:
     __syncthreads();
     const int warps = (threads + warp_size - 1) / warp_size;
     own = shared_.warp_totals[turn_][lane() % Shape::warps].value();
-    return from_lane(reduction::fold_onwards(job_, own, warps - lane(), Shape::warps), 0);
+    return native::from_lane(reduction::fold_onwards(job_, own, warps - lane(), Shape::warps), 0);
   }
 
 private:

@@ -8,13 +8,14 @@
 // NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no std::array
 namespace primtune::native::selection {
 
-// One of CUB's kernels only indexes its output and the other only moves it, so a program's may have either operator.
+// CUB's unique by key indexes its outputs, and its other kernel moves and dereferences them. A program's may have only
+// one of those operators, or an index that gives a copy. Thrust's own unique needs only the index.
 template <class Iterator, class T>
-PRIMTUNE_DEVICE auto write_at(Iterator& to, long i, T& item, int /*preferred*/) -> decltype(void(to[i] = item)) {
-  to[i] = item;
+PRIMTUNE_DEVICE auto write_at(Iterator& to, long i, T& item, int /*preferred*/) -> decltype(void(*(to + i) = item)) {
+  *(to + i) = item;
 }
 template <class Iterator, class T> PRIMTUNE_DEVICE void write_at(Iterator& to, long i, T& item, long /*fallback*/) {
-  *(to + i) = item;
+  to[i] = item;
 }
 
 // Calls `write` for 0 to `count`, whose places in an output begin at `first`. Each round starts at a multiple of 32
@@ -99,13 +100,17 @@ public:
   }
 
   // The warp must meet at a barrier between packing and this.
-  template <class Iterator> PRIMTUNE_DEVICE void write(Iterator& to, long first, int count) {
+  template <bool Indexes, class Iterator> PRIMTUNE_DEVICE void write(Iterator& to, long first, int count) {
     if constexpr (is_narrow && is_array_of<Iterator, T>) {
       write_words(reinterpret_cast<unsigned char*>(to + first), count * width_of<T>);
     } else {
       selection::write_in_rounds(first, count, [&](int i) {
         T item = memory_.packed[i];
-        selection::write_at(to, first + i, item, 0);
+        if constexpr (Indexes) {
+          to[first + i] = item;
+        } else {
+          selection::write_at(to, first + i, item, 0);
+        }
       });
     }
   }

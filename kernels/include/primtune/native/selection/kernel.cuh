@@ -8,6 +8,7 @@
 #include "../look_back.cuh"
 #include "../share.cuh"
 #include "column.cuh"
+#include "counts.cuh"
 #include "marker.cuh"
 #include "places.cuh"
 
@@ -23,24 +24,13 @@ template <> inline constexpr bool is_there<None> = false;
 
 template <class Iterator> inline constexpr bool is_users = is_there<Iterator> && !is_pointer<Iterator>;
 
-struct AddCounts : Exact {
-  template <class Offset> PRIMTUNE_DEVICE Offset operator()(Offset earlier, Offset later) const {
-    return earlier + later;
-  }
-};
-
-// The look-back finds this in the place of the general fold. Only the last lane may have the count of more than a tile.
-template <class Offset> PRIMTUNE_DEVICE Offset fold_lanes(Offset count, AddCounts /*join*/, int lanes) {
-  const unsigned within_tiles = sum_of_lanes(lane() + 1 < lanes ? static_cast<unsigned>(count) : 0);
-  return from_lane(count, lanes - 1) + within_tiles;
-}
-
 // The rule sees the keys, as `Key`, and the values go along with them. A unique has no values, nor has a selection by
 // a predicate. Flags are keys that have no output.
 template <class Key, class Value, class Keys, class KeptKeys, class Values, class KeptValues, class Count, class Rule,
           class Offset>
 struct Compaction {
   using Carry = Offset;
+  static constexpr bool is_by_key = is_there<KeptKeys> && is_there<Value>;
   static constexpr bool lists_values = is_made_of_places<Values>;
   static constexpr bool stages_values = is_there<Value> && !lists_values;
   static constexpr bool may_skip_values = !is_there<KeptKeys> && is_array_of<Values, Value>;
@@ -95,15 +85,20 @@ struct Compaction {
     }
     const Offset before = look_back.before_warp();
     if constexpr (is_there<KeptKeys>) {
-      own_keys.write(kept_keys, place(before), static_cast<int>(kept));
+      own_keys.template write<is_by_key>(kept_keys, place(before), static_cast<int>(kept));
     }
     if constexpr (stages_values) {
-      own_values.write(kept_values, place(before), static_cast<int>(kept));
+      own_values.template write<is_by_key>(kept_values, place(before), static_cast<int>(kept));
     } else if constexpr (lists_values) {
       own_values.write(values, place(share.begin), marks, static_cast<int>(kept), kept_values, place(before));
     }
     if (blockIdx.x + 1 == gridDim.x && threadIdx.x + 1 == Policy::threads) {
-      *count = static_cast<Offset>(before + kept);
+      // A functor behind the iterator sees the type that CUB gives it.
+      if constexpr (is_by_key) {
+        *count = static_cast<Offset>(before + kept);
+      } else {
+        *count = place(before + kept);
+      }
     }
   }
 
@@ -115,7 +110,7 @@ private:
   template <class WarpShare> PRIMTUNE_DEVICE bool skips_values([[maybe_unused]] const WarpShare& share) const {
     if constexpr (may_skip_values) {
       constexpr unsigned first_prefetched = (4U << 20U) / held_bytes;
-      return share.begin >= first_prefetched && share.size == WarpShare::capacity && is_chunk_aligned(values);
+      return share.begin >= first_prefetched && share.size == WarpShare::capacity && native::is_chunk_aligned(values);
     } else {
       return false;
     }

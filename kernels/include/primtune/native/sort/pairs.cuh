@@ -120,7 +120,7 @@ template <class Pairs> struct Move {
     constexpr int per_line = 128 / sizeof(typename Pairs::Value);
 #pragma unroll 1
     for (int i = thread * per_line; Pairs::has_values && i < part.length; i += threads * per_line) {
-      prefetch_line(values + part.begin + i);
+      native::prefetch_line(values + part.begin + i);
     }
   }
 };
