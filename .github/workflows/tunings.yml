@@ -38,7 +38,7 @@ jobs:
   retune:
     name: Retune, and propose the rows that changed
     if: github.event_name != 'push'
-    # The runner needs the CUDA Toolkit, git and gh.
+    # The runner needs the CUDA Toolkit, pip, git and gh.
     runs-on: [self-hosted, linux, gpu]
     timeout-minutes: 360
     # Two searches on one GPU would spoil each other's timings.
@@ -48,7 +48,7 @@ jobs:
       pull-requests: write
     steps:
       - uses: actions/checkout@v5
-      - run: scripts/retune --native --workloads db/workloads.json
+      - run: scripts/retune --every-cccl --native --workloads db/workloads.json
       - run: scripts/propose-tunings
         env:
           GH_TOKEN: ${{ github.token }}

@@ -178,6 +178,31 @@ TEST_F(Scripts, AWinnerThatWaitsForAnotherCardIsKept) {
   EXPECT_FALSE(of_card(read_decisions({checkout("db/results/sm_90.json")}), "Other GPU").empty());
 }
 
+TEST_F(Scripts, ARetuneOfEveryCcclResumesWhereItStopped) {
+  const Strings words = split("--every-cccl --only rle.i32.i32 --set threads=256 --set items=19 --set delay=none", ' ');
+  for (const std::string& version : cccl_versions()) {
+    fs::create_directories(checkout("build/cccl") / version);
+  }
+  // The versions' folders are empty, which stops it after the search.
+  EXPECT_NE(script("retune", words).status, 0);
+  EXPECT_EQ(uncommitted(), "");
+
+  fs::remove_all(checkout("build/cccl"));
+  fs::create_directory_symlink(build_path("cccl"), checkout("build/cccl"));
+  const Ran resumed = script("retune", words);
+  ASSERT_TRUE(exits(resumed, 0));
+  EXPECT_THAT(resumed.err, HasSubstr("resuming"));
+  std::set<int> confirmed;
+  for (const auto& [provenance, decision] : read_decisions({checkout("db/results/sm_90.json")})) {
+    if (decision.workload == "rle.i32.i32" && decision.is_row) {
+      confirmed.insert(provenance.library.series());
+    }
+  }
+  EXPECT_EQ(confirmed.size(), cccl_versions().size());
+  EXPECT_TRUE(exits(script("regenerate", {"--check"}), 0));
+  EXPECT_THAT(script("retune", words).err, Not(HasSubstr("resuming")));
+}
+
 TEST_F(Scripts, AFailedRetuneLeavesNothingToPropose) {
   write_file(checkout("build/retune/changes.md"), "from an earlier run");
   EXPECT_TRUE(exits(script("retune", {}, no_gpu), 3));
