@@ -39,8 +39,8 @@ TEST_F(AwkwardTypes, CompileBesideFunctionsThatAreNamedLikeTheHeadersOwn) {
   const Strings flags{"-arch=compute_90", "-c", "--keep", "-I.", "-Igenerated", "-DPRIMTUNE_NATIVE"};
   ASSERT_TRUE(exits(nvcc("awkward_types.cu", flags + quickly()), 0));
   const std::string ptx = read_file(path("awkward_types.ptx"));
-  // Each of the 14 single-pass calls has a kernel for each of its row's two classes.
-  EXPECT_EQ(kernel_names(ptx, "run_tiles").size(), 2 * 14);
+  // Each of the 15 single-pass calls has a kernel for each of its row's two classes.
+  EXPECT_EQ(kernel_names(ptx, "run_tiles").size(), 2 * 15);
   EXPECT_THAT(ptx, ::testing::AllOf(HasSubstr("6native9reduction"), HasSubstr("6native4sort")));
 }
 

@@ -7,6 +7,7 @@
 #include <cub/device/device_segmented_reduce.cuh>
 #include <cub/device/device_select.cuh>
 #include <thrust/iterator/constant_iterator.h>
+#include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 #include <thrust/iterator/transform_output_iterator.h>
 
@@ -93,6 +94,7 @@ void selections(std::size_t& bytes, Point* points, int* ints, WithAddress* other
   cub::DeviceSelect::If(nullptr, bytes, ints, ints, count, 9, predicate);
   cub::DeviceSelect::If(nullptr, bytes, others, others, ints, 9, Always{});
   cub::DeviceSelect::Flagged(nullptr, bytes, points, ints, points, ints, 9);
+  cub::DeviceSelect::Flagged(nullptr, bytes, thrust::counting_iterator<long>(0), ints, ints, ints, 9);
   cub::DeviceSelect::UniqueByKey(nullptr, bytes, points, points, points, points, ints, 9);
 }
 

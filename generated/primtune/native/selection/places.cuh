@@ -31,7 +31,8 @@ public:
 
   // `from[start]` is the share's first item. The warp must meet at a barrier between preparing and this.
   template <class From, class To>
-  PRIMTUNE_DEVICE void write(From& from, long start, const Marks& marks, int count, To& to, long first) {
+  PRIMTUNE_DEVICE void write(From& from, long start, [[maybe_unused]] const Marks& marks, int count, To& to,
+                             long first) {
     const auto write_listed = [&](int listed) {
       selection::write_in_rounds(first, listed, [&](int i) {
         T item = from[start + list_[i]];
@@ -39,17 +40,19 @@ public:
       });
       first += listed;
     };
-    if (Tile::steps == 1 || count <= per_step) {
-      write_listed(count);
-      return;
-    }
+    if constexpr (Tile::steps > 1) {
+      if (count > per_step) {
 #pragma unroll
-    for (int step = 0; step < Tile::steps; ++step) {
-      const int listed = add(0, marks, step);
-      __syncwarp();
-      write_listed(listed);
-      __syncwarp();
+        for (int step = 0; step < Tile::steps; ++step) {
+          const int listed = add(0, marks, step);
+          __syncwarp();
+          write_listed(listed);
+          __syncwarp();
+        }
+        return;
+      }
     }
+    write_listed(count);
   }
 
 private:
