@@ -5,11 +5,11 @@
 #include "detail/build.cuh"
 
 #ifdef PRIMTUNE_REPEATABLE
-#define PRIMTUNE_ROWS_DIGEST "772c8e7979f652a8_repeatable_native"
+#define PRIMTUNE_ROWS_DIGEST "55d8a0402b240760_repeatable_native"
 #elif defined(PRIMTUNE_NATIVE)
-#define PRIMTUNE_ROWS_DIGEST "772c8e7979f652a8_native"
+#define PRIMTUNE_ROWS_DIGEST "55d8a0402b240760_native"
 #else
-#define PRIMTUNE_ROWS_DIGEST "bb51b7c299419833"
+#define PRIMTUNE_ROWS_DIGEST "0bd01d2ba2dcd58a"
 #endif
 
 #if !PRIMTUNE_TARGETS(900)

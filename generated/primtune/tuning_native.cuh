@@ -13,7 +13,7 @@ namespace primtune::native::scan {
 template <class T, class Op, class Form, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.858x stock, worst cell 1.063x at 2^8+struct
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.804x stock, worst cell 1.063x at 2^26+gather
 template <> struct sm90_tuning<any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -38,7 +38,7 @@ template <> struct sm90_tuning<any128, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.651x stock, worst cell 0.963x at 2^22+warm
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.661x stock, worst cell 1.002x at 2^26+gather
 template <> struct sm90_tuning<any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -63,7 +63,7 @@ template <> struct sm90_tuning<any16, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 5.370x stock, worst cell 1.060x at 2^12+loop
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 5.597x stock, worst cell 1.068x at 2^12+loop
 template <> struct sm90_tuning<any256, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -88,7 +88,7 @@ template <> struct sm90_tuning<any256, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.608x stock, worst cell 0.997x at 2^26+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.580x stock, worst cell 0.999x at 2^26+gather
 template <> struct sm90_tuning<any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -113,7 +113,7 @@ template <> struct sm90_tuning<any32, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.543x stock, worst cell 0.977x at 2^24+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.483x stock, worst cell 0.996x at 2^26+gather
 template <> struct sm90_tuning<any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -141,7 +141,7 @@ template <> struct sm90_tuning<any64, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.626x stock, worst cell 1.026x at 2^26+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.684x stock, worst cell 1.009x at 2^26+gather
 template <> struct sm90_tuning<any8, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -157,7 +157,7 @@ template <> struct sm90_tuning<any8, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.456x stock, worst cell 1.058x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.414x stock, worst cell 1.134x at 3145728
 template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -191,7 +191,7 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.460x stock, worst cell 1.121x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.416x stock, worst cell 1.102x at 2^20+unaligned
 template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -225,7 +225,7 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.478x stock, worst cell 1.128x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 1.117x at 3145728
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -259,7 +259,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.423x stock, worst cell 1.113x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.385x stock, worst cell 1.113x at 786432
 template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -293,7 +293,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.477x stock, worst cell 1.113x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.429x stock, worst cell 1.122x at 2^19
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -327,7 +327,7 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.459x stock, worst cell 1.115x at 2^24+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.415x stock, worst cell 1.087x at 786432
 template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -361,7 +361,7 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.485x stock, worst cell 1.186x at 786432
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.446x stock, worst cell 1.172x at 786432
 template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -395,7 +395,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.441x stock, worst cell 1.151x at 2^22+warm
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.388x stock, worst cell 1.165x at 2^24+unaligned
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -429,7 +429,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.218x stock, worst cell 1.064x at 3455488
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.035x at 3455488
 template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -454,7 +454,7 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.221x stock, worst cell 1.048x at 2^22+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.070x at 2^22+unaligned
 template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -479,7 +479,7 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.225x stock, worst cell 1.088x at 8051200
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.195x stock, worst cell 1.049x at 2^22+unaligned
 template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -504,7 +504,7 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.216x stock, worst cell 1.060x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.058x at 3145728
 template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -529,7 +529,7 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.384x stock, worst cell 1.076x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.339x stock, worst cell 1.127x at 2^18+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -554,7 +554,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.382x stock, worst cell 1.082x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 1.093x at 2^16+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -579,7 +579,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.392x stock, worst cell 1.143x at 2^18+warm
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.330x stock, worst cell 1.104x at 2^16+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -604,7 +604,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.386x stock, worst cell 1.139x at 2^16+warm
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.332x stock, worst cell 1.088x at 2^16+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -629,7 +629,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 1.239x stock, worst cell 1.089x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.216x stock, worst cell 1.087x at 2^22+unaligned
 // CCCL 3.5, NVIDIA H200: 1.192x stock, worst cell 0.988x at 2^17
 template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
   struct native_1 {
@@ -664,7 +664,7 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 1.235x stock, worst cell 1.099x at 2^24+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.226x stock, worst cell 1.094x at 1221120
 // CCCL 3.5, NVIDIA H200: 1.211x stock, worst cell 0.964x at 2^16+unaligned
 template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
   struct native_1 {
@@ -699,7 +699,7 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 1.232x stock, worst cell 1.119x at 8526336
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.221x stock, worst cell 1.139x at 2^20+unaligned
 // CCCL 3.5, NVIDIA H200: 1.225x stock, worst cell 0.996x at 2^16+unaligned
 template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   struct native_1 {
@@ -734,7 +734,7 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 1.234x stock, worst cell 1.122x at 393216
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 1.109x at 2^18+unaligned
 // CCCL 3.5, NVIDIA H200: 1.207x stock, worst cell 1.001x at 2^16
 template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
   struct native_1 {
@@ -769,7 +769,7 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.285x stock, worst cell 1.073x at 1572863
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.232x stock, worst cell 1.087x at 1572864
 template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -794,7 +794,7 @@ template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.325x stock, worst cell 1.106x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.265x stock, worst cell 1.042x at 2^16+unaligned
 template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -819,7 +819,7 @@ template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 1.139x stock, worst cell 1.058x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 1.077x at 1572864
 // CCCL 3.5, NVIDIA H200: 1.144x stock, worst cell 0.956x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
   struct native_1 {
@@ -845,7 +845,7 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 1.142x stock, worst cell 1.038x at 2^24+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.122x stock, worst cell 1.069x at 2^24+unaligned
 // CCCL 3.5, NVIDIA H200: 1.141x stock, worst cell 0.954x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   struct native_1 {
@@ -871,7 +871,7 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 1.185x stock, worst cell 1.034x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.150x stock, worst cell 1.021x at 393216
 // CCCL 3.5, NVIDIA H200: 1.144x stock, worst cell 0.916x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
   struct native_1 {
@@ -897,7 +897,7 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 1.176x stock, worst cell 1.050x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 1.025x at 2^19
 // CCCL 3.5, NVIDIA H200: 1.137x stock, worst cell 0.913x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
   struct native_1 {
@@ -923,7 +923,7 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.615x stock, worst cell 1.411x at 712320
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.553x stock, worst cell 1.405x at 712320
 template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -948,7 +948,7 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.619x stock, worst cell 1.429x at 712320
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.555x stock, worst cell 1.394x at 712320
 template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -973,7 +973,7 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.665x stock, worst cell 1.459x at 712320
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.617x stock, worst cell 1.464x at 786432
 template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -998,7 +998,7 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.676x stock, worst cell 1.441x at 712320
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.618x stock, worst cell 1.438x at 393216
 template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1023,7 +1023,7 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.765x stock, worst cell 1.015x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.694x stock, worst cell 1.080x at 2^18+unaligned
 template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1057,7 +1057,7 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.779x stock, worst cell 1.043x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.699x stock, worst cell 1.098x at 2^18+unaligned
 template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1091,7 +1091,7 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.623x stock, worst cell 1.034x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.483x stock, worst cell 1.052x at 2^16+unaligned
 template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1116,7 +1116,7 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.614x stock, worst cell 1.028x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.478x stock, worst cell 1.052x at 2^18+unaligned
 template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1141,7 +1141,7 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.600x stock, worst cell 1.012x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.443x stock, worst cell 1.031x at 2^24+unaligned
 template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1166,7 +1166,7 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.602x stock, worst cell 1.046x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.447x stock, worst cell 1.039x at 2^24+unaligned
 template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1191,7 +1191,7 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.243x stock, worst cell 1.091x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.212x stock, worst cell 1.104x at 2^18+unaligned
 template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1216,7 +1216,7 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.247x stock, worst cell 1.003x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.215x stock, worst cell 1.089x at 2^20+unaligned
 template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1241,7 +1241,7 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.245x stock, worst cell 1.078x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.119x at 2^16+unaligned
 template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1266,7 +1266,7 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.245x stock, worst cell 1.102x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.093x at 1119360
 template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1291,7 +1291,7 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.400x stock, worst cell 1.068x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.348x stock, worst cell 1.130x at 2234496
 template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1325,7 +1325,7 @@ template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.404x stock, worst cell 1.088x at 2^21
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.336x stock, worst cell 1.084x at 1048575
 template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1359,7 +1359,7 @@ template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.237x stock, worst cell 1.048x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.210x stock, worst cell 1.047x at 2^16+unaligned
 template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1384,7 +1384,7 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.233x stock, worst cell 1.073x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.097x at 3145728
 template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1409,7 +1409,7 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.243x stock, worst cell 1.103x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.218x stock, worst cell 1.112x at 3145728
 template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1434,7 +1434,7 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.238x stock, worst cell 1.097x at 2^22+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.217x stock, worst cell 1.066x at 2^16+unaligned
 template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1459,7 +1459,7 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.331x stock, worst cell 1.034x at 2^16+warm
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.051x at 2^17
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1484,7 +1484,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.327x stock, worst cell 0.983x at 2^16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 1.064x at 2^18+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1509,7 +1509,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.332x stock, worst cell 1.050x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.254x stock, worst cell 1.050x at 2^20+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1534,7 +1534,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.325x stock, worst cell 1.065x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.100x at 2^17
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1559,7 +1559,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.150x stock, worst cell 1.029x at 786432
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.114x stock, worst cell 1.064x at 786432
 template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1593,7 +1593,7 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.153x stock, worst cell 1.030x at 2^22+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.119x stock, worst cell 1.056x at 2^20+unaligned
 template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1627,7 +1627,7 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.154x stock, worst cell 1.045x at 4263168
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.126x stock, worst cell 1.075x at 2^22+unaligned
 template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1661,7 +1661,7 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.153x stock, worst cell 1.059x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.124x stock, worst cell 1.065x at 712320
 template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1695,7 +1695,7 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.396x stock, worst cell 1.161x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.236x stock, worst cell 1.170x at 2^18+unaligned
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1729,7 +1729,7 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.424x stock, worst cell 1.097x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.278x stock, worst cell 1.173x at 2^18+unaligned
 template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1763,7 +1763,7 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.275x stock, worst cell 1.118x at 2^17
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.040x stock, worst cell 1.167x at 2^16+unaligned
 template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1797,7 +1797,7 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.375x stock, worst cell 1.184x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.120x stock, worst cell 1.081x at 2^18+unaligned
 template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1831,7 +1831,7 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.379x stock, worst cell 1.157x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.116x stock, worst cell 1.260x at 2^20+unaligned
 template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1865,7 +1865,7 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.360x stock, worst cell 1.162x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.100x stock, worst cell 1.177x at 2^20+unaligned
 template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1907,7 +1907,7 @@ namespace primtune::native::encode {
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.510x stock, worst cell 1.066x at 2^14/2+struct
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.406x stock, worst cell 1.085x at 2^14/2+struct
 template <> struct sm90_tuning<any128, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1932,7 +1932,7 @@ template <> struct sm90_tuning<any128, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.628x stock, worst cell 0.956x at 2^16/256+maths
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.488x stock, worst cell 0.987x at 2^16/256+loop
 template <> struct sm90_tuning<any128, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -1960,7 +1960,7 @@ template <> struct sm90_tuning<any128, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.468x stock, worst cell 0.992x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 0.995x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1976,7 +1976,7 @@ template <> struct sm90_tuning<any16, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.581x stock, worst cell 0.999x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.512x stock, worst cell 1.001x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2001,7 +2001,7 @@ template <> struct sm90_tuning<any16, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.401x stock, worst cell 0.992x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.377x stock, worst cell 0.992x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2017,7 +2017,7 @@ template <> struct sm90_tuning<any32, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.533x stock, worst cell 0.976x at 2^24/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 0.999x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2042,7 +2042,7 @@ template <> struct sm90_tuning<any32, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.529x stock, worst cell 0.987x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.494x stock, worst cell 0.994x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2070,7 +2070,7 @@ template <> struct sm90_tuning<any64, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.368x stock, worst cell 0.996x at 2^24/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.307x stock, worst cell 1.000x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2095,7 +2095,7 @@ template <> struct sm90_tuning<any64, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.502x stock, worst cell 1.011x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.473x stock, worst cell 0.996x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2120,7 +2120,7 @@ template <> struct sm90_tuning<any8, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.640x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.574x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -2148,7 +2148,7 @@ template <> struct sm90_tuning<any8, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.609x stock, worst cell 1.054x at 2^24/1
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.466x stock, worst cell 1.079x at 2^24/1
 template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2182,7 +2182,7 @@ template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.313x stock, worst cell 1.101x at 2^16/16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 1.072x at 6291456/256
 template <> struct sm90_tuning<discarded<i64>, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2216,7 +2216,7 @@ template <> struct sm90_tuning<discarded<i64>, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.538x stock, worst cell 1.054x at 2^18/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.405x stock, worst cell 1.129x at 2^16/16+unaligned
 template <> struct sm90_tuning<f32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2250,7 +2250,7 @@ template <> struct sm90_tuning<f32, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.154x stock, worst cell 1.071x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.893x stock, worst cell 1.145x at 2^16/2
 template <> struct sm90_tuning<f32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2284,7 +2284,7 @@ template <> struct sm90_tuning<f32, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.714x stock, worst cell 1.020x at 2^16/1
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.527x stock, worst cell 1.052x at 2^16/2
 template <> struct sm90_tuning<f64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2309,7 +2309,7 @@ template <> struct sm90_tuning<f64, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.311x stock, worst cell 1.135x at 2^22/16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 1.079x at 2^26/16+unaligned
 template <> struct sm90_tuning<i128, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2343,7 +2343,7 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.003x stock, worst cell 1.083x at 2^14/1
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.726x stock, worst cell 1.133x at 2^12/2
 template <> struct sm90_tuning<i128, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2368,7 +2368,7 @@ template <> struct sm90_tuning<i128, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.963x stock, worst cell 1.130x at 2^18/16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.817x stock, worst cell 1.162x at 2^16/16+unaligned
 template <> struct sm90_tuning<i16, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2402,7 +2402,7 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.733x stock, worst cell 1.192x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.426x stock, worst cell 1.190x at 2^16/2
 template <> struct sm90_tuning<i16, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2436,7 +2436,7 @@ template <> struct sm90_tuning<i16, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.512x stock, worst cell 1.052x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.389x stock, worst cell 1.124x at 2^16/16+unaligned
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2461,7 +2461,7 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.154x stock, worst cell 1.104x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.895x stock, worst cell 1.135x at 2^16/1
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2495,7 +2495,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.354x stock, worst cell 1.109x at 2^16/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.266x stock, worst cell 1.056x at 2^22/16+unaligned
 template <> struct sm90_tuning<i64, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2520,7 +2520,7 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.719x stock, worst cell 0.988x at 2^16/1
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.544x stock, worst cell 1.144x at 2^14/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2545,7 +2545,7 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.462x stock, worst cell 1.054x at 2^18/1
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.261x stock, worst cell 1.101x at 2^14/1
 template <> struct sm90_tuning<i8, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2579,7 +2579,7 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.456x stock, worst cell 1.002x at 2^14/1
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.090x stock, worst cell 1.044x at 2^14/1
 template <> struct sm90_tuning<i8, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2621,7 +2621,7 @@ namespace primtune::native::non_trivial_runs {
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.343x stock, worst cell 0.966x at 2^19/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.288x stock, worst cell 0.995x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2658,7 +2658,7 @@ template <> struct sm90_tuning<any128, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.552x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.454x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any128, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -2686,7 +2686,7 @@ template <> struct sm90_tuning<any128, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.498x stock, worst cell 0.994x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.454x stock, worst cell 0.994x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2711,7 +2711,7 @@ template <> struct sm90_tuning<any16, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.791x stock, worst cell 1.008x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.707x stock, worst cell 1.003x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2736,7 +2736,7 @@ template <> struct sm90_tuning<any16, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.375x stock, worst cell 1.005x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.354x stock, worst cell 1.015x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2761,7 +2761,7 @@ template <> struct sm90_tuning<any32, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.678x stock, worst cell 1.000x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.596x stock, worst cell 1.000x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2786,7 +2786,7 @@ template <> struct sm90_tuning<any32, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.408x stock, worst cell 0.985x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.350x stock, worst cell 0.993x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2814,7 +2814,7 @@ template <> struct sm90_tuning<any64, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.534x stock, worst cell 0.986x at 6291456/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.003x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2839,7 +2839,7 @@ template <> struct sm90_tuning<any64, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.502x stock, worst cell 1.013x at 2^20/1
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.478x stock, worst cell 1.000x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2864,7 +2864,7 @@ template <> struct sm90_tuning<any8, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.828x stock, worst cell 1.069x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.741x stock, worst cell 1.016x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2889,7 +2889,7 @@ template <> struct sm90_tuning<any8, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.179x stock, worst cell 1.003x at 2^26/16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 0.983x at 2^26/16+unaligned
 template <> struct sm90_tuning<i128, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2914,7 +2914,7 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.884x stock, worst cell 1.135x at 2^18/16+warm
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.687x stock, worst cell 1.099x at 2^16/16+unaligned
 template <> struct sm90_tuning<i16, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2948,7 +2948,7 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.549x stock, worst cell 1.145x at 2^19/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.432x stock, worst cell 1.132x at 2^18/1
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2982,7 +2982,7 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.006x stock, worst cell 1.229x at 2^16/16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.766x stock, worst cell 1.187x at 2^16/16+unaligned
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3016,7 +3016,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.219x stock, worst cell 1.012x at 2^22/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.202x stock, worst cell 0.997x at 2^22/2
 template <> struct sm90_tuning<i64, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3041,7 +3041,7 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.762x stock, worst cell 1.196x at 2^12/16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.578x stock, worst cell 1.153x at 2^16/32768
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3075,7 +3075,7 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.311x stock, worst cell 1.183x at 393216/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.095x stock, worst cell 1.214x at 2^17/2
 template <> struct sm90_tuning<i8, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3117,7 +3117,7 @@ namespace primtune::native::reduce_by_key {
 template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.593x stock, worst cell 1.035x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.511x stock, worst cell 1.012x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3142,7 +3142,7 @@ template <> struct sm90_tuning<any128, any128, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 4.231x stock, worst cell 1.175x at 2^12/32768
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.482x stock, worst cell 1.142x at 2^12/256+loop
 template <> struct sm90_tuning<any128, any256, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3167,7 +3167,7 @@ template <> struct sm90_tuning<any128, any256, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.509x stock, worst cell 0.994x at 2^24/32768
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 1.000x at 2^16/2+array
 template <> struct sm90_tuning<any128, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3195,7 +3195,7 @@ template <> struct sm90_tuning<any128, any32, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.122x stock, worst cell 1.000x at 3145728/2+array
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 1.000x at 3145728/2+array
 template <> struct sm90_tuning<any128, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3223,7 +3223,7 @@ template <> struct sm90_tuning<any128, any64, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.179x stock, worst cell 0.979x at 2^8/2+struct
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.119x stock, worst cell 1.026x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3248,7 +3248,7 @@ template <> struct sm90_tuning<any16, any128, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.648x stock, worst cell 0.975x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.674x stock, worst cell 0.980x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3276,7 +3276,7 @@ template <> struct sm90_tuning<any16, any16, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.271x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.515x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any16, any256, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3295,7 +3295,7 @@ template <> struct sm90_tuning<any16, any256, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.119x stock, worst cell 0.985x at 16777215/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 0.977x at 16777215/16+gather
 template <> struct sm90_tuning<any16, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3314,7 +3314,7 @@ template <> struct sm90_tuning<any16, any32, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.721x stock, worst cell 0.993x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.696x stock, worst cell 0.997x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3339,7 +3339,7 @@ template <> struct sm90_tuning<any16, any64, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.513x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.552x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any16, any8, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3358,7 +3358,7 @@ template <> struct sm90_tuning<any16, any8, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.099x stock, worst cell 1.070x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.045x stock, worst cell 1.027x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3383,7 +3383,7 @@ template <> struct sm90_tuning<any32, any128, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.057x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any32, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3405,7 +3405,7 @@ template <> struct sm90_tuning<any32, any16, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.135x stock, worst cell 1.010x at 2^8/32768
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.375x stock, worst cell 1.079x at 2^8/2+struct
 template <> struct sm90_tuning<any32, any256, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3430,7 +3430,7 @@ template <> struct sm90_tuning<any32, any256, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.586x stock, worst cell 0.980x at 16777215/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 0.999x at 6291456/16+gather
 template <> struct sm90_tuning<any32, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3441,21 +3441,15 @@ template <> struct sm90_tuning<any32, any32, any, any> {
     static constexpr int first_pause_ns = 0;
     static constexpr int pause_ns = 200;
   };
-  struct native_2 {
-    static constexpr int from = 16777216;
-    static constexpr int threads = 256;
-    static constexpr int items = 8;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 128;
-    static constexpr int first_pause_ns = 1500;
-    static constexpr int pause_ns = 200;
+  struct stock_2 {
+    static constexpr int from = 8388608;
   };
-  using classes = detail::rows<native_1, native_2>;
+  using classes = detail::rows<native_1, stock_2>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.497x stock, worst cell 1.004x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 1.000x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3480,7 +3474,7 @@ template <> struct sm90_tuning<any32, any64, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.039x stock, worst cell 1.067x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.997x stock, worst cell 1.018x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3505,7 +3499,7 @@ template <> struct sm90_tuning<any64, any128, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.055x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any64, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3527,7 +3521,7 @@ template <> struct sm90_tuning<any64, any16, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.032x stock, worst cell 0.960x at 2^8/16+difference
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.216x stock, worst cell 0.970x at 2^8/32768
 template <> struct sm90_tuning<any64, any256, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3552,7 +3546,7 @@ template <> struct sm90_tuning<any64, any256, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.102x stock, worst cell 0.999x at 2030592/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 0.996x at 2097151/16+gather
 template <> struct sm90_tuning<any64, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3580,7 +3574,7 @@ template <> struct sm90_tuning<any64, any32, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.641x stock, worst cell 1.010x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.591x stock, worst cell 0.999x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3596,7 +3590,7 @@ template <> struct sm90_tuning<any64, any64, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.972x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.928x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any128, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3624,26 +3618,7 @@ template <> struct sm90_tuning<any8, any128, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.522x stock, worst cell 0.975x at 2^26/16+gather
-template <> struct sm90_tuning<any8, any16, any, any> {
-  struct stock_1 {
-    static constexpr int from = 0;
-  };
-  struct native_2 {
-    static constexpr int from = 2097152;
-    static constexpr int threads = 256;
-    static constexpr int items = 16;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 400;
-    static constexpr int pause_ns = 50;
-  };
-  using classes = detail::rows<stock_1, native_2>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.731x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.974x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any256, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3662,7 +3637,7 @@ template <> struct sm90_tuning<any8, any256, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.081x stock, worst cell 0.995x at 2^19/256+loop
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 1.000x at 6291456/2+array
 template <> struct sm90_tuning<any8, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3690,7 +3665,7 @@ template <> struct sm90_tuning<any8, any32, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.627x stock, worst cell 1.014x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.615x stock, worst cell 1.018x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3715,7 +3690,7 @@ template <> struct sm90_tuning<any8, any64, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.572x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.624x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any8, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3734,7 +3709,7 @@ template <> struct sm90_tuning<any8, any8, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.329x stock, worst cell 1.045x at 1572864/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.025x at 1572864/256
 template <> struct sm90_tuning<i16, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3768,7 +3743,7 @@ template <> struct sm90_tuning<i16, i32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.497x stock, worst cell 1.074x at 2^16/16+thrust
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.369x stock, worst cell 1.102x at 2^22/2
 template <> struct sm90_tuning<i16, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3802,7 +3777,7 @@ template <> struct sm90_tuning<i16, i32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.511x stock, worst cell 1.121x at 2^17/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.384x stock, worst cell 1.137x at 2^24/1
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3836,7 +3811,7 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.829x stock, worst cell 1.113x at 2^20/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.640x stock, worst cell 1.110x at 2^16/16+thrust
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3870,7 +3845,7 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.999x stock, worst cell 1.072x at 2^16/1
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.770x stock, worst cell 1.154x at 2^16/1
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3895,7 +3870,7 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.159x stock, worst cell 1.159x at 2^16/16+thrust
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.969x stock, worst cell 1.177x at 2^16/16+thrust
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3920,7 +3895,7 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.368x stock, worst cell 1.099x at 2^20/16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.313x stock, worst cell 1.169x at 2^19/16
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3954,7 +3929,7 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.621x stock, worst cell 1.105x at 2^18/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.528x stock, worst cell 1.150x at 2^20/1
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3979,7 +3954,7 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.643x stock, worst cell 1.195x at 2^20/16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.462x stock, worst cell 1.172x at 2^20/1
 template <> struct sm90_tuning<i32, f32, maximum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4013,7 +3988,7 @@ template <> struct sm90_tuning<i32, f32, maximum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.672x stock, worst cell 1.201x at 2^20/1
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.487x stock, worst cell 1.217x at 2^20/1
 template <> struct sm90_tuning<i32, f32, maximum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4047,7 +4022,7 @@ template <> struct sm90_tuning<i32, f32, maximum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.527x stock, worst cell 1.137x at 2^20/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.410x stock, worst cell 1.131x at 2^16/1
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4072,7 +4047,7 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.698x stock, worst cell 1.099x at 2^22/16+thrust
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.534x stock, worst cell 1.075x at 2^22/16+thrust
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4097,7 +4072,7 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.173x stock, worst cell 1.046x at 6291456/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.045x at 6291456/2
 template <> struct sm90_tuning<i32, f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4122,7 +4097,7 @@ template <> struct sm90_tuning<i32, f32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.409x stock, worst cell 1.116x at 2^20/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.323x stock, worst cell 1.112x at 2^20/16+thrust
 template <> struct sm90_tuning<i32, f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4147,7 +4122,7 @@ template <> struct sm90_tuning<i32, f32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.286x stock, worst cell 1.055x at 2^22/1
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.197x stock, worst cell 1.037x at 2^24/1
 template <> struct sm90_tuning<i32, f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4181,7 +4156,7 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.661x stock, worst cell 1.005x at 2^24/16+thrust
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.619x stock, worst cell 1.002x at 2^22/16+thrust
 template <> struct sm90_tuning<i32, f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4215,7 +4190,7 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.234x stock, worst cell 1.069x at 1524480/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 1.113x at 1572864/16
 template <> struct sm90_tuning<i32, i32, maximum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4249,7 +4224,7 @@ template <> struct sm90_tuning<i32, i32, maximum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.469x stock, worst cell 1.068x at 2^20/16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.322x stock, worst cell 1.097x at 2^20/16+thrust
 template <> struct sm90_tuning<i32, i32, maximum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4283,7 +4258,7 @@ template <> struct sm90_tuning<i32, i32, maximum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.223x stock, worst cell 1.051x at 3788288/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.065x at 1572864/256
 template <> struct sm90_tuning<i32, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4317,7 +4292,7 @@ template <> struct sm90_tuning<i32, i32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.453x stock, worst cell 1.055x at 2^22/16+thrust
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.331x stock, worst cell 1.064x at 2^22/16+thrust
 template <> struct sm90_tuning<i32, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4351,7 +4326,7 @@ template <> struct sm90_tuning<i32, i32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.215x stock, worst cell 1.085x at 786432/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 1.083x at 2^22/256
 template <> struct sm90_tuning<i32, i64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4385,7 +4360,7 @@ template <> struct sm90_tuning<i32, i64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.772x stock, worst cell 1.000x at 2^20/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.701x stock, worst cell 1.000x at 2^20/2
 template <> struct sm90_tuning<i32, i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4431,7 +4406,7 @@ template <> struct sm90_tuning<i32, i64, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.468x stock, worst cell 1.149x at 2^17/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.346x stock, worst cell 1.145x at 2^26/1
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4456,7 +4431,7 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.440x stock, worst cell 1.204x at 2^16/16+thrust
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.192x stock, worst cell 1.211x at 2^18/16+thrust
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4481,7 +4456,7 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.231x stock, worst cell 1.099x at 2^23/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.052x at 2^24/32768
 template <> struct sm90_tuning<i64, f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4515,7 +4490,7 @@ template <> struct sm90_tuning<i64, f32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.234x stock, worst cell 1.088x at 2^26/16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 1.048x at 2^24/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4549,7 +4524,7 @@ template <> struct sm90_tuning<i64, f32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.141x stock, worst cell 1.050x at 2^20/16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 1.025x at 2^26/32768
 template <> struct sm90_tuning<i64, f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4574,7 +4549,7 @@ template <> struct sm90_tuning<i64, f64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.805x stock, worst cell 1.110x at 2^16/16+thrust
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.641x stock, worst cell 1.118x at 2^18/16+thrust
 template <> struct sm90_tuning<i64, f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4599,7 +4574,7 @@ template <> struct sm90_tuning<i64, f64, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.178x stock, worst cell 1.073x at 2^22/16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.052x at 2^22/32768
 template <> struct sm90_tuning<i64, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4624,7 +4599,7 @@ template <> struct sm90_tuning<i64, i32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.247x stock, worst cell 1.039x at 2^22/16+thrust
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 1.053x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4649,7 +4624,7 @@ template <> struct sm90_tuning<i64, i32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^18/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 1.000x at 2^18/2
 template <> struct sm90_tuning<i64, i64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4689,7 +4664,7 @@ template <> struct sm90_tuning<i64, i64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.769x stock, worst cell 1.113x at 2^20/16+thrust
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.614x stock, worst cell 1.130x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4720,6 +4695,359 @@ template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuni
 namespace primtune::native::scan_by_key {
 
 template <class Key, class Value, class Op, class Form, class Offset> struct sm90_tuning {};
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.223x stock, worst cell 1.000x at 2^23/2+array
+template <> struct sm90_tuning<any128, any128, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 3;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 524288;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 8388608;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.968x at 2^19/256+loop
+template <> struct sm90_tuning<any128, any16, any, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 270336;
+    static constexpr int threads = 192;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_3 {
+    static constexpr int from = 540672;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_4 {
+    static constexpr int from = 1081344;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3, stock_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.460x stock, worst cell 1.192x at 2^8/2+struct
+template <> struct sm90_tuning<any128, any256, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 3;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.000x at 3145728/2+array
+template <> struct sm90_tuning<any128, any32, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 524288;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 3145728;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.415x stock, worst cell 0.986x at 2^26/16+gather
+template <> struct sm90_tuning<any128, any64, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 228096;
+    static constexpr int threads = 256;
+    static constexpr int items = 6;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 2097152;
+  };
+  struct native_4 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 256;
+    static constexpr int items = 6;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.622x stock, worst cell 0.990x at 2^26/16+gather
+template <> struct sm90_tuning<any16, any128, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 16384;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.641x stock, worst cell 0.981x at 2^24/16+gather
+template <> struct sm90_tuning<any16, any16, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 2433024;
+    static constexpr int threads = 256;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.393x stock, worst cell 1.000x at 2^8/2+array
+template <> struct sm90_tuning<any16, any256, any, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 65536;
+    static constexpr int threads = 128;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<stock_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 0.985x at 2^24/16+gather
+template <> struct sm90_tuning<any16, any32, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.314x stock, worst cell 0.988x at 2^26/16+gather
+template <> struct sm90_tuning<any16, any64, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.494x stock, worst cell 0.982x at 2^26/16+gather
+template <> struct sm90_tuning<any16, any8, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 4096;
+  };
+  struct native_3 {
+    static constexpr int from = 1216512;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_4 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 256;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.657x stock, worst cell 0.984x at 2^26/16+gather
+template <> struct sm90_tuning<any32, any128, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1165824;
+    static constexpr int threads = 192;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.465x stock, worst cell 0.976x at 2^26/16+gather
+template <> struct sm90_tuning<any32, any16, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.399x stock, worst cell 1.218x at 2^14/256+loop
+template <> struct sm90_tuning<any32, any256, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 337920;
+    static constexpr int threads = 128;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 1.398x stock, worst cell 0.977x at 2^26/16+gather
@@ -4765,6 +5093,286 @@ template <> struct sm90_tuning<any32, any64, any, any, any> {
     static constexpr int from = 16777215;
   };
   using classes = detail::rows<native_1, stock_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.587x stock, worst cell 0.987x at 2^26/16+gather
+template <> struct sm90_tuning<any64, any128, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 380160;
+    static constexpr int threads = 256;
+    static constexpr int items = 6;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 0.995x at 4194303/16+gather
+template <> struct sm90_tuning<any64, any16, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2128896;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 200;
+  };
+  struct stock_3 {
+    static constexpr int from = 4194304;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.175x stock, worst cell 1.116x at 2^12/32768
+template <> struct sm90_tuning<any64, any256, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_2 {
+    static constexpr int from = 135168;
+    static constexpr int threads = 128;
+    static constexpr int items = 6;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 0.990x at 3145727/16+gather
+template <> struct sm90_tuning<any64, any32, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_2 {
+    static constexpr int from = 253440;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_3 {
+    static constexpr int from = 3145728;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.214x stock, worst cell 0.976x at 2^26/16+gather
+template <> struct sm90_tuning<any64, any64, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 2097152;
+  };
+  struct native_3 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 128;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.546x stock, worst cell 1.008x at 2^26/16+gather
+template <> struct sm90_tuning<any8, any128, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.012x stock, worst cell 1.000x at 2^8/2+array
+template <> struct sm90_tuning<any8, any256, any, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 67584;
+    static constexpr int threads = 64;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<stock_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.449x stock, worst cell 0.988x at 2^24/16+gather
+template <> struct sm90_tuning<any8, any32, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 96;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1013760;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 200;
+  };
+  struct stock_3 {
+    static constexpr int from = 4194304;
+  };
+  struct native_4 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.329x stock, worst cell 0.976x at 6291456/16+gather
+template <> struct sm90_tuning<any8, any64, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_2 {
+    static constexpr int from = 1182720;
+    static constexpr int threads = 192;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_3 {
+    static constexpr int from = 3247104;
+  };
+  struct native_4 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 192;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.573x stock, worst cell 1.000x at 2^12/2+array
+template <> struct sm90_tuning<any8, any8, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 4096;
+  };
+  struct native_3 {
+    static constexpr int from = 1216512;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_4 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 256;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
 };
 #endif
 
@@ -5456,6 +6064,311 @@ namespace primtune::native::unique {
 
 template <class T, class Offset> struct sm90_tuning {};
 
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.405x stock, worst cell 1.014x at 2^26/16+gather
+template <> struct sm90_tuning<any128, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 1351680;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 4;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.490x stock, worst cell 0.995x at 2^26/16+gather
+template <> struct sm90_tuning<any16, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2230272;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.827x stock, worst cell 1.067x at 2^12/256+loop
+template <> struct sm90_tuning<any256, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 1;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 524288;
+    static constexpr int threads = 256;
+    static constexpr int items = 1;
+    static constexpr int steps = 4;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 0.998x at 2^26/16+gather
+template <> struct sm90_tuning<any32, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 861696;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.394x stock, worst cell 0.993x at 2^26/16+gather
+template <> struct sm90_tuning<any64, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1672704;
+    static constexpr int threads = 256;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.518x stock, worst cell 1.013x at 2^26/16+gather
+template <> struct sm90_tuning<any8, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 3717120;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.314x stock, worst cell 1.157x at 2585088/2
+template <> struct sm90_tuning<f32, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 384;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 393216;
+    static constexpr int threads = 384;
+    static constexpr int items = 8;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 128;
+    static constexpr int items = 12;
+    static constexpr int steps = 6;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.673x stock, worst cell 1.025x at 2^22/1
+template <> struct sm90_tuning<i16, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_2 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 512;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 3717120;
+    static constexpr int threads = 192;
+    static constexpr int items = 16;
+    static constexpr int steps = 5;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.302x stock, worst cell 1.104x at 2^24/16+unaligned
+template <> struct sm90_tuning<i32, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 128;
+    static constexpr int items = 28;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 1.112x at 2^24/16+unaligned
+template <> struct sm90_tuning<i64, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 128;
+    static constexpr int items = 18;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.165x stock, worst cell 1.173x at 2^17/256
+template <> struct sm90_tuning<i8, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_2 {
+    static constexpr int from = 393216;
+    static constexpr int threads = 384;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 256;
+    static constexpr int items = 32;
+    static constexpr int steps = 4;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
 template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
 
 } // namespace primtune::native::unique
@@ -5463,6 +6376,736 @@ template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuni
 namespace primtune::native::unique_by_key {
 
 template <class Key, class Value, class Offset> struct sm90_tuning {};
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.410x stock, worst cell 1.014x at 2^26/16+gather
+template <> struct sm90_tuning<any128, any128, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 1;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 256;
+    static constexpr int items = 1;
+    static constexpr int steps = 4;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.633x stock, worst cell 1.000x at 2^8/2+array
+template <> struct sm90_tuning<any128, any16, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 67584;
+    static constexpr int threads = 192;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 135168;
+  };
+  struct native_4 {
+    static constexpr int from = 524288;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<stock_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.442x stock, worst cell 1.012x at 2^26/16+gather
+template <> struct sm90_tuning<any128, any256, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 1;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 84480;
+    static constexpr int threads = 256;
+    static constexpr int items = 1;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.582x stock, worst cell 0.967x at 2^12/256+loop
+template <> struct sm90_tuning<any128, any32, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_3 {
+    static constexpr int from = 1572864;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.520x stock, worst cell 1.003x at 2^18/256+loop
+template <> struct sm90_tuning<any128, any64, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 101376;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.411x stock, worst cell 1.000x at 2^8/2+array
+template <> struct sm90_tuning<any128, any8, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 609792;
+    static constexpr int threads = 96;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 1420800;
+  };
+  struct native_4 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 96;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<stock_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.280x stock, worst cell 0.984x at 2^24/16+gather
+template <> struct sm90_tuning<any16, any128, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 1862784;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.302x stock, worst cell 0.986x at 2^24/16+gather
+template <> struct sm90_tuning<any16, any16, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 2128896;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 0.997x at 2^26/16+gather
+template <> struct sm90_tuning<any16, any256, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.094x stock, worst cell 0.974x at 1622016/2
+template <> struct sm90_tuning<any16, any32, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 2433024;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 5677056;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.991x at 6291455/16+gather
+template <> struct sm90_tuning<any16, any64, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 6291456;
+  };
+  using classes = detail::rows<native_1, stock_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 0.979x at 2^22/16+gather
+template <> struct sm90_tuning<any32, any128, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 1894400;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 1.000x at 912384/2
+template <> struct sm90_tuning<any32, any16, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 912384;
+  };
+  using classes = detail::rows<native_1, stock_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.403x stock, worst cell 1.001x at 2^26/16+gather
+template <> struct sm90_tuning<any32, any256, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 1.000x at 2^22/2+array
+template <> struct sm90_tuning<any32, any32, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 1572864;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 4194304;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 0.994x at 2^24/16+gather
+template <> struct sm90_tuning<any32, any64, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 743424;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 4194304;
+  };
+  struct native_4 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.296x stock, worst cell 0.982x at 2^22/16+gather
+template <> struct sm90_tuning<any64, any128, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 608256;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 1572864;
+  };
+  struct native_4 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 1.008x at 2^26/16+gather
+template <> struct sm90_tuning<any64, any16, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 0.990x at 2^21/16+gather
+template <> struct sm90_tuning<any64, any256, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 1048576;
+  };
+  struct native_3 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 0.985x at 6291455/16+gather
+template <> struct sm90_tuning<any64, any32, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 591360;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 6291456;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.125x stock, worst cell 1.000x at 2601984/2
+template <> struct sm90_tuning<any64, any64, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 2601984;
+  };
+  using classes = detail::rows<native_1, stock_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 0.976x at 2^23/16+gather
+template <> struct sm90_tuning<any8, any64, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<stock_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.243x stock, worst cell 1.145x at 1892352/2
+template <> struct sm90_tuning<i32, i32, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 384;
+    static constexpr int items = 4;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 512;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 128;
+    static constexpr int items = 20;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.036x at 2^24/16+unaligned
+template <> struct sm90_tuning<i32, i32, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 384;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 96;
+    static constexpr int items = 28;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.110x at 1048575/16
+template <> struct sm90_tuning<i32, i64, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 384;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 128;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 600;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 1.085x at 1353728/16
+template <> struct sm90_tuning<i32, i64, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 128;
+    static constexpr int items = 12;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.149x stock, worst cell 1.027x at 1300991/16
+template <> struct sm90_tuning<i64, i64, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 2;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1300992;
+    static constexpr int threads = 256;
+    static constexpr int items = 10;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 1.047x at 2^28/256
+template <> struct sm90_tuning<i64, i64, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 128;
+    static constexpr int items = 10;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
 
 template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
 
@@ -5472,6 +7115,271 @@ namespace primtune::native::select {
 
 template <class T, class Offset> struct sm90_tuning {};
 
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.337x stock, worst cell 1.017x at 2^26/kept:100+gather
+template <> struct sm90_tuning<any128, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 1351680;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 4;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.500x stock, worst cell 1.002x at 2^26/kept:100+gather
+template <> struct sm90_tuning<any16, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2230272;
+    static constexpr int threads = 192;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.650x stock, worst cell 1.052x at 2^14/kept:50+loop
+template <> struct sm90_tuning<any256, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 1;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 50688;
+    static constexpr int threads = 256;
+    static constexpr int items = 1;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 0.996x at 2^26/kept:100+gather
+template <> struct sm90_tuning<any32, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2585088;
+    static constexpr int threads = 256;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 600;
+  };
+  struct stock_3 {
+    static constexpr int from = 4194304;
+  };
+  struct native_4 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 600;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.291x stock, worst cell 0.998x at 2^26/kept:100+gather
+template <> struct sm90_tuning<any64, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 1048576;
+  };
+  struct native_3 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 256;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.353x stock, worst cell 1.010x at 2^26/kept:100+gather
+template <> struct sm90_tuning<any8, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.643x stock, worst cell 1.125x at 131071/kept:50
+template <> struct sm90_tuning<i16, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 384;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 131072;
+    static constexpr int threads = 256;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 128;
+    static constexpr int items = 24;
+    static constexpr int steps = 7;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 600;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 1.108x at 2585088/kept:99
+template <> struct sm90_tuning<i32, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 128;
+    static constexpr int items = 12;
+    static constexpr int steps = 6;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.196x stock, worst cell 1.122x at 2^20/kept:50+unaligned
+template <> struct sm90_tuning<i64, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 96;
+    static constexpr int items = 26;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.036x stock, worst cell 1.183x at 2^17/kept:100
+template <> struct sm90_tuning<i8, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 8;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
 template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
 
 } // namespace primtune::native::select
@@ -5479,6 +7387,723 @@ template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuni
 namespace primtune::native::flagged {
 
 template <class Flag, class T, class Offset> struct sm90_tuning {};
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.259x stock, worst cell 1.000x at 2^8/kept:0+maths
+template <> struct sm90_tuning<any16, any128, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 405504;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<stock_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 1.000x at 9461760/kept:0
+template <> struct sm90_tuning<any16, any16, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 2365440;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 9461760;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.442x stock, worst cell 1.000x at 2^8/kept:0+maths
+template <> struct sm90_tuning<any16, any256, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 128;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<stock_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.388x stock, worst cell 1.000x at 3145728/kept:0+maths
+template <> struct sm90_tuning<any16, any32, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 2280960;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 3145728;
+  };
+  struct native_4 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.340x stock, worst cell 1.012x at 2^26/kept:100+gather
+template <> struct sm90_tuning<any16, any64, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 1.000x at 9461760/kept:0
+template <> struct sm90_tuning<any16, any8, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 9461760;
+  };
+  using classes = detail::rows<native_1, stock_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.005x at 2^24/kept:100+gather
+template <> struct sm90_tuning<any32, any128, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 1.000x at 6291456/kept:0+maths
+template <> struct sm90_tuning<any32, any16, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 2365440;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 6291456;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.568x stock, worst cell 1.000x at 2^8/kept:0+maths
+template <> struct sm90_tuning<any32, any256, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 101376;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<stock_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.321x stock, worst cell 0.983x at 2^24/kept:100+gather
+template <> struct sm90_tuning<any32, any32, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 2280960;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 4;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 6291456;
+  };
+  struct native_4 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 4;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.362x stock, worst cell 1.010x at 2^24/kept:100+gather
+template <> struct sm90_tuning<any32, any64, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 557568;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 1.000x at 2^24/kept:0+maths
+template <> struct sm90_tuning<any32, any8, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 9461760;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 16777216;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 0.958x at 2^18/kept:50+loop
+template <> struct sm90_tuning<any64, any128, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.143x stock, worst cell 1.000x at 8279040/kept:0
+template <> struct sm90_tuning<any64, any16, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 3548160;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 8279040;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.468x stock, worst cell 1.019x at 2^12/kept:50+loop
+template <> struct sm90_tuning<any64, any256, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 524288;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 0.993x at 2^24/kept:100+gather
+template <> struct sm90_tuning<any64, any32, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 1520640;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 6082560;
+  };
+  struct native_4 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.441x stock, worst cell 1.002x at 6291456/kept:100+gather
+template <> struct sm90_tuning<any64, any64, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 557568;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^23/kept:0+maths
+template <> struct sm90_tuning<any64, any8, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 524288;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 8388608;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 1.000x at 9461760/kept:0
+template <> struct sm90_tuning<any8, any16, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 9461760;
+  };
+  using classes = detail::rows<native_1, stock_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 1.000x at 2^8/kept:0+maths
+template <> struct sm90_tuning<any8, any32, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 1520640;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 6082560;
+  };
+  struct native_4 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<stock_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.350x stock, worst cell 0.999x at 2^23/kept:100+gather
+template <> struct sm90_tuning<any8, any64, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 16384;
+    static constexpr int threads = 128;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 1624064;
+  };
+  struct native_4 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<stock_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.537x stock, worst cell 0.983x at 2^24/kept:100+gather
+template <> struct sm90_tuning<any8, any8, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 4;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.836x stock, worst cell 1.070x at 2^25/kept:100
+template <> struct sm90_tuning<i8, counting<i64>, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 128;
+    static constexpr int items = 32;
+    static constexpr int steps = 8;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.837x stock, worst cell 1.065x at 2365440/kept:100
+template <> struct sm90_tuning<i8, i16, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_2 {
+    static constexpr int from = 2365440;
+    static constexpr int threads = 192;
+    static constexpr int items = 16;
+    static constexpr int steps = 4;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.621x stock, worst cell 1.165x at 1520640/kept:99
+template <> struct sm90_tuning<i8, i32, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 786432;
+    static constexpr int threads = 256;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 128;
+    static constexpr int items = 32;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.630x stock, worst cell 1.119x at 1672704/kept:99
+template <> struct sm90_tuning<i8, i64, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_2 {
+    static constexpr int from = 16384;
+    static constexpr int threads = 128;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 524288;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.041x stock, worst cell 1.115x at 2365440/kept:100
+template <> struct sm90_tuning<i8, i8, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 131072;
+    static constexpr int threads = 256;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 7096320;
+    static constexpr int threads = 192;
+    static constexpr int items = 16;
+    static constexpr int steps = 7;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
 
 template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
 
@@ -5681,51 +8306,8 @@ template <> struct sm90_tuning<any8, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 4.975x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 6.328x stock, worst cell 0.900x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<bf16, sum, offset32> {
-  struct stock_1 {
-    static constexpr int from = 0;
-  };
-  struct native_2 {
-    static constexpr int from = 1024;
-    static constexpr int threads = 256;
-    static constexpr int piece = 9;
-    static constexpr int loads = 16;
-    static constexpr int depth = 1;
-    static constexpr int warps = 48;
-    static constexpr int blocks = 512;
-    static constexpr int helpers = 128;
-    static constexpr int part = 16384;
-  };
-  struct native_3 {
-    static constexpr int from = 131136;
-    static constexpr int threads = 128;
-    static constexpr int piece = 17;
-    static constexpr int loads = 16;
-    static constexpr int depth = 4;
-    static constexpr int warps = 48;
-    static constexpr int blocks = 4096;
-    static constexpr int helpers = 512;
-    static constexpr int part = 16384;
-  };
-  struct native_4 {
-    static constexpr int from = 4194351;
-    static constexpr int threads = 128;
-    static constexpr int piece = 13;
-    static constexpr int loads = 16;
-    static constexpr int depth = 4;
-    static constexpr int warps = 48;
-    static constexpr int blocks = 4096;
-    static constexpr int helpers = 512;
-    static constexpr int part = 16384;
-  };
-  using classes = detail::rows<stock_1, native_2, native_3, native_4>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 12.249x stock, worst cell 0.868x at 2^8/sparse:256+warm
-template <> struct sm90_tuning<bf16, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
     static constexpr int threads = 256;
@@ -5738,23 +8320,23 @@ template <> struct sm90_tuning<bf16, sum, offset64> {
     static constexpr int part = 16384;
   };
   struct stock_2 {
-    static constexpr int from = 957;
+    static constexpr int from = 124;
   };
   struct native_3 {
-    static constexpr int from = 1024;
+    static constexpr int from = 4085;
     static constexpr int threads = 256;
-    static constexpr int piece = 9;
-    static constexpr int loads = 16;
-    static constexpr int depth = 1;
+    static constexpr int piece = 11;
+    static constexpr int loads = 12;
+    static constexpr int depth = 2;
     static constexpr int warps = 48;
     static constexpr int blocks = 512;
     static constexpr int helpers = 128;
-    static constexpr int part = 16384;
+    static constexpr int part = 8192;
   };
   struct native_4 {
     static constexpr int from = 131136;
     static constexpr int threads = 128;
-    static constexpr int piece = 17;
+    static constexpr int piece = 13;
     static constexpr int loads = 16;
     static constexpr int depth = 4;
     static constexpr int warps = 48;
@@ -5767,7 +8349,50 @@ template <> struct sm90_tuning<bf16, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 5.560x stock, worst cell 0.860x at 2^8/about:1024
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 5.813x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<bf16, sum, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 16503;
+    static constexpr int threads = 128;
+    static constexpr int piece = 11;
+    static constexpr int loads = 16;
+    static constexpr int depth = 4;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  struct native_3 {
+    static constexpr int from = 32636;
+    static constexpr int threads = 256;
+    static constexpr int piece = 13;
+    static constexpr int loads = 12;
+    static constexpr int depth = 2;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 128;
+    static constexpr int part = 8192;
+  };
+  struct native_4 {
+    static constexpr int from = 131136;
+    static constexpr int threads = 128;
+    static constexpr int piece = 11;
+    static constexpr int loads = 16;
+    static constexpr int depth = 4;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.980x stock, worst cell 0.895x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, argmax, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5780,11 +8405,16 @@ template <> struct sm90_tuning<f32, argmax, offset32> {
     static constexpr int helpers = 512;
     static constexpr int part = 16384;
   };
-  struct stock_2 {
-    static constexpr int from = 252;
+  struct cub_2 {
+    static constexpr int from = 124;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int vector_length = 1;
+    static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+    static constexpr auto reduce_algorithm = cub::BLOCK_REDUCE_WARP_REDUCTIONS;
   };
   struct native_3 {
-    static constexpr int from = 5447;
+    static constexpr int from = 16391;
     static constexpr int threads = 256;
     static constexpr int piece = 11;
     static constexpr int loads = 16;
@@ -5794,12 +8424,12 @@ template <> struct sm90_tuning<f32, argmax, offset32> {
     static constexpr int helpers = 256;
     static constexpr int part = 8192;
   };
-  using classes = detail::rows<native_1, stock_2, native_3>;
+  using classes = detail::rows<native_1, cub_2, native_3>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 5.520x stock, worst cell 0.858x at 2^8/sparse:256+warm
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.947x stock, worst cell 0.899x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, argmax, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5812,11 +8442,16 @@ template <> struct sm90_tuning<f32, argmax, offset64> {
     static constexpr int helpers = 512;
     static constexpr int part = 16384;
   };
-  struct stock_2 {
-    static constexpr int from = 252;
+  struct cub_2 {
+    static constexpr int from = 124;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int vector_length = 1;
+    static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+    static constexpr auto reduce_algorithm = cub::BLOCK_REDUCE_WARP_REDUCTIONS;
   };
   struct native_3 {
-    static constexpr int from = 5447;
+    static constexpr int from = 16391;
     static constexpr int threads = 256;
     static constexpr int piece = 11;
     static constexpr int loads = 16;
@@ -5826,76 +8461,122 @@ template <> struct sm90_tuning<f32, argmax, offset64> {
     static constexpr int helpers = 256;
     static constexpr int part = 8192;
   };
-  using classes = detail::rows<native_1, stock_2, native_3>;
+  using classes = detail::rows<native_1, cub_2, native_3>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 5.394x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 7.466x stock, worst cell 0.921x at 2^12/about:65536
 template <> struct sm90_tuning<f32, maximum, offset32> {
-  struct stock_1 {
+  struct native_1 {
     static constexpr int from = 0;
-  };
-  struct native_2 {
-    static constexpr int from = 1023;
-    static constexpr int threads = 128;
-    static constexpr int piece = 13;
-    static constexpr int loads = 24;
-    static constexpr int depth = 1;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
+    static constexpr int loads = 16;
+    static constexpr int depth = 0;
     static constexpr int warps = 40;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  struct cub_2 {
+    static constexpr int from = 124;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int vector_length = 4;
+    static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+    static constexpr auto reduce_algorithm = cub::BLOCK_REDUCE_WARP_REDUCTIONS;
+  };
+  struct native_3 {
+    static constexpr int from = 16391;
+    static constexpr int threads = 256;
+    static constexpr int piece = 13;
+    static constexpr int loads = 16;
+    static constexpr int depth = 2;
+    static constexpr int warps = 48;
     static constexpr int blocks = 1024;
     static constexpr int helpers = 128;
     static constexpr int part = 4096;
   };
-  struct native_3 {
-    static constexpr int from = 2096130;
-    static constexpr int threads = 256;
-    static constexpr int piece = 11;
-    static constexpr int loads = 16;
-    static constexpr int depth = 4;
-    static constexpr int warps = 48;
-    static constexpr int blocks = 4096;
-    static constexpr int helpers = 512;
-    static constexpr int part = 16384;
-  };
-  using classes = detail::rows<stock_1, native_2, native_3>;
+  using classes = detail::rows<native_1, cub_2, native_3>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 4.517x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 5.723x stock, worst cell 0.904x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, maximum, offset64> {
-  struct stock_1 {
+  struct native_1 {
     static constexpr int from = 0;
-  };
-  struct native_2 {
-    static constexpr int from = 4079;
-    static constexpr int threads = 128;
-    static constexpr int piece = 13;
-    static constexpr int loads = 24;
-    static constexpr int depth = 1;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
+    static constexpr int loads = 16;
+    static constexpr int depth = 0;
     static constexpr int warps = 40;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  struct cub_2 {
+    static constexpr int from = 124;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int vector_length = 4;
+    static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+    static constexpr auto reduce_algorithm = cub::BLOCK_REDUCE_WARP_REDUCTIONS;
+  };
+  struct native_3 {
+    static constexpr int from = 16391;
+    static constexpr int threads = 256;
+    static constexpr int piece = 13;
+    static constexpr int loads = 16;
+    static constexpr int depth = 2;
+    static constexpr int warps = 48;
     static constexpr int blocks = 1024;
     static constexpr int helpers = 128;
     static constexpr int part = 4096;
   };
-  struct native_3 {
-    static constexpr int from = 2096130;
-    static constexpr int threads = 256;
-    static constexpr int piece = 11;
-    static constexpr int loads = 16;
-    static constexpr int depth = 4;
-    static constexpr int warps = 48;
-    static constexpr int blocks = 4096;
-    static constexpr int helpers = 512;
-    static constexpr int part = 16384;
-  };
-  using classes = detail::rows<stock_1, native_2, native_3>;
+  using classes = detail::rows<native_1, cub_2, native_3>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 4.349x stock, worst cell 1.000x at 2^8/about:16
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 5.489x stock, worst cell 0.906x at 2^8/sparse:256+warm
+template <> struct sm90_tuning<f32, sum, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
+    static constexpr int loads = 16;
+    static constexpr int depth = 0;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  struct cub_2 {
+    static constexpr int from = 124;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int vector_length = 4;
+    static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+    static constexpr auto reduce_algorithm = cub::BLOCK_REDUCE_WARP_REDUCTIONS;
+  };
+  struct native_3 {
+    static constexpr int from = 16391;
+    static constexpr int threads = 256;
+    static constexpr int piece = 9;
+    static constexpr int loads = 16;
+    static constexpr int depth = 2;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 1024;
+    static constexpr int helpers = 128;
+    static constexpr int part = 4096;
+  };
+  using classes = detail::rows<native_1, cub_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H200: 4.422x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, sum, offset32> {
   struct stock_1 {
@@ -5927,8 +8608,44 @@ template <> struct sm90_tuning<f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 4.180x stock, worst cell 1.000x at 2^8/about:16
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 5.010x stock, worst cell 0.927x at 2^12/about:128
+template <> struct sm90_tuning<f32, sum, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
+    static constexpr int loads = 16;
+    static constexpr int depth = 0;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  struct cub_2 {
+    static constexpr int from = 124;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int vector_length = 4;
+    static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+    static constexpr auto reduce_algorithm = cub::BLOCK_REDUCE_WARP_REDUCTIONS;
+  };
+  struct native_3 {
+    static constexpr int from = 16391;
+    static constexpr int threads = 256;
+    static constexpr int piece = 9;
+    static constexpr int loads = 16;
+    static constexpr int depth = 2;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 1024;
+    static constexpr int helpers = 128;
+    static constexpr int part = 4096;
+  };
+  using classes = detail::rows<native_1, cub_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H200: 4.224x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, sum, offset64> {
   struct stock_1 {
@@ -5960,8 +8677,50 @@ template <> struct sm90_tuning<f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 3.536x stock, worst cell 1.000x at 2^8/about:16
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.258x stock, worst cell 0.936x at 2^12/sparse:256+warm
+template <> struct sm90_tuning<f64, sum, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
+    static constexpr int loads = 8;
+    static constexpr int depth = 0;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 512;
+    static constexpr int part = 8192;
+  };
+  struct stock_2 {
+    static constexpr int from = 124;
+  };
+  struct native_3 {
+    static constexpr int from = 16503;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 16;
+    static constexpr int depth = 1;
+    static constexpr int warps = 32;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 512;
+    static constexpr int part = 8192;
+  };
+  struct native_4 {
+    static constexpr int from = 8386814;
+    static constexpr int threads = 256;
+    static constexpr int piece = 9;
+    static constexpr int loads = 12;
+    static constexpr int depth = 4;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H200: 3.597x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f64, sum, offset32> {
   struct stock_1 {
@@ -5993,8 +8752,50 @@ template <> struct sm90_tuning<f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H200: 3.562x stock, worst cell 1.000x at 2^8/about:16
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.228x stock, worst cell 0.897x at 2^8/sparse:256+warm
+template <> struct sm90_tuning<f64, sum, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
+    static constexpr int loads = 8;
+    static constexpr int depth = 0;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 512;
+    static constexpr int part = 8192;
+  };
+  struct stock_2 {
+    static constexpr int from = 124;
+  };
+  struct native_3 {
+    static constexpr int from = 16503;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 16;
+    static constexpr int depth = 1;
+    static constexpr int warps = 32;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 512;
+    static constexpr int part = 8192;
+  };
+  struct native_4 {
+    static constexpr int from = 8386814;
+    static constexpr int threads = 256;
+    static constexpr int piece = 9;
+    static constexpr int loads = 12;
+    static constexpr int depth = 4;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H200: 3.639x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f64, sum, offset64> {
   struct stock_1 {
@@ -6027,21 +8828,64 @@ template <> struct sm90_tuning<f64, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 5.190x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 6.539x stock, worst cell 0.908x at 2^12/about:65536
 template <> struct sm90_tuning<i32, sum, offset32> {
-  struct stock_1 {
+  struct native_1 {
     static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
+    static constexpr int loads = 16;
+    static constexpr int depth = 0;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
   };
-  struct native_2 {
-    static constexpr int from = 4085;
+  struct stock_2 {
+    static constexpr int from = 124;
+  };
+  struct native_3 {
+    static constexpr int from = 3983;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 12;
+    static constexpr int depth = 2;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 256;
+    static constexpr int part = 4096;
+  };
+  struct native_4 {
+    static constexpr int from = 8386814;
     static constexpr int threads = 256;
     static constexpr int piece = 11;
     static constexpr int loads = 12;
     static constexpr int depth = 4;
     static constexpr int warps = 48;
     static constexpr int blocks = 512;
-    static constexpr int helpers = 128;
-    static constexpr int part = 8192;
+    static constexpr int helpers = 256;
+    static constexpr int part = 4096;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.390x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<i32, sum, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 131135;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 12;
+    static constexpr int depth = 4;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 256;
+    static constexpr int part = 4096;
   };
   struct native_3 {
     static constexpr int from = 131136;
@@ -6055,82 +8899,50 @@ template <> struct sm90_tuning<i32, sum, offset32> {
     static constexpr int part = 16384;
   };
   struct native_4 {
-    static constexpr int from = 523776;
+    static constexpr int from = 8386814;
     static constexpr int threads = 256;
     static constexpr int piece = 11;
     static constexpr int loads = 12;
     static constexpr int depth = 4;
     static constexpr int warps = 48;
     static constexpr int blocks = 512;
-    static constexpr int helpers = 128;
-    static constexpr int part = 8192;
+    static constexpr int helpers = 256;
+    static constexpr int part = 4096;
   };
   using classes = detail::rows<stock_1, native_2, native_3, native_4>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 4.278x stock, worst cell 1.000x at 2^8/about:16
-template <> struct sm90_tuning<i32, sum, offset64> {
-  struct stock_1 {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.850x stock, worst cell 0.914x at 2^8/sparse:256+warm
+template <> struct sm90_tuning<i64, sum, offset32> {
+  struct native_1 {
     static constexpr int from = 0;
-  };
-  struct native_2 {
-    static constexpr int from = 8149;
     static constexpr int threads = 256;
-    static constexpr int piece = 13;
+    static constexpr int piece = 8;
     static constexpr int loads = 8;
-    static constexpr int depth = 2;
-    static constexpr int warps = 48;
+    static constexpr int depth = 0;
+    static constexpr int warps = 40;
     static constexpr int blocks = 512;
-    static constexpr int helpers = 128;
+    static constexpr int helpers = 512;
     static constexpr int part = 8192;
   };
+  struct stock_2 {
+    static constexpr int from = 124;
+  };
   struct native_3 {
-    static constexpr int from = 83870;
+    static constexpr int from = 16391;
     static constexpr int threads = 256;
-    static constexpr int piece = 11;
+    static constexpr int piece = 13;
     static constexpr int loads = 16;
-    static constexpr int depth = 4;
-    static constexpr int warps = 48;
-    static constexpr int blocks = 4096;
-    static constexpr int helpers = 512;
-    static constexpr int part = 16384;
+    static constexpr int depth = 1;
+    static constexpr int warps = 32;
+    static constexpr int blocks = 1024;
+    static constexpr int helpers = 128;
+    static constexpr int part = 4096;
   };
   struct native_4 {
-    static constexpr int from = 523776;
-    static constexpr int threads = 256;
-    static constexpr int piece = 13;
-    static constexpr int loads = 8;
-    static constexpr int depth = 2;
-    static constexpr int warps = 48;
-    static constexpr int blocks = 512;
-    static constexpr int helpers = 128;
-    static constexpr int part = 8192;
-  };
-  using classes = detail::rows<stock_1, native_2, native_3, native_4>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.434x stock, worst cell 1.000x at 2^8/about:16
-template <> struct sm90_tuning<i64, sum, offset32> {
-  struct stock_1 {
-    static constexpr int from = 0;
-  };
-  struct native_2 {
-    static constexpr int from = 4085;
-    static constexpr int threads = 256;
-    static constexpr int piece = 13;
-    static constexpr int loads = 16;
-    static constexpr int depth = 1;
-    static constexpr int warps = 32;
-    static constexpr int blocks = 512;
-    static constexpr int helpers = 256;
-    static constexpr int part = 8192;
-  };
-  struct native_3 {
-    static constexpr int from = 524396;
+    static constexpr int from = 8386814;
     static constexpr int threads = 256;
     static constexpr int piece = 11;
     static constexpr int loads = 16;
@@ -6140,29 +8952,40 @@ template <> struct sm90_tuning<i64, sum, offset32> {
     static constexpr int helpers = 512;
     static constexpr int part = 16384;
   };
-  using classes = detail::rows<stock_1, native_2, native_3>;
+  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.511x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.157x stock, worst cell 0.890x at 2^8/parts:8
 template <> struct sm90_tuning<i64, sum, offset64> {
-  struct stock_1 {
+  struct native_1 {
     static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
+    static constexpr int loads = 8;
+    static constexpr int depth = 0;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 512;
+    static constexpr int part = 8192;
   };
-  struct native_2 {
-    static constexpr int from = 4085;
+  struct stock_2 {
+    static constexpr int from = 124;
+  };
+  struct native_3 {
+    static constexpr int from = 16391;
     static constexpr int threads = 256;
     static constexpr int piece = 13;
     static constexpr int loads = 16;
     static constexpr int depth = 1;
     static constexpr int warps = 32;
-    static constexpr int blocks = 512;
-    static constexpr int helpers = 256;
-    static constexpr int part = 8192;
+    static constexpr int blocks = 1024;
+    static constexpr int helpers = 128;
+    static constexpr int part = 4096;
   };
-  struct native_3 {
-    static constexpr int from = 524396;
+  struct native_4 {
+    static constexpr int from = 8386814;
     static constexpr int threads = 256;
     static constexpr int piece = 11;
     static constexpr int loads = 16;
@@ -6172,7 +8995,7 @@ template <> struct sm90_tuning<i64, sum, offset64> {
     static constexpr int helpers = 512;
     static constexpr int part = 16384;
   };
-  using classes = detail::rows<stock_1, native_2, native_3>;
+  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
 };
 #endif
 

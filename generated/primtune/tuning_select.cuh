@@ -10,6 +10,32 @@ namespace primtune::select {
 
 template <class T, class Offset> struct sm90_tuning {};
 
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.991x at 2^28/kept:50
+template <> struct sm90_tuning<i64, offset64> {
+  static constexpr int threads = 256;
+  static constexpr int items = 18;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::exponential_backon_jitter_constructor_t<40, 1990>;
+  static constexpr int from = 4194304; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.995x at 2^23/kept:1
+template <> struct sm90_tuning<i8, offset64> {
+  static constexpr int threads = 256;
+  static constexpr int items = 22;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<444, 965>;
+  static constexpr int from = 5203968; // stock runs below this
+};
+#endif
+
 template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
 
 } // namespace primtune::select
@@ -17,6 +43,19 @@ template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuni
 namespace primtune::flagged {
 
 template <class Flag, class T, class Offset> struct sm90_tuning {};
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.989x at 2787840/kept:99
+template <> struct sm90_tuning<i8, counting<i64>, offset64> {
+  static constexpr int threads = 384;
+  static constexpr int items = 10;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_CA;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<32, 1170>;
+  static constexpr int from = 2031360; // stock runs below this
+};
+#endif
 
 template <class... Key> using tunings = detail::rows_t<detail::at<900, sm90_tuning<Key...>>>;
 

@@ -56,11 +56,6 @@ TEST_F(ShippedResults, AreOfTheWorkloadsThatTheWeeklyJobRetunes) {
   for (const auto& workload : listing.at("workloads")) {
     listed.insert(parse_workload(workload.at("name").get<std::string>()).plain().name());
   }
-  // The job takes all classes, and these have yet to be measured.
-  std::erase_if(listed, [&](const std::string& name) {
-    return matches_any_glob({"sbk.any*", "unique.any*", "ubk.any*", "select.*", "flagged.*"}, name) &&
-           !shipped.contains(name);
-  });
   EXPECT_EQ(shipped, listed);
 }
 

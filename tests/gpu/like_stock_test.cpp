@@ -9,7 +9,7 @@
 namespace primtune::testing {
 namespace {
 
-// Their tiles are far smaller than stock's, so they need more storage. Unique and reduce ship no rows.
+// Their tiles are far smaller than stock's, so they need more storage.
 std::vector<MadeUpRow> greedy_rows() {
   std::vector<MadeUpRow> rows = taken_rows();
   std::ranges::copy(rows_with_classes(), std::back_inserter(rows));

@@ -3280,6 +3280,8 @@
 #undef stock_2
 #pragma push_macro("stock_3")
 #undef stock_3
+#pragma push_macro("stock_4")
+#undef stock_4
 #pragma push_macro("stock_5")
 #undef stock_5
 #pragma push_macro("stock_digit_bits")

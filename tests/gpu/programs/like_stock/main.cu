@@ -94,7 +94,10 @@ public:
       compare(call, items, "an update from stock's graph", [&](Build build) {
         return updated(bench_, capture(stock, call, items), capture(build, call, items), items);
       });
-      const std::size_t previous = call == 0 ? 1 : call - 1;
+      std::size_t previous = call == 0 ? 1 : call - 1;
+      while (calls_[stock][previous].waits) {
+        --previous;
+      }
       compare(call, items, "an update from another call's graph", [&](Build build) {
         return updated(bench_, capture(build, previous, items), capture(build, call, items), items);
       });
