@@ -205,7 +205,8 @@ TEST_F(Report, ShowsEveryPartOfASearchOfTheShippedWorkloads) {
   for (const char* part : {".overview tbody tr", ".heat .stock", ".timeline .plot", ".sizes", ".tally", "article"}) {
     EXPECT_EQ(browser.evaluate(fmt::format("all('#s1 {}').length", part)), workloads.size()) << part;
   }
-  EXPECT_EQ(browser.evaluate("all('#s2 .sizes').length"), native.size());
+  // Each card's native rows have a section.
+  EXPECT_EQ(browser.evaluate("all('#s2 .sizes, #s3 .sizes').length"), native.size());
   EXPECT_EQ(browser.evaluate("all('#s1 .heat .winner').length"),
             browser.evaluate("all('#s1 .overview .whisker').length"));
   EXPECT_EQ(browser.evaluate("all('article:not(:has(.provenance))').length"), 0);
