@@ -78,6 +78,11 @@ TEST_F(ClassRows, ThereIsNoneThatLosesOnOneStandIn) {
   }
 }
 
+TEST_F(ClassRows, NarrowItemsTakeAMiddlingTileWhereTheLargeOnesLoseOnAGather) {
+  ASSERT_TRUE(exits(fake(search("native_select.any8"), R"({"slow_cells": "+gather", "slow_above_tile": 13000})"), 0));
+  EXPECT_EQ(generated().at("any").classes.back().candidate.tile(), 12'288);
+}
+
 TEST_F(ClassRows, OnlyAKernelThatMayGatherIsPaddedForTheCache) {
   const auto shared_bytes = [&](const std::string& workload) {
     const Ran ran = primtune({"compile", "--arch", "sm_90", "--only", workload, "--set", "threads=256", "--set",

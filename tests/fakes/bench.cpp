@@ -154,7 +154,7 @@ private:
     const bool is_slowed = program.launches.empty() && triggers(settings_.slow_in_nvcc, program.policy);
     return (settings_.native_start_ns + (tile / 8) +
             (static_cast<double>(cell.items) / 300 * (1 + (1000 / tile)) / settings_.native_speed)) *
-           (is_slowed ? 2 : 1) * penalty_in(cell);
+           (is_slowed ? 2 : 1) * (tile > settings_.slow_above_tile ? penalty_in(cell) : 1);
   }
 
   // A smooth hill around 256 threads and `best_items`, with a little to gain from the delay.

@@ -21,6 +21,7 @@ struct Settings {
   bool hurts_small_inputs = false;
   std::string slow_cells; // how the names end of the cells in which all but stock is far slower
   std::uint64_t slow_below = std::uint64_t{1} << 31U; // the items from which those cells are as any other
+  int slow_above_tile = 0;                            // a native kernel with no larger a tile is not slow in them
   int odd_form = -1;                 // policies gain in it only near 7 items, and are far slower near `best_items`
   std::string slow_in_nvcc;          // a piece of the policies whose nvcc build loses most of its gain
   std::uint64_t slow_tile_count = 0; // every challenger is slow on exactly this many tiles

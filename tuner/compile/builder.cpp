@@ -127,8 +127,8 @@ Build Builder::required_module(const std::string& source, std::string_view what,
   return build;
 }
 
-Variant Builder::stock(const Call& call) {
-  const std::vector<Call> panel = panel_of(call, Effort::race);
+Variant Builder::stock(const Call& call, Effort effort) {
+  const std::vector<Call> panel = panel_of(call, effort);
   std::vector<Variant> parts(panel.size());
   parallel_for(panel.size(), panel.size(), [&](std::size_t i) { parts[i] = stock_of_one(panel[i]); });
   return joined(panel, parts);

@@ -45,7 +45,7 @@ public:
   [[nodiscard]] Provenance provenance(const DeviceInfo& device) const;
 
   // These must compile, so a failure is the set-up's, and is thrown.
-  Variant stock(const Call& call);
+  Variant stock(const Call& call, Effort effort = Effort::race);
   Variant stock(const Workload& workload) { return stock(Call::first_of(workload)); }
   fs::path fixture(const Workload& workload);
   fs::path harness();

@@ -9,7 +9,10 @@ namespace primtune {
 
 Tuning::Tuning(Session& of_run, const Task& to_tune, Call to_search)
     : session(of_run), task(to_tune), searched(std::move(to_search)), trials(session, task.workload) {
-  side_by_side([&] { stock = session.builder.stock(searched); }, [&] { session.builder.fixture(workload()); });
+  // Where only the driver's builds are timed, this one just tells stock's policy, and needs few of a class's stand-ins.
+  const bool is_timed = session.search.kind != SearchKind::none || !session.builder.has_driver();
+  side_by_side([&] { stock = session.builder.stock(searched, is_timed ? Effort::race : Effort::screen); },
+               [&] { session.builder.fixture(workload()); });
 }
 
 Decision Tuning::decision(const Choice& choice, Samples samples, std::optional<std::string> objection) const {

@@ -41,6 +41,7 @@ public:
                                                  int library_series) const override;
   [[nodiscard]] double prior(const Workload& workload, const Policy& policy) const override;
   [[nodiscard]] double prior_when_small(const Workload& workload, const Policy& policy) const override;
+  [[nodiscard]] std::vector<Policy> specialists(const Workload& workload) const override;
   [[nodiscard]] std::string variant_source(const std::string& name, const std::optional<Policy>& policy,
                                            RuntimeAxes runtime) const override;
   [[nodiscard]] Program program(const Policy& policy, RuntimeAxes runtime, const std::string& name) const override;

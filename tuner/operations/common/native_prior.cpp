@@ -54,4 +54,18 @@ double NativeLookback::prior_when_small(const Workload& workload, const Policy& 
   return std::exp(effect - (policy[entry_bytes] == 32 ? 0 : 0.001));
 }
 
+// On narrow items, the tiles that screen best on large inputs lose on a gather, and those for small inputs hold too few
+// bytes. These lie between them.
+std::vector<Policy> NativeLookback::specialists(const Workload& workload) const {
+  constexpr int short_span = 16;
+  std::vector<Policy> between;
+  for (const int bytes_of_a_thread : {32, 48, 64}) {
+    if (const int own = bytes_of_a_thread / staged_bytes(workload); workload.is_class() && own > short_span) {
+      const int its_steps = traits_(workload).takes_steps && own > 2 * short_span ? own / short_span : 1;
+      between.push_back({256, own / its_steps, its_steps, 32, 0, 50});
+    }
+  }
+  return between;
+}
+
 } // namespace primtune
