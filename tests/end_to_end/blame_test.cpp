@@ -154,6 +154,15 @@ TEST_F(FullDisk, UnderTheHeadersOrAnExportLeavesTheOldOnesWhole) {
   }
 }
 
+TEST_F(FullDisk, UnderStandardOutputIsALackOfRoomToo) {
+  ASSERT_TRUE(exits(fake(grid()), 0));
+  for (const char* command : {"export", "show"}) {
+    const Ran ran = run({"sh", "-c", R"("$0" "$1" >/dev/full)", build_path("primtune"), command});
+    EXPECT_TRUE(exits(ran, 3));
+    EXPECT_THAT(ran.err, HasSubstr("standard output: No space left"));
+  }
+}
+
 TEST_F(FullDisk, ADeviceOrALinkIsWrittenThroughAndNotReplaced) {
   ASSERT_TRUE(exits(fake(grid()), 0));
   write_file(path("target"), "");

@@ -1,10 +1,12 @@
 #include "cli/program.hpp"
 
+#include "base/files/files.hpp"
 #include "base/out_of_memory.hpp"
 #include "base/stop.hpp"
 #include "cli/parse.hpp"
 #include "measure/bench_process.hpp"
 
+#include <cerrno>
 #include <iostream>
 
 namespace primtune {
@@ -27,7 +29,8 @@ ExitStatus dispatch(const Strings& words, const Hardware& hardware) {
   const ExitStatus status =
       invocation.command != nullptr ? invocation.command->run(invocation.arguments) : ExitStatus::done;
   if (!std::cout.flush()) {
-    throw failure("cannot write to standard output: {}", last_system_error());
+    throw is_lack_of_space(errno) ? write_error("write to", "standard output", errno)
+                                  : failure("cannot write to standard output: {}", last_system_error());
   }
   return status;
 }
