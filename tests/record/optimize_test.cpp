@@ -212,6 +212,15 @@ TEST_F(Optimize, TriesPoliciesAndNativeKernelsOnEveryOperation) {
   EXPECT_EQ(tuned_writes("off"), 2 * 20); // a native call has two launches
 }
 
+TEST_F(Optimize, ACallWhoseStorageAnotherHasSizedGetsARowThatFitsIt) {
+  write_build(quickly() + Strings{"-DBORROWED_STORAGE", "-DPRIMTUNE_NATIVE"});
+  const Ran ran = optimize_app("2");
+  ASSERT_TRUE(exits(ran, 0));
+  EXPECT_THAT(ran.err, HasSubstr("does not ask this call for the size of its temporary storage"));
+  EXPECT_THAT(ran.err, ::testing::ContainsRegex("native [^\n]* is dropped: pruned: it needs [0-9]+ bytes"));
+  EXPECT_EQ(tuned_writes(), 20);
+}
+
 TEST_F(Optimize, TriesASelectionAndSegmentedCallsWithoutTouchingTheirOutputs) {
   const std::string table = optimize_selections_and_segments({"-DPRIMTUNE_NATIVE"}, "1");
   EXPECT_THAT(classes_decided(), ::testing::UnorderedElementsAre("native_select.any32", "native_segreduce.any32.any",
@@ -338,6 +347,7 @@ my $line = IO::Socket::UNIX->new(Peer => 'socket'); print $line $ARGV[1]; $line-
                    {"rounds", false},
                    {"takes_policies", true},
                    {"has_other_rows", false},
+                   {"borrows_storage", false},
                    {"file", ""},
                    {"kernels", {{"k", 1}}},
                    {"items", 5000}};

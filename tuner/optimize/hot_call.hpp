@@ -36,6 +36,7 @@ struct HotCall {
   int stock_tile = 0; // 0 unless a smaller one would make its sums less repeatable
   bool takes_policies = false;
   bool has_other_rows = false;
+  bool borrows_storage = false; // whose size the program got elsewhere
 
   [[nodiscard]] const Workload& workload() const { return call.workload; }
   [[nodiscard]] OwnCall own() const { return workload().custom->own_call.value_or(OwnCall{}); }

@@ -42,7 +42,8 @@ public:
 private:
   [[nodiscard]] std::string search_digest(const HotCall& hot) const {
     Hash hash;
-    hash.add(fmt::format("{} {} {} {}", settings_.limit, settings_.runs, settings_.max_regression, hot.has_other_rows));
+    hash.add(fmt::format("{} {} {} {} {}", settings_.limit, settings_.runs, settings_.max_regression,
+                         hot.has_other_rows, hot.borrows_storage));
     std::ranges::for_each(hot.sizes, [&](const auto& size) { hash.add(std::to_string(size.first)); });
     return "optimize-" + hash.hex().substr(0, 8);
   }

@@ -148,7 +148,12 @@ public:
         std::min<std::uint64_t>(offer.items / std::max<std::uint64_t>(1, offer.kernels.at(*kernel)), 1 << 20);
     survey.hot.push_back({Call::first_of(*workload), provenance_of(settings_, offer, *workload), share, *kernel, sizes,
                           fills_a_gpu(call), offer.rounds ? static_cast<int>(tile) : 0, offer.takes_policies,
-                          offer.has_other_rows});
+                          offer.has_other_rows, offer.borrows_storage});
+    if (offer.borrows_storage) {
+      settings_.note(fmt::format("{}: the program does not ask this call for the size of its temporary storage, so "
+                                 "candidates must fit what it gives. To try all, ask with arguments of the same types.",
+                                 survey.hot.back().name()));
+    }
     return std::nullopt;
   }
 

@@ -85,7 +85,10 @@ public:
 
 private:
   [[nodiscard]] std::string plan_for(int range) const {
-    return Hash().add(definition_of(*hot.workload().custom)).add(std::to_string(range)).short_hex();
+    return Hash()
+        .add(definition_of(*hot.workload().custom))
+        .add(fmt::format("{} {}", range, hot.borrows_storage))
+        .short_hex();
   }
 
   void take(const Trial& trial, int range) {

@@ -20,6 +20,16 @@
 
 namespace {
 
+#ifdef BORROWED_STORAGE
+// A count of another type makes the query another call.
+void scans() {
+  int* const totals = output<int>();
+  make("borrows", 20, [&, items = input<int>()](void* storage, size_t& bytes) {
+    return storage == nullptr ? cub::DeviceScan::InclusiveSum(storage, bytes, items, totals, size_t{many})
+                              : cub::DeviceScan::InclusiveSum(storage, bytes, items, totals, many);
+  });
+}
+#else
 // The lambdas have one shape, and so their scans have one key.
 void scans() {
   const auto scaled =
@@ -32,6 +42,7 @@ void scans() {
   MAKE("cold", 1, cub::DeviceScan::InclusiveSum, input<double>(), output<double>(), 100);
 #endif
 }
+#endif
 
 #ifdef EVERY_OPERATION
 struct Pair {

@@ -22,6 +22,7 @@ struct OfferedCall {
   bool rounds = false;
   bool takes_policies = false;
   bool has_other_rows = false;
+  bool borrows_storage = false;
 
   std::string file;                             // the executable or library that makes it
   std::map<std::string, std::uint64_t> kernels; // that stock launches, with their numbers of blocks
@@ -51,7 +52,8 @@ struct TrialNote {
 };
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OfferedCall, stamp, compiler, library_version, architectures, has_opt_in, stem,
-                                   widths, key, name, rounds, takes_policies, has_other_rows, file, kernels, items)
+                                   widths, key, name, rounds, takes_policies, has_other_rows, borrows_storage, file,
+                                   kernels, items)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialOrder, candidates, time_limit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialNote, process, name, items, candidate, state, detail, baseline, challenger)
 

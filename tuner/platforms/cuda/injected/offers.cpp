@@ -91,6 +91,7 @@ private:
             offer.rounds,
             offer.takes_policies,
             offer.has_other_rows,
+            offer.borrows_storage,
             file_with(reinterpret_cast<const void*>(offer.run)),
             stock_kernels(offer),
             offer.items};

@@ -24,9 +24,7 @@ TrialBench::TrialBench(const TrialDriver& driver, const trial::Offer& offer, con
   std::vector<unsigned> all = order.candidates;
   all.push_back(trial::stock);
   for (const unsigned candidate : all) {
-    std::size_t bytes = 0;
-    offer.run(offer.call, candidate, found_.data(), nullptr, &bytes, stream_);
-    storage_bytes_ = std::max(storage_bytes_, bytes);
+    storage_bytes_ = std::max(storage_bytes_, storage_for(candidate));
   }
   CUdevice device = 0;
   int cache_bytes = 0;
@@ -43,6 +41,12 @@ TrialBench::TrialBench(const TrialDriver& driver, const trial::Offer& offer, con
     require(driver.create_event(&event, CU_EVENT_DEFAULT), TrialNote::skipped);
     owned_.emplace_back(event, driver.destroy_event);
   }
+}
+
+std::size_t TrialBench::storage_for(unsigned candidate) const {
+  std::size_t bytes = 0;
+  offer_.run(offer_.call, candidate, found_.data(), nullptr, &bytes, stream_);
+  return bytes;
 }
 
 std::size_t TrialBench::bytes_of(int output) const {
@@ -130,6 +134,13 @@ void TrialBench::compare(int output, std::uint64_t begin, std::uint64_t end) con
 }
 
 void TrialBench::check(unsigned candidate) {
+  // As a row, it would leave the call to stock. Stock itself may need more on scratch arrays than in the program.
+  if (const std::size_t needed = storage_for(candidate);
+      offer_.borrows_storage && needed > std::max(offer_.storage_bytes, storage_for(trial::stock))) {
+    throw TrialFailure{"pruned", "it needs " + std::to_string(needed) +
+                                     " bytes of temporary storage, and the program gives " +
+                                     std::to_string(offer_.storage_bytes)};
+  }
   run_afresh(candidate, found_);
   std::uint64_t written = offer_.elements;
   if (const int last = offer_.output_count - 1; is_count(last)) {

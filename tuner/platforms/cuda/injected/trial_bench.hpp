@@ -33,6 +33,7 @@ private:
 
   [[nodiscard]] bool is_count(int output) const { return offer_.outputs[output].is_count; }
   [[nodiscard]] std::uint64_t capacity(int output) const { return is_count(output) ? 1 : offer_.elements; }
+  [[nodiscard]] std::size_t storage_for(unsigned candidate) const;
   [[nodiscard]] std::size_t bytes_of(int output) const;
   void require(CUresult result, const char* state) const;
   void* allocate(std::size_t bytes);
