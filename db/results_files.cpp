@@ -98,7 +98,8 @@ void check_imported(const Decision& decision) {
   check_line("reason", decision.reason);
   check_range("time_ms", decision.time_ms, end_of_year_9999_ms);
   check_range("copy_rate", static_cast<std::int64_t>(decision.copy_rate), std::numeric_limits<std::int64_t>::max());
-  if (decision.is_row && compare(decision.comparison).score <= 1) {
+  // Another card's winner need only be no slower here, and a summary may round that gain away.
+  if (decision.is_row && compare(decision.comparison).score <= 1 - (1 / parts_of_a_speedup)) {
     throw bad_input("by its own samples, the row is no faster than stock");
   }
 }

@@ -56,6 +56,20 @@ protected:
   }
 };
 
+TEST_F(SummariesExport, OpensThoughItRoundsARowsWholeGainAway) {
+  Results results = made_up_results({{"rle.i8.i32", "offset32", "256 7 direct default raking none 0 900"}});
+  for (CellSamples& each : results.decisions.front().comparison) {
+    std::ranges::fill(each.baseline, 1'000'010);
+    std::ranges::fill(each.challenger, 1'000'000);
+  }
+  write_results(path("tie.json"), {results});
+  ASSERT_TRUE(exits(primtune({"import", "--db", "tie.db", "tie.json"}), 0));
+  summarise("tie.db");
+  EXPECT_TRUE(exits(primtune({"import", "out/rows.json"}), 0));
+  ASSERT_EQ(decisions().size(), 1U);
+  EXPECT_TRUE(decisions().front().record.is_row);
+}
+
 TEST_F(SummariesExport, GivesTheRowsThatTheSamplesGiveOnSeveralCards) {
   ASSERT_TRUE(exits(fake(grid()), 0));
   ASSERT_TRUE(exits(fake(grid("13..19"), R"({"card": "Other GPU", "best_items": 15})"), 0));

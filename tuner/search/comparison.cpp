@@ -74,8 +74,6 @@ constexpr double stretch_for_many_tests = 1.5;
 // its samples best.
 constexpr double stretch_for_a_winner = 2;
 
-constexpr double parts_of_a_speedup = 1e4; // to which a summary rounds it
-
 // From run to run, a short call's loss differs by about 0.2 microseconds and a long one's by 0.3% of its time, which no
 // run can see in its own samples. So a winner is chosen against a lower limit than it must keep to afterwards.
 constexpr double choosing_floor_ns = regression_floor_ns - 200;

@@ -40,7 +40,9 @@ Comparison compare(const Samples& samples);
 
 // The cells that a comparison's score, worst cell, rates and objections come from, each as a rounded summary.
 Samples summarised(const Samples& samples);
-inline constexpr double parts_of_an_error = 1e5; // to which a standard error is rounded there
+// The parts of 1 to which those are rounded.
+inline constexpr double parts_of_a_speedup = 1e4;
+inline constexpr double parts_of_an_error = 1e5;
 
 // Whether a cell's loss is more than that share of what a winner may lose.
 bool uses_up_the_limit(const CellComparison& cell, double max_regression, double share);
