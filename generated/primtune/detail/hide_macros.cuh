@@ -940,6 +940,8 @@
 #undef at_most
 #pragma push_macro("at_once")
 #undef at_once
+#pragma push_macro("atomic")
+#undef atomic
 #pragma push_macro("atomicAdd")
 #undef atomicAdd
 #pragma push_macro("atomicCAS")
@@ -1028,6 +1030,8 @@
 #undef board_slots
 #pragma push_macro("bool")
 #undef bool
+#pragma push_macro("borrows_storage")
+#undef borrows_storage
 #pragma push_macro("break")
 #undef break
 #pragma push_macro("bucket")
@@ -3640,6 +3644,8 @@
 #undef warps_for
 #pragma push_macro("warps_of_a_gpu")
 #undef warps_of_a_gpu
+#pragma push_macro("was_asked_for_a_size")
+#undef was_asked_for_a_size
 #pragma push_macro("weight")
 #undef weight
 #pragma push_macro("weight_of")

@@ -44,10 +44,12 @@ struct Offer {
   bool rounds;         // its result may depend on the order in which items are folded
   bool takes_policies; // or else its library has a kernel that only a native one can replace
   bool has_other_rows;
+  bool borrows_storage; // the program has not asked this call for a size, so no row of the call can get more
 
   // Of this time that it is made.
   std::uint64_t items;    // or segments, as `record` counts them
   std::uint64_t elements; // the most that it writes to an output
+  std::size_t storage_bytes;
   void* stream;
   bool is_captured;
 

@@ -9,6 +9,8 @@
 
 #include <dlfcn.h>
 
+#include <atomic>
+
 #define PRIMTUNE_TEXT_OF(...) #__VA_ARGS__
 #define PRIMTUNE_TEXT(...) PRIMTUNE_TEXT_OF(__VA_ARGS__)
 
@@ -75,6 +77,8 @@ inline Entry entry() {
   return found;
 }
 
+template <class Call> inline ::std::atomic<bool> was_asked_for_a_size{false};
+
 template <class Call, class Function>
 Offer offer_of(u64 items, u64 elements, cudaStream_t stream, const Function& run) {
   using Operation = operation<Call>;
@@ -92,6 +96,7 @@ Offer offer_of(u64 items, u64 elements, cudaStream_t stream, const Function& run
   offer.name = own::name_of<Call>();
   offer.rounds = Operation::rounds;
   offer.takes_policies = Operation::takes_policies;
+  offer.borrows_storage = !was_asked_for_a_size<Call>;
   offer.items = items;
   offer.elements = elements;
   offer.stream = stream;
@@ -153,10 +158,14 @@ cudaError_t run_named(tried<Call, Otherwise, Stock, Candidates...> /*rows*/, Cub
     }
   };
   const Offset counted = own::sizing<Call>::of(items, arguments...);
+  if (storage == nullptr) {
+    was_asked_for_a_size<Call> = true;
+  }
   // A trial would clear an error that the program has yet to read.
   if (storage != nullptr && counted > 0 && entry() != nullptr && cudaPeekAtLastError() == cudaSuccess) {
     Offer offer = trial::offer_of<Call>(static_cast<u64>(counted), static_cast<u64>(items), stream, run);
     offer.has_other_rows = detail::has_rows<Otherwise>;
+    offer.storage_bytes = bytes;
     entry()(&offer);
   }
   return through_cub(detail::rows<>{}, storage, bytes, items);
