@@ -12,8 +12,9 @@ namespace primtune::native::scan {
 
 template <class T, class Op, class Form, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.804x stock, worst cell 1.063x at 2^26+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.803x stock, worst cell 1.065x at 2^26+gather
 template <> struct sm90_tuning<any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -37,8 +38,9 @@ template <> struct sm90_tuning<any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.661x stock, worst cell 1.002x at 2^26+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.657x stock, worst cell 0.994x at 2^22+warm
 template <> struct sm90_tuning<any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -62,8 +64,9 @@ template <> struct sm90_tuning<any16, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 5.597x stock, worst cell 1.068x at 2^12+loop
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 5.580x stock, worst cell 1.029x at 2^12+loop
 template <> struct sm90_tuning<any256, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -87,8 +90,9 @@ template <> struct sm90_tuning<any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.580x stock, worst cell 0.999x at 2^26+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.574x stock, worst cell 0.998x at 2^26+gather
 template <> struct sm90_tuning<any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -112,8 +116,9 @@ template <> struct sm90_tuning<any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.483x stock, worst cell 0.996x at 2^26+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.488x stock, worst cell 0.996x at 2^26+gather
 template <> struct sm90_tuning<any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -140,8 +145,9 @@ template <> struct sm90_tuning<any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.684x stock, worst cell 1.009x at 2^26+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.681x stock, worst cell 1.008x at 2^26+gather
 template <> struct sm90_tuning<any8, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -156,8 +162,9 @@ template <> struct sm90_tuning<any8, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.414x stock, worst cell 1.134x at 3145728
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.414x stock, worst cell 1.121x at 2^18+unaligned
 template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -190,8 +197,9 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.416x stock, worst cell 1.102x at 2^20+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.463x stock, worst cell 1.143x at 2^20+unaligned
 template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -224,8 +232,9 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 1.117x at 3145728
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.428x stock, worst cell 1.158x at 2^20+unaligned
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -258,8 +267,9 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.385x stock, worst cell 1.113x at 786432
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.393x stock, worst cell 1.104x at 2^20+unaligned
 template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -292,8 +302,9 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.429x stock, worst cell 1.122x at 2^19
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.425x stock, worst cell 1.149x at 2^18+unaligned
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -326,8 +337,9 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.415x stock, worst cell 1.087x at 786432
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.473x stock, worst cell 1.129x at 2^18+unaligned
 template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -360,8 +372,9 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.446x stock, worst cell 1.172x at 786432
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.439x stock, worst cell 1.094x at 2^18+unaligned
 template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -394,8 +407,9 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.388x stock, worst cell 1.165x at 2^24+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.395x stock, worst cell 1.144x at 2^18+unaligned
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -428,8 +442,9 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.035x at 3455488
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.224x stock, worst cell 1.081x at 2841600
 template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -453,8 +468,9 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.070x at 2^22+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 1.060x at 3145727
 template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -478,8 +494,9 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.195x stock, worst cell 1.049x at 2^22+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.227x stock, worst cell 1.045x at 3145727
 template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -503,8 +520,9 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.058x at 3145728
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.221x stock, worst cell 1.094x at 3145728
 template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -528,8 +546,9 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.339x stock, worst cell 1.127x at 2^18+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.330x stock, worst cell 1.117x at 2^16+warm
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -553,8 +572,9 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 1.093x at 2^16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.331x stock, worst cell 1.103x at 2^20+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -578,8 +598,9 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.330x stock, worst cell 1.104x at 2^16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 1.133x at 2^16+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -603,8 +624,9 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.332x stock, worst cell 1.088x at 2^16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.339x stock, worst cell 1.135x at 2^16+warm
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -628,8 +650,9 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.216x stock, worst cell 1.087x at 2^22+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.210x stock, worst cell 1.125x at 3145728
 // CCCL 3.5, NVIDIA H200: 1.192x stock, worst cell 0.988x at 2^17
 template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
   struct native_1 {
@@ -663,8 +686,9 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.226x stock, worst cell 1.094x at 1221120
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 1.097x at 2^18+unaligned
 // CCCL 3.5, NVIDIA H200: 1.211x stock, worst cell 0.964x at 2^16+unaligned
 template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
   struct native_1 {
@@ -698,8 +722,9 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.221x stock, worst cell 1.139x at 2^20+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 1.118x at 3045888
 // CCCL 3.5, NVIDIA H200: 1.225x stock, worst cell 0.996x at 2^16+unaligned
 template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   struct native_1 {
@@ -733,8 +758,9 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 1.109x at 2^18+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.214x stock, worst cell 1.118x at 2^23
 // CCCL 3.5, NVIDIA H200: 1.207x stock, worst cell 1.001x at 2^16
 template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
   struct native_1 {
@@ -768,8 +794,9 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.232x stock, worst cell 1.087x at 1572864
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.231x stock, worst cell 1.130x at 2^20+unaligned
 template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -793,8 +820,9 @@ template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.265x stock, worst cell 1.042x at 2^16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 1.043x at 2^16+unaligned
 template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -818,8 +846,9 @@ template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 1.077x at 1572864
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.113x stock, worst cell 1.065x at 1572864
 // CCCL 3.5, NVIDIA H200: 1.144x stock, worst cell 0.956x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
   struct native_1 {
@@ -844,8 +873,9 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.122x stock, worst cell 1.069x at 2^24+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.041x at 2^16+unaligned
 // CCCL 3.5, NVIDIA H200: 1.141x stock, worst cell 0.954x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   struct native_1 {
@@ -870,8 +900,9 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.150x stock, worst cell 1.021x at 393216
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 1.028x at 2^20+unaligned
 // CCCL 3.5, NVIDIA H200: 1.144x stock, worst cell 0.916x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
   struct native_1 {
@@ -896,8 +927,9 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 1.025x at 2^19
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.143x stock, worst cell 1.035x at 1119360
 // CCCL 3.5, NVIDIA H200: 1.137x stock, worst cell 0.913x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
   struct native_1 {
@@ -922,8 +954,9 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.553x stock, worst cell 1.405x at 712320
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.568x stock, worst cell 1.440x at 786432
 template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -947,8 +980,9 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.555x stock, worst cell 1.394x at 712320
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.561x stock, worst cell 1.416x at 393216
 template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -972,8 +1006,9 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.617x stock, worst cell 1.464x at 786432
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.625x stock, worst cell 1.435x at 712320
 template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -997,8 +1032,9 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.618x stock, worst cell 1.438x at 393216
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.633x stock, worst cell 1.400x at 2^16+unaligned
 template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1022,8 +1058,9 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.694x stock, worst cell 1.080x at 2^18+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.688x stock, worst cell 1.061x at 2^16+unaligned
 template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1056,8 +1093,9 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.699x stock, worst cell 1.098x at 2^18+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.677x stock, worst cell 1.090x at 2^18+unaligned
 template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1090,8 +1128,9 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.483x stock, worst cell 1.052x at 2^16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.476x stock, worst cell 1.029x at 2^16+unaligned
 template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1115,8 +1154,9 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.478x stock, worst cell 1.052x at 2^18+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.462x stock, worst cell 1.070x at 2^24+unaligned
 template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1140,8 +1180,9 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.443x stock, worst cell 1.031x at 2^24+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.429x stock, worst cell 1.026x at 2^24+unaligned
 template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1165,8 +1206,9 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.447x stock, worst cell 1.039x at 2^24+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.437x stock, worst cell 1.016x at 2^24+unaligned
 template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1190,8 +1232,9 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.212x stock, worst cell 1.104x at 2^18+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.213x stock, worst cell 1.093x at 1676928
 template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1215,8 +1258,9 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.215x stock, worst cell 1.089x at 2^20+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.222x stock, worst cell 1.063x at 2^16+unaligned
 template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1240,8 +1284,9 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.119x at 2^16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.213x stock, worst cell 1.080x at 2^16+unaligned
 template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1265,8 +1310,9 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.093x at 1119360
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.217x stock, worst cell 1.095x at 2^20+unaligned
 template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1290,8 +1336,9 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.348x stock, worst cell 1.130x at 2234496
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.349x stock, worst cell 1.125x at 786432
 template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1324,8 +1371,9 @@ template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.336x stock, worst cell 1.084x at 1048575
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.342x stock, worst cell 1.102x at 1048575
 template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1358,8 +1406,9 @@ template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.210x stock, worst cell 1.047x at 2^16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 1.049x at 2^20+unaligned
 template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1383,8 +1432,9 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.097x at 3145728
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.225x stock, worst cell 1.092x at 2134272
 template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1408,8 +1458,9 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.218x stock, worst cell 1.112x at 3145728
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.092x at 3145728
 template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1433,8 +1484,9 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.217x stock, worst cell 1.066x at 2^16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.039x at 2^16+unaligned
 template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1458,8 +1510,9 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.051x at 2^17
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 1.082x at 610560
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1483,8 +1536,9 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 1.064x at 2^18+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.063x at 786432
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1508,8 +1562,9 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.254x stock, worst cell 1.050x at 2^20+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.081x at 2^16+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1533,8 +1588,9 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.100x at 2^17
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 1.077x at 2^20+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1558,8 +1614,9 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.114x stock, worst cell 1.064x at 786432
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 1.058x at 1067136
 template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1592,8 +1649,9 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.119x stock, worst cell 1.056x at 2^20+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 1.033x at 2^19
 template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1626,8 +1684,9 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.126x stock, worst cell 1.075x at 2^22+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 1.073x at 2^22
 template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1660,8 +1719,9 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.124x stock, worst cell 1.065x at 712320
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.115x stock, worst cell 1.067x at 1776768
 template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1694,8 +1754,9 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.236x stock, worst cell 1.170x at 2^18+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.246x stock, worst cell 1.191x at 2^16+unaligned
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1728,8 +1789,9 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.278x stock, worst cell 1.173x at 2^18+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.267x stock, worst cell 1.177x at 393216
 template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1762,8 +1824,9 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.040x stock, worst cell 1.167x at 2^16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.025x stock, worst cell 1.176x at 2^18+unaligned
 template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1796,8 +1859,9 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.120x stock, worst cell 1.081x at 2^18+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.093x stock, worst cell 1.150x at 2^18+unaligned
 template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1830,8 +1894,9 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.116x stock, worst cell 1.260x at 2^20+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.108x stock, worst cell 1.217x at 2^16+unaligned
 template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1864,8 +1929,9 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.100x stock, worst cell 1.177x at 2^20+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.104x stock, worst cell 1.086x at 2^18+unaligned
 template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1906,8 +1972,9 @@ namespace primtune::native::encode {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.406x stock, worst cell 1.085x at 2^14/2+struct
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.401x stock, worst cell 1.066x at 2^12/2+struct
 template <> struct sm90_tuning<any128, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1931,8 +1998,9 @@ template <> struct sm90_tuning<any128, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.488x stock, worst cell 0.987x at 2^16/256+loop
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.479x stock, worst cell 0.966x at 2^16/256+maths
 template <> struct sm90_tuning<any128, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -1959,8 +2027,9 @@ template <> struct sm90_tuning<any128, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 0.995x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.440x stock, worst cell 0.994x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1975,8 +2044,9 @@ template <> struct sm90_tuning<any16, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.512x stock, worst cell 1.001x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.513x stock, worst cell 0.999x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2000,8 +2070,9 @@ template <> struct sm90_tuning<any16, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.377x stock, worst cell 0.992x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.367x stock, worst cell 0.992x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2016,8 +2087,9 @@ template <> struct sm90_tuning<any32, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 0.999x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.447x stock, worst cell 0.999x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2041,8 +2113,9 @@ template <> struct sm90_tuning<any32, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.494x stock, worst cell 0.994x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.489x stock, worst cell 0.995x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2069,8 +2142,9 @@ template <> struct sm90_tuning<any64, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.307x stock, worst cell 1.000x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.305x stock, worst cell 1.000x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2094,8 +2168,9 @@ template <> struct sm90_tuning<any64, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.473x stock, worst cell 0.996x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.463x stock, worst cell 0.995x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2119,8 +2194,9 @@ template <> struct sm90_tuning<any8, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.574x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.561x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -2147,8 +2223,9 @@ template <> struct sm90_tuning<any8, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.466x stock, worst cell 1.079x at 2^24/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.458x stock, worst cell 1.064x at 2^24/1
 template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2181,8 +2258,43 @@ template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.544x stock, worst cell 1.104x at 2^16/2
+template <> struct sm90_tuning<discarded<i32>, i32, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 384;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 786432;
+    static constexpr int threads = 192;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 96;
+    static constexpr int items = 32;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 1.072x at 6291456/256
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.075x at 6291456/256
 template <> struct sm90_tuning<discarded<i64>, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2215,8 +2327,43 @@ template <> struct sm90_tuning<discarded<i64>, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.055x at 6291456/256
+template <> struct sm90_tuning<discarded<i64>, i32, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 18;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 524288;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 96;
+    static constexpr int items = 26;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.405x stock, worst cell 1.129x at 2^16/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.390x stock, worst cell 1.113x at 2^20/1
 template <> struct sm90_tuning<f32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2249,8 +2396,43 @@ template <> struct sm90_tuning<f32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.403x stock, worst cell 1.109x at 393216/2
+template <> struct sm90_tuning<f32, i32, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 384;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 393216;
+    static constexpr int threads = 384;
+    static constexpr int items = 20;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 96;
+    static constexpr int items = 28;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.893x stock, worst cell 1.145x at 2^16/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.882x stock, worst cell 1.071x at 2^16/2
 template <> struct sm90_tuning<f32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2283,8 +2465,43 @@ template <> struct sm90_tuning<f32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.890x stock, worst cell 1.110x at 2^14/2
+template <> struct sm90_tuning<f32, i64, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 384;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 96;
+    static constexpr int items = 28;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 96;
+    static constexpr int items = 28;
+    static constexpr int steps = 4;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.527x stock, worst cell 1.052x at 2^16/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.522x stock, worst cell 1.022x at 2^16/1
 template <> struct sm90_tuning<f64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2308,8 +2525,34 @@ template <> struct sm90_tuning<f64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.469x stock, worst cell 1.026x at 2^16/1
+template <> struct sm90_tuning<f64, i64, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 22;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 96;
+    static constexpr int items = 26;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 1.079x at 2^26/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.075x at 2^26/16+unaligned
 template <> struct sm90_tuning<i128, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2342,8 +2585,43 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.209x stock, worst cell 1.071x at 2^22/16+unaligned
+template <> struct sm90_tuning<i128, i32, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 11;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 192;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 64;
+    static constexpr int items = 19;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.726x stock, worst cell 1.133x at 2^12/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.724x stock, worst cell 1.122x at 2^12/1
 template <> struct sm90_tuning<i128, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2367,8 +2645,34 @@ template <> struct sm90_tuning<i128, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.749x stock, worst cell 1.119x at 2^14/1
+template <> struct sm90_tuning<i128, i64, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 9;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 96;
+    static constexpr int items = 15;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.817x stock, worst cell 1.162x at 2^16/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.808x stock, worst cell 1.139x at 2^18/16+unaligned
 template <> struct sm90_tuning<i16, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2401,8 +2705,43 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.919x stock, worst cell 1.141x at 393216/2
+template <> struct sm90_tuning<i16, i32, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 393216;
+    static constexpr int threads = 512;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 128;
+    static constexpr int items = 16;
+    static constexpr int steps = 7;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.426x stock, worst cell 1.190x at 2^16/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.403x stock, worst cell 1.113x at 2^14/2
 template <> struct sm90_tuning<i16, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2435,8 +2774,43 @@ template <> struct sm90_tuning<i16, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.351x stock, worst cell 1.103x at 2^16/2
+template <> struct sm90_tuning<i16, i64, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 524288;
+    static constexpr int threads = 512;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 96;
+    static constexpr int items = 16;
+    static constexpr int steps = 8;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 600;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.389x stock, worst cell 1.124x at 2^16/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.377x stock, worst cell 1.104x at 2^18/16+unaligned
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2460,8 +2834,34 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.386x stock, worst cell 1.116x at 2^18/2
+template <> struct sm90_tuning<i32, i32, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 20;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 96;
+    static constexpr int items = 28;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.895x stock, worst cell 1.135x at 2^16/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.908x stock, worst cell 1.132x at 2^16/1
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2494,8 +2894,43 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.888x stock, worst cell 1.115x at 2^16/1
+template <> struct sm90_tuning<i32, i64, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 384;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 256;
+    static constexpr int items = 20;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 96;
+    static constexpr int items = 28;
+    static constexpr int steps = 4;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.266x stock, worst cell 1.056x at 2^22/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 1.057x at 2^22/16+unaligned
 template <> struct sm90_tuning<i64, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2519,8 +2954,34 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.275x stock, worst cell 1.054x at 2^22/16+unaligned
+template <> struct sm90_tuning<i64, i32, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 18;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 96;
+    static constexpr int items = 26;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.544x stock, worst cell 1.144x at 2^14/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.523x stock, worst cell 1.073x at 2^16/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2544,8 +3005,34 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.052x at 2^16/1
+template <> struct sm90_tuning<i64, i64, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 384;
+    static constexpr int items = 10;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 96;
+    static constexpr int items = 26;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 600;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.261x stock, worst cell 1.101x at 2^14/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.274x stock, worst cell 1.066x at 2^16/1
 template <> struct sm90_tuning<i8, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2578,9 +3065,78 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.215x stock, worst cell 1.061x at 2^16/1
+template <> struct sm90_tuning<i8, i32, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 384;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 128;
+    static constexpr int items = 32;
+    static constexpr int steps = 7;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.090x stock, worst cell 1.044x at 2^14/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.081x stock, worst cell 0.973x at 2^14/1
 template <> struct sm90_tuning<i8, i64, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 384;
+    static constexpr int items = 32;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 12582912;
+    static constexpr int threads = 128;
+    static constexpr int items = 32;
+    static constexpr int steps = 9;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.069x stock, worst cell 1.002x at 2^14/1
+template <> struct sm90_tuning<i8, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
     static constexpr int threads = 512;
@@ -2620,8 +3176,9 @@ namespace primtune::native::non_trivial_runs {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.288x stock, worst cell 0.995x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 0.994x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2657,8 +3214,9 @@ template <> struct sm90_tuning<any128, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.454x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.452x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any128, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -2685,8 +3243,9 @@ template <> struct sm90_tuning<any128, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.454x stock, worst cell 0.994x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.447x stock, worst cell 0.995x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2710,8 +3269,9 @@ template <> struct sm90_tuning<any16, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.707x stock, worst cell 1.003x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.705x stock, worst cell 1.002x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2735,8 +3295,9 @@ template <> struct sm90_tuning<any16, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.354x stock, worst cell 1.015x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.346x stock, worst cell 1.015x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2760,8 +3321,9 @@ template <> struct sm90_tuning<any32, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.596x stock, worst cell 1.000x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.597x stock, worst cell 1.000x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2785,8 +3347,9 @@ template <> struct sm90_tuning<any32, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.350x stock, worst cell 0.993x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.348x stock, worst cell 0.993x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2813,8 +3376,9 @@ template <> struct sm90_tuning<any64, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.003x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.444x stock, worst cell 1.004x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2838,8 +3402,9 @@ template <> struct sm90_tuning<any64, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.478x stock, worst cell 1.000x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.472x stock, worst cell 1.001x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2863,8 +3428,9 @@ template <> struct sm90_tuning<any8, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.741x stock, worst cell 1.016x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.732x stock, worst cell 1.016x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2888,8 +3454,9 @@ template <> struct sm90_tuning<any8, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 0.983x at 2^26/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.983x at 2^26/16+unaligned
 template <> struct sm90_tuning<i128, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2913,8 +3480,9 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.687x stock, worst cell 1.099x at 2^16/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.688x stock, worst cell 1.128x at 2^17/2
 template <> struct sm90_tuning<i16, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2947,8 +3515,9 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.432x stock, worst cell 1.132x at 2^18/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.431x stock, worst cell 1.137x at 2^20/1
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2981,8 +3550,9 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.766x stock, worst cell 1.187x at 2^16/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.752x stock, worst cell 1.137x at 2^16/1
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3015,8 +3585,9 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.202x stock, worst cell 0.997x at 2^22/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.203x stock, worst cell 1.006x at 2^22/2
 template <> struct sm90_tuning<i64, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3040,8 +3611,9 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.578x stock, worst cell 1.153x at 2^16/32768
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.571x stock, worst cell 1.202x at 2^16/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3074,8 +3646,9 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.095x stock, worst cell 1.214x at 2^17/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.078x stock, worst cell 1.201x at 393216/2
 template <> struct sm90_tuning<i8, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3116,8 +3689,9 @@ namespace primtune::native::reduce_by_key {
 
 template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.511x stock, worst cell 1.012x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.507x stock, worst cell 1.013x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3141,8 +3715,9 @@ template <> struct sm90_tuning<any128, any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.482x stock, worst cell 1.142x at 2^12/256+loop
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.483x stock, worst cell 1.170x at 2^12/32768
 template <> struct sm90_tuning<any128, any256, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3166,8 +3741,9 @@ template <> struct sm90_tuning<any128, any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 1.000x at 2^16/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 1.000x at 2^16/2+array
 template <> struct sm90_tuning<any128, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3194,8 +3770,9 @@ template <> struct sm90_tuning<any128, any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 1.000x at 3145728/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.126x stock, worst cell 1.000x at 3145728/2+array
 template <> struct sm90_tuning<any128, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3222,8 +3799,9 @@ template <> struct sm90_tuning<any128, any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.119x stock, worst cell 1.026x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.124x stock, worst cell 1.027x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3247,8 +3825,9 @@ template <> struct sm90_tuning<any16, any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.674x stock, worst cell 0.980x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.676x stock, worst cell 0.979x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3275,8 +3854,9 @@ template <> struct sm90_tuning<any16, any16, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.515x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.516x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any16, any256, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3294,8 +3874,9 @@ template <> struct sm90_tuning<any16, any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 0.977x at 16777215/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.128x stock, worst cell 0.978x at 2^23/16+gather
 template <> struct sm90_tuning<any16, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3313,8 +3894,9 @@ template <> struct sm90_tuning<any16, any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.696x stock, worst cell 0.997x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.694x stock, worst cell 0.998x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3338,8 +3920,9 @@ template <> struct sm90_tuning<any16, any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.552x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.550x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any16, any8, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3357,8 +3940,9 @@ template <> struct sm90_tuning<any16, any8, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.045x stock, worst cell 1.027x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.038x stock, worst cell 1.026x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3382,8 +3966,9 @@ template <> struct sm90_tuning<any32, any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any32, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3404,8 +3989,9 @@ template <> struct sm90_tuning<any32, any16, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.375x stock, worst cell 1.079x at 2^8/2+struct
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.371x stock, worst cell 1.030x at 2^8/2+struct
 template <> struct sm90_tuning<any32, any256, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3429,8 +4015,9 @@ template <> struct sm90_tuning<any32, any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 0.999x at 6291456/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.140x stock, worst cell 0.985x at 8388607/16+gather
 template <> struct sm90_tuning<any32, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3448,8 +4035,9 @@ template <> struct sm90_tuning<any32, any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 1.000x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.478x stock, worst cell 1.000x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3473,8 +4061,9 @@ template <> struct sm90_tuning<any32, any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.997x stock, worst cell 1.018x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.994x stock, worst cell 1.018x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3498,8 +4087,9 @@ template <> struct sm90_tuning<any64, any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any64, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3520,8 +4110,9 @@ template <> struct sm90_tuning<any64, any16, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.216x stock, worst cell 0.970x at 2^8/32768
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.216x stock, worst cell 0.981x at 2^8/2+struct
 template <> struct sm90_tuning<any64, any256, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3545,8 +4136,9 @@ template <> struct sm90_tuning<any64, any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 0.996x at 2097151/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 1.000x at 2^21/2+array
 template <> struct sm90_tuning<any64, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3573,8 +4165,9 @@ template <> struct sm90_tuning<any64, any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.591x stock, worst cell 0.999x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.586x stock, worst cell 1.001x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3589,8 +4182,9 @@ template <> struct sm90_tuning<any64, any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.928x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.928x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any128, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3617,8 +4211,29 @@ template <> struct sm90_tuning<any8, any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.566x stock, worst cell 0.981x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.567x stock, worst cell 0.981x at 2^26/16+gather
+template <> struct sm90_tuning<any8, any16, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<stock_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.974x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.983x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any256, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3636,8 +4251,9 @@ template <> struct sm90_tuning<any8, any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 1.000x at 6291456/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 1.000x at 6291456/2+array
 template <> struct sm90_tuning<any8, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3664,8 +4280,9 @@ template <> struct sm90_tuning<any8, any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.615x stock, worst cell 1.018x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.609x stock, worst cell 1.018x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3689,8 +4306,9 @@ template <> struct sm90_tuning<any8, any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.624x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.627x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any8, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3708,8 +4326,9 @@ template <> struct sm90_tuning<any8, any8, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.025x at 1572864/256
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.241x stock, worst cell 1.056x at 2^22/2
 template <> struct sm90_tuning<i16, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3742,8 +4361,9 @@ template <> struct sm90_tuning<i16, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.369x stock, worst cell 1.102x at 2^22/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.363x stock, worst cell 1.107x at 2^16/16+thrust
 template <> struct sm90_tuning<i16, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3776,8 +4396,9 @@ template <> struct sm90_tuning<i16, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.384x stock, worst cell 1.137x at 2^24/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.374x stock, worst cell 1.101x at 1572864/2
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3810,8 +4431,9 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.640x stock, worst cell 1.110x at 2^16/16+thrust
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.631x stock, worst cell 1.078x at 2^20/2
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3844,8 +4466,9 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.770x stock, worst cell 1.154x at 2^16/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.767x stock, worst cell 1.139x at 2^16/1
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3869,8 +4492,9 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.969x stock, worst cell 1.177x at 2^16/16+thrust
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.982x stock, worst cell 1.304x at 2^14/16+thrust
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3894,8 +4518,9 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.313x stock, worst cell 1.169x at 2^19/16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.302x stock, worst cell 1.152x at 2^16/32768
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3928,8 +4553,9 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.528x stock, worst cell 1.150x at 2^20/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.518x stock, worst cell 1.119x at 2^18/2
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3953,8 +4579,9 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.462x stock, worst cell 1.172x at 2^20/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 1.053x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, f32, maximum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3987,8 +4614,9 @@ template <> struct sm90_tuning<i32, f32, maximum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.487x stock, worst cell 1.217x at 2^20/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.343x stock, worst cell 1.147x at 2^19/2
 template <> struct sm90_tuning<i32, f32, maximum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4021,8 +4649,9 @@ template <> struct sm90_tuning<i32, f32, maximum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.410x stock, worst cell 1.131x at 2^16/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.402x stock, worst cell 1.058x at 2^16/1
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4046,8 +4675,9 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.534x stock, worst cell 1.075x at 2^22/16+thrust
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.535x stock, worst cell 1.092x at 2^22/16+thrust
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4071,8 +4701,9 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.045x at 6291456/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 1.005x at 6291456/2
 template <> struct sm90_tuning<i32, f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4096,8 +4727,9 @@ template <> struct sm90_tuning<i32, f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.323x stock, worst cell 1.112x at 2^20/16+thrust
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.317x stock, worst cell 1.100x at 2^20/2
 template <> struct sm90_tuning<i32, f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4121,8 +4753,9 @@ template <> struct sm90_tuning<i32, f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.197x stock, worst cell 1.037x at 2^24/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.041x at 2^22/1
 template <> struct sm90_tuning<i32, f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4155,8 +4788,9 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.619x stock, worst cell 1.002x at 2^22/16+thrust
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.616x stock, worst cell 1.004x at 2^24/16+thrust
 template <> struct sm90_tuning<i32, f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4189,8 +4823,9 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 1.113x at 1572864/16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 1.090x at 1572864/16
 template <> struct sm90_tuning<i32, i32, maximum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4223,8 +4858,9 @@ template <> struct sm90_tuning<i32, i32, maximum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.322x stock, worst cell 1.097x at 2^20/16+thrust
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.315x stock, worst cell 1.083x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, i32, maximum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4257,8 +4893,9 @@ template <> struct sm90_tuning<i32, i32, maximum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.065x at 1572864/256
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 1.015x at 3145728/2
 template <> struct sm90_tuning<i32, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4291,8 +4928,9 @@ template <> struct sm90_tuning<i32, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.331x stock, worst cell 1.064x at 2^22/16+thrust
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.319x stock, worst cell 1.033x at 2^20/2
 template <> struct sm90_tuning<i32, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4325,8 +4963,9 @@ template <> struct sm90_tuning<i32, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 1.083x at 2^22/256
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.080x at 3145728/256
 template <> struct sm90_tuning<i32, i64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4359,8 +4998,9 @@ template <> struct sm90_tuning<i32, i64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.701x stock, worst cell 1.000x at 2^20/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.705x stock, worst cell 1.000x at 2^20/2
 template <> struct sm90_tuning<i32, i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4405,8 +5045,9 @@ template <> struct sm90_tuning<i32, i64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.346x stock, worst cell 1.145x at 2^26/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.338x stock, worst cell 1.153x at 2^24/1
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4430,8 +5071,9 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.192x stock, worst cell 1.211x at 2^18/16+thrust
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.176x stock, worst cell 1.183x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4455,8 +5097,9 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.052x at 2^24/32768
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.060x at 2^24/256
 template <> struct sm90_tuning<i64, f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4489,8 +5132,9 @@ template <> struct sm90_tuning<i64, f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 1.048x at 2^24/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.156x stock, worst cell 1.051x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4523,8 +5167,9 @@ template <> struct sm90_tuning<i64, f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 1.025x at 2^26/32768
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 1.028x at 2^28/256
 template <> struct sm90_tuning<i64, f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4548,8 +5193,9 @@ template <> struct sm90_tuning<i64, f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.641x stock, worst cell 1.118x at 2^18/16+thrust
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.638x stock, worst cell 1.076x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4573,8 +5219,9 @@ template <> struct sm90_tuning<i64, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.052x at 2^22/32768
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.036x at 2^22/256
 template <> struct sm90_tuning<i64, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4598,8 +5245,9 @@ template <> struct sm90_tuning<i64, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 1.053x at 2^22/16+thrust
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 1.024x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4623,8 +5271,9 @@ template <> struct sm90_tuning<i64, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 1.000x at 2^18/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 1.000x at 2^18/2
 template <> struct sm90_tuning<i64, i64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4663,8 +5312,9 @@ template <> struct sm90_tuning<i64, i64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.614x stock, worst cell 1.130x at 2^22/16+thrust
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.609x stock, worst cell 1.095x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4696,8 +5346,9 @@ namespace primtune::native::scan_by_key {
 
 template <class Key, class Value, class Op, class Form, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.223x stock, worst cell 1.000x at 2^23/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.225x stock, worst cell 1.000x at 2^23/2+array
 template <> struct sm90_tuning<any128, any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4724,8 +5375,9 @@ template <> struct sm90_tuning<any128, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.968x at 2^19/256+loop
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.980x at 2^19/256+loop
 template <> struct sm90_tuning<any128, any16, any, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -4755,8 +5407,9 @@ template <> struct sm90_tuning<any128, any16, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.460x stock, worst cell 1.192x at 2^8/2+struct
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.469x stock, worst cell 1.156x at 2^8/256+loop
 template <> struct sm90_tuning<any128, any256, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4771,8 +5424,9 @@ template <> struct sm90_tuning<any128, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.000x at 3145728/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 1.000x at 3145728/2+array
 template <> struct sm90_tuning<any128, any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4799,8 +5453,9 @@ template <> struct sm90_tuning<any128, any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.415x stock, worst cell 0.986x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.418x stock, worst cell 0.985x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4836,8 +5491,9 @@ template <> struct sm90_tuning<any128, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.622x stock, worst cell 0.990x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.620x stock, worst cell 0.991x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4861,8 +5517,9 @@ template <> struct sm90_tuning<any16, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.641x stock, worst cell 0.981x at 2^24/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.653x stock, worst cell 0.984x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4886,8 +5543,9 @@ template <> struct sm90_tuning<any16, any16, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.393x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.393x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any16, any256, any, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -4905,8 +5563,9 @@ template <> struct sm90_tuning<any16, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 0.985x at 2^24/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.452x stock, worst cell 0.983x at 2^24/16+gather
 template <> struct sm90_tuning<any16, any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4921,8 +5580,9 @@ template <> struct sm90_tuning<any16, any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.314x stock, worst cell 0.988x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.313x stock, worst cell 0.987x at 2^24/16+gather
 template <> struct sm90_tuning<any16, any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4946,8 +5606,9 @@ template <> struct sm90_tuning<any16, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.494x stock, worst cell 0.982x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.496x stock, worst cell 0.985x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any8, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4983,8 +5644,9 @@ template <> struct sm90_tuning<any16, any8, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.657x stock, worst cell 0.984x at 2^26/16+gather
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.656x stock, worst cell 0.984x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.659x stock, worst cell 0.984x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5008,8 +5670,9 @@ template <> struct sm90_tuning<any32, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.465x stock, worst cell 0.976x at 2^26/16+gather
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 0.976x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.465x stock, worst cell 0.976x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5024,8 +5687,9 @@ template <> struct sm90_tuning<any32, any16, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.399x stock, worst cell 1.218x at 2^14/256+loop
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.405x stock, worst cell 1.304x at 2^14/32768
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.404x stock, worst cell 1.250x at 2^14/256+loop
 template <> struct sm90_tuning<any32, any256, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5049,8 +5713,8 @@ template <> struct sm90_tuning<any32, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.398x stock, worst cell 0.977x at 2^26/16+gather
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 302) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.116x stock, worst cell 1.000x at 6291456/2+array
 template <> struct sm90_tuning<any32, any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5064,21 +5728,13 @@ template <> struct sm90_tuning<any32, any32, any, any, any> {
   struct stock_2 {
     static constexpr int from = 6291456;
   };
-  struct native_3 {
-    static constexpr int from = 16777216;
-    static constexpr int threads = 256;
-    static constexpr int items = 8;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 128;
-    static constexpr int first_pause_ns = 800;
-    static constexpr int pause_ns = 200;
-  };
-  using classes = detail::rows<native_1, stock_2, native_3>;
+  using classes = detail::rows<native_1, stock_2>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.113x stock, worst cell 0.994x at 6291456/16+gather
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 0.991x at 16777214/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 0.987x at 16777214/16+gather
 template <> struct sm90_tuning<any32, any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5096,8 +5752,9 @@ template <> struct sm90_tuning<any32, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.587x stock, worst cell 0.987x at 2^26/16+gather
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.589x stock, worst cell 0.988x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.593x stock, worst cell 0.987x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5121,8 +5778,9 @@ template <> struct sm90_tuning<any64, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 0.995x at 4194303/16+gather
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 0.995x at 4194303/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.997x at 4194303/16+gather
 template <> struct sm90_tuning<any64, any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5149,8 +5807,9 @@ template <> struct sm90_tuning<any64, any16, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.175x stock, worst cell 1.116x at 2^12/32768
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.191x stock, worst cell 1.228x at 2^12/32768
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.185x stock, worst cell 1.188x at 2^12/32768
 template <> struct sm90_tuning<any64, any256, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5174,8 +5833,9 @@ template <> struct sm90_tuning<any64, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 0.990x at 3145727/16+gather
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 0.995x at 3145727/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 0.984x at 3145727/16+gather
 template <> struct sm90_tuning<any64, any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5202,8 +5862,9 @@ template <> struct sm90_tuning<any64, any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.214x stock, worst cell 0.976x at 2^26/16+gather
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.216x stock, worst cell 0.976x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.212x stock, worst cell 0.976x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5230,8 +5891,9 @@ template <> struct sm90_tuning<any64, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.546x stock, worst cell 1.008x at 2^26/16+gather
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.549x stock, worst cell 1.008x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.543x stock, worst cell 1.008x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5246,8 +5908,9 @@ template <> struct sm90_tuning<any8, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.012x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.013x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any256, any, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5265,8 +5928,9 @@ template <> struct sm90_tuning<any8, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.449x stock, worst cell 0.988x at 2^24/16+gather
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 0.987x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.450x stock, worst cell 0.988x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5302,8 +5966,36 @@ template <> struct sm90_tuning<any8, any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.329x stock, worst cell 0.976x at 6291456/16+gather
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 0.992x at 2^26/16+gather
+template <> struct sm90_tuning<any8, any64, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct stock_2 {
+    static constexpr int from = 1048576;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 192;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.332x stock, worst cell 0.975x at 6291456/16+gather
 template <> struct sm90_tuning<any8, any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5339,8 +6031,9 @@ template <> struct sm90_tuning<any8, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.573x stock, worst cell 1.000x at 2^12/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.584x stock, worst cell 1.000x at 2^12/2+array
 template <> struct sm90_tuning<any8, any8, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5376,8 +6069,9 @@ template <> struct sm90_tuning<any8, any8, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.486x stock, worst cell 1.150x at 2^20/16+unaligned
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.297x stock, worst cell 1.143x at 532224/16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.284x stock, worst cell 1.149x at 2^20/32768
 template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5410,8 +6104,9 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.501x stock, worst cell 1.133x at 2^18/16+unaligned
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 1.153x at 1596672/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.296x stock, worst cell 1.152x at 1064448/16
 template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5444,8 +6139,9 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.481x stock, worst cell 1.144x at 2^17/16
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.294x stock, worst cell 1.176x at 1572864/256
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.294x stock, worst cell 1.148x at 2^20/32768
 template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5478,8 +6174,9 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.484x stock, worst cell 1.084x at 2^18/16+warm
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.304x stock, worst cell 1.134x at 532224/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.145x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5512,8 +6209,9 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.290x stock, worst cell 1.168x at 1596671/16
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.180x stock, worst cell 1.089x at 2^26/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.179x stock, worst cell 1.081x at 1572864/2
 template <> struct sm90_tuning<i32, f32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5546,8 +6244,9 @@ template <> struct sm90_tuning<i32, f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.301x stock, worst cell 1.149x at 1572864/16
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.094x at 2^26/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 1.089x at 2^26/16+unaligned
 template <> struct sm90_tuning<i32, f32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5580,8 +6279,9 @@ template <> struct sm90_tuning<i32, f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.303x stock, worst cell 1.173x at 1572864/256
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 1.098x at 2^26/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.099x at 2^26/16+unaligned
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5614,8 +6314,9 @@ template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.308x stock, worst cell 1.170x at 1596672/16
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.093x at 2^26/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.181x stock, worst cell 1.102x at 2^26/16+unaligned
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5648,8 +6349,9 @@ template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.310x stock, worst cell 1.150x at 1596672/2
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 1.097x at 2^26/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.091x at 2^26/16+unaligned
 template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5682,8 +6384,9 @@ template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.308x stock, worst cell 1.153x at 2^20/16+unaligned
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.093x at 2^26/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 1.089x at 2^26/16+unaligned
 template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5716,8 +6419,9 @@ template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.308x stock, worst cell 1.115x at 2^20/16+warm
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.186x stock, worst cell 1.091x at 2^26/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.088x at 2^26/16+unaligned
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5750,8 +6454,9 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.301x stock, worst cell 1.147x at 1572864/2
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 1.092x at 2^26/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 1.089x at 2^26/16+unaligned
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5784,8 +6489,9 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.264x stock, worst cell 1.114x at 2^26/16+unaligned
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 1.068x at 2^26/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 1.063x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5818,8 +6524,9 @@ template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.280x stock, worst cell 1.132x at 2^26/16+unaligned
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 1.064x at 2^26/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.063x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5852,8 +6559,9 @@ template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.203x stock, worst cell 1.035x at 2^26/16+unaligned
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 1.010x at 2^26/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.122x stock, worst cell 1.009x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5886,8 +6594,9 @@ template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.209x stock, worst cell 1.035x at 2^26/16+unaligned
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 1.010x at 2^26/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.122x stock, worst cell 1.016x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5920,8 +6629,9 @@ template <> struct sm90_tuning<i64, f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.157x stock, worst cell 1.048x at 2^26/16+unaligned
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 1.001x at 2^26/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.092x stock, worst cell 1.004x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5954,8 +6664,9 @@ template <> struct sm90_tuning<i64, i64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.287x stock, worst cell 1.130x at 786432/256
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 1.073x at 2^26/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 1.075x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5988,8 +6699,9 @@ template <> struct sm90_tuning<i64, i64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.114x stock, worst cell 0.978x at 2^26/16+unaligned
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.994x at 2^26/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 0.994x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6022,8 +6734,9 @@ template <> struct sm90_tuning<i64, i64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 1.117x stock, worst cell 0.991x at 2^26/16+unaligned
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 1.016x at 2^26/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 1.012x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6064,8 +6777,9 @@ namespace primtune::native::unique {
 
 template <class T, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.405x stock, worst cell 1.014x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.314x stock, worst cell 1.014x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6089,8 +6803,9 @@ template <> struct sm90_tuning<any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.490x stock, worst cell 0.995x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.399x stock, worst cell 0.996x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6114,8 +6829,9 @@ template <> struct sm90_tuning<any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.827x stock, worst cell 1.067x at 2^12/256+loop
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.716x stock, worst cell 1.028x at 2^12/256+loop
 template <> struct sm90_tuning<any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6139,8 +6855,9 @@ template <> struct sm90_tuning<any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 0.998x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 0.994x at 5684224/16+gather
 template <> struct sm90_tuning<any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6167,8 +6884,9 @@ template <> struct sm90_tuning<any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.394x stock, worst cell 0.993x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.298x stock, worst cell 0.989x at 2^22/16+gather
 template <> struct sm90_tuning<any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6192,8 +6910,9 @@ template <> struct sm90_tuning<any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.518x stock, worst cell 1.013x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.471x stock, worst cell 1.010x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6217,8 +6936,9 @@ template <> struct sm90_tuning<any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.314x stock, worst cell 1.157x at 2585088/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.303x stock, worst cell 1.123x at 2439168/16
 template <> struct sm90_tuning<f32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6251,8 +6971,9 @@ template <> struct sm90_tuning<f32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.673x stock, worst cell 1.025x at 2^22/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.659x stock, worst cell 1.024x at 2^22/1
 template <> struct sm90_tuning<i16, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6285,8 +7006,9 @@ template <> struct sm90_tuning<i16, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.302x stock, worst cell 1.104x at 2^24/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.299x stock, worst cell 1.101x at 2585088/16
 template <> struct sm90_tuning<i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6310,8 +7032,9 @@ template <> struct sm90_tuning<i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 1.112x at 2^24/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.209x stock, worst cell 1.085x at 1115136/16
 template <> struct sm90_tuning<i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6335,8 +7058,9 @@ template <> struct sm90_tuning<i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.165x stock, worst cell 1.173x at 2^17/256
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.161x stock, worst cell 1.150x at 786432/2
 template <> struct sm90_tuning<i8, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6377,8 +7101,9 @@ namespace primtune::native::unique_by_key {
 
 template <class Key, class Value, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.410x stock, worst cell 1.014x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.409x stock, worst cell 1.014x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6402,8 +7127,9 @@ template <> struct sm90_tuning<any128, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.633x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.635x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any128, any16, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -6433,8 +7159,9 @@ template <> struct sm90_tuning<any128, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.442x stock, worst cell 1.012x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.439x stock, worst cell 1.013x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6458,7 +7185,53 @@ template <> struct sm90_tuning<any128, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.585x stock, worst cell 1.000x at 2^12/2+array
+template <> struct sm90_tuning<any128, any32, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 4096;
+  };
+  struct native_3 {
+    static constexpr int from = 65536;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_4 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_5 {
+    static constexpr int from = 1572864;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, native_4, native_5>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.582x stock, worst cell 0.967x at 2^12/256+loop
 template <> struct sm90_tuning<any128, any32, any> {
   struct native_1 {
@@ -6492,8 +7265,9 @@ template <> struct sm90_tuning<any128, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.520x stock, worst cell 1.003x at 2^18/256+loop
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.517x stock, worst cell 1.013x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6517,8 +7291,9 @@ template <> struct sm90_tuning<any128, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.411x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.414x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any128, any8, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -6548,8 +7323,9 @@ template <> struct sm90_tuning<any128, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.280x stock, worst cell 0.984x at 2^24/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.286x stock, worst cell 0.987x at 2^24/16+gather
 template <> struct sm90_tuning<any16, any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6576,8 +7352,9 @@ template <> struct sm90_tuning<any16, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.302x stock, worst cell 0.986x at 2^24/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.301x stock, worst cell 0.988x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6601,8 +7378,9 @@ template <> struct sm90_tuning<any16, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 0.997x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 0.984x at 743424/2
 template <> struct sm90_tuning<any16, any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6617,8 +7395,9 @@ template <> struct sm90_tuning<any16, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.094x stock, worst cell 0.974x at 1622016/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.097x stock, worst cell 1.000x at 5677056/2
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6645,8 +7424,9 @@ template <> struct sm90_tuning<any16, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.991x at 6291455/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 0.991x at 6291455/16+gather
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6664,8 +7444,9 @@ template <> struct sm90_tuning<any16, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 0.979x at 2^22/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 0.979x at 2^22/16+gather
 template <> struct sm90_tuning<any32, any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6692,8 +7473,9 @@ template <> struct sm90_tuning<any32, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 1.000x at 912384/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 1.000x at 912384/2
 template <> struct sm90_tuning<any32, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6711,8 +7493,9 @@ template <> struct sm90_tuning<any32, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.403x stock, worst cell 1.001x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.406x stock, worst cell 1.001x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6727,8 +7510,9 @@ template <> struct sm90_tuning<any32, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 1.000x at 2^22/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 1.000x at 2^22/2+array
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6755,8 +7539,9 @@ template <> struct sm90_tuning<any32, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 0.994x at 2^24/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.248x stock, worst cell 0.992x at 4194303/16+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6792,8 +7577,9 @@ template <> struct sm90_tuning<any32, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.296x stock, worst cell 0.982x at 2^22/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 0.988x at 2^22/16+gather
 template <> struct sm90_tuning<any64, any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6829,8 +7615,9 @@ template <> struct sm90_tuning<any64, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 1.008x at 2^26/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 1.007x at 2^24/16+gather
 template <> struct sm90_tuning<any64, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6845,8 +7632,9 @@ template <> struct sm90_tuning<any64, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 0.990x at 2^21/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 0.991x at 2^21/16+gather
 template <> struct sm90_tuning<any64, any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6873,8 +7661,9 @@ template <> struct sm90_tuning<any64, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 0.985x at 6291455/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 0.982x at 6291455/16+gather
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6901,8 +7690,9 @@ template <> struct sm90_tuning<any64, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.125x stock, worst cell 1.000x at 2601984/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.123x stock, worst cell 1.000x at 2601984/2
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6920,8 +7710,9 @@ template <> struct sm90_tuning<any64, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 0.976x at 2^23/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.976x at 2^23/16+gather
 template <> struct sm90_tuning<any8, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -6939,8 +7730,9 @@ template <> struct sm90_tuning<any8, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.243x stock, worst cell 1.145x at 1892352/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.239x stock, worst cell 1.103x at 786432/16
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6973,8 +7765,9 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.036x at 2^24/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.210x stock, worst cell 1.023x at 2^24/16+unaligned
 template <> struct sm90_tuning<i32, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6998,8 +7791,9 @@ template <> struct sm90_tuning<i32, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.110x at 1048575/16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.080x at 1048575/16
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7032,8 +7826,9 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 1.085x at 1353728/16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 1.067x at 743424/16
 template <> struct sm90_tuning<i32, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7057,8 +7852,9 @@ template <> struct sm90_tuning<i32, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.149x stock, worst cell 1.027x at 1300991/16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 1.062x at 2^20/16
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7082,8 +7878,9 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 1.047x at 2^28/256
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.130x stock, worst cell 1.049x at 2^28/256
 template <> struct sm90_tuning<i64, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7115,8 +7912,9 @@ namespace primtune::native::select {
 
 template <class T, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.337x stock, worst cell 1.017x at 2^26/kept:100+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.334x stock, worst cell 1.017x at 2^26/kept:100+gather
 template <> struct sm90_tuning<any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7140,8 +7938,9 @@ template <> struct sm90_tuning<any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.500x stock, worst cell 1.002x at 2^26/kept:100+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.513x stock, worst cell 1.001x at 2^26/kept:100+gather
 template <> struct sm90_tuning<any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7165,8 +7964,9 @@ template <> struct sm90_tuning<any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.650x stock, worst cell 1.052x at 2^14/kept:50+loop
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.641x stock, worst cell 1.027x at 2^12/kept:50+loop
 template <> struct sm90_tuning<any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7190,8 +7990,9 @@ template <> struct sm90_tuning<any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 0.996x at 2^26/kept:100+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.415x stock, worst cell 0.996x at 2^26/kept:100+gather
 template <> struct sm90_tuning<any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7227,36 +8028,35 @@ template <> struct sm90_tuning<any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.291x stock, worst cell 0.998x at 2^26/kept:100+gather
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.387x stock, worst cell 0.986x at 2^22/kept:100+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.389x stock, worst cell 0.971x at 1672704/kept:50
 template <> struct sm90_tuning<any64, any> {
   struct native_1 {
     static constexpr int from = 0;
     static constexpr int threads = 256;
-    static constexpr int items = 16;
+    static constexpr int items = 6;
     static constexpr int steps = 1;
     static constexpr int entry_bytes = 32;
     static constexpr int first_pause_ns = 0;
     static constexpr int pause_ns = 50;
   };
-  struct stock_2 {
-    static constexpr int from = 1048576;
-  };
-  struct native_3 {
-    static constexpr int from = 8388608;
+  struct native_2 {
+    static constexpr int from = 3345408;
     static constexpr int threads = 256;
     static constexpr int items = 14;
     static constexpr int steps = 1;
     static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 400;
+    static constexpr int first_pause_ns = 800;
     static constexpr int pause_ns = 50;
   };
-  using classes = detail::rows<native_1, stock_2, native_3>;
+  using classes = detail::rows<native_1, native_2>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.353x stock, worst cell 1.010x at 2^26/kept:100+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.346x stock, worst cell 1.011x at 2^26/kept:100+gather
 template <> struct sm90_tuning<any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7271,8 +8071,9 @@ template <> struct sm90_tuning<any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.643x stock, worst cell 1.125x at 131071/kept:50
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.639x stock, worst cell 1.122x at 2^18/kept:50
 template <> struct sm90_tuning<i16, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7305,8 +8106,9 @@ template <> struct sm90_tuning<i16, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 1.108x at 2585088/kept:99
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 1.092x at 1723392/kept:99
 template <> struct sm90_tuning<i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7330,8 +8132,9 @@ template <> struct sm90_tuning<i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.196x stock, worst cell 1.122x at 2^20/kept:50+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.196x stock, worst cell 1.093x at 1115136/kept:100
 template <> struct sm90_tuning<i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7355,8 +8158,9 @@ template <> struct sm90_tuning<i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.036x stock, worst cell 1.183x at 2^17/kept:100
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.045x stock, worst cell 1.192x at 2^18/kept:1
 template <> struct sm90_tuning<i8, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7388,8 +8192,9 @@ namespace primtune::native::flagged {
 
 template <class Flag, class T, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.259x stock, worst cell 1.000x at 2^8/kept:0+maths
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 1.000x at 2^8/kept:0+maths
 template <> struct sm90_tuning<any16, any128, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -7407,8 +8212,9 @@ template <> struct sm90_tuning<any16, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 1.000x at 9461760/kept:0
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.149x stock, worst cell 1.000x at 9461760/kept:0
 template <> struct sm90_tuning<any16, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7435,8 +8241,9 @@ template <> struct sm90_tuning<any16, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.442x stock, worst cell 1.000x at 2^8/kept:0+maths
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.441x stock, worst cell 1.000x at 2^8/kept:0+maths
 template <> struct sm90_tuning<any16, any256, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -7454,8 +8261,9 @@ template <> struct sm90_tuning<any16, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.388x stock, worst cell 1.000x at 3145728/kept:0+maths
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.398x stock, worst cell 1.000x at 3145728/kept:0+maths
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7491,8 +8299,9 @@ template <> struct sm90_tuning<any16, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.340x stock, worst cell 1.012x at 2^26/kept:100+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.341x stock, worst cell 1.007x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7507,8 +8316,9 @@ template <> struct sm90_tuning<any16, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 1.000x at 9461760/kept:0
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 1.000x at 9461760/kept:0
 template <> struct sm90_tuning<any16, any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7526,8 +8336,9 @@ template <> struct sm90_tuning<any16, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.005x at 2^24/kept:100+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.248x stock, worst cell 1.005x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any32, any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7542,8 +8353,9 @@ template <> struct sm90_tuning<any32, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 1.000x at 6291456/kept:0+maths
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 1.000x at 6291456/kept:0+maths
 template <> struct sm90_tuning<any32, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7570,8 +8382,9 @@ template <> struct sm90_tuning<any32, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.568x stock, worst cell 1.000x at 2^8/kept:0+maths
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.567x stock, worst cell 1.000x at 2^8/kept:0+maths
 template <> struct sm90_tuning<any32, any256, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -7589,8 +8402,9 @@ template <> struct sm90_tuning<any32, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.321x stock, worst cell 0.983x at 2^24/kept:100+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.332x stock, worst cell 0.986x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7626,8 +8440,9 @@ template <> struct sm90_tuning<any32, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.362x stock, worst cell 1.010x at 2^24/kept:100+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.358x stock, worst cell 1.010x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7651,8 +8466,9 @@ template <> struct sm90_tuning<any32, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 1.000x at 2^24/kept:0+maths
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 1.000x at 2^24/kept:0+maths
 template <> struct sm90_tuning<any32, any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7679,8 +8495,9 @@ template <> struct sm90_tuning<any32, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 0.958x at 2^18/kept:50+loop
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.252x stock, worst cell 0.977x at 2^18/kept:50+loop
 template <> struct sm90_tuning<any64, any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7704,8 +8521,9 @@ template <> struct sm90_tuning<any64, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.143x stock, worst cell 1.000x at 8279040/kept:0
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 1.000x at 8279040/kept:0
 template <> struct sm90_tuning<any64, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7732,8 +8550,9 @@ template <> struct sm90_tuning<any64, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.468x stock, worst cell 1.019x at 2^12/kept:50+loop
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.468x stock, worst cell 1.016x at 2^12/kept:50+loop
 template <> struct sm90_tuning<any64, any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7757,8 +8576,9 @@ template <> struct sm90_tuning<any64, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 0.993x at 2^24/kept:100+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.471x stock, worst cell 0.991x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7794,8 +8614,9 @@ template <> struct sm90_tuning<any64, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.441x stock, worst cell 1.002x at 6291456/kept:100+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 0.995x at 6291456/kept:100+gather
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7819,8 +8640,9 @@ template <> struct sm90_tuning<any64, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^23/kept:0+maths
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.000x at 2^23/kept:0+maths
 template <> struct sm90_tuning<any64, any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7847,8 +8669,9 @@ template <> struct sm90_tuning<any64, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 1.000x at 9461760/kept:0
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.078x stock, worst cell 1.000x at 9461760/kept:0
 template <> struct sm90_tuning<any8, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7866,8 +8689,9 @@ template <> struct sm90_tuning<any8, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 1.000x at 2^8/kept:0+maths
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 1.000x at 2^8/kept:0+maths
 template <> struct sm90_tuning<any8, any32, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -7897,7 +8721,38 @@ template <> struct sm90_tuning<any8, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.350x stock, worst cell 0.995x at 2^23/kept:100+gather
+template <> struct sm90_tuning<any8, any64, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 16384;
+    static constexpr int threads = 128;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 1115136;
+  };
+  struct native_4 {
+    static constexpr int from = 2230272;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<stock_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.350x stock, worst cell 0.999x at 2^23/kept:100+gather
 template <> struct sm90_tuning<any8, any64, any> {
   struct stock_1 {
@@ -7928,8 +8783,9 @@ template <> struct sm90_tuning<any8, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.537x stock, worst cell 0.983x at 2^24/kept:100+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.537x stock, worst cell 0.983x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any8, any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7953,8 +8809,9 @@ template <> struct sm90_tuning<any8, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.836x stock, worst cell 1.070x at 2^25/kept:100
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.833x stock, worst cell 1.098x at 1672704/kept:99
 template <> struct sm90_tuning<i8, counting<i64>, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7978,8 +8835,9 @@ template <> struct sm90_tuning<i8, counting<i64>, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.837x stock, worst cell 1.065x at 2365440/kept:100
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.833x stock, worst cell 1.063x at 2365440/kept:100
 template <> struct sm90_tuning<i8, i16, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8003,8 +8861,9 @@ template <> struct sm90_tuning<i8, i16, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.621x stock, worst cell 1.165x at 1520640/kept:99
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.624x stock, worst cell 1.103x at 1520640/kept:100
 template <> struct sm90_tuning<i8, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8037,8 +8896,9 @@ template <> struct sm90_tuning<i8, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.630x stock, worst cell 1.119x at 1672704/kept:99
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.630x stock, worst cell 1.111x at 2^20/kept:50+unaligned
 template <> struct sm90_tuning<i8, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8071,8 +8931,9 @@ template <> struct sm90_tuning<i8, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.041x stock, worst cell 1.115x at 2365440/kept:100
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.013x stock, worst cell 1.110x at 1572864/kept:100
 template <> struct sm90_tuning<i8, i8, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8113,8 +8974,9 @@ namespace primtune::native::segmented_reduce {
 
 template <class T, class Op, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 3.806x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.737x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any128, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -8145,8 +9007,9 @@ template <> struct sm90_tuning<any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 3.902x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.564x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -8177,8 +9040,9 @@ template <> struct sm90_tuning<any16, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 4.126x stock, worst cell 0.997x at 2^24/about:1024+loop
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.286x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any256, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -8209,7 +9073,7 @@ template <> struct sm90_tuning<any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
 // CCCL 3.0, NVIDIA H200: 3.027x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any32, any, any> {
   struct stock_1 {
@@ -8241,8 +9105,30 @@ template <> struct sm90_tuning<any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.519x stock, worst cell 1.000x at 2^8/about:16+difference
+template <> struct sm90_tuning<any32, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 8386814;
+    static constexpr int threads = 256;
+    static constexpr int piece = 13;
+    static constexpr int loads = 8;
+    static constexpr int depth = 2;
+    static constexpr int warps = 0;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 4096;
+  };
+  using classes = detail::rows<stock_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 2.790x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.672x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any64, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -8273,8 +9159,9 @@ template <> struct sm90_tuning<any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 4.026x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.759x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any8, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -8305,8 +9192,9 @@ template <> struct sm90_tuning<any8, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 6.328x stock, worst cell 0.900x at 2^8/sparse:256+warm
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 6.423x stock, worst cell 0.893x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<bf16, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8348,8 +9236,9 @@ template <> struct sm90_tuning<bf16, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 5.813x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.543x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, sum, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -8391,8 +9280,9 @@ template <> struct sm90_tuning<bf16, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.980x stock, worst cell 0.895x at 2^8/sparse:256+warm
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.965x stock, worst cell 0.880x at 2^8/about:1024
 template <> struct sm90_tuning<f32, argmax, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8428,8 +9318,9 @@ template <> struct sm90_tuning<f32, argmax, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.947x stock, worst cell 0.899x at 2^8/sparse:256+warm
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.923x stock, worst cell 0.879x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, argmax, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8465,8 +9356,9 @@ template <> struct sm90_tuning<f32, argmax, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 7.466x stock, worst cell 0.921x at 2^12/about:65536
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.884x stock, worst cell 0.917x at 2^12/sparse:256
 template <> struct sm90_tuning<f32, maximum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8502,7 +9394,7 @@ template <> struct sm90_tuning<f32, maximum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 5.723x stock, worst cell 0.904x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, maximum, offset64> {
   struct native_1 {
@@ -8539,8 +9431,30 @@ template <> struct sm90_tuning<f32, maximum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.306x stock, worst cell 1.000x at 246/constant:2
+template <> struct sm90_tuning<f32, maximum, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 130609;
+    static constexpr int threads = 256;
+    static constexpr int piece = 13;
+    static constexpr int loads = 16;
+    static constexpr int depth = 2;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 1024;
+    static constexpr int helpers = 128;
+    static constexpr int part = 4096;
+  };
+  using classes = detail::rows<stock_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 5.489x stock, worst cell 0.906x at 2^8/sparse:256+warm
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 5.476x stock, worst cell 0.921x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8677,8 +9591,30 @@ template <> struct sm90_tuning<f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
+#if PRIMTUNE_SM90_CCCL == 302
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.319x stock, worst cell 1.000x at 246/constant:2
+template <> struct sm90_tuning<f32, sum, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 130609;
+    static constexpr int threads = 256;
+    static constexpr int piece = 9;
+    static constexpr int loads = 16;
+    static constexpr int depth = 2;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 1024;
+    static constexpr int helpers = 128;
+    static constexpr int part = 4096;
+  };
+  using classes = detail::rows<stock_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.258x stock, worst cell 0.936x at 2^12/sparse:256+warm
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.180x stock, worst cell 0.920x at 2^8/sparse:256+unaligned
 template <> struct sm90_tuning<f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8752,8 +9688,9 @@ template <> struct sm90_tuning<f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.228x stock, worst cell 0.897x at 2^8/sparse:256+warm
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.228x stock, worst cell 0.931x at 2^8/sparse:256+unaligned
 template <> struct sm90_tuning<f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8827,8 +9764,9 @@ template <> struct sm90_tuning<f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 6.539x stock, worst cell 0.908x at 2^12/about:65536
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 5.338x stock, worst cell 0.905x at 2^12/sparse:256
 template <> struct sm90_tuning<i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8870,8 +9808,9 @@ template <> struct sm90_tuning<i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.390x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.376x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, sum, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -8913,8 +9852,9 @@ template <> struct sm90_tuning<i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.850x stock, worst cell 0.914x at 2^8/sparse:256+warm
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.839x stock, worst cell 0.907x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<i64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8956,8 +9896,9 @@ template <> struct sm90_tuning<i64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.157x stock, worst cell 0.890x at 2^8/parts:8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.132x stock, worst cell 0.913x at 2^12/sparse:256+warm
 template <> struct sm90_tuning<i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9007,8 +9948,9 @@ namespace primtune::native::segmented_sort {
 
 template <class Key, class Value, class Order, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 17.425x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 16.355x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, i64, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9035,8 +9977,9 @@ template <> struct sm90_tuning<bf16, i64, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 17.389x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 16.189x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, i64, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9063,8 +10006,9 @@ template <> struct sm90_tuning<bf16, i64, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 17.701x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 16.439x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, i64, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9091,8 +10035,9 @@ template <> struct sm90_tuning<bf16, i64, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 17.720x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 16.525x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, i64, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9119,8 +10064,9 @@ template <> struct sm90_tuning<bf16, i64, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 48.929x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 52.650x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i32, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9147,8 +10093,9 @@ template <> struct sm90_tuning<f32, i32, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 48.886x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 52.730x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i32, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9175,8 +10122,9 @@ template <> struct sm90_tuning<f32, i32, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 49.275x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 53.117x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i32, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9203,8 +10151,9 @@ template <> struct sm90_tuning<f32, i32, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 49.276x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 53.060x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i32, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9231,8 +10180,9 @@ template <> struct sm90_tuning<f32, i32, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 35.390x stock, worst cell 0.976x at 2^16/about:1024+by_size
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 31.954x stock, worst cell 0.963x at 2^16/about:1024+by_size
 template <> struct sm90_tuning<f32, i64, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9259,8 +10209,9 @@ template <> struct sm90_tuning<f32, i64, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 35.028x stock, worst cell 0.984x at 2^16/about:1024+by_size
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 31.990x stock, worst cell 0.967x at 2^16/about:1024+by_size
 template <> struct sm90_tuning<f32, i64, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9296,8 +10247,9 @@ template <> struct sm90_tuning<f32, i64, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 35.559x stock, worst cell 0.988x at 2^16/about:1024+by_size
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 32.557x stock, worst cell 0.963x at 2^16/about:1024+by_size
 template <> struct sm90_tuning<f32, i64, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9324,8 +10276,9 @@ template <> struct sm90_tuning<f32, i64, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 23.417x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 21.506x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i64, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9352,8 +10305,9 @@ template <> struct sm90_tuning<f32, i64, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 45.430x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 51.289x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, i32, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9380,8 +10334,9 @@ template <> struct sm90_tuning<i32, i32, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 45.528x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 51.377x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, i32, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9408,8 +10363,9 @@ template <> struct sm90_tuning<i32, i32, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 45.864x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 51.619x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, i32, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9436,8 +10392,9 @@ template <> struct sm90_tuning<i32, i32, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 45.776x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 51.496x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, i32, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9464,8 +10421,9 @@ template <> struct sm90_tuning<i32, i32, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 47.262x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 44.871x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i32, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9492,8 +10450,9 @@ template <> struct sm90_tuning<i64, i32, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 47.360x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 45.207x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i32, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9520,8 +10479,9 @@ template <> struct sm90_tuning<i64, i32, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 45.784x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 42.900x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i32, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9557,8 +10517,9 @@ template <> struct sm90_tuning<i64, i32, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 45.715x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 43.113x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i32, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9594,8 +10555,9 @@ template <> struct sm90_tuning<i64, i32, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 48.065x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 44.406x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i64, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9631,8 +10593,9 @@ template <> struct sm90_tuning<i64, i64, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 48.108x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 44.237x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i64, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9668,8 +10631,9 @@ template <> struct sm90_tuning<i64, i64, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 46.160x stock, worst cell 0.986x at 2^14/parts:8+by_size
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 42.720x stock, worst cell 0.994x at 2^14/about:1024+by_size
 template <> struct sm90_tuning<i64, i64, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9705,8 +10669,9 @@ template <> struct sm90_tuning<i64, i64, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 46.144x stock, worst cell 0.989x at 2^14/parts:8+by_size
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 42.562x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i64, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;

@@ -18,9 +18,10 @@ namespace primtune::segmented_reduce {
 
 template <class T, class Op, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.980x at 2^18/about:1024; NVIDIA H200: 1.015x stock, worst cell 0.994x at 2^24/about:1024
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.943x at 2^14/about:1024
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.982x at 2^18/sparse:256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.987x at 2^18/sparse:256; NVIDIA H200: 1.014x stock, worst cell 0.981x at 2^18/about:1024
 template <> struct sm90_tuning<f32, argmax, offset32> {
   static constexpr int threads = 256;
@@ -31,9 +32,10 @@ template <> struct sm90_tuning<f32, argmax, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.976x at 2^16/sparse:256; NVIDIA H200: 1.014x stock, worst cell 0.984x at 2^16/sparse:256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.972x at 2^12/about:1024
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.963x at 2^8/about:65536+unaligned
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.978x at 2^16/about:1024; NVIDIA H200: 1.013x stock, worst cell 0.982x at 2^20/about:1024
 template <> struct sm90_tuning<f32, argmax, offset64> {
   static constexpr int threads = 256;
@@ -44,9 +46,10 @@ template <> struct sm90_tuning<f32, argmax, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.358x stock, worst cell 0.993x at 2^16/about:65536; NVIDIA H200: 1.382x stock, worst cell 1.002x at 2^16/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.363x stock, worst cell 0.970x at 2^14/sparse:256
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.975x at 2^18/about:1024
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.090x stock, worst cell 0.986x at 2^28/sparse:256; NVIDIA H200: 1.099x stock, worst cell 0.970x at 2^18/about:1024
 template <> struct sm90_tuning<f32, maximum, offset32> {
   static constexpr int threads = 256;
@@ -70,9 +73,10 @@ template <> struct sm90_tuning<f32, maximum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.982x at 2^20/about:16; NVIDIA H200: 1.045x stock, worst cell 0.979x at 2^18/about:1024
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.944x at 2^8/sparse:256
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.967x at 2^12/about:65536
 template <> struct sm90_tuning<f32, sum, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 16;
@@ -106,6 +110,18 @@ template <> struct sm90_tuning<f64, sum, offset32> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 302
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.997x at 2^26/about:65536
+template <> struct sm90_tuning<f64, sum, offset32> {
+  static constexpr int threads = 256;
+  static constexpr int items = 8;
+  static constexpr int vector_length = 4;
+  static constexpr auto load_modifier = cub::LOAD_LDG;
+  static constexpr auto reduce_algorithm = cub::BLOCK_REDUCE_RAKING;
+  static constexpr int from = 1018; // stock runs below this
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.996x at 2^24/about:1024; NVIDIA H200: 1.040x stock, worst cell 0.999x at 2^18/about:1024
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.977x at 2^8/about:65536+unaligned
@@ -115,6 +131,18 @@ template <> struct sm90_tuning<f64, sum, offset64> {
   static constexpr int vector_length = 4;
   static constexpr auto load_modifier = cub::LOAD_LDG;
   static constexpr auto reduce_algorithm = cub::BLOCK_REDUCE_RAKING;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 302
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.994x at 2^22/about:1024
+template <> struct sm90_tuning<f64, sum, offset64> {
+  static constexpr int threads = 256;
+  static constexpr int items = 8;
+  static constexpr int vector_length = 4;
+  static constexpr auto load_modifier = cub::LOAD_LDG;
+  static constexpr auto reduce_algorithm = cub::BLOCK_REDUCE_RAKING;
+  static constexpr int from = 957; // stock runs below this
 };
 #endif
 

@@ -10,8 +10,9 @@ namespace primtune::reduce_by_key {
 
 template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.996x at 2^26/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.993x at 2^26/1
 template <> struct sm90_tuning<i16, i32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 30;
@@ -23,8 +24,9 @@ template <> struct sm90_tuning<i16, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i16, i32, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 14;
@@ -36,8 +38,9 @@ template <> struct sm90_tuning<i16, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.982x at 2^26/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 0.979x at 2^26/1
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 28;
@@ -49,8 +52,9 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.136x stock, worst cell 0.982x at 2^26/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 0.983x at 2^26/1
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -62,8 +66,9 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 0.997x at 2^26/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
   static constexpr int threads = 96;
   static constexpr int items = 31;
@@ -75,8 +80,9 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.998x at 2^21/256
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 33;
@@ -88,8 +94,9 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 27;
@@ -101,8 +108,9 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.990x at 2^24/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.996x at 2^26/1
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 27;
@@ -127,8 +135,9 @@ template <> struct sm90_tuning<i32, f32, maximum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, f32, maximum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -153,8 +162,9 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.244x stock, worst cell 0.998x at 393216/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.236x stock, worst cell 0.993x at 393216/2
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -179,8 +189,9 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.266x stock, worst cell 0.982x at 2^18/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 0.989x at 2^19/2
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -205,8 +216,9 @@ template <> struct sm90_tuning<i32, f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.990x at 12582912/2
 template <> struct sm90_tuning<i32, f32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 38;
@@ -231,8 +243,9 @@ template <> struct sm90_tuning<i32, f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.983x at 2^26/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.982x at 2^26/1
 template <> struct sm90_tuning<i32, f32, sum, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 18;
@@ -257,8 +270,9 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, f64, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -283,8 +297,9 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, f64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -296,8 +311,9 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.983x at 2^26/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 0.985x at 2^26/1
 template <> struct sm90_tuning<i32, i32, maximum, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 13;
@@ -322,8 +338,9 @@ template <> struct sm90_tuning<i32, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.991x at 2^21/16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.979x at 3145728/16
 template <> struct sm90_tuning<i32, i32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 28;
@@ -348,8 +365,9 @@ template <> struct sm90_tuning<i32, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.982x at 2^26/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.990x at 2^26/1
 template <> struct sm90_tuning<i32, i32, sum, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 18;
@@ -361,8 +379,9 @@ template <> struct sm90_tuning<i32, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.977x at 2^28/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.976x at 2^28/2
 template <> struct sm90_tuning<i32, i64, sum, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 33;
@@ -387,8 +406,9 @@ template <> struct sm90_tuning<i32, i64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -400,7 +420,7 @@ template <> struct sm90_tuning<i32, i64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.967x at 2^20/16+warm
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
   static constexpr int threads = 128;
@@ -412,7 +432,20 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.989x at 2^26/2
+template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 19;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CG;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 610>;
+  static constexpr int from = 1286528; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.972x at 2^14/32768
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
   static constexpr int threads = 128;
@@ -421,6 +454,19 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
   static constexpr auto load_modifier = cub::LOAD_CG;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 610>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 1.000x at 2^8/2
+template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 19;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CG;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 610>;
+  static constexpr int from = 965504; // stock runs below this
 };
 #endif
 
@@ -437,8 +483,9 @@ template <> struct sm90_tuning<i64, f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.994x at 2^22/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.995x at 2^22/1
 template <> struct sm90_tuning<i64, f32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 23;
@@ -463,8 +510,9 @@ template <> struct sm90_tuning<i64, f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.980x at 2^24/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.990x at 2^26/1
 template <> struct sm90_tuning<i64, f32, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 21;
@@ -502,8 +550,9 @@ template <> struct sm90_tuning<i64, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.003x stock, worst cell 0.985x at 2^26/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.003x stock, worst cell 0.982x at 2^26/1
 template <> struct sm90_tuning<i64, f64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 23;
@@ -541,6 +590,19 @@ template <> struct sm90_tuning<i64, i32, sum, offset32> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 302
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.982x at 2^26/1
+template <> struct sm90_tuning<i64, i32, sum, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 18;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 560>;
+  static constexpr int from = 67108864; // stock runs below this
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.952x at 2^17/2; NVIDIA H200: 1.061x stock, worst cell 0.947x at 2^16/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 0.952x at 2^17/2; NVIDIA H200: 1.060x stock, worst cell 0.953x at 2^16/2
@@ -554,8 +616,9 @@ template <> struct sm90_tuning<i64, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.990x at 2^26/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.993x at 2^26/1
 template <> struct sm90_tuning<i64, i32, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -580,8 +643,9 @@ template <> struct sm90_tuning<i64, i64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.980x at 2^28/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.979x at 2^28/2
 template <> struct sm90_tuning<i64, i64, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -606,8 +670,9 @@ template <> struct sm90_tuning<i64, i64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.120x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.118x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, i64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;

@@ -10,8 +10,9 @@ namespace primtune::encode {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.996x at 4058880/16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 30;
@@ -23,8 +24,22 @@ template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.123x stock, worst cell 1.000x at 2^8/2
+template <> struct sm90_tuning<discarded<i32>, i32, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 30;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<212, 660>;
+  static constexpr int from = 3145728; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.998x at 12582912/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.991x at 12582912/2
 template <> struct sm90_tuning<f32, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 33;
@@ -33,6 +48,19 @@ template <> struct sm90_tuning<f32, i32, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<68, 705>;
   static constexpr int from = 1119360; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.989x at 2^24/2
+template <> struct sm90_tuning<f32, i32, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 33;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<68, 705>;
+  static constexpr int from = 16777216; // stock runs below this
 };
 #endif
 
@@ -49,8 +77,9 @@ template <> struct sm90_tuning<f32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.267x stock, worst cell 0.989x at 393216/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 0.965x at 2^17/2
 template <> struct sm90_tuning<f32, i64, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 11;
@@ -74,6 +103,19 @@ template <> struct sm90_tuning<f32, i64, offset64> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 302
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 0.984x at 2^19/2
+template <> struct sm90_tuning<f32, i64, offset64> {
+  static constexpr int threads = 256;
+  static constexpr int items = 11;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<1015>;
+  static constexpr int from = 131072; // stock runs below this
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 0.926x at 2^16/2; NVIDIA H200: 1.236x stock, worst cell 0.937x at 2^16/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 0.949x at 2^17/2; NVIDIA H200: 1.237x stock, worst cell 0.929x at 2^16/2
@@ -87,8 +129,9 @@ template <> struct sm90_tuning<f64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.209x stock, worst cell 0.956x at 393216/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 0.987x at 786432/2
 template <> struct sm90_tuning<f64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -97,6 +140,19 @@ template <> struct sm90_tuning<f64, i64, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<192, 900>;
   static constexpr int from = 262144; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 302
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.999x at 2^22/1
+template <> struct sm90_tuning<f64, i64, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 19;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<192, 900>;
+  static constexpr int from = 4194304; // stock runs below this
 };
 #endif
 
@@ -149,8 +205,9 @@ template <> struct sm90_tuning<i128, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.400x stock, worst cell 0.973x at 2^16/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.394x stock, worst cell 0.982x at 2^16/1
 template <> struct sm90_tuning<i128, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 9;
@@ -171,6 +228,19 @@ template <> struct sm90_tuning<i128, i64, offset64> {
   static constexpr auto load_modifier = cub::LOAD_LDG;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 685>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 302
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 0.994x at 2^16/1
+template <> struct sm90_tuning<i128, i64, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 9;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CG;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 685>;
+  static constexpr int from = 65536; // stock runs below this
 };
 #endif
 
@@ -234,8 +304,9 @@ template <> struct sm90_tuning<i16, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.290x stock, worst cell 0.996x at 393216/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i16, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 21;
@@ -259,6 +330,19 @@ template <> struct sm90_tuning<i16, i64, offset64> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 302
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.224x stock, worst cell 0.980x at 393216/2
+template <> struct sm90_tuning<i16, i64, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 21;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<760>;
+  static constexpr int from = 262144; // stock runs below this
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.953x at 2^18/2; NVIDIA H200: 1.024x stock, worst cell 0.933x at 2^16/256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.948x at 2^16/2; NVIDIA H200: 1.027x stock, worst cell 0.944x at 2^16/2
@@ -272,9 +356,23 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.978x at 2^26/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.978x at 2^26/1
 template <> struct sm90_tuning<i32, i32, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 28;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 425>;
+  static constexpr int from = 67108864; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 302
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.976x at 2^26/1
+template <> struct sm90_tuning<i32, i32, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 28;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
@@ -309,8 +407,9 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.211x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 10;
@@ -334,6 +433,19 @@ template <> struct sm90_tuning<i32, i64, offset64> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 302
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.231x stock, worst cell 1.000x at 2^8/2
+template <> struct sm90_tuning<i32, i64, offset64> {
+  static constexpr int threads = 256;
+  static constexpr int items = 10;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<945>;
+  static constexpr int from = 4194304; // stock runs below this
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.966x at 610560/16; NVIDIA H200: 1.039x stock, worst cell 0.957x at 1218816/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.976x at 2^16/2; NVIDIA H200: 1.041x stock, worst cell 0.960x at 1218816/16
@@ -347,8 +459,9 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^28/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.990x at 2^24/1
 template <> struct sm90_tuning<i64, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 18;
@@ -372,6 +485,19 @@ template <> struct sm90_tuning<i64, i32, offset64> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 302
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 1.000x at 2^8/2
+template <> struct sm90_tuning<i64, i32, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 18;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<128, 340>;
+  static constexpr int from = 67108864; // stock runs below this
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.944x at 2^16/16; NVIDIA H200: 1.221x stock, worst cell 0.918x at 2^16/2
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 0.936x at 2^16/2; NVIDIA H200: 1.222x stock, worst cell 0.926x at 2^16/2
@@ -385,8 +511,9 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 0.972x at 786432/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.197x stock, worst cell 0.962x at 393216/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -395,6 +522,19 @@ template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<192, 900>;
   static constexpr int from = 262144; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 302
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 1.000x at 2^8/2
+template <> struct sm90_tuning<i64, i64, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 19;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<192, 900>;
+  static constexpr int from = 4194304; // stock runs below this
 };
 #endif
 
@@ -422,8 +562,9 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.977x at 3145728/256
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.982x at 3145728/16
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -459,9 +600,23 @@ template <> struct sm90_tuning<i8, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 0.999x at 2^20/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.325x stock, worst cell 0.974x at 2^20/1
 template <> struct sm90_tuning<i8, i64, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 22;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<890>;
+  static constexpr int from = 262144; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 302
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.293x stock, worst cell 0.976x at 2^18/1
+template <> struct sm90_tuning<i8, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
@@ -494,8 +649,9 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.989x at 2^17/2
 template <> struct sm90_tuning<i128, i32, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 11;
@@ -508,8 +664,9 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.995x at 6291456/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.997x at 6291456/16
 template <> struct sm90_tuning<i16, i32, offset32> {
   static constexpr int threads = 224;
   static constexpr int items = 20;
@@ -536,8 +693,9 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.991x at 2^28/256
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.990x at 2^28/256
 template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 15;
@@ -550,8 +708,9 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 0.995x at 2^8/32768
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 0.995x at 2^20/16+warm
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 12;
@@ -603,8 +762,9 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.995x at 6291456/256
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.987x at 6291456/16
 template <> struct sm90_tuning<i64, i32, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 14;
@@ -643,8 +803,9 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.996x at 2^22/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 12;
@@ -671,8 +832,9 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.980x at 2^21/16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.968x at 393216/256
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 18;

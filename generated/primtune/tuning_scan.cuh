@@ -36,8 +36,9 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -63,8 +64,9 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -116,6 +118,20 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 302
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.970x at 2^22+warm
+template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
+  static constexpr int threads = 512;
+  static constexpr int items = 24;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
+  static constexpr int from = 4194304; // stock runs below this
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 0.967x at 2^16; NVIDIA H200: 1.238x stock, worst cell 0.961x at 3145728
 template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
@@ -129,8 +145,9 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -182,6 +199,20 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 302
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 0.999x at 12582912
+template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
+  static constexpr int threads = 352;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<260, 2290>;
+  static constexpr int from = 8388608; // stock runs below this
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.272x stock, worst cell 0.970x at 2^16; NVIDIA H200: 1.273x stock, worst cell 0.975x at 2^16
 template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
@@ -195,8 +226,9 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.112x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
   static constexpr int threads = 384;
   static constexpr int items = 36;
@@ -235,6 +267,20 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 302
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 0.986x at 6291456
+template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
+  static constexpr int threads = 352;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<260, 2290>;
+  static constexpr int from = 4194304; // stock runs below this
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.291x stock, worst cell 0.958x at 2^21; NVIDIA H200: 1.272x stock, worst cell 0.963x at 2^21
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
@@ -248,8 +294,9 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
   static constexpr int threads = 384;
   static constexpr int items = 36;
@@ -276,8 +323,9 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.995x at 786432
 template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -304,8 +352,9 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.998x at 786432
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.987x at 786432
 template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -332,8 +381,9 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.986x at 786432
 template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -360,8 +410,9 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -388,8 +439,9 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.998x at 2^18
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.186x stock, worst cell 0.985x at 2^19
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -416,8 +468,9 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 0.988x at 2^21
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.189x stock, worst cell 0.994x at 2^21
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -444,8 +497,9 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 0.992x at 2^20+warm
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 0.980x at 786432
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -472,8 +526,9 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.189x stock, worst cell 0.984x at 2^19
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -500,8 +555,9 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 0.997x at 1572864
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.980x at 786432
 template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -528,8 +584,9 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -556,8 +613,9 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.988x at 2^20+unaligned
 template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -584,8 +642,9 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.983x at 786432
 template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -612,8 +671,9 @@ template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 0.990x at 2^18+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.128x stock, worst cell 0.966x at 2^19
 template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 57;
@@ -640,8 +700,9 @@ template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.992x at 2^19
 template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -668,8 +729,9 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.998x at 3517696
 template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -696,8 +758,9 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.991x at 1572864
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -724,8 +787,9 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -751,8 +815,9 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -779,8 +844,9 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.005x at 2^12
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.017x at 2^16+unaligned
 template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -792,8 +858,9 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.009x at 2^17
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 0.992x at 2^17
 template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -819,8 +886,9 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 1.031x at 2^17
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.319x stock, worst cell 1.004x at 2^8
 template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -846,8 +914,9 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.318x stock, worst cell 1.035x at 2^16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.316x stock, worst cell 1.027x at 2^12
 template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -899,8 +968,9 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.246x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 36;
@@ -939,8 +1009,9 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 0.975x at 393216
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.257x stock, worst cell 0.965x at 2^22+warm
 template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
   static constexpr int threads = 224;
   static constexpr int items = 36;
@@ -967,8 +1038,9 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 0.989x at 2^18+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.984x at 786432
 template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -995,8 +1067,9 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 0.989x at 1572864
 template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1023,8 +1096,9 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.987x at 2^18
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.976x at 2^18+unaligned
 template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1051,8 +1125,9 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.985x at 2^20+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.996x at 2^19
 template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1079,8 +1154,9 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -1107,8 +1183,9 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.982x at 2^20+unaligned
 template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 61;
@@ -1135,8 +1212,9 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.997x at 3145728
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 61;
@@ -1163,8 +1241,9 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 1.000x at 2^20+unaligned
 template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 61;
@@ -1191,8 +1270,9 @@ template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.983x at 2^18+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.991x at 2^19
 template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1219,8 +1299,9 @@ template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.171x stock, worst cell 1.000x at 2^20+warm
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1247,8 +1328,9 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.993x at 2^21
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1275,8 +1357,9 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.998x at 786432
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.981x at 786432
 template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1303,8 +1386,9 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.997x at 2^20
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1331,8 +1415,9 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.999x at 2^20
 template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1371,8 +1456,9 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.992x at 2^18+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.981x at 393216
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 54;
@@ -1411,8 +1497,9 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.991x at 2^18
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.984x at 2^20+warm
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 54;
@@ -1451,8 +1538,9 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 0.998x at 2^18
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.989x at 2^20+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 54;
@@ -1491,8 +1579,9 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 0.994x at 2^20
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 54;
@@ -1519,8 +1608,9 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 43;
@@ -1546,8 +1636,9 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.984x at 1572864
 template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 62;
@@ -1573,8 +1664,9 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.990x at 1051520
 template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 62;
@@ -1600,8 +1692,9 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 62;
@@ -1640,8 +1733,9 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.467x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.457x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 60;
@@ -1680,8 +1774,9 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.486x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 60;
@@ -1708,8 +1803,9 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -1736,8 +1832,9 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.286x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -1764,8 +1861,9 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.292x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -1792,8 +1890,9 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.283x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 44;

@@ -177,9 +177,16 @@ TEST_F(Report, OfAllThatShipsIsUnderTenMegabytesUnlessAskedForInFull) {
   EXPECT_EQ(occurrences(usual, "class=\"overview\""), occurrences(full, "class=\"overview\""));
   EXPECT_THAT(full, Not(HasSubstr("are left out to keep")));
 
-  const std::string summarised = page_of({"--results", source_path("db/results/sm_90.json")});
+  const Strings shipped{"--results", source_path("db/results/sm_90.json")};
+  const std::string summarised = page_of(shipped);
   EXPECT_LT(summarised.size(), 10'000'000U);
-  EXPECT_EQ(occurrences(summarised, "<article"), occurrences(full, "<article"));
+  EXPECT_EQ(occurrences(summarised, "class=\"overview\""), occurrences(full, "class=\"overview\""));
+  // Their plots do not all fit, but each is on the page of its own version.
+  std::size_t articles = 0;
+  for (const char* version : {"2.8", "3.0", "3.2", "3.5"}) {
+    articles += occurrences(page_of(shipped + Strings{"--cccl-version", version}), "<article");
+  }
+  EXPECT_EQ(articles, occurrences(full, "<article"));
 }
 
 TEST_F(Report, ShowsEveryPartOfASearchOfTheShippedWorkloads) {
