@@ -92,6 +92,9 @@ endif()
 include(toolchains.cmake)
 add_test(NAME PythonPackage COMMAND "${PROJECT_BINARY_DIR}/python-tools/tests/bin/pytest" -p no:cacheprovider
   "${CMAKE_CURRENT_SOURCE_DIR}/python")
-set_tests_properties(PythonPackage PROPERTIES LABELS exhaustive TIMEOUT 3600)
+add_test(NAME MachineCode COMMAND "${PROJECT_BINARY_DIR}/python-tools/tests/bin/pytest" -p no:cacheprovider
+  "${CMAKE_CURRENT_SOURCE_DIR}/machine_code")
+set_tests_properties(MachineCode PROPERTIES ENVIRONMENT "NVCC=${CUDAToolkit_NVCC_EXECUTABLE}")
+set_tests_properties(PythonPackage MachineCode PROPERTIES LABELS exhaustive TIMEOUT 3600)
 target_link_libraries(unit_tests PRIVATE rapidcheck)
 add_dependencies(end_to_end_tests primtune_bench)

@@ -57,7 +57,7 @@ public:
                                                           static_cast<int>(length - threadIdx.x));
       }
     } else if (threadIdx.x < length) {
-      own = reduction::fold_stripe<Shape::loads, Shape::threads>(job_, first + threadIdx.x, length - threadIdx.x);
+      own = reduction::fold_stripe<Shape::loads, Shape::threads>(job_, first, length, static_cast<int>(threadIdx.x));
     }
     return fold_threads(own, static_cast<int>(min(length, Length{Shape::threads})));
   }

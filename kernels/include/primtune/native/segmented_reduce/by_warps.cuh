@@ -104,8 +104,8 @@ private:
   }
 
   PRIMTUNE_DEVICE T fold_longer(Segment segment) {
-    const T stripe = reduction::fold_stripe<Shape::loads, warp_size>(
-        job_, place(segment.begin) + lane(), static_cast<unsigned>(segment.length) - static_cast<unsigned>(lane()));
+    const T stripe = reduction::fold_stripe<Shape::loads, warp_size>(job_, place(segment.begin),
+                                                                     static_cast<unsigned>(segment.length), lane());
     return native::from_lane(reduction::fold_onwards(job_, stripe, warp_size - lane(), warp_size), 0);
   }
 

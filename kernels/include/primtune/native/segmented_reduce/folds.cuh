@@ -21,6 +21,7 @@ PRIMTUNE_DEVICE void load_elements(Element (&elements)[Count], Iterator& from, i
 }
 
 // Of the `span` elements at `from`, every Stride-th, of which there are at most `Count`. All are on their way at once.
+// With none, the result means nothing.
 template <class Element, int Count, int Stride, class Job, class Iterator, class Convert>
 PRIMTUNE_DEVICE TotalOf<Job> fold_round(Job& job, Iterator from, int span, Convert total_of) {
   // Left undefined, those that are not loaded would hold their registers throughout the kernel.
@@ -32,9 +33,9 @@ PRIMTUNE_DEVICE TotalOf<Job> fold_round(Job& job, Iterator from, int span, Conve
   } else {
     reduction::load_elements<Stride>(elements, from, span);
   }
-  // This branch is never taken. Without it, the assembler waits for the first elements before it asks for the last.
+  // This branch also keeps the assembler from waiting for the first elements before it asks for the last.
   make_opaque(span);
-  if (span == 0) {
+  if (span <= 0) {
     return TotalOf<Job>{};
   }
   TotalOf<Job> total = total_of(elements[0]);
@@ -50,18 +51,22 @@ PRIMTUNE_DEVICE TotalOf<Job> fold_round(Job& job, Iterator from, int span, Conve
   return total;
 }
 
-// The same for any number of elements.
+// Of the `length` elements at `from`, every Stride-th from the one at `own`, which is less than either number.
+//
+// All lanes take the same number of rounds. If some left early, ptxas 13.0 could let them overwrite a register that the
+// warp shares, while the others still load through it.
 template <class Element, int Count, int Stride, class Job, class Iterator, class Length, class Convert>
-PRIMTUNE_DEVICE TotalOf<Job> fold_rounds(Job& job, Iterator from, Length length, Convert total_of) {
+PRIMTUNE_DEVICE TotalOf<Job> fold_rounds(Job& job, Iterator from, Length length, int own, Convert total_of) {
   constexpr Length reach = Count * Stride;
+  auto start = from + place(own);
   TotalOf<Job> total{};
 #pragma unroll 1
   for (Length done = 0;; done += reach) {
-    const auto span = static_cast<int>(min(length - done, reach));
-    if (const auto round = reduction::fold_round<Element, Count, Stride>(job, from + place(done), span, total_of);
+    const int span = static_cast<int>(min(length - done, reach)) - own; // the last round may have none for this lane
+    if (const auto round = reduction::fold_round<Element, Count, Stride>(job, start + place(done), span, total_of);
         done == 0) {
       total = round;
-    } else {
+    } else if (span > 0) {
       total = job.fold(total, round);
     }
     if (length - done <= reach) {
@@ -80,8 +85,8 @@ template <int Count, int Stride, class Job> PRIMTUNE_DEVICE TotalOf<Job> fold_it
 }
 
 template <int Loads, int Stride, class Job, class Length>
-PRIMTUNE_DEVICE TotalOf<Job> fold_stripe(Job& job, long first, Length length) {
-  return reduction::fold_rounds<TotalOf<Job>, Loads, Stride>(job, job.in + first, length, AsItIs{});
+PRIMTUNE_DEVICE TotalOf<Job> fold_stripe(Job& job, long first, Length length, int own) {
+  return reduction::fold_rounds<TotalOf<Job>, Loads, Stride>(job, job.in + first, length, own, AsItIs{});
 }
 
 template <class In> inline constexpr bool has_vectors = false;
@@ -123,9 +128,9 @@ PRIMTUNE_DEVICE TotalOf<Job> fold_vectors(Job& job, const Item* array, Length le
   if (has_an_end) {
     end = array[threadIdx.x + (threadIdx.x < head ? 0 : chunks * per_chunk)];
   }
-  const uint4* own = reinterpret_cast<const uint4*>(array + head) + threadIdx.x;
   const TotalOf<Job> total = reduction::fold_rounds<uint4, count, Threads>(
-      job, own, chunks - threadIdx.x, [&](uint4 chunk) { return reduction::fold_chunk<Item>(job, chunk); });
+      job, reinterpret_cast<const uint4*>(array + head), chunks, static_cast<int>(threadIdx.x),
+      [&](uint4 chunk) { return reduction::fold_chunk<Item>(job, chunk); });
   return has_an_end ? job.fold(total, end) : total;
 }
 
