@@ -83,6 +83,14 @@ TEST_F(ClassRows, NarrowItemsTakeAMiddlingTileWhereTheLargeOnesLoseOnAGather) {
   EXPECT_EQ(generated().at("any").classes.back().candidate.tile(), 12'288);
 }
 
+TEST_F(ClassRows, NarrowItemsTakeALargeTileFromWhereItFillsEnoughWaves) {
+  const std::string few_waves = R"({"slow_cells": "+loop", "slow_above_tile": 5000, "slow_below": 20000000})";
+  ASSERT_TRUE(exits(fake(search("native_select.any8"), few_waves), 0));
+  const SizeClass last = generated().at("any").classes.back();
+  EXPECT_EQ(last.from, two_to(25));
+  EXPECT_GT(last.candidate.tile(), 5000);
+}
+
 TEST_F(ClassRows, OnlyAKernelThatMayGatherIsPaddedForTheCache) {
   const auto shared_bytes = [&](const std::string& workload) {
     const Ran ran = primtune({"compile", "--arch", "sm_90", "--only", workload, "--set", "threads=256", "--set",

@@ -27,6 +27,11 @@ Form form_of(const StandIn& stand_in, const Workload& workload) {
   return stand_in.has_wide_count && wide != forms.end() ? *wide : forms.front();
 }
 
+// Its best tiles hold so many items that a quarter of its largest size is only a few waves of blocks, where they lose.
+bool is_narrow_class(const Workload& workload) {
+  return workload.is_class() && !workload.layout().has_segments() && workload.layout().bytes_per_item(true) <= 2;
+}
+
 // Stand-ins are many, so each has fewer sizes than a call of its own would.
 bool is_timed_on_each(const Cell& cell) {
   const bool is_near_crossovers = cell.items >= two_to(18) && cell.items < two_to(20);
@@ -58,7 +63,9 @@ std::vector<Cell> class_cells(const Call& call, Effort effort, const std::vector
   std::erase_if(panel, [](const Call& each) { return each.is_only_repeated(); });
   const std::vector<Cell> shapes = call.workload.operation->inputs.shapes_for_classes();
   std::vector<Cell> cells;
-  for (Cell cell : usual | std::views::filter(is_timed_on_each)) {
+  const std::uint64_t last_start = last_crossover(call.workload, largest_for_a_class);
+  const auto is_timed = [&](const Cell& cell) { return is_timed_on_each(cell) || cell.items == last_start; };
+  for (Cell cell : usual | std::views::filter(is_timed)) {
     cell.rounds = std::min(cell.rounds, 12);
     const auto shape = std::ranges::find(shapes, cell.shape(), &Cell::shape);
     if (shape == shapes.end() || !cell.condition.empty()) {
@@ -95,6 +102,10 @@ void watch_every_shape(std::vector<Cell>& cells, const std::string& condition) {
 
 std::uint64_t uncut_size(const Workload& workload) {
   return workload.is_class() ? largest_for_a_class : workload.operation->inputs.uncut_size(workload.custom->cells);
+}
+
+std::uint64_t last_crossover(const Workload& workload, std::uint64_t largest) {
+  return std::min(largest, full_size) / (is_narrow_class(workload) ? 2 : 4);
 }
 
 std::vector<Call> panel_of(const Call& call, Effort effort) {

@@ -30,4 +30,7 @@ inline constexpr std::uint64_t largest_for_a_class = two_to(26);
 // The power of two that holds a workload's largest cell where memory is no limit.
 std::uint64_t uncut_size(const Workload& workload);
 
+// The most items at which a size class can start, and still be timed past that and checked on both sides.
+std::uint64_t last_crossover(const Workload& workload, std::uint64_t largest);
+
 } // namespace primtune

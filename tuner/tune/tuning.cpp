@@ -51,7 +51,7 @@ Row Tuning::with_losses_left_to_stock(const Row& row, const Samples& samples) co
 
 ClassRules Tuning::class_rules(std::size_t by) const {
   ClassRules rules{.max_regression = session.search.max_regression,
-                   .last_crossover = last_crossover(largest_size(workload(), session.device)),
+                   .last_crossover = last_crossover(workload(), largest_size(workload(), session.device)),
                    .by = workload().operation->chooses_by.at(by)};
   // A class row reaches many calls of a program, and each of its kernels is compiled for each.
   rules.most_kernels -= workload().is_class() ? 1 : 0;

@@ -147,8 +147,6 @@ std::uint64_t InputKind::largest_size(std::uint64_t free_bytes, const Layout& la
   return largest >= two_to(20) ? largest : 0;
 }
 
-std::uint64_t last_crossover(std::uint64_t largest) { return std::min(largest, full_size) / 4; }
-
 std::uint64_t large_check_size(Effort effort, std::uint64_t largest) {
   // CUB's delays act only from 500 tiles on, which confirmation's size reaches with any tile.
   return (std::min(largest, full_size) / (effort == Effort::confirm ? 8 : 64)) + 12345;

@@ -65,9 +65,6 @@ struct InputKind {
 // Adds a cell without a weight, like `shape`, at some of the sizes that `cells` have below their largest.
 void watch_shape(std::vector<Cell>& cells, Cell shape, Effort effort, std::uint64_t most_items_watched = full_size);
 
-// The most items at which a size class can start, and still be timed past that and checked on both sides.
-std::uint64_t last_crossover(std::uint64_t largest);
-
 // The large odd size at which a policy's output is checked.
 std::uint64_t large_check_size(Effort effort, std::uint64_t largest);
 

@@ -51,7 +51,7 @@ std::optional<Decision> confirm(Tuning& tuning, const Choice& choice, const Ship
   const Call& call = choice.call;
   const RunTimeValue& by = call.workload.operation->chooses_by.at(choice.row.by);
   if (const std::uint64_t from = choice.row.classes.back().from;
-      by.cell_with(from, {}).items > last_crossover(largest_size(call.workload, session.device))) {
+      by.cell_with(from, {}).items > last_crossover(call.workload, largest_size(call.workload, session.device))) {
     return undecided(tuning,
                      fmt::format("the GPU has too little free memory for the size class from {} {}", from, by.name));
   }

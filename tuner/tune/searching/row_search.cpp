@@ -23,7 +23,7 @@ std::vector<std::optional<Band>> bands_of(const Call& call, std::uint64_t larges
   const std::uint64_t top = cells.back().items;
   Band small{.last = std::min(fills_the_gpu, top) - 1, .is_small = true};
   // The last class starts no later than this, so its kernel must hold from there.
-  Band large{.first = last_crossover(top), .last = top};
+  Band large{.first = last_crossover(workload, top), .last = top};
   for (Cell cell : cells) {
     if (cell.items <= small.last) {
       small.screened.push_back(cell);
