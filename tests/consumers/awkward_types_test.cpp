@@ -44,5 +44,27 @@ TEST_F(AwkwardTypes, CompileBesideFunctionsThatAreNamedLikeTheHeadersOwn) {
   EXPECT_THAT(ptx, ::testing::AllOf(HasSubstr("6native9reduction"), HasSubstr("6native4sort")));
 }
 
+TEST_F(AwkwardTypes, KeepCubsKernelsIfTheyAllowOnlyItsWays) {
+  std::vector rows =
+      mapped(Strings{"scan.any32.any", "sbk.any32.any32.any", "rbk.any32.any32.any", "rle.any32.any32",
+                     "ntr.any32.any32", "select.any32", "flagged.any32.any32", "unique.any32", "ubk.any32.any32"},
+             made_up_class_row);
+  rows.push_back(made_up_reduction_class("any32"));
+  rows.push_back(made_up_sort("f32.i64", "ascending.offset32"));
+  generate({made_up_results(rows)});
+  const Strings flags{"-arch=compute_90", "-c", "--keep", "--extended-lambda", "-Igenerated", "-DPRIMTUNE_NATIVE"};
+  const std::string object = compiled("only_cubs_ways.cu", flags + quickly());
+  // Both of nvcc's passes must have the two classes of the last two calls, and no others.
+  const auto of_the_last_two =
+      ::testing::AllOf(::testing::SizeIs(2 * 2),
+                       ::testing::Each(::testing::AnyOf(HasSubstr("16discard_iterator"), HasSubstr("8Computed"))));
+  EXPECT_THAT(kernel_names(read_file(path("only_cubs_ways.ptx")), "9run_tiles"), of_the_last_two);
+  const Strings symbols = split(object, '\0');
+  std::set<std::string> launchers;
+  std::ranges::copy_if(symbols, std::inserter(launchers, launchers.end()),
+                       [](const std::string& name) { return name.starts_with("_ZN8primtune6detail8launcher"); });
+  EXPECT_THAT(launchers, of_the_last_two);
+}
+
 } // namespace
 } // namespace primtune::testing

@@ -19,10 +19,14 @@ template <class T> struct unwrapping<T*> {
 };
 template <class Argument> using raw_t = typename unwrapping<Argument>::type;
 
-template <class Argument> __host__ __device__ raw_t<Argument> raw(Argument argument) {
-  return THRUST_NS_QUALIFIER::try_unwrap_contiguous_iterator(argument);
+// Any other argument is copied, since it may be an initial value that cannot be moved.
+template <class Argument> __host__ __device__ raw_t<Argument> raw(const Argument& argument) {
+  if constexpr (are_same<raw_t<Argument>, Argument>) {
+    return argument;
+  } else {
+    return THRUST_NS_QUALIFIER::try_unwrap_contiguous_iterator(argument);
+  }
 }
-template <class T> __host__ __device__ T* raw(T* pointer) { return pointer; }
 
 // The element of a contiguous iterator, and that of two if it is the same.
 template <class Iterator> using element_t = pointee_t<raw_t<Iterator>>;

@@ -11,7 +11,7 @@ namespace primtune::own {
 template <class Passes, class Order, class Key, class Value, class Offsets> struct segmented_sort {
   using type = segmented_sort;
 #ifdef PRIMTUNE_NATIVE
-  using job = native::segmented_sort::job<Passes, detail::are_same<Order, descending>>;
+  using job = native::segmented_sort::job<Passes, detail::are_same<Order, descending>, Offsets>;
 #else
   using job = void;
 #endif

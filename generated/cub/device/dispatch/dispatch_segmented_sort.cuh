@@ -26,8 +26,8 @@ struct by_size {
   }
 };
 
-template <order_flag Order, class Key, class Value, class Offsets>
-using rows_by_size = with_classes_t<by_size, Order, Key, Value, Offsets, detail::rows<>>;
+template <order_flag Order, class Key, class Value, class Offsets, class Ends>
+using rows_by_size = with_classes_t<by_size, Order, Key, Value, Offsets, Ends, detail::rows<>>;
 
 // `run_stock` is CUB's dispatch, given the storage and an item count.
 template <order_flag Order, class Stock, class Key, class Value, class Offsets, class Ends>
@@ -39,8 +39,8 @@ CUB_RUNTIME_FUNCTION cudaError_t route_by_size(Stock run_stock, void* storage, s
     return run_stock(memory, size, count);
   };
   const arguments<Key, Value, Offsets, Ends> call{&keys, &values, begins, ends, 0, 8 * sizeof(Key), may_overwrite};
-  return detail::route<rows_by_size<Order, Key, Value, Offsets>>(through_cub, storage, bytes, items, stream, segments,
-                                                                 call);
+  return detail::route<rows_by_size<Order, Key, Value, Offsets, Ends>>(through_cub, storage, bytes, items, stream,
+                                                                       segments, call);
 }
 
 #if !PRIMTUNE_CCCL_HAS_SELECTORS
@@ -80,8 +80,8 @@ namespace detail::segmented_sort {
 #define PRIMTUNE_SORT_OVERLOAD(BEGINS, ENDS, ARE_SAME, ...)                                                            \
   template <SortOrder Order, class Offset, class Key, class Value, __VA_ARGS__,                                        \
             ::cuda::std::enable_if_t<::cuda::std::is_same_v<BEGINS, ENDS> == ARE_SAME, int> = 0,                       \
-            ::primtune::detail::enable_for_rows<::primtune::segmented_sort::rows_by_size<Order, Key, Value, BEGINS>> = \
-                0>                                                                                                     \
+            ::primtune::detail::enable_for_rows<                                                                       \
+                ::primtune::segmented_sort::rows_by_size<Order, Key, Value, BEGINS, ENDS>> = 0>                        \
   CUB_RUNTIME_FUNCTION cudaError_t dispatch(                                                                           \
       void* storage, size_t& bytes, DoubleBuffer<Key>& keys, DoubleBuffer<Value>& values, ::cuda::std::int64_t items,  \
       global_segment_offset_t segments, BEGINS begins, ENDS ends, bool may_overwrite, cudaStream_t stream,             \
@@ -104,9 +104,9 @@ PRIMTUNE_FOR_EACH_KIND_OF_OFFSETS(PRIMTUNE_SORT_OVERLOAD)
 
 namespace detail {
 
-template <::primtune::segmented_sort::order_flag Order, class Key, class Value, class Offsets>
+template <::primtune::segmented_sort::order_flag Order, class Key, class Value, class Offsets, class Ends>
 using primtune_hub_with_classes_t = ::cuda::std::enable_if_t<
-    ::primtune::detail::has_rows<::primtune::segmented_sort::rows_by_size<Order, Key, Value, Offsets>>,
+    ::primtune::detail::has_rows<::primtune::segmented_sort::rows_by_size<Order, Key, Value, Offsets, Ends>>,
     segmented_sort::policy_hub<Key, Value>>;
 
 template <::primtune::segmented_sort::order_flag Order, class Key, class Value, class Offset, class Offsets, class Ends>
@@ -121,7 +121,7 @@ using primtune_sort_by_size_t = ::primtune::segmented_sort::handover_by_size<
 // name of the kernel that groups its segments.
 template <::primtune::segmented_sort::order_flag Order, class Key, class Value, class Offset, class Offsets, class Ends>
 struct DispatchSegmentedSort<Order, Key, Value, Offset, Offsets, Ends,
-                             detail::primtune_hub_with_classes_t<Order, Key, Value, Offsets>>
+                             detail::primtune_hub_with_classes_t<Order, Key, Value, Offsets, Ends>>
     : detail::primtune_sort_by_size_t<Order, Key, Value, Offset, Offsets, Ends> {
   using base = detail::primtune_sort_by_size_t<Order, Key, Value, Offset, Offsets, Ends>;
   using base::base;

@@ -17,6 +17,10 @@ template <class In, class Flags, class Out, class Count, class Predicate> struct
                                      tunings<detail::canonical_t<detail::compared_t<Flags>>,
                                              detail::canonical_t<detail::values_argument_t<In, Out>>, offset64>>;
 
+  static constexpr bool meets_requirements = requirements::can_move<Flag, Item> &&
+                                             requirements::can_share_keys<Flags, Flag> &&
+                                             requirements::can_share_out<In> && requirements::can_write_selected<Out>;
+
   template <class NoEquality>
   static auto of(u64 items, detail::raw_t<In> in, detail::raw_t<Flags> flags, detail::raw_t<Out> out,
                  detail::raw_t<Count> count, Predicate predicate, NoEquality /*equality*/) {

@@ -7,6 +7,7 @@
 #include "../../tuning_native.cuh"
 #include "../jobs.cuh"
 #include "../launch.cuh"
+#include "requirements.cuh"
 
 #include <cub/util_debug.cuh>
 #if PRIMTUNE_CCCL_HAS_ITERATORS

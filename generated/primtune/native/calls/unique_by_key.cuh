@@ -33,6 +33,11 @@ template <class Keys, class Values, class Unique, class Kept, class Count, class
       tunings<detail::canonical_t<detail::shared_element_t<Keys, Unique>>,
               detail::canonical_t<detail::shared_element_t<Values, Kept>>, detail::offset_width_t<Offset>>>;
 
+  static constexpr bool meets_requirements =
+      requirements::can_move<Key, Value> && requirements::can_share_keys<Keys, Key> &&
+      requirements::can_share_out<Values> && requirements::can_index<Unique, Kept> &&
+      requirements::can_count_into<Offset, Count> && requirements::can_apply<Equality, Key>;
+
   template <class Items>
   static auto of(Items items, detail::raw_t<Keys> keys, detail::raw_t<Values> values, detail::raw_t<Unique> unique,
                  detail::raw_t<Kept> kept, detail::raw_t<Count> count, Equality equality) {

@@ -47,7 +47,7 @@ template <class Chooser, order_flag Order, class Key, class Value, class Offsets
           bool AreAlike = detail::are_same<Offsets, Ends>, class Offset = detail::element_t<Offsets>,
           class Plain =
               detail::rows_if<AreAlike && detail::is_offset<Offset>, rows<Key, Value, order_t<Order>, Offset>>,
-          class Usual = with_classes_t<by_radix<Chooser>, Order, Key, Value, Offsets, Plain>>
+          class Usual = with_classes_t<by_radix<Chooser>, Order, Key, Value, Offsets, Ends, Plain>>
 using call_rows = detail::rows_if<
     detail::are_same<Size, int>,
     detail::if_t<AreAlike,

@@ -96,8 +96,12 @@ template <class Job, class Tables, class Otherwise>
 inline constexpr int fewest_items<classed<Job, Tables, Otherwise>, decltype(void(Job::fewest_items))> =
     Job::fewest_items;
 
+// A call takes its size classes only if the native kernels compile on its types.
+template <class Job, class Tables> inline constexpr bool takes_classes = Job::meets_requirements;
+template <class Job> inline constexpr bool takes_classes<Job, rows<>> = false;
+
 template <class Job, class Tables, class Otherwise>
-using classed_t = if_t<has_rows<Tables>, classed<Job, Tables, Otherwise>, Otherwise>;
+using classed_t = if_t<takes_classes<Job, Tables>, classed<Job, Tables, Otherwise>, Otherwise>;
 
 template <class Job, class Tables, class Otherwise> struct by_rows<classed<Job, Tables, Otherwise>> {
   _CCCL_EXEC_CHECK_DISABLE

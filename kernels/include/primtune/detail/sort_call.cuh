@@ -39,14 +39,15 @@ template <class Key, class Value, class Order, class Offsets,
 using measured_value_t =
     detail::if_t<detail::has_rows<typename Classes::rows>, typename Classes::value, detail::canonical_t<Value>>;
 
-template <class Api, order_flag Order, class Key, class Value, class Offsets, class Plain>
+template <class Api, order_flag Order, class Key, class Value, class Offsets, class Ends, class Plain>
 using with_classes_t =
-    detail::classed_t<native::segmented_sort::job<Api, Order == PRIMTUNE_DESCENDING>,
+    detail::classed_t<native::segmented_sort::job<Api, Order == PRIMTUNE_DESCENDING, Offsets, Ends>,
                       typename native::segmented_sort::lookup<Key, Value, order_t<Order>, Offsets>::rows, Plain>;
 #else
 template <class Key, class Value, class Order, class Offsets> using measured_value_t = detail::canonical_t<Value>;
 
-template <class Api, order_flag Order, class Key, class Value, class Offsets, class Plain> using with_classes_t = Plain;
+template <class Api, order_flag Order, class Key, class Value, class Offsets, class Ends, class Plain>
+using with_classes_t = Plain;
 #endif
 
 // CUB's policies were measured on pairs of the row's types, with offsets in an array.

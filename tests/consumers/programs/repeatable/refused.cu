@@ -13,6 +13,11 @@ struct Wide {
   float parts[9]; // NOLINT(modernize-avoid-c-arrays)
 };
 
+struct ForConstants {
+  __host__ __device__ float operator()(const float& earlier, const float& later) const { return earlier + later; }
+  float operator()(float& earlier, float& later) const = delete;
+};
+
 struct Later {
   template <class T> __host__ __device__ T operator()(const T& /*earlier*/, const T& later) const { return later; }
 };
@@ -47,6 +52,8 @@ void allowed(size_t& bytes) { with_own_policies<int>(bytes); }
 void refused(size_t& bytes) {
   with_own_policies<float>(bytes);
   cub::DeviceScan::InclusiveScan(nullptr, bytes, of<Wide>(), of<Wide>(), Later{}, 9);
+  cub::DeviceReduce::ReduceByKey(nullptr, bytes, of<int>(), of<int>(), of<float>(), of<float>(), of<int>(),
+                                 ForConstants{}, 9);
   // Their classes have no row.
   cub::DeviceScan::InclusiveScan(nullptr, bytes, of<short>(), of<short>(), Later{}, 9);
   cub::DeviceScan::InclusiveSumByKey(nullptr, bytes, of<int>(), of<double>(), of<double>(), 9);

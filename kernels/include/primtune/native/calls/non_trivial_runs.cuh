@@ -13,6 +13,11 @@ template <class Keys, class Offsets, class Lengths, class Count, class Equality,
   using in_its_class = job;
   using class_rows = tunings<class_of<Key>, length_class_of<Length>, any>;
 
+  static constexpr bool meets_requirements = requirements::can_move<Key> && requirements::can_share_keys<Keys, Key> &&
+                                             requirements::can_index<Offsets, Lengths> &&
+                                             requirements::can_count_into<Offset, Offsets, Count> &&
+                                             requirements::can_apply<Equality, Key>;
+
   template <class Items, class... Arguments> static auto of(Items items, Arguments... arguments) {
     return native::non_trivial_runs_job<Key, Length>(arguments..., items);
   }

@@ -5,6 +5,7 @@
 #include "../../tuning_native.cuh"
 #include "../sort/job.cuh"
 #include "../sort/launch.cuh"
+#include "requirements.cuh"
 
 #include <cub/util_debug.cuh>
 #include <cub/util_type.cuh>
@@ -54,10 +55,12 @@ template <class Key, class Value, class Order, class Offsets> struct lookup {
 };
 
 // Api has the passes that CUB's call makes over so many bits, and the launches that it leaves in a graph.
-template <class Api, bool IsDescending> struct job {
+template <class Api, bool IsDescending, class Begins, class Ends = Begins> struct job {
   using api = Api;
 
-  template <class Key, class Value, class Begins, class Ends>
+  static constexpr bool meets_requirements = requirements::can_index<Begins, Ends>;
+
+  template <class Key, class Value>
   static auto of(const cub::DoubleBuffer<Key>& /*keys*/, const cub::DoubleBuffer<Value>& /*values*/, Begins begins,
                  Ends ends) {
     using Moved = detail::if_t<detail::are_same<Value, cub::NullType>, NoValues, Value>;
