@@ -268,6 +268,13 @@ TEST_F(WorkloadFiles, SortsAndIndicesTakeNoTypesOfTheUsers) {
   EXPECT_EQ(read(with_test_types(R"("reduce.best.argmax")")).at(0).custom->types.size(), 2);
 }
 
+TEST_F(WorkloadFiles, TypesThatAWorkloadDoesNotUseAreNoObstacleToIt) {
+  for (const std::string name :
+       {"segsort.f32.i64", "select.i32", "flagged.i8.i32", "native_scan.f32.sum", "native_scan.any32.any"}) {
+    EXPECT_EQ(read(with_test_types('"' + name + '"')).at(0).name(), name);
+  }
+}
+
 TEST_F(WorkloadFiles, TheSchemaHasTheKeysThatAreRead) {
   const auto schema = nlohmann::json::parse(read_file(source_path("docs/workloads.schema.json")));
   const std::map<std::string, std::string> probes{

@@ -120,7 +120,7 @@ std::optional<std::string> why_unsupported(const Workload& workload) {
 
 } // namespace
 
-Workload parse_workload(const std::string& name, Family family, const CustomPointer& custom) {
+Workload read_workload_name(const std::string& name, Family family, const CustomPointer& custom) {
   reject_if_for_another_platform(name, family);
   Workload workload = split_name(name, family);
   workload.custom = custom;
@@ -140,6 +140,11 @@ Workload parse_workload(const std::string& name, Family family, const CustomPoin
     reject(name, opt_ins().front()->name + "_" + name, "Only a build with an opt-in takes class rows.");
   }
   reject_unknown_arguments(workload);
+  return workload;
+}
+
+Workload parse_workload(const std::string& name, Family family, const CustomPointer& custom) {
+  Workload workload = read_workload_name(name, family, custom);
   if (const std::optional<std::string> reason = why_unsupported(workload)) {
     throw bad_input("{} cannot be tuned: {}", name, *reason);
   }

@@ -8,7 +8,9 @@
 
 namespace primtune {
 
-// The name may use the types and operators in `custom`.
+// The name may use any of the types and operators in `custom`.
+Workload read_workload_name(const std::string& name, Family family, const CustomPointer& custom);
+// It also refuses a workload that cannot be tuned, so `custom` must hold only the types that the name uses.
 Workload parse_workload(const std::string& name, Family family = {}, const CustomPointer& custom = nothing_custom());
 
 // For a name in results, where any user's name stands for a type or operator that is not known further.

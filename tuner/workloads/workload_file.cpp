@@ -109,7 +109,7 @@ public:
                                             "keys", "values", "tolerance", "axes", "found"},
                                            {"name"});
     const std::string name = usual_spelling(entry.at("name").text());
-    Workload workload = entry.at("name").within([&] { return parse_workload(name, Family{}, defined_); });
+    Workload workload = entry.at("name").within([&] { return read_workload_name(name, Family{}, defined_); });
     Custom custom = types_of(workload);
     workload = entry.at("name").within([&] { return parse_workload(name, family_, std::make_shared<Custom>(custom)); });
     reject_what_does_not_apply(entry, workload);
