@@ -18,6 +18,17 @@ TEST_F(Flags, NameTheShippedHeaders) {
   EXPECT_THAT(primtune({"flags", "--arch", "sm_75"}).err, HasSubstr("no rows for sm_75"));
 }
 
+TEST_F(Flags, KeepTheSuffixOfAnArchitecture) {
+  const std::map<std::string, std::string> flags{{"sm_90a", "-arch=sm_90a "},
+                                                 {"9.0A", "-arch=sm_90a "},
+                                                 {"90", "-arch=sm_90 "},
+                                                 {"gfx90a", "--offload-arch=gfx90a "},
+                                                 {"gfx90a:xnack+", "--offload-arch=gfx90a:xnack+"}};
+  for (const auto& [typed, flag] : flags) {
+    EXPECT_THAT(primtune({"flags", "--arch", typed}).out, HasSubstr(flag));
+  }
+}
+
 TEST_F(Flags, PutOwnHeadersAheadOfACcclThatComesFirstFromAnyDirectory) {
   ASSERT_NO_FATAL_FAILURE(generate({made_up_results({taken_rows()[0]})}));
   fs::rename(path("generated"), path("my headers"));

@@ -30,6 +30,11 @@ const Platform* platform_for_flags(const Choices& choices, std::optional<Arch> a
                                                                      : choices.begin()->first.arch.platform;
 }
 
+// A suffix, as in sm_90a or gfx90a:xnack+, means nothing to the rows but much to the compiler.
+std::string with_typed_suffix(const std::string& name, const std::string& typed) {
+  return typed.starts_with(name) ? typed : name + typed.substr(typed.rfind(name.back()) + 1);
+}
+
 ExitStatus run_flags(const Arguments& arguments) {
   const std::optional<Arch> arch = arguments.chosen_arch();
   const fs::path directory = directory_for_flags(arguments);
@@ -44,7 +49,9 @@ ExitStatus run_flags(const Arguments& arguments) {
   Strings flags = split(platform->more_flags, ' ');
   std::erase(flags, "");
   if (arch) {
-    flags.push_back(platform->arch_flag + arch->name());
+    flags.push_back(platform->arch_flag + (arguments.named_arch()
+                                               ? with_typed_suffix(arch->name(), lower(trim(arguments.arch)))
+                                               : arch->name()));
   }
   std::ranges::copy(platform->include_flags(directory), std::back_inserter(flags));
   for (const OptIn* opt_in : arguments.chosen_opt_ins()) {
