@@ -1,5 +1,6 @@
 // Runs that are stopped or killed.
 #include "base/process.hpp"
+#include "base/stop.hpp"
 #include "end_to_end/forked.hpp"
 #include "end_to_end/tuning.hpp"
 
@@ -64,6 +65,21 @@ TEST_F(Interruption, EachSignalStopsARunAtOnceAndKeepsWhatWasMeasured) {
     EXPECT_EQ(std::ranges::count(trials(), Stage::confirm, [](const auto& trial) { return trial.record.stage; }), 2);
     EXPECT_TRUE(decisions().empty());
   }
+}
+
+TEST(SecondSignal, EndsTheProgramUnlessItEchoesTheFirst) {
+  const auto status_after = [](std::chrono::milliseconds pause) {
+    return Forked([&] {
+             stop_on_signals();
+             raise(SIGTERM);
+             std::this_thread::sleep_for(pause);
+             raise(SIGTERM);
+             _exit(is_stopping() ? 130 : 0);
+           })
+        .wait();
+  };
+  EXPECT_EQ(status_after(std::chrono::milliseconds(0)), 130);
+  EXPECT_EQ(status_after(std::chrono::milliseconds(300)), 128 + SIGTERM);
 }
 
 TEST_F(Interruption, ARunStopsWhileACompilerHangsEvenOnItsFirstBuild) {

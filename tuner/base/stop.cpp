@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 
+#include <array>
 #include <atomic>
 #include <csignal>
 
@@ -13,14 +14,27 @@ using std::chrono::steady_clock;
 std::atomic<bool> signalled = false;
 std::atomic<bool> stopping = false;
 std::atomic<steady_clock::time_point> stop_time = steady_clock::time_point::max();
+std::array<std::atomic<steady_clock::time_point>, NSIG> first_signalled{};
+
+// A second signal ends the program at once, unless it is an echo: `timeout` signals a process and then its group.
+void on_signal(int number) {
+  constexpr std::chrono::milliseconds longest_echo{200};
+  signalled = true;
+  const steady_clock::time_point now = steady_clock::now();
+  steady_clock::time_point first{};
+  if (!first_signalled[static_cast<std::size_t>(number)].compare_exchange_strong(first, now) &&
+      now - first > longest_echo) {
+    signal(number, SIG_DFL);
+    raise(number);
+  }
+}
 
 } // namespace
 
 void stop_on_signals() {
   struct sigaction action{};
-  action.sa_handler = [](int /*signal*/) { signalled = true; };
-  // A second signal ends the program at once.
-  action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
+  action.sa_handler = on_signal;
+  action.sa_flags = SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
   // Unless under nohup.
