@@ -54,16 +54,16 @@ TEST_F(AwkwardTypes, KeepCubsKernelsIfTheyAllowOnlyItsWays) {
   generate({made_up_results(rows)});
   const Strings flags{"-arch=compute_90", "-c", "--keep", "--extended-lambda", "-Igenerated", "-DPRIMTUNE_NATIVE"};
   const std::string object = compiled("only_cubs_ways.cu", flags + quickly());
-  // Both of nvcc's passes must have the two classes of the last two calls, and no others.
-  const auto of_the_last_two =
-      ::testing::AllOf(::testing::SizeIs(2 * 2),
-                       ::testing::Each(::testing::AnyOf(HasSubstr("16discard_iterator"), HasSubstr("8Computed"))));
-  EXPECT_THAT(kernel_names(read_file(path("only_cubs_ways.ptx")), "9run_tiles"), of_the_last_two);
+  // Both of nvcc's passes must have the two classes of the last three calls, and no others.
+  const auto of_the_last_three = ::testing::AllOf(
+      ::testing::SizeIs(2 * 3), ::testing::Each(::testing::AnyOf(HasSubstr("7Deduced"), HasSubstr("16discard_iterator"),
+                                                                 HasSubstr("8Computed"))));
+  EXPECT_THAT(kernel_names(read_file(path("only_cubs_ways.ptx")), "9run_tiles"), of_the_last_three);
   const Strings symbols = split(object, '\0');
   std::set<std::string> launchers;
   std::ranges::copy_if(symbols, std::inserter(launchers, launchers.end()),
                        [](const std::string& name) { return name.starts_with("_ZN8primtune6detail8launcher"); });
-  EXPECT_THAT(launchers, of_the_last_two);
+  EXPECT_THAT(launchers, of_the_last_three);
 }
 
 } // namespace

@@ -114,6 +114,9 @@ TEST_F(RealBuilds, AnUnconfirmedCcclKeepsStockWithOneMessage) {
   const Ran strict = include(gate, newer + Strings{"-DEXPECTED=0", "-DPRIMTUNE_STRICT"});
   EXPECT_NE(strict.status, 0);
   EXPECT_THAT(strict.err, HasSubstr("not confirmed"));
+
+  generate({made_up_results(four_rows(), {90}, {2, 8, 0}), made_up_results({four_rows()[0]})});
+  EXPECT_THAT(include(gate, newer + Strings{"-DEXPECTED=1"}).err, HasSubstr("so only the others are taken"));
 }
 
 TEST_F(RealBuilds, AnUnknownCcclKeepsStockWithOneMessage) {

@@ -23,9 +23,15 @@
 #elif defined(PRIMTUNE_UNSUPPORTED)
 #define PRIMTUNE_MISS PRIMTUNE_UNSUPPORTED
 #elif defined(PRIMTUNE_UNCONFIRMED)
-#define PRIMTUNE_MISS                                                                                                  \
-  "primtune: rows were not confirmed on this CCCL version, so they are not taken. "                                    \
+#define PRIMTUNE_CONFIRM_THEM                                                                                          \
   "Run `primtune --confirm-only --cccl DIR`, or take them as they are with -DPRIMTUNE_ANY_CCCL."
+#if PRIMTUNE_ACTIVE
+#define PRIMTUNE_MISS                                                                                                  \
+  "primtune: some rows were not confirmed on this CCCL version, so only the others are taken. " PRIMTUNE_CONFIRM_THEM
+#else
+#define PRIMTUNE_MISS                                                                                                  \
+  "primtune: rows were not confirmed on this CCCL version, so they are not taken. " PRIMTUNE_CONFIRM_THEM
+#endif
 #elif defined(PRIMTUNE_NATIVE) && !PRIMTUNE_TARGETS_NATIVE
 #define PRIMTUNE_MISS                                                                                                  \
   "primtune: PRIMTUNE_NATIVE is defined, but these headers have no native rows. Run `primtune --native`."

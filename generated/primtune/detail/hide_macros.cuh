@@ -24,8 +24,6 @@
 #undef AnyOrder
 #pragma push_macro("Api")
 #undef Api
-#pragma push_macro("Apply")
-#undef Apply
 #pragma push_macro("Arch")
 #undef Arch
 #pragma push_macro("Architectures")
@@ -390,6 +388,8 @@
 #undef Length
 #pragma push_macro("Lengths")
 #undef Lengths
+#pragma push_macro("Likely")
+#undef Likely
 #pragma push_macro("List")
 #undef List
 #pragma push_macro("Listed")
@@ -554,8 +554,6 @@
 #undef Plain
 #pragma push_macro("Plan")
 #undef Plan
-#pragma push_macro("PointAtANumber")
-#undef PointAtANumber
 #pragma push_macro("Pointer")
 #undef Pointer
 #pragma push_macro("Policies")
@@ -766,6 +764,8 @@
 #undef Type
 #pragma push_macro("Types")
 #undef Types
+#pragma push_macro("Unhidden")
+#undef Unhidden
 #pragma push_macro("Unique")
 #undef Unique
 #pragma push_macro("UniqueByKeyPolicyT")
@@ -1110,8 +1110,6 @@
 #undef call_
 #pragma push_macro("call_rows")
 #undef call_rows
-#pragma push_macro("can_apply")
-#undef can_apply
 #pragma push_macro("can_clear")
 #undef can_clear
 #pragma push_macro("can_count_into")
@@ -1330,6 +1328,8 @@
 #undef detail
 #pragma push_macro("device")
 #undef device
+#pragma push_macro("device_reference")
+#undef device_reference
 #pragma push_macro("differences")
 #undef differences
 #pragma push_macro("differences_side_by_side")
@@ -1812,8 +1812,6 @@
 #undef highest_of_lanes
 #pragma push_macro("histograms")
 #undef histograms
-#pragma push_macro("holds_opaque")
-#undef holds_opaque
 #pragma push_macro("holds_words")
 #undef holds_words
 #pragma push_macro("hub")
@@ -1914,6 +1912,8 @@
 #undef is_captured
 #pragma push_macro("is_chunk_aligned")
 #undef is_chunk_aligned
+#pragma push_macro("is_class_v")
+#undef is_class_v
 #pragma push_macro("is_compiling_for")
 #undef is_compiling_for
 #pragma push_macro("is_constant_iterator")
@@ -1998,8 +1998,6 @@
 #undef is_one_cluster
 #pragma push_macro("is_only_if_empty")
 #undef is_only_if_empty
-#pragma push_macro("is_opaque")
-#undef is_opaque
 #pragma push_macro("is_ours")
 #undef is_ours
 #pragma push_macro("is_owner")
@@ -2048,6 +2046,8 @@
 #undef is_users
 #pragma push_macro("is_valid")
 #undef is_valid
+#pragma push_macro("is_void_v")
+#undef is_void_v
 #pragma push_macro("is_volatile_v")
 #undef is_volatile_v
 #pragma push_macro("is_whole_number")
@@ -2336,12 +2336,16 @@
 #undef max_policy
 #pragma push_macro("maximum")
 #undef maximum
+#pragma push_macro("may_be_contiguous")
+#undef may_be_contiguous
 #pragma push_macro("may_change_a_graph")
 #undef may_change_a_graph
 #pragma push_macro("may_change_items")
 #undef may_change_items
 #pragma push_macro("may_gather")
 #undef may_gather
+#pragma push_macro("may_hold_a_functor")
+#undef may_hold_a_functor
 #pragma push_macro("may_offer")
 #undef may_offer
 #pragma push_macro("may_overwrite")
@@ -2850,6 +2854,8 @@
 #undef primtune_unique_by_key_t
 #pragma push_macro("private")
 #undef private
+#pragma push_macro("proclaim_contiguous_iterator")
+#undef proclaim_contiguous_iterator
 #pragma push_macro("programmaticStreamSerializationAllowed")
 #undef programmaticStreamSerializationAllowed
 #pragma push_macro("prop")
@@ -2930,6 +2936,10 @@
 #undef reduced_t
 #pragma push_macro("reduction")
 #undef reduction
+#pragma push_macro("reference")
+#undef reference
+#pragma push_macro("refers_to_a_number")
+#undef refers_to_a_number
 #pragma push_macro("refuse")
 #undef refuse
 #pragma push_macro("refused_dispatch")
@@ -2950,6 +2960,8 @@
 #undef remove_cv_t
 #pragma push_macro("remove_pointer_t")
 #undef remove_pointer_t
+#pragma push_macro("remove_reference_t")
+#undef remove_reference_t
 #pragma push_macro("repeatable")
 #undef repeatable
 #pragma push_macro("requirements")
@@ -3434,6 +3446,8 @@
 #undef task
 #pragma push_macro("template")
 #undef template
+#pragma push_macro("temporary")
+#undef temporary
 #pragma push_macro("text")
 #undef text
 #pragma push_macro("this")

@@ -5,7 +5,9 @@
 #include <cub/device/device_segmented_radix_sort.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
 #include <cub/device/device_select.cuh>
+#include <thrust/device_ptr.h>
 #include <thrust/iterator/discard_iterator.h>
+#include <thrust/iterator/reverse_iterator.h>
 #include <thrust/iterator/transform_output_iterator.h>
 
 template <class Self> struct OverInts {
@@ -39,11 +41,17 @@ struct NotAsATemporary : OverInts<NotAsATemporary> {
   int& operator[](long i) && = delete;
 };
 
+// To the host's compiler, both of these return void.
+struct Deduced : OverInts<Deduced> {
+  __device__ auto operator[](long i) const { return ints[i] / 2; }
+  __device__ auto operator+(long i) const { return Deduced{{ints + i}}; }
+};
+
 // With a device lambda, it is an error to ask for the type of its subscript on the host.
 template <class Function> struct Computed : OverInts<Computed<Function>> {
   Function function;
 
-  __device__ auto operator[](long i) const { return cuda::std::invoke(function, this->ints[i]); }
+  __host__ __device__ auto operator[](long i) const { return cuda::std::invoke(function, this->ints[i]); }
   __host__ __device__ Computed operator+(long i) const { return {{this->ints + i}, function}; }
 };
 
@@ -67,11 +75,6 @@ struct First {
   template <class T> __host__ __device__ T operator()(const T& first, const T& /*second*/) const { return first; }
 };
 
-struct ForConstants {
-  __host__ __device__ int operator()(const int& first, const int& /*second*/) const { return first; }
-  int operator()(int& first, int& second) const = delete;
-};
-
 struct Always {
   template <class T> __host__ __device__ bool operator()(const T& /*item*/) const { return true; }
 };
@@ -89,15 +92,15 @@ void iterators(std::size_t& bytes, int* ints, float* keys, long* values) {
   cub::DeviceReduce::ReduceByKey(nullptr, bytes, ints, subscripts, ints, ints, ints, First{}, 9);
   cub::DeviceSelect::Flagged(nullptr, bytes, subscripts, ints, ints, ints, 9);
   cub::DeviceSelect::Unique(nullptr, bytes, NotAsATemporary{{ints}}, ints, ints, 9);
+  cub::DeviceSelect::UniqueByKey(nullptr, bytes, ints, ints, ints, subscripts, ints, 9);
   cub::DeviceSegmentedReduce::Reduce(nullptr, bytes, ints, sums, 9, ints, ints + 1, First{}, 0);
   cub::DeviceSegmentedRadixSort::SortPairs(nullptr, bytes, keys, keys, values, values, 9, 9, ints, subscripts);
 }
 
-void items_and_functions(std::size_t& bytes, int* ints, Unmovable* unmovables, Explicit* explicits) {
+void items(std::size_t& bytes, int* ints, Unmovable* unmovables, Explicit* explicits) {
   cub::DeviceScan::ExclusiveScanByKey(nullptr, bytes, ints, unmovables, unmovables, First{}, *unmovables, 9);
   cub::DeviceSelect::If(nullptr, bytes, unmovables, unmovables, ints, 9, Always{});
   cub::DeviceSegmentedReduce::Reduce(nullptr, bytes, explicits, explicits, 9, ints, ints + 1, First{}, Explicit());
-  cub::DeviceSelect::UniqueByKey(nullptr, bytes, ints, ints, ints, ints, ints, 9, ForConstants{});
 }
 
 void counts(std::size_t& bytes, int* ints, long* longs) {
@@ -108,6 +111,8 @@ void counts(std::size_t& bytes, int* ints, long* longs) {
 
 // These lack nothing.
 void native_ones(std::size_t& bytes, int* ints) {
+  const auto backwards = thrust::make_reverse_iterator(thrust::device_pointer_cast(ints));
+  cub::DeviceRunLengthEncode::NonTrivialRuns(nullptr, bytes, Deduced{{ints}}, backwards, ints, ints, 9);
   cub::DeviceRunLengthEncode::Encode(nullptr, bytes, ints, ints, ints, thrust::make_discard_iterator(), 9);
   const auto twice = [] __device__(int x) { return 2 * x; };
   cub::DeviceScan::InclusiveScan(nullptr, bytes, Computed<decltype(twice)>{{ints}, twice}, ints, First{}, 9);

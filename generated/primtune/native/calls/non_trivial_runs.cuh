@@ -16,8 +16,7 @@ template <class Keys, class Offsets, class Lengths, class Count, class Equality,
 
   static constexpr bool meets_requirements = requirements::can_move<Key> && requirements::can_share_keys<Keys, Key> &&
                                              requirements::can_index<Offsets, Lengths> &&
-                                             requirements::can_count_into<Offset, Offsets, Count> &&
-                                             requirements::can_apply<Equality, Key>;
+                                             requirements::can_count_into<Offset, Offsets, Count>;
 
   template <class Items, class... Arguments> static auto of(Items items, Arguments... arguments) {
     return native::non_trivial_runs_job<Key, Length>(arguments..., items);

@@ -21,8 +21,7 @@ struct job : Folding<Op, Accum, Key> {
   static constexpr bool meets_requirements =
       requirements::can_move<Key, Accum> && requirements::can_share_keys<Keys, Key> &&
       requirements::can_share_out<Values> && requirements::can_index<Unique, Totals> &&
-      requirements::can_count_into<Offset, Count> && requirements::can_apply<Equality, Key> &&
-      requirements::can_apply<Op, Accum>;
+      requirements::can_count_into<Offset, Count>;
 
   template <class Items, class... Arguments> static auto of(Items items, Arguments... arguments) {
     return native::reduce_by_key_job<Key, Folded>(arguments..., items);

@@ -14,8 +14,7 @@ struct job : Folding<Op, Accum> {
   using in_its_class = job<In, Out, Op, Init, Offset, Accum, Form, Accum>;
   using class_rows = tunings<class_of<Accum>, any, any, any>;
 
-  static constexpr bool meets_requirements =
-      requirements::can_move<Accum> && requirements::can_share_out<In, Out> && requirements::can_apply<Op, Accum>;
+  static constexpr bool meets_requirements = requirements::can_move<Accum> && requirements::can_share_out<In, Out>;
 
   static auto of(unsigned long long items, detail::raw_t<In> in, detail::raw_t<Out> out, Op op, Init initial) {
     if constexpr (detail::are_same<Form, inclusive>) {

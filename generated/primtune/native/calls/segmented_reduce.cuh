@@ -51,9 +51,8 @@ template <class In, class Out, class Begins, class Ends, class Index, class Op, 
   using class_rows = detail::rows_if<detail::is_integer<Index> && sizeof(Index) <= 8 && !::cuda::std::is_empty_v<Init>,
                                      tunings<class_of<Accum>, any, any>>;
 
-  static constexpr bool meets_requirements =
-      requirements::can_move<Accum> && requirements::can_clear<Accum> && requirements::can_reduce<In, Out> &&
-      requirements::can_index<Begins, Ends> && requirements::can_apply<Op, Accum>;
+  static constexpr bool meets_requirements = requirements::can_move<Accum> && requirements::can_clear<Accum> &&
+                                             requirements::can_reduce<In, Out> && requirements::can_index<Begins, Ends>;
 
   static auto of(detail::raw_t<In> in, detail::raw_t<Out> out, detail::raw_t<Begins> begins, detail::raw_t<Ends> ends,
                  Op op, Init init) {

@@ -7,14 +7,21 @@
 
 namespace primtune::detail {
 
+// Thrust is asked about no other argument. It would dereference a pointer, which may be to a function or to void, and
+// deduce the type of a subscript, which may call a functor that only the device can compile.
+template <class Argument, class = void>
+inline constexpr bool may_be_contiguous = THRUST_NS_QUALIFIER::proclaim_contiguous_iterator<Argument>::value;
+template <class Argument>
+inline constexpr bool may_be_contiguous<Argument, decltype(void(::cuda::std::declval<Argument&>().operator->()))> =
+    true;
+
 // Thrust's contiguous iterators become pointers. CUB applies load modifiers and vector loads to pointers only, so
 // without this a row would run a kernel other than the one that was measured.
-template <class Argument> struct unwrapping {
-  using type = THRUST_NS_QUALIFIER::try_unwrap_contiguous_iterator_t<Argument>;
+template <class Argument, bool = may_be_contiguous<Argument>> struct unwrapping {
+  using type = Argument;
 };
-// Thrust would dereference a pointer, which may be to a function, to void, or to a type with its own operator&.
-template <class T> struct unwrapping<T*> {
-  using type = T*;
+template <class Argument> struct unwrapping<Argument, true> {
+  using type = THRUST_NS_QUALIFIER::try_unwrap_contiguous_iterator_t<Argument>;
 };
 template <class Argument> using raw_t = typename unwrapping<Argument>::type;
 

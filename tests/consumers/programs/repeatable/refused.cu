@@ -13,9 +13,14 @@ struct Wide {
   float parts[9]; // NOLINT(modernize-avoid-c-arrays)
 };
 
-struct ForConstants {
-  __host__ __device__ float operator()(const float& earlier, const float& later) const { return earlier + later; }
-  float operator()(float& earlier, float& later) const = delete;
+// NOLINTNEXTLINE(cppcoreguidelines-special-member-functions)
+struct Unmovable {
+  float x;
+
+  Unmovable() = default;
+  Unmovable(const Unmovable&) = default;
+  Unmovable(Unmovable&&) = delete;
+  Unmovable& operator=(const Unmovable&) = default;
 };
 
 struct Later {
@@ -52,8 +57,7 @@ void allowed(size_t& bytes) { with_own_policies<int>(bytes); }
 void refused(size_t& bytes) {
   with_own_policies<float>(bytes);
   cub::DeviceScan::InclusiveScan(nullptr, bytes, of<Wide>(), of<Wide>(), Later{}, 9);
-  cub::DeviceReduce::ReduceByKey(nullptr, bytes, of<int>(), of<int>(), of<float>(), of<float>(), of<int>(),
-                                 ForConstants{}, 9);
+  cub::DeviceScan::InclusiveScanByKey(nullptr, bytes, of<int>(), of<Unmovable>(), of<Unmovable>(), Later{}, 9);
   // Their classes have no row.
   cub::DeviceScan::InclusiveScan(nullptr, bytes, of<short>(), of<short>(), Later{}, 9);
   cub::DeviceScan::InclusiveSumByKey(nullptr, bytes, of<int>(), of<double>(), of<double>(), 9);

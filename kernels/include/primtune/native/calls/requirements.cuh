@@ -1,5 +1,8 @@
 // What the native kernels require of a call's types. They move and index iterators in other ways than CUB's kernels do,
 // so a call that allows only CUB's ways keeps those. Each expression here is one that a kernel has.
+//
+// The host's compiler must come to the same answers, though nvcc hides from it what a device lambda returns, and makes
+// the deduced result of any other device function void.
 #pragma once
 
 #include "../../detail/arguments.cuh"
@@ -8,56 +11,58 @@
 #include <cuda/__iterator/discard_iterator.h>
 #endif
 
+THRUST_NAMESPACE_BEGIN
+template <class> class device_reference;
+THRUST_NAMESPACE_END
+
 // NOLINTBEGIN(readability-redundant-typename): users have C++17
 namespace primtune::native::requirements {
 
-// The host's pass has only a placeholder for a device lambda, and asking what that returns can be an error.
-#ifdef __CUDACC_EXTENDED_LAMBDA__
-template <class T> inline constexpr bool is_opaque = __nv_is_extended_device_lambda_closure_type(T);
-#else
-template <class T> inline constexpr bool is_opaque = false;
-#endif
-template <class T> inline constexpr bool holds_opaque = is_opaque<T>;
-template <template <class...> class Template, class... Types>
-inline constexpr bool holds_opaque<Template<Types...>> =
-    is_opaque<Template<Types...>> || (holds_opaque<::cuda::std::decay_t<Types>> || ...);
+// To deduce the type of its subscript, the host would compile a call of the functor, which may be an error there.
+template <class Iterator> inline constexpr bool may_hold_a_functor = false;
+template <template <class...> class Iterator, class... Types>
+inline constexpr bool may_hold_a_functor<Iterator<Types...>> =
+    (::cuda::std::is_class_v<::cuda::std::remove_reference_t<Types>> || ...);
+template <template <auto, class, class...> class Iterator, auto Value, class First, class... Rest>
+inline constexpr bool may_hold_a_functor<Iterator<Value, First, Rest...>> =
+    may_hold_a_functor<detail::types<First, Rest...>>;
+template <template <class, auto, auto...> class Iterator, class Type, auto First, auto... Rest>
+inline constexpr bool may_hold_a_functor<Iterator<Type, First, Rest...>> = may_hold_a_functor<detail::types<Type>>;
 
 template <class Void, template <class...> class Expression, class... Types> inline constexpr bool is_valid = false;
 template <template <class...> class Expression, class... Types>
 inline constexpr bool is_valid<decltype(void(static_cast<Expression<Types...>*>(nullptr))), Expression, Types...> =
     true;
 
-// An argument that cannot be asked is trusted, so that both passes agree on the kernels.
-template <template <class...> class Expression, class Argument, class... Others>
+// An iterator that cannot be asked safely is trusted.
+template <template <class...> class Expression, class Iterator, class... Others>
 __host__ __device__ constexpr bool allows() {
-  if constexpr (holds_opaque<Argument>) {
+  if constexpr (may_hold_a_functor<detail::raw_t<Iterator>>) {
     return true;
   } else {
-    return is_valid<void, Expression, detail::raw_t<Argument>, Others...>;
+    return is_valid<void, Expression, detail::raw_t<Iterator>, Others...>;
   }
 }
 
 template <class T> __host__ __device__ T& some();
+template <class T> __host__ __device__ T temporary();
 template <class T> __host__ __device__ void pass(T);
 
-template <class Iterator> using Moved = ::cuda::std::decay_t<decltype(some<Iterator>() + some<long>())>;
+template <class Result, class Likely> using Unhidden = detail::if_t<::cuda::std::is_void_v<Result>, Likely, Result>;
+
+template <class Iterator>
+using Moved = ::cuda::std::decay_t<Unhidden<decltype(some<Iterator>() + some<long>()), Iterator>>;
 template <class Iterator> using Index = decltype(void(some<Iterator>()[some<long>()]));
 template <class Iterator> using MoveAndIndex = Index<Moved<Iterator>>;
 template <class Iterator> using MoveThriceAndIndex = MoveAndIndex<Moved<Moved<Iterator>>>;
-template <class Iterator> using MoveAndPoint = decltype(void(*(some<Iterator>() + some<long>())));
+template <class Iterator> using MoveAndPoint = decltype(void(*temporary<Moved<Iterator>>()));
 template <class Iterator, class T>
-using CopyFirst = decltype(requirements::pass<T>((some<Iterator>() + some<long>())[0]));
-template <class Function, class T> using Apply = decltype(void(some<Function>()(some<T>(), some<T>())));
+using CopyFirst = decltype(requirements::pass<T>(temporary<Unhidden<decltype(temporary<Moved<Iterator>>()[0]), T&>>()));
 template <class T> using FromBraces = decltype(requirements::pass<T>({}));
-template <class Iterator>
-using PointAtANumber = ::cuda::std::enable_if_t<detail::is_number<::cuda::std::decay_t<decltype(*some<Iterator>())>>>;
 
 // Items are passed and returned by value.
 template <class... Items> inline constexpr bool can_move = (::cuda::std::is_move_constructible_v<Items> && ...);
-template <class T> inline constexpr bool can_clear = allows<FromBraces, T>();
-
-// Operands are copies that may be changed.
-template <class Function, class T> inline constexpr bool can_apply = allows<Apply, Function, T>();
+template <class T> inline constexpr bool can_clear = is_valid<void, FromBraces, T>;
 
 // A warp moves an iterator to its share and indexes that. Of keys it also reads the one on either side.
 template <class... Iterators> inline constexpr bool can_share_out = (allows<MoveAndIndex, Iterators>() && ...);
@@ -71,10 +76,18 @@ template <class Out> inline constexpr bool can_write_selected = can_index<Out> |
 template <class In, class Out>
 inline constexpr bool can_reduce = can_share_out<In> && allows<MoveThriceAndIndex, In>() && allows<MoveAndPoint, Out>();
 
+template <class Reference> inline constexpr bool refers_to_a_number = false;
+template <class T> inline constexpr bool refers_to_a_number<T&> = detail::is_number<::cuda::std::remove_cv_t<T>>;
+template <class T>
+inline constexpr bool refers_to_a_number<THRUST_NS_QUALIFIER::device_reference<T>> = detail::is_number<T>;
+
 // Whether an output does the same with a number, whatever its type. A functor behind it may not.
+template <class Out, class = void>
+inline constexpr bool takes_any_number = detail::are_same<detail::kind_t<Out>, discarded<void>>;
 template <class Out>
-inline constexpr bool takes_any_number =
-    detail::are_same<detail::kind_t<Out>, discarded<void>> || (!holds_opaque<Out> && allows<PointAtANumber, Out>());
+inline constexpr bool takes_any_number<Out, ::cuda::std::enable_if_t<refers_to_a_number<typename Out::reference>>> =
+    true;
+template <class T> inline constexpr bool takes_any_number<T*> = refers_to_a_number<T&>;
 #if PRIMTUNE_CCCL_HAS_ITERATORS
 template <> inline constexpr bool takes_any_number<::cuda::discard_iterator> = true;
 #endif

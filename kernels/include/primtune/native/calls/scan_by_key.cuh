@@ -15,10 +15,9 @@ struct job : Folding<Op, Accum, detail::value_t<Keys>> {
   using in_its_class = job<Keys, In, Out, Equality, Op, Init, Offset, Accum, Accum>;
   using class_rows = tunings<class_of<Key>, class_of<Accum>, any, any, any>;
 
-  static constexpr bool meets_requirements =
-      requirements::can_move<Key, Accum> && requirements::can_share_keys<Keys, Key> &&
-      requirements::can_share_out<In, Out> && requirements::can_apply<Equality, Key> &&
-      requirements::can_apply<Op, Accum>;
+  static constexpr bool meets_requirements = requirements::can_move<Key, Accum> &&
+                                             requirements::can_share_keys<Keys, Key> &&
+                                             requirements::can_share_out<In, Out>;
 
   static auto of(unsigned long long items, detail::raw_t<Keys> keys, detail::raw_t<In> in, detail::raw_t<Out> out,
                  Equality equality, Op op, [[maybe_unused]] Init initial) {

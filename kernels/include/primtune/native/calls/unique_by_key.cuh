@@ -35,7 +35,7 @@ template <class Keys, class Values, class Unique, class Kept, class Count, class
   static constexpr bool meets_requirements =
       requirements::can_move<Key, Value> && requirements::can_share_keys<Keys, Key> &&
       requirements::can_share_out<Values> && requirements::can_index<Unique, Kept> &&
-      requirements::can_count_into<Offset, Count> && requirements::can_apply<Equality, Key>;
+      requirements::can_count_into<Offset, Count>;
 
   template <class Items>
   static auto of(Items items, detail::raw_t<Keys> keys, detail::raw_t<Values> values, detail::raw_t<Unique> unique,
