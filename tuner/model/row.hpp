@@ -29,7 +29,7 @@ struct SizeClass {
   auto operator<=>(const SizeClass&) const = default;
 };
 
-// A search chooses up to three, and confirming may give a range within one to stock.
+// A search chooses up to four, and confirming may give a range within one to stock.
 inline constexpr std::size_t max_size_classes = 7;
 
 // A candidate for each range of a run-time value. A call whose row is empty has none.
