@@ -554,6 +554,8 @@
 #undef Plain
 #pragma push_macro("Plan")
 #undef Plan
+#pragma push_macro("PointAtANumber")
+#undef PointAtANumber
 #pragma push_macro("Pointer")
 #undef Pointer
 #pragma push_macro("Policies")

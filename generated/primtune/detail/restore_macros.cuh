@@ -1631,6 +1631,7 @@
 #pragma pop_macro("Policy")
 #pragma pop_macro("Policies")
 #pragma pop_macro("Pointer")
+#pragma pop_macro("PointAtANumber")
 #pragma pop_macro("Plan")
 #pragma pop_macro("Plain")
 #pragma pop_macro("PlaceList")

@@ -41,6 +41,13 @@ struct NotAsATemporary : OverInts<NotAsATemporary> {
   int& operator[](long i) && = delete;
 };
 
+// With these two, an unsigned number is ambiguous.
+struct TwoAssignments : OverInts<TwoAssignments> {
+  __host__ __device__ TwoAssignments operator*() const { return *this; }
+  __host__ __device__ void operator=(int number) const { *ints = number; }
+  __host__ __device__ void operator=(long number) const { *ints = static_cast<int>(number); }
+};
+
 // To the host's compiler, both of these return void.
 struct Deduced : OverInts<Deduced> {
   __device__ auto operator[](long i) const { return ints[i] / 2; }
@@ -107,6 +114,7 @@ void counts(std::size_t& bytes, int* ints, long* longs) {
   const auto one_less = thrust::make_transform_output_iterator(longs, OneLess{});
   cub::DeviceRunLengthEncode::NonTrivialRuns(nullptr, bytes, ints, one_less, ints, ints, 9);
   cub::DeviceRunLengthEncode::Encode(nullptr, bytes, ints, ints, ints, one_less, 9);
+  cub::DeviceRunLengthEncode::Encode(nullptr, bytes, ints, ints, ints, TwoAssignments{{ints}}, 9);
 }
 
 // These lack nothing.

@@ -82,12 +82,16 @@ template <class T> inline constexpr bool refers_to_a_number<T&> = detail::is_num
 template <class T>
 inline constexpr bool refers_to_a_number<THRUST_NS_QUALIFIER::device_reference<T>> = detail::is_number<T>;
 
+// An iterator may declare a reference and give a proxy.
+template <class Out>
+using PointAtANumber = ::cuda::std::enable_if_t<refers_to_a_number<Unhidden<decltype(*some<Out>()), int&>>>;
+
 // Whether an output does the same with a number, whatever its type. A functor behind it may not.
 template <class Out, class = void>
 inline constexpr bool takes_any_number = detail::are_same<detail::kind_t<Out>, discarded<void>>;
 template <class Out>
 inline constexpr bool takes_any_number<Out, ::cuda::std::enable_if_t<refers_to_a_number<typename Out::reference>>> =
-    true;
+    allows<PointAtANumber, Out>();
 template <class T> inline constexpr bool takes_any_number<T*> = refers_to_a_number<T&>;
 #if PRIMTUNE_CCCL_HAS_ITERATORS
 template <> inline constexpr bool takes_any_number<::cuda::discard_iterator> = true;
