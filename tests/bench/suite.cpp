@@ -5,7 +5,7 @@
 namespace primtune::benchmarks {
 
 // The analyser takes registration for a leak, and reports it in the library's header, out of a suppression's reach.
-#ifndef __clang_analyzer__
+#ifndef PRIMTUNE_LINT
 benchmark::internal::Benchmark* add_benchmark(const std::string& name, std::function<void(benchmark::State&)> body) {
   return benchmark::RegisterBenchmark(name.c_str(), [body = std::move(body)](benchmark::State& state) {
     throw_if_stopping();

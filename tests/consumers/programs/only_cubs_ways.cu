@@ -10,6 +10,7 @@
 #include <thrust/iterator/reverse_iterator.h>
 #include <thrust/iterator/transform_output_iterator.h>
 
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): the iterators are aggregates
 template <class Self> struct OverInts {
   using value_type = int;
   using difference_type = long;

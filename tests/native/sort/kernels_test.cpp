@@ -29,7 +29,7 @@ struct EmulatedSort {
     };
     const Buffer<char> storage(plan_in(nullptr).storage_bytes + (request.seed % 256), 1);
     Call call = plan_in(storage.data() + (request.seed % 256)).call;
-    *call.lists.counters = {};
+    *call.lists.counters = {}; // NOLINT(clang-analyzer-core.CallAndMessage): only a plan without storage has none
     // The plan would give each of so few segments a warp of its own.
     call.segments_per_warp = request.seed % 4 == 0 ? 5 : warp_size;
     emulate<ShortSegments<Policy, Pairs>>(

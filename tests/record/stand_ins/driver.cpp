@@ -57,7 +57,7 @@ void driver_call(CUpti_CallbackId id, const char* function, const void* paramete
       CUPTI_API_ENTER, function,    parameters, &result, symbol, reinterpret_cast<CUcontext>(&gpu()), 0,
       nullptr,         current_call};
   const auto tell = [&] {
-    if (gpu().followed.contains(id)) {
+    if (gpu().subscriber != nullptr && gpu().followed.contains(id)) {
       gpu().subscriber(nullptr, CUPTI_CB_DOMAIN_DRIVER_API, id, &data);
     }
   };
