@@ -81,7 +81,10 @@ inline std::set<std::string> kernel_names(const std::string& ptx, const std::str
 // A function that launches kernels must have the build's architectures in its name, or the linker would share it with a
 // file for other ones. CUB's namespace has them too.
 inline void expect_launchers_to_name_their_architectures(const std::string& binary) {
-  Strings names = split(binary, '\0');
+  // Clang keeps a function's name only as the end of its section's.
+  Strings names = mapped(split(binary, '\0'), [](const std::string& name) {
+    return name.substr(name.starts_with(".rela.text._") ? name.find('_') : 0);
+  });
   std::erase_if(names, [](const std::string& name) {
     return !name.starts_with("_ZN8primtune") || occurrences(name, "CUstream_st") == 0 ||
            occurrences(name, "is_captured") != 0;
