@@ -44,7 +44,7 @@ TEST_F(AwkwardTypes, CompileBesideFunctionsThatAreNamedLikeTheHeadersOwn) {
   EXPECT_THAT(ptx, ::testing::AllOf(HasSubstr("6native9reduction"), HasSubstr("6native4sort")));
 }
 
-TEST_F(AwkwardTypes, KeepCubsKernelsIfTheyAllowOnlyItsWays) {
+TEST_F(AwkwardTypes, TakeNativeKernelsThoughTheyAllowOnlyCubsWaysUnlessTheirItemsCannotBeHeld) {
   std::vector rows =
       mapped(Strings{"scan.any32.any", "sbk.any32.any32.any", "rbk.any32.any32.any", "rle.any32.any32",
                      "ntr.any32.any32", "select.any32", "flagged.any32.any32", "unique.any32", "ubk.any32.any32"},
@@ -54,16 +54,17 @@ TEST_F(AwkwardTypes, KeepCubsKernelsIfTheyAllowOnlyItsWays) {
   generate({made_up_results(rows)});
   const Strings flags{"-arch=compute_90", "-c", "--keep", "--extended-lambda", "-Igenerated", "-DPRIMTUNE_NATIVE"};
   const std::string object = compiled("only_cubs_ways.cu", flags + quickly());
-  // Both of nvcc's passes must have the two classes of the last three calls, and no others.
-  const auto of_the_last_three = ::testing::AllOf(
-      ::testing::SizeIs(2 * 3), ::testing::Each(::testing::AnyOf(HasSubstr("7Deduced"), HasSubstr("16discard_iterator"),
-                                                                 HasSubstr("8Computed"))));
-  EXPECT_THAT(kernel_names(read_file(path("only_cubs_ways.ptx")), "9run_tiles"), of_the_last_three);
-  const Strings symbols = split(object, '\0');
-  std::set<std::string> launchers;
-  std::ranges::copy_if(symbols, std::inserter(launchers, launchers.end()),
-                       [](const std::string& name) { return name.starts_with("_ZN8primtune6detail8launcher"); });
-  EXPECT_THAT(launchers, of_the_last_three);
+  const std::string ptx = read_file(path("only_cubs_ways.ptx"));
+  // Each of the other 17 single-pass calls has a kernel for each of its row's two classes.
+  EXPECT_THAT(kernel_names(ptx, "9run_tiles"), ::testing::SizeIs(2 * 17));
+  EXPECT_THAT(kernel_names(ptx, "15reduce_segments"), ::testing::Contains(HasSubstr("7TwoSums")));
+  EXPECT_THAT(kernel_names(ptx, "19sort_short_segments"), ::testing::Contains(HasSubstr("13TwoSubscripts")));
+  const auto of_the_others = ::testing::AllOf(
+      ::testing::Contains(HasSubstr("8Computed")),
+      ::testing::Each(::testing::Not(::testing::AnyOf(HasSubstr("9Unmovable"), HasSubstr("8Explicit")))));
+  // Both of nvcc's passes must agree.
+  EXPECT_THAT(kernel_names(ptx, "8primtune6native"), of_the_others);
+  EXPECT_THAT(launchers_in(object), of_the_others);
 }
 
 } // namespace

@@ -78,9 +78,8 @@ inline std::set<std::string> kernel_names(const std::string& ptx, const std::str
   return names;
 }
 
-// A function that launches kernels must have the build's architectures in its name, or the linker would share it with a
-// file for other ones. CUB's namespace has them too.
-inline void expect_launchers_to_name_their_architectures(const std::string& binary) {
+// The headers' host functions that take a stream.
+inline Strings launchers_in(const std::string& binary) {
   // Clang keeps a function's name only as the end of its section's.
   Strings names = mapped(split(binary, '\0'), [](const std::string& name) {
     return name.substr(name.starts_with(".rela.text._") ? name.find('_') : 0);
@@ -89,6 +88,13 @@ inline void expect_launchers_to_name_their_architectures(const std::string& bina
     return !name.starts_with("_ZN8primtune") || occurrences(name, "CUstream_st") == 0 ||
            occurrences(name, "is_captured") != 0;
   });
+  return names;
+}
+
+// A function that launches kernels must have the build's architectures in its name, or the linker would share it with a
+// file for other ones. CUB's namespace has them too.
+inline void expect_launchers_to_name_their_architectures(const std::string& binary) {
+  const Strings names = launchers_in(binary);
   EXPECT_THAT(names, ::testing::Contains(HasSubstr("8launcher")));
   EXPECT_THAT(names, ::testing::Each(::testing::AnyOf(HasSubstr("7TargetsI"), HasSubstr("_SM_"))));
 }

@@ -98,8 +98,7 @@ TEST_P(Repeatable, ACallThatNoNativeKernelServesFailsToCompileAndSaysWhy) {
     });
   };
   EXPECT_EQ(count("has a policy hub or selector of its own"), 4);
-  EXPECT_EQ(count("Use an accumulator of up to 32 bytes"), 1);
-  EXPECT_EQ(count("lacks an operation that those use"), 1);
+  EXPECT_EQ(count("Use an accumulator of up to 32 bytes"), 2);
   EXPECT_EQ(count("These headers have: sm_90. Tune the call's class"), 3);
   EXPECT_EQ(count(""), 9) << ran.err;
 }

@@ -67,5 +67,11 @@ TEST_F(LibraryCalls, OtherSpellingsAgreeWithStockAndAreNoSlower) {
   }
 }
 
+TEST_F(LibraryCalls, TypesThatAllowOnlyCubsWaysAgreeWithStock) {
+  build({"strict_types"}, {"stock", "native"});
+  EXPECT_THAT(read_file(path(library("strict_types", "native"))), HasSubstr("9as_in_cub8Iterator"));
+  compare({"./library_calls", "check"}, {"strict_types"}, "native");
+}
+
 } // namespace
 } // namespace primtune::testing

@@ -26,7 +26,7 @@ template <class Argument> struct unwrapping<Argument, true> {
 };
 template <class Argument> using raw_t = typename unwrapping<Argument>::type;
 
-// Any other argument is copied, since it may be an initial value that cannot be moved.
+// An argument that is no contiguous iterator is copied, since it may be an initial value that cannot be moved.
 template <class Argument> __host__ __device__ raw_t<Argument> raw(const Argument& argument) {
   if constexpr (are_same<raw_t<Argument>, Argument>) {
     return argument;

@@ -20,6 +20,13 @@ static_assert(false, PRIMTUNE_UNSUPPORTED);
 // The reductions changed one version earlier.
 #define PRIMTUNE_CCCL_HAS_REDUCE_SELECTORS (PRIMTUNE_CCCL >= 303)
 
+// The type by which a segmented reduce indexes its offsets and moves its output.
+#if PRIMTUNE_CCCL < 304
+#define PRIMTUNE_SEGMENT_NUMBER unsigned
+#else
+#define PRIMTUNE_SEGMENT_NUMBER int
+#endif
+
 // From 3.3 each of a scan's kernels may start while the one before it runs. The public API of 3.4 never allows it.
 #if PRIMTUNE_CCCL == 303 || PRIMTUNE_CCCL >= 305
 #define PRIMTUNE_CCCL_SCAN_OVERLAPS _CCCL_HAS_PDL()

@@ -98,7 +98,7 @@ inline constexpr int fewest_items<classed<Job, Tables, Otherwise>, decltype(void
     Job::fewest_items;
 
 // A call takes its size classes only if the native kernels compile on its types.
-template <class Job, class Tables> inline constexpr bool takes_classes = Job::meets_requirements;
+template <class Job, class Tables> inline constexpr bool takes_classes = Job::can_hold_items;
 template <class Job> inline constexpr bool takes_classes<Job, rows<>> = false;
 
 template <class Job, class Tables, class Otherwise>

@@ -29,7 +29,9 @@ const NativeKernel* native_kernel_of(const FoundCall& call) {
 // One spelling for what CUB's kernel and the native one are given.
 std::string as_passed(const std::string& type) {
   const TemplateId id = split_template(type);
-  if (id.is("primtune::native::BuiltIn") && !id.arguments.empty()) {
+  const bool is_wrapper = id.is("primtune::native::BuiltIn") || id.is("as_in_cub::Iterator") ||
+                          id.is("as_in_cub::Numbers") || id.is("as_in_cub::OnConstants");
+  if (is_wrapper && !id.arguments.empty()) {
     return as_passed(id.arguments.back());
   }
   if (id.is("primtune::native::FromFirstItem") || id.is("primtune::native::NoValues") || id.is("cub::NullType")) {

@@ -18,13 +18,15 @@ struct job : Folding<Op, Accum, Key> {
       detail::if_t<counts_items<Accum, Op, Values>, encode::tunings<class_of<Key>, length_class_of<Accum>, any>,
                    tunings<class_of<Key>, class_of<Accum>, any, any>>;
 
-  static constexpr bool meets_requirements =
-      requirements::can_move<Key, Accum> && requirements::can_share_keys<Keys, Key> &&
-      requirements::can_share_out<Values> && requirements::can_index<Unique, Totals> &&
-      requirements::can_count_into<Offset, Count>;
+  static constexpr bool can_hold_items = can_move<Key, Accum>;
 
-  template <class Items, class... Arguments> static auto of(Items items, Arguments... arguments) {
-    return native::reduce_by_key_job<Key, Folded>(arguments..., items);
+  template <class Items>
+  static auto of(Items items, detail::raw_t<Keys> keys, detail::raw_t<Unique> unique, detail::raw_t<Values> values,
+                 detail::raw_t<Totals> totals, detail::raw_t<Count> count, Equality equality, Op op) {
+    return native::reduce_by_key_job<Key, Folded>(
+        as_in_cub::iterator<Offset>(keys), as_in_cub::iterator<Offset>(unique), as_in_cub::iterator<Offset>(values),
+        as_in_cub::iterator<Offset>(totals), as_in_cub::numbers<Offset>(count), as_in_cub::equality<Key>(equality),
+        as_in_cub::fold_by_key<Folded>(op), items);
   }
 };
 

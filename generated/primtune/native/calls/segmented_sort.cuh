@@ -6,7 +6,7 @@
 #include "../../tuning_native.cuh"
 #include "../sort/job.cuh"
 #include "../sort/launch.cuh"
-#include "requirements.cuh"
+#include "as_in_cub.cuh"
 
 #include <cub/util_debug.cuh>
 #include <cub/util_type.cuh>
@@ -59,14 +59,15 @@ template <class Key, class Value, class Order, class Offsets> struct lookup {
 template <class Api, bool IsDescending, class Begins, class Ends = Begins> struct job {
   using api = Api;
 
-  static constexpr bool meets_requirements = requirements::can_index<Begins, Ends>;
+  static constexpr bool can_hold_items = true;
 
   template <class Key, class Value>
   static auto of(const cub::DoubleBuffer<Key>& /*keys*/, const cub::DoubleBuffer<Value>& /*values*/, Begins begins,
                  Ends ends) {
     using Moved = detail::if_t<detail::are_same<Value, cub::NullType>, NoValues, Value>;
-    return SegmentedSort<Key, Moved, IsDescending, detail::raw_t<Begins>, detail::raw_t<Ends>>{detail::raw(begins),
-                                                                                               detail::raw(ends)};
+    auto firsts = as_in_cub::iterator<unsigned>(detail::raw(begins));
+    auto lasts = as_in_cub::iterator<unsigned>(detail::raw(ends));
+    return SegmentedSort<Key, Moved, IsDescending, decltype(firsts), decltype(lasts)>{firsts, lasts};
   }
 };
 

@@ -31,13 +31,13 @@ template <class In, class Out, class Count, class Predicate> struct job {
   using exact_rows = detail::rows_if<detail::is_integer<detail::element_t<Count>> && keeps_set_items<Predicate>,
                                      tunings<detail::canonical_t<detail::shared_element_t<In, Out>>, offset64>>;
 
-  static constexpr bool meets_requirements =
-      requirements::can_move<Item> && requirements::can_share_keys<In, Item> && requirements::can_write_selected<Out>;
+  static constexpr bool can_hold_items = can_move<Item>;
 
   template <class NoFlags, class NoEquality>
   static auto of(u64 items, detail::raw_t<In> in, NoFlags /*flags*/, detail::raw_t<Out> out, detail::raw_t<Count> count,
                  Predicate predicate, NoEquality /*equality*/) {
-    return selection::select_job<Item>(in, out, count, native::selecting(predicate), items);
+    return selection::select_job<Item>(as_in_cub::iterator<long, Item>(in), out, count, native::selecting(predicate),
+                                       items);
   }
 };
 

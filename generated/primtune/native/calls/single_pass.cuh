@@ -7,7 +7,7 @@
 #include "../../tuning_native.cuh"
 #include "../jobs.cuh"
 #include "../launch.cuh"
-#include "requirements.cuh"
+#include "as_in_cub.cuh"
 
 #include <cub/util_debug.cuh>
 #if PRIMTUNE_CCCL_HAS_ITERATORS
@@ -16,10 +16,13 @@
 
 namespace primtune::native {
 
+// Items are passed and returned by value.
+template <class... Items> inline constexpr bool can_move = (::cuda::std::is_move_constructible_v<Items> && ...);
+
 // What PRIMTUNE_REPEATABLE asks of a job.
 template <class Op, class Accum, class Key = char> struct Folding {
   static constexpr bool is_exact = repeatable::is_exact<Op, Accum>;
-  static constexpr bool has_a_class = can_hold<Accum> && can_hold<Key> && sizeof(Key) <= 16;
+  static constexpr bool has_a_class = can_hold<Accum> && can_hold<Key> && sizeof(Key) <= 16 && can_move<Accum, Key>;
 };
 
 template <class Base> struct ArrayUnderTransform : ArrayUnder<detail::raw_t<Base>> {

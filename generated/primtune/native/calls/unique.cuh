@@ -16,13 +16,13 @@ template <class In, class Out, class Count, class Equality> struct job {
   using exact_rows = detail::rows_if<detail::counts_equal_runs<Count, Equality, Key>,
                                      tunings<detail::canonical_t<detail::shared_element_t<In, Out>>, offset64>>;
 
-  static constexpr bool meets_requirements =
-      requirements::can_move<Key> && requirements::can_share_keys<In, Key> && requirements::can_write_selected<Out>;
+  static constexpr bool can_hold_items = can_move<Key>;
 
   template <class NoFlags, class NoPredicate>
   static auto of(u64 items, detail::raw_t<In> in, NoFlags /*flags*/, detail::raw_t<Out> out, detail::raw_t<Count> count,
                  NoPredicate /*predicate*/, Equality equality) {
-    return selection::unique_job<Key>(in, out, count, equality, items);
+    return selection::unique_job<Key>(as_in_cub::iterator<long>(in), out, count, as_in_cub::equality<Key>(equality),
+                                      items);
   }
 };
 

@@ -33,18 +33,20 @@ template <class Keys, class Values, class Unique, class Kept, class Count, class
       tunings<detail::canonical_t<detail::shared_element_t<Keys, Unique>>,
               detail::canonical_t<detail::shared_element_t<Values, Kept>>, detail::offset_width_t<Offset>>>;
 
-  static constexpr bool meets_requirements =
-      requirements::can_move<Key, Value> && requirements::can_share_keys<Keys, Key> &&
-      requirements::can_share_out<Values> && requirements::can_index<Unique, Kept> &&
-      requirements::can_count_into<Offset, Count>;
+  static constexpr bool can_hold_items = can_move<Key, Value>;
 
   template <class Items>
   static auto of(Items items, detail::raw_t<Keys> keys, detail::raw_t<Values> values, detail::raw_t<Unique> unique,
                  detail::raw_t<Kept> kept, detail::raw_t<Count> count, Equality equality) {
+    const auto by = [&](const auto& equal) {
+      return selection::unique_by_key_job<Key, Value>(
+          as_in_cub::iterator<Offset>(keys), as_in_cub::iterator<Offset>(values), as_in_cub::iterator<Offset>(unique),
+          as_in_cub::iterator<Offset>(kept), as_in_cub::numbers<Offset>(count), as_in_cub::equality<Key>(equal), items);
+    };
     if constexpr (is_wrapped) {
-      return selection::unique_by_key_job<Key, Value>(keys, values, unique, kept, count, equality.m_f, items);
+      return by(equality.m_f);
     } else {
-      return selection::unique_by_key_job<Key, Value>(keys, values, unique, kept, count, equality, items);
+      return by(equality);
     }
   }
 };

@@ -29,12 +29,8 @@ template <class Job, class FixedOrder> struct by_rows<repeatable::guaranteed<Job
   static_assert(Job::has_a_class,
                 "primtune: PRIMTUNE_REPEATABLE needs a native kernel for this call, and its types are beyond their "
                 "limits. Use an accumulator of up to 32 bytes and keys of up to 16, both trivially copy-constructible "
-                "and destructible, or make the call in a file without the macro.");
-  static_assert(!Job::has_a_class || Job::meets_requirements,
-                "primtune: PRIMTUNE_REPEATABLE needs a native kernel for this call, and one of its iterators or items "
-                "lacks an operation that those use. Give it what docs/native.md lists under Class rows, or "
-                "make the call in a file without the macro.");
-  static_assert(!Job::has_a_class || !Job::meets_requirements || FixedOrder::chosen::serves_all,
+                "and destructible, with no deleted move, or make the call in a file without the macro.");
+  static_assert(!Job::has_a_class || FixedOrder::chosen::serves_all,
                 PRIMTUNE_NO_ROW "on every architecture of the build. These headers have: " PRIMTUNE_MEASURED
                                 ". " PRIMTUNE_NO_ROW_REMEDY);
 

@@ -1,4 +1,5 @@
 // With PRIMTUNE_REPEATABLE, none of the calls in refused() may compile. repeatable_test.cpp counts the reasons.
+#include "../cubs_ways.cuh"
 #include "../launches.hpp"
 
 #include <cub/device/device_reduce.cuh>
@@ -11,20 +12,6 @@ using Equal = cuda::std::equal_to<>;
 
 struct Wide {
   float parts[9]; // NOLINT(modernize-avoid-c-arrays)
-};
-
-// NOLINTNEXTLINE(cppcoreguidelines-special-member-functions)
-struct Unmovable {
-  float x;
-
-  Unmovable() = default;
-  Unmovable(const Unmovable&) = default;
-  Unmovable(Unmovable&&) = delete;
-  Unmovable& operator=(const Unmovable&) = default;
-};
-
-struct Later {
-  template <class T> __host__ __device__ T operator()(const T& /*earlier*/, const T& later) const { return later; }
 };
 
 template <class Stock> struct Mine : Stock {};
@@ -56,10 +43,10 @@ void allowed(size_t& bytes) { with_own_policies<int>(bytes); }
 
 void refused(size_t& bytes) {
   with_own_policies<float>(bytes);
-  cub::DeviceScan::InclusiveScan(nullptr, bytes, of<Wide>(), of<Wide>(), Later{}, 9);
-  cub::DeviceScan::InclusiveScanByKey(nullptr, bytes, of<int>(), of<Unmovable>(), of<Unmovable>(), Later{}, 9);
+  cub::DeviceScan::InclusiveScan(nullptr, bytes, of<Wide>(), of<Wide>(), First{}, 9);
+  cub::DeviceScan::InclusiveScanByKey(nullptr, bytes, of<int>(), of<Unmovable>(), of<Unmovable>(), First{}, 9);
   // Their classes have no row.
-  cub::DeviceScan::InclusiveScan(nullptr, bytes, of<short>(), of<short>(), Later{}, 9);
+  cub::DeviceScan::InclusiveScan(nullptr, bytes, of<short>(), of<short>(), First{}, 9);
   cub::DeviceScan::InclusiveSumByKey(nullptr, bytes, of<int>(), of<double>(), of<double>(), 9);
   thrust::reduce_by_key(thrust::cuda::par, of<int>(), of<int>() + 9, of<double>(), of<int>(), of<double>());
 }

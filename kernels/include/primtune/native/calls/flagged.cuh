@@ -16,14 +16,13 @@ template <class In, class Flags, class Out, class Count, class Predicate> struct
                                      tunings<detail::canonical_t<detail::compared_t<Flags>>,
                                              detail::canonical_t<detail::values_argument_t<In, Out>>, offset64>>;
 
-  static constexpr bool meets_requirements = requirements::can_move<Flag, Item> &&
-                                             requirements::can_share_keys<Flags, Flag> &&
-                                             requirements::can_share_out<In> && requirements::can_write_selected<Out>;
+  static constexpr bool can_hold_items = can_move<Flag, Item>;
 
   template <class NoEquality>
   static auto of(u64 items, detail::raw_t<In> in, detail::raw_t<Flags> flags, detail::raw_t<Out> out,
                  detail::raw_t<Count> count, Predicate predicate, NoEquality /*equality*/) {
-    return selection::flagged_job<Flag, Item>(flags, in, out, count, native::selecting(predicate), items);
+    return selection::flagged_job<Flag, Item>(as_in_cub::iterator<long>(flags), as_in_cub::iterator<long>(in), out,
+                                              count, native::selecting(predicate), items);
   }
 };
 

@@ -13,12 +13,14 @@ template <class Keys, class Offsets, class Lengths, class Count, class Equality,
   using in_its_class = job;
   using class_rows = tunings<class_of<Key>, length_class_of<Length>, any>;
 
-  static constexpr bool meets_requirements = requirements::can_move<Key> && requirements::can_share_keys<Keys, Key> &&
-                                             requirements::can_index<Offsets, Lengths> &&
-                                             requirements::can_count_into<Offset, Offsets, Count>;
+  static constexpr bool can_hold_items = can_move<Key>;
 
-  template <class Items, class... Arguments> static auto of(Items items, Arguments... arguments) {
-    return native::non_trivial_runs_job<Key, Length>(arguments..., items);
+  template <class Items>
+  static auto of(Items items, detail::raw_t<Keys> keys, detail::raw_t<Offsets> offsets, detail::raw_t<Lengths> lengths,
+                 detail::raw_t<Count> count, Equality equality) {
+    return native::non_trivial_runs_job<Key, Length>(
+        as_in_cub::iterator<Offset>(keys), as_in_cub::numbers<Offset>(offsets), as_in_cub::iterator<Offset>(lengths),
+        as_in_cub::numbers<Offset>(count), as_in_cub::equality<Key>(equality), items);
   }
 };
 

@@ -13,14 +13,17 @@ struct job : Folding<Op, Accum> {
   using in_its_class = job<In, Out, Op, Init, Offset, Accum, Form, Accum>;
   using class_rows = tunings<class_of<Accum>, any, any, any>;
 
-  static constexpr bool meets_requirements = requirements::can_move<Accum> && requirements::can_share_out<In, Out>;
+  static constexpr bool can_hold_items = can_move<Accum>;
 
   static auto of(unsigned long long items, detail::raw_t<In> in, detail::raw_t<Out> out, Op op, Init initial) {
+    const auto from = [&](auto start) {
+      return native::scan_job<Folded>(as_in_cub::iterator<Offset>(in), as_in_cub::iterator<Offset>(out), op, start,
+                                      items);
+    };
     if constexpr (detail::are_same<Form, inclusive>) {
-      return native::scan_job<Folded>(in, out, op, FromFirstItem{}, items);
+      return from(FromFirstItem{});
     } else {
-      using Start = FromValue<typename Init::value_type, !detail::are_same<Form, exclusive>, Init>;
-      return native::scan_job<Folded>(in, out, op, Start{initial}, items);
+      return from(FromValue<typename Init::value_type, !detail::are_same<Form, exclusive>, Init>{initial});
     }
   }
 };

@@ -15,16 +15,19 @@ struct job : Folding<Op, Accum, detail::value_t<Keys>> {
   using in_its_class = job<Keys, In, Out, Equality, Op, Init, Offset, Accum, Accum>;
   using class_rows = tunings<class_of<Key>, class_of<Accum>, any, any, any>;
 
-  static constexpr bool meets_requirements = requirements::can_move<Key, Accum> &&
-                                             requirements::can_share_keys<Keys, Key> &&
-                                             requirements::can_share_out<In, Out>;
+  static constexpr bool can_hold_items = can_move<Key, Accum>;
 
   static auto of(unsigned long long items, detail::raw_t<Keys> keys, detail::raw_t<In> in, detail::raw_t<Out> out,
                  Equality equality, Op op, [[maybe_unused]] Init initial) {
+    const auto from = [&](const auto& start) {
+      return native::scan_by_key_job<Key, Folded>(as_in_cub::iterator<Offset>(keys), as_in_cub::iterator<Offset>(in),
+                                                  as_in_cub::iterator<Offset>(out), as_in_cub::equality<Key>(equality),
+                                                  as_in_cub::fold_by_key<Folded>(op), start, items);
+    };
     if constexpr (detail::are_same<Init, cub::NullType>) {
-      return native::scan_by_key_job<Key, Folded>(keys, in, out, equality, op, FromFirstItem{}, items);
+      return from(FromFirstItem{});
     } else {
-      return native::scan_by_key_job<Key, Folded>(keys, in, out, equality, op, initial, items);
+      return from(initial);
     }
   }
 };

@@ -39,7 +39,19 @@ template <class T> OnlyIfEmpty<T> start_of(cub::detail::reduce::empty_problem_in
 
 } // namespace primtune::native::reduction
 
+namespace primtune::native::as_in_cub {
+
+template <class... Types> inline constexpr bool takes_a_long<cub::ArgIndexInputIterator<Types...>> = true;
+template <> inline constexpr bool takes_a_long<reduction::Multiples> = true;
+
+} // namespace primtune::native::as_in_cub
+
 namespace primtune::native::segmented_reduce {
+
+// The kernel starts its totals from empty braces.
+template <class T> void take(T);
+template <class T, class = void> inline constexpr bool can_clear = false;
+template <class T> inline constexpr bool can_clear<T, decltype(segmented_reduce::take<T>({}))> = true;
 
 template <class In, class Out, class Begins, class Ends, class Index, class Op, class Init, class Accum> struct job {
   // Stock gives one segment one block, which is where it loses most.
@@ -50,14 +62,20 @@ template <class In, class Out, class Begins, class Ends, class Index, class Op, 
   using class_rows = detail::rows_if<detail::is_integer<Index> && sizeof(Index) <= 8 && !::cuda::std::is_empty_v<Init>,
                                      tunings<class_of<Accum>, any, any>>;
 
-  static constexpr bool meets_requirements = requirements::can_move<Accum> && requirements::can_clear<Accum> &&
-                                             requirements::can_reduce<In, Out> && requirements::can_index<Begins, Ends>;
+  static constexpr bool can_hold_items = can_move<Accum> && can_clear<Accum>;
 
   static auto of(detail::raw_t<In> in, detail::raw_t<Out> out, detail::raw_t<Begins> begins, detail::raw_t<Ends> ends,
                  Op op, Init init) {
-    using Start = decltype(reduction::start_of(init));
-    return reduction::Reduction<Accum, Index, decltype(in), decltype(out), decltype(begins), decltype(ends), Op, Start>{
-        begins, ends, in, out, op, reduction::start_of(init)};
+    return with(as_in_cub::iterator<Index>(in), as_in_cub::iterator<PRIMTUNE_SEGMENT_NUMBER>(out),
+                as_in_cub::iterator<PRIMTUNE_SEGMENT_NUMBER>(begins),
+                as_in_cub::iterator<PRIMTUNE_SEGMENT_NUMBER>(ends), op, reduction::start_of(init));
+  }
+
+private:
+  template <class From, class To, class Firsts, class Lasts, class Start>
+  static auto with(const From& in, const To& out, const Firsts& begins, const Lasts& ends, const Op& op,
+                   const Start& start) {
+    return reduction::Reduction<Accum, Index, From, To, Firsts, Lasts, Op, Start>{begins, ends, in, out, op, start};
   }
 };
 

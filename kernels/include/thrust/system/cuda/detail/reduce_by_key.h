@@ -25,13 +25,6 @@ struct run_count {
   }
 };
 
-} // namespace primtune::reduce_by_key
-
-template <>
-inline constexpr bool primtune::native::requirements::takes_any_number<primtune::reduce_by_key::run_count> = true;
-
-namespace primtune::reduce_by_key {
-
 // Thrust compares keys and folds values in the types of its inputs.
 template <class Keys, class Unique, class Values, class Totals, class Equality, class Op> struct thrusts_call {
   using Value = detail::value_t<Values>;
