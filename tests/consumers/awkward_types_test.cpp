@@ -65,6 +65,9 @@ TEST_F(AwkwardTypes, TakeNativeKernelsThoughTheyAllowOnlyCubsWaysUnlessTheirItem
   // Both of nvcc's passes must agree.
   EXPECT_THAT(kernel_names(ptx, "8primtune6native"), of_the_others);
   EXPECT_THAT(launchers_in(object), of_the_others);
+  // `inspect` must see through the wrappers, to join each native kernel to its call.
+  EXPECT_THAT(primtune({"inspect", "out", "--results", "results.json"}).err,
+              HasSubstr(", 19 of them with native kernels"));
 }
 
 } // namespace

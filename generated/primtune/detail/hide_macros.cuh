@@ -110,8 +110,6 @@
 #undef Capacity
 #pragma push_macro("Carry")
 #undef Carry
-#pragma push_macro("Cast")
-#undef Cast
 #pragma push_macro("Chooser")
 #undef Chooser
 #pragma push_macro("Chunk")
@@ -1888,6 +1886,8 @@
 #undef is_as_measured
 #pragma push_macro("is_asked")
 #undef is_asked
+#pragma push_macro("is_assignable_v")
+#undef is_assignable_v
 #pragma push_macro("is_binding")
 #undef is_binding
 #pragma push_macro("is_built_in")

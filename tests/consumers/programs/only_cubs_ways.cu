@@ -19,7 +19,9 @@ void iterators(std::size_t& bytes, int* ints, float* keys, long* values) {
   cub::DeviceScan::InclusiveSumByKey(nullptr, bytes, ints, ints, sums, 9);
   cub::DeviceReduce::ReduceByKey(nullptr, bytes, ints, subscripts, ints, ints, ints, First{}, 9);
   cub::DeviceSelect::Flagged(nullptr, bytes, subscripts, ints, ints, ints, 9);
+#ifdef __NVCC__ // Clang also compiles the policies of other architectures, which assign
   cub::DeviceSelect::If(nullptr, bytes, OnlyByACast{{ints}}, ints, ints, 9, Always{});
+#endif
   cub::DeviceSelect::Unique(nullptr, bytes, NotAsATemporary{{ints}}, ints, ints, 9);
   cub::DeviceSelect::UniqueByKey(nullptr, bytes, ints, ints, ints, subscripts, ints, 9);
   cub::DeviceSegmentedReduce::Reduce(nullptr, bytes, ints, sums, 9, ints, ints + 1, First{}, 0);

@@ -24,9 +24,10 @@ struct job : Folding<Op, Accum, Key> {
   static auto of(Items items, detail::raw_t<Keys> keys, detail::raw_t<Unique> unique, detail::raw_t<Values> values,
                  detail::raw_t<Totals> totals, detail::raw_t<Count> count, Equality equality, Op op) {
     return native::reduce_by_key_job<Key, Folded>(
-        as_in_cub::iterator<Offset>(keys), as_in_cub::iterator<Offset>(unique), as_in_cub::iterator<Offset>(values),
-        as_in_cub::iterator<Offset>(totals), as_in_cub::numbers<Offset>(count), as_in_cub::equality<Key>(equality),
-        as_in_cub::fold_by_key<Folded>(op), items);
+        as_in_cub::iterator<Offset, Key>(keys), as_in_cub::iterator<Offset>(unique),
+        as_in_cub::iterator<Offset, Folded>(values), as_in_cub::iterator<Offset>(totals),
+        as_in_cub::numbers<Offset>(count), as_in_cub::equality<Key>(equality), as_in_cub::fold_by_key<Folded>(op),
+        items);
   }
 };
 

@@ -18,8 +18,8 @@ struct job : Folding<Op, Accum> {
 
   static auto of(unsigned long long items, detail::raw_t<In> in, detail::raw_t<Out> out, Op op, Init initial) {
     const auto from = [&](auto start) {
-      return native::scan_job<Folded>(as_in_cub::iterator<Offset>(in), as_in_cub::iterator<Offset>(out), op, start,
-                                      items);
+      return native::scan_job<Folded>(as_in_cub::iterator<Offset, Folded>(in), as_in_cub::iterator<Offset>(out), op,
+                                      start, items);
     };
     if constexpr (detail::are_same<Form, inclusive>) {
       return from(FromFirstItem{});

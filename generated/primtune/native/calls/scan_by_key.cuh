@@ -21,7 +21,8 @@ struct job : Folding<Op, Accum, detail::value_t<Keys>> {
   static auto of(unsigned long long items, detail::raw_t<Keys> keys, detail::raw_t<In> in, detail::raw_t<Out> out,
                  Equality equality, Op op, [[maybe_unused]] Init initial) {
     const auto from = [&](const auto& start) {
-      return native::scan_by_key_job<Key, Folded>(as_in_cub::iterator<Offset>(keys), as_in_cub::iterator<Offset>(in),
+      return native::scan_by_key_job<Key, Folded>(as_in_cub::iterator<Offset, Key>(keys),
+                                                  as_in_cub::iterator<Offset, Folded>(in),
                                                   as_in_cub::iterator<Offset>(out), as_in_cub::equality<Key>(equality),
                                                   as_in_cub::fold_by_key<Folded>(op), start, items);
     };

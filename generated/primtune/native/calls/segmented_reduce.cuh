@@ -67,9 +67,9 @@ template <class In, class Out, class Begins, class Ends, class Index, class Op, 
 
   static auto of(detail::raw_t<In> in, detail::raw_t<Out> out, detail::raw_t<Begins> begins, detail::raw_t<Ends> ends,
                  Op op, Init init) {
-    return with(as_in_cub::iterator<Index>(in), as_in_cub::iterator<PRIMTUNE_SEGMENT_NUMBER>(out),
-                as_in_cub::iterator<PRIMTUNE_SEGMENT_NUMBER>(begins),
-                as_in_cub::iterator<PRIMTUNE_SEGMENT_NUMBER>(ends), op, reduction::start_of(init));
+    using Number = detail::if_t<reduction::are_multiples<Begins>, int, PRIMTUNE_SEGMENT_NUMBER>;
+    return with(as_in_cub::iterator<Index>(in), as_in_cub::iterator<Number>(out), as_in_cub::iterator<Number>(begins),
+                as_in_cub::iterator<Number>(ends), op, reduction::start_of(init));
   }
 
 private:

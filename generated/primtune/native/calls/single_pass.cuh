@@ -10,9 +10,6 @@
 #include "as_in_cub.cuh"
 
 #include <cub/util_debug.cuh>
-#if PRIMTUNE_CCCL_HAS_ITERATORS
-#include <cuda/__iterator/transform_iterator.h>
-#endif
 
 namespace primtune::native {
 

@@ -19,7 +19,7 @@ static_assert(false, PRIMTUNE_UNSUPPORTED);
 // The reductions changed one version earlier.
 #define PRIMTUNE_CCCL_HAS_REDUCE_SELECTORS (PRIMTUNE_CCCL >= 303)
 
-// The type by which a segmented reduce indexes its offsets and moves its output.
+// The type by which a segmented reduce with offsets indexes those and moves its output.
 #if PRIMTUNE_CCCL < 304
 #define PRIMTUNE_SEGMENT_NUMBER unsigned
 #else

@@ -1,12 +1,16 @@
 // A program's iterators and functors may allow only what CUB's kernels do with them. The native kernels move and index
-// by a long, count in unsigned numbers and pass operands that may be changed, so these wrappers turn that into CUB's
-// ways.
+// by a long, count in unsigned numbers and may change operands, so these wrappers turn that into CUB's ways.
 //
-// They go by a type's name, and never ask what it allows. The host's compiler cannot answer that for a device lambda.
+// What is wrapped depends only on a type's name. The host's compiler cannot tell what a type allows, if a device lambda
+// is behind it.
 #pragma once
 
 #include "../../detail/arguments.cuh"
 #include "../items.cuh"
+
+#if PRIMTUNE_CCCL_HAS_ITERATORS
+#include <cuda/__iterator/transform_iterator.h>
+#endif
 
 THRUST_NAMESPACE_BEGIN
 template <class> class zip_iterator;
@@ -24,7 +28,7 @@ namespace primtune::native::as_in_cub {
 // between its two widths of count. `placed` is the tuner's own.
 template <class Iterator>
 inline constexpr bool takes_a_long =
-    ArrayUnder<Iterator>::exists || !detail::are_same<detail::kind_t<Iterator>, detail::unmeasured>;
+    is_pointer<Iterator> || !detail::are_same<detail::kind_t<Iterator>, detail::unmeasured>;
 template <class... Types> inline constexpr bool takes_a_long<THRUST_NS_QUALIFIER::transform_iterator<Types...>> = true;
 template <class... Types> inline constexpr bool takes_a_long<THRUST_NS_QUALIFIER::zip_iterator<Types...>> = true;
 template <class... Types>
@@ -32,41 +36,49 @@ inline constexpr bool takes_a_long<THRUST_NS_QUALIFIER::permutation_iterator<Typ
 template <class... Types>
 inline constexpr bool takes_a_long<THRUST_NS_QUALIFIER::transform_output_iterator<Types...>> = true;
 template <class... Types> inline constexpr bool takes_a_long<placed<Types...>> = true;
+#if PRIMTUNE_CCCL_HAS_ITERATORS
+template <class... Types> inline constexpr bool takes_a_long<::cuda::transform_iterator<Types...>> = true;
+#endif
 
 // It holds the moved iterator, since an element may refer to that. A further move starts from the first one again.
-template <class Origin, class Position, class Cast> struct Moved {
+template <class Origin, class Position, class Item> struct Moved {
   Origin& origin;
   long distance;
   Position position;
 
   PRIMTUNE_DEVICE auto operator+(long further) const { return origin + (distance + further); }
   PRIMTUNE_DEVICE decltype(auto) operator[](long i) {
-    if constexpr (detail::are_same<Cast, void>) {
-      return position[static_cast<int>(i)];
+    const auto index = static_cast<int>(i);
+    if constexpr (detail::are_same<Item, void>) {
+      return position[index];
+    } else if constexpr (::cuda::std::is_assignable_v<Item&, decltype(position[index])>) {
+      Item item;
+      item = position[index];
+      return item;
     } else {
-      return static_cast<Cast>(position[static_cast<int>(i)]);
+      return static_cast<Item>(position[index]);
     }
   }
   PRIMTUNE_DEVICE decltype(auto) operator*() { return *position; }
 };
 
 // CUB moves an iterator by its `Offset`, and then indexes by an int. One that it does not move it indexes by `Offset`.
-// A selection by a predicate also casts its items, and gives their type as `Cast`.
-template <class Offset, class Cast, class Wrapped> struct Iterator {
+// It assigns an input's elements to an `Item`, or with some policies constructs that from them.
+template <class Offset, class Item, class Wrapped> struct Iterator {
   Wrapped wrapped;
 
   PRIMTUNE_DEVICE auto operator+(long distance) {
     using Position = ::cuda::std::decay_t<decltype(wrapped + Offset{})>;
-    return Moved<Iterator, Position, Cast>{*this, distance, wrapped + static_cast<Offset>(distance)};
+    return Moved<Iterator, Position, Item>{*this, distance, wrapped + static_cast<Offset>(distance)};
   }
   PRIMTUNE_DEVICE decltype(auto) operator[](long i) { return wrapped[static_cast<Offset>(i)]; }
 };
 
-template <class Offset, class Cast = void, class Given> auto iterator(const Given& given) {
+template <class Offset, class Item = void, class Given> auto iterator(const Given& given) {
   if constexpr (takes_a_long<Given>) {
     return given;
   } else {
-    return Iterator<Offset, Cast, Given>{given};
+    return Iterator<Offset, Item, Given>{given};
   }
 }
 

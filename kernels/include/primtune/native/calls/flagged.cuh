@@ -21,8 +21,9 @@ template <class In, class Flags, class Out, class Count, class Predicate> struct
   template <class NoEquality>
   static auto of(u64 items, detail::raw_t<In> in, detail::raw_t<Flags> flags, detail::raw_t<Out> out,
                  detail::raw_t<Count> count, Predicate predicate, NoEquality /*equality*/) {
-    return selection::flagged_job<Flag, Item>(as_in_cub::iterator<long>(flags), as_in_cub::iterator<long>(in), out,
-                                              count, native::selecting(predicate), items);
+    return selection::flagged_job<Flag, Item>(as_in_cub::iterator<long, Flag>(flags),
+                                              as_in_cub::iterator<long, Item>(in), out, count,
+                                              native::selecting(predicate), items);
   }
 };
 

@@ -20,8 +20,8 @@ template <class In, class Out, class Count, class Equality> struct job {
   template <class NoFlags, class NoPredicate>
   static auto of(u64 items, detail::raw_t<In> in, NoFlags /*flags*/, detail::raw_t<Out> out, detail::raw_t<Count> count,
                  NoPredicate /*predicate*/, Equality equality) {
-    return selection::unique_job<Key>(as_in_cub::iterator<long>(in), out, count, as_in_cub::equality<Key>(equality),
-                                      items);
+    return selection::unique_job<Key>(as_in_cub::iterator<long, Key>(in), out, count,
+                                      as_in_cub::equality<Key>(equality), items);
   }
 };
 

@@ -39,8 +39,9 @@ template <class Keys, class Values, class Unique, class Kept, class Count, class
                  detail::raw_t<Kept> kept, detail::raw_t<Count> count, Equality equality) {
     const auto by = [&](const auto& equal) {
       return selection::unique_by_key_job<Key, Value>(
-          as_in_cub::iterator<Offset>(keys), as_in_cub::iterator<Offset>(values), as_in_cub::iterator<Offset>(unique),
-          as_in_cub::iterator<Offset>(kept), as_in_cub::numbers<Offset>(count), as_in_cub::equality<Key>(equal), items);
+          as_in_cub::iterator<Offset, Key>(keys), as_in_cub::iterator<Offset, Value>(values),
+          as_in_cub::iterator<Offset>(unique), as_in_cub::iterator<Offset>(kept), as_in_cub::numbers<Offset>(count),
+          as_in_cub::equality<Key>(equal), items);
     };
     if constexpr (is_wrapped) {
       return by(equality.m_f);
