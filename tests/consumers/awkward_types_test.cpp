@@ -55,8 +55,8 @@ TEST_F(AwkwardTypes, TakeNativeKernelsThoughTheyAllowOnlyCubsWaysUnlessTheirItem
   const Strings flags{"-arch=compute_90", "-c", "--keep", "--extended-lambda", "-Igenerated", "-DPRIMTUNE_NATIVE"};
   const std::string object = compiled("only_cubs_ways.cu", flags + quickly());
   const std::string ptx = read_file(path("only_cubs_ways.ptx"));
-  // Each of the other 17 single-pass calls has a kernel for each of its row's two classes.
-  EXPECT_THAT(kernel_names(ptx, "9run_tiles"), ::testing::SizeIs(2 * 17));
+  // Each of the other 18 single-pass calls has a kernel for each of its row's two classes.
+  EXPECT_THAT(kernel_names(ptx, "9run_tiles"), ::testing::SizeIs(2 * 18));
   EXPECT_THAT(kernel_names(ptx, "15reduce_segments"), ::testing::Contains(HasSubstr("7TwoSums")));
   EXPECT_THAT(kernel_names(ptx, "19sort_short_segments"), ::testing::Contains(HasSubstr("13TwoSubscripts")));
   const auto of_the_others = ::testing::AllOf(
@@ -67,7 +67,7 @@ TEST_F(AwkwardTypes, TakeNativeKernelsThoughTheyAllowOnlyCubsWaysUnlessTheirItem
   EXPECT_THAT(launchers_in(object), of_the_others);
   // `inspect` must see through the wrappers, to join each native kernel to its call.
   EXPECT_THAT(primtune({"inspect", "out", "--results", "results.json"}).err,
-              HasSubstr(", 19 of them with native kernels"));
+              HasSubstr(", 20 of them with native kernels"));
 }
 
 } // namespace

@@ -87,6 +87,13 @@ struct Explicit {
   __host__ __device__ explicit Explicit(int given = 0) : x(given) {}
 };
 
+struct ComparedIfNotConst {
+  int x;
+
+  // NOLINTNEXTLINE(readability-make-member-function-const)
+  __host__ __device__ bool operator==(const ComparedIfNotConst& other) { return x == other.x; }
+};
+
 struct First {
   template <class T> __host__ __device__ T operator()(const T& first, const T& /*second*/) const { return first; }
 };

@@ -29,12 +29,13 @@ void iterators(std::size_t& bytes, int* ints, float* keys, long* values) {
   cub::DeviceScan::InclusiveSum(nullptr, bytes, Forwarding<TwoSums>{{ints}}, Forwarding<TwoSubscripts>{{ints}}, 9);
 }
 
-void functors(std::size_t& bytes, int* ints) {
+void functors(std::size_t& bytes, int* ints, ComparedIfNotConst* keys) {
   const OfConstantInts<cuda::std::plus<>> sum;
   const OfConstantInts<cuda::std::equal_to<>> equal;
   cub::DeviceScan::InclusiveScanByKey(nullptr, bytes, ints, ints, ints, sum, 9, equal);
   cub::DeviceReduce::ReduceByKey(nullptr, bytes, ints, ints, ints, ints, ints, sum, 9);
   cub::DeviceSelect::UniqueByKey(nullptr, bytes, ints, ints, ints, ints, ints, 9, equal);
+  cub::DeviceRunLengthEncode::NonTrivialRuns(nullptr, bytes, keys, ints, ints, ints, 9);
 }
 
 // Only these keep CUB's kernels.

@@ -18,10 +18,10 @@ template <class Keys, class Offsets, class Lengths, class Count, class Equality,
   template <class Items>
   static auto of(Items items, detail::raw_t<Keys> keys, detail::raw_t<Offsets> offsets, detail::raw_t<Lengths> lengths,
                  detail::raw_t<Count> count, Equality equality) {
+    // In this call CUB too compares copies that may be changed.
     return native::non_trivial_runs_job<Key, Length>(
         as_in_cub::iterator<Offset, Key>(keys), as_in_cub::numbers<Offset>(offsets),
-        as_in_cub::iterator<Offset>(lengths), as_in_cub::numbers<Offset>(count), as_in_cub::equality<Key>(equality),
-        items);
+        as_in_cub::iterator<Offset>(lengths), as_in_cub::numbers<Offset>(count), equality, items);
   }
 };
 
