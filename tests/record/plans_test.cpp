@@ -126,6 +126,15 @@ TEST(RecordPlans, ReadACountInAWrappedNamespace) {
   EXPECT_THAT(name_cuda_calls({kernel}).at(0).workload, ::testing::StartsWith("scan."));
 }
 
+TEST(RecordPlans, ReadPastThePointerThatThrustPassesFirstForVeryWideItems) {
+  const std::string kernel = kernel_with({"_vshmem", "llEEEv"}, "wide_items_3.0.txt");
+  const injected::WatchPlan plan = plan_cuda_launch(kernel, {8, 8, 8, 8, 8, 8, 24, 1, 1, 8, 8});
+  ASSERT_EQ(plan.counts.size(), 1);
+  EXPECT_EQ(std::pair(plan.counts[0].parameter, plan.counts[0].bytes), std::pair(9UL, 8UL));
+  EXPECT_EQ(std::pair(plan.keys.parameter, plan.element_bytes), std::pair(1UL, 4UL));
+  EXPECT_EQ(name_cuda_calls({kernel}).at(0).api, "thrust::reduce_by_key");
+}
+
 TEST(RecordPlans, SampleOnlyPlainArrays) {
   const std::vector<std::size_t> job{56, 8, 8};
   EXPECT_EQ(plan_cuda_launch(kernel_with({"RunLengthsIs"}, "predicted_native_3.0.txt"), job).element_bytes, 2);

@@ -65,6 +65,11 @@ TEST_P(Captured, SaysWhyTheOtherCallsAreOutOfReach) {
 INSTANTIATE_TEST_SUITE_P(Inspect, Captured, ::testing::Values("2.8", "3.0", "3.1", "3.2", "3.3", "3.4", "3.5"),
                          [](const auto& version) { return std::to_string(parse_series(version.param)); });
 
+TEST(Inspect, ListsThrustsKernelForVeryWideItems) {
+  const json entry = skipped_for(inspected(captured("wide_items_3.0")), "Thrust has a kernel");
+  EXPECT_THAT(entry.dump(), ::testing::AllOf(::testing::HasSubstr("reduce_by_key"), ::testing::HasSubstr("Wide")));
+}
+
 TEST(Inspect, SeesThroughWrappedNamespacesAndRows) {
   for (const std::string name : {"prefixed_rows_3.0", "rows_3.5", "wrapped_3.4"}) {
     const json listing = inspected(captured(name));

@@ -111,8 +111,9 @@ std::optional<KernelScope> kernel_scope(std::string_view name) {
     return std::nullopt;
   }
   KernelScope kernel{.name = std::string(scope.back()), .stamp = find_stamp(scope)};
-  if (kernel.name == "_kernel_agent" && std::ranges::count(scope, "thrust") != 0) {
+  if (kernel.name.starts_with("_kernel_agent") && std::ranges::count(scope, "thrust") != 0) {
     kernel.is_thrusts = true;
+    kernel.can_spill = kernel.name.ends_with("_vshmem");
     return kernel;
   }
   for (std::size_t i = scope.size() - 1; i-- > 0;) {

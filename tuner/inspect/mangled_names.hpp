@@ -53,6 +53,7 @@ struct KernelScope {
   std::string name;   // "DeviceScanKernel"
   std::string family; // the namespace within cub::detail, which CCCL 2.8 does not have
   bool is_thrusts = false;
+  bool can_spill = false; // Thrust's for very wide items, whose first argument is memory in place of shared memory
   bool is_native = false; // primtune's own
   std::optional<BuildStamp> stamp;
 };

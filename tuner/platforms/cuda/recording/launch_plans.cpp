@@ -139,6 +139,20 @@ WatchPlan plan_native(const LaunchedKernel& kernel, const Sizes& sizes) {
   return plan;
 }
 
+// In a kernel that can spill, the agent's arguments come one place later.
+std::optional<KernelRule> rule_of(const LaunchedKernel& kernel, const Sizes& sizes) {
+  const bool has_one_more = kernel.scope.can_spill && !sizes.empty();
+  const KernelRule* found = rule_for(kernel.name, sizes.size() - (has_one_more ? 1 : 0));
+  if (found == nullptr) {
+    return std::nullopt;
+  }
+  KernelRule rule = *found;
+  for (int* place : {&rule.count, &rule.keys}) {
+    *place += has_one_more && *place >= 0 ? 1 : 0;
+  }
+  return rule;
+}
+
 } // namespace
 
 WatchPlan plan_cuda_launch(const std::string& symbol, const Sizes& parameter_bytes) {
@@ -146,8 +160,8 @@ WatchPlan plan_cuda_launch(const std::string& symbol, const Sizes& parameter_byt
   if (!kernel) {
     return {};
   }
-  const KernelRule* rule = rule_for(kernel->name, parameter_bytes.size());
-  if (rule == nullptr) {
+  const std::optional<KernelRule> rule = rule_of(*kernel, parameter_bytes);
+  if (!rule) {
     return kernel->scope.is_native ? plan_native(*kernel, parameter_bytes) : WatchPlan{.is_watched = true};
   }
   WatchPlan plan = plan_by_rule(*kernel, *rule, parameter_bytes);
