@@ -183,7 +183,13 @@ TEST_F(Report, OfAllThatShipsIsUnderTenMegabytesUnlessAskedForInFull) {
   EXPECT_EQ(occurrences(summarised, "class=\"overview\""), occurrences(full, "class=\"overview\""));
   // Their plots do not all fit, but each is on the page of its own version.
   std::size_t articles = 0;
-  for (const char* version : {"2.8", "3.0", "3.2", "3.5"}) {
+  std::set<std::string> versions;
+  const auto shown = nlohmann::json::parse(primtune(Strings{"show", "--json"} + shipped).out);
+  for (const nlohmann::json& decision : shown.at("decisions")) {
+    const std::string version = decision.at("cccl");
+    versions.insert(version.substr(0, version.rfind('.')));
+  }
+  for (const std::string& version : versions) {
     articles += occurrences(page_of(shipped + Strings{"--cccl-version", version}), "<article");
   }
   EXPECT_EQ(articles, occurrences(full, "<article"));

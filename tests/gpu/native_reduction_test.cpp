@@ -26,12 +26,7 @@ TEST_F(NativeReductionOnAGpu, ItAgreesWithPlainLoopsOnSeveralStreamsInGraphsAndP
       {{"-arch=sm_80"}, {"cases"}},
       {native, {"cases", "streams", "graphs", "huge"}},
       {native + on_the_newest_cccl(), {"streams", "graphs", "huge", "sizes"}}};
-  for (const auto& [flags, parts] : parts_by_flags) {
-    ASSERT_TRUE(exits(run(reduction_proof_build(flags)), 0));
-    for (const std::string& part : parts) {
-      EXPECT_TRUE(exits(run({"timeout", "100", "./proof", part}), 0)) << part << " with " << join(flags, " ");
-    }
-  }
+  expect_parts_to_hold("segmented_reduce.cu", parts_by_flags);
 }
 
 TEST_F(NativeReductionOnAGpu, ItIsCleanUnderComputeSanitizer) {
@@ -39,11 +34,7 @@ TEST_F(NativeReductionOnAGpu, ItIsCleanUnderComputeSanitizer) {
     GTEST_SKIP() << "compute-sanitizer is not on the PATH";
   }
   ASSERT_TRUE(exits(run(reduction_proof_build(own_arch())), 0));
-  for (const char* tool : {"memcheck", "racecheck", "initcheck"}) {
-    const Ran ran = run({"compute-sanitizer", "--tool", tool, "--error-exitcode", "1", "./proof", "cases", "20"});
-    EXPECT_TRUE(exits(ran, 0)) << tool;
-    EXPECT_THAT(ran.out, Not(HasSubstr("Warning")));
-  }
+  expect_clean_under_sanitizer({"./proof", "cases", "20"});
 }
 
 // It needs no GPU.
@@ -56,15 +47,7 @@ TEST_F(NativeReductionBuild, ItCompilesForSm80AndTheNewestArchitectureAndInARelo
   generate(on_every_cccl(reduction_classes()));
   const Strings native = Strings{"-arch=sm_90"} + with_native_rows() + on_the_newest_cccl();
   EXPECT_TRUE(exits(run(reduction_proof_build(native)), 0));
-  const Strings fat{"-gencode=arch=compute_75,code=sm_75",
-                    "-gencode=arch=compute_90,code=sm_90",
-                    "-rdc=true",
-                    "-DPRIMTUNE_NATIVE",
-                    "-Igenerated",
-                    "-DTHRUST_CUB_WRAPPED_NAMESPACE=theirs",
-                    "-c",
-                    "--keep"};
-  ASSERT_TRUE(exits(nvcc("native_reductions.cu", fat + on_the_newest_cccl()), 0));
+  ASSERT_TRUE(exits(nvcc("native_reductions.cu", as_a_relocatable_fat_binary() + on_the_newest_cccl()), 0));
   EXPECT_THAT(read_file(path("native_reductions.compute_90.ptx")), HasSubstr("reduce_segments"));
   EXPECT_THAT(read_file(path("native_reductions.compute_75.ptx")), HasSubstr("board_memory"));
 }

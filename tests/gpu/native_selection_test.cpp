@@ -24,12 +24,7 @@ TEST_F(NativeSelectionOnAGpu, ItAgreesWithPlainLoopsInPlaceAndPast32Bits) {
                                                   {{"-arch=sm_80"}, {"cases"}},
                                                   {native, {"cases", "uniques", "selections", "huge"}},
                                                   {native + on_the_newest_cccl(), {"uniques", "selections", "huge"}}};
-  for (const auto& [flags, parts] : parts_by_flags) {
-    ASSERT_TRUE(exits(run(selection_proof_build(flags)), 0));
-    for (const std::string& part : parts) {
-      EXPECT_TRUE(exits(run({"timeout", "100", "./proof", part}), 0)) << part << " with " << join(flags, " ");
-    }
-  }
+  expect_parts_to_hold("selection.cu", parts_by_flags);
 }
 
 TEST_F(NativeSelectionOnAGpu, ItIsCleanUnderComputeSanitizer) {
@@ -37,11 +32,7 @@ TEST_F(NativeSelectionOnAGpu, ItIsCleanUnderComputeSanitizer) {
     GTEST_SKIP() << "compute-sanitizer is not on the PATH";
   }
   ASSERT_TRUE(exits(run(selection_proof_build(own_arch())), 0));
-  for (const char* tool : {"memcheck", "racecheck", "initcheck"}) {
-    const Ran ran = run({"compute-sanitizer", "--tool", tool, "--error-exitcode", "1", "./proof", "cases", "20"});
-    EXPECT_TRUE(exits(ran, 0)) << tool;
-    EXPECT_THAT(ran.out, Not(HasSubstr("Warning")));
-  }
+  expect_clean_under_sanitizer({"./proof", "cases", "20"});
 }
 
 // It needs no GPU.
@@ -51,15 +42,7 @@ TEST_F(NativeSelectionBuild, ItCompilesForSm80AndBehindThrustAndInARelocatableFa
   EXPECT_TRUE(exits(run(selection_proof_build({"-arch=sm_80"})), 0));
   generate(on_every_cccl(selection_classes()));
   EXPECT_TRUE(exits(run(selection_proof_build(Strings{"-arch=sm_90"} + with_native_rows() + on_the_newest_cccl())), 0));
-  const Strings fat{"-gencode=arch=compute_75,code=sm_75",
-                    "-gencode=arch=compute_90,code=sm_90",
-                    "-rdc=true",
-                    "-DPRIMTUNE_NATIVE",
-                    "-Igenerated",
-                    "-DTHRUST_CUB_WRAPPED_NAMESPACE=theirs",
-                    "-c",
-                    "--keep"};
-  ASSERT_TRUE(exits(nvcc("native_selections.cu", fat), 0));
+  ASSERT_TRUE(exits(nvcc("native_selections.cu", as_a_relocatable_fat_binary()), 0));
   EXPECT_THAT(read_file(path("native_selections.compute_90.ptx")), HasSubstr("Compaction"));
 }
 

@@ -33,11 +33,7 @@ TEST_F(NativeSortOnAGpu, ItIsCleanUnderComputeSanitizer) {
     GTEST_SKIP() << "compute-sanitizer is not on the PATH";
   }
   ASSERT_TRUE(exits(run(sort_proof_build(own_arch())), 0));
-  for (const char* tool : {"memcheck", "racecheck", "initcheck"}) {
-    const Ran ran = run({"compute-sanitizer", "--tool", tool, "--error-exitcode", "1", "./proof", "4"});
-    EXPECT_TRUE(exits(ran, 0)) << tool;
-    EXPECT_THAT(ran.out, Not(HasSubstr("Warning")));
-  }
+  expect_clean_under_sanitizer({"./proof", "4"});
 }
 
 // It needs no GPU.

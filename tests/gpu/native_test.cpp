@@ -73,11 +73,7 @@ TEST_F(NativeOnAGpu, TheyAreCleanUnderComputeSanitizer) {
     GTEST_SKIP() << "compute-sanitizer is not on the PATH";
   }
   build({{"alone", own_arch()}});
-  for (const char* tool : {"memcheck", "racecheck", "initcheck"}) {
-    const Ran ran = run({"compute-sanitizer", "--tool", tool, "--error-exitcode", "1", "./alone", "cases", "30"});
-    EXPECT_TRUE(exits(ran, 0)) << tool;
-    EXPECT_THAT(ran.out, Not(HasSubstr("Warning")));
-  }
+  expect_clean_under_sanitizer({"./alone", "cases", "30"});
 }
 
 TEST_F(NativeOnAGpu, ThrustFuturesAndOtherIteratorsGiveTheRightResults) {

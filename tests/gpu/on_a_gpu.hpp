@@ -46,6 +46,17 @@ protected:
   std::unique_ptr<Builder> builder_;
 };
 
+// The cases must see one copy of the kernels, which is the headers' where there are any.
+inline Strings native_proof_build(const std::string& source, const Strings& flags) {
+  return Strings{find_toolkit({}).nvcc,
+                 "-std=c++20",
+                 "--Werror=all-warnings",
+                 source_path("tests/gpu/programs/native") / source,
+                 "-o",
+                 "proof"} +
+         flags + Strings{"-I", source_path("kernels/include/primtune"), "-I", source_path("tests")};
+}
+
 class NativeGpu : public Gpu {
 protected:
   void SetUp() override {
@@ -56,6 +67,24 @@ protected:
   }
 
   [[nodiscard]] Strings own_arch() const { return {"-arch=" + info_.arch.name()}; }
+
+  void expect_clean_under_sanitizer(const Strings& command) {
+    for (const char* tool : {"memcheck", "racecheck", "initcheck"}) {
+      const Ran ran = run(Strings{"compute-sanitizer", "--tool", tool, "--error-exitcode", "1"} + command);
+      EXPECT_TRUE(exits(ran, 0)) << tool;
+      EXPECT_THAT(ran.out, Not(HasSubstr("Warning")));
+    }
+  }
+
+  // Builds a program with each set of flags, and runs the parts of it that go with them.
+  void expect_parts_to_hold(const std::string& source, const std::map<Strings, Strings>& parts_by_flags) {
+    for (const auto& [flags, parts] : parts_by_flags) {
+      ASSERT_TRUE(exits(run(native_proof_build(source, flags)), 0));
+      for (const std::string& part : parts) {
+        EXPECT_TRUE(exits(run({"timeout", "100", "./proof", part}), 0)) << part << " with " << join(flags, " ");
+      }
+    }
+  }
 };
 
 class GpuOfTheShippedRows : public Gpu {
@@ -68,18 +97,19 @@ protected:
   }
 };
 
-// The cases must see one copy of the kernels, which is the headers' where there are any.
-inline Strings native_proof_build(const std::string& source, const Strings& flags) {
-  return Strings{find_toolkit({}).nvcc,
-                 "-std=c++20",
-                 "--Werror=all-warnings",
-                 source_path("tests/gpu/programs/native") / source,
-                 "-o",
-                 "proof"} +
-         flags + Strings{"-I", source_path("kernels/include/primtune"), "-I", source_path("tests")};
-}
-
 inline Strings with_native_rows() { return {"-DPRIMTUNE_NATIVE", "-Igenerated", "-Igenerated/primtune"}; }
+
+// It leaves each architecture's PTX in the test's directory.
+inline Strings as_a_relocatable_fat_binary() {
+  return {"-gencode=arch=compute_75,code=sm_75",
+          "-gencode=arch=compute_90,code=sm_90",
+          "-rdc=true",
+          "-DPRIMTUNE_NATIVE",
+          "-Igenerated",
+          "-DTHRUST_CUB_WRAPPED_NAMESPACE=theirs",
+          "-c",
+          "--keep"};
+}
 
 inline Strings on_the_newest_cccl() { return {"-I" + build_path("cccl/" + cccl_versions().back()).string()}; }
 

@@ -1,9 +1,6 @@
 // The tuner's launch of the native segmented reduction, with its real kernel on emulated threads.
-#include "host_gpu/device_code.hpp"
-#include "measure/bench.hpp"
-#include "model/workload_names.hpp"
+#include "host_gpu/native_candidate.hpp"
 #include "native/segmented_reduce/emulated_module.hpp"
-#include "support/jit_program.hpp"
 
 #include <gmock/gmock.h>
 
@@ -11,25 +8,8 @@ namespace primtune::testing {
 namespace {
 
 Measurement check_reduction(const HostKernels& variant) {
-  const Call call = Call::first_of(parse_workload("native_segreduce.f32.sum"));
-  Program program = jit_program(
-      {call.workload.searched().front(), {emulated_reduction_policy.begin(), emulated_reduction_policy.end()}});
-  program.path = "variant";
-  auto device = std::make_unique<HostDevice>(
-      std::map<std::string, HostKernels>{{"harness", host_harness()},
-                                         {"fixture", host_fixture<segmented_reduce_model<f32, sum>>()},
-                                         {"variant", variant}});
-  return make_device_bench(std::move(device))
-      ->measure({call.workload.name(),
-                 call.workload.operation,
-                 call.layout(),
-                 call.form.index,
-                 "harness",
-                 "fixture",
-                 program,
-                 program,
-                 5000,
-                 {}});
+  return measure_native<segmented_reduce_model<f32, sum>>("native_segreduce.f32.sum", emulated_reduction_policy,
+                                                          variant);
 }
 
 TEST(NativeReductionOnTheHost, PassesTheCheckWhichMissesNoBatch) {

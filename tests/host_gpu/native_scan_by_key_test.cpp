@@ -1,9 +1,6 @@
 // The tuner's launches of the native scan by key, with its real kernels on emulated threads.
-#include "host_gpu/device_code.hpp"
-#include "measure/bench.hpp"
-#include "model/workload_names.hpp"
+#include "host_gpu/native_candidate.hpp"
 #include "native/scan_by_key/emulated_module.hpp"
-#include "support/jit_program.hpp"
 
 #include <gmock/gmock.h>
 
@@ -11,25 +8,7 @@ namespace primtune::testing {
 namespace {
 
 Measurement check_scan_by_key(const std::string& workload, const HostKernels& variant) {
-  const Call call = Call::first_of(parse_workload(workload));
-  Program program = jit_program(
-      {call.workload.searched().front(), {emulated_keyed_scan_policy.begin(), emulated_keyed_scan_policy.end()}});
-  program.path = "variant";
-  auto device = std::make_unique<HostDevice>(
-      std::map<std::string, HostKernels>{{"harness", host_harness()},
-                                         {"fixture", host_fixture<scan_by_key_model<i64, u32, sum>>()},
-                                         {"variant", variant}});
-  return make_device_bench(std::move(device))
-      ->measure({workload,
-                 call.workload.operation,
-                 call.layout(),
-                 call.form.index,
-                 "harness",
-                 "fixture",
-                 program,
-                 program,
-                 5000,
-                 {}});
+  return measure_native<scan_by_key_model<i64, u32, sum>>(workload, emulated_keyed_scan_policy, variant);
 }
 
 TEST(NativeScanByKeyOnTheHost, EachKernelPassesTheCheckOfItsOwnWorkload) {

@@ -1,10 +1,7 @@
 // The tuner's launches of the native selection, with its real kernel on emulated threads.
-#include "host_gpu/device_code.hpp"
+#include "host_gpu/native_candidate.hpp"
 #include "kernels/harness/common/selection_part.hpp"
-#include "measure/bench.hpp"
-#include "model/workload_names.hpp"
 #include "native/selection/emulated_module.hpp"
-#include "support/jit_program.hpp"
 
 #include <gmock/gmock.h>
 
@@ -15,22 +12,7 @@ template <class Model>
 Measurement check_selection(const std::string& workload, const HostKernels& variant,
                             const Policy& policy = {emulated_selection_policy.begin(),
                                                     emulated_selection_policy.end()}) {
-  const Call call = Call::first_of(parse_workload(workload));
-  Program program = jit_program({call.workload.searched().front(), policy});
-  program.path = "variant";
-  auto device = std::make_unique<HostDevice>(std::map<std::string, HostKernels>{
-      {"harness", host_harness()}, {"fixture", host_fixture<Model>()}, {"variant", variant}});
-  return make_device_bench(std::move(device))
-      ->measure({call.workload.name(),
-                 call.workload.operation,
-                 call.layout(),
-                 call.form.index,
-                 "harness",
-                 "fixture",
-                 program,
-                 program,
-                 5000,
-                 {}});
+  return measure_native<Model>(workload, policy, variant);
 }
 
 TEST(NativeSelectionOnTheHost, PassesTheCheckOfUnique) {

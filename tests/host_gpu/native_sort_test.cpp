@@ -1,10 +1,7 @@
 // The tuner's launches of the native sort, with its real kernels on emulated threads.
-#include "host_gpu/device_code.hpp"
-#include "measure/bench.hpp"
+#include "host_gpu/native_candidate.hpp"
 #include "model/inputs/segments.hpp"
-#include "model/workload_names.hpp"
 #include "native/sort/emulated_module.hpp"
-#include "support/jit_program.hpp"
 
 #include <gmock/gmock.h>
 
@@ -12,15 +9,8 @@ namespace primtune::testing {
 namespace {
 
 Measurement measure_sort(const HostKernels& harness, const HostKernels& variant, const std::vector<Cell>& cells) {
-  const Call call = Call::first_of(parse_workload("native_segsort.i8.i32"));
-  Program program =
-      jit_program({call.workload.searched().front(), {emulated_sort_policy.begin(), emulated_sort_policy.end()}});
-  program.path = "variant";
-  auto device = std::make_unique<HostDevice>(std::map<std::string, HostKernels>{
-      {"harness", harness}, {"fixture", host_fixture<segmented_sort_model<i8, i32>>()}, {"variant", variant}});
-  return make_device_bench(std::move(device))
-      ->measure({call.workload.name(), call.workload.operation, call.layout(), call.form.index, "harness", "fixture",
-                 program, program, 700, cells});
+  return measure_native<segmented_sort_model<i8, i32>>("native_segsort.i8.i32", emulated_sort_policy, variant, 700,
+                                                       cells, harness);
 }
 
 TEST(NativeSortOnTheHost, PassesTheCheckWhichMissesNoneOfItsKernels) {
