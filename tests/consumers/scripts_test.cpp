@@ -95,8 +95,15 @@ TEST_F(Scripts, QuickstartWithNoGpuUsesTheShippedResults) {
   ASSERT_TRUE(exits(ran, 0));
   EXPECT_THAT(ran.err, HasSubstr("nothing was measured"));
   EXPECT_THAT(ran.out, HasSubstr("rbk.i32.i32.sum"));
+  EXPECT_THAT(ran.err, Not(HasSubstr("row(s)")));
   EXPECT_EQ(tree(checkout("build/generated")), tree(checkout("generated")));
   EXPECT_EQ(uncommitted(), "");
+
+  fs::remove_all(checkout("build/generated"));
+  write_file(checkout("build/generated"), "in the way");
+  const Ran blocked = script("quickstart", {}, no_gpu);
+  EXPECT_TRUE(exits(blocked, 2));
+  EXPECT_THAT(blocked.err, HasSubstr("build/generated"));
 }
 
 TEST_F(Scripts, QuickstartTunesUnderBuild) {

@@ -42,6 +42,13 @@ TEST_F(Summary, CountsStockAsOneAndListsTheLargestGainsFirst) {
   EXPECT_TRUE(exits(primtune({"show", "--summary", "--json", "--results", "results.json"}), 2));
 }
 
+TEST_F(Summary, HasOneLineForAllTheNotesOnStaleRows) {
+  const Strings show{"show", "--results", "results.json"};
+  EXPECT_THAT(primtune(show).err, HasSubstr("row(s) are stale"));
+  EXPECT_THAT(split(trim(primtune(show + Strings{"--summary"}).err), '\n'),
+              ::testing::ElementsAre(HasSubstr("Without --summary")));
+}
+
 TEST_F(Summary, AWorkloadFileSelectsWhatIsShownAndReported) {
   write_file(path("mine.json"), R"({"workloads": ["rle.u8.i32", "scan.i32.sum"]})");
   for (const char* command : {"show", "report"}) {

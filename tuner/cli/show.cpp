@@ -86,7 +86,10 @@ ExitStatus run_show(const Arguments& arguments) {
     std::cout << winners_table(selections, at_hand);
   }
   std::cout << std::flush;
-  std::cerr << card_notes(selections, all) << staleness_notes(selections, at_hand);
+  const std::string notes = card_notes(selections, all) + staleness_notes(selections, at_hand);
+  std::cerr << (arguments.summary && !notes.empty()
+                    ? "There are notes on these rows, such as which are stale. Without --summary, `show` prints them.\n"
+                    : notes);
   return ExitStatus::done;
 }
 
