@@ -8,8 +8,8 @@ primtune=${PRIMTUNE:-$build/primtune}
 build_packages=(g++ cmake ninja-build libsqlite3-dev nlohmann-json3-dev libcli11-dev libfmt-dev libxxhash-dev
   libeigen3-dev libiberty-dev libmagic-dev diffutils)
 python_packages=(python3-pip python3-venv)
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev "${python_packages[@]}" git file dpkg-dev
-  chromium)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libboost-context-dev "${python_packages[@]}"
+  git file dpkg-dev chromium)
 if [[ ! -e ${ROCM_PATH:-/opt/rocm}/bin/hipcc ]]; then
   test_packages+=(libamdhip64-dev hipcc librocprim-dev)
 fi

@@ -1,4 +1,5 @@
 find_package(benchmark REQUIRED)
+find_package(Boost REQUIRED COMPONENTS context CONFIG)
 find_package(CLI11 REQUIRED)
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
@@ -29,11 +30,15 @@ target_include_directories(test_helpers PUBLIC .)
 target_link_libraries(test_helpers PUBLIC primtune_headers GTest::gmock GTest::gtest_main)
 add_library(test_support INTERFACE)
 target_link_libraries(test_support INTERFACE $<TARGET_OBJECTS:test_helpers> test_helpers primtune_core)
+# The linker keeps the first copy of each template, and the tests' own are not optimised.
+target_link_options(test_support INTERFACE "LINKER:--whole-archive,$<TARGET_FILE:primtune_core>,--no-whole-archive")
 if(PRIMTUNE_SANITIZE)
   include(sanitizers/targets.cmake)
 endif()
 
 include(exhaustive.cmake)
+# A new build has no times to go by, and a long test that started last would leave the other cores idle.
+set(starts_early COST 100)
 # Each folder is one program, and its name is the label of its tests.
 foreach(folder IN ITEMS unit end_to_end consumers fleet gpu)
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*_test.cpp")
@@ -60,13 +65,13 @@ target_include_directories(native_tests PRIVATE . "${PROJECT_SOURCE_DIR}/kernels
 # Device code has nvcc's pragmas, and reads shared memory as words and as items.
 target_compile_options(native_tests PRIVATE -O1 -Wno-unknown-pragmas -fno-strict-aliasing)
 target_sources(native_tests PRIVATE native/fixed_order_test.cpp native/sort/kernels_test.cpp native/selection/kernel_test.cpp)
-target_link_libraries(native_tests PRIVATE primtune_headers GTest::gtest_main)
+target_link_libraries(native_tests PRIVATE primtune_headers Boost::context GTest::gtest_main)
 gtest_discover_tests(native_tests ${discovery} PROPERTIES LABELS native TIMEOUT 900)
 # The emulation defines CUDA's names in another way than the host's GPU does, so it is a unit of its own.
 add_library(emulated_modules OBJECT native/emulated_gpu.cpp native/sort/emulated_module.cpp)
 target_include_directories(emulated_modules PRIVATE . "${PROJECT_SOURCE_DIR}/kernels/include/primtune")
 target_compile_options(emulated_modules PRIVATE -O1 -Wno-unknown-pragmas -fno-strict-aliasing)
-target_link_libraries(emulated_modules PRIVATE primtune_headers)
+target_link_libraries(emulated_modules PRIVATE primtune_headers Boost::context)
 add_executable(host_gpu_tests host_gpu/measuring_test.cpp host_gpu/native_sort_test.cpp $<TARGET_OBJECTS:emulated_modules>)
 target_sources(emulated_modules PRIVATE
   native/scan_by_key/emulated_module.cpp native/segmented_reduce/emulated_module.cpp native/selection/emulated_module.cpp)
@@ -80,7 +85,7 @@ list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit_headers)
 target_include_directories(host_gpu_tests SYSTEM PRIVATE host_gpu/stand_ins "${PROJECT_SOURCE_DIR}/kernels/harness"
   "${PROJECT_SOURCE_DIR}/generated" "${toolkit_headers}/cccl" "${toolkit_headers}")
 target_compile_options(host_gpu_tests PRIVATE -O1 -Wno-unknown-pragmas -fno-strict-aliasing)
-target_link_libraries(host_gpu_tests PRIVATE primtune_core GTest::gmock GTest::gtest_main)
+target_link_libraries(host_gpu_tests PRIVATE primtune_core Boost::context GTest::gmock GTest::gtest_main)
 gtest_discover_tests(host_gpu_tests ${discovery} PROPERTIES LABELS host_gpu TIMEOUT 900)
 if(PRIMTUNE_ROCM AND HIP_INCLUDE_DIR)
   include(amd/targets.cmake)

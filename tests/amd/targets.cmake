@@ -10,7 +10,7 @@ set_target_properties(amd_tests gpu_tests PROPERTIES ENABLE_EXPORTS ON)
 foreach(suite IN ITEMS Launches Commands Environment)
   add_test(NAME Amd.${suite} COMMAND amd_tests "--gtest_filter=*${suite}.*-${exhaustive}"
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-  set_tests_properties(Amd.${suite} PROPERTIES LABELS amd TIMEOUT 1800)
+  set_tests_properties(Amd.${suite} PROPERTIES LABELS amd TIMEOUT 1800 ${starts_early})
 endforeach()
 add_test(NAME Amd.Exhaustive COMMAND amd_tests "--gtest_filter=${exhaustive}" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 set_tests_properties(Amd.Exhaustive PROPERTIES LABELS exhaustive TIMEOUT 1800)

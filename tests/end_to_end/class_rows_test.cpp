@@ -1,6 +1,9 @@
 // The rows that are confirmed on several calls: those of classes, and those that Thrust takes too.
 #include "codegen/manifest.hpp"
+#include "compile/builder.hpp"
 #include "end_to_end/tuning.hpp"
+#include "model/panel.hpp"
+#include "model/workload_names.hpp"
 
 #include <ranges>
 
@@ -92,10 +95,15 @@ TEST_F(ClassRows, NarrowItemsTakeALargeTileFromWhereItFillsEnoughWaves) {
 }
 
 TEST_F(ClassRows, OnlyAKernelThatMayGatherIsPaddedForTheCache) {
-  const auto shared_bytes = [&](const std::string& workload) {
-    const Ran ran = primtune({"compile", "--arch", "sm_90", "--only", workload, "--set", "threads=256", "--set",
-                              "items=12", "--limit", "1", "--json"});
-    return nlohmann::json::parse(ran.out).at("variants").back().at("shared_bytes").get<int>();
+  Builder builder({{build_path("primtune"), "--compile-worker"}, {}, path("cache"), 1}, {90});
+  const auto shared_bytes = [&](const std::string& name) {
+    const Call call = panel_of(Call::first_of(parse_workload(name)), Effort::screen).front();
+    Build build{.outcome = Outcome::pruned};
+    builder.variants({call}, *call.workload.searched().front(), {{256, 12, 1, 128, 800, 200}}, 1,
+                     RuntimeAxes::compiled_in,
+                     [&](std::size_t /*index*/, const Variant& variant) { build = variant.build; });
+    EXPECT_TRUE(build.succeeded()) << build.log;
+    return build.resources.shared_bytes;
   };
   // Five blocks fit in a multiprocessor up to this size, and would leave it the least cache.
   constexpr int fifth = (228 * 1024 / 5) - 1024;

@@ -147,12 +147,16 @@ TEST_F(Interruption, AKillBetweenAnyTwoHeadersLeavesEachWholeAndTheNextRunFinish
   const FileTree before = tree("old");
   const FileTree after = tree("new");
   use_plain_programs();
+  // With a toolkit, each of these hundreds of runs would read all of its CCCL to see whether the rows are stale.
+  const auto generate = [&](const std::string& settings) {
+    return run(Strings{"env", "CUDA_HOME=" + path("none").string()} + on_fakes({"generate"}, settings));
+  };
   std::size_t kills = 0;
   for (const bool is_first : {true, false}) {
     for (int header = 1;; ++header, ++kills) {
       fs::remove_all(path("generated"));
       write_tree(path("generated"), is_first ? FileTree{} : before);
-      const Ran ran = fake({"generate"}, R"({"kill_at_header": )" + std::to_string(header) + "}");
+      const Ran ran = generate(R"({"kill_at_header": )" + std::to_string(header) + "}");
       if (ran.status == 0) {
         break;
       }
@@ -164,7 +168,7 @@ TEST_F(Interruption, AKillBetweenAnyTwoHeadersLeavesEachWholeAndTheNextRunFinish
                                         : !has_adapter || !name.starts_with("primtune/"))
             << name;
       }
-      ASSERT_TRUE(exits(fake({"generate"}), 0));
+      ASSERT_TRUE(exits(generate("{}"), 0));
       EXPECT_TRUE(tree("generated") == after) << header;
     }
   }

@@ -1,6 +1,6 @@
 #include "native/emulated_gpu.hpp"
 
-#include <ucontext.h>
+#include <boost/context/fiber.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -13,7 +13,11 @@
 namespace primtune::emulation {
 namespace {
 
+// The C library's contexts make a system call at each switch, which would be most of the tests' time.
+using boost::context::fiber;
+
 constexpr std::size_t lanes = 32;
+constexpr std::size_t stack_bytes = std::size_t{32} * 1024;
 
 struct Barrier {
   std::size_t arrived = 0;
@@ -27,17 +31,14 @@ struct Warp {
 };
 
 struct Thread {
-  using Stack = std::array<char, std::size_t{32} * 1024>;
-
-  ucontext_t context{};
-  std::unique_ptr<Stack> stack = std::make_unique_for_overwrite<Stack>();
+  fiber rest; // what it has yet to run
   std::vector<std::tuple<void*, const void*, std::size_t>> copies;
   const Barrier* awaited = nullptr;
   unsigned passes_on_arrival = 0;
-  bool has_ended = false;
 
+  [[nodiscard]] bool has_ended() const { return !rest; }
   [[nodiscard]] bool can_run() const {
-    return !has_ended && (awaited == nullptr || awaited->passes != passes_on_arrival);
+    return !has_ended() && (awaited == nullptr || awaited->passes != passes_on_arrival);
   }
 };
 
@@ -49,22 +50,20 @@ struct Block {
   Barrier barrier;
 };
 
-ucontext_t scheduler;
+fiber scheduler;
 Block* running_block = nullptr;
 const std::function<void(void*)>* running_kernel = nullptr;
 
 Thread& running_thread() { return running_block->threads[thread_index.x]; }
 
-void thread_main() {
+fiber thread_main(fiber&& caller) {
+  scheduler = std::move(caller);
   (*running_kernel)(running_block->shared.data());
-  running_thread().has_ended = true;
+  return std::move(scheduler);
 }
 
 void prepare(Thread& thread) {
-  getcontext(&thread.context);
-  thread.context.uc_stack = {.ss_sp = thread.stack->data(), .ss_flags = 0, .ss_size = thread.stack->size()};
-  thread.context.uc_link = &scheduler;
-  makecontext(&thread.context, thread_main, 0);
+  thread.rest = fiber(std::allocator_arg, boost::context::fixedsize_stack(stack_bytes), &thread_main);
 }
 
 std::unique_ptr<Block> start_block(const Grid& grid, int index, std::mt19937_64& random) {
@@ -94,7 +93,7 @@ bool advance(Block& block, std::mt19937_64& random) {
   block_index.x = block.index;
   for (const unsigned i : ready) {
     thread_index.x = i;
-    swapcontext(&scheduler, &block.threads[i].context);
+    block.threads[i].rest = std::move(block.threads[i].rest).resume();
   }
   return !ready.empty();
 }
@@ -129,7 +128,7 @@ void launch(const Grid& grid, const std::function<void(void* shared)>& kernel) {
   running_kernel = nullptr;
 }
 
-void let_others_run() { swapcontext(&running_thread().context, &scheduler); }
+void let_others_run() { scheduler = std::move(scheduler).resume(); }
 
 void wait_for_block() { wait_at(running_block->barrier, running_block->threads.size()); }
 

@@ -24,5 +24,5 @@ else()
 endif()
 add_dependencies(record_tests primtune primtune_on_fakes made_up_cupti made_up_runtime made_up_program)
 gtest_discover_tests(record_tests ${discovery} TEST_FILTER "Record*:Optimize.*:OptimizeOutputs.*"
-  PROPERTIES LABELS record TIMEOUT 900)
+  PROPERTIES LABELS record TIMEOUT 900 ${starts_early})
 gtest_discover_tests(record_tests ${discovery} TEST_FILTER "${exhaustive}" PROPERTIES LABELS exhaustive TIMEOUT 900)
