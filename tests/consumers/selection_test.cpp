@@ -1,7 +1,7 @@
-#include "compile/builder.hpp"
 #include "consumers/consumer.hpp"
 #include "model/panel.hpp"
 #include "model/workload_names.hpp"
+#include "support/one_variant.hpp"
 
 namespace primtune::testing {
 namespace {
@@ -114,9 +114,7 @@ TEST_P(Selection, StandInsAndIteratorsCompileUnderNvrtc) {
   const Candidate native{structs.workload.searched().front(), {32, 4, 1, 128, 0, 50}};
   const Candidate cubs{&ranks.workload.library(), {32, 1, 0, 0, 2, 0, 0, 450}};
   for (const auto& each : {std::pair(structs, native), {counts, native}, {ranks, cubs}}) {
-    Build build{.outcome = Outcome::pruned};
-    builder.variants({each.first}, *each.second.implementation, {each.second.policy}, 1, RuntimeAxes::compiled_in,
-                     [&](std::size_t /*index*/, const Variant& variant) { build = variant.build; });
+    const Build build = build_one_variant(builder, each.first, each.second);
     EXPECT_TRUE(build.succeeded()) << each.first.workload.name() << ' ' << each.second.name() << '\n' << build.log;
   }
 }

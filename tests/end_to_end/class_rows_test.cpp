@@ -1,9 +1,9 @@
 // The rows that are confirmed on several calls: those of classes, and those that Thrust takes too.
 #include "codegen/manifest.hpp"
-#include "compile/builder.hpp"
 #include "end_to_end/tuning.hpp"
 #include "model/panel.hpp"
 #include "model/workload_names.hpp"
+#include "support/one_variant.hpp"
 
 #include <ranges>
 
@@ -98,10 +98,8 @@ TEST_F(ClassRows, OnlyAKernelThatMayGatherIsPaddedForTheCache) {
   Builder builder({{build_path("primtune"), "--compile-worker"}, {}, path("cache"), 1}, {90});
   const auto shared_bytes = [&](const std::string& name) {
     const Call call = panel_of(Call::first_of(parse_workload(name)), Effort::screen).front();
-    Build build{.outcome = Outcome::pruned};
-    builder.variants({call}, *call.workload.searched().front(), {{256, 12, 1, 128, 800, 200}}, 1,
-                     RuntimeAxes::compiled_in,
-                     [&](std::size_t /*index*/, const Variant& variant) { build = variant.build; });
+    const Build build =
+        build_one_variant(builder, call, {call.workload.searched().front(), {256, 12, 1, 128, 800, 200}});
     EXPECT_TRUE(build.succeeded()) << build.log;
     return build.resources.shared_bytes;
   };

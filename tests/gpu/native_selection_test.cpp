@@ -28,11 +28,7 @@ TEST_F(NativeSelectionOnAGpu, ItAgreesWithPlainLoopsInPlaceAndPast32Bits) {
 }
 
 TEST_F(NativeSelectionOnAGpu, ItIsCleanUnderComputeSanitizer) {
-  if (!find_on_path("compute-sanitizer")) {
-    GTEST_SKIP() << "compute-sanitizer is not on the PATH";
-  }
-  ASSERT_TRUE(exits(run(selection_proof_build(own_arch())), 0));
-  expect_clean_under_sanitizer({"./proof", "cases", "20"});
+  expect_clean_under_sanitizer(selection_proof_build(own_arch()), {"cases", "20"});
 }
 
 // It needs no GPU.

@@ -29,11 +29,7 @@ TEST_F(NativeSortOnAGpu, ItAndBothOfCubsCallsAgreeWithTheStandardLibraryAlsoInGr
 }
 
 TEST_F(NativeSortOnAGpu, ItIsCleanUnderComputeSanitizer) {
-  if (!find_on_path("compute-sanitizer")) {
-    GTEST_SKIP() << "compute-sanitizer is not on the PATH";
-  }
-  ASSERT_TRUE(exits(run(sort_proof_build(own_arch())), 0));
-  expect_clean_under_sanitizer({"./proof", "4"});
+  expect_clean_under_sanitizer(sort_proof_build(own_arch()), {"4"});
 }
 
 // It needs no GPU.

@@ -10,19 +10,13 @@
 namespace primtune::testing {
 namespace {
 
-// The kernels' include root is below the adapters, which would take the place of stock CUB.
-Strings proof_build(const std::string& nvcc, const Strings& flags) {
-  return Strings{nvcc, "-std=c++20", "--Werror=all-warnings", source_path("tests/gpu/programs/native/proof.cu")} +
-         flags + Strings{"-I", source_path("kernels/include/primtune"), "-I", source_path("tests")};
-}
-
 class NativeOnAGpu : public NativeGpu {
 protected:
   // Each build is a program of that name, and they are built side by side.
   void build(const std::map<std::string, Strings>& builds) const {
     parallel_for(builds.size(), builds.size(), [&](std::size_t i) {
       const auto& [name, flags] = *std::next(builds.begin(), static_cast<std::ptrdiff_t>(i));
-      EXPECT_TRUE(exits(run(proof_build(builder_->toolchain().driver, flags + Strings{"-o", name})), 0)) << name;
+      EXPECT_TRUE(exits(run(native_proof_build("proof.cu", flags, name)), 0)) << name;
     });
   }
 
@@ -69,11 +63,7 @@ TEST_F(NativeOnAGpu, TheyAndCubAgreeWithPlainLoopsInGraphsOnSeveralStreamsAndPas
 }
 
 TEST_F(NativeOnAGpu, TheyAreCleanUnderComputeSanitizer) {
-  if (!find_on_path("compute-sanitizer")) {
-    GTEST_SKIP() << "compute-sanitizer is not on the PATH";
-  }
-  build({{"alone", own_arch()}});
-  expect_clean_under_sanitizer({"./alone", "cases", "30"});
+  expect_clean_under_sanitizer(native_proof_build("proof.cu", own_arch()), {"cases", "30"});
 }
 
 TEST_F(NativeOnAGpu, ThrustFuturesAndOtherIteratorsGiveTheRightResults) {
@@ -103,7 +93,7 @@ using NativeBuild = Sandbox;
 
 TEST_F(NativeBuild, TheyCompileForSm80AndTheNewestArchitecture) {
   for (const char* arch : {"-arch=sm_80", "-arch=sm_120"}) {
-    EXPECT_TRUE(exits(run(proof_build(find_toolkit({}).nvcc, {"-cubin", arch})), 0)) << arch;
+    EXPECT_TRUE(exits(run(native_proof_build("proof.cu", {"-cubin", arch})), 0)) << arch;
   }
 }
 

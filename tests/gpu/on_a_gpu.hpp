@@ -46,14 +46,16 @@ protected:
   std::unique_ptr<Builder> builder_;
 };
 
-// The cases must see one copy of the kernels, which is the headers' where there are any.
-inline Strings native_proof_build(const std::string& source, const Strings& flags) {
+// The cases must see one copy of the kernels, which is the headers' where there are any. Their include root is below
+// the adapters, which would take the place of stock CUB.
+inline Strings native_proof_build(const std::string& source, const Strings& flags,
+                                  const std::string& output = "proof") {
   return Strings{find_toolkit({}).nvcc,
                  "-std=c++20",
                  "--Werror=all-warnings",
                  source_path("tests/gpu/programs/native") / source,
                  "-o",
-                 "proof"} +
+                 output} +
          flags + Strings{"-I", source_path("kernels/include/primtune"), "-I", source_path("tests")};
 }
 
@@ -68,9 +70,13 @@ protected:
 
   [[nodiscard]] Strings own_arch() const { return {"-arch=" + info_.arch.name()}; }
 
-  void expect_clean_under_sanitizer(const Strings& command) {
+  void expect_clean_under_sanitizer(const Strings& build, const Strings& arguments) {
+    if (!find_on_path("compute-sanitizer")) {
+      GTEST_SKIP() << "compute-sanitizer is not on the PATH";
+    }
+    ASSERT_TRUE(exits(run(build), 0));
     for (const char* tool : {"memcheck", "racecheck", "initcheck"}) {
-      const Ran ran = run(Strings{"compute-sanitizer", "--tool", tool, "--error-exitcode", "1"} + command);
+      const Ran ran = run(Strings{"compute-sanitizer", "--tool", tool, "--error-exitcode", "1", "./proof"} + arguments);
       EXPECT_TRUE(exits(ran, 0)) << tool;
       EXPECT_THAT(ran.out, Not(HasSubstr("Warning")));
     }

@@ -23,6 +23,6 @@ else()
   target_link_libraries(record_tests PRIVATE test_support)
 endif()
 add_dependencies(record_tests primtune primtune_on_fakes made_up_cupti made_up_runtime made_up_program)
-gtest_discover_tests(record_tests ${discovery} TEST_FILTER "Record*:Optimize.*:OptimizeOutputs.*"
+gtest_discover_tests(record_tests ${discovery} TEST_FILTER "Record*:Optimize.*:OptimizeInput.*:OptimizeOutputs.*"
   PROPERTIES LABELS record TIMEOUT 900 ${starts_early})
 gtest_discover_tests(record_tests ${discovery} TEST_FILTER "${exhaustive}" PROPERTIES LABELS exhaustive TIMEOUT 900)
