@@ -5,9 +5,9 @@
 #include "detail/build.cuh"
 
 #ifdef PRIMTUNE_REPEATABLE
-#define PRIMTUNE_ROWS_DIGEST "b3124bf745f21532_repeatable_native"
+#define PRIMTUNE_ROWS_DIGEST "8adbb92ea4d625dd_repeatable_native"
 #elif defined(PRIMTUNE_NATIVE)
-#define PRIMTUNE_ROWS_DIGEST "b3124bf745f21532_native"
+#define PRIMTUNE_ROWS_DIGEST "8adbb92ea4d625dd_native"
 #else
 #define PRIMTUNE_ROWS_DIGEST "6f51ab19585c6b5a"
 #endif
@@ -16,7 +16,7 @@
 #define PRIMTUNE_SM90_CCCL 0
 #elif PRIMTUNE_CCCL == 208 || PRIMTUNE_CCCL == 300 || PRIMTUNE_CCCL == 302 || PRIMTUNE_CCCL == 305
 #define PRIMTUNE_SM90_CCCL PRIMTUNE_CCCL
-#if ((defined(PRIMTUNE_NATIVE) && PRIMTUNE_CCCL == 208) || (defined(PRIMTUNE_NATIVE) && PRIMTUNE_CCCL == 302) || (defined(PRIMTUNE_NATIVE) && PRIMTUNE_CCCL == 305) || 0 || PRIMTUNE_CCCL == 208 || PRIMTUNE_CCCL == 305) && !defined(PRIMTUNE_ANY_CCCL)
+#if ((defined(PRIMTUNE_NATIVE) && PRIMTUNE_CCCL == 208) || (defined(PRIMTUNE_NATIVE) && PRIMTUNE_CCCL == 305) || 0 || PRIMTUNE_CCCL == 208 || PRIMTUNE_CCCL == 305) && !defined(PRIMTUNE_ANY_CCCL)
 #define PRIMTUNE_UNCONFIRMED // some of the rows are not
 #endif
 #elif defined(PRIMTUNE_ANY_CCCL)

@@ -5713,8 +5713,9 @@ template <> struct sm90_tuning<any32, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 302) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.116x stock, worst cell 1.000x at 6291456/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.114x stock, worst cell 0.990x at 6291455/16+gather
 template <> struct sm90_tuning<any32, any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8055,8 +8056,8 @@ template <> struct sm90_tuning<any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.353x stock, worst cell 1.010x at 2^26/kept:100+gather
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.346x stock, worst cell 1.011x at 2^26/kept:100+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.411x stock, worst cell 0.997x at 1219584/kept:50+loop
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.426x stock, worst cell 1.008x at 2^25/kept:100+gather
 template <> struct sm90_tuning<any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8067,7 +8068,16 @@ template <> struct sm90_tuning<any8, any> {
     static constexpr int first_pause_ns = 0;
     static constexpr int pause_ns = 50;
   };
-  using classes = detail::rows<native_1>;
+  struct native_2 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 4;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2>;
 };
 #endif
 
@@ -8975,7 +8985,7 @@ namespace primtune::native::segmented_reduce {
 template <class T, class Op, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.806x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.740x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.737x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any128, any, any> {
   struct stock_1 {
@@ -9008,7 +9018,7 @@ template <> struct sm90_tuning<any128, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 3.902x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.905x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.564x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any16, any, any> {
   struct stock_1 {
@@ -9041,7 +9051,7 @@ template <> struct sm90_tuning<any16, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 4.126x stock, worst cell 0.997x at 2^24/about:1024+loop
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.266x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.286x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any256, any, any> {
   struct stock_1 {
@@ -9073,61 +9083,30 @@ template <> struct sm90_tuning<any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
-// CCCL 3.0, NVIDIA H200: 3.027x stock, worst cell 1.000x at 2^8/about:16+difference
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.952x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.946x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any32, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
   };
   struct native_2 {
-    static constexpr int from = 65619;
+    static constexpr int from = 1049924;
     static constexpr int threads = 256;
-    static constexpr int piece = 13;
+    static constexpr int piece = 8;
     static constexpr int loads = 8;
-    static constexpr int depth = 1;
+    static constexpr int depth = 2;
     static constexpr int warps = 0;
-    static constexpr int blocks = 2048;
-    static constexpr int helpers = 128;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
     static constexpr int part = 16384;
-  };
-  struct native_3 {
-    static constexpr int from = 65672;
-    static constexpr int threads = 256;
-    static constexpr int piece = 13;
-    static constexpr int loads = 8;
-    static constexpr int depth = 2;
-    static constexpr int warps = 0;
-    static constexpr int blocks = 4096;
-    static constexpr int helpers = 512;
-    static constexpr int part = 4096;
-  };
-  using classes = detail::rows<stock_1, native_2, native_3>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.519x stock, worst cell 1.000x at 2^8/about:16+difference
-template <> struct sm90_tuning<any32, any, any> {
-  struct stock_1 {
-    static constexpr int from = 0;
-  };
-  struct native_2 {
-    static constexpr int from = 8386814;
-    static constexpr int threads = 256;
-    static constexpr int piece = 13;
-    static constexpr int loads = 8;
-    static constexpr int depth = 2;
-    static constexpr int warps = 0;
-    static constexpr int blocks = 4096;
-    static constexpr int helpers = 512;
-    static constexpr int part = 4096;
   };
   using classes = detail::rows<stock_1, native_2>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 2.790x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.698x stock, worst cell 0.997x at 2^24/zipf1.5:65536+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.672x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any64, any, any> {
   struct stock_1 {
@@ -9160,7 +9139,7 @@ template <> struct sm90_tuning<any64, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H200: 4.026x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.050x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.759x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any8, any, any> {
   struct stock_1 {
@@ -9193,7 +9172,7 @@ template <> struct sm90_tuning<any8, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 6.328x stock, worst cell 0.900x at 2^8/sparse:256+warm
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 6.365x stock, worst cell 0.914x at 2^8/about:128
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 6.423x stock, worst cell 0.893x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<bf16, sum, offset32> {
   struct native_1 {
@@ -9237,7 +9216,7 @@ template <> struct sm90_tuning<bf16, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 5.813x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 5.765x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.543x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, sum, offset64> {
   struct stock_1 {
@@ -9281,7 +9260,7 @@ template <> struct sm90_tuning<bf16, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.980x stock, worst cell 0.895x at 2^8/sparse:256+warm
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.999x stock, worst cell 0.883x at 2^8/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.965x stock, worst cell 0.880x at 2^8/about:1024
 template <> struct sm90_tuning<f32, argmax, offset32> {
   struct native_1 {
@@ -9319,7 +9298,7 @@ template <> struct sm90_tuning<f32, argmax, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.947x stock, worst cell 0.899x at 2^8/sparse:256+warm
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.946x stock, worst cell 0.881x at 2^8/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.923x stock, worst cell 0.879x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, argmax, offset64> {
   struct native_1 {
@@ -9356,8 +9335,7 @@ template <> struct sm90_tuning<f32, argmax, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 7.466x stock, worst cell 0.921x at 2^12/about:65536
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.884x stock, worst cell 0.917x at 2^12/sparse:256
 template <> struct sm90_tuning<f32, maximum, offset32> {
   struct native_1 {
@@ -9395,10 +9373,13 @@ template <> struct sm90_tuning<f32, maximum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 5.723x stock, worst cell 0.904x at 2^8/sparse:256+warm
-template <> struct sm90_tuning<f32, maximum, offset64> {
-  struct native_1 {
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.854x stock, worst cell 0.938x at 246/constant:2
+template <> struct sm90_tuning<f32, maximum, offset32> {
+  struct stock_1 {
     static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 66;
     static constexpr int threads = 256;
     static constexpr int piece = 8;
     static constexpr int loads = 16;
@@ -9408,7 +9389,7 @@ template <> struct sm90_tuning<f32, maximum, offset64> {
     static constexpr int helpers = 512;
     static constexpr int part = 16384;
   };
-  struct cub_2 {
+  struct cub_3 {
     static constexpr int from = 124;
     static constexpr int threads = 256;
     static constexpr int items = 16;
@@ -9416,7 +9397,7 @@ template <> struct sm90_tuning<f32, maximum, offset64> {
     static constexpr auto load_modifier = cub::LOAD_DEFAULT;
     static constexpr auto reduce_algorithm = cub::BLOCK_REDUCE_WARP_REDUCTIONS;
   };
-  struct native_3 {
+  struct native_4 {
     static constexpr int from = 16391;
     static constexpr int threads = 256;
     static constexpr int piece = 13;
@@ -9427,7 +9408,47 @@ template <> struct sm90_tuning<f32, maximum, offset64> {
     static constexpr int helpers = 128;
     static constexpr int part = 4096;
   };
-  using classes = detail::rows<native_1, cub_2, native_3>;
+  using classes = detail::rows<stock_1, native_2, cub_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.959x stock, worst cell 0.964x at 246/constant:2
+template <> struct sm90_tuning<f32, maximum, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 66;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
+    static constexpr int loads = 16;
+    static constexpr int depth = 0;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  struct cub_3 {
+    static constexpr int from = 124;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int vector_length = 4;
+    static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+    static constexpr auto reduce_algorithm = cub::BLOCK_REDUCE_WARP_REDUCTIONS;
+  };
+  struct native_4 {
+    static constexpr int from = 16391;
+    static constexpr int threads = 256;
+    static constexpr int piece = 13;
+    static constexpr int loads = 16;
+    static constexpr int depth = 2;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 1024;
+    static constexpr int helpers = 128;
+    static constexpr int part = 4096;
+  };
+  using classes = detail::rows<stock_1, native_2, cub_3, native_4>;
 };
 #endif
 
@@ -9453,7 +9474,7 @@ template <> struct sm90_tuning<f32, maximum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 5.489x stock, worst cell 0.906x at 2^8/sparse:256+warm
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 5.494x stock, worst cell 0.929x at 2^12/about:128
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 5.476x stock, worst cell 0.921x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, sum, offset32> {
   struct native_1 {
@@ -9523,7 +9544,7 @@ template <> struct sm90_tuning<f32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 5.010x stock, worst cell 0.927x at 2^12/about:128
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 5.086x stock, worst cell 0.902x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9613,7 +9634,7 @@ template <> struct sm90_tuning<f32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.258x stock, worst cell 0.936x at 2^12/sparse:256+warm
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.258x stock, worst cell 0.938x at 2^14/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.180x stock, worst cell 0.920x at 2^8/sparse:256+unaligned
 template <> struct sm90_tuning<f64, sum, offset32> {
   struct native_1 {
@@ -9689,7 +9710,7 @@ template <> struct sm90_tuning<f64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.228x stock, worst cell 0.897x at 2^8/sparse:256+warm
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.230x stock, worst cell 0.932x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.228x stock, worst cell 0.931x at 2^8/sparse:256+unaligned
 template <> struct sm90_tuning<f64, sum, offset64> {
   struct native_1 {
@@ -9764,8 +9785,50 @@ template <> struct sm90_tuning<f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 6.539x stock, worst cell 0.908x at 2^12/about:65536
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.771x stock, worst cell 0.906x at 2^12/about:65536
+template <> struct sm90_tuning<i32, sum, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
+    static constexpr int loads = 16;
+    static constexpr int depth = 0;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  struct stock_2 {
+    static constexpr int from = 123;
+  };
+  struct native_3 {
+    static constexpr int from = 8386813;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 12;
+    static constexpr int depth = 2;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 256;
+    static constexpr int part = 4096;
+  };
+  struct native_4 {
+    static constexpr int from = 8386814;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 12;
+    static constexpr int depth = 4;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 256;
+    static constexpr int part = 4096;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 5.338x stock, worst cell 0.905x at 2^12/sparse:256
 template <> struct sm90_tuning<i32, sum, offset32> {
   struct native_1 {
@@ -9809,7 +9872,7 @@ template <> struct sm90_tuning<i32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.390x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.378x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.376x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, sum, offset64> {
   struct stock_1 {
@@ -9853,7 +9916,7 @@ template <> struct sm90_tuning<i32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.850x stock, worst cell 0.914x at 2^8/sparse:256+warm
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.848x stock, worst cell 0.920x at 2^12/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.839x stock, worst cell 0.907x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<i64, sum, offset32> {
   struct native_1 {
@@ -9897,7 +9960,7 @@ template <> struct sm90_tuning<i64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.157x stock, worst cell 0.890x at 2^8/parts:8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.147x stock, worst cell 0.885x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.132x stock, worst cell 0.913x at 2^12/sparse:256+warm
 template <> struct sm90_tuning<i64, sum, offset64> {
   struct native_1 {

@@ -1262,6 +1262,8 @@
 #undef crossover
 #pragma push_macro("cub_2")
 #undef cub_2
+#pragma push_macro("cub_3")
+#undef cub_3
 #pragma push_macro("cubs_limits")
 #undef cubs_limits
 #pragma push_macro("cubs_queueing")

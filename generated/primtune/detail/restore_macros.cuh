@@ -1267,6 +1267,7 @@
 #pragma pop_macro("cuh")
 #pragma pop_macro("cubs_queueing")
 #pragma pop_macro("cubs_limits")
+#pragma pop_macro("cub_3")
 #pragma pop_macro("cub_2")
 #pragma pop_macro("crossover")
 #pragma pop_macro("counts_items")
