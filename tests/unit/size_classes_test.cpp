@@ -208,17 +208,30 @@ TEST(Crossovers, MakeAFourthClassOnlyForStock) {
             "1 from 0, stock from 2000, 2 from 4000, 3 from 5000");
 }
 
-TEST(Crossovers, ByAnotherValueThanItemsKeepToWhereTheLosingShapeWasSeenToBeSafe) {
-  const RunTimeValue runs{"runs",
-                          [](const Cell& cell) { return cell.items / static_cast<std::uint64_t>(cell.max_run); },
-                          [](std::uint64_t /*runs*/, Cell shape) { return shape; }};
-  // Only the short runs lose, and only when there are 2000 of them.
+ClassRules by_runs() {
+  return {.last_crossover = 100000,
+          .by = {"runs", [](const Cell& cell) { return cell.items / static_cast<std::uint64_t>(cell.max_run); },
+                 [](std::uint64_t /*runs*/, Cell shape) { return shape; }}};
+}
+
+// Only the short runs lose, and only when there are 2000 of them.
+TimedCandidate losing_in_one_shape() {
   TimedCandidate kernel = timed(1, {});
   for (const std::uint64_t count : {100U, 500U, 2000U, 8000U}) {
     kernel.comparison.cells.push_back({{2 * count, 2, 1}, 1e6, count == 2000 ? 0.9 : 1.5});
     kernel.comparison.cells.push_back({{16 * (count + (count / 2)), 16, 1}, 1e6, 1.5});
   }
-  EXPECT_EQ(chosen({kernel}, {.last_crossover = 100000, .by = runs}), "1 from 0, stock from 500, 1 from 8000");
+  return kernel;
+}
+
+TEST(Crossovers, ByAnotherValueThanItemsKeepToWhereTheLosingShapeWasSeenToBeSafe) {
+  EXPECT_EQ(chosen({losing_in_one_shape()}, by_runs()), "1 from 0, stock from 500, 1 from 8000");
+}
+
+TEST(Crossovers, OfAConfirmedRowDoNotSpreadALossToShapesThatHadNone) {
+  const auto [kernel, comparison] = losing_in_one_shape();
+  EXPECT_EQ(text_of(with_stock_where_slow({{{0, kernel}}}, comparison, by_runs()).classes),
+            "1 from 0, stock from 500, 1 from 8000");
 }
 
 TEST(Crossovers, KeepClearOfTheLimitIfAsked) {

@@ -190,14 +190,15 @@ Row with_stock_where_slow(const Row& row, const Comparison& comparison, const Cl
   }
   // Here one of its kernels stands for the whole row.
   TimedCandidate whole{any_kernel->candidate, comparison};
-  for (const Gap& gap : unsafe_gaps(comparison, rules)) {
-    for (CellComparison& cell : whole.comparison.cells) {
-      if (const std::uint64_t value = rules.by.of(cell.cell); gap.after < value && value < gap.before) {
-        cell.speedup = far_too_slow;
-      }
+  for (CellComparison& cell : whole.comparison.cells) {
+    if (is_too_slow(cell, rules.max_regression)) {
+      cell.speedup = far_too_slow;
     }
   }
-  const Row kept{choose_classes({whole}, rules).classes};
+  // What is left is not timed again, so it keeps out of the whole gap around each loss.
+  ClassRules wary = rules;
+  wary.by.is_timed_in_every_shape = false;
+  const Row kept{choose_classes({whole}, wary).classes};
   std::set<std::uint64_t> starts;
   for (const Row& each : {row, kept}) {
     std::ranges::transform(each.classes, std::inserter(starts, starts.end()), &SizeClass::from);
