@@ -12,9 +12,10 @@ namespace primtune::native::scan {
 
 template <class T, class Op, class Form, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.804x stock, worst cell 1.063x at 2^26+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.803x stock, worst cell 1.065x at 2^26+gather
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.030x stock, worst cell 1.066x at 2^26+gather
 template <> struct sm90_tuning<any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -38,9 +39,10 @@ template <> struct sm90_tuning<any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.661x stock, worst cell 1.002x at 2^26+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.657x stock, worst cell 0.994x at 2^22+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.627x stock, worst cell 1.009x at 2^26+gather
 template <> struct sm90_tuning<any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -64,7 +66,7 @@ template <> struct sm90_tuning<any16, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 5.597x stock, worst cell 1.068x at 2^12+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 5.580x stock, worst cell 1.029x at 2^12+loop
 template <> struct sm90_tuning<any256, any, any, any> {
@@ -90,7 +92,7 @@ template <> struct sm90_tuning<any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.580x stock, worst cell 0.999x at 2^26+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.574x stock, worst cell 0.998x at 2^26+gather
 template <> struct sm90_tuning<any32, any, any, any> {
@@ -116,7 +118,7 @@ template <> struct sm90_tuning<any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.483x stock, worst cell 0.996x at 2^26+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.488x stock, worst cell 0.996x at 2^26+gather
 template <> struct sm90_tuning<any64, any, any, any> {
@@ -145,7 +147,7 @@ template <> struct sm90_tuning<any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.684x stock, worst cell 1.009x at 2^26+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.681x stock, worst cell 1.008x at 2^26+gather
 template <> struct sm90_tuning<any8, any, any, any> {
@@ -162,7 +164,7 @@ template <> struct sm90_tuning<any8, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.414x stock, worst cell 1.134x at 3145728
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.414x stock, worst cell 1.121x at 2^18+unaligned
 template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
@@ -197,7 +199,7 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.416x stock, worst cell 1.102x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.463x stock, worst cell 1.143x at 2^20+unaligned
 template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
@@ -232,7 +234,7 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 1.117x at 3145728
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.428x stock, worst cell 1.158x at 2^20+unaligned
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
@@ -267,7 +269,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.385x stock, worst cell 1.113x at 786432
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.393x stock, worst cell 1.104x at 2^20+unaligned
 template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
@@ -302,7 +304,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.429x stock, worst cell 1.122x at 2^19
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.425x stock, worst cell 1.149x at 2^18+unaligned
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
@@ -337,7 +339,7 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.415x stock, worst cell 1.087x at 786432
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.473x stock, worst cell 1.129x at 2^18+unaligned
 template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
@@ -372,7 +374,7 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.446x stock, worst cell 1.172x at 786432
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.439x stock, worst cell 1.094x at 2^18+unaligned
 template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
@@ -407,7 +409,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.388x stock, worst cell 1.165x at 2^24+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.395x stock, worst cell 1.144x at 2^18+unaligned
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
@@ -442,9 +444,10 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.035x at 3455488
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.224x stock, worst cell 1.081x at 2841600
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.087x at 3145727
 template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -468,9 +471,10 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.070x at 2^22+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 1.060x at 3145727
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 1.094x at 2841600
 template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -494,9 +498,10 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.195x stock, worst cell 1.049x at 2^22+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.227x stock, worst cell 1.045x at 3145727
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.283x stock, worst cell 1.098x at 3145727
 template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -520,9 +525,10 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.058x at 3145728
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.221x stock, worst cell 1.094x at 3145728
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.281x stock, worst cell 1.089x at 2841600
 template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -546,9 +552,10 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.339x stock, worst cell 1.127x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.330x stock, worst cell 1.117x at 2^16+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 1.129x at 2^14+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -572,9 +579,10 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 1.093x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.331x stock, worst cell 1.103x at 2^20+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.343x stock, worst cell 1.044x at 2^16+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -598,9 +606,10 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.330x stock, worst cell 1.104x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 1.133x at 2^16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.348x stock, worst cell 1.074x at 2^16+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -624,9 +633,10 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.332x stock, worst cell 1.088x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.339x stock, worst cell 1.135x at 2^16+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.358x stock, worst cell 1.077x at 2^16+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -650,9 +660,10 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.216x stock, worst cell 1.087x at 2^22+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.210x stock, worst cell 1.125x at 3145728
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.096x at 2^23
 // CCCL 3.5, NVIDIA H200: 1.192x stock, worst cell 0.988x at 2^17
 template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
   struct native_1 {
@@ -686,9 +697,10 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.226x stock, worst cell 1.094x at 1221120
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 1.097x at 2^18+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.271x stock, worst cell 1.125x at 2^18+unaligned
 // CCCL 3.5, NVIDIA H200: 1.211x stock, worst cell 0.964x at 2^16+unaligned
 template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
   struct native_1 {
@@ -722,9 +734,10 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.221x stock, worst cell 1.139x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 1.118x at 3045888
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.276x stock, worst cell 1.123x at 2^20+unaligned
 // CCCL 3.5, NVIDIA H200: 1.225x stock, worst cell 0.996x at 2^16+unaligned
 template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   struct native_1 {
@@ -758,9 +771,10 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 1.109x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.214x stock, worst cell 1.118x at 2^23
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.275x stock, worst cell 1.141x at 2^19
 // CCCL 3.5, NVIDIA H200: 1.207x stock, worst cell 1.001x at 2^16
 template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
   struct native_1 {
@@ -794,9 +808,10 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.232x stock, worst cell 1.087x at 1572864
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.231x stock, worst cell 1.130x at 2^20+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.259x stock, worst cell 1.083x at 2^22+unaligned
 template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -820,9 +835,10 @@ template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.265x stock, worst cell 1.042x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 1.043x at 2^16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.256x stock, worst cell 1.091x at 2^17
 template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -846,9 +862,10 @@ template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 1.077x at 1572864
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.113x stock, worst cell 1.065x at 1572864
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 1.033x at 2^20+unaligned
 // CCCL 3.5, NVIDIA H200: 1.144x stock, worst cell 0.956x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
   struct native_1 {
@@ -873,9 +890,10 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.122x stock, worst cell 1.069x at 2^24+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.041x at 2^16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 1.047x at 2^20+unaligned
 // CCCL 3.5, NVIDIA H200: 1.141x stock, worst cell 0.954x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   struct native_1 {
@@ -900,9 +918,10 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.150x stock, worst cell 1.021x at 393216
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 1.028x at 2^20+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.150x stock, worst cell 1.017x at 2^18+unaligned
 // CCCL 3.5, NVIDIA H200: 1.144x stock, worst cell 0.916x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
   struct native_1 {
@@ -927,9 +946,10 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 1.025x at 2^19
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.143x stock, worst cell 1.035x at 1119360
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.048x at 2^16+unaligned
 // CCCL 3.5, NVIDIA H200: 1.137x stock, worst cell 0.913x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
   struct native_1 {
@@ -954,9 +974,10 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.553x stock, worst cell 1.405x at 712320
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.568x stock, worst cell 1.440x at 786432
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.036x stock, worst cell 1.472x at 2^18+unaligned
 template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -980,9 +1001,10 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.555x stock, worst cell 1.394x at 712320
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.561x stock, worst cell 1.416x at 393216
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.040x stock, worst cell 1.480x at 2^16+unaligned
 template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1006,9 +1028,10 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.617x stock, worst cell 1.464x at 786432
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.625x stock, worst cell 1.435x at 712320
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.062x stock, worst cell 1.450x at 2^18+unaligned
 template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1032,9 +1055,10 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.618x stock, worst cell 1.438x at 393216
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.633x stock, worst cell 1.400x at 2^16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.062x stock, worst cell 1.506x at 2^16
 template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1058,7 +1082,7 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.694x stock, worst cell 1.080x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.688x stock, worst cell 1.061x at 2^16+unaligned
 template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
@@ -1093,7 +1117,7 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.699x stock, worst cell 1.098x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.677x stock, worst cell 1.090x at 2^18+unaligned
 template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
@@ -1128,7 +1152,7 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.483x stock, worst cell 1.052x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.476x stock, worst cell 1.029x at 2^16+unaligned
 template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
@@ -1154,7 +1178,7 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.478x stock, worst cell 1.052x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.462x stock, worst cell 1.070x at 2^24+unaligned
 template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
@@ -1180,7 +1204,7 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.443x stock, worst cell 1.031x at 2^24+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.429x stock, worst cell 1.026x at 2^24+unaligned
 template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
@@ -1206,7 +1230,7 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.447x stock, worst cell 1.039x at 2^24+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.437x stock, worst cell 1.016x at 2^24+unaligned
 template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
@@ -1232,9 +1256,10 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.212x stock, worst cell 1.104x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.213x stock, worst cell 1.093x at 1676928
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.274x stock, worst cell 1.100x at 2^18+unaligned
 template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1258,9 +1283,10 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.215x stock, worst cell 1.089x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.222x stock, worst cell 1.063x at 2^16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.270x stock, worst cell 1.111x at 2792064
 template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1284,9 +1310,10 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.119x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.213x stock, worst cell 1.080x at 2^16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 1.093x at 2^16+unaligned
 template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1310,9 +1337,10 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.093x at 1119360
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.217x stock, worst cell 1.095x at 2^20+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 1.100x at 2^18+unaligned
 template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1336,9 +1364,10 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.348x stock, worst cell 1.130x at 2234496
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.349x stock, worst cell 1.125x at 786432
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.354x stock, worst cell 1.103x at 2234496
 template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1371,9 +1400,10 @@ template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.336x stock, worst cell 1.084x at 1048575
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.342x stock, worst cell 1.102x at 1048575
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.356x stock, worst cell 1.090x at 2234496
 template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1406,7 +1436,7 @@ template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.210x stock, worst cell 1.047x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 1.049x at 2^20+unaligned
 template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
@@ -1432,7 +1462,7 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.097x at 3145728
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.225x stock, worst cell 1.092x at 2134272
 template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
@@ -1458,7 +1488,7 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.218x stock, worst cell 1.112x at 3145728
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.092x at 3145728
 template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
@@ -1484,7 +1514,7 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.217x stock, worst cell 1.066x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.039x at 2^16+unaligned
 template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
@@ -1510,9 +1540,10 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.051x at 2^17
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 1.082x at 610560
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.099x at 2^18
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1536,9 +1567,10 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 1.064x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.063x at 786432
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.073x at 2^16+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1562,9 +1594,10 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.254x stock, worst cell 1.050x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.081x at 2^16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.260x stock, worst cell 1.101x at 2^20+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1588,9 +1621,10 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.100x at 2^17
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 1.077x at 2^20+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 1.087x at 2^20+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1614,9 +1648,10 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.114x stock, worst cell 1.064x at 786432
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 1.058x at 1067136
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.073x at 2^22
 template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1649,9 +1684,10 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.119x stock, worst cell 1.056x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 1.033x at 2^19
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 1.019x at 2^20+unaligned
 template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1684,9 +1720,10 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.126x stock, worst cell 1.075x at 2^22+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 1.073x at 2^22
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 1.084x at 1421952
 template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1719,9 +1756,10 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.124x stock, worst cell 1.065x at 712320
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.115x stock, worst cell 1.067x at 1776768
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.048x at 2^20+unaligned
 template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1754,7 +1792,7 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.236x stock, worst cell 1.170x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.246x stock, worst cell 1.191x at 2^16+unaligned
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
@@ -1789,7 +1827,7 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.278x stock, worst cell 1.173x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.267x stock, worst cell 1.177x at 393216
 template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
@@ -1824,7 +1862,7 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.040x stock, worst cell 1.167x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.025x stock, worst cell 1.176x at 2^18+unaligned
 template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
@@ -1859,7 +1897,7 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.120x stock, worst cell 1.081x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.093x stock, worst cell 1.150x at 2^18+unaligned
 template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
@@ -1894,7 +1932,7 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.116x stock, worst cell 1.260x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.108x stock, worst cell 1.217x at 2^16+unaligned
 template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
@@ -1929,7 +1967,7 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.100x stock, worst cell 1.177x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.104x stock, worst cell 1.086x at 2^18+unaligned
 template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
@@ -1972,7 +2010,7 @@ namespace primtune::native::encode {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.406x stock, worst cell 1.085x at 2^14/2+struct
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.401x stock, worst cell 1.066x at 2^12/2+struct
 template <> struct sm90_tuning<any128, any32, any> {
@@ -1998,7 +2036,7 @@ template <> struct sm90_tuning<any128, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.488x stock, worst cell 0.987x at 2^16/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.479x stock, worst cell 0.966x at 2^16/256+maths
 template <> struct sm90_tuning<any128, any64, any> {
@@ -2027,7 +2065,7 @@ template <> struct sm90_tuning<any128, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 0.995x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.440x stock, worst cell 0.994x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any32, any> {
@@ -2044,7 +2082,7 @@ template <> struct sm90_tuning<any16, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.512x stock, worst cell 1.001x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.513x stock, worst cell 0.999x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any64, any> {
@@ -2070,7 +2108,7 @@ template <> struct sm90_tuning<any16, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.377x stock, worst cell 0.992x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.367x stock, worst cell 0.992x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any32, any> {
@@ -2087,7 +2125,7 @@ template <> struct sm90_tuning<any32, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 0.999x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.447x stock, worst cell 0.999x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any64, any> {
@@ -2113,7 +2151,7 @@ template <> struct sm90_tuning<any32, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.494x stock, worst cell 0.994x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.489x stock, worst cell 0.995x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any32, any> {
@@ -2142,7 +2180,7 @@ template <> struct sm90_tuning<any64, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.307x stock, worst cell 1.000x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.305x stock, worst cell 1.000x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any64, any> {
@@ -2168,7 +2206,7 @@ template <> struct sm90_tuning<any64, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.473x stock, worst cell 0.996x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.463x stock, worst cell 0.995x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any32, any> {
@@ -2194,7 +2232,7 @@ template <> struct sm90_tuning<any8, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.574x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.561x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any64, any> {
@@ -2223,9 +2261,10 @@ template <> struct sm90_tuning<any8, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.466x stock, worst cell 1.079x at 2^24/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.458x stock, worst cell 1.064x at 2^24/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.464x stock, worst cell 1.045x at 2^16/1
 template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2258,8 +2297,9 @@ template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.544x stock, worst cell 1.104x at 2^16/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.559x stock, worst cell 1.093x at 2^16/1
 template <> struct sm90_tuning<discarded<i32>, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2292,9 +2332,10 @@ template <> struct sm90_tuning<discarded<i32>, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 1.072x at 6291456/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.075x at 6291456/256
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.259x stock, worst cell 1.115x at 6291456/256
 template <> struct sm90_tuning<discarded<i64>, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2327,8 +2368,9 @@ template <> struct sm90_tuning<discarded<i64>, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.055x at 6291456/256
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.082x at 6291456/16
 template <> struct sm90_tuning<discarded<i64>, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2361,9 +2403,10 @@ template <> struct sm90_tuning<discarded<i64>, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.405x stock, worst cell 1.129x at 2^16/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.390x stock, worst cell 1.113x at 2^20/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.394x stock, worst cell 1.118x at 2^18/2
 template <> struct sm90_tuning<f32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2396,8 +2439,9 @@ template <> struct sm90_tuning<f32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.403x stock, worst cell 1.109x at 393216/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.408x stock, worst cell 1.107x at 393216/2
 template <> struct sm90_tuning<f32, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2430,9 +2474,10 @@ template <> struct sm90_tuning<f32, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.893x stock, worst cell 1.145x at 2^16/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.882x stock, worst cell 1.071x at 2^16/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.895x stock, worst cell 1.070x at 2^16/2
 template <> struct sm90_tuning<f32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2465,8 +2510,9 @@ template <> struct sm90_tuning<f32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.890x stock, worst cell 1.110x at 2^14/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.896x stock, worst cell 1.060x at 2^16/2
 template <> struct sm90_tuning<f32, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2499,9 +2545,10 @@ template <> struct sm90_tuning<f32, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.527x stock, worst cell 1.052x at 2^16/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.522x stock, worst cell 1.022x at 2^16/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.527x stock, worst cell 1.091x at 2^14/1
 template <> struct sm90_tuning<f64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2525,8 +2572,9 @@ template <> struct sm90_tuning<f64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.469x stock, worst cell 1.026x at 2^16/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.078x at 2^14/1
 template <> struct sm90_tuning<f64, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2550,9 +2598,10 @@ template <> struct sm90_tuning<f64, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 1.079x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.075x at 2^26/16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.202x stock, worst cell 1.055x at 2^18/16+unaligned
 template <> struct sm90_tuning<i128, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2585,8 +2634,9 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.209x stock, worst cell 1.071x at 2^22/16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.209x stock, worst cell 1.070x at 2^24/16+unaligned
 template <> struct sm90_tuning<i128, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2619,9 +2669,10 @@ template <> struct sm90_tuning<i128, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.726x stock, worst cell 1.133x at 2^12/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.724x stock, worst cell 1.122x at 2^12/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.720x stock, worst cell 1.107x at 2^12/2
 template <> struct sm90_tuning<i128, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2645,8 +2696,9 @@ template <> struct sm90_tuning<i128, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.749x stock, worst cell 1.119x at 2^14/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.792x stock, worst cell 1.181x at 2^14/1
 template <> struct sm90_tuning<i128, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2670,9 +2722,10 @@ template <> struct sm90_tuning<i128, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.817x stock, worst cell 1.162x at 2^16/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.808x stock, worst cell 1.139x at 2^18/16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.797x stock, worst cell 1.146x at 1572864/2
 template <> struct sm90_tuning<i16, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2705,8 +2758,9 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.919x stock, worst cell 1.141x at 393216/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.907x stock, worst cell 1.184x at 2^18/1
 template <> struct sm90_tuning<i16, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2739,9 +2793,10 @@ template <> struct sm90_tuning<i16, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.426x stock, worst cell 1.190x at 2^16/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.403x stock, worst cell 1.113x at 2^14/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.426x stock, worst cell 1.136x at 2^16/16+unaligned
 template <> struct sm90_tuning<i16, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2774,8 +2829,9 @@ template <> struct sm90_tuning<i16, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.351x stock, worst cell 1.103x at 2^16/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.426x stock, worst cell 1.143x at 2^16/1
 template <> struct sm90_tuning<i16, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2808,9 +2864,10 @@ template <> struct sm90_tuning<i16, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.389x stock, worst cell 1.124x at 2^16/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.377x stock, worst cell 1.104x at 2^18/16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.379x stock, worst cell 1.141x at 2^17/2
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2834,8 +2891,9 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.386x stock, worst cell 1.116x at 2^18/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.383x stock, worst cell 1.135x at 2^16/16+unaligned
 template <> struct sm90_tuning<i32, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2859,9 +2917,10 @@ template <> struct sm90_tuning<i32, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.895x stock, worst cell 1.135x at 2^16/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.908x stock, worst cell 1.132x at 2^16/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.891x stock, worst cell 1.136x at 2^16/2
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2894,8 +2953,9 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.888x stock, worst cell 1.115x at 2^16/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.901x stock, worst cell 1.145x at 2^16/32768
 template <> struct sm90_tuning<i32, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2928,9 +2988,10 @@ template <> struct sm90_tuning<i32, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.266x stock, worst cell 1.056x at 2^22/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 1.057x at 2^22/16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.282x stock, worst cell 1.042x at 2^22/16+unaligned
 template <> struct sm90_tuning<i64, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2954,8 +3015,9 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.275x stock, worst cell 1.054x at 2^22/16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 1.073x at 2^22/16+unaligned
 template <> struct sm90_tuning<i64, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2979,9 +3041,10 @@ template <> struct sm90_tuning<i64, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.544x stock, worst cell 1.144x at 2^14/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.523x stock, worst cell 1.073x at 2^16/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.536x stock, worst cell 1.038x at 2^16/1
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3005,8 +3068,9 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.052x at 2^16/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.461x stock, worst cell 1.077x at 786432/2
 template <> struct sm90_tuning<i64, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3030,9 +3094,10 @@ template <> struct sm90_tuning<i64, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.261x stock, worst cell 1.101x at 2^14/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.274x stock, worst cell 1.066x at 2^16/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.263x stock, worst cell 1.106x at 2^16/1
 template <> struct sm90_tuning<i8, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3065,8 +3130,9 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.215x stock, worst cell 1.061x at 2^16/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.179x stock, worst cell 1.061x at 2^16/1
 template <> struct sm90_tuning<i8, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3099,9 +3165,10 @@ template <> struct sm90_tuning<i8, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.090x stock, worst cell 1.044x at 2^14/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.081x stock, worst cell 0.973x at 2^14/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 3.071x stock, worst cell 1.046x at 2^14/1
 template <> struct sm90_tuning<i8, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3134,8 +3201,9 @@ template <> struct sm90_tuning<i8, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.069x stock, worst cell 1.002x at 2^14/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.999x stock, worst cell 1.005x at 2^14/1
 template <> struct sm90_tuning<i8, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3176,7 +3244,7 @@ namespace primtune::native::non_trivial_runs {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.288x stock, worst cell 0.995x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 0.994x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any32, any> {
@@ -3214,7 +3282,7 @@ template <> struct sm90_tuning<any128, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.454x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.452x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any128, any64, any> {
@@ -3243,7 +3311,7 @@ template <> struct sm90_tuning<any128, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.454x stock, worst cell 0.994x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.447x stock, worst cell 0.995x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any32, any> {
@@ -3269,7 +3337,7 @@ template <> struct sm90_tuning<any16, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.707x stock, worst cell 1.003x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.705x stock, worst cell 1.002x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any64, any> {
@@ -3295,7 +3363,7 @@ template <> struct sm90_tuning<any16, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.354x stock, worst cell 1.015x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.346x stock, worst cell 1.015x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any32, any> {
@@ -3321,7 +3389,7 @@ template <> struct sm90_tuning<any32, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.596x stock, worst cell 1.000x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.597x stock, worst cell 1.000x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any64, any> {
@@ -3347,7 +3415,7 @@ template <> struct sm90_tuning<any32, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.350x stock, worst cell 0.993x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.348x stock, worst cell 0.993x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any32, any> {
@@ -3376,7 +3444,7 @@ template <> struct sm90_tuning<any64, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.003x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.444x stock, worst cell 1.004x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any64, any> {
@@ -3402,7 +3470,7 @@ template <> struct sm90_tuning<any64, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.478x stock, worst cell 1.000x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.472x stock, worst cell 1.001x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any32, any> {
@@ -3428,7 +3496,7 @@ template <> struct sm90_tuning<any8, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.741x stock, worst cell 1.016x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.732x stock, worst cell 1.016x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any64, any> {
@@ -3454,9 +3522,10 @@ template <> struct sm90_tuning<any8, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 0.983x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.983x at 2^26/16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 0.982x at 2^26/16+unaligned
 template <> struct sm90_tuning<i128, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3480,9 +3549,10 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.687x stock, worst cell 1.099x at 2^16/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.688x stock, worst cell 1.128x at 2^17/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.697x stock, worst cell 1.163x at 2^16/16+warm
 template <> struct sm90_tuning<i16, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3515,9 +3585,10 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.432x stock, worst cell 1.132x at 2^18/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.431x stock, worst cell 1.137x at 2^20/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 1.110x at 2^20/1
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3550,9 +3621,10 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.766x stock, worst cell 1.187x at 2^16/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.752x stock, worst cell 1.137x at 2^16/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.766x stock, worst cell 1.224x at 2^16/16+unaligned
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3585,9 +3657,10 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.202x stock, worst cell 0.997x at 2^22/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.203x stock, worst cell 1.006x at 2^22/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.005x at 2^22/2
 template <> struct sm90_tuning<i64, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3611,9 +3684,10 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.578x stock, worst cell 1.153x at 2^16/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.571x stock, worst cell 1.202x at 2^16/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.573x stock, worst cell 1.190x at 2^12/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3646,9 +3720,10 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.095x stock, worst cell 1.214x at 2^17/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.078x stock, worst cell 1.201x at 393216/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.084x stock, worst cell 1.135x at 2^18/2
 template <> struct sm90_tuning<i8, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3689,7 +3764,7 @@ namespace primtune::native::reduce_by_key {
 
 template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.511x stock, worst cell 1.012x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.507x stock, worst cell 1.013x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any128, any, any> {
@@ -3715,7 +3790,7 @@ template <> struct sm90_tuning<any128, any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.482x stock, worst cell 1.142x at 2^12/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.483x stock, worst cell 1.170x at 2^12/32768
 template <> struct sm90_tuning<any128, any256, any, any> {
@@ -3741,7 +3816,7 @@ template <> struct sm90_tuning<any128, any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 1.000x at 2^16/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 1.000x at 2^16/2+array
 template <> struct sm90_tuning<any128, any32, any, any> {
@@ -3770,7 +3845,7 @@ template <> struct sm90_tuning<any128, any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 1.000x at 3145728/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.126x stock, worst cell 1.000x at 3145728/2+array
 template <> struct sm90_tuning<any128, any64, any, any> {
@@ -3799,7 +3874,7 @@ template <> struct sm90_tuning<any128, any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.119x stock, worst cell 1.026x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.124x stock, worst cell 1.027x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any128, any, any> {
@@ -3825,7 +3900,7 @@ template <> struct sm90_tuning<any16, any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.674x stock, worst cell 0.980x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.676x stock, worst cell 0.979x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any16, any, any> {
@@ -3854,7 +3929,7 @@ template <> struct sm90_tuning<any16, any16, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.515x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.516x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any16, any256, any, any> {
@@ -3874,7 +3949,7 @@ template <> struct sm90_tuning<any16, any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 0.977x at 16777215/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.128x stock, worst cell 0.978x at 2^23/16+gather
 template <> struct sm90_tuning<any16, any32, any, any> {
@@ -3894,7 +3969,7 @@ template <> struct sm90_tuning<any16, any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.696x stock, worst cell 0.997x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.694x stock, worst cell 0.998x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any64, any, any> {
@@ -3920,7 +3995,7 @@ template <> struct sm90_tuning<any16, any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.552x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.550x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any16, any8, any, any> {
@@ -3940,7 +4015,7 @@ template <> struct sm90_tuning<any16, any8, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.045x stock, worst cell 1.027x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.038x stock, worst cell 1.026x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any128, any, any> {
@@ -3966,7 +4041,7 @@ template <> struct sm90_tuning<any32, any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any32, any16, any, any> {
@@ -3989,7 +4064,7 @@ template <> struct sm90_tuning<any32, any16, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.375x stock, worst cell 1.079x at 2^8/2+struct
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.371x stock, worst cell 1.030x at 2^8/2+struct
 template <> struct sm90_tuning<any32, any256, any, any> {
@@ -4015,7 +4090,7 @@ template <> struct sm90_tuning<any32, any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 0.999x at 6291456/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.140x stock, worst cell 0.985x at 8388607/16+gather
 template <> struct sm90_tuning<any32, any32, any, any> {
@@ -4035,7 +4110,7 @@ template <> struct sm90_tuning<any32, any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 1.000x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.478x stock, worst cell 1.000x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any64, any, any> {
@@ -4061,7 +4136,7 @@ template <> struct sm90_tuning<any32, any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.997x stock, worst cell 1.018x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.994x stock, worst cell 1.018x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any128, any, any> {
@@ -4087,7 +4162,7 @@ template <> struct sm90_tuning<any64, any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any64, any16, any, any> {
@@ -4110,7 +4185,7 @@ template <> struct sm90_tuning<any64, any16, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.216x stock, worst cell 0.970x at 2^8/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.216x stock, worst cell 0.981x at 2^8/2+struct
 template <> struct sm90_tuning<any64, any256, any, any> {
@@ -4136,7 +4211,7 @@ template <> struct sm90_tuning<any64, any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 0.996x at 2097151/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 1.000x at 2^21/2+array
 template <> struct sm90_tuning<any64, any32, any, any> {
@@ -4165,7 +4240,7 @@ template <> struct sm90_tuning<any64, any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.591x stock, worst cell 0.999x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.586x stock, worst cell 1.001x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any64, any, any> {
@@ -4182,7 +4257,7 @@ template <> struct sm90_tuning<any64, any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.928x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.928x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any128, any, any> {
@@ -4211,7 +4286,7 @@ template <> struct sm90_tuning<any8, any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.566x stock, worst cell 0.981x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.567x stock, worst cell 0.981x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any16, any, any> {
@@ -4231,7 +4306,7 @@ template <> struct sm90_tuning<any8, any16, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.974x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.983x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any256, any, any> {
@@ -4251,7 +4326,7 @@ template <> struct sm90_tuning<any8, any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 1.000x at 6291456/2+array
 template <> struct sm90_tuning<any8, any32, any, any> {
@@ -4280,7 +4355,7 @@ template <> struct sm90_tuning<any8, any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.615x stock, worst cell 1.018x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.609x stock, worst cell 1.018x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any64, any, any> {
@@ -4306,7 +4381,7 @@ template <> struct sm90_tuning<any8, any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.624x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.627x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any8, any, any> {
@@ -4326,9 +4401,10 @@ template <> struct sm90_tuning<any8, any8, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.025x at 1572864/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.241x stock, worst cell 1.056x at 2^22/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.243x stock, worst cell 1.046x at 1572864/256
 template <> struct sm90_tuning<i16, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4361,9 +4437,10 @@ template <> struct sm90_tuning<i16, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.369x stock, worst cell 1.102x at 2^22/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.363x stock, worst cell 1.107x at 2^16/16+thrust
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.359x stock, worst cell 1.138x at 2^20/2
 template <> struct sm90_tuning<i16, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4396,9 +4473,10 @@ template <> struct sm90_tuning<i16, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.384x stock, worst cell 1.137x at 2^24/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.374x stock, worst cell 1.101x at 1572864/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.383x stock, worst cell 1.135x at 2^23/2
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4431,9 +4509,10 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.640x stock, worst cell 1.110x at 2^16/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.631x stock, worst cell 1.078x at 2^20/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.642x stock, worst cell 1.109x at 786432/2
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4466,9 +4545,10 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.770x stock, worst cell 1.154x at 2^16/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.767x stock, worst cell 1.139x at 2^16/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.756x stock, worst cell 1.107x at 2^16/2
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4492,9 +4572,10 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.969x stock, worst cell 1.177x at 2^16/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.982x stock, worst cell 1.304x at 2^14/16+thrust
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.971x stock, worst cell 1.176x at 2^18/16+thrust
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4518,9 +4599,10 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.313x stock, worst cell 1.169x at 2^19/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.302x stock, worst cell 1.152x at 2^16/32768
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.307x stock, worst cell 1.136x at 2^18/16
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4553,9 +4635,10 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.528x stock, worst cell 1.150x at 2^20/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.518x stock, worst cell 1.119x at 2^18/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.523x stock, worst cell 1.151x at 2^20/2
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4579,9 +4662,10 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.462x stock, worst cell 1.172x at 2^20/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 1.053x at 2^20/16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.164x stock, worst cell 1.050x at 12582912/16
 template <> struct sm90_tuning<i32, f32, maximum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4614,9 +4698,10 @@ template <> struct sm90_tuning<i32, f32, maximum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.487x stock, worst cell 1.217x at 2^20/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.343x stock, worst cell 1.147x at 2^19/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.340x stock, worst cell 1.155x at 2^24/16+thrust
 template <> struct sm90_tuning<i32, f32, maximum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4649,9 +4734,10 @@ template <> struct sm90_tuning<i32, f32, maximum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.410x stock, worst cell 1.131x at 2^16/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.402x stock, worst cell 1.058x at 2^16/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.413x stock, worst cell 1.108x at 393216/2
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4675,9 +4761,10 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.534x stock, worst cell 1.075x at 2^22/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.535x stock, worst cell 1.092x at 2^22/16+thrust
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.569x stock, worst cell 1.053x at 2^22/16+thrust
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4701,9 +4788,10 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.045x at 6291456/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 1.005x at 6291456/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 1.026x at 6291456/256
 template <> struct sm90_tuning<i32, f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4727,9 +4815,10 @@ template <> struct sm90_tuning<i32, f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.323x stock, worst cell 1.112x at 2^20/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.317x stock, worst cell 1.100x at 2^20/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 1.076x at 2^24/16+thrust
 template <> struct sm90_tuning<i32, f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4753,9 +4842,10 @@ template <> struct sm90_tuning<i32, f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.197x stock, worst cell 1.037x at 2^24/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.041x at 2^22/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.198x stock, worst cell 1.026x at 2^24/1
 template <> struct sm90_tuning<i32, f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4788,9 +4878,10 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.619x stock, worst cell 1.002x at 2^22/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.616x stock, worst cell 1.004x at 2^24/16+thrust
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.616x stock, worst cell 0.993x at 2^22/16+thrust
 template <> struct sm90_tuning<i32, f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4823,9 +4914,10 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 1.113x at 1572864/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 1.090x at 1572864/16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.172x stock, worst cell 1.082x at 1572864/256
 template <> struct sm90_tuning<i32, i32, maximum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4858,9 +4950,10 @@ template <> struct sm90_tuning<i32, i32, maximum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.322x stock, worst cell 1.097x at 2^20/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.315x stock, worst cell 1.083x at 2^20/16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.328x stock, worst cell 1.106x at 2^20/1
 template <> struct sm90_tuning<i32, i32, maximum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4893,9 +4986,10 @@ template <> struct sm90_tuning<i32, i32, maximum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.065x at 1572864/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 1.015x at 3145728/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 1.041x at 3145728/2
 template <> struct sm90_tuning<i32, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4928,9 +5022,10 @@ template <> struct sm90_tuning<i32, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.331x stock, worst cell 1.064x at 2^22/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.319x stock, worst cell 1.033x at 2^20/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.321x stock, worst cell 1.033x at 2^22/16+thrust
 template <> struct sm90_tuning<i32, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4963,9 +5058,10 @@ template <> struct sm90_tuning<i32, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 1.083x at 2^22/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.080x at 3145728/256
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.069x at 3145728/256
 template <> struct sm90_tuning<i32, i64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4998,9 +5094,10 @@ template <> struct sm90_tuning<i32, i64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.701x stock, worst cell 1.000x at 2^20/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.705x stock, worst cell 1.000x at 2^20/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.702x stock, worst cell 1.000x at 2^20/2
 template <> struct sm90_tuning<i32, i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5045,9 +5142,10 @@ template <> struct sm90_tuning<i32, i64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.346x stock, worst cell 1.145x at 2^26/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.338x stock, worst cell 1.153x at 2^24/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.346x stock, worst cell 1.142x at 2^26/1
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5071,9 +5169,10 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.192x stock, worst cell 1.211x at 2^18/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.176x stock, worst cell 1.183x at 2^22/16+thrust
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.175x stock, worst cell 1.138x at 2^16/16+thrust
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5097,9 +5196,10 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.052x at 2^24/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.060x at 2^24/256
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.067x at 2^24/256
 template <> struct sm90_tuning<i64, f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5132,9 +5232,10 @@ template <> struct sm90_tuning<i64, f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 1.048x at 2^24/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.156x stock, worst cell 1.051x at 2^26/16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.034x at 2^24/16+thrust
 template <> struct sm90_tuning<i64, f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5167,9 +5268,10 @@ template <> struct sm90_tuning<i64, f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 1.025x at 2^26/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 1.028x at 2^28/256
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.109x stock, worst cell 1.030x at 2^26/32768
 template <> struct sm90_tuning<i64, f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5193,9 +5295,10 @@ template <> struct sm90_tuning<i64, f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.641x stock, worst cell 1.118x at 2^18/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.638x stock, worst cell 1.076x at 2^22/16+thrust
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.636x stock, worst cell 1.086x at 2^24/16+thrust
 template <> struct sm90_tuning<i64, f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5219,9 +5322,10 @@ template <> struct sm90_tuning<i64, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.052x at 2^22/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.036x at 2^22/256
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.048x at 2^22/32768
 template <> struct sm90_tuning<i64, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5245,9 +5349,10 @@ template <> struct sm90_tuning<i64, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 1.053x at 2^22/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 1.024x at 2^22/16+thrust
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.008x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5271,9 +5376,10 @@ template <> struct sm90_tuning<i64, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 1.000x at 2^18/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 1.000x at 2^18/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 1.000x at 2^18/2
 template <> struct sm90_tuning<i64, i64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5312,9 +5418,10 @@ template <> struct sm90_tuning<i64, i64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.614x stock, worst cell 1.130x at 2^22/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.609x stock, worst cell 1.095x at 2^22/16+thrust
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.618x stock, worst cell 1.076x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5346,7 +5453,7 @@ namespace primtune::native::scan_by_key {
 
 template <class Key, class Value, class Op, class Form, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.223x stock, worst cell 1.000x at 2^23/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.225x stock, worst cell 1.000x at 2^23/2+array
 template <> struct sm90_tuning<any128, any128, any, any, any> {
@@ -5375,7 +5482,7 @@ template <> struct sm90_tuning<any128, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.968x at 2^19/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.980x at 2^19/256+loop
 template <> struct sm90_tuning<any128, any16, any, any, any> {
@@ -5407,7 +5514,7 @@ template <> struct sm90_tuning<any128, any16, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.460x stock, worst cell 1.192x at 2^8/2+struct
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.469x stock, worst cell 1.156x at 2^8/256+loop
 template <> struct sm90_tuning<any128, any256, any, any, any> {
@@ -5424,7 +5531,7 @@ template <> struct sm90_tuning<any128, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.000x at 3145728/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 1.000x at 3145728/2+array
 template <> struct sm90_tuning<any128, any32, any, any, any> {
@@ -5453,7 +5560,7 @@ template <> struct sm90_tuning<any128, any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.415x stock, worst cell 0.986x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.418x stock, worst cell 0.985x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any64, any, any, any> {
@@ -5491,7 +5598,7 @@ template <> struct sm90_tuning<any128, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.622x stock, worst cell 0.990x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.620x stock, worst cell 0.991x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any128, any, any, any> {
@@ -5517,7 +5624,7 @@ template <> struct sm90_tuning<any16, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.641x stock, worst cell 0.981x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.653x stock, worst cell 0.984x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any16, any, any, any> {
@@ -5543,7 +5650,7 @@ template <> struct sm90_tuning<any16, any16, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.393x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.393x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any16, any256, any, any, any> {
@@ -5563,7 +5670,7 @@ template <> struct sm90_tuning<any16, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 0.985x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.452x stock, worst cell 0.983x at 2^24/16+gather
 template <> struct sm90_tuning<any16, any32, any, any, any> {
@@ -5580,7 +5687,7 @@ template <> struct sm90_tuning<any16, any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.314x stock, worst cell 0.988x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.313x stock, worst cell 0.987x at 2^24/16+gather
 template <> struct sm90_tuning<any16, any64, any, any, any> {
@@ -5606,7 +5713,7 @@ template <> struct sm90_tuning<any16, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.494x stock, worst cell 0.982x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.496x stock, worst cell 0.985x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any8, any, any, any> {
@@ -5644,7 +5751,7 @@ template <> struct sm90_tuning<any16, any8, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.656x stock, worst cell 0.984x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.659x stock, worst cell 0.984x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any128, any, any, any> {
@@ -5670,7 +5777,7 @@ template <> struct sm90_tuning<any32, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 0.976x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.465x stock, worst cell 0.976x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any16, any, any, any> {
@@ -5687,7 +5794,7 @@ template <> struct sm90_tuning<any32, any16, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.405x stock, worst cell 1.304x at 2^14/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.404x stock, worst cell 1.250x at 2^14/256+loop
 template <> struct sm90_tuning<any32, any256, any, any, any> {
@@ -5713,7 +5820,7 @@ template <> struct sm90_tuning<any32, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.116x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.114x stock, worst cell 0.990x at 6291455/16+gather
 template <> struct sm90_tuning<any32, any32, any, any, any> {
@@ -5733,7 +5840,7 @@ template <> struct sm90_tuning<any32, any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 0.991x at 16777214/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 0.987x at 16777214/16+gather
 template <> struct sm90_tuning<any32, any64, any, any, any> {
@@ -5753,7 +5860,7 @@ template <> struct sm90_tuning<any32, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.589x stock, worst cell 0.988x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.593x stock, worst cell 0.987x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any128, any, any, any> {
@@ -5779,7 +5886,7 @@ template <> struct sm90_tuning<any64, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 0.995x at 4194303/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.997x at 4194303/16+gather
 template <> struct sm90_tuning<any64, any16, any, any, any> {
@@ -5808,7 +5915,7 @@ template <> struct sm90_tuning<any64, any16, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.191x stock, worst cell 1.228x at 2^12/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.185x stock, worst cell 1.188x at 2^12/32768
 template <> struct sm90_tuning<any64, any256, any, any, any> {
@@ -5834,7 +5941,7 @@ template <> struct sm90_tuning<any64, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 0.995x at 3145727/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 0.984x at 3145727/16+gather
 template <> struct sm90_tuning<any64, any32, any, any, any> {
@@ -5863,7 +5970,7 @@ template <> struct sm90_tuning<any64, any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.216x stock, worst cell 0.976x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.212x stock, worst cell 0.976x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any64, any, any, any> {
@@ -5892,7 +5999,7 @@ template <> struct sm90_tuning<any64, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.549x stock, worst cell 1.008x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.543x stock, worst cell 1.008x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any128, any, any, any> {
@@ -5909,7 +6016,7 @@ template <> struct sm90_tuning<any8, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.012x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.013x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any256, any, any, any> {
@@ -5929,7 +6036,7 @@ template <> struct sm90_tuning<any8, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 0.987x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.450x stock, worst cell 0.988x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any32, any, any, any> {
@@ -5967,7 +6074,7 @@ template <> struct sm90_tuning<any8, any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 0.992x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any64, any, any, any> {
   struct native_1 {
@@ -6032,7 +6139,7 @@ template <> struct sm90_tuning<any8, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.573x stock, worst cell 1.000x at 2^12/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.584x stock, worst cell 1.000x at 2^12/2+array
 template <> struct sm90_tuning<any8, any8, any, any, any> {
@@ -6070,7 +6177,7 @@ template <> struct sm90_tuning<any8, any8, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.297x stock, worst cell 1.143x at 532224/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.284x stock, worst cell 1.149x at 2^20/32768
 template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset32> {
@@ -6105,7 +6212,7 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 1.153x at 1596672/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.296x stock, worst cell 1.152x at 1064448/16
 template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset64> {
@@ -6140,7 +6247,7 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.294x stock, worst cell 1.176x at 1572864/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.294x stock, worst cell 1.148x at 2^20/32768
 template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset32> {
@@ -6175,7 +6282,7 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.304x stock, worst cell 1.134x at 532224/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.145x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset64> {
@@ -6210,7 +6317,7 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.180x stock, worst cell 1.089x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.179x stock, worst cell 1.081x at 1572864/2
 template <> struct sm90_tuning<i32, f32, sum, exclusive, offset32> {
@@ -6245,7 +6352,7 @@ template <> struct sm90_tuning<i32, f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.094x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 1.089x at 2^26/16+unaligned
 template <> struct sm90_tuning<i32, f32, sum, exclusive, offset64> {
@@ -6280,7 +6387,7 @@ template <> struct sm90_tuning<i32, f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 1.098x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.099x at 2^26/16+unaligned
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
@@ -6315,7 +6422,7 @@ template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.093x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.181x stock, worst cell 1.102x at 2^26/16+unaligned
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
@@ -6350,7 +6457,7 @@ template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 1.097x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.091x at 2^26/16+unaligned
 template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
@@ -6385,7 +6492,7 @@ template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.093x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 1.089x at 2^26/16+unaligned
 template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
@@ -6420,7 +6527,7 @@ template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.186x stock, worst cell 1.091x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.088x at 2^26/16+unaligned
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
@@ -6455,7 +6562,7 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 1.092x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 1.089x at 2^26/16+unaligned
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
@@ -6490,7 +6597,7 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 1.068x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 1.063x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
@@ -6525,7 +6632,7 @@ template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 1.064x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.063x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
@@ -6560,7 +6667,7 @@ template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 1.010x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.122x stock, worst cell 1.009x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
@@ -6595,7 +6702,7 @@ template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 1.010x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.122x stock, worst cell 1.016x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset64> {
@@ -6630,7 +6737,7 @@ template <> struct sm90_tuning<i64, f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 1.001x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.092x stock, worst cell 1.004x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, sum, exclusive, offset32> {
@@ -6665,7 +6772,7 @@ template <> struct sm90_tuning<i64, i64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 1.073x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 1.075x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, sum, exclusive, offset64> {
@@ -6700,7 +6807,7 @@ template <> struct sm90_tuning<i64, i64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.994x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 0.994x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, sum, inclusive, offset32> {
@@ -6735,7 +6842,7 @@ template <> struct sm90_tuning<i64, i64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 1.016x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 1.012x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, sum, inclusive, offset64> {
@@ -6778,7 +6885,7 @@ namespace primtune::native::unique {
 
 template <class T, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.405x stock, worst cell 1.014x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.314x stock, worst cell 1.014x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any> {
@@ -6804,7 +6911,7 @@ template <> struct sm90_tuning<any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.490x stock, worst cell 0.995x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.399x stock, worst cell 0.996x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any> {
@@ -6830,7 +6937,7 @@ template <> struct sm90_tuning<any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.827x stock, worst cell 1.067x at 2^12/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.716x stock, worst cell 1.028x at 2^12/256+loop
 template <> struct sm90_tuning<any256, any> {
@@ -6856,7 +6963,7 @@ template <> struct sm90_tuning<any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 0.998x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 0.994x at 5684224/16+gather
 template <> struct sm90_tuning<any32, any> {
@@ -6885,7 +6992,7 @@ template <> struct sm90_tuning<any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.394x stock, worst cell 0.993x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.298x stock, worst cell 0.989x at 2^22/16+gather
 template <> struct sm90_tuning<any64, any> {
@@ -6911,7 +7018,7 @@ template <> struct sm90_tuning<any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.518x stock, worst cell 1.013x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.471x stock, worst cell 1.010x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any> {
@@ -6937,7 +7044,7 @@ template <> struct sm90_tuning<any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.314x stock, worst cell 1.157x at 2585088/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.303x stock, worst cell 1.123x at 2439168/16
 template <> struct sm90_tuning<f32, offset64> {
@@ -6972,7 +7079,7 @@ template <> struct sm90_tuning<f32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.673x stock, worst cell 1.025x at 2^22/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.659x stock, worst cell 1.024x at 2^22/1
 template <> struct sm90_tuning<i16, offset64> {
@@ -7007,7 +7114,7 @@ template <> struct sm90_tuning<i16, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.302x stock, worst cell 1.104x at 2^24/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.299x stock, worst cell 1.101x at 2585088/16
 template <> struct sm90_tuning<i32, offset64> {
@@ -7033,7 +7140,7 @@ template <> struct sm90_tuning<i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 1.112x at 2^24/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.209x stock, worst cell 1.085x at 1115136/16
 template <> struct sm90_tuning<i64, offset64> {
@@ -7059,7 +7166,7 @@ template <> struct sm90_tuning<i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.165x stock, worst cell 1.173x at 2^17/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.161x stock, worst cell 1.150x at 786432/2
 template <> struct sm90_tuning<i8, offset64> {
@@ -7102,7 +7209,7 @@ namespace primtune::native::unique_by_key {
 
 template <class Key, class Value, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.410x stock, worst cell 1.014x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.409x stock, worst cell 1.014x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any128, any> {
@@ -7128,7 +7235,7 @@ template <> struct sm90_tuning<any128, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.633x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.635x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any128, any16, any> {
@@ -7160,7 +7267,7 @@ template <> struct sm90_tuning<any128, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.442x stock, worst cell 1.012x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.439x stock, worst cell 1.013x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any256, any> {
@@ -7186,7 +7293,7 @@ template <> struct sm90_tuning<any128, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.585x stock, worst cell 1.000x at 2^12/2+array
 template <> struct sm90_tuning<any128, any32, any> {
   struct native_1 {
@@ -7266,7 +7373,7 @@ template <> struct sm90_tuning<any128, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.520x stock, worst cell 1.003x at 2^18/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.517x stock, worst cell 1.013x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any64, any> {
@@ -7292,7 +7399,7 @@ template <> struct sm90_tuning<any128, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.411x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.414x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any128, any8, any> {
@@ -7324,7 +7431,7 @@ template <> struct sm90_tuning<any128, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.280x stock, worst cell 0.984x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.286x stock, worst cell 0.987x at 2^24/16+gather
 template <> struct sm90_tuning<any16, any128, any> {
@@ -7353,7 +7460,7 @@ template <> struct sm90_tuning<any16, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.302x stock, worst cell 0.986x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.301x stock, worst cell 0.988x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any16, any> {
@@ -7379,7 +7486,7 @@ template <> struct sm90_tuning<any16, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 0.997x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 0.984x at 743424/2
 template <> struct sm90_tuning<any16, any256, any> {
@@ -7396,7 +7503,7 @@ template <> struct sm90_tuning<any16, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.094x stock, worst cell 0.974x at 1622016/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.097x stock, worst cell 1.000x at 5677056/2
 template <> struct sm90_tuning<any16, any32, any> {
@@ -7425,7 +7532,7 @@ template <> struct sm90_tuning<any16, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.991x at 6291455/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 0.991x at 6291455/16+gather
 template <> struct sm90_tuning<any16, any64, any> {
@@ -7445,7 +7552,7 @@ template <> struct sm90_tuning<any16, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 0.979x at 2^22/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 0.979x at 2^22/16+gather
 template <> struct sm90_tuning<any32, any128, any> {
@@ -7474,7 +7581,7 @@ template <> struct sm90_tuning<any32, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 1.000x at 912384/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 1.000x at 912384/2
 template <> struct sm90_tuning<any32, any16, any> {
@@ -7494,7 +7601,7 @@ template <> struct sm90_tuning<any32, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.403x stock, worst cell 1.001x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.406x stock, worst cell 1.001x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any256, any> {
@@ -7511,7 +7618,7 @@ template <> struct sm90_tuning<any32, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 1.000x at 2^22/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 1.000x at 2^22/2+array
 template <> struct sm90_tuning<any32, any32, any> {
@@ -7540,7 +7647,7 @@ template <> struct sm90_tuning<any32, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 0.994x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.248x stock, worst cell 0.992x at 4194303/16+gather
 template <> struct sm90_tuning<any32, any64, any> {
@@ -7578,7 +7685,7 @@ template <> struct sm90_tuning<any32, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.296x stock, worst cell 0.982x at 2^22/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 0.988x at 2^22/16+gather
 template <> struct sm90_tuning<any64, any128, any> {
@@ -7616,7 +7723,7 @@ template <> struct sm90_tuning<any64, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 1.008x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 1.007x at 2^24/16+gather
 template <> struct sm90_tuning<any64, any16, any> {
@@ -7633,7 +7740,7 @@ template <> struct sm90_tuning<any64, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 0.990x at 2^21/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 0.991x at 2^21/16+gather
 template <> struct sm90_tuning<any64, any256, any> {
@@ -7662,7 +7769,7 @@ template <> struct sm90_tuning<any64, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 0.985x at 6291455/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 0.982x at 6291455/16+gather
 template <> struct sm90_tuning<any64, any32, any> {
@@ -7691,7 +7798,7 @@ template <> struct sm90_tuning<any64, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.125x stock, worst cell 1.000x at 2601984/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.123x stock, worst cell 1.000x at 2601984/2
 template <> struct sm90_tuning<any64, any64, any> {
@@ -7711,7 +7818,7 @@ template <> struct sm90_tuning<any64, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 0.976x at 2^23/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.976x at 2^23/16+gather
 template <> struct sm90_tuning<any8, any64, any> {
@@ -7731,7 +7838,7 @@ template <> struct sm90_tuning<any8, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.243x stock, worst cell 1.145x at 1892352/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.239x stock, worst cell 1.103x at 786432/16
 template <> struct sm90_tuning<i32, i32, offset32> {
@@ -7766,7 +7873,7 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.036x at 2^24/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.210x stock, worst cell 1.023x at 2^24/16+unaligned
 template <> struct sm90_tuning<i32, i32, offset64> {
@@ -7792,7 +7899,7 @@ template <> struct sm90_tuning<i32, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.110x at 1048575/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.080x at 1048575/16
 template <> struct sm90_tuning<i32, i64, offset32> {
@@ -7827,7 +7934,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 1.085x at 1353728/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 1.067x at 743424/16
 template <> struct sm90_tuning<i32, i64, offset64> {
@@ -7853,7 +7960,7 @@ template <> struct sm90_tuning<i32, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.149x stock, worst cell 1.027x at 1300991/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 1.062x at 2^20/16
 template <> struct sm90_tuning<i64, i64, offset32> {
@@ -7879,7 +7986,7 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 1.047x at 2^28/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.130x stock, worst cell 1.049x at 2^28/256
 template <> struct sm90_tuning<i64, i64, offset64> {
@@ -7913,7 +8020,7 @@ namespace primtune::native::select {
 
 template <class T, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.337x stock, worst cell 1.017x at 2^26/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.334x stock, worst cell 1.017x at 2^26/kept:100+gather
 template <> struct sm90_tuning<any128, any> {
@@ -7939,7 +8046,7 @@ template <> struct sm90_tuning<any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.500x stock, worst cell 1.002x at 2^26/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.513x stock, worst cell 1.001x at 2^26/kept:100+gather
 template <> struct sm90_tuning<any16, any> {
@@ -7965,7 +8072,7 @@ template <> struct sm90_tuning<any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.650x stock, worst cell 1.052x at 2^14/kept:50+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.641x stock, worst cell 1.027x at 2^12/kept:50+loop
 template <> struct sm90_tuning<any256, any> {
@@ -7991,7 +8098,7 @@ template <> struct sm90_tuning<any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 0.996x at 2^26/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.415x stock, worst cell 0.996x at 2^26/kept:100+gather
 template <> struct sm90_tuning<any32, any> {
@@ -8029,7 +8136,7 @@ template <> struct sm90_tuning<any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.387x stock, worst cell 0.986x at 2^22/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.389x stock, worst cell 0.971x at 1672704/kept:50
 template <> struct sm90_tuning<any64, any> {
@@ -8055,7 +8162,7 @@ template <> struct sm90_tuning<any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.411x stock, worst cell 0.997x at 1219584/kept:50+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.426x stock, worst cell 1.008x at 2^25/kept:100+gather
 template <> struct sm90_tuning<any8, any> {
@@ -8081,7 +8188,7 @@ template <> struct sm90_tuning<any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.643x stock, worst cell 1.125x at 131071/kept:50
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.639x stock, worst cell 1.122x at 2^18/kept:50
 template <> struct sm90_tuning<i16, offset64> {
@@ -8116,7 +8223,7 @@ template <> struct sm90_tuning<i16, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 1.108x at 2585088/kept:99
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 1.092x at 1723392/kept:99
 template <> struct sm90_tuning<i32, offset64> {
@@ -8142,7 +8249,7 @@ template <> struct sm90_tuning<i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.196x stock, worst cell 1.122x at 2^20/kept:50+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.196x stock, worst cell 1.093x at 1115136/kept:100
 template <> struct sm90_tuning<i64, offset64> {
@@ -8168,7 +8275,7 @@ template <> struct sm90_tuning<i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.036x stock, worst cell 1.183x at 2^17/kept:100
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.045x stock, worst cell 1.192x at 2^18/kept:1
 template <> struct sm90_tuning<i8, offset64> {
@@ -8202,7 +8309,7 @@ namespace primtune::native::flagged {
 
 template <class Flag, class T, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.259x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 1.000x at 2^8/kept:0+maths
 template <> struct sm90_tuning<any16, any128, any> {
@@ -8222,7 +8329,7 @@ template <> struct sm90_tuning<any16, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.149x stock, worst cell 1.000x at 9461760/kept:0
 template <> struct sm90_tuning<any16, any16, any> {
@@ -8251,7 +8358,7 @@ template <> struct sm90_tuning<any16, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.442x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.441x stock, worst cell 1.000x at 2^8/kept:0+maths
 template <> struct sm90_tuning<any16, any256, any> {
@@ -8271,7 +8378,7 @@ template <> struct sm90_tuning<any16, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.388x stock, worst cell 1.000x at 3145728/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.398x stock, worst cell 1.000x at 3145728/kept:0+maths
 template <> struct sm90_tuning<any16, any32, any> {
@@ -8309,7 +8416,7 @@ template <> struct sm90_tuning<any16, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.340x stock, worst cell 1.012x at 2^26/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.341x stock, worst cell 1.007x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any16, any64, any> {
@@ -8326,7 +8433,7 @@ template <> struct sm90_tuning<any16, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 1.000x at 9461760/kept:0
 template <> struct sm90_tuning<any16, any8, any> {
@@ -8346,7 +8453,7 @@ template <> struct sm90_tuning<any16, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.005x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.248x stock, worst cell 1.005x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any32, any128, any> {
@@ -8363,7 +8470,7 @@ template <> struct sm90_tuning<any32, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 1.000x at 6291456/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 1.000x at 6291456/kept:0+maths
 template <> struct sm90_tuning<any32, any16, any> {
@@ -8392,7 +8499,7 @@ template <> struct sm90_tuning<any32, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.568x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.567x stock, worst cell 1.000x at 2^8/kept:0+maths
 template <> struct sm90_tuning<any32, any256, any> {
@@ -8412,7 +8519,7 @@ template <> struct sm90_tuning<any32, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.321x stock, worst cell 0.983x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.332x stock, worst cell 0.986x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any32, any32, any> {
@@ -8450,7 +8557,7 @@ template <> struct sm90_tuning<any32, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.362x stock, worst cell 1.010x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.358x stock, worst cell 1.010x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any32, any64, any> {
@@ -8476,7 +8583,7 @@ template <> struct sm90_tuning<any32, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 1.000x at 2^24/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 1.000x at 2^24/kept:0+maths
 template <> struct sm90_tuning<any32, any8, any> {
@@ -8505,7 +8612,7 @@ template <> struct sm90_tuning<any32, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 0.958x at 2^18/kept:50+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.252x stock, worst cell 0.977x at 2^18/kept:50+loop
 template <> struct sm90_tuning<any64, any128, any> {
@@ -8531,7 +8638,7 @@ template <> struct sm90_tuning<any64, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.143x stock, worst cell 1.000x at 8279040/kept:0
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 1.000x at 8279040/kept:0
 template <> struct sm90_tuning<any64, any16, any> {
@@ -8560,7 +8667,7 @@ template <> struct sm90_tuning<any64, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.468x stock, worst cell 1.019x at 2^12/kept:50+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.468x stock, worst cell 1.016x at 2^12/kept:50+loop
 template <> struct sm90_tuning<any64, any256, any> {
@@ -8586,7 +8693,7 @@ template <> struct sm90_tuning<any64, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 0.993x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.471x stock, worst cell 0.991x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any64, any32, any> {
@@ -8624,7 +8731,7 @@ template <> struct sm90_tuning<any64, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.441x stock, worst cell 1.002x at 6291456/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 0.995x at 6291456/kept:100+gather
 template <> struct sm90_tuning<any64, any64, any> {
@@ -8650,7 +8757,7 @@ template <> struct sm90_tuning<any64, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^23/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.000x at 2^23/kept:0+maths
 template <> struct sm90_tuning<any64, any8, any> {
@@ -8679,7 +8786,7 @@ template <> struct sm90_tuning<any64, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.078x stock, worst cell 1.000x at 9461760/kept:0
 template <> struct sm90_tuning<any8, any16, any> {
@@ -8699,7 +8806,7 @@ template <> struct sm90_tuning<any8, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 1.000x at 2^8/kept:0+maths
 template <> struct sm90_tuning<any8, any32, any> {
@@ -8731,7 +8838,7 @@ template <> struct sm90_tuning<any8, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.350x stock, worst cell 0.995x at 2^23/kept:100+gather
 template <> struct sm90_tuning<any8, any64, any> {
   struct stock_1 {
@@ -8793,7 +8900,7 @@ template <> struct sm90_tuning<any8, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.537x stock, worst cell 0.983x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.537x stock, worst cell 0.983x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any8, any8, any> {
@@ -8819,7 +8926,7 @@ template <> struct sm90_tuning<any8, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.836x stock, worst cell 1.070x at 2^25/kept:100
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.833x stock, worst cell 1.098x at 1672704/kept:99
 template <> struct sm90_tuning<i8, counting<i64>, offset64> {
@@ -8845,7 +8952,7 @@ template <> struct sm90_tuning<i8, counting<i64>, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.837x stock, worst cell 1.065x at 2365440/kept:100
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.833x stock, worst cell 1.063x at 2365440/kept:100
 template <> struct sm90_tuning<i8, i16, offset64> {
@@ -8871,7 +8978,7 @@ template <> struct sm90_tuning<i8, i16, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.621x stock, worst cell 1.165x at 1520640/kept:99
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.624x stock, worst cell 1.103x at 1520640/kept:100
 template <> struct sm90_tuning<i8, i32, offset64> {
@@ -8906,7 +9013,7 @@ template <> struct sm90_tuning<i8, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.630x stock, worst cell 1.119x at 1672704/kept:99
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.630x stock, worst cell 1.111x at 2^20/kept:50+unaligned
 template <> struct sm90_tuning<i8, i64, offset64> {
@@ -8941,7 +9048,7 @@ template <> struct sm90_tuning<i8, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.041x stock, worst cell 1.115x at 2365440/kept:100
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.013x stock, worst cell 1.110x at 1572864/kept:100
 template <> struct sm90_tuning<i8, i8, offset64> {
@@ -8984,9 +9091,10 @@ namespace primtune::native::segmented_reduce {
 
 template <class T, class Op, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.740x stock, worst cell 1.000x at 2^8/about:16+difference
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.737x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.731x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 3.704x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any128, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9017,9 +9125,10 @@ template <> struct sm90_tuning<any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.905x stock, worst cell 1.000x at 2^8/about:16+difference
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.564x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.631x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 4.047x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9050,9 +9159,10 @@ template <> struct sm90_tuning<any16, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.266x stock, worst cell 1.000x at 2^8/about:16+difference
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.286x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.263x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 4.288x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any256, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9083,8 +9193,60 @@ template <> struct sm90_tuning<any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.952x stock, worst cell 1.000x at 2^8/about:16+difference
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.976x stock, worst cell 1.000x at 2^8/about:16+difference
+template <> struct sm90_tuning<any32, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 65619;
+    static constexpr int threads = 256;
+    static constexpr int piece = 13;
+    static constexpr int loads = 8;
+    static constexpr int depth = 1;
+    static constexpr int warps = 0;
+    static constexpr int blocks = 2048;
+    static constexpr int helpers = 128;
+    static constexpr int part = 16384;
+  };
+  struct native_3 {
+    static constexpr int from = 65672;
+    static constexpr int threads = 256;
+    static constexpr int piece = 13;
+    static constexpr int loads = 8;
+    static constexpr int depth = 2;
+    static constexpr int warps = 0;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 4096;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.812x stock, worst cell 1.000x at 2^8/about:16+difference
+template <> struct sm90_tuning<any32, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 262162;
+    static constexpr int threads = 256;
+    static constexpr int piece = 13;
+    static constexpr int loads = 8;
+    static constexpr int depth = 2;
+    static constexpr int warps = 0;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 4096;
+  };
+  using classes = detail::rows<stock_1, native_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.946x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any32, any, any> {
   struct stock_1 {
@@ -9105,9 +9267,10 @@ template <> struct sm90_tuning<any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.698x stock, worst cell 0.997x at 2^24/zipf1.5:65536+gather
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.672x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 2.688x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.876x stock, worst cell 0.998x at 2^24/zipf1.5:65536+gather
 template <> struct sm90_tuning<any64, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9138,9 +9301,10 @@ template <> struct sm90_tuning<any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.050x stock, worst cell 1.000x at 2^8/about:16+difference
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.759x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.790x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 4.158x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any8, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9171,9 +9335,10 @@ template <> struct sm90_tuning<any8, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 6.365x stock, worst cell 0.914x at 2^8/about:128
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 6.423x stock, worst cell 0.893x at 2^8/sparse:256+warm
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 6.436x stock, worst cell 0.927x at 2^8/sparse:256+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 6.598x stock, worst cell 0.959x at 2^12/sparse:256+warm
 template <> struct sm90_tuning<bf16, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9215,31 +9380,32 @@ template <> struct sm90_tuning<bf16, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 5.765x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.543x stock, worst cell 1.000x at 2^8/about:16
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 10.319x stock, worst cell 0.921x at 2^8/sparse:256+warm
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 6.588x stock, worst cell 0.914x at 2^12/sparse:256+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 8.789x stock, worst cell 0.939x at 2^12/about:128
 template <> struct sm90_tuning<bf16, sum, offset64> {
-  struct stock_1 {
+  struct native_1 {
     static constexpr int from = 0;
-  };
-  struct native_2 {
-    static constexpr int from = 16503;
-    static constexpr int threads = 128;
-    static constexpr int piece = 11;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
     static constexpr int loads = 16;
-    static constexpr int depth = 4;
-    static constexpr int warps = 48;
-    static constexpr int blocks = 4096;
+    static constexpr int depth = 0;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 512;
     static constexpr int helpers = 512;
     static constexpr int part = 16384;
   };
+  struct stock_2 {
+    static constexpr int from = 124;
+  };
   struct native_3 {
-    static constexpr int from = 32636;
+    static constexpr int from = 4085;
     static constexpr int threads = 256;
-    static constexpr int piece = 13;
+    static constexpr int piece = 11;
     static constexpr int loads = 12;
     static constexpr int depth = 2;
-    static constexpr int warps = 40;
+    static constexpr int warps = 48;
     static constexpr int blocks = 512;
     static constexpr int helpers = 128;
     static constexpr int part = 8192;
@@ -9247,7 +9413,7 @@ template <> struct sm90_tuning<bf16, sum, offset64> {
   struct native_4 {
     static constexpr int from = 131136;
     static constexpr int threads = 128;
-    static constexpr int piece = 11;
+    static constexpr int piece = 13;
     static constexpr int loads = 16;
     static constexpr int depth = 4;
     static constexpr int warps = 48;
@@ -9255,13 +9421,14 @@ template <> struct sm90_tuning<bf16, sum, offset64> {
     static constexpr int helpers = 512;
     static constexpr int part = 16384;
   };
-  using classes = detail::rows<stock_1, native_2, native_3, native_4>;
+  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.999x stock, worst cell 0.883x at 2^8/about:65536
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.965x stock, worst cell 0.880x at 2^8/about:1024
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.974x stock, worst cell 0.875x at 2^8/about:1024
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 5.112x stock, worst cell 0.904x at 2^12/sparse:256+warm
 template <> struct sm90_tuning<f32, argmax, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9297,9 +9464,10 @@ template <> struct sm90_tuning<f32, argmax, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.946x stock, worst cell 0.881x at 2^8/about:65536
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.923x stock, worst cell 0.879x at 2^8/sparse:256+warm
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.922x stock, worst cell 0.881x at 2^12/sparse:256+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 5.050x stock, worst cell 0.897x at 2^12/sparse:256+warm
 template <> struct sm90_tuning<f32, argmax, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9335,51 +9503,16 @@ template <> struct sm90_tuning<f32, argmax, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.884x stock, worst cell 0.917x at 2^12/sparse:256
-template <> struct sm90_tuning<f32, maximum, offset32> {
-  struct native_1 {
-    static constexpr int from = 0;
-    static constexpr int threads = 256;
-    static constexpr int piece = 8;
-    static constexpr int loads = 16;
-    static constexpr int depth = 0;
-    static constexpr int warps = 40;
-    static constexpr int blocks = 512;
-    static constexpr int helpers = 512;
-    static constexpr int part = 16384;
-  };
-  struct cub_2 {
-    static constexpr int from = 124;
-    static constexpr int threads = 256;
-    static constexpr int items = 16;
-    static constexpr int vector_length = 4;
-    static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-    static constexpr auto reduce_algorithm = cub::BLOCK_REDUCE_WARP_REDUCTIONS;
-  };
-  struct native_3 {
-    static constexpr int from = 16391;
-    static constexpr int threads = 256;
-    static constexpr int piece = 13;
-    static constexpr int loads = 16;
-    static constexpr int depth = 2;
-    static constexpr int warps = 48;
-    static constexpr int blocks = 1024;
-    static constexpr int helpers = 128;
-    static constexpr int part = 4096;
-  };
-  using classes = detail::rows<native_1, cub_2, native_3>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.854x stock, worst cell 0.938x at 246/constant:2
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 7.452x stock, worst cell 0.932x at 2^8/sparse:256+warm
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.922x stock, worst cell 0.912x at 2^8/sparse:256+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 5.815x stock, worst cell 0.967x at 2^14/sparse:256
 template <> struct sm90_tuning<f32, maximum, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
   };
   struct native_2 {
-    static constexpr int from = 66;
+    static constexpr int from = 4;
     static constexpr int threads = 256;
     static constexpr int piece = 8;
     static constexpr int loads = 16;
@@ -9412,14 +9545,50 @@ template <> struct sm90_tuning<f32, maximum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.959x stock, worst cell 0.964x at 246/constant:2
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.992x stock, worst cell 0.893x at 2^8/sparse:256+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 6.081x stock, worst cell 0.947x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, maximum, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
   };
   struct native_2 {
-    static constexpr int from = 66;
+    static constexpr int from = 4;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
+    static constexpr int loads = 16;
+    static constexpr int depth = 0;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  struct stock_3 {
+    static constexpr int from = 123;
+  };
+  struct native_4 {
+    static constexpr int from = 32845;
+    static constexpr int threads = 256;
+    static constexpr int piece = 13;
+    static constexpr int loads = 16;
+    static constexpr int depth = 2;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 1024;
+    static constexpr int helpers = 128;
+    static constexpr int part = 4096;
+  };
+  using classes = detail::rows<stock_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 5.705x stock, worst cell 0.913x at 2^8/sparse:256+warm
+template <> struct sm90_tuning<f32, maximum, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 4;
     static constexpr int threads = 256;
     static constexpr int piece = 8;
     static constexpr int loads = 16;
@@ -9452,30 +9621,10 @@ template <> struct sm90_tuning<f32, maximum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.306x stock, worst cell 1.000x at 246/constant:2
-template <> struct sm90_tuning<f32, maximum, offset64> {
-  struct stock_1 {
-    static constexpr int from = 0;
-  };
-  struct native_2 {
-    static constexpr int from = 130609;
-    static constexpr int threads = 256;
-    static constexpr int piece = 13;
-    static constexpr int loads = 16;
-    static constexpr int depth = 2;
-    static constexpr int warps = 48;
-    static constexpr int blocks = 1024;
-    static constexpr int helpers = 128;
-    static constexpr int part = 4096;
-  };
-  using classes = detail::rows<stock_1, native_2>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 5.494x stock, worst cell 0.929x at 2^12/about:128
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 5.476x stock, worst cell 0.921x at 2^8/sparse:256+warm
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 5.476x stock, worst cell 0.913x at 2^8/sparse:256+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 5.485x stock, worst cell 0.962x at 2^12/about:128
 template <> struct sm90_tuning<f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9540,6 +9689,39 @@ template <> struct sm90_tuning<f32, sum, offset32> {
     static constexpr int part = 16384;
   };
   using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.471x stock, worst cell 0.895x at 2^12/sparse:256+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 5.099x stock, worst cell 0.942x at 2^8/sparse:256+warm
+template <> struct sm90_tuning<f32, sum, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
+    static constexpr int loads = 16;
+    static constexpr int depth = 0;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  struct stock_2 {
+    static constexpr int from = 68;
+  };
+  struct native_3 {
+    static constexpr int from = 32845;
+    static constexpr int threads = 256;
+    static constexpr int piece = 9;
+    static constexpr int loads = 16;
+    static constexpr int depth = 2;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 1024;
+    static constexpr int helpers = 128;
+    static constexpr int part = 4096;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
 };
 #endif
 
@@ -9612,30 +9794,10 @@ template <> struct sm90_tuning<f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.319x stock, worst cell 1.000x at 246/constant:2
-template <> struct sm90_tuning<f32, sum, offset64> {
-  struct stock_1 {
-    static constexpr int from = 0;
-  };
-  struct native_2 {
-    static constexpr int from = 130609;
-    static constexpr int threads = 256;
-    static constexpr int piece = 9;
-    static constexpr int loads = 16;
-    static constexpr int depth = 2;
-    static constexpr int warps = 48;
-    static constexpr int blocks = 1024;
-    static constexpr int helpers = 128;
-    static constexpr int part = 4096;
-  };
-  using classes = detail::rows<stock_1, native_2>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.258x stock, worst cell 0.938x at 2^14/about:65536
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.180x stock, worst cell 0.920x at 2^8/sparse:256+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.170x stock, worst cell 0.927x at 2^8/parts:8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 4.323x stock, worst cell 0.960x at 2^14/about:65536
 template <> struct sm90_tuning<f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9709,9 +9871,10 @@ template <> struct sm90_tuning<f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.230x stock, worst cell 0.932x at 2^8/sparse:256+warm
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.228x stock, worst cell 0.931x at 2^8/sparse:256+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.250x stock, worst cell 0.908x at 2^12/sparse:256+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 4.395x stock, worst cell 0.945x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9785,51 +9948,10 @@ template <> struct sm90_tuning<f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.771x stock, worst cell 0.906x at 2^12/about:65536
-template <> struct sm90_tuning<i32, sum, offset32> {
-  struct native_1 {
-    static constexpr int from = 0;
-    static constexpr int threads = 256;
-    static constexpr int piece = 8;
-    static constexpr int loads = 16;
-    static constexpr int depth = 0;
-    static constexpr int warps = 40;
-    static constexpr int blocks = 512;
-    static constexpr int helpers = 512;
-    static constexpr int part = 16384;
-  };
-  struct stock_2 {
-    static constexpr int from = 123;
-  };
-  struct native_3 {
-    static constexpr int from = 8386813;
-    static constexpr int threads = 256;
-    static constexpr int piece = 11;
-    static constexpr int loads = 12;
-    static constexpr int depth = 2;
-    static constexpr int warps = 48;
-    static constexpr int blocks = 512;
-    static constexpr int helpers = 256;
-    static constexpr int part = 4096;
-  };
-  struct native_4 {
-    static constexpr int from = 8386814;
-    static constexpr int threads = 256;
-    static constexpr int piece = 11;
-    static constexpr int loads = 12;
-    static constexpr int depth = 4;
-    static constexpr int warps = 48;
-    static constexpr int blocks = 512;
-    static constexpr int helpers = 256;
-    static constexpr int part = 4096;
-  };
-  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 5.338x stock, worst cell 0.905x at 2^12/sparse:256
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 6.401x stock, worst cell 0.906x at 2^12/about:65536
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 5.262x stock, worst cell 0.904x at 2^8/sparse:256+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 5.383x stock, worst cell 0.947x at 2^12/sparse:256+warm
 template <> struct sm90_tuning<i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9846,7 +9968,7 @@ template <> struct sm90_tuning<i32, sum, offset32> {
     static constexpr int from = 124;
   };
   struct native_3 {
-    static constexpr int from = 3983;
+    static constexpr int from = 8248;
     static constexpr int threads = 256;
     static constexpr int piece = 11;
     static constexpr int loads = 12;
@@ -9871,34 +9993,35 @@ template <> struct sm90_tuning<i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.378x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.376x stock, worst cell 1.000x at 2^8/about:16
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.873x stock, worst cell 0.883x at 2^8/about:65536
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.542x stock, worst cell 0.900x at 2^8/sparse:256+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 5.017x stock, worst cell 0.924x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<i32, sum, offset64> {
-  struct stock_1 {
+  struct native_1 {
     static constexpr int from = 0;
-  };
-  struct native_2 {
-    static constexpr int from = 131135;
     static constexpr int threads = 256;
-    static constexpr int piece = 11;
-    static constexpr int loads = 12;
-    static constexpr int depth = 4;
-    static constexpr int warps = 48;
+    static constexpr int piece = 8;
+    static constexpr int loads = 16;
+    static constexpr int depth = 0;
+    static constexpr int warps = 40;
     static constexpr int blocks = 512;
-    static constexpr int helpers = 256;
-    static constexpr int part = 4096;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  struct stock_2 {
+    static constexpr int from = 123;
   };
   struct native_3 {
-    static constexpr int from = 131136;
+    static constexpr int from = 20694;
     static constexpr int threads = 256;
     static constexpr int piece = 11;
     static constexpr int loads = 12;
     static constexpr int depth = 2;
     static constexpr int warps = 48;
-    static constexpr int blocks = 4096;
-    static constexpr int helpers = 512;
-    static constexpr int part = 16384;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 256;
+    static constexpr int part = 4096;
   };
   struct native_4 {
     static constexpr int from = 8386814;
@@ -9911,13 +10034,14 @@ template <> struct sm90_tuning<i32, sum, offset64> {
     static constexpr int helpers = 256;
     static constexpr int part = 4096;
   };
-  using classes = detail::rows<stock_1, native_2, native_3, native_4>;
+  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.848x stock, worst cell 0.920x at 2^12/sparse:256+warm
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.839x stock, worst cell 0.907x at 2^8/sparse:256+warm
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 3.841x stock, worst cell 0.897x at 2^8/sparse:256+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 4.262x stock, worst cell 0.956x at 2^12/sparse:256+warm
 template <> struct sm90_tuning<i64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9959,9 +10083,10 @@ template <> struct sm90_tuning<i64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.147x stock, worst cell 0.885x at 2^8/sparse:256+warm
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.132x stock, worst cell 0.913x at 2^12/sparse:256+warm
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 4.133x stock, worst cell 0.908x at 2^8/sparse:256+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 4.651x stock, worst cell 0.954x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10011,9 +10136,10 @@ namespace primtune::native::segmented_sort {
 
 template <class Key, class Value, class Order, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 17.425x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 16.355x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 16.297x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, i64, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10040,9 +10166,10 @@ template <> struct sm90_tuning<bf16, i64, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 17.389x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 16.189x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 16.037x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, i64, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10069,9 +10196,10 @@ template <> struct sm90_tuning<bf16, i64, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 17.701x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 16.439x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 16.408x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, i64, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10098,9 +10226,10 @@ template <> struct sm90_tuning<bf16, i64, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 17.720x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 16.525x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 16.484x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, i64, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10127,9 +10256,10 @@ template <> struct sm90_tuning<bf16, i64, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 48.929x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 52.650x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 52.238x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i32, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10156,9 +10286,10 @@ template <> struct sm90_tuning<f32, i32, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 48.886x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 52.730x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 52.684x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i32, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10185,9 +10316,10 @@ template <> struct sm90_tuning<f32, i32, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 49.275x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 53.117x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 52.666x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i32, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10214,9 +10346,10 @@ template <> struct sm90_tuning<f32, i32, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 49.276x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 53.060x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 52.520x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i32, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10243,7 +10376,7 @@ template <> struct sm90_tuning<f32, i32, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H200: 35.390x stock, worst cell 0.976x at 2^16/about:1024+by_size
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 31.954x stock, worst cell 0.963x at 2^16/about:1024+by_size
 template <> struct sm90_tuning<f32, i64, ascending, offset32> {
@@ -10272,7 +10405,35 @@ template <> struct sm90_tuning<f32, i64, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 21.350x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<f32, i64, ascending, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 384;
+    static constexpr int items = 6;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H200: 35.028x stock, worst cell 0.984x at 2^16/about:1024+by_size
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 31.990x stock, worst cell 0.967x at 2^16/about:1024+by_size
 template <> struct sm90_tuning<f32, i64, ascending, offset64> {
@@ -10310,7 +10471,35 @@ template <> struct sm90_tuning<f32, i64, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 21.297x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<f32, i64, ascending, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 512;
+    static constexpr int items = 6;
+    static constexpr int blocks = 2;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 12;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H200: 35.559x stock, worst cell 0.988x at 2^16/about:1024+by_size
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 32.557x stock, worst cell 0.963x at 2^16/about:1024+by_size
 template <> struct sm90_tuning<f32, i64, descending, offset32> {
@@ -10339,9 +10528,38 @@ template <> struct sm90_tuning<f32, i64, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 21.631x stock, worst cell 1.000x at 2^8/about:16
+template <> struct sm90_tuning<f32, i64, descending, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 384;
+    static constexpr int items = 6;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int blocks = 3;
+    static constexpr int lane_items = 16;
+    static constexpr int counted = 32;
+    static constexpr int warp_items = 512;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 23.417x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 21.506x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 21.452x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i64, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10368,9 +10586,10 @@ template <> struct sm90_tuning<f32, i64, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 45.430x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 51.289x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 51.082x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, i32, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10397,9 +10616,10 @@ template <> struct sm90_tuning<i32, i32, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 45.528x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 51.377x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 50.753x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, i32, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10426,9 +10646,10 @@ template <> struct sm90_tuning<i32, i32, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 45.864x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 51.619x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 51.314x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, i32, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10455,9 +10676,10 @@ template <> struct sm90_tuning<i32, i32, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 45.776x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 51.496x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 51.495x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, i32, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10484,9 +10706,10 @@ template <> struct sm90_tuning<i32, i32, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 47.262x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 44.871x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 44.879x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i32, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10513,9 +10736,10 @@ template <> struct sm90_tuning<i64, i32, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 47.360x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 45.207x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 45.435x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i32, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10542,9 +10766,10 @@ template <> struct sm90_tuning<i64, i32, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 45.784x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 42.900x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 43.148x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i32, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10580,9 +10805,10 @@ template <> struct sm90_tuning<i64, i32, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 45.715x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 43.113x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 43.309x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i32, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10618,9 +10844,10 @@ template <> struct sm90_tuning<i64, i32, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 48.065x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 44.406x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 44.154x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i64, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10656,9 +10883,10 @@ template <> struct sm90_tuning<i64, i64, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 48.108x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 44.237x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 44.334x stock, worst cell 0.994x at 2^14/parts:8+by_size
 template <> struct sm90_tuning<i64, i64, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10694,9 +10922,10 @@ template <> struct sm90_tuning<i64, i64, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 46.160x stock, worst cell 0.986x at 2^14/parts:8+by_size
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 42.720x stock, worst cell 0.994x at 2^14/about:1024+by_size
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 42.498x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i64, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10732,9 +10961,10 @@ template <> struct sm90_tuning<i64, i64, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 46.144x stock, worst cell 0.989x at 2^14/parts:8+by_size
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 42.562x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 42.455x stock, worst cell 0.986x at 2^14/about:1024+by_size
 template <> struct sm90_tuning<i64, i64, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;

@@ -18,7 +18,7 @@ namespace primtune::segmented_reduce {
 
 template <class T, class Op, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.980x at 2^18/about:1024; NVIDIA H200: 1.015x stock, worst cell 0.994x at 2^24/about:1024
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.943x at 2^14/about:1024
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.982x at 2^18/sparse:256
@@ -32,7 +32,7 @@ template <> struct sm90_tuning<f32, argmax, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.976x at 2^16/sparse:256; NVIDIA H200: 1.014x stock, worst cell 0.984x at 2^16/sparse:256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.972x at 2^12/about:1024
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.963x at 2^8/about:65536+unaligned
@@ -46,7 +46,7 @@ template <> struct sm90_tuning<f32, argmax, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.358x stock, worst cell 0.993x at 2^16/about:65536; NVIDIA H200: 1.382x stock, worst cell 1.002x at 2^16/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.363x stock, worst cell 0.970x at 2^14/sparse:256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.975x at 2^18/about:1024
@@ -60,7 +60,7 @@ template <> struct sm90_tuning<f32, maximum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.998x at 2^18/about:1024; NVIDIA H200: 1.047x stock, worst cell 0.983x at 2^20/about:1024
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.949x at 2^12/about:65536+unaligned
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.986x at 2^18/sparse:256; NVIDIA H200: 1.031x stock, worst cell 0.982x at 2^20/about:1024
@@ -73,7 +73,7 @@ template <> struct sm90_tuning<f32, maximum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.982x at 2^20/about:16; NVIDIA H200: 1.045x stock, worst cell 0.979x at 2^18/about:1024
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.944x at 2^8/sparse:256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.967x at 2^12/about:65536
@@ -86,7 +86,7 @@ template <> struct sm90_tuning<f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.985x at 2^24/about:1024; NVIDIA H200: 1.045x stock, worst cell 0.987x at 2^26/about:1024
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.981x at 2^18/about:1024
 template <> struct sm90_tuning<f32, sum, offset64> {
@@ -110,7 +110,7 @@ template <> struct sm90_tuning<f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.997x at 2^26/about:65536
 template <> struct sm90_tuning<f64, sum, offset32> {
   static constexpr int threads = 256;
@@ -134,7 +134,7 @@ template <> struct sm90_tuning<f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.994x at 2^22/about:1024
 template <> struct sm90_tuning<f64, sum, offset64> {
   static constexpr int threads = 256;

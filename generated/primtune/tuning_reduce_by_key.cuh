@@ -10,9 +10,10 @@ namespace primtune::reduce_by_key {
 
 template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.996x at 2^26/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.993x at 2^26/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i16, i32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 30;
@@ -24,9 +25,10 @@ template <> struct sm90_tuning<i16, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i16, i32, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 14;
@@ -38,9 +40,10 @@ template <> struct sm90_tuning<i16, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.982x at 2^26/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 0.979x at 2^26/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.983x at 2^26/1
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 28;
@@ -52,9 +55,10 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.136x stock, worst cell 0.982x at 2^26/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 0.983x at 2^26/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.987x at 2^26/1
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -66,9 +70,10 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 0.997x at 2^26/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
   static constexpr int threads = 96;
   static constexpr int items = 31;
@@ -80,9 +85,10 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.998x at 2^21/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 33;
@@ -94,9 +100,10 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 27;
@@ -108,9 +115,10 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.990x at 2^24/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.996x at 2^26/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.987x at 2^26/1
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 27;
@@ -135,9 +143,10 @@ template <> struct sm90_tuning<i32, f32, maximum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.090x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, f32, maximum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -162,9 +171,10 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.244x stock, worst cell 0.998x at 393216/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.236x stock, worst cell 0.993x at 393216/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.242x stock, worst cell 0.988x at 2^18/1
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -189,9 +199,10 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.266x stock, worst cell 0.982x at 2^18/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 0.989x at 2^19/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -216,9 +227,10 @@ template <> struct sm90_tuning<i32, f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.990x at 12582912/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.997x at 5141248/16
 template <> struct sm90_tuning<i32, f32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 38;
@@ -230,8 +242,9 @@ template <> struct sm90_tuning<i32, f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.974x at 786432/2; NVIDIA H200: 1.038x stock, worst cell 0.969x at 786432/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.972x at 2^8/256
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.974x at 2^19/2; NVIDIA H200: 1.040x stock, worst cell 0.970x at 2^19/256
 template <> struct sm90_tuning<i32, f32, sum, offset64> {
   static constexpr int threads = 256;
@@ -270,9 +283,10 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.103x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, f64, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -297,9 +311,10 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, f64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -311,9 +326,10 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.983x at 2^26/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 0.985x at 2^26/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 0.982x at 2^28/2
 template <> struct sm90_tuning<i32, i32, maximum, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 13;
@@ -338,9 +354,10 @@ template <> struct sm90_tuning<i32, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.991x at 2^21/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.979x at 3145728/16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.976x at 2^21/16
 template <> struct sm90_tuning<i32, i32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 28;
@@ -365,9 +382,10 @@ template <> struct sm90_tuning<i32, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.982x at 2^26/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.990x at 2^26/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.992x at 2^26/1
 template <> struct sm90_tuning<i32, i32, sum, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 18;
@@ -379,9 +397,10 @@ template <> struct sm90_tuning<i32, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.977x at 2^28/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.976x at 2^28/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.975x at 2^28/2
 template <> struct sm90_tuning<i32, i64, sum, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 33;
@@ -406,9 +425,10 @@ template <> struct sm90_tuning<i32, i64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -432,8 +452,9 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.989x at 2^26/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.992x at 12582912/2
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -457,8 +478,9 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.996x at 1286528/16
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -483,9 +505,10 @@ template <> struct sm90_tuning<i64, f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.994x at 2^22/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.995x at 2^22/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, f32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 23;
@@ -510,9 +533,10 @@ template <> struct sm90_tuning<i64, f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.980x at 2^24/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.990x at 2^26/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.984x at 2^26/1
 template <> struct sm90_tuning<i64, f32, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 21;
@@ -564,6 +588,19 @@ template <> struct sm90_tuning<i64, f64, sum, offset64> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 304
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.005x stock, worst cell 0.981x at 2^24/1
+template <> struct sm90_tuning<i64, f64, sum, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 23;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<476, 850>;
+  static constexpr int from = 16777216; // stock runs below this
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.957x at 2^17/2; NVIDIA H200: 1.061x stock, worst cell 0.956x at 2^17/16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.050x stock, worst cell 0.972x at 2^17/2; NVIDIA H200: 1.059x stock, worst cell 0.955x at 2^17/256
@@ -590,8 +627,9 @@ template <> struct sm90_tuning<i64, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.982x at 2^26/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.983x at 2^26/1
 template <> struct sm90_tuning<i64, i32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 18;
@@ -616,9 +654,10 @@ template <> struct sm90_tuning<i64, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.990x at 2^26/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.993x at 2^26/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.993x at 2^28/2
 template <> struct sm90_tuning<i64, i32, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -643,9 +682,10 @@ template <> struct sm90_tuning<i64, i64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.980x at 2^28/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.979x at 2^28/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.977x at 2^28/2
 template <> struct sm90_tuning<i64, i64, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -670,9 +710,10 @@ template <> struct sm90_tuning<i64, i64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.120x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.118x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.119x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, i64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;

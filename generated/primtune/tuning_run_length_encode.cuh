@@ -10,9 +10,10 @@ namespace primtune::encode {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.996x at 4058880/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 30;
@@ -24,8 +25,9 @@ template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.123x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.126x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<discarded<i32>, i32, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 30;
@@ -37,9 +39,10 @@ template <> struct sm90_tuning<discarded<i32>, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.998x at 12582912/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.991x at 12582912/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.989x at 3145728/2
 template <> struct sm90_tuning<f32, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 33;
@@ -51,8 +54,9 @@ template <> struct sm90_tuning<f32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.989x at 2^24/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.988x at 2^24/2
 template <> struct sm90_tuning<f32, i32, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 33;
@@ -77,9 +81,10 @@ template <> struct sm90_tuning<f32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.267x stock, worst cell 0.989x at 393216/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 0.965x at 2^17/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 0.978x at 786432/2
 template <> struct sm90_tuning<f32, i64, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 11;
@@ -103,8 +108,9 @@ template <> struct sm90_tuning<f32, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 0.984x at 2^19/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 0.969x at 2^17/2
 template <> struct sm90_tuning<f32, i64, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 11;
@@ -129,9 +135,10 @@ template <> struct sm90_tuning<f64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.209x stock, worst cell 0.956x at 393216/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 0.987x at 786432/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 0.972x at 393216/2
 template <> struct sm90_tuning<f64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -143,8 +150,9 @@ template <> struct sm90_tuning<f64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.999x at 2^22/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<f64, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -205,9 +213,10 @@ template <> struct sm90_tuning<i128, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.400x stock, worst cell 0.973x at 2^16/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.394x stock, worst cell 0.982x at 2^16/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.397x stock, worst cell 0.993x at 2^16/1
 template <> struct sm90_tuning<i128, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 9;
@@ -231,8 +240,9 @@ template <> struct sm90_tuning<i128, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 0.994x at 2^16/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.443x stock, worst cell 0.990x at 2^17/2
 template <> struct sm90_tuning<i128, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 9;
@@ -265,6 +275,19 @@ template <> struct sm90_tuning<i16, i32, offset32> {
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::no_delay_constructor_t<775>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 304
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.996x at 2^25/2
+template <> struct sm90_tuning<i16, i32, offset32> {
+  static constexpr int threads = 128;
+  static constexpr int items = 17;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::no_delay_constructor_t<775>;
+  static constexpr int from = 8388608; // stock runs below this
 };
 #endif
 
@@ -304,9 +327,10 @@ template <> struct sm90_tuning<i16, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.290x stock, worst cell 0.996x at 393216/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 0.990x at 2^18/1
 template <> struct sm90_tuning<i16, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 21;
@@ -330,8 +354,9 @@ template <> struct sm90_tuning<i16, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.224x stock, worst cell 0.980x at 393216/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 0.999x at 2^19/16
 template <> struct sm90_tuning<i16, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 21;
@@ -356,9 +381,10 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.978x at 2^26/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.978x at 2^26/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.976x at 2^26/1
 template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 28;
@@ -370,8 +396,9 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.976x at 2^26/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.978x at 2^26/1
 template <> struct sm90_tuning<i32, i32, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 28;
@@ -407,9 +434,10 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.211x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 10;
@@ -433,8 +461,9 @@ template <> struct sm90_tuning<i32, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.231x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.237x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i64, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 10;
@@ -459,9 +488,10 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^28/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.990x at 2^24/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 0.989x at 2^24/1
 template <> struct sm90_tuning<i64, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 18;
@@ -485,8 +515,9 @@ template <> struct sm90_tuning<i64, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.989x at 2^26/1
 template <> struct sm90_tuning<i64, i32, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 18;
@@ -511,9 +542,10 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 0.972x at 786432/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.197x stock, worst cell 0.962x at 393216/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 0.967x at 393216/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -525,8 +557,9 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.145x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -562,9 +595,10 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.977x at 3145728/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.982x at 3145728/16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.991x at 3145728/2
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -600,9 +634,10 @@ template <> struct sm90_tuning<i8, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 0.999x at 2^20/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.325x stock, worst cell 0.974x at 2^20/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 0.994x at 2^20/1
 template <> struct sm90_tuning<i8, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -614,8 +649,9 @@ template <> struct sm90_tuning<i8, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.293x stock, worst cell 0.976x at 2^18/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 0.984x at 393216/2
 template <> struct sm90_tuning<i8, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -649,9 +685,10 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.989x at 2^17/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.977x at 2^17/2
 template <> struct sm90_tuning<i128, i32, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 11;
@@ -664,9 +701,10 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.995x at 6291456/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.997x at 6291456/16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.995x at 6291456/2
 template <> struct sm90_tuning<i16, i32, offset32> {
   static constexpr int threads = 224;
   static constexpr int items = 20;
@@ -693,9 +731,10 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.991x at 2^28/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.990x at 2^28/256
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.994x at 2^28/256
 template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 15;
@@ -708,9 +747,10 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 0.995x at 2^8/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 0.995x at 2^20/16+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.080x stock, worst cell 0.971x at 2^8/1
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 12;
@@ -762,9 +802,10 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.995x at 6291456/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.987x at 6291456/16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.991x at 2^23/256
 template <> struct sm90_tuning<i64, i32, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 14;
@@ -803,9 +844,10 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.996x at 2^22/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 12;
@@ -832,9 +874,10 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.980x at 2^21/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.968x at 393216/256
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.947x at 2^19/256
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 18;

@@ -36,9 +36,10 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -64,9 +65,10 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -132,6 +134,20 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 304
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
+  static constexpr int threads = 512;
+  static constexpr int items = 24;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
+  static constexpr int from = 16777216; // stock runs below this
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 0.967x at 2^16; NVIDIA H200: 1.238x stock, worst cell 0.961x at 3145728
 template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
@@ -145,9 +161,10 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -199,8 +216,9 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 0.999x at 12582912
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
   static constexpr int threads = 352;
   static constexpr int items = 36;
@@ -226,9 +244,10 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.112x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
   static constexpr int threads = 384;
   static constexpr int items = 36;
@@ -281,6 +300,20 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 304
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
+  static constexpr int threads = 352;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<260, 2290>;
+  static constexpr int from = 67108864; // stock runs below this
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.291x stock, worst cell 0.958x at 2^21; NVIDIA H200: 1.272x stock, worst cell 0.963x at 2^21
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
@@ -294,9 +327,10 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.248x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
   static constexpr int threads = 384;
   static constexpr int items = 36;
@@ -323,9 +357,10 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.995x at 786432
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 0.988x at 393216
 template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -352,9 +387,10 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.998x at 786432
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.987x at 786432
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.092x stock, worst cell 0.994x at 2^20+unaligned
 template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -381,9 +417,10 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.986x at 786432
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -410,9 +447,10 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 0.983x at 1492480
 template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -439,9 +477,10 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.998x at 2^18
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.186x stock, worst cell 0.985x at 2^19
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.982x at 2^18
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -468,9 +507,10 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 0.988x at 2^21
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.189x stock, worst cell 0.994x at 2^21
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 0.972x at 2^18+warm
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -497,9 +537,10 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 0.992x at 2^20+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 0.980x at 786432
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 0.967x at 2^18+warm
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -526,9 +567,10 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.189x stock, worst cell 0.984x at 2^19
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.974x at 2^18+warm
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -555,9 +597,10 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 0.997x at 1572864
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.980x at 786432
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.993x at 786432
 template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -584,9 +627,10 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.992x at 2001280
 template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -613,9 +657,10 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.988x at 2^20+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -642,9 +687,10 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.983x at 786432
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.090x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -671,9 +717,10 @@ template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 0.990x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.128x stock, worst cell 0.966x at 2^19
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.983x at 2411328
 template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 57;
@@ -700,9 +747,10 @@ template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.992x at 2^19
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.145x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -729,9 +777,10 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.998x at 3517696
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.978x at 3078400
 template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -773,6 +822,20 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 304
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 26;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
+  static constexpr int from = 4194304; // stock runs below this
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.083x stock, worst cell 0.944x at 2^16
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.968x at 2^20; NVIDIA H200: 1.064x stock, worst cell 0.953x at 2^16
@@ -787,9 +850,10 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -815,9 +879,10 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -844,9 +909,10 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.005x at 2^12
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.017x at 2^16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.661x stock, worst cell 1.025x at 2^14+unaligned
 template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -858,9 +924,10 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.009x at 2^17
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 0.992x at 2^17
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.649x stock, worst cell 1.020x at 2^18
 template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -886,9 +953,10 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 1.031x at 2^17
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.319x stock, worst cell 1.004x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.662x stock, worst cell 1.014x at 2^16
 template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -914,9 +982,10 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.318x stock, worst cell 1.035x at 2^16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.316x stock, worst cell 1.027x at 2^12
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.668x stock, worst cell 1.015x at 2^14+unaligned
 template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -968,9 +1037,10 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.246x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.265x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 36;
@@ -1009,9 +1079,10 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 0.975x at 393216
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.257x stock, worst cell 0.965x at 2^22+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.307x stock, worst cell 0.970x at 2^21
 template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
   static constexpr int threads = 224;
   static constexpr int items = 36;
@@ -1038,9 +1109,10 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 0.989x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.984x at 786432
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.152x stock, worst cell 0.968x at 2^18
 template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1053,8 +1125,9 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 0.954x at 2^16; NVIDIA H200: 1.182x stock, worst cell 0.951x at 2^17
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 0.936x at 2^14
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 0.948x at 2^16; NVIDIA H200: 1.220x stock, worst cell 0.953x at 2^16
 template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
   static constexpr int threads = 128;
@@ -1096,9 +1169,10 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.987x at 2^18
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.976x at 2^18+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.152x stock, worst cell 0.998x at 2^18+unaligned
 template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1125,9 +1199,10 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.985x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.996x at 2^19
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1154,9 +1229,10 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -1183,9 +1259,10 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.982x at 2^20+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 61;
@@ -1212,9 +1289,10 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.997x at 3145728
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 61;
@@ -1241,9 +1319,10 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 1.000x at 2^20+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 61;
@@ -1270,9 +1349,10 @@ template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.983x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.991x at 2^19
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 0.983x at 2^18+unaligned
 template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1299,9 +1379,10 @@ template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.171x stock, worst cell 1.000x at 2^20+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1328,9 +1409,10 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.993x at 2^21
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 0.978x at 2^19
 template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1357,9 +1439,10 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.998x at 786432
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.981x at 786432
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.991x at 3145728
 template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1386,9 +1469,10 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.997x at 2^20
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.988x at 786432
 template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1415,9 +1499,10 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.999x at 2^20
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.108x stock, worst cell 0.988x at 3145728
 template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1456,9 +1541,10 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.992x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.981x at 393216
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.988x at 2^18
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 54;
@@ -1484,7 +1570,8 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.151x stock, worst cell 0.912x at 2^8+unaligned
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.151x stock, worst cell 0.970x at 2^16; NVIDIA H200: 1.188x stock, worst cell 0.965x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   static constexpr int threads = 128;
@@ -1538,9 +1625,10 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 0.998x at 2^18
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.989x at 2^20+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.136x stock, worst cell 0.989x at 2740608
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 54;
@@ -1579,9 +1667,10 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 0.994x at 2^20
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.961x at 2^18
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 54;
@@ -1608,9 +1697,10 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.993x at 2911616
 template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 43;
@@ -1651,6 +1741,20 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 304
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.999x at 2^24
+template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
+  static constexpr int threads = 64;
+  static constexpr int items = 62;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<632, 1290>;
+  static constexpr int from = 16777216; // stock runs below this
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.970x at 2^17; NVIDIA H200: 1.047x stock, worst cell 0.970x at 2^18
 template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
@@ -1664,9 +1768,10 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.990x at 1051520
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 62;
@@ -1692,9 +1797,10 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 62;
@@ -1733,9 +1839,10 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.467x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.457x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.388x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 60;
@@ -1774,9 +1881,10 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.486x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 0.999x at 2^19
 template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 60;
@@ -1803,9 +1911,10 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.227x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -1832,9 +1941,10 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.286x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.227x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -1861,9 +1971,10 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.292x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.223x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -1890,9 +2001,10 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.283x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.217x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 44;

@@ -24,7 +24,7 @@ template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.991x at 2^20/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.983x at 2^20/16+warm
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
@@ -53,7 +53,7 @@ template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
@@ -82,7 +82,7 @@ template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
@@ -111,7 +111,7 @@ template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
@@ -140,7 +140,7 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.982x at 1981824/16
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
@@ -169,7 +169,7 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
@@ -198,7 +198,7 @@ template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
@@ -227,7 +227,7 @@ template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
@@ -256,7 +256,7 @@ template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.009x stock, worst cell 0.995x at 2^28/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.992x at 2^28/16
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
@@ -285,7 +285,7 @@ template <> struct sm90_tuning<i64, f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.994x at 2^28/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.994x at 2^28/16
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset64> {

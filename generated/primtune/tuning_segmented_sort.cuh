@@ -10,7 +10,7 @@ namespace primtune::segmented_sort {
 
 template <class Key, class Value, class Order, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.412x stock, worst cell 1.042x at 2^23/about:65536; NVIDIA H200: 1.419x stock, worst cell 1.053x at 2^23/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 1.021x at 2^23/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 1.033x at 2^23/about:65536
@@ -28,7 +28,7 @@ template <> struct sm90_tuning<bf16, i64, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.504x stock, worst cell 0.995x at 2^23/about:65536; NVIDIA H200: 1.505x stock, worst cell 0.999x at 2^23/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.538x stock, worst cell 0.987x at 2^23/about:65536
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.422x stock, worst cell 0.974x at 2^23/about:65536; NVIDIA H200: 1.429x stock, worst cell 0.979x at 2^23/about:65536
@@ -45,7 +45,7 @@ template <> struct sm90_tuning<bf16, i64, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.398x stock, worst cell 1.017x at 2^23/about:65536; NVIDIA H200: 1.405x stock, worst cell 1.030x at 2^23/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.477x stock, worst cell 1.006x at 2^23/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.498x stock, worst cell 1.011x at 2^23/about:65536
@@ -63,7 +63,7 @@ template <> struct sm90_tuning<bf16, i64, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.520x stock, worst cell 0.998x at 2^23/about:65536; NVIDIA H200: 1.523x stock, worst cell 1.003x at 2^23/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.540x stock, worst cell 0.995x at 2^23/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.433x stock, worst cell 0.983x at 2^23/about:65536
@@ -81,7 +81,7 @@ template <> struct sm90_tuning<bf16, i64, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.502x stock, worst cell 0.997x at 2^23/about:65536; NVIDIA H200: 1.504x stock, worst cell 0.994x at 2^23/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.503x stock, worst cell 1.003x at 2^24/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 1.010x at 2^23/about:65536
@@ -99,7 +99,7 @@ template <> struct sm90_tuning<f32, i64, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.498x stock, worst cell 0.993x at 2^23/about:65536; NVIDIA H200: 1.502x stock, worst cell 0.995x at 2^23/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.503x stock, worst cell 1.004x at 2^24/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.500x stock, worst cell 1.012x at 2^23/about:65536
@@ -117,7 +117,7 @@ template <> struct sm90_tuning<f32, i64, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.509x stock, worst cell 0.992x at 2^23/about:65536; NVIDIA H200: 1.513x stock, worst cell 0.991x at 2^23/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.508x stock, worst cell 1.002x at 2^23/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.496x stock, worst cell 1.006x at 2^23/about:65536
@@ -135,7 +135,7 @@ template <> struct sm90_tuning<f32, i64, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.510x stock, worst cell 0.997x at 2^23/about:65536; NVIDIA H200: 1.513x stock, worst cell 0.999x at 2^23/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.510x stock, worst cell 1.004x at 2^23/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.498x stock, worst cell 1.008x at 2^23/about:65536
@@ -153,7 +153,7 @@ template <> struct sm90_tuning<f32, i64, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.484x stock, worst cell 0.992x at 2^23/about:65536; NVIDIA H200: 1.488x stock, worst cell 0.991x at 2^23/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.482x stock, worst cell 0.986x at 2^23/about:65536
 template <> struct sm90_tuning<i64, i64, ascending, offset32> {
@@ -169,7 +169,7 @@ template <> struct sm90_tuning<i64, i64, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.484x stock, worst cell 0.994x at 2^23/about:65536; NVIDIA H200: 1.487x stock, worst cell 0.989x at 2^23/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.480x stock, worst cell 0.987x at 2^24/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.501x stock, worst cell 0.987x at 2^24/about:65536
@@ -187,7 +187,7 @@ template <> struct sm90_tuning<i64, i64, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.426x stock, worst cell 1.003x at 2^24/about:65536; NVIDIA H200: 1.427x stock, worst cell 1.003x at 2^24/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.433x stock, worst cell 0.991x at 2^23/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.378x stock, worst cell 0.996x at 2^24/about:65536
@@ -205,7 +205,7 @@ template <> struct sm90_tuning<i64, i64, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.354x stock, worst cell 1.003x at 2^24/about:65536; NVIDIA H200: 1.357x stock, worst cell 1.009x at 2^24/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.436x stock, worst cell 0.983x at 2^23/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.369x stock, worst cell 0.990x at 2^23/about:65536

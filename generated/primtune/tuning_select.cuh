@@ -10,7 +10,7 @@ namespace primtune::select {
 
 template <class T, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.991x at 2^28/kept:50
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.990x at 2^28/kept:50
 template <> struct sm90_tuning<i64, offset64> {
@@ -24,7 +24,7 @@ template <> struct sm90_tuning<i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.995x at 2^23/kept:1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.974x at 5203968/kept:99
 template <> struct sm90_tuning<i8, offset64> {
@@ -46,7 +46,7 @@ namespace primtune::flagged {
 
 template <class Flag, class T, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.989x at 2787840/kept:99
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.974x at 3345408/kept:100
 template <> struct sm90_tuning<i8, counting<i64>, offset64> {

@@ -30,7 +30,7 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.980x at 2^28/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.977x at 2^28/2
 template <> struct sm90_tuning<i32, i32, offset32> {
@@ -57,7 +57,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.994x at 2^24/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.004x stock, worst cell 0.999x at 2^24/16
 template <> struct sm90_tuning<i32, i64, offset32> {
