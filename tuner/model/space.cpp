@@ -95,9 +95,8 @@ Axis labelled_axis(std::string name, Axis::Role role, std::vector<Axis::Label> l
   return axis;
 }
 
-Axis searching(Axis axis, std::vector<int> values) {
-  axis.values = std::move(values);
-  return axis;
+Axis listed_axis(std::string name, Axis::Role role, int min, int max, int step, std::vector<int> searched) {
+  return {std::move(name), role, std::move(searched), {}, min, max, step};
 }
 
 std::size_t Space::index_of(const std::string& axis) const {

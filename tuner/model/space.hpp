@@ -36,8 +36,8 @@ struct Axis {
 // Searches every `stride`th valid value.
 Axis numeric_axis(std::string name, Axis::Role role, int min, int max, int step, int stride = 1);
 Axis labelled_axis(std::string name, Axis::Role role, std::vector<Axis::Label> labels);
-// The same axis, with only these values searched.
-Axis searching(Axis axis, std::vector<int> values);
+// Searches only the listed ones of its valid values.
+Axis listed_axis(std::string name, Axis::Role role, int min, int max, int step, std::vector<int> searched);
 
 struct Space {
   std::vector<Axis> axes;

@@ -56,12 +56,12 @@ Space NativeLookback::space(const Workload& workload) const {
   const int per_chunk = std::max(1, native_chunk_bytes / std::ranges::min(staged_widths(workload)));
   const int max_items = buffers.find(BufferLayout::Role::run_count) || traits_(workload).has_keys ? 32 : 23 * per_chunk;
   Space space;
-  space.axes = {searching(numeric_axis("threads", Role::shape, 32, 1024, 32), {64, 96, 128, 192, 256, 384, 512}),
+  space.axes = {listed_axis("threads", Role::shape, 32, 1024, 32, {64, 96, 128, 192, 256, 384, 512}),
                 numeric_axis("items", Role::shape, per_chunk, max_items, per_chunk),
                 numeric_axis("steps", Role::shape, 1, traits_(workload).takes_steps ? 12 : 1, 1),
-                searching(numeric_axis("entry_bytes", Role::detail, 32, 256, 32), {32, 128}),
-                searching(numeric_axis("first_pause_ns", Role::detail, 0, 4000, 1), {0, 400, 800, 1500, 3000}),
-                searching(numeric_axis("pause_ns", Role::detail, 0, 4000, 1), {50, 200, 600})};
+                listed_axis("entry_bytes", Role::detail, 32, 256, 32, {32, 128}),
+                listed_axis("first_pause_ns", Role::detail, 0, 4000, 1, {0, 400, 800, 1500, 3000}),
+                listed_axis("pause_ns", Role::detail, 0, 4000, 1, {50, 200, 600})};
   return space;
 }
 

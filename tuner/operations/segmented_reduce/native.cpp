@@ -28,19 +28,16 @@ public:
   [[nodiscard]] Space space(const Workload& workload) const override {
     using Role = Axis::Role;
     const bool is_class = workload.is_class();
-    const auto axis = [](const char* name, Role role, int least, int most, int step, std::vector<int> searched) {
-      return searching(numeric_axis(name, role, least, most, step), std::move(searched));
-    };
     return {.axes = {is_class ? numeric_axis("threads", Role::shape, 256, 256, 32)
-                              : axis("threads", Role::shape, 64, 512, 32, {128, 256, 512}),
-                     axis("piece", Role::shape, 8, 32, 1, {8, 9, 11, 13, 17}),
-                     axis("loads", Role::shape, 1, 32, 1, {2, 4, 8, 12, 16, 24, 32}),
-                     axis("depth", Role::shape, 0, 4, 1, {0, 1, 2, 4}),
+                              : listed_axis("threads", Role::shape, 64, 512, 32, {128, 256, 512}),
+                     listed_axis("piece", Role::shape, 8, 32, 1, {8, 9, 11, 13, 17}),
+                     listed_axis("loads", Role::shape, 1, 32, 1, {2, 4, 8, 12, 16, 24, 32}),
+                     listed_axis("depth", Role::shape, 0, 4, 1, {0, 1, 2, 4}),
                      is_class ? numeric_axis("warps", Role::shape, 0, 0, 1)
-                              : axis("warps", Role::shape, 0, 64, 8, {32, 40, 48, 64}),
-                     axis("blocks", Role::runtime, 1, 1 << 16, 1, {512, 1024, 2048, 4096, 8192, 16384}),
-                     axis("helpers", Role::runtime, 0, 2048, 1, {128, 256, 512}),
-                     axis("part", Role::runtime, 1024, 1 << 20, 1024, {4096, 8192, 16384, 32768})}};
+                              : listed_axis("warps", Role::shape, 0, 64, 8, {32, 40, 48, 64}),
+                     listed_axis("blocks", Role::runtime, 1, 1 << 16, 1, {512, 1024, 2048, 4096, 8192, 16384}),
+                     listed_axis("helpers", Role::runtime, 0, 2048, 1, {128, 256, 512}),
+                     listed_axis("part", Role::runtime, 1024, 1 << 20, 1024, {4096, 8192, 16384, 32768})}};
   }
 
   [[nodiscard]] std::optional<std::string> prune(const Workload& workload, const Policy& policy, int /*stock_tile*/,

@@ -23,8 +23,8 @@ public:
                   transfer_axis("load", Role::detail, {direct, transpose, warp_transpose}),
                   modifier_axis(true),
                   scan_axis(),
-                  searching(numeric_axis("alternate_threads", Role::detail, 0, 1024, 32), {0}),
-                  searching(numeric_axis("alternate_items", Role::detail, 0, max_items, 1), {0})};
+                  listed_axis("alternate_threads", Role::detail, 0, 1024, 32, {0}),
+                  listed_axis("alternate_items", Role::detail, 0, max_items, 1, {0})};
     space.normalise = [](Policy& policy) {
       if (policy[rank] == match) {
         policy[load] = direct; // it loads by warps whatever this says

@@ -30,12 +30,12 @@ public:
   [[nodiscard]] Space space(const Workload& /*workload*/) const override {
     using Role = Axis::Role;
     Space space;
-    space.axes = {searching(numeric_axis("threads", Role::shape, 256, 1024, 32), {256, 384, 512}),
-                  searching(numeric_axis("items", Role::shape, 1, 32, 1), {6, 8, 10, 12, 14, 16, 20, 24}),
+    space.axes = {listed_axis("threads", Role::shape, 256, 1024, 32, {256, 384, 512}),
+                  listed_axis("items", Role::shape, 1, 32, 1, {6, 8, 10, 12, 14, 16, 20, 24}),
                   numeric_axis("blocks", Role::shape, 1, 5, 1),
-                  searching(numeric_axis("lane_items", Role::detail, 2, 32, 2), {8, 16, 32}),
-                  searching(numeric_axis("counted", Role::detail, 1, 64, 1), {16, 32, 48, 64}),
-                  searching(numeric_axis("warp_items", Role::detail, 1, 65536, 1), {128, 256, 512, 1024, 2048})};
+                  listed_axis("lane_items", Role::detail, 2, 32, 2, {8, 16, 32}),
+                  listed_axis("counted", Role::detail, 1, 64, 1, {16, 32, 48, 64}),
+                  listed_axis("warp_items", Role::detail, 1, 65536, 1, {128, 256, 512, 1024, 2048})};
     return space;
   }
 
