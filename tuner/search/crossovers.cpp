@@ -55,16 +55,6 @@ Gap gap_around(const Cell& slow, const Comparison& comparison, const RunTimeValu
           std::next(place) == timed.end() ? 2 * *place : *std::next(place)};
 }
 
-std::vector<Gap> unsafe_gaps(const Comparison& comparison, const ClassRules& rules) {
-  std::vector<Gap> gaps;
-  for (const CellComparison& each : comparison.cells) {
-    if (is_too_slow(each, rules.max_regression)) {
-      gaps.push_back(gap_around(each.cell, comparison, rules.by));
-    }
-  }
-  return gaps;
-}
-
 // What a kernel does from one common size up to the next.
 struct Stretch {
   double weighted_logs = 0;
@@ -217,12 +207,12 @@ std::uint64_t choose_crossover(const Comparison& comparison, const ClassRules& r
   // A row should be slower at no size, so a gain at one must be well over a loss at the next to pay for it.
   constexpr double weight_of_a_loss = 4;
   std::map<std::uint64_t, std::vector<CellComparison>> by_value;
+  std::uint64_t first_safe = 0;
   for (const CellComparison& cell : comparison.cells) {
     by_value[rules.by.of(cell.cell)].push_back(cell);
-  }
-  std::uint64_t first_safe = 0;
-  for (const Gap& gap : unsafe_gaps(comparison, rules)) {
-    first_safe = std::max(first_safe, gap.before);
+    if (is_too_slow(cell, rules.max_regression)) {
+      first_safe = std::max(first_safe, gap_around(cell.cell, comparison, rules.by).before);
+    }
   }
   std::uint64_t crossover = 0;
   double worth = 0;
