@@ -53,7 +53,7 @@ set(injected_sources ${sources})
 list(FILTER injected_sources INCLUDE REGEX "${injected_files}")
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$|${injected_files}")
 # Only these see a platform's headers. Its libraries are loaded at run time, so the program starts without them.
-set(cuda_files "/platforms/cuda/(device|driver|nvml|nvrtc)\\.cpp$")
+set(cuda_files "/platforms/cuda/(captured_calls|device|driver|nvml|nvrtc)\\.cpp$")
 set(rocm_files "/platforms/rocm/(device|runtime|hiprtc)\\.cpp$")
 if(CUDAToolkit_FOUND)
   list(FILTER sources EXCLUDE REGEX "/cuda/absent\\.cpp$")

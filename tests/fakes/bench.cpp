@@ -47,10 +47,11 @@ public:
     if (job.may_reuse_baseline ? job.challenger.launches.empty() : !job.challenger.runtime_values.empty()) {
       throw failure("a search, and only a search, may reuse its baseline's times");
     }
+    const bool is_timed = !job.cells.empty() && !job.lists_launches;
     const std::string text =
         text_of(job, job.challenger) +
-        (job.cells.empty() || !job.baseline.policy.empty() ? "" : "\n" + text_of(job, job.baseline) + " as baseline") +
-        (job.cells.empty() || job.baseline.policy.empty() || job.baseline.policy == policy ? "" : " against the row");
+        (!is_timed || !job.baseline.policy.empty() ? "" : "\n" + text_of(job, job.baseline) + " as baseline") +
+        (!is_timed || job.baseline.policy.empty() || job.baseline.policy == policy ? "" : " against the row");
     if (strikes(settings_, settings_.worker_crash, text)) {
       std::abort();
     }
@@ -78,7 +79,8 @@ public:
         (policy.empty() ? is_stock_wrong : job.form == settings_.wrong_form)) {
       return {Outcome::wrong_output, "made up", {}};
     }
-    return {Outcome::measured, {}, job.cells.empty() ? Samples{} : sample(job)};
+    return {
+        Outcome::measured, {}, is_timed ? sample(job) : Samples{}, job.lists_launches ? settings_.machine_code : ""};
   }
 
   Neighbours look_for_neighbours(const std::string& /*harness*/) override {

@@ -27,8 +27,9 @@ struct Settings {
   std::uint64_t slow_tile_count = 0; // every challenger is slow on exactly this many tiles
   int library_ms = 0;                // that nvcc takes over a finalist, though stock's build is instant
   bool real_compilers = false;
-  std::string log;         // a file that gets a line for each job
-  std::string compile_log; // one that gets each source as its build starts. Builds then wait for a file named go.
+  std::string machine_code; // what every call launches; empty for a GPU that cannot tell
+  std::string log;          // a file that gets a line for each job
+  std::string compile_log;  // one that gets each source as its build starts. Builds then wait for a file named go.
   int idle_processes = 0;
   int busy_looks = 0;           // how many looks, from the first on, find another process at work
   std::string landscape;        // a file of tests/landscapes, whose recorded scores take the place of the made-up ones

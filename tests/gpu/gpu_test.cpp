@@ -124,6 +124,23 @@ protected:
   }
 };
 
+// CUB's scan is the same machine code on CCCL 3.0 and 3.1, and another on 3.4.
+TEST_F(Sm90, AnotherCcclIsTimedOnlyWhereItsMachineCodeDiffers) {
+  ASSERT_TRUE(exits(primtune({"import", source_path("db/results/sm_90.json")}), 0));
+  sqlite::Connection connection(path("primtune.db"), true);
+  sqlite::Statement(connection, "DELETE FROM decisions WHERE provenance IN "
+                                "(SELECT id FROM provenances WHERE library NOT LIKE '3.2.%')")
+      .step();
+  const auto notes_on = [&](const std::string& version) {
+    const Ran ran = primtune({"--confirm-only", "--only", "scan.i128.sum", "--cccl", build_path("cccl/" + version)});
+    EXPECT_TRUE(exits(ran, 0));
+    return ran.err;
+  };
+  EXPECT_THAT(notes_on("3.0"), Not(HasSubstr("not timed again")));
+  EXPECT_THAT(notes_on("3.1"), HasSubstr("4 row(s) were checked but not timed again"));
+  EXPECT_THAT(notes_on("3.4"), Not(HasSubstr("not timed again")));
+}
+
 TEST_F(Sm90, ATunedAndAStockTranslationUnitAgreeInBothLinkOrders) { expect_agreement(source_path("generated")); }
 
 // Tiles far smaller than stock's need more temporary storage, so any mixing of the two would fail.

@@ -18,8 +18,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, path, policy, tile, launches, runtim
                                    values, library_series, classes, classes_by, rounding, is_only_repeated,
                                    place_in_panel)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, workload, operation, layout, form, harness, fixture, baseline, challenger,
-                                   check_items, cells, input_items, may_reuse_baseline)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, detail, samples)
+                                   check_items, cells, input_items, may_reuse_baseline, lists_launches)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, detail, samples, launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Neighbours, listed, gaps_ns)
 
 DeviceInfo BenchProcess::describe() {

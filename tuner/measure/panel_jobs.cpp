@@ -1,5 +1,7 @@
 #include "measure/panel_jobs.hpp"
 
+#include "base/hash.hpp"
+
 namespace primtune {
 namespace {
 
@@ -13,7 +15,8 @@ const Program& program_for(const Program& first, const std::string& condition) {
 Measurement measure_panel(const Job& job, const std::function<Measurement(const Job&)>& measure_one_call) {
   Strings conditions = mapped(job.challenger.rest_of_panel, &Program::condition);
   conditions.insert(conditions.begin(), "");
-  Measurement whole{.samples = Samples(job.cells.size())};
+  Measurement whole{.samples = Samples(job.lists_launches ? 0 : job.cells.size())};
+  Strings launches;
   for (const std::string& condition : conditions) {
     Job part = job;
     part.baseline = program_for(job.baseline, condition);
@@ -35,9 +38,15 @@ Measurement measure_panel(const Job& job, const std::function<Measurement(const 
       measurement.detail += condition.empty() ? "" : ", in the call '" + condition + "'";
       return measurement;
     }
-    for (std::size_t i = 0; i < places.size(); ++i) {
+    for (std::size_t i = 0; i < places.size() && !job.lists_launches; ++i) {
       whole.samples[places[i]] = std::move(measurement.samples.at(i));
     }
+    if (!places.empty()) {
+      launches.push_back(measurement.launches);
+    }
+  }
+  if (job.lists_launches && std::ranges::none_of(launches, &std::string::empty)) {
+    whole.launches = Hash().add(join(launches, " ")).short_hex();
   }
   return whole;
 }

@@ -62,6 +62,7 @@ struct Job {
   std::vector<Cell> cells;
   std::uint64_t input_items = 0;   // if longer than any cell, so that another job's inputs serve
   bool may_reuse_baseline = false; // its times in an earlier job, in the cells where it is far slower
+  bool lists_launches = false;     // and times nothing
   Recipe recipe = Recipe::units;   // the worker chooses it
   // These stay in the main process.
   std::size_t turn = 0; // of the jobs that wait for a GPU, one with the lowest goes first
@@ -98,6 +99,7 @@ struct Measurement {
   Outcome outcome = Outcome::measured;
   std::string detail;
   Samples samples;
+  std::string launches; // a digest of both sides' machine code and grids, if that was asked for and can be told
 };
 
 struct DeviceInfo {

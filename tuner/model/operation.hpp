@@ -62,6 +62,8 @@ struct Operation {
   // As `widest_classes`, for the own rows of calls in a program. Empty unless the headers can try candidates there.
   std::vector<int> widest_own;
   std::optional<OtherApi> other_api;
+  // Whether a captured call may launch other kernels than it otherwise does, or cannot be captured at all.
+  bool differs_in_a_graph = false;
   InputKind inputs;
   // In the order in which its adapter hands them to the router. The last is the size that `record` counts, and the only
   // one by which own rows choose.

@@ -25,8 +25,12 @@ struct Provenance {
   [[nodiscard]] Family family() const { return family_of(arch.platform, library.series()); }
 
   [[nodiscard]] bool is_current_for(const Provenance& other) const {
-    return arch == other.arch && card == other.card && compiler == other.compiler && library == other.library &&
-           library_hash == other.library_hash && kernel_hash == other.kernel_hash && protocol == other.protocol;
+    return is_alike_but_for_the_library(other) && library == other.library && library_hash == other.library_hash;
+  }
+
+  [[nodiscard]] bool is_alike_but_for_the_library(const Provenance& other) const {
+    return arch == other.arch && card == other.card && compiler == other.compiler && kernel_hash == other.kernel_hash &&
+           protocol == other.protocol;
   }
 
   auto operator<=>(const Provenance&) const = default;

@@ -7,6 +7,8 @@
 #include "search/comparison.hpp"
 #include "select/row_key.hpp"
 
+#include <atomic>
+
 namespace primtune {
 
 enum class SearchKind { adaptive, grid, none };
@@ -33,6 +35,7 @@ struct Session {
   SearchSettings search;
   Decisions earlier_decisions; // for this architecture, oldest first
   WaitingLine racing;          // the full-size inputs of many workloads do not fit on a GPU together
+  std::atomic<int> timings_spared = 0;
 
   // As make_job(), and with its turn on the GPU.
   [[nodiscard]] Job job_for(const Call& call, Effort effort) const;

@@ -19,9 +19,12 @@ TrialLog::TrialLog(Session& session, const Workload& workload)
     const bool is_judged = trial.stage == Stage::confirm || trial.stage == Stage::against_row ||
                            (trial.stage == Stage::race && workload.has_size_classes());
     const bool lacks_samples = is_judged && trial.outcome == Outcome::measured && trial.samples.empty();
+    const Question question{trial.form, trial.stage, trial.policy, trial.plan};
     if (provenance.is_current_for(provenance_) && !lacks_samples) {
-      const Question question{trial.form, trial.stage, trial.policy, trial.plan};
       known_.insert_or_assign(question, std::move(trial));
+    } else if (provenance.is_alike_but_for_the_library(provenance_) && !trial.detail.empty() &&
+               !trial.samples.empty()) {
+      elsewhere_.insert_or_assign({question, trial.detail}, std::move(trial.samples));
     }
   }
 }
@@ -60,6 +63,11 @@ Trial TrialLog::answer(const Question& question, const std::function<Answer()>& 
   const std::scoped_lock lock(mutex_);
   known_.emplace(question, trial);
   return trial;
+}
+
+const Samples* TrialLog::samples_elsewhere(const Question& question, const std::string& detail) const {
+  const auto found = elsewhere_.find({question, detail});
+  return found == elsewhere_.end() ? nullptr : &found->second;
 }
 
 void TrialLog::overrule(const Question& known, const Trial& fault) {

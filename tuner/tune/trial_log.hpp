@@ -28,6 +28,9 @@ public:
   Trial recall(const Question& known);
   Trial answer(const Question& question, const std::function<Answer()>& attempt);
 
+  // The samples that another version of the library gave for the question, in a trial with this `detail`.
+  [[nodiscard]] const Samples* samples_elsewhere(const Question& question, const std::string& detail) const;
+
   // A fault in another trial takes the place of a question's good answer, from now on and in later runs.
   void overrule(const Question& known, const Trial& fault);
 
@@ -37,6 +40,7 @@ private:
   Provenance provenance_;
   std::mutex mutex_;
   std::map<Question, Trial> known_;
+  std::map<std::pair<Question, std::string>, Samples> elsewhere_;
 };
 
 // `baseline` says what the challenger is compared with: a row, or one of these builds of stock.

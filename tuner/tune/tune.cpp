@@ -97,6 +97,19 @@ int announce(Session& session, const Cohort& cohort) {
   return retunes;
 }
 
+void announce_spared_timings(const std::vector<Session*>& sessions) {
+  int spared = 0;
+  for (Session* session : sessions) {
+    spared += session->timings_spared.exchange(0);
+  }
+  if (spared > 0) {
+    sessions.front()->progress.note(
+        fmt::format("{} row(s) were checked but not timed again, since they and stock launch the same machine code as "
+                    "on another {}",
+                    spared, sessions.front()->device.arch.library_name()));
+  }
+}
+
 // The tasks are all for the default build, or none of them is.
 bool tune_stage(const std::vector<Session*>& sessions, const std::vector<Task>& tasks) {
   Session& session = *sessions.front();
@@ -140,6 +153,7 @@ bool tune_stage(const std::vector<Session*>& sessions, const std::vector<Task>& 
     run_gpus(sessions, tuners, std::nullopt);
     has_cross_checked = cross_check(session, tasks);
   }
+  announce_spared_timings(sessions);
   // A search that was cut short may have got no further than the policies that are pruned.
   if (session.search.kind != SearchKind::none &&
       std::ranges::all_of(tuners | std::views::join, &CohortTuner::is_decided)) {

@@ -5,6 +5,7 @@
 #include "model/launch_plan.hpp"
 
 #include <cstddef>
+#include <functional>
 #include <stdexcept>
 
 namespace primtune {
@@ -87,6 +88,12 @@ public:
   // For consumer libraries, which queue their own work and return the platform's status code.
   virtual void* stream() = 0;
   virtual void check_status(int status) = 0;
+  // The kernels' machine code and the grids that `call` would queue from that library, as text. None of them runs.
+  // There is nothing if the platform cannot tell.
+  virtual std::optional<std::string> launches_of(const std::string& /*library*/,
+                                                 const std::function<void()>& /*call*/) {
+    return std::nullopt;
+  }
 };
 
 // With no platform, the default one's GPU, or else that of another whose kernel driver is there.

@@ -1,5 +1,6 @@
 #include "measure/bench.hpp"
 #include "measure/worker/check.hpp"
+#include "measure/worker/launches.hpp"
 #include "measure/worker/repeats.hpp"
 #include "measure/worker/sensitivity.hpp"
 #include "measure/worker/timing.hpp"
@@ -39,6 +40,9 @@ public:
         return {Outcome::wrong_output, *wrong, {}};
       }
       checked_.insert(binary);
+      if (job.lists_launches) {
+        return {.launches = job.cells.empty() ? "" : digest_of_launches(workspace_, job)};
+      }
       return {Outcome::measured, {}, job.cells.empty() ? Samples{} : timer_.time(job)};
     } catch (const KernelFault& fault) {
       return {fault.outcome(), fault.what(), {}};

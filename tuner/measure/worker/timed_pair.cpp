@@ -6,8 +6,8 @@
 
 namespace primtune {
 
-TimedPair::TimedPair(Workspace& workspace, const Job& job)
-    : workspace_(workspace), job_(job),
+TimedPair::TimedPair(Workspace& workspace, const Job& job, Inputs inputs)
+    : workspace_(workspace), job_(job), inputs_(inputs),
       sides_{Runner(workspace, job.layout, job.baseline), Runner(workspace, job.layout, job.challenger)} {
   Counts most{job.input_items};
   for (const Cell& cell : job.cells) {
@@ -18,7 +18,7 @@ TimedPair::TimedPair(Workspace& workspace, const Job& job)
   storage_bytes_ = std::max(sides_[0].storage_bytes(most), sides_[1].storage_bytes(most));
   storage_ = workspace.block("storage", storage_bytes_);
   const Placement outputs(job.layout, most, Placement::Part::outputs);
-  std::byte* const block = hold("outputs", outputs.total_bytes(), [](std::byte* /*memory*/) {});
+  std::byte* const block = held_.emplace_back(workspace.block("outputs", outputs.total_bytes())).memory.get();
   for (const Cell& cell : job.cells) {
     Prepared& prepared = prepared_.at(cell.name());
     outputs.point(prepared.buffers, block);
@@ -30,9 +30,11 @@ TimedPair::TimedPair(Workspace& workspace, const Job& job)
   }
 }
 
-std::byte* TimedPair::hold(const std::string& key, std::uint64_t bytes, const std::function<void(std::byte*)>& fill) {
-  const Workspace::Block block = held_.emplace_back(workspace_.block(key, bytes));
-  if (block.is_new) {
+std::byte* TimedPair::hold_input(const std::string& key, std::uint64_t bytes,
+                                 const std::function<void(std::byte*)>& fill) {
+  const bool fills = inputs_ == Inputs::filled;
+  const Workspace::Block block = held_.emplace_back(workspace_.block(fills ? key : "unfilled inputs", bytes));
+  if (fills && block.is_new) {
     fill(block.memory.get());
   }
   return block.memory.get();
@@ -49,19 +51,19 @@ void TimedPair::point_at_inputs(Prepared& prepared, const Cell& cell, std::uint6
   const Cell whole = offsets ? Cell{items} : Cell{.items = items, .max_run = cell.max_run, .runs = cell.runs};
   const Placement inputs(job_.layout, counts_of(job_.layout, whole), Placement::Part::inputs);
   Buffers& buffers = prepared.buffers;
-  inputs.point(buffers, hold(fmt::format("inputs {} {}", job_.workload, whole.name()), inputs.total_bytes(),
-                             [&](std::byte* memory) {
-                               inputs.point(buffers, memory);
-                               Fixture(workspace_, job_).fill_timed_inputs(buffers, whole);
-                             }));
+  inputs.point(buffers, hold_input(fmt::format("inputs {} {}", job_.workload, whole.name()), inputs.total_bytes(),
+                                   [&](std::byte* memory) {
+                                     inputs.point(buffers, memory);
+                                     Fixture(workspace_, job_).fill_timed_inputs(buffers, whole);
+                                   }));
   if (offsets) {
     const int width = job_.layout.buffers[*offsets].element_bytes;
     buffers.at(*offsets) =
-        hold(fmt::format("offsets {} {}", width, cell.name()),
-             static_cast<std::uint64_t>(width) * (prepared.counts.segments + 1), [&](std::byte* memory) {
-               buffers.at(*offsets) = memory;
-               Fixture(workspace_, job_).fill_offsets(buffers, cell);
-             });
+        hold_input(fmt::format("offsets {} {}", width, cell.name()),
+                   static_cast<std::uint64_t>(width) * (prepared.counts.segments + 1), [&](std::byte* memory) {
+                     buffers.at(*offsets) = memory;
+                     Fixture(workspace_, job_).fill_offsets(buffers, cell);
+                   });
   }
 }
 

@@ -9,8 +9,10 @@ namespace primtune {
 // A job's two sides with their buffers. A smaller cell reads the start of the largest one's input.
 class TimedPair {
 public:
+  enum class Inputs { filled, unfilled }; // unfilled ones are for calls that are queued and never run
+
   // `job` must outlive it.
-  TimedPair(Workspace& workspace, const Job& job);
+  TimedPair(Workspace& workspace, const Job& job, Inputs inputs = Inputs::filled);
 
   // Side 0 is the baseline.
   void run(std::size_t side, const Cell& cell) const;
@@ -26,11 +28,12 @@ private:
     Counts counts;
   };
 
-  std::byte* hold(const std::string& key, std::uint64_t bytes, const std::function<void(std::byte*)>& fill);
+  std::byte* hold_input(const std::string& key, std::uint64_t bytes, const std::function<void(std::byte*)>& fill);
   void point_at_inputs(Prepared& prepared, const Cell& cell, std::uint64_t items);
 
   Workspace& workspace_;
   const Job& job_;
+  Inputs inputs_;
   std::array<Runner, 2> sides_;
   std::uint64_t input_items_ = 0;
   std::uint64_t storage_bytes_ = 0;

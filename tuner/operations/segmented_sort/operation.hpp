@@ -35,6 +35,7 @@ inline const Operation& segmented_sort_operation() {
                                    .extended_workloads = {"bf16.i64", "f32.i64", "i64.i64"},
                                    .widest_own = {8, 16},
                                    .other_api = sort_by_size(),
+                                   .differs_in_a_graph = true,
                                    .inputs = sorted_inputs(),
                                    .chooses_by = {item_count(), number_of_segments()},
                                    .layout = [](const Workload& workload) -> Layout {

@@ -1,3 +1,4 @@
+#include "platforms/cuda/captured_calls.hpp"
 #include "platforms/cuda/driver.hpp"
 #include "platforms/cuda/nvml.hpp"
 #include "platforms/cuda/platform.hpp"
@@ -166,6 +167,10 @@ public:
   // The runtime's codes for faults in kernels are the driver's.
   void check_status(int status) override { check_cuda(static_cast<CUresult>(status), "the call to CUB"); }
 
+  std::optional<std::string> launches_of(const std::string& library, const std::function<void()>& call) override {
+    return captured_calls_.launches_of(library, limits().arch, stream_, call);
+  }
+
 private:
   [[nodiscard]] std::string uuid() const {
     CUuuid bytes{};
@@ -186,6 +191,7 @@ private:
   void* host_flag_ = nullptr;
   CUdeviceptr device_flag_ = 0;
   std::vector<CUevent> events_;
+  CapturedCalls captured_calls_;
 };
 
 } // namespace

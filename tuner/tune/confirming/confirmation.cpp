@@ -20,12 +20,35 @@ std::optional<std::string> objection_to(const Tuning& tuning, const Trial& trial
   return objection(compare(samples), tuning.session.search.max_regression);
 }
 
-TrialLog::Answer time_pair(Session& session, Job job, const Variant& baseline, const Variant& challenger,
-                           const CloseCalls& close_calls) {
+Job with_sides(const Session& session, Job job, const Variant& baseline, const Variant& challenger) {
   job.baseline = baseline.program;
   job.challenger = challenger.program;
   watch_wave_edges(job, session.device);
-  return {measure_challenger(session, job, close_calls), challenger.build.resources};
+  return job;
+}
+
+// Most kernels compile to the same machine code from one version of the library to the next. If both sides launch just
+// what they did on another, its timing holds, and only the output is checked.
+Measurement measure_unless_unchanged(Tuning& tuning, const TrialLog::Question& question, const Job& job,
+                                     const CloseCalls& close_calls) {
+  Session& session = tuning.session;
+  if (!session.builder.has_driver() || job.operation->differs_in_a_graph) {
+    return measure_challenger(session, job, close_calls);
+  }
+  Job listing = job;
+  listing.lists_launches = true;
+  const Measurement checked = measure_challenger(session, listing, {.doublings = 0});
+  if (checked.outcome != Outcome::measured) {
+    return checked;
+  }
+  const std::string detail = checked.launches.empty() ? "" : "launches " + checked.launches;
+  if (const Samples* samples = tuning.trials.samples_elsewhere(question, detail)) {
+    ++session.timings_spared;
+    return {Outcome::measured, detail, *samples};
+  }
+  Measurement timed = measure_challenger(session, job, close_calls);
+  timed.detail = timed.outcome == Outcome::measured ? detail : timed.detail;
+  return timed;
 }
 
 // Stock's wrong output in one form is the library's fault only if the GPU still gets the search's form right.
@@ -56,7 +79,8 @@ std::optional<Decision> confirm(Tuning& tuning, const Choice& choice, const Ship
                      fmt::format("the GPU has too little free memory for the size class from {} {}", from, by.name));
   }
   const Job job = session.job_for(call, Effort::confirm);
-  const auto attempt = [&] {
+  const TrialLog::Question question = question_against_stock(session, choice, job);
+  const auto attempt = [&]() -> TrialLog::Answer {
     const Variant challenger = challengers.variant_for(tuning, call);
     // This throws if the driver cannot build stock either.
     const Variant baseline = stock.variant_for(tuning, call);
@@ -68,10 +92,12 @@ std::optional<Decision> confirm(Tuning& tuning, const Choice& choice, const Ship
       return crossover == Crossover::as_given ? tuning.samples_for(choice.row, samples)
                                               : tuning.samples_that_may_count(choice.row, samples);
     };
-    return time_pair(session, job, baseline, challenger, {.as_judged = as_judged});
+    return {measure_unless_unchanged(tuning, question, with_sides(session, job, baseline, challenger),
+                                     {.as_judged = as_judged}),
+            challenger.build.resources};
   };
   try {
-    const Trial trial = tuning.trials.answer(question_against_stock(session, choice, job), attempt);
+    const Trial trial = tuning.trials.answer(question, attempt);
     const auto decision_for = [&](const Row& row) {
       const Samples samples = tuning.samples_for(row, trial.samples);
       return tuning.decision({call, row}, samples, objection_to(tuning, trial, samples));
@@ -116,11 +142,13 @@ bool beats_row(Tuning& tuning, const Choice& choice, const ShippedBuild& challen
   const auto as_judged = [&](const Samples& samples) {
     return later == 0 ? samples : tuning.samples_for(choice.row.with_crossover(later), samples);
   };
-  const Trial trial = tuning.trials.answer(question, [&] {
+  const Trial trial = tuning.trials.answer(question, [&]() -> TrialLog::Answer {
     const Variant challenger = challengers.variant_for(tuning, call);
-    return challenger.build.succeeded()
-               ? time_pair(session, job, rows.variant_for(tuning, call), challenger, {.as_judged = as_judged})
-               : unbuilt(challenger.build);
+    if (!challenger.build.succeeded()) {
+      return unbuilt(challenger.build);
+    }
+    const Job pair = with_sides(session, job, rows.variant_for(tuning, call), challenger);
+    return {measure_challenger(session, pair, {.as_judged = as_judged}), challenger.build.resources};
   });
   if (trial.outcome != Outcome::measured) {
     // A race may have passed the check against stock by luck.
