@@ -12,10 +12,11 @@ namespace primtune::native::scan {
 
 template <class T, class Op, class Form, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.804x stock, worst cell 1.063x at 2^26+gather
+// CCCL 3.1, NVIDIA H200: 1.857x stock, worst cell 1.078x at 2^24+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.803x stock, worst cell 1.065x at 2^26+gather
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.030x stock, worst cell 1.066x at 2^26+gather
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.030x stock, worst cell 1.066x at 2^26+gather; NVIDIA H200: 2.128x stock, worst cell 1.051x at 2^8+struct
 template <> struct sm90_tuning<any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -39,10 +40,11 @@ template <> struct sm90_tuning<any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.661x stock, worst cell 1.002x at 2^26+gather
+// CCCL 3.1, NVIDIA H200: 1.641x stock, worst cell 0.958x at 2^22+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.657x stock, worst cell 0.994x at 2^22+warm
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.627x stock, worst cell 1.009x at 2^26+gather
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.627x stock, worst cell 1.009x at 2^26+gather; NVIDIA H200: 1.610x stock, worst cell 1.018x at 2^26+gather
 template <> struct sm90_tuning<any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -66,9 +68,11 @@ template <> struct sm90_tuning<any16, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 5.597x stock, worst cell 1.068x at 2^12+loop
+// CCCL 3.1, NVIDIA H200: 5.317x stock, worst cell 1.111x at 2^12+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 5.580x stock, worst cell 1.029x at 2^12+loop
+// CCCL 3.4, NVIDIA H200: 5.297x stock, worst cell 1.080x at 2^12+maths
 template <> struct sm90_tuning<any256, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -92,9 +96,11 @@ template <> struct sm90_tuning<any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.580x stock, worst cell 0.999x at 2^26+gather
+// CCCL 3.1, NVIDIA H200: 1.608x stock, worst cell 0.997x at 2^26+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.574x stock, worst cell 0.998x at 2^26+gather
+// CCCL 3.4, NVIDIA H200: 1.416x stock, worst cell 0.996x at 2^26+gather
 template <> struct sm90_tuning<any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -118,8 +124,28 @@ template <> struct sm90_tuning<any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.4, NVIDIA H200: 1.024x stock, worst cell 1.000x at 2^20+difference
+template <> struct sm90_tuning<any64, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 6;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 1048576;
+  };
+  using classes = detail::rows<native_1, stock_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.483x stock, worst cell 0.996x at 2^26+gather
+// CCCL 3.1, NVIDIA H200: 1.542x stock, worst cell 0.977x at 2^24+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.488x stock, worst cell 0.996x at 2^26+gather
 template <> struct sm90_tuning<any64, any, any, any> {
   struct native_1 {
@@ -147,9 +173,11 @@ template <> struct sm90_tuning<any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.684x stock, worst cell 1.009x at 2^26+gather
+// CCCL 3.1, NVIDIA H200: 1.625x stock, worst cell 1.024x at 2^25+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.681x stock, worst cell 1.008x at 2^26+gather
+// CCCL 3.4, NVIDIA H200: 1.507x stock, worst cell 1.032x at 2^25+gather
 template <> struct sm90_tuning<any8, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -164,9 +192,11 @@ template <> struct sm90_tuning<any8, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.414x stock, worst cell 1.134x at 3145728
+// CCCL 3.1, NVIDIA H200: 1.457x stock, worst cell 1.112x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.414x stock, worst cell 1.121x at 2^18+unaligned
+// CCCL 3.4, NVIDIA H200: 1.682x stock, worst cell 1.041x at 2^18+unaligned
 template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -199,9 +229,11 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.416x stock, worst cell 1.102x at 2^20+unaligned
+// CCCL 3.1, NVIDIA H200: 1.535x stock, worst cell 1.078x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.463x stock, worst cell 1.143x at 2^20+unaligned
+// CCCL 3.4, NVIDIA H200: 1.673x stock, worst cell 0.977x at 2^18+unaligned
 template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -234,9 +266,11 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 1.117x at 3145728
+// CCCL 3.1, NVIDIA H200: 1.475x stock, worst cell 1.125x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.428x stock, worst cell 1.158x at 2^20+unaligned
+// CCCL 3.4, NVIDIA H200: 1.653x stock, worst cell 1.092x at 2^18+unaligned
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -269,9 +303,11 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.385x stock, worst cell 1.113x at 786432
+// CCCL 3.1, NVIDIA H200: 1.407x stock, worst cell 1.092x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.393x stock, worst cell 1.104x at 2^20+unaligned
+// CCCL 3.4, NVIDIA H200: 1.639x stock, worst cell 1.127x at 2^18+unaligned
 template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -304,9 +340,11 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.429x stock, worst cell 1.122x at 2^19
+// CCCL 3.1, NVIDIA H200: 1.476x stock, worst cell 1.143x at 2^24+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.425x stock, worst cell 1.149x at 2^18+unaligned
+// CCCL 3.4, NVIDIA H200: 1.699x stock, worst cell 1.022x at 2^22+unaligned
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -339,9 +377,11 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.415x stock, worst cell 1.087x at 786432
+// CCCL 3.1, NVIDIA H200: 1.548x stock, worst cell 1.145x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.473x stock, worst cell 1.129x at 2^18+unaligned
+// CCCL 3.4, NVIDIA H200: 1.682x stock, worst cell 1.021x at 2^22+unaligned
 template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -374,9 +414,11 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.446x stock, worst cell 1.172x at 786432
+// CCCL 3.1, NVIDIA H200: 1.499x stock, worst cell 1.169x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.439x stock, worst cell 1.094x at 2^18+unaligned
+// CCCL 3.4, NVIDIA H200: 1.644x stock, worst cell 1.001x at 2^22+unaligned
 template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -409,9 +451,11 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.388x stock, worst cell 1.165x at 2^24+unaligned
+// CCCL 3.1, NVIDIA H200: 1.443x stock, worst cell 1.169x at 2^24+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.395x stock, worst cell 1.144x at 2^18+unaligned
+// CCCL 3.4, NVIDIA H200: 1.651x stock, worst cell 1.004x at 2^22+unaligned
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -444,10 +488,11 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.035x at 3455488
+// CCCL 3.1, NVIDIA H200: 1.225x stock, worst cell 1.050x at 3145727
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.224x stock, worst cell 1.081x at 2841600
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.087x at 3145727
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.087x at 3145727; NVIDIA H200: 1.270x stock, worst cell 1.118x at 3145728
 template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -471,10 +516,11 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.070x at 2^22+unaligned
+// CCCL 3.1, NVIDIA H200: 1.214x stock, worst cell 1.063x at 3145728
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 1.060x at 3145727
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 1.094x at 2841600
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 1.094x at 2841600; NVIDIA H200: 1.276x stock, worst cell 1.085x at 2841600
 template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -498,10 +544,11 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.195x stock, worst cell 1.049x at 2^22+unaligned
+// CCCL 3.1, NVIDIA H200: 1.223x stock, worst cell 1.073x at 2^22+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.227x stock, worst cell 1.045x at 3145727
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.283x stock, worst cell 1.098x at 3145727
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.283x stock, worst cell 1.098x at 3145727; NVIDIA H200: 1.274x stock, worst cell 1.119x at 2841600
 template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -525,10 +572,11 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.058x at 3145728
+// CCCL 3.1, NVIDIA H200: 1.220x stock, worst cell 1.095x at 2^22+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.221x stock, worst cell 1.094x at 3145728
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.281x stock, worst cell 1.089x at 2841600
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.281x stock, worst cell 1.089x at 2841600; NVIDIA H200: 1.281x stock, worst cell 1.127x at 2^20+unaligned
 template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -552,10 +600,11 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.339x stock, worst cell 1.127x at 2^18+unaligned
+// CCCL 3.1, NVIDIA H200: 1.404x stock, worst cell 1.120x at 786432
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.330x stock, worst cell 1.117x at 2^16+warm
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 1.129x at 2^14+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 1.129x at 2^14+unaligned; NVIDIA H200: 1.400x stock, worst cell 1.123x at 2^18+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -579,10 +628,11 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 1.093x at 2^16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.401x stock, worst cell 1.089x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.331x stock, worst cell 1.103x at 2^20+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.343x stock, worst cell 1.044x at 2^16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.343x stock, worst cell 1.044x at 2^16+unaligned; NVIDIA H200: 1.411x stock, worst cell 1.130x at 1829376
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -606,10 +656,11 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.330x stock, worst cell 1.104x at 2^16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.401x stock, worst cell 1.081x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 1.133x at 2^16+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.348x stock, worst cell 1.074x at 2^16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.348x stock, worst cell 1.074x at 2^16+unaligned; NVIDIA H200: 1.410x stock, worst cell 1.134x at 1221120
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -633,10 +684,11 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.332x stock, worst cell 1.088x at 2^16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.391x stock, worst cell 1.136x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.339x stock, worst cell 1.135x at 2^16+warm
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.358x stock, worst cell 1.077x at 2^16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.358x stock, worst cell 1.077x at 2^16+unaligned; NVIDIA H200: 1.405x stock, worst cell 1.112x at 2^16+warm
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -660,10 +712,11 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.216x stock, worst cell 1.087x at 2^22+unaligned
+// CCCL 3.1, NVIDIA H200: 1.241x stock, worst cell 1.074x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.210x stock, worst cell 1.125x at 3145728
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.096x at 2^23
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.096x at 2^23; NVIDIA H200: 1.245x stock, worst cell 1.099x at 2^22+unaligned
 // CCCL 3.5, NVIDIA H200: 1.192x stock, worst cell 0.988x at 2^17
 template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
   struct native_1 {
@@ -697,10 +750,11 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.226x stock, worst cell 1.094x at 1221120
+// CCCL 3.1, NVIDIA H200: 1.249x stock, worst cell 1.084x at 2^22+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 1.097x at 2^18+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.271x stock, worst cell 1.125x at 2^18+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.271x stock, worst cell 1.125x at 2^18+unaligned; NVIDIA H200: 1.275x stock, worst cell 1.112x at 2^22+unaligned
 // CCCL 3.5, NVIDIA H200: 1.211x stock, worst cell 0.964x at 2^16+unaligned
 template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
   struct native_1 {
@@ -734,10 +788,11 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.221x stock, worst cell 1.139x at 2^20+unaligned
+// CCCL 3.1, NVIDIA H200: 1.246x stock, worst cell 1.106x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 1.118x at 3045888
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.276x stock, worst cell 1.123x at 2^20+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.276x stock, worst cell 1.123x at 2^20+unaligned; NVIDIA H200: 1.264x stock, worst cell 1.137x at 2^22+unaligned
 // CCCL 3.5, NVIDIA H200: 1.225x stock, worst cell 0.996x at 2^16+unaligned
 template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   struct native_1 {
@@ -771,10 +826,11 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 1.109x at 2^18+unaligned
+// CCCL 3.1, NVIDIA H200: 1.246x stock, worst cell 1.072x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.214x stock, worst cell 1.118x at 2^23
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.275x stock, worst cell 1.141x at 2^19
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.275x stock, worst cell 1.141x at 2^19; NVIDIA H200: 1.268x stock, worst cell 1.133x at 2^16+unaligned
 // CCCL 3.5, NVIDIA H200: 1.207x stock, worst cell 1.001x at 2^16
 template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
   struct native_1 {
@@ -808,10 +864,11 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.232x stock, worst cell 1.087x at 1572864
+// CCCL 3.1, NVIDIA H200: 1.284x stock, worst cell 1.086x at 1522944
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.231x stock, worst cell 1.130x at 2^20+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.259x stock, worst cell 1.083x at 2^22+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.259x stock, worst cell 1.083x at 2^22+unaligned; NVIDIA H200: 1.330x stock, worst cell 1.088x at 1522944
 template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -835,10 +892,11 @@ template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.265x stock, worst cell 1.042x at 2^16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.334x stock, worst cell 1.090x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 1.043x at 2^16+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.256x stock, worst cell 1.091x at 2^17
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.256x stock, worst cell 1.091x at 2^17; NVIDIA H200: 1.331x stock, worst cell 1.127x at 2^22+unaligned
 template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -862,10 +920,11 @@ template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 1.077x at 1572864
+// CCCL 3.1, NVIDIA H200: 1.141x stock, worst cell 1.071x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.113x stock, worst cell 1.065x at 1572864
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 1.033x at 2^20+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 1.033x at 2^20+unaligned; NVIDIA H200: 1.180x stock, worst cell 1.070x at 2^18
 // CCCL 3.5, NVIDIA H200: 1.144x stock, worst cell 0.956x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
   struct native_1 {
@@ -890,10 +949,11 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.122x stock, worst cell 1.069x at 2^24+unaligned
+// CCCL 3.1, NVIDIA H200: 1.140x stock, worst cell 1.065x at 2^24+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.041x at 2^16+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 1.047x at 2^20+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 1.047x at 2^20+unaligned; NVIDIA H200: 1.186x stock, worst cell 1.098x at 2^18+unaligned
 // CCCL 3.5, NVIDIA H200: 1.141x stock, worst cell 0.954x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   struct native_1 {
@@ -918,10 +978,11 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.150x stock, worst cell 1.021x at 393216
+// CCCL 3.1, NVIDIA H200: 1.187x stock, worst cell 1.065x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 1.028x at 2^20+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.150x stock, worst cell 1.017x at 2^18+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.150x stock, worst cell 1.017x at 2^18+unaligned; NVIDIA H200: 1.184x stock, worst cell 1.041x at 2^16+unaligned
 // CCCL 3.5, NVIDIA H200: 1.144x stock, worst cell 0.916x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
   struct native_1 {
@@ -946,10 +1007,11 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 1.025x at 2^19
+// CCCL 3.1, NVIDIA H200: 1.185x stock, worst cell 1.016x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.143x stock, worst cell 1.035x at 1119360
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.048x at 2^16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.048x at 2^16+unaligned; NVIDIA H200: 1.191x stock, worst cell 1.045x at 2^16+unaligned
 // CCCL 3.5, NVIDIA H200: 1.137x stock, worst cell 0.913x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
   struct native_1 {
@@ -974,10 +1036,11 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.553x stock, worst cell 1.405x at 712320
+// CCCL 3.1, NVIDIA H200: 1.599x stock, worst cell 1.404x at 712320
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.568x stock, worst cell 1.440x at 786432
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.036x stock, worst cell 1.472x at 2^18+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.036x stock, worst cell 1.472x at 2^18+unaligned; NVIDIA H200: 2.195x stock, worst cell 1.390x at 2^16+unaligned
 template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1001,10 +1064,11 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.555x stock, worst cell 1.394x at 712320
+// CCCL 3.1, NVIDIA H200: 1.603x stock, worst cell 1.366x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.561x stock, worst cell 1.416x at 393216
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.040x stock, worst cell 1.480x at 2^16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.040x stock, worst cell 1.480x at 2^16+unaligned; NVIDIA H200: 2.194x stock, worst cell 1.387x at 2^18+unaligned
 template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1028,10 +1092,11 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.617x stock, worst cell 1.464x at 786432
+// CCCL 3.1, NVIDIA H200: 1.667x stock, worst cell 1.447x at 2^16+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.625x stock, worst cell 1.435x at 712320
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.062x stock, worst cell 1.450x at 2^18+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.062x stock, worst cell 1.450x at 2^18+unaligned; NVIDIA H200: 2.192x stock, worst cell 1.473x at 2^16+unaligned
 template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1055,10 +1120,11 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.618x stock, worst cell 1.438x at 393216
+// CCCL 3.1, NVIDIA H200: 1.658x stock, worst cell 1.428x at 712320
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.633x stock, worst cell 1.400x at 2^16+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.062x stock, worst cell 1.506x at 2^16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.062x stock, worst cell 1.506x at 2^16; NVIDIA H200: 2.189x stock, worst cell 1.409x at 2^18+unaligned
 template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1082,9 +1148,11 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.694x stock, worst cell 1.080x at 2^18+unaligned
+// CCCL 3.1, NVIDIA H200: 1.769x stock, worst cell 1.025x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.688x stock, worst cell 1.061x at 2^16+unaligned
+// CCCL 3.4, NVIDIA H200: 1.814x stock, worst cell 1.040x at 2^16+unaligned
 template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1117,9 +1185,11 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.699x stock, worst cell 1.098x at 2^18+unaligned
+// CCCL 3.1, NVIDIA H200: 1.759x stock, worst cell 1.026x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.677x stock, worst cell 1.090x at 2^18+unaligned
+// CCCL 3.4, NVIDIA H200: 1.891x stock, worst cell 1.101x at 2^16+unaligned
 template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1152,9 +1222,11 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.483x stock, worst cell 1.052x at 2^16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.638x stock, worst cell 1.067x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.476x stock, worst cell 1.029x at 2^16+unaligned
+// CCCL 3.4, NVIDIA H200: 1.699x stock, worst cell 1.016x at 2^16+unaligned
 template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1178,9 +1250,11 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.478x stock, worst cell 1.052x at 2^18+unaligned
+// CCCL 3.1, NVIDIA H200: 1.634x stock, worst cell 1.052x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.462x stock, worst cell 1.070x at 2^24+unaligned
+// CCCL 3.4, NVIDIA H200: 1.696x stock, worst cell 1.069x at 2^18+unaligned
 template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1204,9 +1278,11 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.443x stock, worst cell 1.031x at 2^24+unaligned
+// CCCL 3.1, NVIDIA H200: 1.604x stock, worst cell 1.078x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.429x stock, worst cell 1.026x at 2^24+unaligned
+// CCCL 3.4, NVIDIA H200: 1.661x stock, worst cell 0.992x at 2^16+unaligned
 template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1230,9 +1306,11 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.447x stock, worst cell 1.039x at 2^24+unaligned
+// CCCL 3.1, NVIDIA H200: 1.607x stock, worst cell 1.096x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.437x stock, worst cell 1.016x at 2^24+unaligned
+// CCCL 3.4, NVIDIA H200: 1.668x stock, worst cell 1.118x at 2^20+unaligned
 template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1256,10 +1334,11 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.212x stock, worst cell 1.104x at 2^18+unaligned
+// CCCL 3.1, NVIDIA H200: 1.254x stock, worst cell 1.122x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.213x stock, worst cell 1.093x at 1676928
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.274x stock, worst cell 1.100x at 2^18+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.274x stock, worst cell 1.100x at 2^18+unaligned; NVIDIA H200: 1.273x stock, worst cell 1.121x at 2^16+unaligned
 template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1283,10 +1362,11 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.215x stock, worst cell 1.089x at 2^20+unaligned
+// CCCL 3.1, NVIDIA H200: 1.253x stock, worst cell 1.081x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.222x stock, worst cell 1.063x at 2^16+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.270x stock, worst cell 1.111x at 2792064
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.270x stock, worst cell 1.111x at 2792064; NVIDIA H200: 1.280x stock, worst cell 1.117x at 2^16+warm
 template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1310,10 +1390,11 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.119x at 2^16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.258x stock, worst cell 1.100x at 3349632
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.213x stock, worst cell 1.080x at 2^16+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 1.093x at 2^16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 1.093x at 2^16+unaligned; NVIDIA H200: 1.280x stock, worst cell 1.116x at 2^18+unaligned
 template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1337,10 +1418,11 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.093x at 1119360
+// CCCL 3.1, NVIDIA H200: 1.257x stock, worst cell 1.107x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.217x stock, worst cell 1.095x at 2^20+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 1.100x at 2^18+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 1.100x at 2^18+unaligned; NVIDIA H200: 1.281x stock, worst cell 1.118x at 393216
 template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1364,10 +1446,11 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.348x stock, worst cell 1.130x at 2234496
+// CCCL 3.1, NVIDIA H200: 1.408x stock, worst cell 1.137x at 2^16+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.349x stock, worst cell 1.125x at 786432
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.354x stock, worst cell 1.103x at 2234496
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.354x stock, worst cell 1.103x at 2234496; NVIDIA H200: 1.409x stock, worst cell 1.082x at 2^21
 template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1400,10 +1483,11 @@ template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.336x stock, worst cell 1.084x at 1048575
+// CCCL 3.1, NVIDIA H200: 1.405x stock, worst cell 1.094x at 1572864
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.342x stock, worst cell 1.102x at 1048575
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.356x stock, worst cell 1.090x at 2234496
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.356x stock, worst cell 1.090x at 2234496; NVIDIA H200: 1.418x stock, worst cell 1.139x at 2234496
 template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1436,9 +1520,11 @@ template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.210x stock, worst cell 1.047x at 2^16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.250x stock, worst cell 1.066x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 1.049x at 2^20+unaligned
+// CCCL 3.4, NVIDIA H200: 1.262x stock, worst cell 1.110x at 2^20+unaligned
 template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1462,9 +1548,11 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.097x at 3145728
+// CCCL 3.1, NVIDIA H200: 1.243x stock, worst cell 1.054x at 3145728
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.225x stock, worst cell 1.092x at 2134272
+// CCCL 3.4, NVIDIA H200: 1.275x stock, worst cell 1.095x at 2^18+unaligned
 template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1488,9 +1576,11 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.218x stock, worst cell 1.112x at 3145728
+// CCCL 3.1, NVIDIA H200: 1.244x stock, worst cell 1.087x at 3145728
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.092x at 3145728
+// CCCL 3.4, NVIDIA H200: 1.279x stock, worst cell 1.077x at 2^16+unaligned
 template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1514,9 +1604,11 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.217x stock, worst cell 1.066x at 2^16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.247x stock, worst cell 1.077x at 3145728
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.039x at 2^16+unaligned
+// CCCL 3.4, NVIDIA H200: 1.262x stock, worst cell 1.115x at 2^22+unaligned
 template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1540,10 +1632,11 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.051x at 2^17
+// CCCL 3.1, NVIDIA H200: 1.335x stock, worst cell 1.069x at 2^17
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 1.082x at 610560
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.099x at 2^18
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.099x at 2^18; NVIDIA H200: 1.335x stock, worst cell 1.083x at 2^16+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1567,10 +1660,11 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 1.064x at 2^18+unaligned
+// CCCL 3.1, NVIDIA H200: 1.331x stock, worst cell 1.014x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.063x at 786432
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.073x at 2^16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.073x at 2^16+unaligned; NVIDIA H200: 1.331x stock, worst cell 1.090x at 2^20+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1594,10 +1688,11 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.254x stock, worst cell 1.050x at 2^20+unaligned
+// CCCL 3.1, NVIDIA H200: 1.334x stock, worst cell 1.080x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.081x at 2^16+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.260x stock, worst cell 1.101x at 2^20+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.260x stock, worst cell 1.101x at 2^20+unaligned; NVIDIA H200: 1.331x stock, worst cell 1.050x at 2^16+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1621,10 +1716,11 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.100x at 2^17
+// CCCL 3.1, NVIDIA H200: 1.335x stock, worst cell 1.088x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 1.077x at 2^20+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 1.087x at 2^20+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 1.087x at 2^20+unaligned; NVIDIA H200: 1.335x stock, worst cell 1.101x at 2^20+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1648,10 +1744,11 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.114x stock, worst cell 1.064x at 786432
+// CCCL 3.1, NVIDIA H200: 1.160x stock, worst cell 1.070x at 1776768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 1.058x at 1067136
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.073x at 2^22
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.073x at 2^22; NVIDIA H200: 1.202x stock, worst cell 1.035x at 2^20+unaligned
 template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1684,10 +1781,11 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.119x stock, worst cell 1.056x at 2^20+unaligned
+// CCCL 3.1, NVIDIA H200: 1.155x stock, worst cell 1.039x at 786432
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 1.033x at 2^19
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 1.019x at 2^20+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 1.019x at 2^20+unaligned; NVIDIA H200: 1.198x stock, worst cell 1.054x at 2^20+unaligned
 template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1720,10 +1818,11 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.126x stock, worst cell 1.075x at 2^22+unaligned
+// CCCL 3.1, NVIDIA H200: 1.163x stock, worst cell 1.065x at 2^22+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 1.073x at 2^22
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 1.084x at 1421952
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 1.084x at 1421952; NVIDIA H200: 1.211x stock, worst cell 1.064x at 2^18
 template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1756,10 +1855,11 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.124x stock, worst cell 1.065x at 712320
+// CCCL 3.1, NVIDIA H200: 1.159x stock, worst cell 1.033x at 2^17
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.115x stock, worst cell 1.067x at 1776768
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.048x at 2^20+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.048x at 2^20+unaligned; NVIDIA H200: 1.198x stock, worst cell 1.072x at 2^16+unaligned
 template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1792,9 +1892,11 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.236x stock, worst cell 1.170x at 2^18+unaligned
+// CCCL 3.1, NVIDIA H200: 2.379x stock, worst cell 1.135x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.246x stock, worst cell 1.191x at 2^16+unaligned
+// CCCL 3.4, NVIDIA H200: 2.412x stock, worst cell 1.097x at 2^18+unaligned
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1827,9 +1929,11 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.278x stock, worst cell 1.173x at 2^18+unaligned
+// CCCL 3.1, NVIDIA H200: 2.426x stock, worst cell 1.172x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.267x stock, worst cell 1.177x at 393216
+// CCCL 3.4, NVIDIA H200: 2.536x stock, worst cell 1.206x at 2^18+unaligned
 template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1862,9 +1966,11 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.040x stock, worst cell 1.167x at 2^16+unaligned
+// CCCL 3.1, NVIDIA H200: 2.293x stock, worst cell 1.237x at 786432
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.025x stock, worst cell 1.176x at 2^18+unaligned
+// CCCL 3.4, NVIDIA H200: 2.378x stock, worst cell 1.149x at 2^18+unaligned
 template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1897,9 +2003,11 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.120x stock, worst cell 1.081x at 2^18+unaligned
+// CCCL 3.1, NVIDIA H200: 2.362x stock, worst cell 1.199x at 2^17
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.093x stock, worst cell 1.150x at 2^18+unaligned
+// CCCL 3.4, NVIDIA H200: 2.387x stock, worst cell 1.161x at 2^17
 template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1932,9 +2040,11 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.116x stock, worst cell 1.260x at 2^20+unaligned
+// CCCL 3.1, NVIDIA H200: 2.369x stock, worst cell 1.228x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.108x stock, worst cell 1.217x at 2^16+unaligned
+// CCCL 3.4, NVIDIA H200: 2.363x stock, worst cell 1.252x at 786432
 template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1967,9 +2077,11 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.100x stock, worst cell 1.177x at 2^20+unaligned
+// CCCL 3.1, NVIDIA H200: 2.339x stock, worst cell 1.115x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.104x stock, worst cell 1.086x at 2^18+unaligned
+// CCCL 3.4, NVIDIA H200: 2.381x stock, worst cell 1.181x at 2^17
 template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2010,9 +2122,11 @@ namespace primtune::native::encode {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.406x stock, worst cell 1.085x at 2^14/2+struct
+// CCCL 3.1, NVIDIA H200: 1.517x stock, worst cell 1.134x at 2^14/2+struct
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.401x stock, worst cell 1.066x at 2^12/2+struct
+// CCCL 3.4, NVIDIA H200: 1.516x stock, worst cell 1.047x at 2^14/2+struct
 template <> struct sm90_tuning<any128, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2036,9 +2150,11 @@ template <> struct sm90_tuning<any128, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.488x stock, worst cell 0.987x at 2^16/256+loop
+// CCCL 3.1, NVIDIA H200: 1.635x stock, worst cell 0.963x at 2^16/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.479x stock, worst cell 0.966x at 2^16/256+maths
+// CCCL 3.4, NVIDIA H200: 1.631x stock, worst cell 0.977x at 2^16/256+maths
 template <> struct sm90_tuning<any128, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -2065,9 +2181,11 @@ template <> struct sm90_tuning<any128, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 0.995x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.471x stock, worst cell 0.992x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.440x stock, worst cell 0.994x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.474x stock, worst cell 0.992x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2082,9 +2200,11 @@ template <> struct sm90_tuning<any16, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.512x stock, worst cell 1.001x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.591x stock, worst cell 0.980x at 2^25/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.513x stock, worst cell 0.999x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.591x stock, worst cell 0.983x at 2^25/16+gather
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2108,9 +2228,11 @@ template <> struct sm90_tuning<any16, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.377x stock, worst cell 0.992x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.401x stock, worst cell 0.992x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.367x stock, worst cell 0.992x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.407x stock, worst cell 0.993x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2125,9 +2247,11 @@ template <> struct sm90_tuning<any32, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 0.999x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.542x stock, worst cell 0.977x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.447x stock, worst cell 0.999x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.539x stock, worst cell 0.976x at 2^24/16+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2151,9 +2275,11 @@ template <> struct sm90_tuning<any32, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.494x stock, worst cell 0.994x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.538x stock, worst cell 0.988x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.489x stock, worst cell 0.995x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.536x stock, worst cell 0.988x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2180,9 +2306,11 @@ template <> struct sm90_tuning<any64, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.307x stock, worst cell 1.000x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.374x stock, worst cell 0.996x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.305x stock, worst cell 1.000x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.373x stock, worst cell 0.995x at 2^24/16+gather
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2206,9 +2334,11 @@ template <> struct sm90_tuning<any64, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.473x stock, worst cell 0.996x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.513x stock, worst cell 1.012x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.463x stock, worst cell 0.995x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.503x stock, worst cell 1.013x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2232,9 +2362,11 @@ template <> struct sm90_tuning<any8, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.574x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.1, NVIDIA H200: 1.642x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.561x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.4, NVIDIA H200: 1.648x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -2261,10 +2393,11 @@ template <> struct sm90_tuning<any8, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.466x stock, worst cell 1.079x at 2^24/1
+// CCCL 3.1, NVIDIA H200: 1.617x stock, worst cell 1.055x at 2^24/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.458x stock, worst cell 1.064x at 2^24/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.464x stock, worst cell 1.045x at 2^16/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.464x stock, worst cell 1.045x at 2^16/1; NVIDIA H200: 1.617x stock, worst cell 1.055x at 2^24/1
 template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2297,9 +2430,10 @@ template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 1.722x stock, worst cell 1.139x at 2^18/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.544x stock, worst cell 1.104x at 2^16/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.559x stock, worst cell 1.093x at 2^16/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.559x stock, worst cell 1.093x at 2^16/1; NVIDIA H200: 1.730x stock, worst cell 1.134x at 2^20/1
 template <> struct sm90_tuning<discarded<i32>, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2332,10 +2466,11 @@ template <> struct sm90_tuning<discarded<i32>, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 1.072x at 6291456/256
+// CCCL 3.1, NVIDIA H200: 1.321x stock, worst cell 1.142x at 2^16/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.075x at 6291456/256
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.259x stock, worst cell 1.115x at 6291456/256
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.259x stock, worst cell 1.115x at 6291456/256; NVIDIA H200: 1.321x stock, worst cell 1.142x at 2^16/16+unaligned
 template <> struct sm90_tuning<discarded<i64>, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2368,9 +2503,10 @@ template <> struct sm90_tuning<discarded<i64>, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 1.329x stock, worst cell 1.095x at 2^16/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.055x at 6291456/256
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.082x at 6291456/16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.082x at 6291456/16; NVIDIA H200: 1.331x stock, worst cell 1.147x at 2^20/32768
 template <> struct sm90_tuning<discarded<i64>, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2403,10 +2539,11 @@ template <> struct sm90_tuning<discarded<i64>, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.405x stock, worst cell 1.129x at 2^16/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.560x stock, worst cell 1.086x at 2^16/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.390x stock, worst cell 1.113x at 2^20/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.394x stock, worst cell 1.118x at 2^18/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.394x stock, worst cell 1.118x at 2^18/2; NVIDIA H200: 1.560x stock, worst cell 1.086x at 2^16/1
 template <> struct sm90_tuning<f32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2439,9 +2576,10 @@ template <> struct sm90_tuning<f32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 1.567x stock, worst cell 1.114x at 393216/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.403x stock, worst cell 1.109x at 393216/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.408x stock, worst cell 1.107x at 393216/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.408x stock, worst cell 1.107x at 393216/2; NVIDIA H200: 1.573x stock, worst cell 1.073x at 2^16/1
 template <> struct sm90_tuning<f32, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2474,10 +2612,11 @@ template <> struct sm90_tuning<f32, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.893x stock, worst cell 1.145x at 2^16/2
+// CCCL 3.1, NVIDIA H200: 2.178x stock, worst cell 1.125x at 2^16/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.882x stock, worst cell 1.071x at 2^16/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.895x stock, worst cell 1.070x at 2^16/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.895x stock, worst cell 1.070x at 2^16/2; NVIDIA H200: 2.178x stock, worst cell 1.125x at 2^16/2
 template <> struct sm90_tuning<f32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2510,9 +2649,10 @@ template <> struct sm90_tuning<f32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 2.177x stock, worst cell 1.088x at 2^16/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.890x stock, worst cell 1.110x at 2^14/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.896x stock, worst cell 1.060x at 2^16/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.896x stock, worst cell 1.060x at 2^16/2; NVIDIA H200: 2.164x stock, worst cell 1.060x at 2^16/1
 template <> struct sm90_tuning<f32, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2545,10 +2685,11 @@ template <> struct sm90_tuning<f32, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.527x stock, worst cell 1.052x at 2^16/2
+// CCCL 3.1, NVIDIA H200: 1.719x stock, worst cell 1.014x at 2^16/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.522x stock, worst cell 1.022x at 2^16/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.527x stock, worst cell 1.091x at 2^14/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.527x stock, worst cell 1.091x at 2^14/1; NVIDIA H200: 1.719x stock, worst cell 1.014x at 2^16/1
 template <> struct sm90_tuning<f64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2572,9 +2713,10 @@ template <> struct sm90_tuning<f64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 1.661x stock, worst cell 1.058x at 2^16/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.469x stock, worst cell 1.026x at 2^16/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.078x at 2^14/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.078x at 2^14/1; NVIDIA H200: 1.606x stock, worst cell 1.026x at 2^16/1
 template <> struct sm90_tuning<f64, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2598,10 +2740,11 @@ template <> struct sm90_tuning<f64, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 1.079x at 2^26/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.311x stock, worst cell 1.112x at 2^22/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.075x at 2^26/16+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.202x stock, worst cell 1.055x at 2^18/16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.202x stock, worst cell 1.055x at 2^18/16+unaligned; NVIDIA H200: 1.311x stock, worst cell 1.112x at 2^22/16+unaligned
 template <> struct sm90_tuning<i128, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2634,9 +2777,10 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 1.331x stock, worst cell 1.110x at 2^22/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.209x stock, worst cell 1.071x at 2^22/16+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.209x stock, worst cell 1.070x at 2^24/16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.209x stock, worst cell 1.070x at 2^24/16+unaligned; NVIDIA H200: 1.327x stock, worst cell 1.104x at 2^16/16+unaligned
 template <> struct sm90_tuning<i128, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2669,10 +2813,11 @@ template <> struct sm90_tuning<i128, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.726x stock, worst cell 1.133x at 2^12/2
+// CCCL 3.1, NVIDIA H200: 2.015x stock, worst cell 1.152x at 2^12/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.724x stock, worst cell 1.122x at 2^12/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.720x stock, worst cell 1.107x at 2^12/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.720x stock, worst cell 1.107x at 2^12/2; NVIDIA H200: 2.015x stock, worst cell 1.152x at 2^12/1
 template <> struct sm90_tuning<i128, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2696,9 +2841,10 @@ template <> struct sm90_tuning<i128, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 2.057x stock, worst cell 1.183x at 2^14/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.749x stock, worst cell 1.119x at 2^14/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.792x stock, worst cell 1.181x at 2^14/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.792x stock, worst cell 1.181x at 2^14/1; NVIDIA H200: 2.111x stock, worst cell 1.154x at 2^12/1
 template <> struct sm90_tuning<i128, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2722,10 +2868,11 @@ template <> struct sm90_tuning<i128, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.817x stock, worst cell 1.162x at 2^16/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.976x stock, worst cell 1.118x at 393216/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.808x stock, worst cell 1.139x at 2^18/16+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.797x stock, worst cell 1.146x at 1572864/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.797x stock, worst cell 1.146x at 1572864/2; NVIDIA H200: 1.976x stock, worst cell 1.118x at 393216/2
 template <> struct sm90_tuning<i16, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2758,9 +2905,10 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 2.089x stock, worst cell 1.165x at 393216/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.919x stock, worst cell 1.141x at 393216/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.907x stock, worst cell 1.184x at 2^18/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.907x stock, worst cell 1.184x at 2^18/1; NVIDIA H200: 2.082x stock, worst cell 1.161x at 393216/2
 template <> struct sm90_tuning<i16, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2793,10 +2941,11 @@ template <> struct sm90_tuning<i16, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.426x stock, worst cell 1.190x at 2^16/2
+// CCCL 3.1, NVIDIA H200: 2.723x stock, worst cell 1.142x at 2^16/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.403x stock, worst cell 1.113x at 2^14/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.426x stock, worst cell 1.136x at 2^16/16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.426x stock, worst cell 1.136x at 2^16/16+unaligned; NVIDIA H200: 2.723x stock, worst cell 1.142x at 2^16/16+unaligned
 template <> struct sm90_tuning<i16, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2829,9 +2978,10 @@ template <> struct sm90_tuning<i16, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 2.671x stock, worst cell 1.103x at 2^16/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.351x stock, worst cell 1.103x at 2^16/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.426x stock, worst cell 1.143x at 2^16/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.426x stock, worst cell 1.143x at 2^16/1; NVIDIA H200: 2.731x stock, worst cell 1.130x at 2^16/2
 template <> struct sm90_tuning<i16, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2864,10 +3014,11 @@ template <> struct sm90_tuning<i16, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.389x stock, worst cell 1.124x at 2^16/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.537x stock, worst cell 1.115x at 2^16/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.377x stock, worst cell 1.104x at 2^18/16+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.379x stock, worst cell 1.141x at 2^17/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.379x stock, worst cell 1.141x at 2^17/2; NVIDIA H200: 1.537x stock, worst cell 1.115x at 2^16/32768
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2891,9 +3042,10 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 1.543x stock, worst cell 1.046x at 2^17/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.386x stock, worst cell 1.116x at 2^18/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.383x stock, worst cell 1.135x at 2^16/16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.383x stock, worst cell 1.135x at 2^16/16+unaligned; NVIDIA H200: 1.529x stock, worst cell 1.115x at 2^16/1
 template <> struct sm90_tuning<i32, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2917,10 +3069,11 @@ template <> struct sm90_tuning<i32, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.895x stock, worst cell 1.135x at 2^16/1
+// CCCL 3.1, NVIDIA H200: 2.188x stock, worst cell 1.169x at 2^16/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.908x stock, worst cell 1.132x at 2^16/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.891x stock, worst cell 1.136x at 2^16/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.891x stock, worst cell 1.136x at 2^16/2; NVIDIA H200: 2.188x stock, worst cell 1.169x at 2^16/32768
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2953,9 +3106,10 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 2.175x stock, worst cell 1.127x at 2^14/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.888x stock, worst cell 1.115x at 2^16/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.901x stock, worst cell 1.145x at 2^16/32768
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.901x stock, worst cell 1.145x at 2^16/32768; NVIDIA H200: 2.189x stock, worst cell 1.143x at 2^16/2
 template <> struct sm90_tuning<i32, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2988,10 +3142,11 @@ template <> struct sm90_tuning<i32, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.266x stock, worst cell 1.056x at 2^22/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.364x stock, worst cell 1.059x at 2^16/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 1.057x at 2^22/16+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.282x stock, worst cell 1.042x at 2^22/16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.282x stock, worst cell 1.042x at 2^22/16+unaligned; NVIDIA H200: 1.364x stock, worst cell 1.059x at 2^16/16+unaligned
 template <> struct sm90_tuning<i64, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3015,9 +3170,10 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 1.385x stock, worst cell 1.112x at 2^22/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.275x stock, worst cell 1.054x at 2^22/16+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 1.073x at 2^22/16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 1.073x at 2^22/16+unaligned; NVIDIA H200: 1.383x stock, worst cell 1.123x at 2^16/16+unaligned
 template <> struct sm90_tuning<i64, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3041,10 +3197,11 @@ template <> struct sm90_tuning<i64, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.544x stock, worst cell 1.144x at 2^14/2
+// CCCL 3.1, NVIDIA H200: 1.732x stock, worst cell 1.085x at 2^16/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.523x stock, worst cell 1.073x at 2^16/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.536x stock, worst cell 1.038x at 2^16/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.536x stock, worst cell 1.038x at 2^16/1; NVIDIA H200: 1.732x stock, worst cell 1.085x at 2^16/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3068,9 +3225,10 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 1.620x stock, worst cell 1.094x at 2^16/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.052x at 2^16/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.461x stock, worst cell 1.077x at 786432/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.461x stock, worst cell 1.077x at 786432/2; NVIDIA H200: 1.611x stock, worst cell 1.068x at 2^16/1
 template <> struct sm90_tuning<i64, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3094,10 +3252,11 @@ template <> struct sm90_tuning<i64, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.261x stock, worst cell 1.101x at 2^14/1
+// CCCL 3.1, NVIDIA H200: 2.469x stock, worst cell 1.083x at 2^24/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.274x stock, worst cell 1.066x at 2^16/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.263x stock, worst cell 1.106x at 2^16/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.263x stock, worst cell 1.106x at 2^16/1; NVIDIA H200: 2.478x stock, worst cell 1.045x at 2^16/1
 template <> struct sm90_tuning<i8, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3130,9 +3289,10 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 2.410x stock, worst cell 1.064x at 2^24/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.215x stock, worst cell 1.061x at 2^16/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.179x stock, worst cell 1.061x at 2^16/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.179x stock, worst cell 1.061x at 2^16/1; NVIDIA H200: 2.375x stock, worst cell 1.017x at 2^16/1
 template <> struct sm90_tuning<i8, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3165,10 +3325,11 @@ template <> struct sm90_tuning<i8, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.090x stock, worst cell 1.044x at 2^14/1
+// CCCL 3.1, NVIDIA H200: 3.492x stock, worst cell 1.052x at 2^14/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.081x stock, worst cell 0.973x at 2^14/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 3.071x stock, worst cell 1.046x at 2^14/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 3.071x stock, worst cell 1.046x at 2^14/1; NVIDIA H200: 3.492x stock, worst cell 1.052x at 2^14/1
 template <> struct sm90_tuning<i8, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3201,9 +3362,10 @@ template <> struct sm90_tuning<i8, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 3.446x stock, worst cell 0.995x at 2^14/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.069x stock, worst cell 1.002x at 2^14/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.999x stock, worst cell 1.005x at 2^14/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.999x stock, worst cell 1.005x at 2^14/1; NVIDIA H200: 3.363x stock, worst cell 1.010x at 2^14/1
 template <> struct sm90_tuning<i8, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3244,9 +3406,11 @@ namespace primtune::native::non_trivial_runs {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.288x stock, worst cell 0.995x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.345x stock, worst cell 0.981x at 2^19/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 0.994x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.345x stock, worst cell 0.984x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3282,9 +3446,11 @@ template <> struct sm90_tuning<any128, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.454x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.1, NVIDIA H200: 1.559x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.452x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.4, NVIDIA H200: 1.558x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any128, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3311,9 +3477,11 @@ template <> struct sm90_tuning<any128, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.454x stock, worst cell 0.994x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.495x stock, worst cell 0.992x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.447x stock, worst cell 0.995x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.494x stock, worst cell 0.992x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3337,9 +3505,11 @@ template <> struct sm90_tuning<any16, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.707x stock, worst cell 1.003x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.793x stock, worst cell 1.009x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.705x stock, worst cell 1.002x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.794x stock, worst cell 1.008x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3363,9 +3533,11 @@ template <> struct sm90_tuning<any16, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.354x stock, worst cell 1.015x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.376x stock, worst cell 1.006x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.346x stock, worst cell 1.015x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.376x stock, worst cell 1.008x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3389,9 +3561,11 @@ template <> struct sm90_tuning<any32, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.596x stock, worst cell 1.000x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.688x stock, worst cell 1.001x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.597x stock, worst cell 1.000x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.688x stock, worst cell 1.000x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3415,9 +3589,11 @@ template <> struct sm90_tuning<any32, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.350x stock, worst cell 0.993x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.403x stock, worst cell 0.985x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.348x stock, worst cell 0.993x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.411x stock, worst cell 0.985x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3444,9 +3620,11 @@ template <> struct sm90_tuning<any64, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.003x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.543x stock, worst cell 0.997x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.444x stock, worst cell 1.004x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.532x stock, worst cell 0.993x at 6291456/16+gather
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3470,9 +3648,11 @@ template <> struct sm90_tuning<any64, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.478x stock, worst cell 1.000x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.501x stock, worst cell 1.013x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.472x stock, worst cell 1.001x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.504x stock, worst cell 1.007x at 2^18/1
 template <> struct sm90_tuning<any8, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3496,9 +3676,11 @@ template <> struct sm90_tuning<any8, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.741x stock, worst cell 1.016x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.840x stock, worst cell 1.069x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.732x stock, worst cell 1.016x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.829x stock, worst cell 1.069x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3522,10 +3704,11 @@ template <> struct sm90_tuning<any8, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 0.983x at 2^26/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.186x stock, worst cell 1.010x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.983x at 2^26/16+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 0.982x at 2^26/16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 0.982x at 2^26/16+unaligned; NVIDIA H200: 1.186x stock, worst cell 1.010x at 2^26/16+unaligned
 template <> struct sm90_tuning<i128, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3549,10 +3732,11 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.687x stock, worst cell 1.099x at 2^16/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.899x stock, worst cell 1.121x at 2^18/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.688x stock, worst cell 1.128x at 2^17/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.697x stock, worst cell 1.163x at 2^16/16+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.697x stock, worst cell 1.163x at 2^16/16+warm; NVIDIA H200: 1.899x stock, worst cell 1.121x at 2^18/1
 template <> struct sm90_tuning<i16, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3585,10 +3769,11 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.432x stock, worst cell 1.132x at 2^18/1
+// CCCL 3.1, NVIDIA H200: 1.561x stock, worst cell 1.151x at 2^19/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.431x stock, worst cell 1.137x at 2^20/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 1.110x at 2^20/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 1.110x at 2^20/1; NVIDIA H200: 1.561x stock, worst cell 1.151x at 2^19/16
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3621,10 +3806,11 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.766x stock, worst cell 1.187x at 2^16/16+unaligned
+// CCCL 3.1, NVIDIA H200: 2.017x stock, worst cell 1.227x at 2^16/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.752x stock, worst cell 1.137x at 2^16/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.766x stock, worst cell 1.224x at 2^16/16+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.766x stock, worst cell 1.224x at 2^16/16+unaligned; NVIDIA H200: 2.017x stock, worst cell 1.227x at 2^16/32768
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3657,10 +3843,11 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.202x stock, worst cell 0.997x at 2^22/2
+// CCCL 3.1, NVIDIA H200: 1.221x stock, worst cell 1.008x at 2^22/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.203x stock, worst cell 1.006x at 2^22/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.005x at 2^22/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.005x at 2^22/2; NVIDIA H200: 1.221x stock, worst cell 1.008x at 2^22/2
 template <> struct sm90_tuning<i64, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3684,10 +3871,11 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.578x stock, worst cell 1.153x at 2^16/32768
+// CCCL 3.1, NVIDIA H200: 1.772x stock, worst cell 1.203x at 2^14/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.571x stock, worst cell 1.202x at 2^16/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.573x stock, worst cell 1.190x at 2^12/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.573x stock, worst cell 1.190x at 2^12/2; NVIDIA H200: 1.772x stock, worst cell 1.203x at 2^14/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3720,10 +3908,11 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.095x stock, worst cell 1.214x at 2^17/2
+// CCCL 3.1, NVIDIA H200: 2.310x stock, worst cell 1.131x at 2^18/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.078x stock, worst cell 1.201x at 393216/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.084x stock, worst cell 1.135x at 2^18/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.084x stock, worst cell 1.135x at 2^18/2; NVIDIA H200: 2.310x stock, worst cell 1.131x at 2^18/2
 template <> struct sm90_tuning<i8, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3764,9 +3953,11 @@ namespace primtune::native::reduce_by_key {
 
 template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.511x stock, worst cell 1.012x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.596x stock, worst cell 1.036x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.507x stock, worst cell 1.013x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.593x stock, worst cell 1.036x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3790,9 +3981,11 @@ template <> struct sm90_tuning<any128, any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.482x stock, worst cell 1.142x at 2^12/256+loop
+// CCCL 3.1, NVIDIA H200: 4.236x stock, worst cell 1.163x at 2^12/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.483x stock, worst cell 1.170x at 2^12/32768
+// CCCL 3.4, NVIDIA H200: 4.220x stock, worst cell 1.156x at 2^12/32768
 template <> struct sm90_tuning<any128, any256, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3816,9 +4009,11 @@ template <> struct sm90_tuning<any128, any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 1.000x at 2^16/2+array
+// CCCL 3.1, NVIDIA H200: 1.508x stock, worst cell 0.996x at 2^24/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 1.000x at 2^16/2+array
+// CCCL 3.4, NVIDIA H200: 1.271x stock, worst cell 0.993x at 2^24/32768
 template <> struct sm90_tuning<any128, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3845,9 +4040,11 @@ template <> struct sm90_tuning<any128, any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 1.000x at 3145728/2+array
+// CCCL 3.1, NVIDIA H200: 1.127x stock, worst cell 1.000x at 3145728/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.126x stock, worst cell 1.000x at 3145728/2+array
+// CCCL 3.4, NVIDIA H200: 1.097x stock, worst cell 1.000x at 3145728/2+array
 template <> struct sm90_tuning<any128, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3874,9 +4071,11 @@ template <> struct sm90_tuning<any128, any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.119x stock, worst cell 1.026x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 2.179x stock, worst cell 1.032x at 2^8/2+struct
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.124x stock, worst cell 1.027x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 2.148x stock, worst cell 0.994x at 2^8/2+struct
 template <> struct sm90_tuning<any16, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3900,9 +4099,11 @@ template <> struct sm90_tuning<any16, any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.674x stock, worst cell 0.980x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.645x stock, worst cell 0.976x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.676x stock, worst cell 0.979x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.385x stock, worst cell 0.978x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3929,9 +4130,11 @@ template <> struct sm90_tuning<any16, any16, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.515x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.1, NVIDIA H200: 3.264x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.516x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.4, NVIDIA H200: 3.289x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any16, any256, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3949,9 +4152,11 @@ template <> struct sm90_tuning<any16, any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 0.977x at 16777215/16+gather
+// CCCL 3.1, NVIDIA H200: 1.122x stock, worst cell 0.986x at 16777215/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.128x stock, worst cell 0.978x at 2^23/16+gather
+// CCCL 3.4, NVIDIA H200: 1.082x stock, worst cell 0.985x at 16777215/16+gather
 template <> struct sm90_tuning<any16, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3969,9 +4174,11 @@ template <> struct sm90_tuning<any16, any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.696x stock, worst cell 0.997x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.728x stock, worst cell 0.993x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.694x stock, worst cell 0.998x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.614x stock, worst cell 0.994x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3995,9 +4202,11 @@ template <> struct sm90_tuning<any16, any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.552x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.1, NVIDIA H200: 1.512x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.550x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.4, NVIDIA H200: 1.301x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any16, any8, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -4015,9 +4224,11 @@ template <> struct sm90_tuning<any16, any8, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.045x stock, worst cell 1.027x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 2.103x stock, worst cell 1.070x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.038x stock, worst cell 1.026x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 2.068x stock, worst cell 1.071x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4041,9 +4252,11 @@ template <> struct sm90_tuning<any32, any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.1, NVIDIA H200: 1.056x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.4, NVIDIA H200: 1.031x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any32, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -4064,9 +4277,11 @@ template <> struct sm90_tuning<any32, any16, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.375x stock, worst cell 1.079x at 2^8/2+struct
+// CCCL 3.1, NVIDIA H200: 3.135x stock, worst cell 1.048x at 2^8/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.371x stock, worst cell 1.030x at 2^8/2+struct
+// CCCL 3.4, NVIDIA H200: 3.124x stock, worst cell 0.989x at 2^8/16+difference
 template <> struct sm90_tuning<any32, any256, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4090,9 +4305,11 @@ template <> struct sm90_tuning<any32, any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 0.999x at 6291456/16+gather
+// CCCL 3.1, NVIDIA H200: 1.138x stock, worst cell 1.000x at 2^23/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.140x stock, worst cell 0.985x at 8388607/16+gather
+// CCCL 3.4, NVIDIA H200: 1.101x stock, worst cell 1.000x at 2^23/2+array
 template <> struct sm90_tuning<any32, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4110,9 +4327,11 @@ template <> struct sm90_tuning<any32, any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 1.000x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.505x stock, worst cell 1.004x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.478x stock, worst cell 1.000x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.376x stock, worst cell 1.002x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4136,9 +4355,11 @@ template <> struct sm90_tuning<any32, any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.997x stock, worst cell 1.018x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 2.044x stock, worst cell 1.067x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.994x stock, worst cell 1.018x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 2.004x stock, worst cell 1.067x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4162,9 +4383,11 @@ template <> struct sm90_tuning<any64, any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.1, NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.4, NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any64, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -4185,9 +4408,11 @@ template <> struct sm90_tuning<any64, any16, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.216x stock, worst cell 0.970x at 2^8/32768
+// CCCL 3.1, NVIDIA H200: 3.046x stock, worst cell 0.985x at 2^8/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.216x stock, worst cell 0.981x at 2^8/2+struct
+// CCCL 3.4, NVIDIA H200: 3.031x stock, worst cell 0.992x at 2^8/2+struct
 template <> struct sm90_tuning<any64, any256, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4211,9 +4436,11 @@ template <> struct sm90_tuning<any64, any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 0.996x at 2097151/16+gather
+// CCCL 3.1, NVIDIA H200: 1.106x stock, worst cell 1.000x at 2^21/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 1.000x at 2^21/2+array
+// CCCL 3.4, NVIDIA H200: 1.073x stock, worst cell 1.000x at 2^21/2+array
 template <> struct sm90_tuning<any64, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4240,9 +4467,11 @@ template <> struct sm90_tuning<any64, any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.591x stock, worst cell 0.999x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.636x stock, worst cell 1.009x at 6291456/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.586x stock, worst cell 1.001x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.515x stock, worst cell 1.011x at 6291456/16+gather
 template <> struct sm90_tuning<any64, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4257,9 +4486,11 @@ template <> struct sm90_tuning<any64, any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.928x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.1, NVIDIA H200: 1.972x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.928x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.4, NVIDIA H200: 1.928x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any128, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -4286,7 +4517,7 @@ template <> struct sm90_tuning<any8, any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.566x stock, worst cell 0.981x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.567x stock, worst cell 0.981x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any16, any, any> {
@@ -4306,9 +4537,11 @@ template <> struct sm90_tuning<any8, any16, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.974x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.1, NVIDIA H200: 2.727x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.983x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.4, NVIDIA H200: 2.734x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any256, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -4326,9 +4559,11 @@ template <> struct sm90_tuning<any8, any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 1.000x at 6291456/2+array
+// CCCL 3.1, NVIDIA H200: 1.079x stock, worst cell 0.995x at 2^16/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 1.000x at 6291456/2+array
+// CCCL 3.4, NVIDIA H200: 1.043x stock, worst cell 0.974x at 2^12/2+struct
 template <> struct sm90_tuning<any8, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4355,9 +4590,11 @@ template <> struct sm90_tuning<any8, any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.615x stock, worst cell 1.018x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.631x stock, worst cell 1.013x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.609x stock, worst cell 1.018x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.499x stock, worst cell 1.013x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4381,9 +4618,11 @@ template <> struct sm90_tuning<any8, any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.624x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.1, NVIDIA H200: 1.569x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.627x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.4, NVIDIA H200: 1.347x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any8, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -4401,10 +4640,11 @@ template <> struct sm90_tuning<any8, any8, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.025x at 1572864/256
+// CCCL 3.1, NVIDIA H200: 1.339x stock, worst cell 1.054x at 1572864/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.241x stock, worst cell 1.056x at 2^22/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.243x stock, worst cell 1.046x at 1572864/256
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.243x stock, worst cell 1.046x at 1572864/256; NVIDIA H200: 1.339x stock, worst cell 1.054x at 1572864/16
 template <> struct sm90_tuning<i16, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4437,10 +4677,11 @@ template <> struct sm90_tuning<i16, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.369x stock, worst cell 1.102x at 2^22/2
+// CCCL 3.1, NVIDIA H200: 1.507x stock, worst cell 1.144x at 2^20/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.363x stock, worst cell 1.107x at 2^16/16+thrust
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.359x stock, worst cell 1.138x at 2^20/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.359x stock, worst cell 1.138x at 2^20/2; NVIDIA H200: 1.514x stock, worst cell 1.140x at 2^22/2
 template <> struct sm90_tuning<i16, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4473,10 +4714,11 @@ template <> struct sm90_tuning<i16, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.384x stock, worst cell 1.137x at 2^24/1
+// CCCL 3.1, NVIDIA H200: 1.513x stock, worst cell 1.144x at 2^24/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.374x stock, worst cell 1.101x at 1572864/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.383x stock, worst cell 1.135x at 2^23/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.383x stock, worst cell 1.135x at 2^23/2; NVIDIA H200: 1.513x stock, worst cell 1.144x at 2^24/1
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4509,10 +4751,11 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.640x stock, worst cell 1.110x at 2^16/16+thrust
+// CCCL 3.1, NVIDIA H200: 1.827x stock, worst cell 1.091x at 2^20/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.631x stock, worst cell 1.078x at 2^20/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.642x stock, worst cell 1.109x at 786432/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.642x stock, worst cell 1.109x at 786432/2; NVIDIA H200: 1.831x stock, worst cell 1.133x at 2^20/2
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4545,10 +4788,11 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.770x stock, worst cell 1.154x at 2^16/1
+// CCCL 3.1, NVIDIA H200: 1.993x stock, worst cell 1.154x at 2^16/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.767x stock, worst cell 1.139x at 2^16/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.756x stock, worst cell 1.107x at 2^16/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.756x stock, worst cell 1.107x at 2^16/2; NVIDIA H200: 1.993x stock, worst cell 1.154x at 2^16/2
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4572,10 +4816,11 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.969x stock, worst cell 1.177x at 2^16/16+thrust
+// CCCL 3.1, NVIDIA H200: 3.151x stock, worst cell 1.267x at 2^16/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.982x stock, worst cell 1.304x at 2^14/16+thrust
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.971x stock, worst cell 1.176x at 2^18/16+thrust
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.971x stock, worst cell 1.176x at 2^18/16+thrust; NVIDIA H200: 3.156x stock, worst cell 1.146x at 2^16/16+thrust
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4599,10 +4844,11 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.313x stock, worst cell 1.169x at 2^19/16
+// CCCL 3.1, NVIDIA H200: 1.378x stock, worst cell 1.135x at 2^18/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.302x stock, worst cell 1.152x at 2^16/32768
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.307x stock, worst cell 1.136x at 2^18/16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.307x stock, worst cell 1.136x at 2^18/16; NVIDIA H200: 1.378x stock, worst cell 1.135x at 2^18/16
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4635,10 +4881,11 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.528x stock, worst cell 1.150x at 2^20/1
+// CCCL 3.1, NVIDIA H200: 1.636x stock, worst cell 1.112x at 786432/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.518x stock, worst cell 1.119x at 2^18/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.523x stock, worst cell 1.151x at 2^20/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.523x stock, worst cell 1.151x at 2^20/2; NVIDIA H200: 1.623x stock, worst cell 1.148x at 2^20/2
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4662,10 +4909,11 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.462x stock, worst cell 1.172x at 2^20/1
+// CCCL 3.1, NVIDIA H200: 1.646x stock, worst cell 1.232x at 2^20/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 1.053x at 2^20/16+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.164x stock, worst cell 1.050x at 12582912/16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.164x stock, worst cell 1.050x at 12582912/16; NVIDIA H200: 1.241x stock, worst cell 1.113x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, f32, maximum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4698,10 +4946,11 @@ template <> struct sm90_tuning<i32, f32, maximum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.487x stock, worst cell 1.217x at 2^20/1
+// CCCL 3.1, NVIDIA H200: 1.678x stock, worst cell 1.224x at 2^18/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.343x stock, worst cell 1.147x at 2^19/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.340x stock, worst cell 1.155x at 2^24/16+thrust
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.340x stock, worst cell 1.155x at 2^24/16+thrust; NVIDIA H200: 1.503x stock, worst cell 1.124x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, f32, maximum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4734,10 +4983,11 @@ template <> struct sm90_tuning<i32, f32, maximum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.410x stock, worst cell 1.131x at 2^16/1
+// CCCL 3.1, NVIDIA H200: 1.530x stock, worst cell 1.126x at 2^16/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.402x stock, worst cell 1.058x at 2^16/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.413x stock, worst cell 1.108x at 393216/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.413x stock, worst cell 1.108x at 393216/2; NVIDIA H200: 1.530x stock, worst cell 1.141x at 2^20/2
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4761,10 +5011,11 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.534x stock, worst cell 1.075x at 2^22/16+thrust
+// CCCL 3.1, NVIDIA H200: 1.705x stock, worst cell 1.079x at 2^22/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.535x stock, worst cell 1.092x at 2^22/16+thrust
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.569x stock, worst cell 1.053x at 2^22/16+thrust
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.569x stock, worst cell 1.053x at 2^22/16+thrust; NVIDIA H200: 1.742x stock, worst cell 1.061x at 2^16/16+thrust
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4788,10 +5039,11 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.045x at 6291456/2
+// CCCL 3.1, NVIDIA H200: 1.173x stock, worst cell 1.043x at 12582912/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 1.005x at 6291456/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 1.026x at 6291456/256
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 1.026x at 6291456/256; NVIDIA H200: 1.173x stock, worst cell 1.043x at 12582912/2
 template <> struct sm90_tuning<i32, f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4815,10 +5067,11 @@ template <> struct sm90_tuning<i32, f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.323x stock, worst cell 1.112x at 2^20/16+thrust
+// CCCL 3.1, NVIDIA H200: 1.408x stock, worst cell 1.085x at 2^16/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.317x stock, worst cell 1.100x at 2^20/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 1.076x at 2^24/16+thrust
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 1.076x at 2^24/16+thrust; NVIDIA H200: 1.404x stock, worst cell 1.095x at 2^16/16+thrust
 template <> struct sm90_tuning<i32, f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4842,10 +5095,11 @@ template <> struct sm90_tuning<i32, f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.197x stock, worst cell 1.037x at 2^24/1
+// CCCL 3.1, NVIDIA H200: 1.287x stock, worst cell 1.042x at 2^24/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.041x at 2^22/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.198x stock, worst cell 1.026x at 2^24/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.198x stock, worst cell 1.026x at 2^24/1; NVIDIA H200: 1.287x stock, worst cell 1.042x at 2^24/1
 template <> struct sm90_tuning<i32, f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4878,10 +5132,11 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.619x stock, worst cell 1.002x at 2^22/16+thrust
+// CCCL 3.1, NVIDIA H200: 1.671x stock, worst cell 0.999x at 2^24/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.616x stock, worst cell 1.004x at 2^24/16+thrust
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.616x stock, worst cell 0.993x at 2^22/16+thrust
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.616x stock, worst cell 0.993x at 2^22/16+thrust; NVIDIA H200: 1.675x stock, worst cell 0.986x at 2^24/16+thrust
 template <> struct sm90_tuning<i32, f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4914,10 +5169,11 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 1.113x at 1572864/16
+// CCCL 3.1, NVIDIA H200: 1.241x stock, worst cell 1.111x at 2^20/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 1.090x at 1572864/16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.172x stock, worst cell 1.082x at 1572864/256
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.172x stock, worst cell 1.082x at 1572864/256; NVIDIA H200: 1.241x stock, worst cell 1.111x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, i32, maximum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4950,10 +5206,11 @@ template <> struct sm90_tuning<i32, i32, maximum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.322x stock, worst cell 1.097x at 2^20/16+thrust
+// CCCL 3.1, NVIDIA H200: 1.465x stock, worst cell 1.134x at 2^20/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.315x stock, worst cell 1.083x at 2^20/16+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.328x stock, worst cell 1.106x at 2^20/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.328x stock, worst cell 1.106x at 2^20/1; NVIDIA H200: 1.471x stock, worst cell 1.135x at 2^20/1
 template <> struct sm90_tuning<i32, i32, maximum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4986,10 +5243,11 @@ template <> struct sm90_tuning<i32, i32, maximum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.065x at 1572864/256
+// CCCL 3.1, NVIDIA H200: 1.218x stock, worst cell 1.065x at 3145728/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 1.015x at 3145728/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 1.041x at 3145728/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 1.041x at 3145728/2; NVIDIA H200: 1.218x stock, worst cell 1.065x at 3145728/16
 template <> struct sm90_tuning<i32, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5022,10 +5280,11 @@ template <> struct sm90_tuning<i32, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.331x stock, worst cell 1.064x at 2^22/16+thrust
+// CCCL 3.1, NVIDIA H200: 1.458x stock, worst cell 1.078x at 2^22/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.319x stock, worst cell 1.033x at 2^20/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.321x stock, worst cell 1.033x at 2^22/16+thrust
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.321x stock, worst cell 1.033x at 2^22/16+thrust; NVIDIA H200: 1.464x stock, worst cell 1.084x at 2^22/16+thrust
 template <> struct sm90_tuning<i32, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5058,10 +5317,11 @@ template <> struct sm90_tuning<i32, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 1.083x at 2^22/256
+// CCCL 3.1, NVIDIA H200: 1.221x stock, worst cell 1.114x at 3145728/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.080x at 3145728/256
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.069x at 3145728/256
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.069x at 3145728/256; NVIDIA H200: 1.221x stock, worst cell 1.114x at 3145728/256
 template <> struct sm90_tuning<i32, i64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5094,10 +5354,11 @@ template <> struct sm90_tuning<i32, i64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.701x stock, worst cell 1.000x at 2^20/2
+// CCCL 3.1, NVIDIA H200: 1.771x stock, worst cell 1.000x at 2^20/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.705x stock, worst cell 1.000x at 2^20/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.702x stock, worst cell 1.000x at 2^20/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.702x stock, worst cell 1.000x at 2^20/2; NVIDIA H200: 1.773x stock, worst cell 1.000x at 2^20/2
 template <> struct sm90_tuning<i32, i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5142,10 +5403,11 @@ template <> struct sm90_tuning<i32, i64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.346x stock, worst cell 1.145x at 2^26/1
+// CCCL 3.1, NVIDIA H200: 1.482x stock, worst cell 1.130x at 2^20/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.338x stock, worst cell 1.153x at 2^24/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.346x stock, worst cell 1.142x at 2^26/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.346x stock, worst cell 1.142x at 2^26/1; NVIDIA H200: 1.482x stock, worst cell 1.130x at 2^20/16+unaligned
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5169,10 +5431,11 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.192x stock, worst cell 1.211x at 2^18/16+thrust
+// CCCL 3.1, NVIDIA H200: 2.444x stock, worst cell 1.121x at 2^16/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.176x stock, worst cell 1.183x at 2^22/16+thrust
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.175x stock, worst cell 1.138x at 2^16/16+thrust
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.175x stock, worst cell 1.138x at 2^16/16+thrust; NVIDIA H200: 2.428x stock, worst cell 1.175x at 2^16/16+thrust
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5196,10 +5459,11 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.052x at 2^24/32768
+// CCCL 3.1, NVIDIA H200: 1.229x stock, worst cell 1.112x at 12582912/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.060x at 2^24/256
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.067x at 2^24/256
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.067x at 2^24/256; NVIDIA H200: 1.229x stock, worst cell 1.112x at 12582912/256
 template <> struct sm90_tuning<i64, f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5232,10 +5496,11 @@ template <> struct sm90_tuning<i64, f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 1.048x at 2^24/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.234x stock, worst cell 1.081x at 2^22/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.156x stock, worst cell 1.051x at 2^26/16+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.034x at 2^24/16+thrust
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.034x at 2^24/16+thrust; NVIDIA H200: 1.232x stock, worst cell 1.061x at 2^16/16+thrust
 template <> struct sm90_tuning<i64, f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5268,10 +5533,11 @@ template <> struct sm90_tuning<i64, f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 1.025x at 2^26/32768
+// CCCL 3.1, NVIDIA H200: 1.138x stock, worst cell 1.087x at 786432/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 1.028x at 2^28/256
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.109x stock, worst cell 1.030x at 2^26/32768
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.109x stock, worst cell 1.030x at 2^26/32768; NVIDIA H200: 1.138x stock, worst cell 1.087x at 786432/2
 template <> struct sm90_tuning<i64, f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5295,10 +5561,11 @@ template <> struct sm90_tuning<i64, f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.641x stock, worst cell 1.118x at 2^18/16+thrust
+// CCCL 3.1, NVIDIA H200: 1.794x stock, worst cell 1.097x at 2^22/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.638x stock, worst cell 1.076x at 2^22/16+thrust
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.636x stock, worst cell 1.086x at 2^24/16+thrust
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.636x stock, worst cell 1.086x at 2^24/16+thrust; NVIDIA H200: 1.806x stock, worst cell 1.121x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5322,10 +5589,11 @@ template <> struct sm90_tuning<i64, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.052x at 2^22/32768
+// CCCL 3.1, NVIDIA H200: 1.186x stock, worst cell 1.072x at 2^22/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.036x at 2^22/256
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.048x at 2^22/32768
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.048x at 2^22/32768; NVIDIA H200: 1.186x stock, worst cell 1.072x at 2^22/16
 template <> struct sm90_tuning<i64, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5349,10 +5617,11 @@ template <> struct sm90_tuning<i64, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 1.053x at 2^22/16+thrust
+// CCCL 3.1, NVIDIA H200: 1.250x stock, worst cell 1.020x at 2^22/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 1.024x at 2^22/16+thrust
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.008x at 2^22/16+thrust
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.008x at 2^22/16+thrust; NVIDIA H200: 1.252x stock, worst cell 1.006x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5376,10 +5645,9 @@ template <> struct sm90_tuning<i64, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 1.000x at 2^18/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 1.000x at 2^18/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 1.000x at 2^18/2
 template <> struct sm90_tuning<i64, i64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5418,10 +5686,11 @@ template <> struct sm90_tuning<i64, i64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.614x stock, worst cell 1.130x at 2^22/16+thrust
+// CCCL 3.1, NVIDIA H200: 1.772x stock, worst cell 1.120x at 2^22/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.609x stock, worst cell 1.095x at 2^22/16+thrust
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.618x stock, worst cell 1.076x at 2^22/16+thrust
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.618x stock, worst cell 1.076x at 2^22/16+thrust; NVIDIA H200: 1.774x stock, worst cell 1.082x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5453,9 +5722,11 @@ namespace primtune::native::scan_by_key {
 
 template <class Key, class Value, class Op, class Form, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.223x stock, worst cell 1.000x at 2^23/2+array
+// CCCL 3.1, NVIDIA H200: 1.232x stock, worst cell 0.996x at 6291456/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.225x stock, worst cell 1.000x at 2^23/2+array
+// CCCL 3.4, NVIDIA H200: 1.238x stock, worst cell 0.996x at 6291456/16+gather
 template <> struct sm90_tuning<any128, any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5482,7 +5753,7 @@ template <> struct sm90_tuning<any128, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.968x at 2^19/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.980x at 2^19/256+loop
 template <> struct sm90_tuning<any128, any16, any, any, any> {
@@ -5514,9 +5785,11 @@ template <> struct sm90_tuning<any128, any16, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.460x stock, worst cell 1.192x at 2^8/2+struct
+// CCCL 3.1, NVIDIA H200: 2.486x stock, worst cell 1.149x at 2^8/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.469x stock, worst cell 1.156x at 2^8/256+loop
+// CCCL 3.4, NVIDIA H200: 2.531x stock, worst cell 1.199x at 2^8/2+struct
 template <> struct sm90_tuning<any128, any256, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5531,9 +5804,11 @@ template <> struct sm90_tuning<any128, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.000x at 3145728/2+array
+// CCCL 3.1, NVIDIA H200: 1.108x stock, worst cell 1.000x at 3145727/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 1.000x at 3145728/2+array
+// CCCL 3.4, NVIDIA H200: 1.077x stock, worst cell 0.997x at 3145727/16+gather
 template <> struct sm90_tuning<any128, any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5560,7 +5835,44 @@ template <> struct sm90_tuning<any128, any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.4, NVIDIA H200: 1.252x stock, worst cell 0.989x at 2^26/16+gather
+template <> struct sm90_tuning<any128, any64, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 228096;
+    static constexpr int threads = 256;
+    static constexpr int items = 6;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 1572864;
+  };
+  struct native_4 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 6;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.415x stock, worst cell 0.986x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.418x stock, worst cell 0.985x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any64, any, any, any> {
@@ -5598,9 +5910,48 @@ template <> struct sm90_tuning<any128, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301
+// CCCL 3.1, NVIDIA H200: 1.463x stock, worst cell 0.993x at 2^24/16+gather
+template <> struct sm90_tuning<any128, any64, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 228096;
+    static constexpr int threads = 256;
+    static constexpr int items = 6;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 2097152;
+  };
+  struct native_4 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 6;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.622x stock, worst cell 0.990x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.758x stock, worst cell 0.988x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.620x stock, worst cell 0.991x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.751x stock, worst cell 0.989x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5624,9 +5975,11 @@ template <> struct sm90_tuning<any16, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.641x stock, worst cell 0.981x at 2^24/16+gather
+// CCCL 3.1, NVIDIA H200: 1.620x stock, worst cell 0.981x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.653x stock, worst cell 0.984x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.450x stock, worst cell 0.988x at 2^24/16+gather
 template <> struct sm90_tuning<any16, any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5650,9 +6003,11 @@ template <> struct sm90_tuning<any16, any16, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.393x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.1, NVIDIA H200: 2.458x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.393x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.4, NVIDIA H200: 2.514x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any16, any256, any, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5670,9 +6025,11 @@ template <> struct sm90_tuning<any16, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 0.985x at 2^24/16+gather
+// CCCL 3.1, NVIDIA H200: 1.444x stock, worst cell 0.987x at 2^26/16+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.452x stock, worst cell 0.983x at 2^24/16+gather
+// CCCL 3.4, NVIDIA H200: 1.289x stock, worst cell 0.989x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5687,7 +6044,27 @@ template <> struct sm90_tuning<any16, any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 1.090x stock, worst cell 1.000x at 8388607/16+gather
+// CCCL 3.4, NVIDIA H200: 1.070x stock, worst cell 1.000x at 8388607/16+gather
+template <> struct sm90_tuning<any16, any64, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 8388607;
+  };
+  using classes = detail::rows<native_1, stock_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.314x stock, worst cell 0.988x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.313x stock, worst cell 0.987x at 2^24/16+gather
 template <> struct sm90_tuning<any16, any64, any, any, any> {
@@ -5713,7 +6090,7 @@ template <> struct sm90_tuning<any16, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.494x stock, worst cell 0.982x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.496x stock, worst cell 0.985x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any8, any, any, any> {
@@ -5751,9 +6128,11 @@ template <> struct sm90_tuning<any16, any8, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.656x stock, worst cell 0.984x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.784x stock, worst cell 0.981x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.659x stock, worst cell 0.984x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.773x stock, worst cell 0.982x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5777,9 +6156,11 @@ template <> struct sm90_tuning<any32, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 0.976x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.440x stock, worst cell 1.004x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.465x stock, worst cell 0.976x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.289x stock, worst cell 1.004x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5794,9 +6175,11 @@ template <> struct sm90_tuning<any32, any16, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.405x stock, worst cell 1.304x at 2^14/32768
+// CCCL 3.1, NVIDIA H200: 2.488x stock, worst cell 1.159x at 2^14/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.404x stock, worst cell 1.250x at 2^14/256+loop
+// CCCL 3.4, NVIDIA H200: 2.532x stock, worst cell 1.216x at 2^14/32768
 template <> struct sm90_tuning<any32, any256, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5820,9 +6203,11 @@ template <> struct sm90_tuning<any32, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.116x stock, worst cell 1.000x at 6291456/2+array
+// CCCL 3.1, NVIDIA H200: 1.113x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.114x stock, worst cell 0.990x at 6291455/16+gather
+// CCCL 3.4, NVIDIA H200: 1.093x stock, worst cell 1.000x at 6291456/2+array
 template <> struct sm90_tuning<any32, any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5840,9 +6225,11 @@ template <> struct sm90_tuning<any32, any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 0.991x at 16777214/16+gather
+// CCCL 3.1, NVIDIA H200: 1.110x stock, worst cell 0.994x at 6291456/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 0.987x at 16777214/16+gather
+// CCCL 3.4, NVIDIA H200: 1.091x stock, worst cell 0.995x at 6291456/16+gather
 template <> struct sm90_tuning<any32, any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5860,9 +6247,11 @@ template <> struct sm90_tuning<any32, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.589x stock, worst cell 0.988x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.683x stock, worst cell 0.991x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.593x stock, worst cell 0.987x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.682x stock, worst cell 0.992x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5886,9 +6275,11 @@ template <> struct sm90_tuning<any64, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 0.995x at 4194303/16+gather
+// CCCL 3.1, NVIDIA H200: 1.083x stock, worst cell 0.998x at 4194303/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.997x at 4194303/16+gather
+// CCCL 3.4, NVIDIA H200: 1.062x stock, worst cell 0.996x at 4194303/16+gather
 template <> struct sm90_tuning<any64, any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5915,9 +6306,11 @@ template <> struct sm90_tuning<any64, any16, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.191x stock, worst cell 1.228x at 2^12/32768
+// CCCL 3.1, NVIDIA H200: 3.230x stock, worst cell 1.161x at 2^12/16+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.185x stock, worst cell 1.188x at 2^12/32768
+// CCCL 3.4, NVIDIA H200: 3.298x stock, worst cell 1.183x at 2^12/16+warm
 template <> struct sm90_tuning<any64, any256, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5941,9 +6334,11 @@ template <> struct sm90_tuning<any64, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 0.995x at 3145727/16+gather
+// CCCL 3.1, NVIDIA H200: 1.101x stock, worst cell 0.984x at 3145727/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 0.984x at 3145727/16+gather
+// CCCL 3.4, NVIDIA H200: 1.080x stock, worst cell 1.000x at 3145728/2+array
 template <> struct sm90_tuning<any64, any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5970,7 +6365,27 @@ template <> struct sm90_tuning<any64, any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 1.043x stock, worst cell 1.000x at 2^20/2+array
+// CCCL 3.4, NVIDIA H200: 1.038x stock, worst cell 1.000x at 2^20/2+array
+template <> struct sm90_tuning<any64, any64, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 1048576;
+  };
+  using classes = detail::rows<native_1, stock_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.216x stock, worst cell 0.976x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.212x stock, worst cell 0.976x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any64, any, any, any> {
@@ -5999,9 +6414,11 @@ template <> struct sm90_tuning<any64, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.549x stock, worst cell 1.008x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.640x stock, worst cell 1.009x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.543x stock, worst cell 1.008x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.640x stock, worst cell 1.008x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6016,9 +6433,11 @@ template <> struct sm90_tuning<any8, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.012x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.1, NVIDIA H200: 2.102x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.013x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.4, NVIDIA H200: 2.147x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any256, any, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -6036,7 +6455,66 @@ template <> struct sm90_tuning<any8, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.4, NVIDIA H200: 1.038x stock, worst cell 1.000x at 2^16/2+array
+template <> struct sm90_tuning<any8, any32, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 96;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 65536;
+  };
+  struct native_3 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 200;
+  };
+  struct stock_4 {
+    static constexpr int from = 2707456;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, stock_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 301
+// CCCL 3.1, NVIDIA H200: 1.078x stock, worst cell 1.000x at 3145728/2+array
+template <> struct sm90_tuning<any8, any32, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 96;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1013760;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 200;
+  };
+  struct stock_3 {
+    static constexpr int from = 3145728;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 0.987x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.450x stock, worst cell 0.988x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any32, any, any, any> {
@@ -6074,8 +6552,10 @@ template <> struct sm90_tuning<any8, any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 1.325x stock, worst cell 0.980x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 0.992x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.202x stock, worst cell 0.979x at 2^24/16+gather
 template <> struct sm90_tuning<any8, any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6139,9 +6619,11 @@ template <> struct sm90_tuning<any8, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.573x stock, worst cell 1.000x at 2^12/2+array
+// CCCL 3.1, NVIDIA H200: 1.547x stock, worst cell 1.000x at 2^12/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.584x stock, worst cell 1.000x at 2^12/2+array
+// CCCL 3.4, NVIDIA H200: 1.405x stock, worst cell 1.000x at 2^12/2+array
 template <> struct sm90_tuning<any8, any8, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6177,9 +6659,11 @@ template <> struct sm90_tuning<any8, any8, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.297x stock, worst cell 1.143x at 532224/16
+// CCCL 3.1, NVIDIA H200: 1.477x stock, worst cell 1.105x at 532224/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.284x stock, worst cell 1.149x at 2^20/32768
+// CCCL 3.4, NVIDIA H200: 1.484x stock, worst cell 1.152x at 1064448/256
 template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6212,9 +6696,11 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 1.153x at 1596672/2
+// CCCL 3.1, NVIDIA H200: 1.494x stock, worst cell 1.171x at 1064448/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.296x stock, worst cell 1.152x at 1064448/16
+// CCCL 3.4, NVIDIA H200: 1.500x stock, worst cell 1.192x at 532224/16
 template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6247,9 +6733,11 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.294x stock, worst cell 1.176x at 1572864/256
+// CCCL 3.1, NVIDIA H200: 1.489x stock, worst cell 1.141x at 2^20/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.294x stock, worst cell 1.148x at 2^20/32768
+// CCCL 3.4, NVIDIA H200: 1.491x stock, worst cell 1.173x at 532224/2
 template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6282,9 +6770,11 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.304x stock, worst cell 1.134x at 532224/2
+// CCCL 3.1, NVIDIA H200: 1.483x stock, worst cell 1.153x at 1219584/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.145x at 2^20/16+unaligned
+// CCCL 3.4, NVIDIA H200: 1.500x stock, worst cell 1.144x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6317,9 +6807,11 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.180x stock, worst cell 1.089x at 2^26/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.299x stock, worst cell 1.141x at 1572864/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.179x stock, worst cell 1.081x at 1572864/2
+// CCCL 3.4, NVIDIA H200: 1.297x stock, worst cell 1.147x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, f32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6352,9 +6844,11 @@ template <> struct sm90_tuning<i32, f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.094x at 2^26/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.302x stock, worst cell 1.163x at 1596671/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 1.089x at 2^26/16+unaligned
+// CCCL 3.4, NVIDIA H200: 1.304x stock, worst cell 1.153x at 1572864/256
 template <> struct sm90_tuning<i32, f32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6387,9 +6881,11 @@ template <> struct sm90_tuning<i32, f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 1.098x at 2^26/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.310x stock, worst cell 1.179x at 1596672/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.099x at 2^26/16+unaligned
+// CCCL 3.4, NVIDIA H200: 1.312x stock, worst cell 1.180x at 1572864/16
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6422,9 +6918,11 @@ template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.093x at 2^26/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.299x stock, worst cell 1.151x at 1572864/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.181x stock, worst cell 1.102x at 2^26/16+unaligned
+// CCCL 3.4, NVIDIA H200: 1.309x stock, worst cell 1.170x at 1353728/16
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6457,9 +6955,11 @@ template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 1.097x at 2^26/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.305x stock, worst cell 1.137x at 1572864/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.091x at 2^26/16+unaligned
+// CCCL 3.4, NVIDIA H200: 1.309x stock, worst cell 1.178x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6492,9 +6992,11 @@ template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.093x at 2^26/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.311x stock, worst cell 1.129x at 1572864/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 1.089x at 2^26/16+unaligned
+// CCCL 3.4, NVIDIA H200: 1.317x stock, worst cell 1.186x at 786432/2
 template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6527,9 +7029,11 @@ template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.186x stock, worst cell 1.091x at 2^26/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.308x stock, worst cell 1.135x at 1596672/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.088x at 2^26/16+unaligned
+// CCCL 3.4, NVIDIA H200: 1.312x stock, worst cell 1.183x at 1596672/16
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6562,9 +7066,11 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 1.092x at 2^26/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.310x stock, worst cell 1.145x at 2^20/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 1.089x at 2^26/16+unaligned
+// CCCL 3.4, NVIDIA H200: 1.314x stock, worst cell 1.152x at 1572864/16
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6597,9 +7103,11 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 1.068x at 2^26/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.268x stock, worst cell 1.131x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 1.063x at 2^26/16+unaligned
+// CCCL 3.4, NVIDIA H200: 1.273x stock, worst cell 1.115x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6632,9 +7140,11 @@ template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 1.064x at 2^26/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.277x stock, worst cell 1.146x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.063x at 2^26/16+unaligned
+// CCCL 3.4, NVIDIA H200: 1.272x stock, worst cell 1.121x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6667,9 +7177,11 @@ template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 1.010x at 2^26/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.208x stock, worst cell 1.030x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.122x stock, worst cell 1.009x at 2^26/16+unaligned
+// CCCL 3.4, NVIDIA H200: 1.209x stock, worst cell 1.029x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6702,9 +7214,11 @@ template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 1.010x at 2^26/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.204x stock, worst cell 1.045x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.122x stock, worst cell 1.016x at 2^26/16+unaligned
+// CCCL 3.4, NVIDIA H200: 1.207x stock, worst cell 1.039x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6737,9 +7251,11 @@ template <> struct sm90_tuning<i64, f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 1.001x at 2^26/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.158x stock, worst cell 1.048x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.092x stock, worst cell 1.004x at 2^26/16+unaligned
+// CCCL 3.4, NVIDIA H200: 1.158x stock, worst cell 1.042x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6772,9 +7288,11 @@ template <> struct sm90_tuning<i64, i64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 1.073x at 2^26/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.289x stock, worst cell 1.143x at 975744/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 1.075x at 2^26/16+unaligned
+// CCCL 3.4, NVIDIA H200: 1.290x stock, worst cell 1.138x at 786432/16
 template <> struct sm90_tuning<i64, i64, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6807,9 +7325,11 @@ template <> struct sm90_tuning<i64, i64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.994x at 2^26/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.109x stock, worst cell 0.982x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 0.994x at 2^26/16+unaligned
+// CCCL 3.4, NVIDIA H200: 1.115x stock, worst cell 0.978x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6842,9 +7362,11 @@ template <> struct sm90_tuning<i64, i64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 1.016x at 2^26/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.123x stock, worst cell 0.996x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 1.012x at 2^26/16+unaligned
+// CCCL 3.4, NVIDIA H200: 1.123x stock, worst cell 0.993x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6885,9 +7407,11 @@ namespace primtune::native::unique {
 
 template <class T, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.405x stock, worst cell 1.014x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.371x stock, worst cell 0.986x at 2^22/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.314x stock, worst cell 1.014x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.353x stock, worst cell 1.002x at 3145728/16+gather
 template <> struct sm90_tuning<any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6911,9 +7435,11 @@ template <> struct sm90_tuning<any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.490x stock, worst cell 0.995x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.395x stock, worst cell 0.997x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.399x stock, worst cell 0.996x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.360x stock, worst cell 0.994x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6937,9 +7463,11 @@ template <> struct sm90_tuning<any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.827x stock, worst cell 1.067x at 2^12/256+loop
+// CCCL 3.1, NVIDIA H200: 1.809x stock, worst cell 1.056x at 2^12/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.716x stock, worst cell 1.028x at 2^12/256+loop
+// CCCL 3.4, NVIDIA H200: 1.817x stock, worst cell 1.064x at 2^12/256+loop
 template <> struct sm90_tuning<any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6963,9 +7491,11 @@ template <> struct sm90_tuning<any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 0.998x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.267x stock, worst cell 0.992x at 5684224/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 0.994x at 5684224/16+gather
+// CCCL 3.4, NVIDIA H200: 1.275x stock, worst cell 0.990x at 5684224/16+gather
 template <> struct sm90_tuning<any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6992,7 +7522,35 @@ template <> struct sm90_tuning<any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301
+// CCCL 3.1, NVIDIA H200: 1.296x stock, worst cell 0.982x at 2^24/16+gather
+template <> struct sm90_tuning<any64, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 262144;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.394x stock, worst cell 0.993x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.298x stock, worst cell 0.989x at 2^22/16+gather
 template <> struct sm90_tuning<any64, any> {
@@ -7018,9 +7576,48 @@ template <> struct sm90_tuning<any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.4, NVIDIA H200: 1.324x stock, worst cell 0.987x at 2^24/16+gather
+template <> struct sm90_tuning<any64, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1672704;
+    static constexpr int threads = 256;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_3 {
+    static constexpr int from = 3145728;
+  };
+  struct native_4 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.518x stock, worst cell 1.013x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.473x stock, worst cell 1.007x at 2^19/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.471x stock, worst cell 1.010x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.417x stock, worst cell 0.994x at 2^19/256+loop
 template <> struct sm90_tuning<any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7044,9 +7641,11 @@ template <> struct sm90_tuning<any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.314x stock, worst cell 1.157x at 2585088/2
+// CCCL 3.1, NVIDIA H200: 1.388x stock, worst cell 1.096x at 2585088/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.303x stock, worst cell 1.123x at 2439168/16
+// CCCL 3.4, NVIDIA H200: 1.399x stock, worst cell 1.102x at 1723392/2
 template <> struct sm90_tuning<f32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7079,9 +7678,11 @@ template <> struct sm90_tuning<f32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.673x stock, worst cell 1.025x at 2^22/1
+// CCCL 3.1, NVIDIA H200: 1.794x stock, worst cell 1.016x at 2^22/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.659x stock, worst cell 1.024x at 2^22/1
+// CCCL 3.4, NVIDIA H200: 1.731x stock, worst cell 0.987x at 2^22/1
 template <> struct sm90_tuning<i16, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7114,9 +7715,11 @@ template <> struct sm90_tuning<i16, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.302x stock, worst cell 1.104x at 2^24/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.388x stock, worst cell 1.090x at 786432/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.299x stock, worst cell 1.101x at 2585088/16
+// CCCL 3.4, NVIDIA H200: 1.376x stock, worst cell 1.120x at 2^24/16+unaligned
 template <> struct sm90_tuning<i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7140,9 +7743,11 @@ template <> struct sm90_tuning<i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 1.112x at 2^24/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.270x stock, worst cell 1.059x at 1672704/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.209x stock, worst cell 1.085x at 1115136/16
+// CCCL 3.4, NVIDIA H200: 1.283x stock, worst cell 1.120x at 2^17/16
 template <> struct sm90_tuning<i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7166,9 +7771,11 @@ template <> struct sm90_tuning<i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.165x stock, worst cell 1.173x at 2^17/256
+// CCCL 3.1, NVIDIA H200: 2.242x stock, worst cell 1.157x at 2^17/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.161x stock, worst cell 1.150x at 786432/2
+// CCCL 3.4, NVIDIA H200: 2.326x stock, worst cell 1.128x at 786432/2
 template <> struct sm90_tuning<i8, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7209,9 +7816,11 @@ namespace primtune::native::unique_by_key {
 
 template <class Key, class Value, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.410x stock, worst cell 1.014x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.492x stock, worst cell 1.008x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.409x stock, worst cell 1.014x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.494x stock, worst cell 1.008x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7235,9 +7844,11 @@ template <> struct sm90_tuning<any128, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.633x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.1, NVIDIA H200: 1.747x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.635x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.4, NVIDIA H200: 1.750x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any128, any16, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -7267,9 +7878,11 @@ template <> struct sm90_tuning<any128, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.442x stock, worst cell 1.012x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.533x stock, worst cell 1.014x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.439x stock, worst cell 1.013x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.536x stock, worst cell 1.013x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7293,8 +7906,10 @@ template <> struct sm90_tuning<any128, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 1.670x stock, worst cell 0.982x at 4095/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.585x stock, worst cell 1.000x at 2^12/2+array
+// CCCL 3.4, NVIDIA H200: 1.666x stock, worst cell 0.991x at 4095/16+gather
 template <> struct sm90_tuning<any128, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7373,9 +7988,11 @@ template <> struct sm90_tuning<any128, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.520x stock, worst cell 1.003x at 2^18/256+loop
+// CCCL 3.1, NVIDIA H200: 1.608x stock, worst cell 1.013x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.517x stock, worst cell 1.013x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.608x stock, worst cell 1.013x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7399,9 +8016,11 @@ template <> struct sm90_tuning<any128, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.411x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.1, NVIDIA H200: 1.498x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.414x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.4, NVIDIA H200: 1.492x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any128, any8, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -7431,7 +8050,27 @@ template <> struct sm90_tuning<any128, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 1.028x stock, worst cell 1.000x at 2^20/2+array
+// CCCL 3.4, NVIDIA H200: 1.027x stock, worst cell 1.000x at 2^20/2+array
+template <> struct sm90_tuning<any16, any128, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 1048576;
+  };
+  using classes = detail::rows<native_1, stock_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.280x stock, worst cell 0.984x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.286x stock, worst cell 0.987x at 2^24/16+gather
 template <> struct sm90_tuning<any16, any128, any> {
@@ -7460,9 +8099,11 @@ template <> struct sm90_tuning<any16, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.302x stock, worst cell 0.986x at 2^24/16+gather
+// CCCL 3.1, NVIDIA H200: 1.321x stock, worst cell 0.984x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.301x stock, worst cell 0.988x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.317x stock, worst cell 0.984x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7486,7 +8127,7 @@ template <> struct sm90_tuning<any16, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 0.997x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 0.984x at 743424/2
 template <> struct sm90_tuning<any16, any256, any> {
@@ -7503,9 +8144,40 @@ template <> struct sm90_tuning<any16, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 1.262x stock, worst cell 0.988x at 2^24/16+gather
+// CCCL 3.4, NVIDIA H200: 1.260x stock, worst cell 0.986x at 2^24/16+gather
+template <> struct sm90_tuning<any16, any256, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 128;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 4194304;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 128;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.094x stock, worst cell 0.974x at 1622016/2
+// CCCL 3.1, NVIDIA H200: 1.094x stock, worst cell 0.963x at 1622016/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.097x stock, worst cell 1.000x at 5677056/2
+// CCCL 3.4, NVIDIA H200: 1.099x stock, worst cell 0.976x at 1622016/16
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7532,9 +8204,11 @@ template <> struct sm90_tuning<any16, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.991x at 6291455/16+gather
+// CCCL 3.1, NVIDIA H200: 1.177x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 0.991x at 6291455/16+gather
+// CCCL 3.4, NVIDIA H200: 1.180x stock, worst cell 1.000x at 6291456/2+array
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7552,7 +8226,63 @@ template <> struct sm90_tuning<any16, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.4, NVIDIA H200: 1.291x stock, worst cell 0.983x at 2^24/16+gather
+template <> struct sm90_tuning<any32, any128, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 1083392;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 301
+// CCCL 3.1, NVIDIA H200: 1.294x stock, worst cell 0.984x at 2^24/16+gather
+template <> struct sm90_tuning<any32, any128, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 1572864;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 0.979x at 2^22/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 0.979x at 2^22/16+gather
 template <> struct sm90_tuning<any32, any128, any> {
@@ -7581,9 +8311,11 @@ template <> struct sm90_tuning<any32, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 1.000x at 912384/2
+// CCCL 3.1, NVIDIA H200: 1.021x stock, worst cell 1.000x at 912384/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 1.000x at 912384/2
+// CCCL 3.4, NVIDIA H200: 1.020x stock, worst cell 1.000x at 912384/2
 template <> struct sm90_tuning<any32, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7601,9 +8333,11 @@ template <> struct sm90_tuning<any32, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.403x stock, worst cell 1.001x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.441x stock, worst cell 1.003x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.406x stock, worst cell 1.001x at 2^26/16+gather
+// CCCL 3.4, NVIDIA H200: 1.441x stock, worst cell 1.003x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7618,9 +8352,11 @@ template <> struct sm90_tuning<any32, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 1.000x at 2^22/2+array
+// CCCL 3.1, NVIDIA H200: 1.156x stock, worst cell 1.000x at 2^22/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 1.000x at 2^22/2+array
+// CCCL 3.4, NVIDIA H200: 1.157x stock, worst cell 1.000x at 2^22/2+array
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7647,9 +8383,11 @@ template <> struct sm90_tuning<any32, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 0.994x at 2^24/16+gather
+// CCCL 3.1, NVIDIA H200: 1.276x stock, worst cell 0.991x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.248x stock, worst cell 0.992x at 4194303/16+gather
+// CCCL 3.4, NVIDIA H200: 1.272x stock, worst cell 0.992x at 2^24/16+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7685,7 +8423,81 @@ template <> struct sm90_tuning<any32, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301
+// CCCL 3.1, NVIDIA H200: 1.280x stock, worst cell 0.979x at 6291456/16+gather
+template <> struct sm90_tuning<any64, any128, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 608256;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 1048576;
+  };
+  struct native_4 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.4, NVIDIA H200: 1.353x stock, worst cell 0.981x at 6291456/16+gather
+template <> struct sm90_tuning<any64, any128, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 608256;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 1520640;
+  };
+  struct native_4 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.296x stock, worst cell 0.982x at 2^22/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 0.988x at 2^22/16+gather
 template <> struct sm90_tuning<any64, any128, any> {
@@ -7723,9 +8535,11 @@ template <> struct sm90_tuning<any64, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 1.008x at 2^26/16+gather
+// CCCL 3.1, NVIDIA H200: 1.320x stock, worst cell 0.996x at 2^26/256+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 1.007x at 2^24/16+gather
+// CCCL 3.4, NVIDIA H200: 1.327x stock, worst cell 0.997x at 2^26/256+maths
 template <> struct sm90_tuning<any64, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7740,7 +8554,36 @@ template <> struct sm90_tuning<any64, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 1.199x stock, worst cell 0.979x at 2^22/16+gather
+// CCCL 3.4, NVIDIA H200: 1.201x stock, worst cell 0.979x at 2^22/16+gather
+template <> struct sm90_tuning<any64, any256, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 262144;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 0.990x at 2^21/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 0.991x at 2^21/16+gather
 template <> struct sm90_tuning<any64, any256, any> {
@@ -7769,9 +8612,11 @@ template <> struct sm90_tuning<any64, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 0.985x at 6291455/16+gather
+// CCCL 3.1, NVIDIA H200: 1.091x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 0.982x at 6291455/16+gather
+// CCCL 3.4, NVIDIA H200: 1.091x stock, worst cell 1.000x at 6291456/2+array
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7798,9 +8643,11 @@ template <> struct sm90_tuning<any64, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.125x stock, worst cell 1.000x at 2601984/2
+// CCCL 3.1, NVIDIA H200: 1.128x stock, worst cell 1.000x at 2601984/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.123x stock, worst cell 1.000x at 2601984/2
+// CCCL 3.4, NVIDIA H200: 1.129x stock, worst cell 1.000x at 2601984/2
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7818,7 +8665,7 @@ template <> struct sm90_tuning<any64, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 0.976x at 2^23/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.976x at 2^23/16+gather
 template <> struct sm90_tuning<any8, any64, any> {
@@ -7838,9 +8685,11 @@ template <> struct sm90_tuning<any8, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.243x stock, worst cell 1.145x at 1892352/2
+// CCCL 3.1, NVIDIA H200: 1.339x stock, worst cell 1.115x at 1892352/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.239x stock, worst cell 1.103x at 786432/16
+// CCCL 3.4, NVIDIA H200: 1.339x stock, worst cell 1.115x at 1892352/2
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7873,9 +8722,11 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.036x at 2^24/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.309x stock, worst cell 1.026x at 2^24/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.210x stock, worst cell 1.023x at 2^24/16+unaligned
+// CCCL 3.4, NVIDIA H200: 1.309x stock, worst cell 1.026x at 2^24/16+unaligned
 template <> struct sm90_tuning<i32, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7899,9 +8750,11 @@ template <> struct sm90_tuning<i32, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.110x at 1048575/16
+// CCCL 3.1, NVIDIA H200: 1.246x stock, worst cell 1.056x at 1048575/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.080x at 1048575/16
+// CCCL 3.4, NVIDIA H200: 1.246x stock, worst cell 1.056x at 1048575/16
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7934,9 +8787,11 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 1.085x at 1353728/16
+// CCCL 3.1, NVIDIA H200: 1.236x stock, worst cell 1.097x at 1486848/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 1.067x at 743424/16
+// CCCL 3.4, NVIDIA H200: 1.236x stock, worst cell 1.097x at 1486848/2
 template <> struct sm90_tuning<i32, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7960,9 +8815,11 @@ template <> struct sm90_tuning<i32, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.149x stock, worst cell 1.027x at 1300991/16
+// CCCL 3.1, NVIDIA H200: 1.173x stock, worst cell 1.059x at 2^20/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 1.062x at 2^20/16
+// CCCL 3.4, NVIDIA H200: 1.173x stock, worst cell 1.059x at 2^20/16+unaligned
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7986,9 +8843,11 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 1.047x at 2^28/256
+// CCCL 3.1, NVIDIA H200: 1.176x stock, worst cell 1.084x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.130x stock, worst cell 1.049x at 2^28/256
+// CCCL 3.4, NVIDIA H200: 1.176x stock, worst cell 1.084x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8020,9 +8879,11 @@ namespace primtune::native::select {
 
 template <class T, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.337x stock, worst cell 1.017x at 2^26/kept:100+gather
+// CCCL 3.1, NVIDIA H200: 1.419x stock, worst cell 1.005x at 2^21/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.334x stock, worst cell 1.017x at 2^26/kept:100+gather
+// CCCL 3.4, NVIDIA H200: 1.473x stock, worst cell 1.018x at 2^22/kept:100+gather
 template <> struct sm90_tuning<any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8046,9 +8907,11 @@ template <> struct sm90_tuning<any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.500x stock, worst cell 1.002x at 2^26/kept:100+gather
+// CCCL 3.1, NVIDIA H200: 1.530x stock, worst cell 1.004x at 2^26/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.513x stock, worst cell 1.001x at 2^26/kept:100+gather
+// CCCL 3.4, NVIDIA H200: 1.502x stock, worst cell 1.003x at 2^26/kept:100+gather
 template <> struct sm90_tuning<any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8072,9 +8935,11 @@ template <> struct sm90_tuning<any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.650x stock, worst cell 1.052x at 2^14/kept:50+loop
+// CCCL 3.1, NVIDIA H200: 1.739x stock, worst cell 1.038x at 2^14/kept:50+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.641x stock, worst cell 1.027x at 2^12/kept:50+loop
+// CCCL 3.4, NVIDIA H200: 1.736x stock, worst cell 1.024x at 2^16/kept:50+loop
 template <> struct sm90_tuning<any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8098,7 +8963,54 @@ template <> struct sm90_tuning<any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301
+// CCCL 3.1, NVIDIA H200: 1.122x stock, worst cell 1.000x at 2164736/kept:50+loop
+template <> struct sm90_tuning<any32, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 2164736;
+  };
+  using classes = detail::rows<native_1, stock_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.4, NVIDIA H200: 1.121x stock, worst cell 1.000x at 3446784/kept:0
+template <> struct sm90_tuning<any32, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2585088;
+    static constexpr int threads = 256;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 600;
+  };
+  struct stock_3 {
+    static constexpr int from = 3446784;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 0.996x at 2^26/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.415x stock, worst cell 0.996x at 2^26/kept:100+gather
 template <> struct sm90_tuning<any32, any> {
@@ -8136,7 +9048,36 @@ template <> struct sm90_tuning<any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 1.443x stock, worst cell 0.991x at 2^24/kept:100+gather
+// CCCL 3.4, NVIDIA H200: 1.414x stock, worst cell 0.991x at 2^26/kept:100+gather
+template <> struct sm90_tuning<any64, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 6;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 1115136;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.387x stock, worst cell 0.986x at 2^22/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.389x stock, worst cell 0.971x at 1672704/kept:50
 template <> struct sm90_tuning<any64, any> {
@@ -8162,9 +9103,11 @@ template <> struct sm90_tuning<any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.411x stock, worst cell 0.997x at 1219584/kept:50+loop
+// CCCL 3.1, NVIDIA H200: 1.412x stock, worst cell 1.006x at 2^16/kept:50+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.426x stock, worst cell 1.008x at 2^25/kept:100+gather
+// CCCL 3.4, NVIDIA H200: 1.380x stock, worst cell 0.993x at 2^25/kept:100+gather
 template <> struct sm90_tuning<any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8188,9 +9131,11 @@ template <> struct sm90_tuning<any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.643x stock, worst cell 1.125x at 131071/kept:50
+// CCCL 3.1, NVIDIA H200: 1.756x stock, worst cell 1.159x at 2^18/kept:50+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.639x stock, worst cell 1.122x at 2^18/kept:50
+// CCCL 3.4, NVIDIA H200: 1.717x stock, worst cell 1.083x at 131071/kept:50
 template <> struct sm90_tuning<i16, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8223,9 +9168,11 @@ template <> struct sm90_tuning<i16, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 1.108x at 2585088/kept:99
+// CCCL 3.1, NVIDIA H200: 1.334x stock, worst cell 1.099x at 2585088/kept:99
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 1.092x at 1723392/kept:99
+// CCCL 3.4, NVIDIA H200: 1.354x stock, worst cell 1.135x at 1626112/kept:50
 template <> struct sm90_tuning<i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8249,9 +9196,11 @@ template <> struct sm90_tuning<i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.196x stock, worst cell 1.122x at 2^20/kept:50+unaligned
+// CCCL 3.1, NVIDIA H200: 1.228x stock, worst cell 1.077x at 1115136/kept:99
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.196x stock, worst cell 1.093x at 1115136/kept:100
+// CCCL 3.4, NVIDIA H200: 1.245x stock, worst cell 1.112x at 1672704/kept:100
 template <> struct sm90_tuning<i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8275,9 +9224,11 @@ template <> struct sm90_tuning<i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.036x stock, worst cell 1.183x at 2^17/kept:100
+// CCCL 3.1, NVIDIA H200: 2.113x stock, worst cell 1.139x at 2^17/kept:100
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.045x stock, worst cell 1.192x at 2^18/kept:1
+// CCCL 3.4, NVIDIA H200: 2.052x stock, worst cell 1.150x at 2^18/kept:100
 template <> struct sm90_tuning<i8, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8309,7 +9260,7 @@ namespace primtune::native::flagged {
 
 template <class Flag, class T, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.259x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 1.000x at 2^8/kept:0+maths
 template <> struct sm90_tuning<any16, any128, any> {
@@ -8329,9 +9280,73 @@ template <> struct sm90_tuning<any16, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.4, NVIDIA H200: 1.348x stock, worst cell 0.996x at 2^24/kept:100+gather
+template <> struct sm90_tuning<any16, any128, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 405504;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 1572864;
+  };
+  struct native_4 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<stock_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 301
+// CCCL 3.1, NVIDIA H200: 1.358x stock, worst cell 0.981x at 2^22/kept:100+gather
+template <> struct sm90_tuning<any16, any128, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 524288;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 1572864;
+  };
+  struct native_4 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<stock_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 1.000x at 9461760/kept:0
+// CCCL 3.1, NVIDIA H200: 1.142x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.149x stock, worst cell 1.000x at 9461760/kept:0
+// CCCL 3.4, NVIDIA H200: 1.138x stock, worst cell 1.000x at 9461760/kept:0
 template <> struct sm90_tuning<any16, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8358,9 +9373,11 @@ template <> struct sm90_tuning<any16, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.442x stock, worst cell 1.000x at 2^8/kept:0+maths
+// CCCL 3.1, NVIDIA H200: 1.494x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.441x stock, worst cell 1.000x at 2^8/kept:0+maths
+// CCCL 3.4, NVIDIA H200: 1.492x stock, worst cell 1.000x at 2^8/kept:0+maths
 template <> struct sm90_tuning<any16, any256, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -8378,9 +9395,11 @@ template <> struct sm90_tuning<any16, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.388x stock, worst cell 1.000x at 3145728/kept:0+maths
+// CCCL 3.1, NVIDIA H200: 1.435x stock, worst cell 0.980x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.398x stock, worst cell 1.000x at 3145728/kept:0+maths
+// CCCL 3.4, NVIDIA H200: 1.402x stock, worst cell 0.984x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8416,9 +9435,11 @@ template <> struct sm90_tuning<any16, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.340x stock, worst cell 1.012x at 2^26/kept:100+gather
+// CCCL 3.1, NVIDIA H200: 1.372x stock, worst cell 1.006x at 2^26/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.341x stock, worst cell 1.007x at 2^24/kept:100+gather
+// CCCL 3.4, NVIDIA H200: 1.356x stock, worst cell 1.008x at 2^26/kept:100+gather
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8433,9 +9454,11 @@ template <> struct sm90_tuning<any16, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 1.000x at 9461760/kept:0
+// CCCL 3.1, NVIDIA H200: 1.081x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 1.000x at 9461760/kept:0
+// CCCL 3.4, NVIDIA H200: 1.077x stock, worst cell 1.000x at 9461760/kept:0
 template <> struct sm90_tuning<any16, any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8453,7 +9476,7 @@ template <> struct sm90_tuning<any16, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.005x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.248x stock, worst cell 1.005x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any32, any128, any> {
@@ -8470,9 +9493,67 @@ template <> struct sm90_tuning<any32, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.4, NVIDIA H200: 1.316x stock, worst cell 0.983x at 6291456/kept:100+gather
+template <> struct sm90_tuning<any32, any128, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 2097152;
+  };
+  struct native_3 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 301
+// CCCL 3.1, NVIDIA H200: 1.323x stock, worst cell 0.990x at 1572864/kept:100+gather
+template <> struct sm90_tuning<any32, any128, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 3145728;
+  };
+  struct native_3 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 1.000x at 6291456/kept:0+maths
+// CCCL 3.1, NVIDIA H200: 1.136x stock, worst cell 1.000x at 6291456/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 1.000x at 6291456/kept:0+maths
+// CCCL 3.4, NVIDIA H200: 1.132x stock, worst cell 1.000x at 6291456/kept:0+maths
 template <> struct sm90_tuning<any32, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8499,9 +9580,11 @@ template <> struct sm90_tuning<any32, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.568x stock, worst cell 1.000x at 2^8/kept:0+maths
+// CCCL 3.1, NVIDIA H200: 1.660x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.567x stock, worst cell 1.000x at 2^8/kept:0+maths
+// CCCL 3.4, NVIDIA H200: 1.659x stock, worst cell 1.000x at 2^8/kept:0+maths
 template <> struct sm90_tuning<any32, any256, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -8519,9 +9602,38 @@ template <> struct sm90_tuning<any32, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301
+// CCCL 3.1, NVIDIA H200: 1.128x stock, worst cell 0.993x at 2707456/kept:50+loop
+template <> struct sm90_tuning<any32, any32, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 2280960;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 4;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 4194304;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.321x stock, worst cell 0.983x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.332x stock, worst cell 0.986x at 2^24/kept:100+gather
+// CCCL 3.4, NVIDIA H200: 1.343x stock, worst cell 0.989x at 2707456/kept:50+loop
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8557,9 +9669,11 @@ template <> struct sm90_tuning<any32, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.362x stock, worst cell 1.010x at 2^24/kept:100+gather
+// CCCL 3.1, NVIDIA H200: 1.399x stock, worst cell 1.004x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.358x stock, worst cell 1.010x at 2^24/kept:100+gather
+// CCCL 3.4, NVIDIA H200: 1.367x stock, worst cell 1.006x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8583,9 +9697,11 @@ template <> struct sm90_tuning<any32, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 1.000x at 2^24/kept:0+maths
+// CCCL 3.1, NVIDIA H200: 1.085x stock, worst cell 1.000x at 2^24/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 1.000x at 2^24/kept:0+maths
+// CCCL 3.4, NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^24/kept:0+maths
 template <> struct sm90_tuning<any32, any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8612,7 +9728,63 @@ template <> struct sm90_tuning<any32, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301
+// CCCL 3.1, NVIDIA H200: 1.352x stock, worst cell 0.998x at 1572864/kept:100+gather
+template <> struct sm90_tuning<any64, any128, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 262143;
+  };
+  struct native_3 {
+    static constexpr int from = 407040;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.4, NVIDIA H200: 1.290x stock, worst cell 0.982x at 2^21/kept:100+gather
+template <> struct sm90_tuning<any64, any128, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 262143;
+  };
+  struct native_3 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 0.958x at 2^18/kept:50+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.252x stock, worst cell 0.977x at 2^18/kept:50+loop
 template <> struct sm90_tuning<any64, any128, any> {
@@ -8638,7 +9810,36 @@ template <> struct sm90_tuning<any64, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 1.144x stock, worst cell 1.000x at 2^22/kept:0+maths
+// CCCL 3.4, NVIDIA H200: 1.145x stock, worst cell 1.000x at 2^22/kept:0+maths
+template <> struct sm90_tuning<any64, any16, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 3548160;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 4194304;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.143x stock, worst cell 1.000x at 8279040/kept:0
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 1.000x at 8279040/kept:0
 template <> struct sm90_tuning<any64, any16, any> {
@@ -8667,9 +9868,11 @@ template <> struct sm90_tuning<any64, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.468x stock, worst cell 1.019x at 2^12/kept:50+loop
+// CCCL 3.1, NVIDIA H200: 1.548x stock, worst cell 1.040x at 2^14/kept:50+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.468x stock, worst cell 1.016x at 2^12/kept:50+loop
+// CCCL 3.4, NVIDIA H200: 1.540x stock, worst cell 1.049x at 2^12/kept:50+loop
 template <> struct sm90_tuning<any64, any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8693,9 +9896,11 @@ template <> struct sm90_tuning<any64, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 0.993x at 2^24/kept:100+gather
+// CCCL 3.1, NVIDIA H200: 1.501x stock, worst cell 0.987x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.471x stock, worst cell 0.991x at 2^24/kept:100+gather
+// CCCL 3.4, NVIDIA H200: 1.481x stock, worst cell 0.997x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8731,9 +9936,11 @@ template <> struct sm90_tuning<any64, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.441x stock, worst cell 1.002x at 6291456/kept:100+gather
+// CCCL 3.1, NVIDIA H200: 1.494x stock, worst cell 0.995x at 6291456/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 0.995x at 6291456/kept:100+gather
+// CCCL 3.4, NVIDIA H200: 1.490x stock, worst cell 1.034x at 2^22/kept:100+gather
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8757,9 +9964,11 @@ template <> struct sm90_tuning<any64, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^23/kept:0+maths
+// CCCL 3.1, NVIDIA H200: 1.106x stock, worst cell 1.000x at 2^23/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.000x at 2^23/kept:0+maths
+// CCCL 3.4, NVIDIA H200: 1.104x stock, worst cell 1.000x at 2^23/kept:0+maths
 template <> struct sm90_tuning<any64, any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8786,9 +9995,11 @@ template <> struct sm90_tuning<any64, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 1.000x at 9461760/kept:0
+// CCCL 3.1, NVIDIA H200: 1.078x stock, worst cell 0.993x at 2^8/kept:1+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.078x stock, worst cell 1.000x at 9461760/kept:0
+// CCCL 3.4, NVIDIA H200: 1.073x stock, worst cell 1.000x at 9461760/kept:0
 template <> struct sm90_tuning<any8, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8806,7 +10017,7 @@ template <> struct sm90_tuning<any8, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 1.000x at 2^8/kept:0+maths
 template <> struct sm90_tuning<any8, any32, any> {
@@ -8838,7 +10049,29 @@ template <> struct sm90_tuning<any8, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.4, NVIDIA H200: 1.021x stock, worst cell 1.000x at 2^8/kept:0+maths
+template <> struct sm90_tuning<any8, any64, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 16384;
+    static constexpr int threads = 128;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 557568;
+  };
+  using classes = detail::rows<stock_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.350x stock, worst cell 0.995x at 2^23/kept:100+gather
 template <> struct sm90_tuning<any8, any64, any> {
   struct stock_1 {
@@ -8900,7 +10133,7 @@ template <> struct sm90_tuning<any8, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.537x stock, worst cell 0.983x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.537x stock, worst cell 0.983x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any8, any8, any> {
@@ -8926,7 +10159,36 @@ template <> struct sm90_tuning<any8, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 1.079x stock, worst cell 1.000x at 2^24/kept:0+maths
+// CCCL 3.4, NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^24/kept:0+maths
+template <> struct sm90_tuning<any8, any8, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 4;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 16777216;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.836x stock, worst cell 1.070x at 2^25/kept:100
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.833x stock, worst cell 1.098x at 1672704/kept:99
 template <> struct sm90_tuning<i8, counting<i64>, offset64> {
@@ -8952,9 +10214,49 @@ template <> struct sm90_tuning<i8, counting<i64>, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 1.605x stock, worst cell 1.000x at 2^24/kept:0
+// CCCL 3.4, NVIDIA H200: 1.532x stock, worst cell 1.000x at 2^24/kept:0
+template <> struct sm90_tuning<i8, counting<i64>, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 128;
+    static constexpr int items = 32;
+    static constexpr int steps = 8;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_3 {
+    static constexpr int from = 16777216;
+  };
+  struct native_4 {
+    static constexpr int from = 67108864;
+    static constexpr int threads = 128;
+    static constexpr int items = 32;
+    static constexpr int steps = 8;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.837x stock, worst cell 1.065x at 2365440/kept:100
+// CCCL 3.1, NVIDIA H200: 1.925x stock, worst cell 1.026x at 2365440/kept:100
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.833x stock, worst cell 1.063x at 2365440/kept:100
+// CCCL 3.4, NVIDIA H200: 1.902x stock, worst cell 1.050x at 2365440/kept:100
 template <> struct sm90_tuning<i8, i16, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8978,9 +10280,11 @@ template <> struct sm90_tuning<i8, i16, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.621x stock, worst cell 1.165x at 1520640/kept:99
+// CCCL 3.1, NVIDIA H200: 1.676x stock, worst cell 1.154x at 2^20/kept:50+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.624x stock, worst cell 1.103x at 1520640/kept:100
+// CCCL 3.4, NVIDIA H200: 1.667x stock, worst cell 1.156x at 1520640/kept:100
 template <> struct sm90_tuning<i8, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9013,9 +10317,11 @@ template <> struct sm90_tuning<i8, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.630x stock, worst cell 1.119x at 1672704/kept:99
+// CCCL 3.1, NVIDIA H200: 1.605x stock, worst cell 1.110x at 393216/kept:1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.630x stock, worst cell 1.111x at 2^20/kept:50+unaligned
+// CCCL 3.4, NVIDIA H200: 1.623x stock, worst cell 1.147x at 2^18/kept:50
 template <> struct sm90_tuning<i8, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9048,9 +10354,11 @@ template <> struct sm90_tuning<i8, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.041x stock, worst cell 1.115x at 2365440/kept:100
+// CCCL 3.1, NVIDIA H200: 2.191x stock, worst cell 1.069x at 2365440/kept:100
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.013x stock, worst cell 1.110x at 1572864/kept:100
+// CCCL 3.4, NVIDIA H200: 2.164x stock, worst cell 1.125x at 2365440/kept:100
 template <> struct sm90_tuning<i8, i8, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9091,10 +10399,11 @@ namespace primtune::native::segmented_reduce {
 
 template <class T, class Op, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.740x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.1, NVIDIA H200: 3.844x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.731x stock, worst cell 1.000x at 2^8/about:16+difference
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 3.704x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 3.704x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 3.821x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any128, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9125,10 +10434,11 @@ template <> struct sm90_tuning<any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.905x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.1, NVIDIA H200: 3.656x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.631x stock, worst cell 1.000x at 2^8/about:16+difference
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 4.047x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 4.047x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 4.100x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9159,10 +10469,11 @@ template <> struct sm90_tuning<any16, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.266x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.1, NVIDIA H200: 4.187x stock, worst cell 0.990x at 2^24/about:1024+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.263x stock, worst cell 1.000x at 2^8/about:16+difference
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 4.288x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 4.288x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 4.242x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any256, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9225,8 +10536,9 @@ template <> struct sm90_tuning<any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.812x stock, worst cell 1.000x at 2^8/about:16+difference
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 2.696x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.812x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 2.849x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any32, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9267,10 +10579,11 @@ template <> struct sm90_tuning<any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.698x stock, worst cell 0.997x at 2^24/zipf1.5:65536+gather
+// CCCL 3.1, NVIDIA H200: 2.806x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.688x stock, worst cell 1.000x at 2^8/about:16+difference
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.876x stock, worst cell 0.998x at 2^24/zipf1.5:65536+gather
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 2.876x stock, worst cell 0.998x at 2^24/zipf1.5:65536+gather; NVIDIA H200: 3.005x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any64, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9301,10 +10614,11 @@ template <> struct sm90_tuning<any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.050x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.1, NVIDIA H200: 3.825x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.790x stock, worst cell 1.000x at 2^8/about:16+difference
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 4.158x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 4.158x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 4.190x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any8, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9335,10 +10649,11 @@ template <> struct sm90_tuning<any8, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 6.365x stock, worst cell 0.914x at 2^8/about:128
+// CCCL 3.1, NVIDIA H200: 7.351x stock, worst cell 0.874x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 6.436x stock, worst cell 0.927x at 2^8/sparse:256+warm
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 6.598x stock, worst cell 0.959x at 2^12/sparse:256+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 6.598x stock, worst cell 0.959x at 2^12/sparse:256+warm; NVIDIA H200: 7.133x stock, worst cell 0.942x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<bf16, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9380,10 +10695,11 @@ template <> struct sm90_tuning<bf16, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 10.319x stock, worst cell 0.921x at 2^8/sparse:256+warm
+// CCCL 3.1, NVIDIA H200: 7.608x stock, worst cell 0.862x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 6.588x stock, worst cell 0.914x at 2^12/sparse:256+warm
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 8.789x stock, worst cell 0.939x at 2^12/about:128
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 8.789x stock, worst cell 0.939x at 2^12/about:128; NVIDIA H200: 9.535x stock, worst cell 0.925x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<bf16, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9425,10 +10741,11 @@ template <> struct sm90_tuning<bf16, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.999x stock, worst cell 0.883x at 2^8/about:65536
+// CCCL 3.1, NVIDIA H200: 5.462x stock, worst cell 0.839x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.974x stock, worst cell 0.875x at 2^8/about:1024
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 5.112x stock, worst cell 0.904x at 2^12/sparse:256+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 5.112x stock, worst cell 0.904x at 2^12/sparse:256+warm; NVIDIA H200: 5.617x stock, worst cell 0.862x at 2^12/sparse:256+warm
 template <> struct sm90_tuning<f32, argmax, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9464,10 +10781,11 @@ template <> struct sm90_tuning<f32, argmax, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.946x stock, worst cell 0.881x at 2^8/about:65536
+// CCCL 3.1, NVIDIA H200: 5.429x stock, worst cell 0.825x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.922x stock, worst cell 0.881x at 2^12/sparse:256+warm
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 5.050x stock, worst cell 0.897x at 2^12/sparse:256+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 5.050x stock, worst cell 0.897x at 2^12/sparse:256+warm; NVIDIA H200: 5.588x stock, worst cell 0.873x at 2^12/sparse:256+warm
 template <> struct sm90_tuning<f32, argmax, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9503,10 +10821,11 @@ template <> struct sm90_tuning<f32, argmax, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 7.452x stock, worst cell 0.932x at 2^8/sparse:256+warm
+// CCCL 3.1, NVIDIA H200: 6.348x stock, worst cell 0.884x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.922x stock, worst cell 0.912x at 2^8/sparse:256+warm
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 5.815x stock, worst cell 0.967x at 2^14/sparse:256
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 5.815x stock, worst cell 0.967x at 2^14/sparse:256; NVIDIA H200: 6.636x stock, worst cell 0.935x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, maximum, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9545,9 +10864,10 @@ template <> struct sm90_tuning<f32, maximum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 6.019x stock, worst cell 0.878x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.992x stock, worst cell 0.893x at 2^8/sparse:256+warm
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 6.081x stock, worst cell 0.947x at 2^8/sparse:256+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 6.081x stock, worst cell 0.947x at 2^8/sparse:256+warm; NVIDIA H200: 6.888x stock, worst cell 0.890x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, maximum, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9621,10 +10941,11 @@ template <> struct sm90_tuning<f32, maximum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 5.494x stock, worst cell 0.929x at 2^12/about:128
+// CCCL 3.1, NVIDIA H200: 6.231x stock, worst cell 0.867x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 5.476x stock, worst cell 0.913x at 2^8/sparse:256+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 5.485x stock, worst cell 0.962x at 2^12/about:128
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 5.485x stock, worst cell 0.962x at 2^12/about:128; NVIDIA H200: 6.220x stock, worst cell 0.921x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9692,9 +11013,10 @@ template <> struct sm90_tuning<f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 3.1, NVIDIA H200: 5.075x stock, worst cell 0.852x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.471x stock, worst cell 0.895x at 2^12/sparse:256+warm
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 5.099x stock, worst cell 0.942x at 2^8/sparse:256+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 5.099x stock, worst cell 0.942x at 2^8/sparse:256+warm; NVIDIA H200: 5.764x stock, worst cell 0.901x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9794,10 +11116,11 @@ template <> struct sm90_tuning<f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.258x stock, worst cell 0.938x at 2^14/about:65536
+// CCCL 3.1, NVIDIA H200: 4.840x stock, worst cell 0.858x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.170x stock, worst cell 0.927x at 2^8/parts:8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 4.323x stock, worst cell 0.960x at 2^14/about:65536
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 4.323x stock, worst cell 0.960x at 2^14/about:65536; NVIDIA H200: 5.033x stock, worst cell 0.927x at 2^12/about:65536
 template <> struct sm90_tuning<f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9871,10 +11194,11 @@ template <> struct sm90_tuning<f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.230x stock, worst cell 0.932x at 2^8/sparse:256+warm
+// CCCL 3.1, NVIDIA H200: 4.936x stock, worst cell 0.880x at 2^8/about:1024
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.250x stock, worst cell 0.908x at 2^12/sparse:256+warm
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 4.395x stock, worst cell 0.945x at 2^8/sparse:256+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 4.395x stock, worst cell 0.945x at 2^8/sparse:256+warm; NVIDIA H200: 5.138x stock, worst cell 0.919x at 2^12/sparse:256+warm
 template <> struct sm90_tuning<f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9948,10 +11272,11 @@ template <> struct sm90_tuning<f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 6.401x stock, worst cell 0.906x at 2^12/about:65536
+// CCCL 3.1, NVIDIA H200: 5.985x stock, worst cell 0.881x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 5.262x stock, worst cell 0.904x at 2^8/sparse:256+warm
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 5.383x stock, worst cell 0.947x at 2^12/sparse:256+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 5.383x stock, worst cell 0.947x at 2^12/sparse:256+warm; NVIDIA H200: 6.144x stock, worst cell 0.913x at 2^8/about:65536
 template <> struct sm90_tuning<i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9996,7 +11321,7 @@ template <> struct sm90_tuning<i32, sum, offset32> {
 #if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.873x stock, worst cell 0.883x at 2^8/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.542x stock, worst cell 0.900x at 2^8/sparse:256+warm
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 5.017x stock, worst cell 0.924x at 2^8/sparse:256+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 5.017x stock, worst cell 0.924x at 2^8/sparse:256+warm; NVIDIA H200: 5.707x stock, worst cell 0.915x at 2^12/sparse:256+warm
 template <> struct sm90_tuning<i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10038,10 +11363,57 @@ template <> struct sm90_tuning<i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301
+// CCCL 3.1, NVIDIA H200: 4.807x stock, worst cell 0.860x at 2^12/sparse:256+warm
+template <> struct sm90_tuning<i32, sum, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 4;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
+    static constexpr int loads = 16;
+    static constexpr int depth = 0;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  struct stock_3 {
+    static constexpr int from = 122;
+  };
+  struct native_4 {
+    static constexpr int from = 83870;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 12;
+    static constexpr int depth = 2;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 256;
+    static constexpr int part = 4096;
+  };
+  struct native_5 {
+    static constexpr int from = 8386814;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 12;
+    static constexpr int depth = 4;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 256;
+    static constexpr int part = 4096;
+  };
+  using classes = detail::rows<stock_1, native_2, stock_3, native_4, native_5>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.848x stock, worst cell 0.920x at 2^12/sparse:256+warm
+// CCCL 3.1, NVIDIA H200: 4.452x stock, worst cell 0.893x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.841x stock, worst cell 0.897x at 2^8/sparse:256+warm
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 4.262x stock, worst cell 0.956x at 2^12/sparse:256+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 4.262x stock, worst cell 0.956x at 2^12/sparse:256+warm; NVIDIA H200: 4.953x stock, worst cell 0.929x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<i64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10083,10 +11455,11 @@ template <> struct sm90_tuning<i64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.147x stock, worst cell 0.885x at 2^8/sparse:256+warm
+// CCCL 3.1, NVIDIA H200: 4.823x stock, worst cell 0.873x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.133x stock, worst cell 0.908x at 2^8/sparse:256+warm
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 4.651x stock, worst cell 0.954x at 2^8/sparse:256+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 4.651x stock, worst cell 0.954x at 2^8/sparse:256+warm; NVIDIA H200: 5.423x stock, worst cell 0.912x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10136,10 +11509,11 @@ namespace primtune::native::segmented_sort {
 
 template <class Key, class Value, class Order, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 17.425x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.1, NVIDIA H200: 16.943x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 16.355x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 16.297x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 16.297x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 16.924x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, i64, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10166,10 +11540,11 @@ template <> struct sm90_tuning<bf16, i64, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 17.389x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.1, NVIDIA H200: 16.747x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 16.189x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 16.037x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 16.037x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 16.665x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, i64, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10196,10 +11571,11 @@ template <> struct sm90_tuning<bf16, i64, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 17.701x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.1, NVIDIA H200: 17.023x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 16.439x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 16.408x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 16.408x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.070x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, i64, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10226,10 +11602,11 @@ template <> struct sm90_tuning<bf16, i64, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 17.720x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.1, NVIDIA H200: 17.149x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 16.525x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 16.484x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 16.484x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.109x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, i64, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10256,10 +11633,11 @@ template <> struct sm90_tuning<bf16, i64, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 48.929x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.1, NVIDIA H200: 54.445x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 52.650x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 52.238x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 52.238x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.227x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i32, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10286,10 +11664,11 @@ template <> struct sm90_tuning<f32, i32, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 48.886x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.1, NVIDIA H200: 54.332x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 52.730x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 52.684x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 52.684x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 53.914x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i32, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10316,10 +11695,11 @@ template <> struct sm90_tuning<f32, i32, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 49.275x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.1, NVIDIA H200: 54.617x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 53.117x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 52.666x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 52.666x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.993x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i32, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10346,10 +11726,11 @@ template <> struct sm90_tuning<f32, i32, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 49.276x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.1, NVIDIA H200: 54.769x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 53.060x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 52.520x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 52.520x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.814x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i32, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10376,8 +11757,9 @@ template <> struct sm90_tuning<f32, i32, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H200: 35.390x stock, worst cell 0.976x at 2^16/about:1024+by_size
+// CCCL 3.1, NVIDIA H200: 33.641x stock, worst cell 0.964x at 2^16/about:1024+by_size
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 31.954x stock, worst cell 0.963x at 2^16/about:1024+by_size
 template <> struct sm90_tuning<f32, i64, ascending, offset32> {
   struct stock_1 {
@@ -10406,7 +11788,7 @@ template <> struct sm90_tuning<f32, i64, ascending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 21.350x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 21.350x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 22.399x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i64, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10471,8 +11853,9 @@ template <> struct sm90_tuning<f32, i64, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 21.297x stock, worst cell 1.000x at 2^8/about:16
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 22.443x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 21.297x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 22.321x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i64, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10499,8 +11882,9 @@ template <> struct sm90_tuning<f32, i64, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H200: 35.559x stock, worst cell 0.988x at 2^16/about:1024+by_size
+// CCCL 3.1, NVIDIA H200: 34.176x stock, worst cell 0.977x at 2^16/about:1024+by_size
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 32.557x stock, worst cell 0.963x at 2^16/about:1024+by_size
 template <> struct sm90_tuning<f32, i64, descending, offset32> {
   struct stock_1 {
@@ -10529,7 +11913,7 @@ template <> struct sm90_tuning<f32, i64, descending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 21.631x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 21.631x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 22.730x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i64, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10556,10 +11940,11 @@ template <> struct sm90_tuning<f32, i64, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 23.417x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.1, NVIDIA H200: 22.477x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 21.506x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 21.452x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 21.452x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 22.480x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i64, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10586,10 +11971,11 @@ template <> struct sm90_tuning<f32, i64, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 45.430x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.1, NVIDIA H200: 52.668x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 51.289x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 51.082x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 51.082x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 52.964x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, i32, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10616,10 +12002,11 @@ template <> struct sm90_tuning<i32, i32, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 45.528x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.1, NVIDIA H200: 52.913x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 51.377x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 50.753x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 50.753x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 53.022x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, i32, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10646,10 +12033,11 @@ template <> struct sm90_tuning<i32, i32, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 45.864x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.1, NVIDIA H200: 53.256x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 51.619x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 51.314x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 51.314x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 53.279x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, i32, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10676,10 +12064,11 @@ template <> struct sm90_tuning<i32, i32, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 45.776x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.1, NVIDIA H200: 53.425x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 51.496x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 51.495x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 51.495x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 53.358x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, i32, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10706,10 +12095,11 @@ template <> struct sm90_tuning<i32, i32, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 47.262x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.1, NVIDIA H200: 46.987x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 44.871x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 44.879x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 44.879x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 46.914x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i32, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10736,10 +12126,11 @@ template <> struct sm90_tuning<i64, i32, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 47.360x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.1, NVIDIA H200: 47.026x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 45.207x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 45.435x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 45.435x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 46.877x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i32, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10766,10 +12157,11 @@ template <> struct sm90_tuning<i64, i32, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 45.784x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.1, NVIDIA H200: 44.949x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 42.900x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 43.148x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 43.148x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.266x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i32, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10805,10 +12197,11 @@ template <> struct sm90_tuning<i64, i32, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 45.715x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.1, NVIDIA H200: 45.349x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 43.113x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 43.309x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 43.309x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.154x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i32, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10844,10 +12237,11 @@ template <> struct sm90_tuning<i64, i32, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 48.065x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.1, NVIDIA H200: 47.455x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 44.406x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 44.154x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 44.154x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 47.205x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i64, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10883,10 +12277,11 @@ template <> struct sm90_tuning<i64, i64, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 48.108x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.1, NVIDIA H200: 47.046x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 44.237x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 44.334x stock, worst cell 0.994x at 2^14/parts:8+by_size
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 44.334x stock, worst cell 0.994x at 2^14/parts:8+by_size; NVIDIA H200: 47.315x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i64, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10922,10 +12317,11 @@ template <> struct sm90_tuning<i64, i64, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 46.160x stock, worst cell 0.986x at 2^14/parts:8+by_size
+// CCCL 3.1, NVIDIA H200: 45.325x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 42.720x stock, worst cell 0.994x at 2^14/about:1024+by_size
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 42.498x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 42.498x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.358x stock, worst cell 0.982x at 2^14/about:1024+by_size
 template <> struct sm90_tuning<i64, i64, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10961,10 +12357,11 @@ template <> struct sm90_tuning<i64, i64, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H200: 46.144x stock, worst cell 0.989x at 2^14/parts:8+by_size
+// CCCL 3.1, NVIDIA H200: 45.371x stock, worst cell 0.983x at 2^14/about:1024+by_size
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 42.562x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 42.455x stock, worst cell 0.986x at 2^14/about:1024+by_size
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 42.455x stock, worst cell 0.986x at 2^14/about:1024+by_size; NVIDIA H200: 45.363x stock, worst cell 0.978x at 2^14/about:1024+by_size
 template <> struct sm90_tuning<i64, i64, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;

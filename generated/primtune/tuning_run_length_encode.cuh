@@ -10,10 +10,11 @@ namespace primtune::encode {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.996x at 4058880/16
+// CCCL 3.1, NVIDIA H200: 1.074x stock, worst cell 0.999x at 3145728/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.074x stock, worst cell 0.999x at 3145728/16
 template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 30;
@@ -25,9 +26,10 @@ template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 1.146x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.123x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.126x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.126x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.144x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<discarded<i32>, i32, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 30;
@@ -39,10 +41,11 @@ template <> struct sm90_tuning<discarded<i32>, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.998x at 12582912/2
+// CCCL 3.1, NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.991x at 12582912/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.989x at 3145728/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.989x at 3145728/2; NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<f32, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 33;
@@ -54,9 +57,10 @@ template <> struct sm90_tuning<f32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.1, NVIDIA H200: 1.049x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.989x at 2^24/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.988x at 2^24/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.988x at 2^24/2; NVIDIA H200: 1.055x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<f32, i32, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 33;
@@ -81,10 +85,11 @@ template <> struct sm90_tuning<f32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.267x stock, worst cell 0.989x at 393216/2
+// CCCL 3.1, NVIDIA H200: 1.289x stock, worst cell 0.982x at 2^17/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 0.965x at 2^17/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 0.978x at 786432/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 0.978x at 786432/2; NVIDIA H200: 1.289x stock, worst cell 0.982x at 2^17/2
 template <> struct sm90_tuning<f32, i64, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 11;
@@ -108,9 +113,10 @@ template <> struct sm90_tuning<f32, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 3.1, NVIDIA H200: 1.295x stock, worst cell 0.976x at 2^17/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 0.984x at 2^19/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 0.969x at 2^17/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 0.969x at 2^17/2; NVIDIA H200: 1.308x stock, worst cell 0.980x at 2^17/2
 template <> struct sm90_tuning<f32, i64, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 11;
@@ -135,10 +141,11 @@ template <> struct sm90_tuning<f64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.209x stock, worst cell 0.956x at 393216/2
+// CCCL 3.1, NVIDIA H200: 1.243x stock, worst cell 0.946x at 393216/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 0.987x at 786432/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 0.972x at 393216/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 0.972x at 393216/2; NVIDIA H200: 1.243x stock, worst cell 0.946x at 393216/2
 template <> struct sm90_tuning<f64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -150,9 +157,10 @@ template <> struct sm90_tuning<f64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 3.1, NVIDIA H200: 1.194x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.999x at 2^22/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.157x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<f64, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -213,10 +221,11 @@ template <> struct sm90_tuning<i128, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.400x stock, worst cell 0.973x at 2^16/2
+// CCCL 3.1, NVIDIA H200: 1.475x stock, worst cell 0.985x at 2^17/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.394x stock, worst cell 0.982x at 2^16/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.397x stock, worst cell 0.993x at 2^16/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.397x stock, worst cell 0.993x at 2^16/1; NVIDIA H200: 1.475x stock, worst cell 0.985x at 2^17/2
 template <> struct sm90_tuning<i128, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 9;
@@ -240,9 +249,10 @@ template <> struct sm90_tuning<i128, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 3.1, NVIDIA H200: 1.390x stock, worst cell 0.984x at 2^16/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 0.994x at 2^16/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.443x stock, worst cell 0.990x at 2^17/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.443x stock, worst cell 0.990x at 2^17/2; NVIDIA H200: 1.533x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i128, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 9;
@@ -279,7 +289,7 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 304
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.996x at 2^25/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.996x at 2^25/2; NVIDIA H200: 1.031x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i16, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 17;
@@ -327,10 +337,11 @@ template <> struct sm90_tuning<i16, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.290x stock, worst cell 0.996x at 393216/2
+// CCCL 3.1, NVIDIA H200: 1.308x stock, worst cell 0.977x at 393216/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 0.990x at 2^18/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 0.990x at 2^18/1; NVIDIA H200: 1.308x stock, worst cell 0.977x at 393216/2
 template <> struct sm90_tuning<i16, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 21;
@@ -354,9 +365,10 @@ template <> struct sm90_tuning<i16, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 3.1, NVIDIA H200: 1.239x stock, worst cell 0.979x at 2^18/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.224x stock, worst cell 0.980x at 393216/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 0.999x at 2^19/16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 0.999x at 2^19/16; NVIDIA H200: 1.267x stock, worst cell 0.977x at 393216/2
 template <> struct sm90_tuning<i16, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 21;
@@ -381,10 +393,9 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.978x at 2^26/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.978x at 2^26/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.976x at 2^26/1
 template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 28;
@@ -396,9 +407,8 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.976x at 2^26/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.978x at 2^26/1
 template <> struct sm90_tuning<i32, i32, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 28;
@@ -434,10 +444,11 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.211x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.1, NVIDIA H200: 1.233x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.233x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 10;
@@ -461,9 +472,10 @@ template <> struct sm90_tuning<i32, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 3.1, NVIDIA H200: 1.254x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.231x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.237x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.237x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.261x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i64, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 10;
@@ -488,10 +500,9 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^28/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.990x at 2^24/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 0.989x at 2^24/1
 template <> struct sm90_tuning<i64, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 18;
@@ -515,9 +526,8 @@ template <> struct sm90_tuning<i64, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.989x at 2^26/1
 template <> struct sm90_tuning<i64, i32, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 18;
@@ -542,10 +552,11 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 0.972x at 786432/2
+// CCCL 3.1, NVIDIA H200: 1.239x stock, worst cell 0.978x at 393216/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.197x stock, worst cell 0.962x at 393216/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 0.967x at 393216/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 0.967x at 393216/2; NVIDIA H200: 1.239x stock, worst cell 0.978x at 393216/16
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -557,9 +568,10 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 3.1, NVIDIA H200: 1.151x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.145x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.145x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.154x stock, worst cell 0.997x at 2^22/1
 template <> struct sm90_tuning<i64, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -595,10 +607,11 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.977x at 3145728/256
+// CCCL 3.1, NVIDIA H200: 1.063x stock, worst cell 0.976x at 3145728/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.982x at 3145728/16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.991x at 3145728/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.991x at 3145728/2; NVIDIA H200: 1.062x stock, worst cell 0.979x at 3145728/256
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -634,10 +647,11 @@ template <> struct sm90_tuning<i8, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 0.999x at 2^20/1
+// CCCL 3.1, NVIDIA H200: 1.339x stock, worst cell 0.982x at 393216/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.325x stock, worst cell 0.974x at 2^20/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 0.994x at 2^20/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 0.994x at 2^20/1; NVIDIA H200: 1.339x stock, worst cell 0.982x at 393216/2
 template <> struct sm90_tuning<i8, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -649,9 +663,10 @@ template <> struct sm90_tuning<i8, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 3.1, NVIDIA H200: 1.307x stock, worst cell 0.993x at 2^20/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.293x stock, worst cell 0.976x at 2^18/1
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 0.984x at 393216/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 0.984x at 393216/2; NVIDIA H200: 1.299x stock, worst cell 0.956x at 2^18/2
 template <> struct sm90_tuning<i8, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -685,10 +700,11 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.1, NVIDIA H200: 1.083x stock, worst cell 0.977x at 2^17/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.989x at 2^17/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.977x at 2^17/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.977x at 2^17/2; NVIDIA H200: 1.083x stock, worst cell 0.977x at 2^17/16
 template <> struct sm90_tuning<i128, i32, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 11;
@@ -701,10 +717,11 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.995x at 6291456/2
+// CCCL 3.1, NVIDIA H200: 1.037x stock, worst cell 0.998x at 4735360/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.997x at 6291456/16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.995x at 6291456/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.995x at 6291456/2; NVIDIA H200: 1.037x stock, worst cell 0.998x at 4735360/16
 template <> struct sm90_tuning<i16, i32, offset32> {
   static constexpr int threads = 224;
   static constexpr int items = 20;
@@ -731,10 +748,11 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.991x at 2^28/256
+// CCCL 3.1, NVIDIA H200: 1.016x stock, worst cell 0.989x at 2^28/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.990x at 2^28/256
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.994x at 2^28/256
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.994x at 2^28/256; NVIDIA H200: 1.016x stock, worst cell 0.989x at 2^28/256
 template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 15;
@@ -747,10 +765,11 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 0.995x at 2^8/32768
+// CCCL 3.1, NVIDIA H200: 1.069x stock, worst cell 0.973x at 2^8/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 0.995x at 2^20/16+warm
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.080x stock, worst cell 0.971x at 2^8/1
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.080x stock, worst cell 0.971x at 2^8/1; NVIDIA H200: 1.069x stock, worst cell 0.973x at 2^8/32768
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 12;
@@ -802,10 +821,11 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.995x at 6291456/256
+// CCCL 3.1, NVIDIA H200: 1.007x stock, worst cell 0.992x at 2^24/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.987x at 6291456/16
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.991x at 2^23/256
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.991x at 2^23/256; NVIDIA H200: 1.007x stock, worst cell 0.992x at 2^24/16
 template <> struct sm90_tuning<i64, i32, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 14;
@@ -844,10 +864,11 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.996x at 2^22/16+unaligned
+// CCCL 3.1, NVIDIA H200: 1.168x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.168x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 12;
@@ -874,10 +895,11 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.980x at 2^21/16
+// CCCL 3.1, NVIDIA H200: 1.017x stock, worst cell 0.973x at 393216/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.968x at 393216/256
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.947x at 2^19/256
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.947x at 2^19/256; NVIDIA H200: 1.017x stock, worst cell 0.973x at 393216/256
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 18;

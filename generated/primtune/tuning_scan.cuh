@@ -36,10 +36,11 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.083x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.153x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -65,10 +66,11 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.133x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.150x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -120,7 +122,8 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+// CCCL 3.1, NVIDIA H200: 1.125x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.970x at 2^22+warm
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   static constexpr int threads = 512;
@@ -135,7 +138,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 304
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.168x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -161,10 +164,11 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.164x stock, worst cell 0.993x at 2^24+unaligned
 template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -218,7 +222,7 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 0.999x at 12582912
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.203x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
   static constexpr int threads = 352;
   static constexpr int items = 36;
@@ -228,6 +232,20 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<260, 2290>;
   static constexpr int from = 8388608; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 301
+// CCCL 3.1, NVIDIA H200: 1.043x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
+  static constexpr int threads = 352;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<260, 2290>;
+  static constexpr int from = 67108864; // stock runs below this
 };
 #endif
 
@@ -244,10 +262,10 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.137x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.112x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
   static constexpr int threads = 384;
   static constexpr int items = 36;
@@ -286,7 +304,8 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+// CCCL 3.1, NVIDIA H200: 1.103x stock, worst cell 0.988x at 6703488
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 0.986x at 6291456
 template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
   static constexpr int threads = 352;
@@ -297,20 +316,6 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<260, 2290>;
   static constexpr int from = 4194304; // stock runs below this
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 304
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 1.000x at 2^8
-template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
-  static constexpr int threads = 352;
-  static constexpr int items = 36;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<260, 2290>;
-  static constexpr int from = 67108864; // stock runs below this
 };
 #endif
 
@@ -327,10 +332,11 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.089x stock, worst cell 0.992x at 2^24+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.248x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.248x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.241x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
   static constexpr int threads = 384;
   static constexpr int items = 36;
@@ -357,10 +363,11 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.051x stock, worst cell 0.999x at 2^20
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.995x at 786432
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 0.988x at 393216
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 0.988x at 393216; NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -387,10 +394,11 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.998x at 786432
+// CCCL 3.1, NVIDIA H200: 1.060x stock, worst cell 0.990x at 393216
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.987x at 786432
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.092x stock, worst cell 0.994x at 2^20+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.092x stock, worst cell 0.994x at 2^20+unaligned; NVIDIA H200: 1.092x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -417,10 +425,11 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.056x stock, worst cell 0.975x at 1492480
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.986x at 786432
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.084x stock, worst cell 0.977x at 786432
 template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -447,10 +456,11 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.056x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 0.983x at 1492480
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 0.983x at 1492480; NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -477,10 +487,11 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.998x at 2^18
+// CCCL 3.1, NVIDIA H200: 1.226x stock, worst cell 0.986x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.186x stock, worst cell 0.985x at 2^19
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.982x at 2^18
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.982x at 2^18; NVIDIA H200: 1.209x stock, worst cell 0.987x at 786432
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -507,10 +518,11 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 0.988x at 2^21
+// CCCL 3.1, NVIDIA H200: 1.229x stock, worst cell 0.993x at 3047040
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.189x stock, worst cell 0.994x at 2^21
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 0.972x at 2^18+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 0.972x at 2^18+warm; NVIDIA H200: 1.220x stock, worst cell 0.989x at 2^18
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -537,10 +549,11 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 0.992x at 2^20+warm
+// CCCL 3.1, NVIDIA H200: 1.215x stock, worst cell 0.975x at 2^18
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 0.980x at 786432
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 0.967x at 2^18+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 0.967x at 2^18+warm; NVIDIA H200: 1.221x stock, worst cell 0.996x at 2^18+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -567,10 +580,11 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.225x stock, worst cell 0.986x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.189x stock, worst cell 0.984x at 2^19
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.974x at 2^18+warm
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.974x at 2^18+warm; NVIDIA H200: 1.216x stock, worst cell 0.968x at 2^18+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -597,10 +611,11 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 0.997x at 1572864
+// CCCL 3.1, NVIDIA H200: 1.079x stock, worst cell 0.986x at 3145728
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.980x at 786432
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.993x at 786432
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.993x at 786432; NVIDIA H200: 1.039x stock, worst cell 0.982x at 786432
 template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -627,10 +642,11 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.992x at 2001280
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.992x at 2001280; NVIDIA H200: 1.067x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -657,10 +673,11 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.988x at 2^20+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.066x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -687,10 +704,11 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.983x at 786432
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.090x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.090x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.069x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -717,10 +735,11 @@ template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 0.990x at 2^18+unaligned
+// CCCL 3.1, NVIDIA H200: 1.171x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.128x stock, worst cell 0.966x at 2^19
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.983x at 2411328
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.983x at 2411328; NVIDIA H200: 1.156x stock, worst cell 0.978x at 393216
 template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 57;
@@ -747,10 +766,11 @@ template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.232x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.992x at 2^19
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.145x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.145x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.203x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -777,10 +797,11 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.048x stock, worst cell 0.995x at 2^22+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.998x at 3517696
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.978x at 3078400
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.978x at 3078400; NVIDIA H200: 1.069x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -807,8 +828,9 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.050x stock, worst cell 0.990x at 1321216
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.991x at 1572864
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   static constexpr int threads = 128;
@@ -823,7 +845,7 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 304
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.068x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -850,10 +872,11 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.097x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.096x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -879,10 +902,11 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.097x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.094x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -909,10 +933,11 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.005x at 2^12
+// CCCL 3.1, NVIDIA H200: 1.339x stock, worst cell 1.010x at 2^12
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.017x at 2^16+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.661x stock, worst cell 1.025x at 2^14+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.661x stock, worst cell 1.025x at 2^14+unaligned; NVIDIA H200: 1.827x stock, worst cell 1.015x at 2^18
 template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -924,10 +949,11 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.009x at 2^17
+// CCCL 3.1, NVIDIA H200: 1.347x stock, worst cell 0.981x at 2^8+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 0.992x at 2^17
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.649x stock, worst cell 1.020x at 2^18
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.649x stock, worst cell 1.020x at 2^18; NVIDIA H200: 1.829x stock, worst cell 1.021x at 2^14
 template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -953,10 +979,11 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 1.031x at 2^17
+// CCCL 3.1, NVIDIA H200: 1.391x stock, worst cell 1.022x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.319x stock, worst cell 1.004x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.662x stock, worst cell 1.014x at 2^16
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.662x stock, worst cell 1.014x at 2^16; NVIDIA H200: 1.828x stock, worst cell 1.029x at 2^18+warm
 template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -982,10 +1009,11 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.318x stock, worst cell 1.035x at 2^16
+// CCCL 3.1, NVIDIA H200: 1.377x stock, worst cell 1.020x at 2^14
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.316x stock, worst cell 1.027x at 2^12
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.668x stock, worst cell 1.015x at 2^14+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.668x stock, worst cell 1.015x at 2^14+unaligned; NVIDIA H200: 1.823x stock, worst cell 1.002x at 2^14+unaligned
 template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -1037,10 +1065,11 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.246x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.213x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.265x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.265x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.241x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 36;
@@ -1079,10 +1108,9 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 0.975x at 393216
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.257x stock, worst cell 0.965x at 2^22+warm
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.307x stock, worst cell 0.970x at 2^21
 template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
   static constexpr int threads = 224;
   static constexpr int items = 36;
@@ -1092,6 +1120,20 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<892, 2335>;
   static constexpr int from = 131072; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 301
+// CCCL 3.1, NVIDIA H200: 1.261x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
+  static constexpr int threads = 224;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<892, 2335>;
+  static constexpr int from = 16777216; // stock runs below this
 };
 #endif
 
@@ -1109,10 +1151,11 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 0.989x at 2^18+unaligned
+// CCCL 3.1, NVIDIA H200: 1.174x stock, worst cell 0.989x at 2^18
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.984x at 786432
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.152x stock, worst cell 0.968x at 2^18
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.152x stock, worst cell 0.968x at 2^18; NVIDIA H200: 1.204x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1125,9 +1168,8 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 0.954x at 2^16; NVIDIA H200: 1.182x stock, worst cell 0.951x at 2^17
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 0.936x at 2^14
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 0.948x at 2^16; NVIDIA H200: 1.220x stock, worst cell 0.953x at 2^16
 template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
   static constexpr int threads = 128;
@@ -1140,8 +1182,9 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.175x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 0.989x at 1572864
 template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
   static constexpr int threads = 128;
@@ -1169,10 +1212,11 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.987x at 2^18
+// CCCL 3.1, NVIDIA H200: 1.185x stock, worst cell 0.987x at 2^19
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.976x at 2^18+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.152x stock, worst cell 0.998x at 2^18+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.152x stock, worst cell 0.998x at 2^18+unaligned; NVIDIA H200: 1.209x stock, worst cell 0.968x at 2^17
 template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1199,10 +1243,11 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.985x at 2^20+unaligned
+// CCCL 3.1, NVIDIA H200: 1.181x stock, worst cell 0.966x at 2^19
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.996x at 2^19
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.197x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1229,10 +1274,11 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -1259,10 +1305,11 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.088x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.982x at 2^20+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 61;
@@ -1289,10 +1336,11 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.997x at 3145728
+// CCCL 3.1, NVIDIA H200: 1.086x stock, worst cell 0.997x at 3099776
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.074x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 61;
@@ -1319,10 +1367,11 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.080x stock, worst cell 0.998x at 2069120
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 1.000x at 2^20+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.076x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 61;
@@ -1349,10 +1398,11 @@ template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.983x at 2^18+unaligned
+// CCCL 3.1, NVIDIA H200: 1.212x stock, worst cell 0.989x at 786432
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.991x at 2^19
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 0.983x at 2^18+unaligned
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 0.983x at 2^18+unaligned; NVIDIA H200: 1.205x stock, worst cell 0.992x at 2^18+warm
 template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1379,10 +1429,11 @@ template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.171x stock, worst cell 1.000x at 2^20+warm
+// CCCL 3.1, NVIDIA H200: 1.214x stock, worst cell 0.999x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.200x stock, worst cell 0.989x at 2^20+unaligned
 template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1409,10 +1460,11 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.993x at 2^21
+// CCCL 3.1, NVIDIA H200: 1.080x stock, worst cell 0.992x at 393216
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 0.978x at 2^19
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 0.978x at 2^19; NVIDIA H200: 1.090x stock, worst cell 0.996x at 393216
 template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1439,10 +1491,11 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.998x at 786432
+// CCCL 3.1, NVIDIA H200: 1.075x stock, worst cell 0.988x at 3145728
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.981x at 786432
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.991x at 3145728
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.991x at 3145728; NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1469,10 +1522,11 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.997x at 2^20
+// CCCL 3.1, NVIDIA H200: 1.071x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.988x at 786432
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.988x at 786432; NVIDIA H200: 1.092x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1499,10 +1553,11 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.072x stock, worst cell 0.994x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.999x at 2^20
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.108x stock, worst cell 0.988x at 3145728
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.108x stock, worst cell 0.988x at 3145728; NVIDIA H200: 1.086x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1541,10 +1596,10 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.992x at 2^18+unaligned
+// CCCL 3.1, NVIDIA H200: 1.214x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.981x at 393216
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.988x at 2^18
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 54;
@@ -1570,8 +1625,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.151x stock, worst cell 0.912x at 2^8+unaligned
+#if PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.151x stock, worst cell 0.970x at 2^16; NVIDIA H200: 1.188x stock, worst cell 0.965x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   static constexpr int threads = 128;
@@ -1584,8 +1638,9 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.991x at 2^18
+// CCCL 3.1, NVIDIA H200: 1.214x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.984x at 2^20+warm
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   static constexpr int threads = 64;
@@ -1625,10 +1680,10 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 0.998x at 2^18
+// CCCL 3.1, NVIDIA H200: 1.219x stock, worst cell 0.986x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.989x at 2^20+unaligned
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.136x stock, worst cell 0.989x at 2740608
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 54;
@@ -1667,10 +1722,10 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 0.994x at 2^20
+// CCCL 3.1, NVIDIA H200: 1.213x stock, worst cell 0.986x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.961x at 2^18
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 54;
@@ -1697,10 +1752,11 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.062x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.993x at 2911616
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.993x at 2911616; NVIDIA H200: 1.067x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 43;
@@ -1726,8 +1782,9 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.056x stock, worst cell 0.997x at 1575296
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.984x at 1572864
 template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   static constexpr int threads = 64;
@@ -1742,7 +1799,7 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 304
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.999x at 2^24
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.999x at 2^24; NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 62;
@@ -1768,10 +1825,11 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.056x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.990x at 1051520
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.090x stock, worst cell 0.987x at 1051520
 template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 62;
@@ -1797,10 +1855,11 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.091x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 62;
@@ -1839,10 +1898,11 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.467x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.466x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.457x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.388x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.388x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.359x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 60;
@@ -1881,10 +1941,11 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.486x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.484x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 0.999x at 2^19
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 0.999x at 2^19; NVIDIA H200: 1.408x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 60;
@@ -1911,10 +1972,11 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.270x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.227x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.227x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.246x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -1941,10 +2003,11 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.311x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.286x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.227x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.227x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.241x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -1971,10 +2034,11 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.292x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.313x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.223x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.223x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.241x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -2001,10 +2065,11 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.312x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.283x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.217x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.217x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.233x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 44;

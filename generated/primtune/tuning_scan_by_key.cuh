@@ -24,9 +24,11 @@ template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.991x at 2^20/1
+// CCCL 3.1, NVIDIA H200: 1.132x stock, worst cell 0.983x at 2^20/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.983x at 2^20/16+warm
+// CCCL 3.4, NVIDIA H200: 1.132x stock, worst cell 0.984x at 1596672/16
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 21;
@@ -53,9 +55,11 @@ template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.1, NVIDIA H200: 1.131x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H200: 1.131x stock, worst cell 0.992x at 1600704/16
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 21;
@@ -82,9 +86,11 @@ template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.1, NVIDIA H200: 1.081x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 17;
@@ -111,9 +117,11 @@ template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.1, NVIDIA H200: 1.076x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H200: 1.079x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 17;
@@ -140,9 +148,11 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.1, NVIDIA H200: 1.133x stock, worst cell 0.992x at 1981824/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.982x at 1981824/16
+// CCCL 3.4, NVIDIA H200: 1.134x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 39;
@@ -169,9 +179,11 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.1, NVIDIA H200: 1.073x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 17;
@@ -198,9 +210,11 @@ template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.1, NVIDIA H200: 1.022x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H200: 1.022x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 14;
@@ -227,9 +241,11 @@ template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.1, NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.4, NVIDIA H200: 1.028x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 14;
@@ -256,9 +272,11 @@ template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.009x stock, worst cell 0.995x at 2^28/2
+// CCCL 3.1, NVIDIA H200: 1.043x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.992x at 2^28/16
+// CCCL 3.4, NVIDIA H200: 1.042x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 14;
@@ -285,9 +303,11 @@ template <> struct sm90_tuning<i64, f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.994x at 2^28/2
+// CCCL 3.1, NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.994x at 2^28/16
+// CCCL 3.4, NVIDIA H200: 1.041x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 14;

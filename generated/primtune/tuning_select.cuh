@@ -10,8 +10,9 @@ namespace primtune::select {
 
 template <class T, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.991x at 2^28/kept:50
+// CCCL 3.1, NVIDIA H200: 1.048x stock, worst cell 1.000x at 2^8/kept:0
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.990x at 2^28/kept:50
 template <> struct sm90_tuning<i64, offset64> {
   static constexpr int threads = 256;
@@ -24,8 +25,22 @@ template <> struct sm90_tuning<i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+// CCCL 3.4, NVIDIA H200: 1.015x stock, worst cell 0.977x at 2^28/kept:100
+template <> struct sm90_tuning<i64, offset64> {
+  static constexpr int threads = 256;
+  static constexpr int items = 18;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::exponential_backon_jitter_constructor_t<40, 1990>;
+  static constexpr int from = 6291456; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.995x at 2^23/kept:1
+// CCCL 3.1, NVIDIA H200: 1.006x stock, worst cell 0.991x at 2^23/kept:99
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.974x at 5203968/kept:99
 template <> struct sm90_tuning<i8, offset64> {
   static constexpr int threads = 256;
@@ -46,8 +61,9 @@ namespace primtune::flagged {
 
 template <class Flag, class T, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304) || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.989x at 2787840/kept:99
+// CCCL 3.1, NVIDIA H200: 1.070x stock, worst cell 0.983x at 3145728/kept:100
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.974x at 3345408/kept:100
 template <> struct sm90_tuning<i8, counting<i64>, offset64> {
   static constexpr int threads = 384;

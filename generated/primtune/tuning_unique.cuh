@@ -30,9 +30,11 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.980x at 2^28/2
+// CCCL 3.1, NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.977x at 2^28/2
+// CCCL 3.4, NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 320;
   static constexpr int items = 12;
@@ -57,7 +59,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 304)
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.994x at 2^24/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.004x stock, worst cell 0.999x at 2^24/16
 template <> struct sm90_tuning<i32, i64, offset32> {
