@@ -12,10 +12,12 @@ namespace primtune::native::scan {
 
 template <class T, class Op, class Form, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 2.8, NVIDIA H200: 1.849x stock, worst cell 1.077x at 2^24+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.804x stock, worst cell 1.063x at 2^26+gather
 // CCCL 3.1, NVIDIA H200: 1.857x stock, worst cell 1.078x at 2^24+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.803x stock, worst cell 1.065x at 2^26+gather
+// CCCL 3.3, NVIDIA H200: 1.815x stock, worst cell 0.878x at 2^8+struct
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.030x stock, worst cell 1.066x at 2^26+gather; NVIDIA H200: 2.128x stock, worst cell 1.051x at 2^8+struct
 template <> struct sm90_tuning<any128, any, any, any> {
   struct native_1 {
@@ -40,11 +42,69 @@ template <> struct sm90_tuning<any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H200: 2.088x stock, worst cell 1.000x at 2^8+difference
+template <> struct sm90_tuning<any128, any, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 4096;
+    static constexpr int threads = 192;
+    static constexpr int items = 12;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_3 {
+    static constexpr int from = 2097152;
+    static constexpr int threads = 256;
+    static constexpr int items = 10;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 303
+// CCCL 3.3, NVIDIA H200: 1.490x stock, worst cell 0.931x at 2^16+gather
+template <> struct sm90_tuning<any16, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 1048576;
+  };
+  struct native_3 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 256;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.638x stock, worst cell 0.980x at 2^22+warm
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.661x stock, worst cell 1.002x at 2^26+gather
 // CCCL 3.1, NVIDIA H200: 1.641x stock, worst cell 0.958x at 2^22+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.657x stock, worst cell 0.994x at 2^22+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.627x stock, worst cell 1.009x at 2^26+gather; NVIDIA H200: 1.610x stock, worst cell 1.018x at 2^26+gather
+// CCCL 3.5, NVIDIA H200: 1.550x stock, worst cell 0.903x at 2^16+struct
 template <> struct sm90_tuning<any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -68,11 +128,14 @@ template <> struct sm90_tuning<any16, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 5.342x stock, worst cell 1.085x at 2^12+loop
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 5.597x stock, worst cell 1.068x at 2^12+loop
 // CCCL 3.1, NVIDIA H200: 5.317x stock, worst cell 1.111x at 2^12+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 5.580x stock, worst cell 1.029x at 2^12+loop
+// CCCL 3.3, NVIDIA H200: 5.268x stock, worst cell 0.933x at 2^12+loop
 // CCCL 3.4, NVIDIA H200: 5.297x stock, worst cell 1.080x at 2^12+maths
+// CCCL 3.5, NVIDIA H200: 5.226x stock, worst cell 0.925x at 2^12+loop
 template <> struct sm90_tuning<any256, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -96,11 +159,14 @@ template <> struct sm90_tuning<any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.606x stock, worst cell 0.996x at 2^23+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.580x stock, worst cell 0.999x at 2^26+gather
 // CCCL 3.1, NVIDIA H200: 1.608x stock, worst cell 0.997x at 2^26+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.574x stock, worst cell 0.998x at 2^26+gather
+// CCCL 3.3, NVIDIA H200: 1.566x stock, worst cell 0.988x at 1083392+gather
 // CCCL 3.4, NVIDIA H200: 1.416x stock, worst cell 0.996x at 2^26+gather
+// CCCL 3.5, NVIDIA H200: 1.361x stock, worst cell 0.993x at 2^16+struct
 template <> struct sm90_tuning<any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -124,7 +190,38 @@ template <> struct sm90_tuning<any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 303
+// CCCL 3.3, NVIDIA H200: 1.069x stock, worst cell 0.982x at 2^20+gather
+template <> struct sm90_tuning<any64, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 6;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 524288;
+  };
+  struct native_3 {
+    static constexpr int from = 812544;
+    static constexpr int threads = 256;
+    static constexpr int items = 6;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_4 {
+    static constexpr int from = 3145728;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, stock_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.4, NVIDIA H200: 1.024x stock, worst cell 1.000x at 2^20+difference
 template <> struct sm90_tuning<any64, any, any, any> {
   struct native_1 {
@@ -143,7 +240,8 @@ template <> struct sm90_tuning<any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+// CCCL 2.8, NVIDIA H200: 1.537x stock, worst cell 0.977x at 2^24+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.483x stock, worst cell 0.996x at 2^26+gather
 // CCCL 3.1, NVIDIA H200: 1.542x stock, worst cell 0.977x at 2^24+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.488x stock, worst cell 0.996x at 2^26+gather
@@ -173,11 +271,14 @@ template <> struct sm90_tuning<any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.622x stock, worst cell 1.025x at 2^25+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.684x stock, worst cell 1.009x at 2^26+gather
 // CCCL 3.1, NVIDIA H200: 1.625x stock, worst cell 1.024x at 2^25+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.681x stock, worst cell 1.008x at 2^26+gather
+// CCCL 3.3, NVIDIA H200: 1.589x stock, worst cell 0.945x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H200: 1.507x stock, worst cell 1.032x at 2^25+gather
+// CCCL 3.5, NVIDIA H200: 1.454x stock, worst cell 0.946x at 2^16+struct
 template <> struct sm90_tuning<any8, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -192,11 +293,14 @@ template <> struct sm90_tuning<any8, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.460x stock, worst cell 1.078x at 2^20+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.414x stock, worst cell 1.134x at 3145728
 // CCCL 3.1, NVIDIA H200: 1.457x stock, worst cell 1.112x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.414x stock, worst cell 1.121x at 2^18+unaligned
+// CCCL 3.3, NVIDIA H200: 1.456x stock, worst cell 0.987x at 2^20+unaligned
 // CCCL 3.4, NVIDIA H200: 1.682x stock, worst cell 1.041x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 1.596x stock, worst cell 0.947x at 2^18+unaligned
 template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -229,11 +333,14 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.457x stock, worst cell 1.091x at 2^20+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.416x stock, worst cell 1.102x at 2^20+unaligned
 // CCCL 3.1, NVIDIA H200: 1.535x stock, worst cell 1.078x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.463x stock, worst cell 1.143x at 2^20+unaligned
+// CCCL 3.3, NVIDIA H200: 1.439x stock, worst cell 0.973x at 2^20+unaligned
 // CCCL 3.4, NVIDIA H200: 1.673x stock, worst cell 0.977x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 1.596x stock, worst cell 0.919x at 2^18+unaligned
 template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -266,11 +373,14 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.471x stock, worst cell 1.084x at 2^20+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 1.117x at 3145728
 // CCCL 3.1, NVIDIA H200: 1.475x stock, worst cell 1.125x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.428x stock, worst cell 1.158x at 2^20+unaligned
+// CCCL 3.3, NVIDIA H200: 1.390x stock, worst cell 0.965x at 2^20+unaligned
 // CCCL 3.4, NVIDIA H200: 1.653x stock, worst cell 1.092x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 1.559x stock, worst cell 0.956x at 2^16+unaligned
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -303,11 +413,14 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.410x stock, worst cell 1.062x at 2^20+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.385x stock, worst cell 1.113x at 786432
 // CCCL 3.1, NVIDIA H200: 1.407x stock, worst cell 1.092x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.393x stock, worst cell 1.104x at 2^20+unaligned
+// CCCL 3.3, NVIDIA H200: 1.340x stock, worst cell 0.989x at 2^20+unaligned
 // CCCL 3.4, NVIDIA H200: 1.639x stock, worst cell 1.127x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 1.557x stock, worst cell 0.926x at 2^18+unaligned
 template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -340,11 +453,14 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.467x stock, worst cell 1.149x at 2^18+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.429x stock, worst cell 1.122x at 2^19
 // CCCL 3.1, NVIDIA H200: 1.476x stock, worst cell 1.143x at 2^24+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.425x stock, worst cell 1.149x at 2^18+unaligned
+// CCCL 3.3, NVIDIA H200: 1.467x stock, worst cell 0.988x at 2^19
 // CCCL 3.4, NVIDIA H200: 1.699x stock, worst cell 1.022x at 2^22+unaligned
+// CCCL 3.5, NVIDIA H200: 1.638x stock, worst cell 0.945x at 2^18+unaligned
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -377,10 +493,40 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H200: 1.553x stock, worst cell 0.945x at 2^18+unaligned
+template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 512;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 1048576;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 48;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 2.8, NVIDIA H200: 1.475x stock, worst cell 1.130x at 2^20+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.415x stock, worst cell 1.087x at 786432
 // CCCL 3.1, NVIDIA H200: 1.548x stock, worst cell 1.145x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.473x stock, worst cell 1.129x at 2^18+unaligned
+// CCCL 3.3, NVIDIA H200: 1.467x stock, worst cell 0.990x at 2^19
 // CCCL 3.4, NVIDIA H200: 1.682x stock, worst cell 1.021x at 2^22+unaligned
 template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
   struct native_1 {
@@ -414,11 +560,14 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.487x stock, worst cell 1.088x at 2^18+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.446x stock, worst cell 1.172x at 786432
 // CCCL 3.1, NVIDIA H200: 1.499x stock, worst cell 1.169x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.439x stock, worst cell 1.094x at 2^18+unaligned
+// CCCL 3.3, NVIDIA H200: 1.403x stock, worst cell 1.053x at 2^17
 // CCCL 3.4, NVIDIA H200: 1.644x stock, worst cell 1.001x at 2^22+unaligned
+// CCCL 3.5, NVIDIA H200: 1.578x stock, worst cell 0.932x at 2^18+unaligned
 template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -451,11 +600,14 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.432x stock, worst cell 1.106x at 2^20+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.388x stock, worst cell 1.165x at 2^24+unaligned
 // CCCL 3.1, NVIDIA H200: 1.443x stock, worst cell 1.169x at 2^24+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.395x stock, worst cell 1.144x at 2^18+unaligned
+// CCCL 3.3, NVIDIA H200: 1.355x stock, worst cell 0.983x at 393216
 // CCCL 3.4, NVIDIA H200: 1.651x stock, worst cell 1.004x at 2^22+unaligned
+// CCCL 3.5, NVIDIA H200: 1.586x stock, worst cell 0.939x at 2^18+unaligned
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -488,11 +640,14 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.225x stock, worst cell 1.050x at 3145727
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.035x at 3455488
 // CCCL 3.1, NVIDIA H200: 1.225x stock, worst cell 1.050x at 3145727
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.224x stock, worst cell 1.081x at 2841600
+// CCCL 3.3, NVIDIA H200: 1.189x stock, worst cell 0.995x at 2^17
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.087x at 3145727; NVIDIA H200: 1.270x stock, worst cell 1.118x at 3145728
+// CCCL 3.5, NVIDIA H200: 1.216x stock, worst cell 0.996x at 2^16+unaligned
 template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -516,11 +671,14 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.214x stock, worst cell 1.063x at 3145728
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.070x at 2^22+unaligned
 // CCCL 3.1, NVIDIA H200: 1.214x stock, worst cell 1.063x at 3145728
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 1.060x at 3145727
+// CCCL 3.3, NVIDIA H200: 1.181x stock, worst cell 0.975x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 1.094x at 2841600; NVIDIA H200: 1.276x stock, worst cell 1.085x at 2841600
+// CCCL 3.5, NVIDIA H200: 1.212x stock, worst cell 0.987x at 2^16+unaligned
 template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -544,11 +702,14 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.223x stock, worst cell 1.073x at 2^22+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.195x stock, worst cell 1.049x at 2^22+unaligned
 // CCCL 3.1, NVIDIA H200: 1.223x stock, worst cell 1.073x at 2^22+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.227x stock, worst cell 1.045x at 3145727
+// CCCL 3.3, NVIDIA H200: 1.193x stock, worst cell 1.000x at 2^16+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.283x stock, worst cell 1.098x at 3145727; NVIDIA H200: 1.274x stock, worst cell 1.119x at 2841600
+// CCCL 3.5, NVIDIA H200: 1.225x stock, worst cell 0.994x at 2^16+unaligned
 template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -572,11 +733,14 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.220x stock, worst cell 1.095x at 2^22+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.058x at 3145728
 // CCCL 3.1, NVIDIA H200: 1.220x stock, worst cell 1.095x at 2^22+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.221x stock, worst cell 1.094x at 3145728
+// CCCL 3.3, NVIDIA H200: 1.192x stock, worst cell 1.009x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.281x stock, worst cell 1.089x at 2841600; NVIDIA H200: 1.281x stock, worst cell 1.127x at 2^20+unaligned
+// CCCL 3.5, NVIDIA H200: 1.232x stock, worst cell 0.992x at 2^16+unaligned
 template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -600,11 +764,14 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.404x stock, worst cell 1.120x at 786432
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.339x stock, worst cell 1.127x at 2^18+unaligned
 // CCCL 3.1, NVIDIA H200: 1.404x stock, worst cell 1.120x at 786432
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.330x stock, worst cell 1.117x at 2^16+warm
+// CCCL 3.3, NVIDIA H200: 1.338x stock, worst cell 0.936x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 1.129x at 2^14+unaligned; NVIDIA H200: 1.400x stock, worst cell 1.123x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 1.323x stock, worst cell 0.932x at 2^16+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -628,11 +795,14 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.401x stock, worst cell 1.089x at 2^20+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 1.093x at 2^16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.401x stock, worst cell 1.089x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.331x stock, worst cell 1.103x at 2^20+unaligned
+// CCCL 3.3, NVIDIA H200: 1.338x stock, worst cell 0.930x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.343x stock, worst cell 1.044x at 2^16+unaligned; NVIDIA H200: 1.411x stock, worst cell 1.130x at 1829376
+// CCCL 3.5, NVIDIA H200: 1.341x stock, worst cell 0.985x at 2^16
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -656,11 +826,14 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.401x stock, worst cell 1.081x at 2^16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.330x stock, worst cell 1.104x at 2^16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.401x stock, worst cell 1.081x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 1.133x at 2^16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.332x stock, worst cell 0.963x at 2^16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.348x stock, worst cell 1.074x at 2^16+unaligned; NVIDIA H200: 1.410x stock, worst cell 1.134x at 1221120
+// CCCL 3.5, NVIDIA H200: 1.334x stock, worst cell 0.954x at 2^16+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -684,11 +857,14 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.391x stock, worst cell 1.136x at 2^16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.332x stock, worst cell 1.088x at 2^16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.391x stock, worst cell 1.136x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.339x stock, worst cell 1.135x at 2^16+warm
+// CCCL 3.3, NVIDIA H200: 1.332x stock, worst cell 0.949x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.358x stock, worst cell 1.077x at 2^16+unaligned; NVIDIA H200: 1.405x stock, worst cell 1.112x at 2^16+warm
+// CCCL 3.5, NVIDIA H200: 1.345x stock, worst cell 0.985x at 2^16+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -712,12 +888,14 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.241x stock, worst cell 1.074x at 2^18+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.216x stock, worst cell 1.087x at 2^22+unaligned
 // CCCL 3.1, NVIDIA H200: 1.241x stock, worst cell 1.074x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.210x stock, worst cell 1.125x at 3145728
+// CCCL 3.3, NVIDIA H200: 1.186x stock, worst cell 1.009x at 2^16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.096x at 2^23; NVIDIA H200: 1.245x stock, worst cell 1.099x at 2^22+unaligned
-// CCCL 3.5, NVIDIA H200: 1.192x stock, worst cell 0.988x at 2^17
+// CCCL 3.5, NVIDIA H200: 1.186x stock, worst cell 0.968x at 2^16
 template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -750,12 +928,14 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.249x stock, worst cell 1.084x at 2^22+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.226x stock, worst cell 1.094x at 1221120
 // CCCL 3.1, NVIDIA H200: 1.249x stock, worst cell 1.084x at 2^22+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 1.097x at 2^18+unaligned
+// CCCL 3.3, NVIDIA H200: 1.187x stock, worst cell 0.940x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.271x stock, worst cell 1.125x at 2^18+unaligned; NVIDIA H200: 1.275x stock, worst cell 1.112x at 2^22+unaligned
-// CCCL 3.5, NVIDIA H200: 1.211x stock, worst cell 0.964x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.220x stock, worst cell 0.949x at 2^16+unaligned
 template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -788,12 +968,14 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.246x stock, worst cell 1.106x at 2^18+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.221x stock, worst cell 1.139x at 2^20+unaligned
 // CCCL 3.1, NVIDIA H200: 1.246x stock, worst cell 1.106x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 1.118x at 3045888
+// CCCL 3.3, NVIDIA H200: 1.186x stock, worst cell 0.964x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.276x stock, worst cell 1.123x at 2^20+unaligned; NVIDIA H200: 1.264x stock, worst cell 1.137x at 2^22+unaligned
-// CCCL 3.5, NVIDIA H200: 1.225x stock, worst cell 0.996x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.208x stock, worst cell 0.983x at 786432
 template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -826,12 +1008,14 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.246x stock, worst cell 1.072x at 2^16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 1.109x at 2^18+unaligned
 // CCCL 3.1, NVIDIA H200: 1.246x stock, worst cell 1.072x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.214x stock, worst cell 1.118x at 2^23
+// CCCL 3.3, NVIDIA H200: 1.188x stock, worst cell 0.972x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.275x stock, worst cell 1.141x at 2^19; NVIDIA H200: 1.268x stock, worst cell 1.133x at 2^16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.207x stock, worst cell 1.001x at 2^16
+// CCCL 3.5, NVIDIA H200: 1.221x stock, worst cell 0.981x at 2^16+unaligned
 template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -864,11 +1048,14 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.284x stock, worst cell 1.086x at 1522944
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.232x stock, worst cell 1.087x at 1572864
 // CCCL 3.1, NVIDIA H200: 1.284x stock, worst cell 1.086x at 1522944
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.231x stock, worst cell 1.130x at 2^20+unaligned
+// CCCL 3.3, NVIDIA H200: 1.235x stock, worst cell 0.950x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.259x stock, worst cell 1.083x at 2^22+unaligned; NVIDIA H200: 1.330x stock, worst cell 1.088x at 1522944
+// CCCL 3.5, NVIDIA H200: 1.279x stock, worst cell 0.965x at 2^16
 template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -892,11 +1079,14 @@ template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.334x stock, worst cell 1.090x at 2^18+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.265x stock, worst cell 1.042x at 2^16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.334x stock, worst cell 1.090x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 1.043x at 2^16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.283x stock, worst cell 0.945x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.256x stock, worst cell 1.091x at 2^17; NVIDIA H200: 1.331x stock, worst cell 1.127x at 2^22+unaligned
+// CCCL 3.5, NVIDIA H200: 1.283x stock, worst cell 0.974x at 2^16+unaligned
 template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -920,12 +1110,14 @@ template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.141x stock, worst cell 1.071x at 2^20+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 1.077x at 1572864
 // CCCL 3.1, NVIDIA H200: 1.141x stock, worst cell 1.071x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.113x stock, worst cell 1.065x at 1572864
+// CCCL 3.3, NVIDIA H200: 1.099x stock, worst cell 0.954x at 2^18+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 1.033x at 2^20+unaligned; NVIDIA H200: 1.180x stock, worst cell 1.070x at 2^18
-// CCCL 3.5, NVIDIA H200: 1.144x stock, worst cell 0.956x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.139x stock, worst cell 0.966x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -949,12 +1141,14 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.140x stock, worst cell 1.065x at 2^24+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.122x stock, worst cell 1.069x at 2^24+unaligned
 // CCCL 3.1, NVIDIA H200: 1.140x stock, worst cell 1.065x at 2^24+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.041x at 2^16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.100x stock, worst cell 0.960x at 2^18+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 1.047x at 2^20+unaligned; NVIDIA H200: 1.186x stock, worst cell 1.098x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 1.141x stock, worst cell 0.954x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.141x stock, worst cell 0.965x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -978,12 +1172,86 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 303
+// CCCL 3.3, NVIDIA H200: 1.145x stock, worst cell 0.998x at 2^20+unaligned
+template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 22;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 16384;
+  };
+  struct native_3 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 192;
+    static constexpr int items = 22;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_4 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 128;
+    static constexpr int items = 42;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H200: 1.147x stock, worst cell 0.990x at 2^20+unaligned
+template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 22;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 16384;
+  };
+  struct native_3 {
+    static constexpr int from = 393216;
+    static constexpr int threads = 192;
+    static constexpr int items = 22;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_4 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 128;
+    static constexpr int items = 42;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 2.8, NVIDIA H200: 1.187x stock, worst cell 1.065x at 2^16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.150x stock, worst cell 1.021x at 393216
 // CCCL 3.1, NVIDIA H200: 1.187x stock, worst cell 1.065x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 1.028x at 2^20+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.150x stock, worst cell 1.017x at 2^18+unaligned; NVIDIA H200: 1.184x stock, worst cell 1.041x at 2^16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.144x stock, worst cell 0.916x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1007,12 +1275,86 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 303
+// CCCL 3.3, NVIDIA H200: 1.146x stock, worst cell 0.966x at 2^18+unaligned
+template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 22;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 16384;
+  };
+  struct native_3 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 192;
+    static constexpr int items = 22;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_4 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 128;
+    static constexpr int items = 42;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H200: 1.145x stock, worst cell 1.000x at 2^14
+template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 22;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 16384;
+  };
+  struct native_3 {
+    static constexpr int from = 393216;
+    static constexpr int threads = 192;
+    static constexpr int items = 22;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_4 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 128;
+    static constexpr int items = 42;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 2.8, NVIDIA H200: 1.185x stock, worst cell 1.016x at 2^16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 1.025x at 2^19
 // CCCL 3.1, NVIDIA H200: 1.185x stock, worst cell 1.016x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.143x stock, worst cell 1.035x at 1119360
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.048x at 2^16+unaligned; NVIDIA H200: 1.191x stock, worst cell 1.045x at 2^16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.137x stock, worst cell 0.913x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1036,11 +1378,14 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.599x stock, worst cell 1.404x at 712320
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.553x stock, worst cell 1.405x at 712320
 // CCCL 3.1, NVIDIA H200: 1.599x stock, worst cell 1.404x at 712320
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.568x stock, worst cell 1.440x at 786432
+// CCCL 3.3, NVIDIA H200: 1.569x stock, worst cell 1.316x at 393216
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.036x stock, worst cell 1.472x at 2^18+unaligned; NVIDIA H200: 2.195x stock, worst cell 1.390x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H200: 2.133x stock, worst cell 1.231x at 2^16+unaligned
 template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1064,11 +1409,14 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.603x stock, worst cell 1.366x at 2^16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.555x stock, worst cell 1.394x at 712320
 // CCCL 3.1, NVIDIA H200: 1.603x stock, worst cell 1.366x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.561x stock, worst cell 1.416x at 393216
+// CCCL 3.3, NVIDIA H200: 1.566x stock, worst cell 1.252x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.040x stock, worst cell 1.480x at 2^16+unaligned; NVIDIA H200: 2.194x stock, worst cell 1.387x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 2.133x stock, worst cell 1.298x at 2^18+unaligned
 template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1092,11 +1440,14 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.667x stock, worst cell 1.447x at 2^16+warm
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.617x stock, worst cell 1.464x at 786432
 // CCCL 3.1, NVIDIA H200: 1.667x stock, worst cell 1.447x at 2^16+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.625x stock, worst cell 1.435x at 712320
+// CCCL 3.3, NVIDIA H200: 1.623x stock, worst cell 1.342x at 2^16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.062x stock, worst cell 1.450x at 2^18+unaligned; NVIDIA H200: 2.192x stock, worst cell 1.473x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H200: 2.144x stock, worst cell 1.288x at 2^16+warm
 template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1120,11 +1471,14 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.658x stock, worst cell 1.428x at 712320
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.618x stock, worst cell 1.438x at 393216
 // CCCL 3.1, NVIDIA H200: 1.658x stock, worst cell 1.428x at 712320
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.633x stock, worst cell 1.400x at 2^16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.632x stock, worst cell 1.334x at 2^16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.062x stock, worst cell 1.506x at 2^16; NVIDIA H200: 2.189x stock, worst cell 1.409x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 2.143x stock, worst cell 1.276x at 2^16+unaligned
 template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1148,7 +1502,55 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.3, NVIDIA H200: 1.681x stock, worst cell 0.929x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 1.736x stock, worst cell 0.934x at 2^18+unaligned
+template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 16384;
+  };
+  struct native_3 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 192;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_4 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 128;
+    static constexpr int items = 136;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_5 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 128;
+    static constexpr int items = 168;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, native_4, native_5>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 2.8, NVIDIA H200: 1.769x stock, worst cell 1.025x at 2^16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.694x stock, worst cell 1.080x at 2^18+unaligned
 // CCCL 3.1, NVIDIA H200: 1.769x stock, worst cell 1.025x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.688x stock, worst cell 1.061x at 2^16+unaligned
@@ -1185,7 +1587,55 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.3, NVIDIA H200: 1.668x stock, worst cell 0.955x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 1.793x stock, worst cell 0.945x at 2^18+unaligned
+template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 16384;
+  };
+  struct native_3 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 192;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_4 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 128;
+    static constexpr int items = 136;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_5 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 128;
+    static constexpr int items = 168;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, native_4, native_5>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 2.8, NVIDIA H200: 1.759x stock, worst cell 1.026x at 2^16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.699x stock, worst cell 1.098x at 2^18+unaligned
 // CCCL 3.1, NVIDIA H200: 1.759x stock, worst cell 1.026x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.677x stock, worst cell 1.090x at 2^18+unaligned
@@ -1222,7 +1672,46 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.3, NVIDIA H200: 1.551x stock, worst cell 0.922x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 1.620x stock, worst cell 0.936x at 2^18+unaligned
+template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 16384;
+  };
+  struct native_3 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 192;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_4 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 192;
+    static constexpr int items = 104;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 2.8, NVIDIA H200: 1.638x stock, worst cell 1.067x at 2^18+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.483x stock, worst cell 1.052x at 2^16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.638x stock, worst cell 1.067x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.476x stock, worst cell 1.029x at 2^16+unaligned
@@ -1250,7 +1739,82 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H200: 1.605x stock, worst cell 0.961x at 2^18+unaligned
+template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 16384;
+  };
+  struct native_3 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 192;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_4 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 192;
+    static constexpr int items = 104;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 303
+// CCCL 3.3, NVIDIA H200: 1.530x stock, worst cell 0.998x at 2^20+unaligned
+template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 16384;
+  };
+  struct native_3 {
+    static constexpr int from = 393216;
+    static constexpr int threads = 192;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_4 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 192;
+    static constexpr int items = 104;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 2.8, NVIDIA H200: 1.634x stock, worst cell 1.052x at 2^16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.478x stock, worst cell 1.052x at 2^18+unaligned
 // CCCL 3.1, NVIDIA H200: 1.634x stock, worst cell 1.052x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.462x stock, worst cell 1.070x at 2^24+unaligned
@@ -1278,7 +1842,46 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.3, NVIDIA H200: 1.522x stock, worst cell 0.993x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 1.576x stock, worst cell 0.961x at 2^18+unaligned
+template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 16384;
+  };
+  struct native_3 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 192;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_4 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 192;
+    static constexpr int items = 104;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 2.8, NVIDIA H200: 1.604x stock, worst cell 1.078x at 2^20+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.443x stock, worst cell 1.031x at 2^24+unaligned
 // CCCL 3.1, NVIDIA H200: 1.604x stock, worst cell 1.078x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.429x stock, worst cell 1.026x at 2^24+unaligned
@@ -1306,7 +1909,46 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.3, NVIDIA H200: 1.528x stock, worst cell 0.945x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 1.580x stock, worst cell 0.962x at 2^18+unaligned
+template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 16384;
+  };
+  struct native_3 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 192;
+    static constexpr int items = 40;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_4 {
+    static constexpr int from = 8388608;
+    static constexpr int threads = 192;
+    static constexpr int items = 104;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 2.8, NVIDIA H200: 1.607x stock, worst cell 1.096x at 2^18+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.447x stock, worst cell 1.039x at 2^24+unaligned
 // CCCL 3.1, NVIDIA H200: 1.607x stock, worst cell 1.096x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.437x stock, worst cell 1.016x at 2^24+unaligned
@@ -1334,11 +1976,14 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.254x stock, worst cell 1.122x at 2^16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.212x stock, worst cell 1.104x at 2^18+unaligned
 // CCCL 3.1, NVIDIA H200: 1.254x stock, worst cell 1.122x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.213x stock, worst cell 1.093x at 1676928
+// CCCL 3.3, NVIDIA H200: 1.190x stock, worst cell 0.963x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.274x stock, worst cell 1.100x at 2^18+unaligned; NVIDIA H200: 1.273x stock, worst cell 1.121x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.227x stock, worst cell 0.950x at 2^16+unaligned
 template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1362,11 +2007,14 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.253x stock, worst cell 1.081x at 2^16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.215x stock, worst cell 1.089x at 2^20+unaligned
 // CCCL 3.1, NVIDIA H200: 1.253x stock, worst cell 1.081x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.222x stock, worst cell 1.063x at 2^16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.191x stock, worst cell 0.989x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.270x stock, worst cell 1.111x at 2792064; NVIDIA H200: 1.280x stock, worst cell 1.117x at 2^16+warm
+// CCCL 3.5, NVIDIA H200: 1.223x stock, worst cell 0.936x at 2^16+unaligned
 template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1390,11 +2038,14 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.258x stock, worst cell 1.100x at 3349632
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.119x at 2^16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.258x stock, worst cell 1.100x at 3349632
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.213x stock, worst cell 1.080x at 2^16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.189x stock, worst cell 0.960x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 1.093x at 2^16+unaligned; NVIDIA H200: 1.280x stock, worst cell 1.116x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 1.231x stock, worst cell 0.956x at 2^16+unaligned
 template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1418,11 +2069,14 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.257x stock, worst cell 1.107x at 2^16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.093x at 1119360
 // CCCL 3.1, NVIDIA H200: 1.257x stock, worst cell 1.107x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.217x stock, worst cell 1.095x at 2^20+unaligned
+// CCCL 3.3, NVIDIA H200: 1.194x stock, worst cell 0.974x at 2^16+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 1.100x at 2^18+unaligned; NVIDIA H200: 1.281x stock, worst cell 1.118x at 393216
+// CCCL 3.5, NVIDIA H200: 1.232x stock, worst cell 0.961x at 2^16+unaligned
 template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1446,11 +2100,14 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.408x stock, worst cell 1.137x at 2^16+warm
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.348x stock, worst cell 1.130x at 2234496
 // CCCL 3.1, NVIDIA H200: 1.408x stock, worst cell 1.137x at 2^16+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.349x stock, worst cell 1.125x at 786432
+// CCCL 3.3, NVIDIA H200: 1.340x stock, worst cell 0.963x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.354x stock, worst cell 1.103x at 2234496; NVIDIA H200: 1.409x stock, worst cell 1.082x at 2^21
+// CCCL 3.5, NVIDIA H200: 1.357x stock, worst cell 0.971x at 2^16+unaligned
 template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1483,11 +2140,14 @@ template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.405x stock, worst cell 1.094x at 1572864
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.336x stock, worst cell 1.084x at 1048575
 // CCCL 3.1, NVIDIA H200: 1.405x stock, worst cell 1.094x at 1572864
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.342x stock, worst cell 1.102x at 1048575
+// CCCL 3.3, NVIDIA H200: 1.348x stock, worst cell 0.970x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.356x stock, worst cell 1.090x at 2234496; NVIDIA H200: 1.418x stock, worst cell 1.139x at 2234496
+// CCCL 3.5, NVIDIA H200: 1.341x stock, worst cell 0.980x at 2^16
 template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1520,11 +2180,14 @@ template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.250x stock, worst cell 1.066x at 2^16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.210x stock, worst cell 1.047x at 2^16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.250x stock, worst cell 1.066x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 1.049x at 2^20+unaligned
+// CCCL 3.3, NVIDIA H200: 1.175x stock, worst cell 0.957x at 2^16
 // CCCL 3.4, NVIDIA H200: 1.262x stock, worst cell 1.110x at 2^20+unaligned
+// CCCL 3.5, NVIDIA H200: 1.217x stock, worst cell 0.946x at 2^16+unaligned
 template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1548,11 +2211,50 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 303
+// CCCL 3.3, NVIDIA H200: 1.185x stock, worst cell 0.992x at 3145727
+template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 192;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 16384;
+  };
+  struct native_3 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 192;
+    static constexpr int items = 28;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_4 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 96;
+    static constexpr int items = 92;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.243x stock, worst cell 1.054x at 3145728
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.097x at 3145728
 // CCCL 3.1, NVIDIA H200: 1.243x stock, worst cell 1.054x at 3145728
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.225x stock, worst cell 1.092x at 2134272
 // CCCL 3.4, NVIDIA H200: 1.275x stock, worst cell 1.095x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 1.218x stock, worst cell 0.926x at 2^16+unaligned
 template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1576,11 +2278,14 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.244x stock, worst cell 1.087x at 3145728
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.218x stock, worst cell 1.112x at 3145728
 // CCCL 3.1, NVIDIA H200: 1.244x stock, worst cell 1.087x at 3145728
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.092x at 3145728
+// CCCL 3.3, NVIDIA H200: 1.184x stock, worst cell 0.934x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H200: 1.279x stock, worst cell 1.077x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.212x stock, worst cell 0.960x at 2^16
 template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1604,11 +2309,14 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.247x stock, worst cell 1.077x at 3145728
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.217x stock, worst cell 1.066x at 2^16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.247x stock, worst cell 1.077x at 3145728
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.039x at 2^16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.187x stock, worst cell 0.938x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H200: 1.262x stock, worst cell 1.115x at 2^22+unaligned
+// CCCL 3.5, NVIDIA H200: 1.217x stock, worst cell 0.951x at 2^16+unaligned
 template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1632,11 +2340,14 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.335x stock, worst cell 1.069x at 2^17
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.051x at 2^17
 // CCCL 3.1, NVIDIA H200: 1.335x stock, worst cell 1.069x at 2^17
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 1.082x at 610560
+// CCCL 3.3, NVIDIA H200: 1.277x stock, worst cell 0.970x at 2^16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.099x at 2^18; NVIDIA H200: 1.335x stock, worst cell 1.083x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.286x stock, worst cell 1.002x at 2^20+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1660,11 +2371,14 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.331x stock, worst cell 1.014x at 2^16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 1.064x at 2^18+unaligned
 // CCCL 3.1, NVIDIA H200: 1.331x stock, worst cell 1.014x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.063x at 786432
+// CCCL 3.3, NVIDIA H200: 1.280x stock, worst cell 0.933x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.073x at 2^16+unaligned; NVIDIA H200: 1.331x stock, worst cell 1.090x at 2^20+unaligned
+// CCCL 3.5, NVIDIA H200: 1.275x stock, worst cell 0.959x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1688,11 +2402,14 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.334x stock, worst cell 1.080x at 2^16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.254x stock, worst cell 1.050x at 2^20+unaligned
 // CCCL 3.1, NVIDIA H200: 1.334x stock, worst cell 1.080x at 2^16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.081x at 2^16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.279x stock, worst cell 0.929x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.260x stock, worst cell 1.101x at 2^20+unaligned; NVIDIA H200: 1.331x stock, worst cell 1.050x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.278x stock, worst cell 0.998x at 2^17
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1716,11 +2433,14 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.335x stock, worst cell 1.088x at 2^20+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.100x at 2^17
 // CCCL 3.1, NVIDIA H200: 1.335x stock, worst cell 1.088x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 1.077x at 2^20+unaligned
+// CCCL 3.3, NVIDIA H200: 1.279x stock, worst cell 0.986x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 1.087x at 2^20+unaligned; NVIDIA H200: 1.335x stock, worst cell 1.101x at 2^20+unaligned
+// CCCL 3.5, NVIDIA H200: 1.277x stock, worst cell 0.987x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1744,11 +2464,14 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.160x stock, worst cell 1.070x at 1776768
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.114x stock, worst cell 1.064x at 786432
 // CCCL 3.1, NVIDIA H200: 1.160x stock, worst cell 1.070x at 1776768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 1.058x at 1067136
+// CCCL 3.3, NVIDIA H200: 1.117x stock, worst cell 0.997x at 2^16+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.073x at 2^22; NVIDIA H200: 1.202x stock, worst cell 1.035x at 2^20+unaligned
+// CCCL 3.5, NVIDIA H200: 1.150x stock, worst cell 0.982x at 2^16+unaligned
 template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1781,11 +2504,14 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.155x stock, worst cell 1.039x at 786432
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.119x stock, worst cell 1.056x at 2^20+unaligned
 // CCCL 3.1, NVIDIA H200: 1.155x stock, worst cell 1.039x at 786432
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 1.033x at 2^19
+// CCCL 3.3, NVIDIA H200: 1.110x stock, worst cell 0.952x at 2^18+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 1.019x at 2^20+unaligned; NVIDIA H200: 1.198x stock, worst cell 1.054x at 2^20+unaligned
+// CCCL 3.5, NVIDIA H200: 1.151x stock, worst cell 0.977x at 2^16+unaligned
 template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1818,11 +2544,14 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.163x stock, worst cell 1.065x at 2^22+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.126x stock, worst cell 1.075x at 2^22+unaligned
 // CCCL 3.1, NVIDIA H200: 1.163x stock, worst cell 1.065x at 2^22+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 1.073x at 2^22
+// CCCL 3.3, NVIDIA H200: 1.112x stock, worst cell 0.948x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 1.084x at 1421952; NVIDIA H200: 1.211x stock, worst cell 1.064x at 2^18
+// CCCL 3.5, NVIDIA H200: 1.157x stock, worst cell 0.979x at 1067136
 template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1855,11 +2584,14 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.159x stock, worst cell 1.033x at 2^17
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.124x stock, worst cell 1.065x at 712320
 // CCCL 3.1, NVIDIA H200: 1.159x stock, worst cell 1.033x at 2^17
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.115x stock, worst cell 1.067x at 1776768
+// CCCL 3.3, NVIDIA H200: 1.126x stock, worst cell 0.965x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.048x at 2^20+unaligned; NVIDIA H200: 1.198x stock, worst cell 1.072x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.151x stock, worst cell 0.993x at 2^20+unaligned
 template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1892,11 +2624,14 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.379x stock, worst cell 1.135x at 2^18+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.236x stock, worst cell 1.170x at 2^18+unaligned
 // CCCL 3.1, NVIDIA H200: 2.379x stock, worst cell 1.135x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.246x stock, worst cell 1.191x at 2^16+unaligned
+// CCCL 3.3, NVIDIA H200: 2.273x stock, worst cell 1.013x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H200: 2.412x stock, worst cell 1.097x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 2.305x stock, worst cell 1.044x at 2^18+unaligned
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1929,11 +2664,14 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.426x stock, worst cell 1.172x at 2^18+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.278x stock, worst cell 1.173x at 2^18+unaligned
 // CCCL 3.1, NVIDIA H200: 2.426x stock, worst cell 1.172x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.267x stock, worst cell 1.177x at 393216
+// CCCL 3.3, NVIDIA H200: 2.311x stock, worst cell 1.038x at 2^18+unaligned
 // CCCL 3.4, NVIDIA H200: 2.536x stock, worst cell 1.206x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 2.431x stock, worst cell 1.015x at 2^18+unaligned
 template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1966,11 +2704,14 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.293x stock, worst cell 1.237x at 786432
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.040x stock, worst cell 1.167x at 2^16+unaligned
 // CCCL 3.1, NVIDIA H200: 2.293x stock, worst cell 1.237x at 786432
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.025x stock, worst cell 1.176x at 2^18+unaligned
+// CCCL 3.3, NVIDIA H200: 2.175x stock, worst cell 1.026x at 2^18+unaligned
 // CCCL 3.4, NVIDIA H200: 2.378x stock, worst cell 1.149x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 2.268x stock, worst cell 1.049x at 2^18+unaligned
 template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2003,11 +2744,14 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.362x stock, worst cell 1.199x at 2^17
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.120x stock, worst cell 1.081x at 2^18+unaligned
 // CCCL 3.1, NVIDIA H200: 2.362x stock, worst cell 1.199x at 2^17
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.093x stock, worst cell 1.150x at 2^18+unaligned
+// CCCL 3.3, NVIDIA H200: 2.259x stock, worst cell 1.003x at 2^18+unaligned
 // CCCL 3.4, NVIDIA H200: 2.387x stock, worst cell 1.161x at 2^17
+// CCCL 3.5, NVIDIA H200: 2.260x stock, worst cell 1.030x at 2^16+unaligned
 template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2040,11 +2784,14 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.369x stock, worst cell 1.228x at 2^20+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.116x stock, worst cell 1.260x at 2^20+unaligned
 // CCCL 3.1, NVIDIA H200: 2.369x stock, worst cell 1.228x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.108x stock, worst cell 1.217x at 2^16+unaligned
+// CCCL 3.3, NVIDIA H200: 2.234x stock, worst cell 1.079x at 2^18
 // CCCL 3.4, NVIDIA H200: 2.363x stock, worst cell 1.252x at 786432
+// CCCL 3.5, NVIDIA H200: 2.240x stock, worst cell 1.062x at 2^18+unaligned
 template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2077,11 +2824,14 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.339x stock, worst cell 1.115x at 2^18+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.100x stock, worst cell 1.177x at 2^20+unaligned
 // CCCL 3.1, NVIDIA H200: 2.339x stock, worst cell 1.115x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.104x stock, worst cell 1.086x at 2^18+unaligned
+// CCCL 3.3, NVIDIA H200: 2.239x stock, worst cell 1.044x at 2^17
 // CCCL 3.4, NVIDIA H200: 2.381x stock, worst cell 1.181x at 2^17
+// CCCL 3.5, NVIDIA H200: 2.264x stock, worst cell 1.048x at 2^18+unaligned
 template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2122,11 +2872,14 @@ namespace primtune::native::encode {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.514x stock, worst cell 1.112x at 2^14/2+struct
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.406x stock, worst cell 1.085x at 2^14/2+struct
 // CCCL 3.1, NVIDIA H200: 1.517x stock, worst cell 1.134x at 2^14/2+struct
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.401x stock, worst cell 1.066x at 2^12/2+struct
+// CCCL 3.3, NVIDIA H200: 1.516x stock, worst cell 1.110x at 2^14/2+struct
 // CCCL 3.4, NVIDIA H200: 1.516x stock, worst cell 1.047x at 2^14/2+struct
+// CCCL 3.5, NVIDIA H200: 1.511x stock, worst cell 1.023x at 2^14/2+struct
 template <> struct sm90_tuning<any128, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2150,11 +2903,14 @@ template <> struct sm90_tuning<any128, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.631x stock, worst cell 0.961x at 2^16/256+loop
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.488x stock, worst cell 0.987x at 2^16/256+loop
 // CCCL 3.1, NVIDIA H200: 1.635x stock, worst cell 0.963x at 2^16/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.479x stock, worst cell 0.966x at 2^16/256+maths
+// CCCL 3.3, NVIDIA H200: 1.632x stock, worst cell 0.959x at 2^16/256+loop
 // CCCL 3.4, NVIDIA H200: 1.631x stock, worst cell 0.977x at 2^16/256+maths
+// CCCL 3.5, NVIDIA H200: 1.630x stock, worst cell 0.943x at 2^16/256+loop
 template <> struct sm90_tuning<any128, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -2181,11 +2937,14 @@ template <> struct sm90_tuning<any128, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.475x stock, worst cell 0.992x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 0.995x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.471x stock, worst cell 0.992x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.440x stock, worst cell 0.994x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.468x stock, worst cell 0.993x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.474x stock, worst cell 0.992x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.468x stock, worst cell 0.992x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2200,11 +2959,14 @@ template <> struct sm90_tuning<any16, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.587x stock, worst cell 0.979x at 2^25/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.512x stock, worst cell 1.001x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.591x stock, worst cell 0.980x at 2^25/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.513x stock, worst cell 0.999x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.590x stock, worst cell 0.982x at 2^25/16+gather
 // CCCL 3.4, NVIDIA H200: 1.591x stock, worst cell 0.983x at 2^25/16+gather
+// CCCL 3.5, NVIDIA H200: 1.588x stock, worst cell 0.982x at 2^25/16+gather
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2228,11 +2990,14 @@ template <> struct sm90_tuning<any16, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.409x stock, worst cell 0.991x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.377x stock, worst cell 0.992x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.401x stock, worst cell 0.992x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.367x stock, worst cell 0.992x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.404x stock, worst cell 0.992x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.407x stock, worst cell 0.993x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.403x stock, worst cell 0.992x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2247,11 +3012,14 @@ template <> struct sm90_tuning<any32, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.539x stock, worst cell 0.978x at 2^24/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 0.999x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.542x stock, worst cell 0.977x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.447x stock, worst cell 0.999x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.540x stock, worst cell 0.978x at 2^24/16+gather
 // CCCL 3.4, NVIDIA H200: 1.539x stock, worst cell 0.976x at 2^24/16+gather
+// CCCL 3.5, NVIDIA H200: 1.538x stock, worst cell 0.978x at 2^24/16+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2275,11 +3043,14 @@ template <> struct sm90_tuning<any32, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.539x stock, worst cell 0.989x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.494x stock, worst cell 0.994x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.538x stock, worst cell 0.988x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.489x stock, worst cell 0.995x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.543x stock, worst cell 0.989x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.536x stock, worst cell 0.988x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.542x stock, worst cell 0.989x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2306,11 +3077,14 @@ template <> struct sm90_tuning<any64, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.370x stock, worst cell 0.993x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.307x stock, worst cell 1.000x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.374x stock, worst cell 0.996x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.305x stock, worst cell 1.000x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.380x stock, worst cell 0.995x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.373x stock, worst cell 0.995x at 2^24/16+gather
+// CCCL 3.5, NVIDIA H200: 1.370x stock, worst cell 0.997x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2334,11 +3108,14 @@ template <> struct sm90_tuning<any64, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.508x stock, worst cell 1.012x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.473x stock, worst cell 0.996x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.513x stock, worst cell 1.012x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.463x stock, worst cell 0.995x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.510x stock, worst cell 1.011x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.503x stock, worst cell 1.013x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.503x stock, worst cell 1.013x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2362,11 +3139,14 @@ template <> struct sm90_tuning<any8, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.641x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.574x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H200: 1.642x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.561x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.3, NVIDIA H200: 1.637x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H200: 1.648x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H200: 1.641x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -2393,11 +3173,14 @@ template <> struct sm90_tuning<any8, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.617x stock, worst cell 1.055x at 2^24/1
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.466x stock, worst cell 1.079x at 2^24/1
 // CCCL 3.1, NVIDIA H200: 1.617x stock, worst cell 1.055x at 2^24/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.458x stock, worst cell 1.064x at 2^24/1
+// CCCL 3.3, NVIDIA H200: 1.617x stock, worst cell 1.055x at 2^24/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.464x stock, worst cell 1.045x at 2^16/1; NVIDIA H200: 1.617x stock, worst cell 1.055x at 2^24/1
+// CCCL 3.5, NVIDIA H200: 1.617x stock, worst cell 1.055x at 2^24/1
 template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2430,10 +3213,12 @@ template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 1.722x stock, worst cell 1.139x at 2^18/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.544x stock, worst cell 1.104x at 2^16/2
+// CCCL 3.3, NVIDIA H200: 1.722x stock, worst cell 1.139x at 2^18/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.559x stock, worst cell 1.093x at 2^16/1; NVIDIA H200: 1.730x stock, worst cell 1.134x at 2^20/1
+// CCCL 3.5, NVIDIA H200: 1.702x stock, worst cell 1.094x at 2^16/256
 template <> struct sm90_tuning<discarded<i32>, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2466,11 +3251,14 @@ template <> struct sm90_tuning<discarded<i32>, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.321x stock, worst cell 1.142x at 2^16/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 1.072x at 6291456/256
 // CCCL 3.1, NVIDIA H200: 1.321x stock, worst cell 1.142x at 2^16/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.075x at 6291456/256
+// CCCL 3.3, NVIDIA H200: 1.321x stock, worst cell 1.142x at 2^16/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.259x stock, worst cell 1.115x at 6291456/256; NVIDIA H200: 1.321x stock, worst cell 1.142x at 2^16/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.321x stock, worst cell 1.142x at 2^16/16+unaligned
 template <> struct sm90_tuning<discarded<i64>, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2503,10 +3291,12 @@ template <> struct sm90_tuning<discarded<i64>, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 1.329x stock, worst cell 1.095x at 2^16/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.055x at 6291456/256
+// CCCL 3.3, NVIDIA H200: 1.329x stock, worst cell 1.095x at 2^16/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.082x at 6291456/16; NVIDIA H200: 1.331x stock, worst cell 1.147x at 2^20/32768
+// CCCL 3.5, NVIDIA H200: 1.326x stock, worst cell 1.084x at 2^18/1
 template <> struct sm90_tuning<discarded<i64>, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2539,11 +3329,14 @@ template <> struct sm90_tuning<discarded<i64>, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.560x stock, worst cell 1.086x at 2^16/1
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.405x stock, worst cell 1.129x at 2^16/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.560x stock, worst cell 1.086x at 2^16/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.390x stock, worst cell 1.113x at 2^20/1
+// CCCL 3.3, NVIDIA H200: 1.560x stock, worst cell 1.086x at 2^16/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.394x stock, worst cell 1.118x at 2^18/2; NVIDIA H200: 1.560x stock, worst cell 1.086x at 2^16/1
+// CCCL 3.5, NVIDIA H200: 1.560x stock, worst cell 1.086x at 2^16/1
 template <> struct sm90_tuning<f32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2576,10 +3369,12 @@ template <> struct sm90_tuning<f32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 1.567x stock, worst cell 1.114x at 393216/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.403x stock, worst cell 1.109x at 393216/2
+// CCCL 3.3, NVIDIA H200: 1.567x stock, worst cell 1.114x at 393216/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.408x stock, worst cell 1.107x at 393216/2; NVIDIA H200: 1.573x stock, worst cell 1.073x at 2^16/1
+// CCCL 3.5, NVIDIA H200: 1.558x stock, worst cell 1.108x at 2^17/2
 template <> struct sm90_tuning<f32, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2612,11 +3407,14 @@ template <> struct sm90_tuning<f32, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.178x stock, worst cell 1.125x at 2^16/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.893x stock, worst cell 1.145x at 2^16/2
 // CCCL 3.1, NVIDIA H200: 2.178x stock, worst cell 1.125x at 2^16/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.882x stock, worst cell 1.071x at 2^16/2
+// CCCL 3.3, NVIDIA H200: 2.178x stock, worst cell 1.125x at 2^16/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.895x stock, worst cell 1.070x at 2^16/2; NVIDIA H200: 2.178x stock, worst cell 1.125x at 2^16/2
+// CCCL 3.5, NVIDIA H200: 2.178x stock, worst cell 1.125x at 2^16/2
 template <> struct sm90_tuning<f32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2649,10 +3447,12 @@ template <> struct sm90_tuning<f32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 2.177x stock, worst cell 1.088x at 2^16/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.890x stock, worst cell 1.110x at 2^14/2
+// CCCL 3.3, NVIDIA H200: 2.177x stock, worst cell 1.088x at 2^16/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.896x stock, worst cell 1.060x at 2^16/2; NVIDIA H200: 2.164x stock, worst cell 1.060x at 2^16/1
+// CCCL 3.5, NVIDIA H200: 2.165x stock, worst cell 1.118x at 2^16/1
 template <> struct sm90_tuning<f32, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2685,11 +3485,14 @@ template <> struct sm90_tuning<f32, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.719x stock, worst cell 1.014x at 2^16/1
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.527x stock, worst cell 1.052x at 2^16/2
 // CCCL 3.1, NVIDIA H200: 1.719x stock, worst cell 1.014x at 2^16/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.522x stock, worst cell 1.022x at 2^16/1
+// CCCL 3.3, NVIDIA H200: 1.719x stock, worst cell 1.014x at 2^16/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.527x stock, worst cell 1.091x at 2^14/1; NVIDIA H200: 1.719x stock, worst cell 1.014x at 2^16/1
+// CCCL 3.5, NVIDIA H200: 1.719x stock, worst cell 1.014x at 2^16/1
 template <> struct sm90_tuning<f64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2713,10 +3516,12 @@ template <> struct sm90_tuning<f64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 1.661x stock, worst cell 1.058x at 2^16/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.469x stock, worst cell 1.026x at 2^16/1
+// CCCL 3.3, NVIDIA H200: 1.661x stock, worst cell 1.058x at 2^16/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.078x at 2^14/1; NVIDIA H200: 1.606x stock, worst cell 1.026x at 2^16/1
+// CCCL 3.5, NVIDIA H200: 1.597x stock, worst cell 1.015x at 2^16/1
 template <> struct sm90_tuning<f64, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2740,11 +3545,14 @@ template <> struct sm90_tuning<f64, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.311x stock, worst cell 1.112x at 2^22/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 1.079x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.311x stock, worst cell 1.112x at 2^22/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.075x at 2^26/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.311x stock, worst cell 1.112x at 2^22/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.202x stock, worst cell 1.055x at 2^18/16+unaligned; NVIDIA H200: 1.311x stock, worst cell 1.112x at 2^22/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.311x stock, worst cell 1.112x at 2^22/16+unaligned
 template <> struct sm90_tuning<i128, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2777,10 +3585,12 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 1.331x stock, worst cell 1.110x at 2^22/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.209x stock, worst cell 1.071x at 2^22/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.331x stock, worst cell 1.110x at 2^22/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.209x stock, worst cell 1.070x at 2^24/16+unaligned; NVIDIA H200: 1.327x stock, worst cell 1.104x at 2^16/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.319x stock, worst cell 1.097x at 2^22/16+unaligned
 template <> struct sm90_tuning<i128, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2813,11 +3623,14 @@ template <> struct sm90_tuning<i128, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.015x stock, worst cell 1.152x at 2^12/1
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.726x stock, worst cell 1.133x at 2^12/2
 // CCCL 3.1, NVIDIA H200: 2.015x stock, worst cell 1.152x at 2^12/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.724x stock, worst cell 1.122x at 2^12/1
+// CCCL 3.3, NVIDIA H200: 2.015x stock, worst cell 1.152x at 2^12/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.720x stock, worst cell 1.107x at 2^12/2; NVIDIA H200: 2.015x stock, worst cell 1.152x at 2^12/1
+// CCCL 3.5, NVIDIA H200: 2.015x stock, worst cell 1.152x at 2^12/1
 template <> struct sm90_tuning<i128, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2841,10 +3654,12 @@ template <> struct sm90_tuning<i128, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 2.057x stock, worst cell 1.183x at 2^14/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.749x stock, worst cell 1.119x at 2^14/1
+// CCCL 3.3, NVIDIA H200: 2.057x stock, worst cell 1.183x at 2^14/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.792x stock, worst cell 1.181x at 2^14/1; NVIDIA H200: 2.111x stock, worst cell 1.154x at 2^12/1
+// CCCL 3.5, NVIDIA H200: 2.092x stock, worst cell 1.134x at 2^14/2
 template <> struct sm90_tuning<i128, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2868,11 +3683,14 @@ template <> struct sm90_tuning<i128, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.976x stock, worst cell 1.118x at 393216/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.817x stock, worst cell 1.162x at 2^16/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.976x stock, worst cell 1.118x at 393216/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.808x stock, worst cell 1.139x at 2^18/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.976x stock, worst cell 1.118x at 393216/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.797x stock, worst cell 1.146x at 1572864/2; NVIDIA H200: 1.976x stock, worst cell 1.118x at 393216/2
+// CCCL 3.5, NVIDIA H200: 1.976x stock, worst cell 1.118x at 393216/2
 template <> struct sm90_tuning<i16, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2905,10 +3723,12 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 2.089x stock, worst cell 1.165x at 393216/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.919x stock, worst cell 1.141x at 393216/2
+// CCCL 3.3, NVIDIA H200: 2.089x stock, worst cell 1.165x at 393216/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.907x stock, worst cell 1.184x at 2^18/1; NVIDIA H200: 2.082x stock, worst cell 1.161x at 393216/2
+// CCCL 3.5, NVIDIA H200: 2.070x stock, worst cell 1.113x at 2^18/2
 template <> struct sm90_tuning<i16, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2941,11 +3761,14 @@ template <> struct sm90_tuning<i16, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.723x stock, worst cell 1.142x at 2^16/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.426x stock, worst cell 1.190x at 2^16/2
 // CCCL 3.1, NVIDIA H200: 2.723x stock, worst cell 1.142x at 2^16/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.403x stock, worst cell 1.113x at 2^14/2
+// CCCL 3.3, NVIDIA H200: 2.723x stock, worst cell 1.142x at 2^16/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.426x stock, worst cell 1.136x at 2^16/16+unaligned; NVIDIA H200: 2.723x stock, worst cell 1.142x at 2^16/16+unaligned
+// CCCL 3.5, NVIDIA H200: 2.723x stock, worst cell 1.142x at 2^16/16+unaligned
 template <> struct sm90_tuning<i16, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2978,10 +3801,12 @@ template <> struct sm90_tuning<i16, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 2.671x stock, worst cell 1.103x at 2^16/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.351x stock, worst cell 1.103x at 2^16/2
+// CCCL 3.3, NVIDIA H200: 2.671x stock, worst cell 1.103x at 2^16/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.426x stock, worst cell 1.143x at 2^16/1; NVIDIA H200: 2.731x stock, worst cell 1.130x at 2^16/2
+// CCCL 3.5, NVIDIA H200: 2.722x stock, worst cell 1.111x at 2^16/2
 template <> struct sm90_tuning<i16, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3014,11 +3839,14 @@ template <> struct sm90_tuning<i16, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.537x stock, worst cell 1.115x at 2^16/32768
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.389x stock, worst cell 1.124x at 2^16/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.537x stock, worst cell 1.115x at 2^16/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.377x stock, worst cell 1.104x at 2^18/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.537x stock, worst cell 1.115x at 2^16/32768
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.379x stock, worst cell 1.141x at 2^17/2; NVIDIA H200: 1.537x stock, worst cell 1.115x at 2^16/32768
+// CCCL 3.5, NVIDIA H200: 1.537x stock, worst cell 1.115x at 2^16/32768
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3042,10 +3870,12 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 1.543x stock, worst cell 1.046x at 2^17/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.386x stock, worst cell 1.116x at 2^18/2
+// CCCL 3.3, NVIDIA H200: 1.543x stock, worst cell 1.046x at 2^17/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.383x stock, worst cell 1.135x at 2^16/16+unaligned; NVIDIA H200: 1.529x stock, worst cell 1.115x at 2^16/1
+// CCCL 3.5, NVIDIA H200: 1.516x stock, worst cell 1.038x at 2^16/2
 template <> struct sm90_tuning<i32, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3069,11 +3899,14 @@ template <> struct sm90_tuning<i32, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.188x stock, worst cell 1.169x at 2^16/32768
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.895x stock, worst cell 1.135x at 2^16/1
 // CCCL 3.1, NVIDIA H200: 2.188x stock, worst cell 1.169x at 2^16/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.908x stock, worst cell 1.132x at 2^16/1
+// CCCL 3.3, NVIDIA H200: 2.188x stock, worst cell 1.169x at 2^16/32768
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.891x stock, worst cell 1.136x at 2^16/2; NVIDIA H200: 2.188x stock, worst cell 1.169x at 2^16/32768
+// CCCL 3.5, NVIDIA H200: 2.188x stock, worst cell 1.169x at 2^16/32768
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3106,10 +3939,12 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 2.175x stock, worst cell 1.127x at 2^14/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.888x stock, worst cell 1.115x at 2^16/1
+// CCCL 3.3, NVIDIA H200: 2.175x stock, worst cell 1.127x at 2^14/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.901x stock, worst cell 1.145x at 2^16/32768; NVIDIA H200: 2.189x stock, worst cell 1.143x at 2^16/2
+// CCCL 3.5, NVIDIA H200: 2.163x stock, worst cell 1.062x at 2^16/16+unaligned
 template <> struct sm90_tuning<i32, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3142,11 +3977,14 @@ template <> struct sm90_tuning<i32, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.364x stock, worst cell 1.059x at 2^16/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.266x stock, worst cell 1.056x at 2^22/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.364x stock, worst cell 1.059x at 2^16/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 1.057x at 2^22/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.364x stock, worst cell 1.059x at 2^16/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.282x stock, worst cell 1.042x at 2^22/16+unaligned; NVIDIA H200: 1.364x stock, worst cell 1.059x at 2^16/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.364x stock, worst cell 1.059x at 2^16/16+unaligned
 template <> struct sm90_tuning<i64, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3170,10 +4008,12 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 1.385x stock, worst cell 1.112x at 2^22/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.275x stock, worst cell 1.054x at 2^22/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.385x stock, worst cell 1.112x at 2^22/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 1.073x at 2^22/16+unaligned; NVIDIA H200: 1.383x stock, worst cell 1.123x at 2^16/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.370x stock, worst cell 1.111x at 2^16/16+unaligned
 template <> struct sm90_tuning<i64, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3197,11 +4037,14 @@ template <> struct sm90_tuning<i64, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.732x stock, worst cell 1.085x at 2^16/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.544x stock, worst cell 1.144x at 2^14/2
 // CCCL 3.1, NVIDIA H200: 1.732x stock, worst cell 1.085x at 2^16/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.523x stock, worst cell 1.073x at 2^16/2
+// CCCL 3.3, NVIDIA H200: 1.732x stock, worst cell 1.085x at 2^16/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.536x stock, worst cell 1.038x at 2^16/1; NVIDIA H200: 1.732x stock, worst cell 1.085x at 2^16/2
+// CCCL 3.5, NVIDIA H200: 1.732x stock, worst cell 1.085x at 2^16/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3225,10 +4068,12 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 1.620x stock, worst cell 1.094x at 2^16/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.052x at 2^16/1
+// CCCL 3.3, NVIDIA H200: 1.620x stock, worst cell 1.094x at 2^16/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.461x stock, worst cell 1.077x at 786432/2; NVIDIA H200: 1.611x stock, worst cell 1.068x at 2^16/1
+// CCCL 3.5, NVIDIA H200: 1.614x stock, worst cell 1.015x at 2^16/2
 template <> struct sm90_tuning<i64, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3252,11 +4097,14 @@ template <> struct sm90_tuning<i64, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.469x stock, worst cell 1.083x at 2^24/1
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.261x stock, worst cell 1.101x at 2^14/1
 // CCCL 3.1, NVIDIA H200: 2.469x stock, worst cell 1.083x at 2^24/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.274x stock, worst cell 1.066x at 2^16/1
+// CCCL 3.3, NVIDIA H200: 2.469x stock, worst cell 1.083x at 2^24/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.263x stock, worst cell 1.106x at 2^16/1; NVIDIA H200: 2.478x stock, worst cell 1.045x at 2^16/1
+// CCCL 3.5, NVIDIA H200: 2.446x stock, worst cell 1.062x at 2^16/2
 template <> struct sm90_tuning<i8, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3289,10 +4137,12 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 2.410x stock, worst cell 1.064x at 2^24/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.215x stock, worst cell 1.061x at 2^16/1
+// CCCL 3.3, NVIDIA H200: 2.410x stock, worst cell 1.064x at 2^24/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.179x stock, worst cell 1.061x at 2^16/1; NVIDIA H200: 2.375x stock, worst cell 1.017x at 2^16/1
+// CCCL 3.5, NVIDIA H200: 2.367x stock, worst cell 1.017x at 2^16/1
 template <> struct sm90_tuning<i8, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3325,11 +4175,14 @@ template <> struct sm90_tuning<i8, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 3.492x stock, worst cell 1.052x at 2^14/1
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.090x stock, worst cell 1.044x at 2^14/1
 // CCCL 3.1, NVIDIA H200: 3.492x stock, worst cell 1.052x at 2^14/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.081x stock, worst cell 0.973x at 2^14/1
+// CCCL 3.3, NVIDIA H200: 3.492x stock, worst cell 1.052x at 2^14/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 3.071x stock, worst cell 1.046x at 2^14/1; NVIDIA H200: 3.492x stock, worst cell 1.052x at 2^14/1
+// CCCL 3.5, NVIDIA H200: 3.492x stock, worst cell 1.052x at 2^14/1
 template <> struct sm90_tuning<i8, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3362,10 +4215,12 @@ template <> struct sm90_tuning<i8, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 3.446x stock, worst cell 0.995x at 2^14/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.069x stock, worst cell 1.002x at 2^14/1
+// CCCL 3.3, NVIDIA H200: 3.446x stock, worst cell 0.995x at 2^14/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.999x stock, worst cell 1.005x at 2^14/1; NVIDIA H200: 3.363x stock, worst cell 1.010x at 2^14/1
+// CCCL 3.5, NVIDIA H200: 3.338x stock, worst cell 1.019x at 2^14/1
 template <> struct sm90_tuning<i8, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3406,11 +4261,14 @@ namespace primtune::native::non_trivial_runs {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.346x stock, worst cell 0.976x at 2^19/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.288x stock, worst cell 0.995x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.345x stock, worst cell 0.981x at 2^19/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 0.994x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.346x stock, worst cell 0.981x at 2^19/16+gather
 // CCCL 3.4, NVIDIA H200: 1.345x stock, worst cell 0.984x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.345x stock, worst cell 0.968x at 2^19/16+gather
 template <> struct sm90_tuning<any128, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3446,11 +4304,14 @@ template <> struct sm90_tuning<any128, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.557x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.454x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H200: 1.559x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.452x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.3, NVIDIA H200: 1.560x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H200: 1.558x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H200: 1.549x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any128, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3477,11 +4338,14 @@ template <> struct sm90_tuning<any128, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.488x stock, worst cell 0.992x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.454x stock, worst cell 0.994x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.495x stock, worst cell 0.992x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.447x stock, worst cell 0.995x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.494x stock, worst cell 0.991x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.494x stock, worst cell 0.992x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.495x stock, worst cell 0.992x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3505,11 +4369,14 @@ template <> struct sm90_tuning<any16, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.782x stock, worst cell 1.009x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.707x stock, worst cell 1.003x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.793x stock, worst cell 1.009x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.705x stock, worst cell 1.002x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.798x stock, worst cell 1.009x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.794x stock, worst cell 1.008x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.785x stock, worst cell 1.009x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3533,11 +4400,14 @@ template <> struct sm90_tuning<any16, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.378x stock, worst cell 1.006x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.354x stock, worst cell 1.015x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.376x stock, worst cell 1.006x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.346x stock, worst cell 1.015x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.378x stock, worst cell 1.006x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.376x stock, worst cell 1.008x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.379x stock, worst cell 1.007x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3561,11 +4431,14 @@ template <> struct sm90_tuning<any32, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.677x stock, worst cell 0.999x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.596x stock, worst cell 1.000x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.688x stock, worst cell 1.001x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.597x stock, worst cell 1.000x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.682x stock, worst cell 0.999x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.688x stock, worst cell 1.000x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.676x stock, worst cell 1.000x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3589,11 +4462,14 @@ template <> struct sm90_tuning<any32, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.412x stock, worst cell 0.985x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.350x stock, worst cell 0.993x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.403x stock, worst cell 0.985x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.348x stock, worst cell 0.993x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.413x stock, worst cell 0.986x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.411x stock, worst cell 0.985x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.404x stock, worst cell 0.985x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3620,11 +4496,14 @@ template <> struct sm90_tuning<any64, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.532x stock, worst cell 0.991x at 6291456/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.003x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.543x stock, worst cell 0.997x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.444x stock, worst cell 1.004x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.546x stock, worst cell 0.994x at 6291456/16+gather
 // CCCL 3.4, NVIDIA H200: 1.532x stock, worst cell 0.993x at 6291456/16+gather
+// CCCL 3.5, NVIDIA H200: 1.532x stock, worst cell 0.989x at 6291456/16+gather
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3648,11 +4527,14 @@ template <> struct sm90_tuning<any64, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.492x stock, worst cell 1.014x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.478x stock, worst cell 1.000x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.501x stock, worst cell 1.013x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.472x stock, worst cell 1.001x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.501x stock, worst cell 1.015x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.504x stock, worst cell 1.007x at 2^18/1
+// CCCL 3.5, NVIDIA H200: 1.501x stock, worst cell 0.979x at 2^18/1
 template <> struct sm90_tuning<any8, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3676,11 +4558,14 @@ template <> struct sm90_tuning<any8, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.825x stock, worst cell 1.067x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.741x stock, worst cell 1.016x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.840x stock, worst cell 1.069x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.732x stock, worst cell 1.016x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.824x stock, worst cell 1.069x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.829x stock, worst cell 1.069x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.812x stock, worst cell 1.068x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3704,11 +4589,14 @@ template <> struct sm90_tuning<any8, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.186x stock, worst cell 1.010x at 2^26/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 0.983x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.186x stock, worst cell 1.010x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.983x at 2^26/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.186x stock, worst cell 1.010x at 2^26/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 0.982x at 2^26/16+unaligned; NVIDIA H200: 1.186x stock, worst cell 1.010x at 2^26/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.186x stock, worst cell 1.010x at 2^26/16+unaligned
 template <> struct sm90_tuning<i128, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3732,11 +4620,14 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.899x stock, worst cell 1.121x at 2^18/1
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.687x stock, worst cell 1.099x at 2^16/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.899x stock, worst cell 1.121x at 2^18/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.688x stock, worst cell 1.128x at 2^17/2
+// CCCL 3.3, NVIDIA H200: 1.899x stock, worst cell 1.121x at 2^18/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.697x stock, worst cell 1.163x at 2^16/16+warm; NVIDIA H200: 1.899x stock, worst cell 1.121x at 2^18/1
+// CCCL 3.5, NVIDIA H200: 1.899x stock, worst cell 1.121x at 2^18/1
 template <> struct sm90_tuning<i16, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3769,11 +4660,14 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.561x stock, worst cell 1.151x at 2^19/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.432x stock, worst cell 1.132x at 2^18/1
 // CCCL 3.1, NVIDIA H200: 1.561x stock, worst cell 1.151x at 2^19/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.431x stock, worst cell 1.137x at 2^20/1
+// CCCL 3.3, NVIDIA H200: 1.561x stock, worst cell 1.151x at 2^19/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 1.110x at 2^20/1; NVIDIA H200: 1.561x stock, worst cell 1.151x at 2^19/16
+// CCCL 3.5, NVIDIA H200: 1.561x stock, worst cell 1.151x at 2^19/16
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3806,11 +4700,14 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.017x stock, worst cell 1.227x at 2^16/32768
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.766x stock, worst cell 1.187x at 2^16/16+unaligned
 // CCCL 3.1, NVIDIA H200: 2.017x stock, worst cell 1.227x at 2^16/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.752x stock, worst cell 1.137x at 2^16/1
+// CCCL 3.3, NVIDIA H200: 2.017x stock, worst cell 1.227x at 2^16/32768
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.766x stock, worst cell 1.224x at 2^16/16+unaligned; NVIDIA H200: 2.017x stock, worst cell 1.227x at 2^16/32768
+// CCCL 3.5, NVIDIA H200: 2.017x stock, worst cell 1.227x at 2^16/32768
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3843,11 +4740,14 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.221x stock, worst cell 1.008x at 2^22/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.202x stock, worst cell 0.997x at 2^22/2
 // CCCL 3.1, NVIDIA H200: 1.221x stock, worst cell 1.008x at 2^22/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.203x stock, worst cell 1.006x at 2^22/2
+// CCCL 3.3, NVIDIA H200: 1.221x stock, worst cell 1.008x at 2^22/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.005x at 2^22/2; NVIDIA H200: 1.221x stock, worst cell 1.008x at 2^22/2
+// CCCL 3.5, NVIDIA H200: 1.221x stock, worst cell 1.008x at 2^22/2
 template <> struct sm90_tuning<i64, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3871,11 +4771,14 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.772x stock, worst cell 1.203x at 2^14/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.578x stock, worst cell 1.153x at 2^16/32768
 // CCCL 3.1, NVIDIA H200: 1.772x stock, worst cell 1.203x at 2^14/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.571x stock, worst cell 1.202x at 2^16/2
+// CCCL 3.3, NVIDIA H200: 1.772x stock, worst cell 1.203x at 2^14/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.573x stock, worst cell 1.190x at 2^12/2; NVIDIA H200: 1.772x stock, worst cell 1.203x at 2^14/2
+// CCCL 3.5, NVIDIA H200: 1.772x stock, worst cell 1.203x at 2^14/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3908,11 +4811,14 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.310x stock, worst cell 1.131x at 2^18/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.095x stock, worst cell 1.214x at 2^17/2
 // CCCL 3.1, NVIDIA H200: 2.310x stock, worst cell 1.131x at 2^18/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.078x stock, worst cell 1.201x at 393216/2
+// CCCL 3.3, NVIDIA H200: 2.310x stock, worst cell 1.131x at 2^18/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.084x stock, worst cell 1.135x at 2^18/2; NVIDIA H200: 2.310x stock, worst cell 1.131x at 2^18/2
+// CCCL 3.5, NVIDIA H200: 2.310x stock, worst cell 1.131x at 2^18/2
 template <> struct sm90_tuning<i8, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3953,11 +4859,14 @@ namespace primtune::native::reduce_by_key {
 
 template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.589x stock, worst cell 1.036x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.511x stock, worst cell 1.012x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.596x stock, worst cell 1.036x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.507x stock, worst cell 1.013x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.592x stock, worst cell 1.038x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.593x stock, worst cell 1.036x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.586x stock, worst cell 1.037x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3981,11 +4890,14 @@ template <> struct sm90_tuning<any128, any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 4.216x stock, worst cell 1.183x at 2^12/32768
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.482x stock, worst cell 1.142x at 2^12/256+loop
 // CCCL 3.1, NVIDIA H200: 4.236x stock, worst cell 1.163x at 2^12/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.483x stock, worst cell 1.170x at 2^12/32768
+// CCCL 3.3, NVIDIA H200: 4.232x stock, worst cell 1.190x at 2^12/32768
 // CCCL 3.4, NVIDIA H200: 4.220x stock, worst cell 1.156x at 2^12/32768
+// CCCL 3.5, NVIDIA H200: 4.216x stock, worst cell 1.162x at 2^12/32768
 template <> struct sm90_tuning<any128, any256, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4009,11 +4921,14 @@ template <> struct sm90_tuning<any128, any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.509x stock, worst cell 0.999x at 2^24/32768
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 1.000x at 2^16/2+array
 // CCCL 3.1, NVIDIA H200: 1.508x stock, worst cell 0.996x at 2^24/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 1.000x at 2^16/2+array
+// CCCL 3.3, NVIDIA H200: 1.508x stock, worst cell 0.999x at 2^24/32768
 // CCCL 3.4, NVIDIA H200: 1.271x stock, worst cell 0.993x at 2^24/32768
+// CCCL 3.5, NVIDIA H200: 1.272x stock, worst cell 0.994x at 2^24/32768
 template <> struct sm90_tuning<any128, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4040,11 +4955,14 @@ template <> struct sm90_tuning<any128, any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.125x stock, worst cell 1.000x at 3145728/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 1.000x at 3145728/2+array
 // CCCL 3.1, NVIDIA H200: 1.127x stock, worst cell 1.000x at 3145728/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.126x stock, worst cell 1.000x at 3145728/2+array
+// CCCL 3.3, NVIDIA H200: 1.127x stock, worst cell 1.000x at 3145728/2+array
 // CCCL 3.4, NVIDIA H200: 1.097x stock, worst cell 1.000x at 3145728/2+array
+// CCCL 3.5, NVIDIA H200: 1.096x stock, worst cell 0.994x at 2^16/16+thrust
 template <> struct sm90_tuning<any128, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4071,11 +4989,14 @@ template <> struct sm90_tuning<any128, any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.176x stock, worst cell 1.064x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.119x stock, worst cell 1.026x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 2.179x stock, worst cell 1.032x at 2^8/2+struct
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.124x stock, worst cell 1.027x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 2.177x stock, worst cell 1.052x at 2^8/2+struct
 // CCCL 3.4, NVIDIA H200: 2.148x stock, worst cell 0.994x at 2^8/2+struct
+// CCCL 3.5, NVIDIA H200: 2.148x stock, worst cell 1.061x at 2^8/2+struct
 template <> struct sm90_tuning<any16, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4099,11 +5020,14 @@ template <> struct sm90_tuning<any16, any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.644x stock, worst cell 0.976x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.674x stock, worst cell 0.980x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.645x stock, worst cell 0.976x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.676x stock, worst cell 0.979x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.649x stock, worst cell 0.975x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.385x stock, worst cell 0.978x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.379x stock, worst cell 0.976x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -4130,11 +5054,14 @@ template <> struct sm90_tuning<any16, any16, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 3.272x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.515x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H200: 3.264x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.516x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.3, NVIDIA H200: 3.277x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H200: 3.289x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H200: 3.279x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any16, any256, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -4152,11 +5079,14 @@ template <> struct sm90_tuning<any16, any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.116x stock, worst cell 0.987x at 16777215/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 0.977x at 16777215/16+gather
 // CCCL 3.1, NVIDIA H200: 1.122x stock, worst cell 0.986x at 16777215/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.128x stock, worst cell 0.978x at 2^23/16+gather
+// CCCL 3.3, NVIDIA H200: 1.123x stock, worst cell 0.988x at 16777215/16+gather
 // CCCL 3.4, NVIDIA H200: 1.082x stock, worst cell 0.985x at 16777215/16+gather
+// CCCL 3.5, NVIDIA H200: 1.081x stock, worst cell 0.990x at 16777215/16+gather
 template <> struct sm90_tuning<any16, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4174,11 +5104,14 @@ template <> struct sm90_tuning<any16, any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.722x stock, worst cell 0.994x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.696x stock, worst cell 0.997x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.728x stock, worst cell 0.993x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.694x stock, worst cell 0.998x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.728x stock, worst cell 0.992x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.614x stock, worst cell 0.994x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.620x stock, worst cell 0.994x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4202,11 +5135,14 @@ template <> struct sm90_tuning<any16, any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.511x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.552x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H200: 1.512x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.550x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.3, NVIDIA H200: 1.513x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H200: 1.301x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H200: 1.300x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any16, any8, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -4224,11 +5160,14 @@ template <> struct sm90_tuning<any16, any8, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.097x stock, worst cell 1.056x at 2^8/2+struct
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.045x stock, worst cell 1.027x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 2.103x stock, worst cell 1.070x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.038x stock, worst cell 1.026x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 2.097x stock, worst cell 1.068x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 2.068x stock, worst cell 1.071x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 2.069x stock, worst cell 1.071x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4252,11 +5191,14 @@ template <> struct sm90_tuning<any32, any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.056x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H200: 1.056x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.3, NVIDIA H200: 1.058x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H200: 1.031x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H200: 1.028x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any32, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -4277,11 +5219,14 @@ template <> struct sm90_tuning<any32, any16, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 3.146x stock, worst cell 1.012x at 2^8/16+difference
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.375x stock, worst cell 1.079x at 2^8/2+struct
 // CCCL 3.1, NVIDIA H200: 3.135x stock, worst cell 1.048x at 2^8/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.371x stock, worst cell 1.030x at 2^8/2+struct
+// CCCL 3.3, NVIDIA H200: 3.142x stock, worst cell 0.982x at 2^8/2+struct
 // CCCL 3.4, NVIDIA H200: 3.124x stock, worst cell 0.989x at 2^8/16+difference
+// CCCL 3.5, NVIDIA H200: 3.125x stock, worst cell 0.943x at 2^8/32768
 template <> struct sm90_tuning<any32, any256, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4305,11 +5250,14 @@ template <> struct sm90_tuning<any32, any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.136x stock, worst cell 1.000x at 2^23/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 0.999x at 6291456/16+gather
 // CCCL 3.1, NVIDIA H200: 1.138x stock, worst cell 1.000x at 2^23/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.140x stock, worst cell 0.985x at 8388607/16+gather
+// CCCL 3.3, NVIDIA H200: 1.138x stock, worst cell 1.000x at 2^23/2+array
 // CCCL 3.4, NVIDIA H200: 1.101x stock, worst cell 1.000x at 2^23/2+array
+// CCCL 3.5, NVIDIA H200: 1.093x stock, worst cell 1.000x at 2^23/2+array
 template <> struct sm90_tuning<any32, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4327,11 +5275,14 @@ template <> struct sm90_tuning<any32, any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.495x stock, worst cell 1.003x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 1.000x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.505x stock, worst cell 1.004x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.478x stock, worst cell 1.000x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.497x stock, worst cell 1.003x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.376x stock, worst cell 1.002x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.372x stock, worst cell 1.004x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4355,11 +5306,14 @@ template <> struct sm90_tuning<any32, any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.043x stock, worst cell 1.067x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.997x stock, worst cell 1.018x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 2.044x stock, worst cell 1.067x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.994x stock, worst cell 1.018x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 2.044x stock, worst cell 1.066x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 2.004x stock, worst cell 1.067x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 2.007x stock, worst cell 1.068x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4383,11 +5337,14 @@ template <> struct sm90_tuning<any64, any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.3, NVIDIA H200: 1.057x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H200: 1.029x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any64, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -4408,11 +5365,14 @@ template <> struct sm90_tuning<any64, any16, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 3.042x stock, worst cell 0.983x at 2^8/2+struct
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.216x stock, worst cell 0.970x at 2^8/32768
 // CCCL 3.1, NVIDIA H200: 3.046x stock, worst cell 0.985x at 2^8/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.216x stock, worst cell 0.981x at 2^8/2+struct
+// CCCL 3.3, NVIDIA H200: 3.039x stock, worst cell 1.003x at 2^8/2+struct
 // CCCL 3.4, NVIDIA H200: 3.031x stock, worst cell 0.992x at 2^8/2+struct
+// CCCL 3.5, NVIDIA H200: 3.024x stock, worst cell 0.967x at 2^8/16+difference
 template <> struct sm90_tuning<any64, any256, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4436,11 +5396,14 @@ template <> struct sm90_tuning<any64, any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.106x stock, worst cell 1.000x at 2^21/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 0.996x at 2097151/16+gather
 // CCCL 3.1, NVIDIA H200: 1.106x stock, worst cell 1.000x at 2^21/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 1.000x at 2^21/2+array
+// CCCL 3.3, NVIDIA H200: 1.107x stock, worst cell 0.998x at 2097151/16+gather
 // CCCL 3.4, NVIDIA H200: 1.073x stock, worst cell 1.000x at 2^21/2+array
+// CCCL 3.5, NVIDIA H200: 1.070x stock, worst cell 1.000x at 2^21/2+array
 template <> struct sm90_tuning<any64, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4467,11 +5430,14 @@ template <> struct sm90_tuning<any64, any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.628x stock, worst cell 1.009x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.591x stock, worst cell 0.999x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.636x stock, worst cell 1.009x at 6291456/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.586x stock, worst cell 1.001x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.640x stock, worst cell 1.011x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.515x stock, worst cell 1.011x at 6291456/16+gather
+// CCCL 3.5, NVIDIA H200: 1.508x stock, worst cell 1.009x at 6291456/16+gather
 template <> struct sm90_tuning<any64, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4486,11 +5452,14 @@ template <> struct sm90_tuning<any64, any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.971x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.928x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H200: 1.972x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.928x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.3, NVIDIA H200: 1.970x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H200: 1.928x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H200: 1.927x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any128, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -4517,7 +5486,7 @@ template <> struct sm90_tuning<any8, any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.566x stock, worst cell 0.981x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.567x stock, worst cell 0.981x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any16, any, any> {
@@ -4537,11 +5506,14 @@ template <> struct sm90_tuning<any8, any16, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.730x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.974x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H200: 2.727x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.983x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.3, NVIDIA H200: 2.736x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H200: 2.734x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H200: 2.736x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any256, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -4559,11 +5531,14 @@ template <> struct sm90_tuning<any8, any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.082x stock, worst cell 0.997x at 2^16/256+loop
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.1, NVIDIA H200: 1.079x stock, worst cell 0.995x at 2^16/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 1.000x at 6291456/2+array
+// CCCL 3.3, NVIDIA H200: 1.081x stock, worst cell 0.994x at 2^16/256+loop
 // CCCL 3.4, NVIDIA H200: 1.043x stock, worst cell 0.974x at 2^12/2+struct
+// CCCL 3.5, NVIDIA H200: 1.040x stock, worst cell 0.986x at 2^16/256+loop
 template <> struct sm90_tuning<any8, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4590,11 +5565,14 @@ template <> struct sm90_tuning<any8, any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.628x stock, worst cell 1.014x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.615x stock, worst cell 1.018x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.631x stock, worst cell 1.013x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.609x stock, worst cell 1.018x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.637x stock, worst cell 1.015x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.499x stock, worst cell 1.013x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.497x stock, worst cell 1.015x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4618,11 +5596,14 @@ template <> struct sm90_tuning<any8, any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.571x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.624x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H200: 1.569x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.627x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.3, NVIDIA H200: 1.573x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H200: 1.347x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H200: 1.348x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any8, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -4640,11 +5621,14 @@ template <> struct sm90_tuning<any8, any8, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.339x stock, worst cell 1.054x at 1572864/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.025x at 1572864/256
 // CCCL 3.1, NVIDIA H200: 1.339x stock, worst cell 1.054x at 1572864/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.241x stock, worst cell 1.056x at 2^22/2
+// CCCL 3.3, NVIDIA H200: 1.339x stock, worst cell 1.054x at 1572864/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.243x stock, worst cell 1.046x at 1572864/256; NVIDIA H200: 1.339x stock, worst cell 1.054x at 1572864/16
+// CCCL 3.5, NVIDIA H200: 1.339x stock, worst cell 1.054x at 1572864/16
 template <> struct sm90_tuning<i16, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4677,11 +5661,14 @@ template <> struct sm90_tuning<i16, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.507x stock, worst cell 1.144x at 2^20/16+thrust
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.369x stock, worst cell 1.102x at 2^22/2
 // CCCL 3.1, NVIDIA H200: 1.507x stock, worst cell 1.144x at 2^20/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.363x stock, worst cell 1.107x at 2^16/16+thrust
+// CCCL 3.3, NVIDIA H200: 1.507x stock, worst cell 1.144x at 2^20/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.359x stock, worst cell 1.138x at 2^20/2; NVIDIA H200: 1.514x stock, worst cell 1.140x at 2^22/2
+// CCCL 3.5, NVIDIA H200: 1.502x stock, worst cell 1.078x at 2^20/16+thrust
 template <> struct sm90_tuning<i16, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4714,11 +5701,14 @@ template <> struct sm90_tuning<i16, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.513x stock, worst cell 1.144x at 2^24/1
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.384x stock, worst cell 1.137x at 2^24/1
 // CCCL 3.1, NVIDIA H200: 1.513x stock, worst cell 1.144x at 2^24/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.374x stock, worst cell 1.101x at 1572864/2
+// CCCL 3.3, NVIDIA H200: 1.513x stock, worst cell 1.144x at 2^24/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.383x stock, worst cell 1.135x at 2^23/2; NVIDIA H200: 1.513x stock, worst cell 1.144x at 2^24/1
+// CCCL 3.5, NVIDIA H200: 1.513x stock, worst cell 1.144x at 2^24/1
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4751,11 +5741,14 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.827x stock, worst cell 1.091x at 2^20/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.640x stock, worst cell 1.110x at 2^16/16+thrust
 // CCCL 3.1, NVIDIA H200: 1.827x stock, worst cell 1.091x at 2^20/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.631x stock, worst cell 1.078x at 2^20/2
+// CCCL 3.3, NVIDIA H200: 1.827x stock, worst cell 1.091x at 2^20/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.642x stock, worst cell 1.109x at 786432/2; NVIDIA H200: 1.831x stock, worst cell 1.133x at 2^20/2
+// CCCL 3.5, NVIDIA H200: 1.814x stock, worst cell 1.086x at 2^20/2
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4788,11 +5781,14 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.993x stock, worst cell 1.154x at 2^16/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.770x stock, worst cell 1.154x at 2^16/1
 // CCCL 3.1, NVIDIA H200: 1.993x stock, worst cell 1.154x at 2^16/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.767x stock, worst cell 1.139x at 2^16/1
+// CCCL 3.3, NVIDIA H200: 1.993x stock, worst cell 1.154x at 2^16/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.756x stock, worst cell 1.107x at 2^16/2; NVIDIA H200: 1.993x stock, worst cell 1.154x at 2^16/2
+// CCCL 3.5, NVIDIA H200: 1.993x stock, worst cell 1.154x at 2^16/2
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4816,11 +5812,14 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 3.151x stock, worst cell 1.267x at 2^16/16+thrust
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.969x stock, worst cell 1.177x at 2^16/16+thrust
 // CCCL 3.1, NVIDIA H200: 3.151x stock, worst cell 1.267x at 2^16/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.982x stock, worst cell 1.304x at 2^14/16+thrust
+// CCCL 3.3, NVIDIA H200: 3.151x stock, worst cell 1.267x at 2^16/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.971x stock, worst cell 1.176x at 2^18/16+thrust; NVIDIA H200: 3.156x stock, worst cell 1.146x at 2^16/16+thrust
+// CCCL 3.5, NVIDIA H200: 3.141x stock, worst cell 1.198x at 2^18/16+thrust
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4844,11 +5843,14 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.378x stock, worst cell 1.135x at 2^18/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.313x stock, worst cell 1.169x at 2^19/16
 // CCCL 3.1, NVIDIA H200: 1.378x stock, worst cell 1.135x at 2^18/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.302x stock, worst cell 1.152x at 2^16/32768
+// CCCL 3.3, NVIDIA H200: 1.378x stock, worst cell 1.135x at 2^18/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.307x stock, worst cell 1.136x at 2^18/16; NVIDIA H200: 1.378x stock, worst cell 1.135x at 2^18/16
+// CCCL 3.5, NVIDIA H200: 1.378x stock, worst cell 1.135x at 2^18/16
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4881,11 +5883,14 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.636x stock, worst cell 1.112x at 786432/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.528x stock, worst cell 1.150x at 2^20/1
 // CCCL 3.1, NVIDIA H200: 1.636x stock, worst cell 1.112x at 786432/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.518x stock, worst cell 1.119x at 2^18/2
+// CCCL 3.3, NVIDIA H200: 1.636x stock, worst cell 1.112x at 786432/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.523x stock, worst cell 1.151x at 2^20/2; NVIDIA H200: 1.623x stock, worst cell 1.148x at 2^20/2
+// CCCL 3.5, NVIDIA H200: 1.608x stock, worst cell 1.108x at 2^20/2
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4909,11 +5914,14 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.646x stock, worst cell 1.232x at 2^20/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.462x stock, worst cell 1.172x at 2^20/1
 // CCCL 3.1, NVIDIA H200: 1.646x stock, worst cell 1.232x at 2^20/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 1.053x at 2^20/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.231x stock, worst cell 1.120x at 1572864/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.164x stock, worst cell 1.050x at 12582912/16; NVIDIA H200: 1.241x stock, worst cell 1.113x at 2^20/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.231x stock, worst cell 1.120x at 1572864/256
 template <> struct sm90_tuning<i32, f32, maximum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4946,11 +5954,14 @@ template <> struct sm90_tuning<i32, f32, maximum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.678x stock, worst cell 1.224x at 2^18/16+thrust
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.487x stock, worst cell 1.217x at 2^20/1
 // CCCL 3.1, NVIDIA H200: 1.678x stock, worst cell 1.224x at 2^18/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.343x stock, worst cell 1.147x at 2^19/2
+// CCCL 3.3, NVIDIA H200: 1.489x stock, worst cell 1.114x at 2^16/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.340x stock, worst cell 1.155x at 2^24/16+thrust; NVIDIA H200: 1.503x stock, worst cell 1.124x at 2^20/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.497x stock, worst cell 1.117x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, f32, maximum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4983,11 +5994,14 @@ template <> struct sm90_tuning<i32, f32, maximum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.530x stock, worst cell 1.126x at 2^16/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.410x stock, worst cell 1.131x at 2^16/1
 // CCCL 3.1, NVIDIA H200: 1.530x stock, worst cell 1.126x at 2^16/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.402x stock, worst cell 1.058x at 2^16/1
+// CCCL 3.3, NVIDIA H200: 1.530x stock, worst cell 1.126x at 2^16/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.413x stock, worst cell 1.108x at 393216/2; NVIDIA H200: 1.530x stock, worst cell 1.141x at 2^20/2
+// CCCL 3.5, NVIDIA H200: 1.528x stock, worst cell 1.079x at 2^16/2
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5011,11 +6025,14 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.705x stock, worst cell 1.079x at 2^22/16+thrust
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.534x stock, worst cell 1.075x at 2^22/16+thrust
 // CCCL 3.1, NVIDIA H200: 1.705x stock, worst cell 1.079x at 2^22/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.535x stock, worst cell 1.092x at 2^22/16+thrust
+// CCCL 3.3, NVIDIA H200: 1.705x stock, worst cell 1.079x at 2^22/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.569x stock, worst cell 1.053x at 2^22/16+thrust; NVIDIA H200: 1.742x stock, worst cell 1.061x at 2^16/16+thrust
+// CCCL 3.5, NVIDIA H200: 1.737x stock, worst cell 1.075x at 2^22/16+thrust
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5039,11 +6056,14 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.173x stock, worst cell 1.043x at 12582912/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.045x at 6291456/2
 // CCCL 3.1, NVIDIA H200: 1.173x stock, worst cell 1.043x at 12582912/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 1.005x at 6291456/2
+// CCCL 3.3, NVIDIA H200: 1.173x stock, worst cell 1.043x at 12582912/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 1.026x at 6291456/256; NVIDIA H200: 1.173x stock, worst cell 1.043x at 12582912/2
+// CCCL 3.5, NVIDIA H200: 1.173x stock, worst cell 1.043x at 12582912/2
 template <> struct sm90_tuning<i32, f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5067,11 +6087,14 @@ template <> struct sm90_tuning<i32, f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.408x stock, worst cell 1.085x at 2^16/16+thrust
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.323x stock, worst cell 1.112x at 2^20/16+thrust
 // CCCL 3.1, NVIDIA H200: 1.408x stock, worst cell 1.085x at 2^16/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.317x stock, worst cell 1.100x at 2^20/2
+// CCCL 3.3, NVIDIA H200: 1.408x stock, worst cell 1.085x at 2^16/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 1.076x at 2^24/16+thrust; NVIDIA H200: 1.404x stock, worst cell 1.095x at 2^16/16+thrust
+// CCCL 3.5, NVIDIA H200: 1.407x stock, worst cell 1.101x at 2^16/16+thrust
 template <> struct sm90_tuning<i32, f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5095,11 +6118,14 @@ template <> struct sm90_tuning<i32, f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.287x stock, worst cell 1.042x at 2^24/1
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.197x stock, worst cell 1.037x at 2^24/1
 // CCCL 3.1, NVIDIA H200: 1.287x stock, worst cell 1.042x at 2^24/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.041x at 2^22/1
+// CCCL 3.3, NVIDIA H200: 1.287x stock, worst cell 1.042x at 2^24/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.198x stock, worst cell 1.026x at 2^24/1; NVIDIA H200: 1.287x stock, worst cell 1.042x at 2^24/1
+// CCCL 3.5, NVIDIA H200: 1.287x stock, worst cell 1.042x at 2^24/1
 template <> struct sm90_tuning<i32, f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5132,11 +6158,14 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.671x stock, worst cell 0.999x at 2^24/16+thrust
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.619x stock, worst cell 1.002x at 2^22/16+thrust
 // CCCL 3.1, NVIDIA H200: 1.671x stock, worst cell 0.999x at 2^24/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.616x stock, worst cell 1.004x at 2^24/16+thrust
+// CCCL 3.3, NVIDIA H200: 1.671x stock, worst cell 0.999x at 2^24/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.616x stock, worst cell 0.993x at 2^22/16+thrust; NVIDIA H200: 1.675x stock, worst cell 0.986x at 2^24/16+thrust
+// CCCL 3.5, NVIDIA H200: 1.671x stock, worst cell 0.994x at 2^22/16+thrust
 template <> struct sm90_tuning<i32, f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5169,11 +6198,14 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.241x stock, worst cell 1.111x at 2^20/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 1.113x at 1572864/16
 // CCCL 3.1, NVIDIA H200: 1.241x stock, worst cell 1.111x at 2^20/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 1.090x at 1572864/16
+// CCCL 3.3, NVIDIA H200: 1.241x stock, worst cell 1.111x at 2^20/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.172x stock, worst cell 1.082x at 1572864/256; NVIDIA H200: 1.241x stock, worst cell 1.111x at 2^20/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.241x stock, worst cell 1.111x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, i32, maximum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5206,11 +6238,14 @@ template <> struct sm90_tuning<i32, i32, maximum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.465x stock, worst cell 1.134x at 2^20/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.322x stock, worst cell 1.097x at 2^20/16+thrust
 // CCCL 3.1, NVIDIA H200: 1.465x stock, worst cell 1.134x at 2^20/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.315x stock, worst cell 1.083x at 2^20/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.465x stock, worst cell 1.134x at 2^20/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.328x stock, worst cell 1.106x at 2^20/1; NVIDIA H200: 1.471x stock, worst cell 1.135x at 2^20/1
+// CCCL 3.5, NVIDIA H200: 1.454x stock, worst cell 1.103x at 2^20/2
 template <> struct sm90_tuning<i32, i32, maximum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5243,11 +6278,14 @@ template <> struct sm90_tuning<i32, i32, maximum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.218x stock, worst cell 1.065x at 3145728/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.065x at 1572864/256
 // CCCL 3.1, NVIDIA H200: 1.218x stock, worst cell 1.065x at 3145728/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 1.015x at 3145728/2
+// CCCL 3.3, NVIDIA H200: 1.218x stock, worst cell 1.065x at 3145728/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 1.041x at 3145728/2; NVIDIA H200: 1.218x stock, worst cell 1.065x at 3145728/16
+// CCCL 3.5, NVIDIA H200: 1.218x stock, worst cell 1.065x at 3145728/16
 template <> struct sm90_tuning<i32, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5280,11 +6318,14 @@ template <> struct sm90_tuning<i32, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.458x stock, worst cell 1.078x at 2^22/16+thrust
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.331x stock, worst cell 1.064x at 2^22/16+thrust
 // CCCL 3.1, NVIDIA H200: 1.458x stock, worst cell 1.078x at 2^22/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.319x stock, worst cell 1.033x at 2^20/2
+// CCCL 3.3, NVIDIA H200: 1.458x stock, worst cell 1.078x at 2^22/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.321x stock, worst cell 1.033x at 2^22/16+thrust; NVIDIA H200: 1.464x stock, worst cell 1.084x at 2^22/16+thrust
+// CCCL 3.5, NVIDIA H200: 1.439x stock, worst cell 1.033x at 2^20/16+thrust
 template <> struct sm90_tuning<i32, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5317,11 +6358,14 @@ template <> struct sm90_tuning<i32, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.221x stock, worst cell 1.114x at 3145728/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 1.083x at 2^22/256
 // CCCL 3.1, NVIDIA H200: 1.221x stock, worst cell 1.114x at 3145728/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.080x at 3145728/256
+// CCCL 3.3, NVIDIA H200: 1.221x stock, worst cell 1.114x at 3145728/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.069x at 3145728/256; NVIDIA H200: 1.221x stock, worst cell 1.114x at 3145728/256
+// CCCL 3.5, NVIDIA H200: 1.221x stock, worst cell 1.114x at 3145728/256
 template <> struct sm90_tuning<i32, i64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5354,11 +6398,14 @@ template <> struct sm90_tuning<i32, i64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.771x stock, worst cell 1.000x at 2^20/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.701x stock, worst cell 1.000x at 2^20/2
 // CCCL 3.1, NVIDIA H200: 1.771x stock, worst cell 1.000x at 2^20/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.705x stock, worst cell 1.000x at 2^20/2
+// CCCL 3.3, NVIDIA H200: 1.771x stock, worst cell 1.000x at 2^20/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.702x stock, worst cell 1.000x at 2^20/2; NVIDIA H200: 1.773x stock, worst cell 1.000x at 2^20/2
+// CCCL 3.5, NVIDIA H200: 1.773x stock, worst cell 1.000x at 2^20/2
 template <> struct sm90_tuning<i32, i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5403,11 +6450,14 @@ template <> struct sm90_tuning<i32, i64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.482x stock, worst cell 1.130x at 2^20/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.346x stock, worst cell 1.145x at 2^26/1
 // CCCL 3.1, NVIDIA H200: 1.482x stock, worst cell 1.130x at 2^20/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.338x stock, worst cell 1.153x at 2^24/1
+// CCCL 3.3, NVIDIA H200: 1.482x stock, worst cell 1.130x at 2^20/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.346x stock, worst cell 1.142x at 2^26/1; NVIDIA H200: 1.482x stock, worst cell 1.130x at 2^20/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.482x stock, worst cell 1.130x at 2^20/16+unaligned
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5431,11 +6481,14 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.444x stock, worst cell 1.121x at 2^16/16+thrust
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.192x stock, worst cell 1.211x at 2^18/16+thrust
 // CCCL 3.1, NVIDIA H200: 2.444x stock, worst cell 1.121x at 2^16/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.176x stock, worst cell 1.183x at 2^22/16+thrust
+// CCCL 3.3, NVIDIA H200: 2.444x stock, worst cell 1.121x at 2^16/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.175x stock, worst cell 1.138x at 2^16/16+thrust; NVIDIA H200: 2.428x stock, worst cell 1.175x at 2^16/16+thrust
+// CCCL 3.5, NVIDIA H200: 2.412x stock, worst cell 1.154x at 2^16/16+thrust
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5459,11 +6512,14 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.229x stock, worst cell 1.112x at 12582912/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.052x at 2^24/32768
 // CCCL 3.1, NVIDIA H200: 1.229x stock, worst cell 1.112x at 12582912/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.060x at 2^24/256
+// CCCL 3.3, NVIDIA H200: 1.229x stock, worst cell 1.112x at 12582912/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.067x at 2^24/256; NVIDIA H200: 1.229x stock, worst cell 1.112x at 12582912/256
+// CCCL 3.5, NVIDIA H200: 1.229x stock, worst cell 1.112x at 12582912/256
 template <> struct sm90_tuning<i64, f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5496,11 +6552,14 @@ template <> struct sm90_tuning<i64, f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.234x stock, worst cell 1.081x at 2^22/16+thrust
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 1.048x at 2^24/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.234x stock, worst cell 1.081x at 2^22/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.156x stock, worst cell 1.051x at 2^26/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.234x stock, worst cell 1.081x at 2^22/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.034x at 2^24/16+thrust; NVIDIA H200: 1.232x stock, worst cell 1.061x at 2^16/16+thrust
+// CCCL 3.5, NVIDIA H200: 1.227x stock, worst cell 1.053x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5533,11 +6592,14 @@ template <> struct sm90_tuning<i64, f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.138x stock, worst cell 1.087x at 786432/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 1.025x at 2^26/32768
 // CCCL 3.1, NVIDIA H200: 1.138x stock, worst cell 1.087x at 786432/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 1.028x at 2^28/256
+// CCCL 3.3, NVIDIA H200: 1.138x stock, worst cell 1.087x at 786432/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.109x stock, worst cell 1.030x at 2^26/32768; NVIDIA H200: 1.138x stock, worst cell 1.087x at 786432/2
+// CCCL 3.5, NVIDIA H200: 1.138x stock, worst cell 1.087x at 786432/2
 template <> struct sm90_tuning<i64, f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5561,11 +6623,14 @@ template <> struct sm90_tuning<i64, f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.794x stock, worst cell 1.097x at 2^22/16+thrust
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.641x stock, worst cell 1.118x at 2^18/16+thrust
 // CCCL 3.1, NVIDIA H200: 1.794x stock, worst cell 1.097x at 2^22/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.638x stock, worst cell 1.076x at 2^22/16+thrust
+// CCCL 3.3, NVIDIA H200: 1.794x stock, worst cell 1.097x at 2^22/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.636x stock, worst cell 1.086x at 2^24/16+thrust; NVIDIA H200: 1.806x stock, worst cell 1.121x at 2^22/16+thrust
+// CCCL 3.5, NVIDIA H200: 1.790x stock, worst cell 1.101x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5589,11 +6654,14 @@ template <> struct sm90_tuning<i64, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.186x stock, worst cell 1.072x at 2^22/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.052x at 2^22/32768
 // CCCL 3.1, NVIDIA H200: 1.186x stock, worst cell 1.072x at 2^22/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.036x at 2^22/256
+// CCCL 3.3, NVIDIA H200: 1.186x stock, worst cell 1.072x at 2^22/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.048x at 2^22/32768; NVIDIA H200: 1.186x stock, worst cell 1.072x at 2^22/16
+// CCCL 3.5, NVIDIA H200: 1.186x stock, worst cell 1.072x at 2^22/16
 template <> struct sm90_tuning<i64, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5617,11 +6685,14 @@ template <> struct sm90_tuning<i64, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.250x stock, worst cell 1.020x at 2^22/16+thrust
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 1.053x at 2^22/16+thrust
 // CCCL 3.1, NVIDIA H200: 1.250x stock, worst cell 1.020x at 2^22/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 1.024x at 2^22/16+thrust
+// CCCL 3.3, NVIDIA H200: 1.250x stock, worst cell 1.020x at 2^22/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.008x at 2^22/16+thrust; NVIDIA H200: 1.252x stock, worst cell 1.006x at 2^22/16+thrust
+// CCCL 3.5, NVIDIA H200: 1.244x stock, worst cell 0.991x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5645,7 +6716,7 @@ template <> struct sm90_tuning<i64, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 1.000x at 2^18/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 1.000x at 2^18/2
 template <> struct sm90_tuning<i64, i64, sum, offset32> {
@@ -5686,11 +6757,14 @@ template <> struct sm90_tuning<i64, i64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.772x stock, worst cell 1.120x at 2^22/16+thrust
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.614x stock, worst cell 1.130x at 2^22/16+thrust
 // CCCL 3.1, NVIDIA H200: 1.772x stock, worst cell 1.120x at 2^22/16+thrust
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.609x stock, worst cell 1.095x at 2^22/16+thrust
+// CCCL 3.3, NVIDIA H200: 1.772x stock, worst cell 1.120x at 2^22/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.618x stock, worst cell 1.076x at 2^22/16+thrust; NVIDIA H200: 1.774x stock, worst cell 1.082x at 2^22/16+thrust
+// CCCL 3.5, NVIDIA H200: 1.755x stock, worst cell 1.070x at 2^20/16+thrust
 template <> struct sm90_tuning<i64, i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5722,11 +6796,14 @@ namespace primtune::native::scan_by_key {
 
 template <class Key, class Value, class Op, class Form, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.231x stock, worst cell 1.000x at 6291456/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.223x stock, worst cell 1.000x at 2^23/2+array
 // CCCL 3.1, NVIDIA H200: 1.232x stock, worst cell 0.996x at 6291456/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.225x stock, worst cell 1.000x at 2^23/2+array
+// CCCL 3.3, NVIDIA H200: 1.230x stock, worst cell 0.993x at 6291456/16+gather
 // CCCL 3.4, NVIDIA H200: 1.238x stock, worst cell 0.996x at 6291456/16+gather
+// CCCL 3.5, NVIDIA H200: 1.234x stock, worst cell 1.000x at 2^23/2+array
 template <> struct sm90_tuning<any128, any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5753,7 +6830,8 @@ template <> struct sm90_tuning<any128, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+// CCCL 2.8, NVIDIA H200: 1.070x stock, worst cell 0.969x at 2^19/256+loop
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.968x at 2^19/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.980x at 2^19/256+loop
 template <> struct sm90_tuning<any128, any16, any, any, any> {
@@ -5785,11 +6863,14 @@ template <> struct sm90_tuning<any128, any16, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.485x stock, worst cell 1.174x at 2^8/2+struct
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.460x stock, worst cell 1.192x at 2^8/2+struct
 // CCCL 3.1, NVIDIA H200: 2.486x stock, worst cell 1.149x at 2^8/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.469x stock, worst cell 1.156x at 2^8/256+loop
+// CCCL 3.3, NVIDIA H200: 2.491x stock, worst cell 1.138x at 2^8/256+loop
 // CCCL 3.4, NVIDIA H200: 2.531x stock, worst cell 1.199x at 2^8/2+struct
+// CCCL 3.5, NVIDIA H200: 2.516x stock, worst cell 1.175x at 2^8/2+struct
 template <> struct sm90_tuning<any128, any256, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5804,11 +6885,14 @@ template <> struct sm90_tuning<any128, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.108x stock, worst cell 1.000x at 3145728/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.000x at 3145728/2+array
 // CCCL 3.1, NVIDIA H200: 1.108x stock, worst cell 1.000x at 3145727/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 1.000x at 3145728/2+array
+// CCCL 3.3, NVIDIA H200: 1.105x stock, worst cell 0.996x at 3145727/16+gather
 // CCCL 3.4, NVIDIA H200: 1.077x stock, worst cell 0.997x at 3145727/16+gather
+// CCCL 3.5, NVIDIA H200: 1.077x stock, worst cell 0.991x at 3145727/16+gather
 template <> struct sm90_tuning<any128, any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5835,7 +6919,45 @@ template <> struct sm90_tuning<any128, any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.3, NVIDIA H200: 1.360x stock, worst cell 0.990x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.191x stock, worst cell 0.989x at 2^26/16+gather
+template <> struct sm90_tuning<any128, any64, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 228096;
+    static constexpr int threads = 256;
+    static constexpr int items = 6;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 1048576;
+  };
+  struct native_4 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 256;
+    static constexpr int items = 6;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.4, NVIDIA H200: 1.252x stock, worst cell 0.989x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any64, any, any, any> {
   struct native_1 {
@@ -5872,7 +6994,7 @@ template <> struct sm90_tuning<any128, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.415x stock, worst cell 0.986x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.418x stock, worst cell 0.985x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any64, any, any, any> {
@@ -5910,7 +7032,8 @@ template <> struct sm90_tuning<any128, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301
+// CCCL 2.8, NVIDIA H200: 1.466x stock, worst cell 0.993x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.463x stock, worst cell 0.993x at 2^24/16+gather
 template <> struct sm90_tuning<any128, any64, any, any, any> {
   struct native_1 {
@@ -5947,11 +7070,14 @@ template <> struct sm90_tuning<any128, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.763x stock, worst cell 0.987x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.622x stock, worst cell 0.990x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.758x stock, worst cell 0.988x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.620x stock, worst cell 0.991x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.760x stock, worst cell 0.988x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.751x stock, worst cell 0.989x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.753x stock, worst cell 0.989x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5975,11 +7101,14 @@ template <> struct sm90_tuning<any16, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.632x stock, worst cell 0.982x at 2^24/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.641x stock, worst cell 0.981x at 2^24/16+gather
 // CCCL 3.1, NVIDIA H200: 1.620x stock, worst cell 0.981x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.653x stock, worst cell 0.984x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.631x stock, worst cell 0.982x at 2^24/16+gather
 // CCCL 3.4, NVIDIA H200: 1.450x stock, worst cell 0.988x at 2^24/16+gather
+// CCCL 3.5, NVIDIA H200: 1.447x stock, worst cell 0.986x at 2^24/16+gather
 template <> struct sm90_tuning<any16, any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6003,11 +7132,14 @@ template <> struct sm90_tuning<any16, any16, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.466x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.393x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H200: 2.458x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.393x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.3, NVIDIA H200: 2.446x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H200: 2.514x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H200: 2.508x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any16, any256, any, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -6025,11 +7157,14 @@ template <> struct sm90_tuning<any16, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.447x stock, worst cell 0.989x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 0.985x at 2^24/16+gather
 // CCCL 3.1, NVIDIA H200: 1.444x stock, worst cell 0.987x at 2^26/16+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.452x stock, worst cell 0.983x at 2^24/16+gather
+// CCCL 3.3, NVIDIA H200: 1.457x stock, worst cell 0.991x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.289x stock, worst cell 0.989x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.285x stock, worst cell 0.990x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6044,9 +7179,12 @@ template <> struct sm90_tuning<any16, any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.096x stock, worst cell 1.000x at 2^23/2+array
 // CCCL 3.1, NVIDIA H200: 1.090x stock, worst cell 1.000x at 8388607/16+gather
+// CCCL 3.3, NVIDIA H200: 1.094x stock, worst cell 1.000x at 8388607/16+gather
 // CCCL 3.4, NVIDIA H200: 1.070x stock, worst cell 1.000x at 8388607/16+gather
+// CCCL 3.5, NVIDIA H200: 1.068x stock, worst cell 1.000x at 8388607/16+gather
 template <> struct sm90_tuning<any16, any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6064,7 +7202,7 @@ template <> struct sm90_tuning<any16, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.314x stock, worst cell 0.988x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.313x stock, worst cell 0.987x at 2^24/16+gather
 template <> struct sm90_tuning<any16, any64, any, any, any> {
@@ -6090,7 +7228,7 @@ template <> struct sm90_tuning<any16, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.494x stock, worst cell 0.982x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.496x stock, worst cell 0.985x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any8, any, any, any> {
@@ -6128,11 +7266,14 @@ template <> struct sm90_tuning<any16, any8, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.778x stock, worst cell 0.981x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.656x stock, worst cell 0.984x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.784x stock, worst cell 0.981x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.659x stock, worst cell 0.984x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.773x stock, worst cell 0.983x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.773x stock, worst cell 0.982x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.776x stock, worst cell 0.982x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6156,11 +7297,14 @@ template <> struct sm90_tuning<any32, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.448x stock, worst cell 1.000x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 0.976x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.440x stock, worst cell 1.004x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.465x stock, worst cell 0.976x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.441x stock, worst cell 0.998x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.289x stock, worst cell 1.004x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.288x stock, worst cell 1.002x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6175,11 +7319,14 @@ template <> struct sm90_tuning<any32, any16, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.491x stock, worst cell 1.227x at 2^14/32768
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.405x stock, worst cell 1.304x at 2^14/32768
 // CCCL 3.1, NVIDIA H200: 2.488x stock, worst cell 1.159x at 2^14/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.404x stock, worst cell 1.250x at 2^14/256+loop
+// CCCL 3.3, NVIDIA H200: 2.472x stock, worst cell 1.211x at 2^14/256+loop
 // CCCL 3.4, NVIDIA H200: 2.532x stock, worst cell 1.216x at 2^14/32768
+// CCCL 3.5, NVIDIA H200: 2.537x stock, worst cell 1.195x at 2^8/2+struct
 template <> struct sm90_tuning<any32, any256, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6203,11 +7350,14 @@ template <> struct sm90_tuning<any32, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.117x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.116x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.1, NVIDIA H200: 1.113x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.114x stock, worst cell 0.990x at 6291455/16+gather
+// CCCL 3.3, NVIDIA H200: 1.112x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.4, NVIDIA H200: 1.093x stock, worst cell 1.000x at 6291456/2+array
+// CCCL 3.5, NVIDIA H200: 1.092x stock, worst cell 1.000x at 6291456/2+array
 template <> struct sm90_tuning<any32, any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6225,11 +7375,14 @@ template <> struct sm90_tuning<any32, any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.114x stock, worst cell 0.997x at 2^23/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 0.991x at 16777214/16+gather
 // CCCL 3.1, NVIDIA H200: 1.110x stock, worst cell 0.994x at 6291456/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 0.987x at 16777214/16+gather
+// CCCL 3.3, NVIDIA H200: 1.110x stock, worst cell 0.998x at 2^23/16+gather
 // CCCL 3.4, NVIDIA H200: 1.091x stock, worst cell 0.995x at 6291456/16+gather
+// CCCL 3.5, NVIDIA H200: 1.088x stock, worst cell 0.996x at 2^23/16+gather
 template <> struct sm90_tuning<any32, any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6247,11 +7400,14 @@ template <> struct sm90_tuning<any32, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.685x stock, worst cell 0.991x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.589x stock, worst cell 0.988x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.683x stock, worst cell 0.991x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.593x stock, worst cell 0.987x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.679x stock, worst cell 0.990x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.682x stock, worst cell 0.992x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.678x stock, worst cell 0.991x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6275,11 +7431,14 @@ template <> struct sm90_tuning<any64, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.084x stock, worst cell 0.988x at 4194303/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 0.995x at 4194303/16+gather
 // CCCL 3.1, NVIDIA H200: 1.083x stock, worst cell 0.998x at 4194303/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.997x at 4194303/16+gather
+// CCCL 3.3, NVIDIA H200: 1.080x stock, worst cell 0.991x at 4194303/16+gather
 // CCCL 3.4, NVIDIA H200: 1.062x stock, worst cell 0.996x at 4194303/16+gather
+// CCCL 3.5, NVIDIA H200: 1.059x stock, worst cell 0.990x at 4194303/16+gather
 template <> struct sm90_tuning<any64, any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6306,11 +7465,14 @@ template <> struct sm90_tuning<any64, any16, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 3.243x stock, worst cell 1.141x at 2^12/16+warm
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.191x stock, worst cell 1.228x at 2^12/32768
 // CCCL 3.1, NVIDIA H200: 3.230x stock, worst cell 1.161x at 2^12/16+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.185x stock, worst cell 1.188x at 2^12/32768
+// CCCL 3.3, NVIDIA H200: 3.235x stock, worst cell 1.144x at 2^12/16+warm
 // CCCL 3.4, NVIDIA H200: 3.298x stock, worst cell 1.183x at 2^12/16+warm
+// CCCL 3.5, NVIDIA H200: 3.287x stock, worst cell 1.106x at 2^12/16+warm
 template <> struct sm90_tuning<any64, any256, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6334,11 +7496,14 @@ template <> struct sm90_tuning<any64, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.097x stock, worst cell 0.983x at 3145727/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 0.995x at 3145727/16+gather
 // CCCL 3.1, NVIDIA H200: 1.101x stock, worst cell 0.984x at 3145727/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 0.984x at 3145727/16+gather
+// CCCL 3.3, NVIDIA H200: 1.095x stock, worst cell 0.981x at 3145727/16+gather
 // CCCL 3.4, NVIDIA H200: 1.080x stock, worst cell 1.000x at 3145728/2+array
+// CCCL 3.5, NVIDIA H200: 1.076x stock, worst cell 0.986x at 3145727/16+gather
 template <> struct sm90_tuning<any64, any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6365,7 +7530,8 @@ template <> struct sm90_tuning<any64, any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 2.8, NVIDIA H200: 1.043x stock, worst cell 1.000x at 2^20/2+array
 // CCCL 3.1, NVIDIA H200: 1.043x stock, worst cell 1.000x at 2^20/2+array
 // CCCL 3.4, NVIDIA H200: 1.038x stock, worst cell 1.000x at 2^20/2+array
 template <> struct sm90_tuning<any64, any64, any, any, any> {
@@ -6385,7 +7551,54 @@ template <> struct sm90_tuning<any64, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 303
+// CCCL 3.3, NVIDIA H200: 1.186x stock, worst cell 0.975x at 2^24/16+gather
+template <> struct sm90_tuning<any64, any64, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 1048576;
+  };
+  struct native_3 {
+    static constexpr int from = 16777216;
+    static constexpr int threads = 128;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H200: 1.077x stock, worst cell 1.000x at 1572864/2+array
+template <> struct sm90_tuning<any64, any64, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 1572864;
+  };
+  using classes = detail::rows<native_1, stock_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.216x stock, worst cell 0.976x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.212x stock, worst cell 0.976x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any64, any, any, any> {
@@ -6414,11 +7627,14 @@ template <> struct sm90_tuning<any64, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.644x stock, worst cell 1.009x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.549x stock, worst cell 1.008x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.640x stock, worst cell 1.009x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.543x stock, worst cell 1.008x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.639x stock, worst cell 1.008x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.640x stock, worst cell 1.008x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.637x stock, worst cell 1.007x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6433,11 +7649,14 @@ template <> struct sm90_tuning<any8, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.104x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.012x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H200: 2.102x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.013x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.3, NVIDIA H200: 2.090x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H200: 2.147x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H200: 2.146x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any256, any, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -6455,7 +7674,7 @@ template <> struct sm90_tuning<any8, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.4, NVIDIA H200: 1.038x stock, worst cell 1.000x at 2^16/2+array
 template <> struct sm90_tuning<any8, any32, any, any, any> {
   struct native_1 {
@@ -6486,7 +7705,58 @@ template <> struct sm90_tuning<any8, any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301
+#if PRIMTUNE_SM90_CCCL == 303
+// CCCL 3.3, NVIDIA H200: 1.019x stock, worst cell 1.000x at 2^18/2+array
+template <> struct sm90_tuning<any8, any32, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 96;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 262144;
+  };
+  using classes = detail::rows<native_1, stock_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^18/2+array
+template <> struct sm90_tuning<any8, any32, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 96;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 262144;
+  };
+  struct native_3 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 200;
+  };
+  struct stock_4 {
+    static constexpr int from = 3145728;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3, stock_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301
+// CCCL 2.8, NVIDIA H200: 1.079x stock, worst cell 1.000x at 3145728/2+array
 // CCCL 3.1, NVIDIA H200: 1.078x stock, worst cell 1.000x at 3145728/2+array
 template <> struct sm90_tuning<any8, any32, any, any, any> {
   struct native_1 {
@@ -6514,7 +7784,7 @@ template <> struct sm90_tuning<any8, any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 0.987x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.450x stock, worst cell 0.988x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any32, any, any, any> {
@@ -6552,10 +7822,13 @@ template <> struct sm90_tuning<any8, any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.326x stock, worst cell 0.976x at 2^24/16+gather
 // CCCL 3.1, NVIDIA H200: 1.325x stock, worst cell 0.980x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 0.992x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.324x stock, worst cell 0.977x at 2^24/16+gather
 // CCCL 3.4, NVIDIA H200: 1.202x stock, worst cell 0.979x at 2^24/16+gather
+// CCCL 3.5, NVIDIA H200: 1.204x stock, worst cell 0.978x at 2^24/16+gather
 template <> struct sm90_tuning<any8, any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6582,7 +7855,7 @@ template <> struct sm90_tuning<any8, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
+#if PRIMTUNE_SM90_CCCL == 300
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.332x stock, worst cell 0.975x at 6291456/16+gather
 template <> struct sm90_tuning<any8, any64, any, any, any> {
   struct native_1 {
@@ -6619,11 +7892,14 @@ template <> struct sm90_tuning<any8, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.549x stock, worst cell 1.000x at 2^12/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.573x stock, worst cell 1.000x at 2^12/2+array
 // CCCL 3.1, NVIDIA H200: 1.547x stock, worst cell 1.000x at 2^12/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.584x stock, worst cell 1.000x at 2^12/2+array
+// CCCL 3.3, NVIDIA H200: 1.548x stock, worst cell 1.000x at 2^12/2+array
 // CCCL 3.4, NVIDIA H200: 1.405x stock, worst cell 1.000x at 2^12/2+array
+// CCCL 3.5, NVIDIA H200: 1.406x stock, worst cell 1.000x at 2^12/2+array
 template <> struct sm90_tuning<any8, any8, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6659,11 +7935,14 @@ template <> struct sm90_tuning<any8, any8, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.477x stock, worst cell 1.105x at 532224/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.297x stock, worst cell 1.143x at 532224/16
 // CCCL 3.1, NVIDIA H200: 1.477x stock, worst cell 1.105x at 532224/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.284x stock, worst cell 1.149x at 2^20/32768
+// CCCL 3.3, NVIDIA H200: 1.477x stock, worst cell 1.105x at 532224/256
 // CCCL 3.4, NVIDIA H200: 1.484x stock, worst cell 1.152x at 1064448/256
+// CCCL 3.5, NVIDIA H200: 1.480x stock, worst cell 1.144x at 2^18/256
 template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6696,11 +7975,14 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.494x stock, worst cell 1.171x at 1064448/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 1.153x at 1596672/2
 // CCCL 3.1, NVIDIA H200: 1.494x stock, worst cell 1.171x at 1064448/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.296x stock, worst cell 1.152x at 1064448/16
+// CCCL 3.3, NVIDIA H200: 1.494x stock, worst cell 1.171x at 1064448/256
 // CCCL 3.4, NVIDIA H200: 1.500x stock, worst cell 1.192x at 532224/16
+// CCCL 3.5, NVIDIA H200: 1.489x stock, worst cell 1.159x at 532224/256
 template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6733,11 +8015,14 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.489x stock, worst cell 1.141x at 2^20/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.294x stock, worst cell 1.176x at 1572864/256
 // CCCL 3.1, NVIDIA H200: 1.489x stock, worst cell 1.141x at 2^20/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.294x stock, worst cell 1.148x at 2^20/32768
+// CCCL 3.3, NVIDIA H200: 1.489x stock, worst cell 1.141x at 2^20/16+unaligned
 // CCCL 3.4, NVIDIA H200: 1.491x stock, worst cell 1.173x at 532224/2
+// CCCL 3.5, NVIDIA H200: 1.483x stock, worst cell 1.114x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6770,11 +8055,14 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.483x stock, worst cell 1.153x at 1219584/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.304x stock, worst cell 1.134x at 532224/2
 // CCCL 3.1, NVIDIA H200: 1.483x stock, worst cell 1.153x at 1219584/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.145x at 2^20/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.483x stock, worst cell 1.153x at 1219584/16
 // CCCL 3.4, NVIDIA H200: 1.500x stock, worst cell 1.144x at 2^20/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.487x stock, worst cell 1.141x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6807,11 +8095,14 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.299x stock, worst cell 1.141x at 1572864/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.180x stock, worst cell 1.089x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.299x stock, worst cell 1.141x at 1572864/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.179x stock, worst cell 1.081x at 1572864/2
+// CCCL 3.3, NVIDIA H200: 1.299x stock, worst cell 1.141x at 1572864/256
 // CCCL 3.4, NVIDIA H200: 1.297x stock, worst cell 1.147x at 2^20/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.304x stock, worst cell 1.129x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, f32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6844,11 +8135,14 @@ template <> struct sm90_tuning<i32, f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.302x stock, worst cell 1.163x at 1596671/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.094x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.302x stock, worst cell 1.163x at 1596671/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 1.089x at 2^26/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.302x stock, worst cell 1.163x at 1596671/16
 // CCCL 3.4, NVIDIA H200: 1.304x stock, worst cell 1.153x at 1572864/256
+// CCCL 3.5, NVIDIA H200: 1.304x stock, worst cell 1.135x at 1625088/16
 template <> struct sm90_tuning<i32, f32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6881,11 +8175,14 @@ template <> struct sm90_tuning<i32, f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.310x stock, worst cell 1.179x at 1596672/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 1.098x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.310x stock, worst cell 1.179x at 1596672/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.099x at 2^26/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.310x stock, worst cell 1.179x at 1596672/2
 // CCCL 3.4, NVIDIA H200: 1.312x stock, worst cell 1.180x at 1572864/16
+// CCCL 3.5, NVIDIA H200: 1.312x stock, worst cell 1.155x at 1596671/16
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6918,11 +8215,14 @@ template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.299x stock, worst cell 1.151x at 1572864/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.093x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.299x stock, worst cell 1.151x at 1572864/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.181x stock, worst cell 1.102x at 2^26/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.299x stock, worst cell 1.151x at 1572864/2
 // CCCL 3.4, NVIDIA H200: 1.309x stock, worst cell 1.170x at 1353728/16
+// CCCL 3.5, NVIDIA H200: 1.304x stock, worst cell 1.161x at 1596672/16
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6955,11 +8255,14 @@ template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.305x stock, worst cell 1.137x at 1572864/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 1.097x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.305x stock, worst cell 1.137x at 1572864/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.091x at 2^26/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.305x stock, worst cell 1.137x at 1572864/256
 // CCCL 3.4, NVIDIA H200: 1.309x stock, worst cell 1.178x at 2^20/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.304x stock, worst cell 1.147x at 1596672/256
 template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6992,11 +8295,14 @@ template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.311x stock, worst cell 1.129x at 1572864/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.093x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.311x stock, worst cell 1.129x at 1572864/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 1.089x at 2^26/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.311x stock, worst cell 1.129x at 1572864/256
 // CCCL 3.4, NVIDIA H200: 1.317x stock, worst cell 1.186x at 786432/2
+// CCCL 3.5, NVIDIA H200: 1.310x stock, worst cell 1.164x at 1596672/16
 template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7029,11 +8335,14 @@ template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.308x stock, worst cell 1.135x at 1596672/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.186x stock, worst cell 1.091x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.308x stock, worst cell 1.135x at 1596672/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.088x at 2^26/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.308x stock, worst cell 1.135x at 1596672/256
 // CCCL 3.4, NVIDIA H200: 1.312x stock, worst cell 1.183x at 1596672/16
+// CCCL 3.5, NVIDIA H200: 1.311x stock, worst cell 1.138x at 1572864/256
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7066,11 +8375,14 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.310x stock, worst cell 1.145x at 2^20/32768
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 1.092x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.310x stock, worst cell 1.145x at 2^20/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 1.089x at 2^26/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.310x stock, worst cell 1.145x at 2^20/32768
 // CCCL 3.4, NVIDIA H200: 1.314x stock, worst cell 1.152x at 1572864/16
+// CCCL 3.5, NVIDIA H200: 1.306x stock, worst cell 1.127x at 1596672/2
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7103,11 +8415,14 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.268x stock, worst cell 1.131x at 2^26/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 1.068x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.268x stock, worst cell 1.131x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 1.063x at 2^26/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.268x stock, worst cell 1.131x at 2^26/16+unaligned
 // CCCL 3.4, NVIDIA H200: 1.273x stock, worst cell 1.115x at 2^26/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.265x stock, worst cell 1.121x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7140,11 +8455,14 @@ template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.277x stock, worst cell 1.146x at 2^26/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 1.064x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.277x stock, worst cell 1.146x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.063x at 2^26/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.277x stock, worst cell 1.146x at 2^26/16+unaligned
 // CCCL 3.4, NVIDIA H200: 1.272x stock, worst cell 1.121x at 2^26/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.276x stock, worst cell 1.119x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7177,11 +8495,14 @@ template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.208x stock, worst cell 1.030x at 2^26/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 1.010x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.208x stock, worst cell 1.030x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.122x stock, worst cell 1.009x at 2^26/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.208x stock, worst cell 1.030x at 2^26/16+unaligned
 // CCCL 3.4, NVIDIA H200: 1.209x stock, worst cell 1.029x at 2^26/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.208x stock, worst cell 1.041x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7214,11 +8535,14 @@ template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.204x stock, worst cell 1.045x at 2^26/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 1.010x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.204x stock, worst cell 1.045x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.122x stock, worst cell 1.016x at 2^26/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.204x stock, worst cell 1.045x at 2^26/16+unaligned
 // CCCL 3.4, NVIDIA H200: 1.207x stock, worst cell 1.039x at 2^26/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.202x stock, worst cell 1.050x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7251,11 +8575,14 @@ template <> struct sm90_tuning<i64, f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.158x stock, worst cell 1.048x at 2^26/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 1.001x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.158x stock, worst cell 1.048x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.092x stock, worst cell 1.004x at 2^26/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.158x stock, worst cell 1.048x at 2^26/16+unaligned
 // CCCL 3.4, NVIDIA H200: 1.158x stock, worst cell 1.042x at 2^26/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.161x stock, worst cell 1.045x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7288,11 +8615,14 @@ template <> struct sm90_tuning<i64, i64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.289x stock, worst cell 1.143x at 975744/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 1.073x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.289x stock, worst cell 1.143x at 975744/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 1.075x at 2^26/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.289x stock, worst cell 1.143x at 975744/256
 // CCCL 3.4, NVIDIA H200: 1.290x stock, worst cell 1.138x at 786432/16
+// CCCL 3.5, NVIDIA H200: 1.292x stock, worst cell 1.133x at 786432/256
 template <> struct sm90_tuning<i64, i64, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7325,11 +8655,14 @@ template <> struct sm90_tuning<i64, i64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.109x stock, worst cell 0.982x at 2^26/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.994x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.109x stock, worst cell 0.982x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 0.994x at 2^26/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.109x stock, worst cell 0.982x at 2^26/16+unaligned
 // CCCL 3.4, NVIDIA H200: 1.115x stock, worst cell 0.978x at 2^26/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.116x stock, worst cell 0.981x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7362,11 +8695,14 @@ template <> struct sm90_tuning<i64, i64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.123x stock, worst cell 0.996x at 2^26/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 1.016x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.123x stock, worst cell 0.996x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 1.012x at 2^26/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.123x stock, worst cell 0.996x at 2^26/16+unaligned
 // CCCL 3.4, NVIDIA H200: 1.123x stock, worst cell 0.993x at 2^26/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.121x stock, worst cell 0.988x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7407,11 +8743,14 @@ namespace primtune::native::unique {
 
 template <class T, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.467x stock, worst cell 0.991x at 3145728/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.405x stock, worst cell 1.014x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.371x stock, worst cell 0.986x at 2^22/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.314x stock, worst cell 1.014x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.365x stock, worst cell 0.997x at 2^22/16+gather
 // CCCL 3.4, NVIDIA H200: 1.353x stock, worst cell 1.002x at 3145728/16+gather
+// CCCL 3.5, NVIDIA H200: 1.369x stock, worst cell 0.991x at 3145728/16+gather
 template <> struct sm90_tuning<any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7435,11 +8774,14 @@ template <> struct sm90_tuning<any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.488x stock, worst cell 0.997x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.490x stock, worst cell 0.995x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.395x stock, worst cell 0.997x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.399x stock, worst cell 0.996x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.394x stock, worst cell 0.997x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.360x stock, worst cell 0.994x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.391x stock, worst cell 0.998x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7463,11 +8805,14 @@ template <> struct sm90_tuning<any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.916x stock, worst cell 1.074x at 2^14/256+loop
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.827x stock, worst cell 1.067x at 2^12/256+loop
 // CCCL 3.1, NVIDIA H200: 1.809x stock, worst cell 1.056x at 2^12/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.716x stock, worst cell 1.028x at 2^12/256+loop
+// CCCL 3.3, NVIDIA H200: 1.802x stock, worst cell 1.022x at 2^12/256+loop
 // CCCL 3.4, NVIDIA H200: 1.817x stock, worst cell 1.064x at 2^12/256+loop
+// CCCL 3.5, NVIDIA H200: 1.803x stock, worst cell 1.028x at 2^12/256+loop
 template <> struct sm90_tuning<any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7491,11 +8836,14 @@ template <> struct sm90_tuning<any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.333x stock, worst cell 1.000x at 861696/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 0.998x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.267x stock, worst cell 0.992x at 5684224/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 0.994x at 5684224/16+gather
+// CCCL 3.3, NVIDIA H200: 1.261x stock, worst cell 0.989x at 2^23/16+difference
 // CCCL 3.4, NVIDIA H200: 1.275x stock, worst cell 0.990x at 5684224/16+gather
+// CCCL 3.5, NVIDIA H200: 1.267x stock, worst cell 0.998x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7522,8 +8870,10 @@ template <> struct sm90_tuning<any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303
+// CCCL 2.8, NVIDIA H200: 1.378x stock, worst cell 0.985x at 2^24/16+gather
 // CCCL 3.1, NVIDIA H200: 1.296x stock, worst cell 0.982x at 2^24/16+gather
+// CCCL 3.3, NVIDIA H200: 1.291x stock, worst cell 0.984x at 2^24/16+gather
 template <> struct sm90_tuning<any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7550,7 +8900,7 @@ template <> struct sm90_tuning<any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.394x stock, worst cell 0.993x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.298x stock, worst cell 0.989x at 2^22/16+gather
 template <> struct sm90_tuning<any64, any> {
@@ -7576,8 +8926,9 @@ template <> struct sm90_tuning<any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.4, NVIDIA H200: 1.324x stock, worst cell 0.987x at 2^24/16+gather
+// CCCL 3.5, NVIDIA H200: 1.341x stock, worst cell 0.971x at 2^20/1
 template <> struct sm90_tuning<any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7613,11 +8964,14 @@ template <> struct sm90_tuning<any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.513x stock, worst cell 1.023x at 2^18/256+loop
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.518x stock, worst cell 1.013x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.473x stock, worst cell 1.007x at 2^19/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.471x stock, worst cell 1.010x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.466x stock, worst cell 1.006x at 2^18/256+loop
 // CCCL 3.4, NVIDIA H200: 1.417x stock, worst cell 0.994x at 2^19/256+loop
+// CCCL 3.5, NVIDIA H200: 1.469x stock, worst cell 1.008x at 2^19/256+loop
 template <> struct sm90_tuning<any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7641,11 +8995,14 @@ template <> struct sm90_tuning<any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.400x stock, worst cell 1.127x at 2585088/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.314x stock, worst cell 1.157x at 2585088/2
 // CCCL 3.1, NVIDIA H200: 1.388x stock, worst cell 1.096x at 2585088/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.303x stock, worst cell 1.123x at 2439168/16
+// CCCL 3.3, NVIDIA H200: 1.388x stock, worst cell 1.096x at 2585088/2
 // CCCL 3.4, NVIDIA H200: 1.399x stock, worst cell 1.102x at 1723392/2
+// CCCL 3.5, NVIDIA H200: 1.388x stock, worst cell 1.096x at 2585088/2
 template <> struct sm90_tuning<f32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7678,11 +9035,14 @@ template <> struct sm90_tuning<f32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.807x stock, worst cell 1.024x at 2^22/1
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.673x stock, worst cell 1.025x at 2^22/1
 // CCCL 3.1, NVIDIA H200: 1.794x stock, worst cell 1.016x at 2^22/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.659x stock, worst cell 1.024x at 2^22/1
+// CCCL 3.3, NVIDIA H200: 1.794x stock, worst cell 1.016x at 2^22/1
 // CCCL 3.4, NVIDIA H200: 1.731x stock, worst cell 0.987x at 2^22/1
+// CCCL 3.5, NVIDIA H200: 1.794x stock, worst cell 1.016x at 2^22/1
 template <> struct sm90_tuning<i16, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7715,11 +9075,14 @@ template <> struct sm90_tuning<i16, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.397x stock, worst cell 1.113x at 2^24/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.302x stock, worst cell 1.104x at 2^24/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.388x stock, worst cell 1.090x at 786432/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.299x stock, worst cell 1.101x at 2585088/16
+// CCCL 3.3, NVIDIA H200: 1.388x stock, worst cell 1.090x at 786432/2
 // CCCL 3.4, NVIDIA H200: 1.376x stock, worst cell 1.120x at 2^24/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.388x stock, worst cell 1.090x at 786432/2
 template <> struct sm90_tuning<i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7743,11 +9106,14 @@ template <> struct sm90_tuning<i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.279x stock, worst cell 1.117x at 1115136/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 1.112x at 2^24/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.270x stock, worst cell 1.059x at 1672704/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.209x stock, worst cell 1.085x at 1115136/16
+// CCCL 3.3, NVIDIA H200: 1.270x stock, worst cell 1.059x at 1672704/2
 // CCCL 3.4, NVIDIA H200: 1.283x stock, worst cell 1.120x at 2^17/16
+// CCCL 3.5, NVIDIA H200: 1.270x stock, worst cell 1.059x at 1672704/2
 template <> struct sm90_tuning<i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7771,11 +9137,14 @@ template <> struct sm90_tuning<i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.256x stock, worst cell 1.155x at 2^18/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.165x stock, worst cell 1.173x at 2^17/256
 // CCCL 3.1, NVIDIA H200: 2.242x stock, worst cell 1.157x at 2^17/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.161x stock, worst cell 1.150x at 786432/2
+// CCCL 3.3, NVIDIA H200: 2.242x stock, worst cell 1.157x at 2^17/2
 // CCCL 3.4, NVIDIA H200: 2.326x stock, worst cell 1.128x at 786432/2
+// CCCL 3.5, NVIDIA H200: 2.242x stock, worst cell 1.157x at 2^17/2
 template <> struct sm90_tuning<i8, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7816,11 +9185,14 @@ namespace primtune::native::unique_by_key {
 
 template <class Key, class Value, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.495x stock, worst cell 1.007x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.410x stock, worst cell 1.014x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.492x stock, worst cell 1.008x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.409x stock, worst cell 1.014x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.489x stock, worst cell 1.007x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.494x stock, worst cell 1.008x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.493x stock, worst cell 1.008x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7844,11 +9216,14 @@ template <> struct sm90_tuning<any128, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.748x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.633x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H200: 1.747x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.635x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.3, NVIDIA H200: 1.745x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H200: 1.750x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H200: 1.748x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any128, any16, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -7878,11 +9253,14 @@ template <> struct sm90_tuning<any128, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.531x stock, worst cell 1.013x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.442x stock, worst cell 1.012x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.533x stock, worst cell 1.014x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.439x stock, worst cell 1.013x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.534x stock, worst cell 1.014x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.536x stock, worst cell 1.013x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.532x stock, worst cell 1.014x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7906,10 +9284,13 @@ template <> struct sm90_tuning<any128, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.666x stock, worst cell 1.000x at 2^12/2+array
 // CCCL 3.1, NVIDIA H200: 1.670x stock, worst cell 0.982x at 4095/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.585x stock, worst cell 1.000x at 2^12/2+array
+// CCCL 3.3, NVIDIA H200: 1.661x stock, worst cell 0.984x at 2^16/256+loop
 // CCCL 3.4, NVIDIA H200: 1.666x stock, worst cell 0.991x at 4095/16+gather
+// CCCL 3.5, NVIDIA H200: 1.664x stock, worst cell 0.963x at 4095/16+gather
 template <> struct sm90_tuning<any128, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7954,7 +9335,7 @@ template <> struct sm90_tuning<any128, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
+#if PRIMTUNE_SM90_CCCL == 300
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.582x stock, worst cell 0.967x at 2^12/256+loop
 template <> struct sm90_tuning<any128, any32, any> {
   struct native_1 {
@@ -7988,11 +9369,14 @@ template <> struct sm90_tuning<any128, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.606x stock, worst cell 1.012x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.520x stock, worst cell 1.003x at 2^18/256+loop
 // CCCL 3.1, NVIDIA H200: 1.608x stock, worst cell 1.013x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.517x stock, worst cell 1.013x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.604x stock, worst cell 1.003x at 2^18/256+loop
 // CCCL 3.4, NVIDIA H200: 1.608x stock, worst cell 1.013x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.608x stock, worst cell 1.012x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8016,11 +9400,14 @@ template <> struct sm90_tuning<any128, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.491x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.411x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H200: 1.498x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.414x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.3, NVIDIA H200: 1.494x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H200: 1.492x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H200: 1.494x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any128, any8, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -8050,9 +9437,12 @@ template <> struct sm90_tuning<any128, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.027x stock, worst cell 1.000x at 2^20/2+array
 // CCCL 3.1, NVIDIA H200: 1.028x stock, worst cell 1.000x at 2^20/2+array
+// CCCL 3.3, NVIDIA H200: 1.026x stock, worst cell 1.000x at 2^20/2+array
 // CCCL 3.4, NVIDIA H200: 1.027x stock, worst cell 1.000x at 2^20/2+array
+// CCCL 3.5, NVIDIA H200: 1.027x stock, worst cell 1.000x at 2^20/2+array
 template <> struct sm90_tuning<any16, any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8070,7 +9460,7 @@ template <> struct sm90_tuning<any16, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.280x stock, worst cell 0.984x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.286x stock, worst cell 0.987x at 2^24/16+gather
 template <> struct sm90_tuning<any16, any128, any> {
@@ -8099,11 +9489,14 @@ template <> struct sm90_tuning<any16, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.317x stock, worst cell 0.984x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.302x stock, worst cell 0.986x at 2^24/16+gather
 // CCCL 3.1, NVIDIA H200: 1.321x stock, worst cell 0.984x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.301x stock, worst cell 0.988x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.315x stock, worst cell 0.984x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.317x stock, worst cell 0.984x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.314x stock, worst cell 0.984x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8127,7 +9520,7 @@ template <> struct sm90_tuning<any16, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 0.997x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 0.984x at 743424/2
 template <> struct sm90_tuning<any16, any256, any> {
@@ -8144,9 +9537,11 @@ template <> struct sm90_tuning<any16, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.260x stock, worst cell 0.980x at 4194303/16+gather
 // CCCL 3.1, NVIDIA H200: 1.262x stock, worst cell 0.988x at 2^24/16+gather
 // CCCL 3.4, NVIDIA H200: 1.260x stock, worst cell 0.986x at 2^24/16+gather
+// CCCL 3.5, NVIDIA H200: 1.262x stock, worst cell 0.987x at 2^24/16+gather
 template <> struct sm90_tuning<any16, any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8173,11 +9568,14 @@ template <> struct sm90_tuning<any16, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.094x stock, worst cell 0.975x at 1622016/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.094x stock, worst cell 0.974x at 1622016/2
 // CCCL 3.1, NVIDIA H200: 1.094x stock, worst cell 0.963x at 1622016/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.097x stock, worst cell 1.000x at 5677056/2
+// CCCL 3.3, NVIDIA H200: 1.091x stock, worst cell 0.967x at 1622016/16
 // CCCL 3.4, NVIDIA H200: 1.099x stock, worst cell 0.976x at 1622016/16
+// CCCL 3.5, NVIDIA H200: 1.094x stock, worst cell 0.973x at 1622016/16
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8204,11 +9602,14 @@ template <> struct sm90_tuning<any16, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.181x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.991x at 6291455/16+gather
 // CCCL 3.1, NVIDIA H200: 1.177x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 0.991x at 6291455/16+gather
+// CCCL 3.3, NVIDIA H200: 1.175x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.4, NVIDIA H200: 1.180x stock, worst cell 1.000x at 6291456/2+array
+// CCCL 3.5, NVIDIA H200: 1.179x stock, worst cell 1.000x at 6291456/2+array
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8226,8 +9627,9 @@ template <> struct sm90_tuning<any16, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.4, NVIDIA H200: 1.291x stock, worst cell 0.983x at 2^24/16+gather
+// CCCL 3.5, NVIDIA H200: 1.285x stock, worst cell 0.977x at 542720/16+gather
 template <> struct sm90_tuning<any32, any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8254,8 +9656,10 @@ template <> struct sm90_tuning<any32, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303
+// CCCL 2.8, NVIDIA H200: 1.290x stock, worst cell 0.978x at 1572863/16+gather
 // CCCL 3.1, NVIDIA H200: 1.294x stock, worst cell 0.984x at 2^24/16+gather
+// CCCL 3.3, NVIDIA H200: 1.284x stock, worst cell 0.980x at 542720/16+gather
 template <> struct sm90_tuning<any32, any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8282,7 +9686,7 @@ template <> struct sm90_tuning<any32, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 0.979x at 2^22/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 0.979x at 2^22/16+gather
 template <> struct sm90_tuning<any32, any128, any> {
@@ -8311,11 +9715,14 @@ template <> struct sm90_tuning<any32, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.019x stock, worst cell 1.000x at 912384/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 1.000x at 912384/2
 // CCCL 3.1, NVIDIA H200: 1.021x stock, worst cell 1.000x at 912384/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 1.000x at 912384/2
+// CCCL 3.3, NVIDIA H200: 1.017x stock, worst cell 1.000x at 912384/2
 // CCCL 3.4, NVIDIA H200: 1.020x stock, worst cell 1.000x at 912384/2
+// CCCL 3.5, NVIDIA H200: 1.020x stock, worst cell 1.000x at 912384/2
 template <> struct sm90_tuning<any32, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8333,11 +9740,14 @@ template <> struct sm90_tuning<any32, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.438x stock, worst cell 1.004x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.403x stock, worst cell 1.001x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.441x stock, worst cell 1.003x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.406x stock, worst cell 1.001x at 2^26/16+gather
+// CCCL 3.3, NVIDIA H200: 1.442x stock, worst cell 1.004x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H200: 1.441x stock, worst cell 1.003x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H200: 1.441x stock, worst cell 1.003x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8352,11 +9762,14 @@ template <> struct sm90_tuning<any32, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.156x stock, worst cell 1.000x at 2^22/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 1.000x at 2^22/2+array
 // CCCL 3.1, NVIDIA H200: 1.156x stock, worst cell 1.000x at 2^22/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 1.000x at 2^22/2+array
+// CCCL 3.3, NVIDIA H200: 1.155x stock, worst cell 1.000x at 2^22/2+array
 // CCCL 3.4, NVIDIA H200: 1.157x stock, worst cell 1.000x at 2^22/2+array
+// CCCL 3.5, NVIDIA H200: 1.156x stock, worst cell 1.000x at 2^22/2+array
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8383,11 +9796,14 @@ template <> struct sm90_tuning<any32, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.265x stock, worst cell 0.992x at 2^24/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 0.994x at 2^24/16+gather
 // CCCL 3.1, NVIDIA H200: 1.276x stock, worst cell 0.991x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.248x stock, worst cell 0.992x at 4194303/16+gather
+// CCCL 3.3, NVIDIA H200: 1.263x stock, worst cell 0.993x at 2^24/16+gather
 // CCCL 3.4, NVIDIA H200: 1.272x stock, worst cell 0.992x at 2^24/16+gather
+// CCCL 3.5, NVIDIA H200: 1.273x stock, worst cell 0.992x at 2^24/16+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8423,8 +9839,10 @@ template <> struct sm90_tuning<any32, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303
+// CCCL 2.8, NVIDIA H200: 1.279x stock, worst cell 0.981x at 6291456/16+gather
 // CCCL 3.1, NVIDIA H200: 1.280x stock, worst cell 0.979x at 6291456/16+gather
+// CCCL 3.3, NVIDIA H200: 1.274x stock, worst cell 0.980x at 6291456/16+gather
 template <> struct sm90_tuning<any64, any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8460,7 +9878,7 @@ template <> struct sm90_tuning<any64, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.4, NVIDIA H200: 1.353x stock, worst cell 0.981x at 6291456/16+gather
 template <> struct sm90_tuning<any64, any128, any> {
   struct native_1 {
@@ -8497,7 +9915,7 @@ template <> struct sm90_tuning<any64, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.296x stock, worst cell 0.982x at 2^22/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 0.988x at 2^22/16+gather
 template <> struct sm90_tuning<any64, any128, any> {
@@ -8535,11 +9953,51 @@ template <> struct sm90_tuning<any64, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H200: 1.355x stock, worst cell 0.979x at 6291456/16+gather
+template <> struct sm90_tuning<any64, any128, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 608256;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 1572864;
+  };
+  struct native_4 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.326x stock, worst cell 1.003x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 1.008x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H200: 1.320x stock, worst cell 0.996x at 2^26/256+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 1.007x at 2^24/16+gather
+// CCCL 3.3, NVIDIA H200: 1.315x stock, worst cell 0.999x at 2^26/256+maths
 // CCCL 3.4, NVIDIA H200: 1.327x stock, worst cell 0.997x at 2^26/256+maths
+// CCCL 3.5, NVIDIA H200: 1.318x stock, worst cell 0.993x at 2^26/256+maths
 template <> struct sm90_tuning<any64, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8554,7 +10012,8 @@ template <> struct sm90_tuning<any64, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 2.8, NVIDIA H200: 1.200x stock, worst cell 0.981x at 2^22/16+gather
 // CCCL 3.1, NVIDIA H200: 1.199x stock, worst cell 0.979x at 2^22/16+gather
 // CCCL 3.4, NVIDIA H200: 1.201x stock, worst cell 0.979x at 2^22/16+gather
 template <> struct sm90_tuning<any64, any256, any> {
@@ -8583,7 +10042,63 @@ template <> struct sm90_tuning<any64, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 303
+// CCCL 3.3, NVIDIA H200: 1.201x stock, worst cell 0.977x at 2^22/16+gather
+template <> struct sm90_tuning<any64, any256, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 524288;
+  };
+  struct native_3 {
+    static constexpr int from = 4194304;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H200: 1.198x stock, worst cell 0.990x at 6291456/16+gather
+template <> struct sm90_tuning<any64, any256, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 524288;
+  };
+  struct native_3 {
+    static constexpr int from = 6291456;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 0.990x at 2^21/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 0.991x at 2^21/16+gather
 template <> struct sm90_tuning<any64, any256, any> {
@@ -8612,11 +10127,14 @@ template <> struct sm90_tuning<any64, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.094x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 0.985x at 6291455/16+gather
 // CCCL 3.1, NVIDIA H200: 1.091x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 0.982x at 6291455/16+gather
+// CCCL 3.3, NVIDIA H200: 1.085x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.4, NVIDIA H200: 1.091x stock, worst cell 1.000x at 6291456/2+array
+// CCCL 3.5, NVIDIA H200: 1.086x stock, worst cell 1.000x at 6291456/2+array
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8643,11 +10161,14 @@ template <> struct sm90_tuning<any64, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.127x stock, worst cell 1.000x at 2601984/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.125x stock, worst cell 1.000x at 2601984/2
 // CCCL 3.1, NVIDIA H200: 1.128x stock, worst cell 1.000x at 2601984/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.123x stock, worst cell 1.000x at 2601984/2
+// CCCL 3.3, NVIDIA H200: 1.127x stock, worst cell 1.000x at 2601984/2
 // CCCL 3.4, NVIDIA H200: 1.129x stock, worst cell 1.000x at 2601984/2
+// CCCL 3.5, NVIDIA H200: 1.129x stock, worst cell 1.000x at 2601984/2
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8665,7 +10186,7 @@ template <> struct sm90_tuning<any64, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 0.976x at 2^23/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.976x at 2^23/16+gather
 template <> struct sm90_tuning<any8, any64, any> {
@@ -8685,11 +10206,14 @@ template <> struct sm90_tuning<any8, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.339x stock, worst cell 1.115x at 1892352/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.243x stock, worst cell 1.145x at 1892352/2
 // CCCL 3.1, NVIDIA H200: 1.339x stock, worst cell 1.115x at 1892352/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.239x stock, worst cell 1.103x at 786432/16
+// CCCL 3.3, NVIDIA H200: 1.339x stock, worst cell 1.115x at 1892352/2
 // CCCL 3.4, NVIDIA H200: 1.339x stock, worst cell 1.115x at 1892352/2
+// CCCL 3.5, NVIDIA H200: 1.339x stock, worst cell 1.115x at 1892352/2
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8722,11 +10246,14 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.309x stock, worst cell 1.026x at 2^24/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.036x at 2^24/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.309x stock, worst cell 1.026x at 2^24/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.210x stock, worst cell 1.023x at 2^24/16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.309x stock, worst cell 1.026x at 2^24/16+unaligned
 // CCCL 3.4, NVIDIA H200: 1.309x stock, worst cell 1.026x at 2^24/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.309x stock, worst cell 1.026x at 2^24/16+unaligned
 template <> struct sm90_tuning<i32, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8750,11 +10277,14 @@ template <> struct sm90_tuning<i32, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.246x stock, worst cell 1.056x at 1048575/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.110x at 1048575/16
 // CCCL 3.1, NVIDIA H200: 1.246x stock, worst cell 1.056x at 1048575/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.080x at 1048575/16
+// CCCL 3.3, NVIDIA H200: 1.246x stock, worst cell 1.056x at 1048575/16
 // CCCL 3.4, NVIDIA H200: 1.246x stock, worst cell 1.056x at 1048575/16
+// CCCL 3.5, NVIDIA H200: 1.246x stock, worst cell 1.056x at 1048575/16
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8787,11 +10317,14 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.236x stock, worst cell 1.097x at 1486848/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 1.085x at 1353728/16
 // CCCL 3.1, NVIDIA H200: 1.236x stock, worst cell 1.097x at 1486848/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 1.067x at 743424/16
+// CCCL 3.3, NVIDIA H200: 1.236x stock, worst cell 1.097x at 1486848/2
 // CCCL 3.4, NVIDIA H200: 1.236x stock, worst cell 1.097x at 1486848/2
+// CCCL 3.5, NVIDIA H200: 1.236x stock, worst cell 1.097x at 1486848/2
 template <> struct sm90_tuning<i32, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8815,11 +10348,14 @@ template <> struct sm90_tuning<i32, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.173x stock, worst cell 1.059x at 2^20/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.149x stock, worst cell 1.027x at 1300991/16
 // CCCL 3.1, NVIDIA H200: 1.173x stock, worst cell 1.059x at 2^20/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 1.062x at 2^20/16
+// CCCL 3.3, NVIDIA H200: 1.173x stock, worst cell 1.059x at 2^20/16+unaligned
 // CCCL 3.4, NVIDIA H200: 1.173x stock, worst cell 1.059x at 2^20/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.173x stock, worst cell 1.059x at 2^20/16+unaligned
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8843,11 +10379,14 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.176x stock, worst cell 1.084x at 2^26/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 1.047x at 2^28/256
 // CCCL 3.1, NVIDIA H200: 1.176x stock, worst cell 1.084x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.130x stock, worst cell 1.049x at 2^28/256
+// CCCL 3.3, NVIDIA H200: 1.176x stock, worst cell 1.084x at 2^26/16+unaligned
 // CCCL 3.4, NVIDIA H200: 1.176x stock, worst cell 1.084x at 2^26/16+unaligned
+// CCCL 3.5, NVIDIA H200: 1.176x stock, worst cell 1.084x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8879,11 +10418,14 @@ namespace primtune::native::select {
 
 template <class T, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.419x stock, worst cell 1.011x at 2^21/kept:100+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.337x stock, worst cell 1.017x at 2^26/kept:100+gather
 // CCCL 3.1, NVIDIA H200: 1.419x stock, worst cell 1.005x at 2^21/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.334x stock, worst cell 1.017x at 2^26/kept:100+gather
+// CCCL 3.3, NVIDIA H200: 1.411x stock, worst cell 0.995x at 2^21/kept:100+gather
 // CCCL 3.4, NVIDIA H200: 1.473x stock, worst cell 1.018x at 2^22/kept:100+gather
+// CCCL 3.5, NVIDIA H200: 1.421x stock, worst cell 1.025x at 2^22/kept:100+gather
 template <> struct sm90_tuning<any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8907,11 +10449,14 @@ template <> struct sm90_tuning<any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.533x stock, worst cell 1.004x at 2^26/kept:100+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.500x stock, worst cell 1.002x at 2^26/kept:100+gather
 // CCCL 3.1, NVIDIA H200: 1.530x stock, worst cell 1.004x at 2^26/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.513x stock, worst cell 1.001x at 2^26/kept:100+gather
+// CCCL 3.3, NVIDIA H200: 1.523x stock, worst cell 1.004x at 2^26/kept:100+gather
 // CCCL 3.4, NVIDIA H200: 1.502x stock, worst cell 1.003x at 2^26/kept:100+gather
+// CCCL 3.5, NVIDIA H200: 1.542x stock, worst cell 1.004x at 2^26/kept:100+gather
 template <> struct sm90_tuning<any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8935,11 +10480,14 @@ template <> struct sm90_tuning<any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.739x stock, worst cell 1.035x at 2^16/kept:50+loop
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.650x stock, worst cell 1.052x at 2^14/kept:50+loop
 // CCCL 3.1, NVIDIA H200: 1.739x stock, worst cell 1.038x at 2^14/kept:50+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.641x stock, worst cell 1.027x at 2^12/kept:50+loop
+// CCCL 3.3, NVIDIA H200: 1.735x stock, worst cell 1.030x at 2^16/kept:50+loop
 // CCCL 3.4, NVIDIA H200: 1.736x stock, worst cell 1.024x at 2^16/kept:50+loop
+// CCCL 3.5, NVIDIA H200: 1.734x stock, worst cell 1.007x at 2^16/kept:50+loop
 template <> struct sm90_tuning<any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8963,7 +10511,27 @@ template <> struct sm90_tuning<any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301
+#if PRIMTUNE_SM90_CCCL == 303
+// CCCL 3.3, NVIDIA H200: 1.046x stock, worst cell 1.000x at 2^20/kept:0+maths
+template <> struct sm90_tuning<any32, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 1048576;
+  };
+  using classes = detail::rows<native_1, stock_2>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301
+// CCCL 2.8, NVIDIA H200: 1.124x stock, worst cell 1.000x at 2585088/kept:0
 // CCCL 3.1, NVIDIA H200: 1.122x stock, worst cell 1.000x at 2164736/kept:50+loop
 template <> struct sm90_tuning<any32, any> {
   struct native_1 {
@@ -8982,7 +10550,35 @@ template <> struct sm90_tuning<any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H200: 1.123x stock, worst cell 0.984x at 2585088/kept:100
+template <> struct sm90_tuning<any32, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 2585088;
+    static constexpr int threads = 256;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 600;
+  };
+  struct stock_3 {
+    static constexpr int from = 3145728;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.4, NVIDIA H200: 1.121x stock, worst cell 1.000x at 3446784/kept:0
 template <> struct sm90_tuning<any32, any> {
   struct native_1 {
@@ -9010,7 +10606,7 @@ template <> struct sm90_tuning<any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 0.996x at 2^26/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.415x stock, worst cell 0.996x at 2^26/kept:100+gather
 template <> struct sm90_tuning<any32, any> {
@@ -9048,9 +10644,12 @@ template <> struct sm90_tuning<any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.450x stock, worst cell 0.992x at 2^24/kept:100+gather
 // CCCL 3.1, NVIDIA H200: 1.443x stock, worst cell 0.991x at 2^24/kept:100+gather
+// CCCL 3.3, NVIDIA H200: 1.440x stock, worst cell 0.990x at 2^24/kept:100+gather
 // CCCL 3.4, NVIDIA H200: 1.414x stock, worst cell 0.991x at 2^26/kept:100+gather
+// CCCL 3.5, NVIDIA H200: 1.445x stock, worst cell 0.993x at 2^26/kept:100+gather
 template <> struct sm90_tuning<any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9077,7 +10676,7 @@ template <> struct sm90_tuning<any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.387x stock, worst cell 0.986x at 2^22/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.389x stock, worst cell 0.971x at 1672704/kept:50
 template <> struct sm90_tuning<any64, any> {
@@ -9103,11 +10702,14 @@ template <> struct sm90_tuning<any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.412x stock, worst cell 1.011x at 2^25/kept:100+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.411x stock, worst cell 0.997x at 1219584/kept:50+loop
 // CCCL 3.1, NVIDIA H200: 1.412x stock, worst cell 1.006x at 2^16/kept:50+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.426x stock, worst cell 1.008x at 2^25/kept:100+gather
+// CCCL 3.3, NVIDIA H200: 1.401x stock, worst cell 0.995x at 2^20/kept:50+loop
 // CCCL 3.4, NVIDIA H200: 1.380x stock, worst cell 0.993x at 2^25/kept:100+gather
+// CCCL 3.5, NVIDIA H200: 1.409x stock, worst cell 0.998x at 2^16/kept:50+loop
 template <> struct sm90_tuning<any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9131,11 +10733,14 @@ template <> struct sm90_tuning<any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.756x stock, worst cell 1.159x at 2^18/kept:50+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.643x stock, worst cell 1.125x at 131071/kept:50
 // CCCL 3.1, NVIDIA H200: 1.756x stock, worst cell 1.159x at 2^18/kept:50+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.639x stock, worst cell 1.122x at 2^18/kept:50
+// CCCL 3.3, NVIDIA H200: 1.756x stock, worst cell 1.159x at 2^18/kept:50+unaligned
 // CCCL 3.4, NVIDIA H200: 1.717x stock, worst cell 1.083x at 131071/kept:50
+// CCCL 3.5, NVIDIA H200: 1.756x stock, worst cell 1.159x at 2^18/kept:50+unaligned
 template <> struct sm90_tuning<i16, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9168,11 +10773,14 @@ template <> struct sm90_tuning<i16, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.334x stock, worst cell 1.099x at 2585088/kept:99
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 1.108x at 2585088/kept:99
 // CCCL 3.1, NVIDIA H200: 1.334x stock, worst cell 1.099x at 2585088/kept:99
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 1.092x at 1723392/kept:99
+// CCCL 3.3, NVIDIA H200: 1.334x stock, worst cell 1.099x at 2585088/kept:99
 // CCCL 3.4, NVIDIA H200: 1.354x stock, worst cell 1.135x at 1626112/kept:50
+// CCCL 3.5, NVIDIA H200: 1.334x stock, worst cell 1.099x at 2585088/kept:99
 template <> struct sm90_tuning<i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9196,11 +10804,14 @@ template <> struct sm90_tuning<i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.228x stock, worst cell 1.077x at 1115136/kept:99
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.196x stock, worst cell 1.122x at 2^20/kept:50+unaligned
 // CCCL 3.1, NVIDIA H200: 1.228x stock, worst cell 1.077x at 1115136/kept:99
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.196x stock, worst cell 1.093x at 1115136/kept:100
+// CCCL 3.3, NVIDIA H200: 1.228x stock, worst cell 1.077x at 1115136/kept:99
 // CCCL 3.4, NVIDIA H200: 1.245x stock, worst cell 1.112x at 1672704/kept:100
+// CCCL 3.5, NVIDIA H200: 1.228x stock, worst cell 1.077x at 1115136/kept:99
 template <> struct sm90_tuning<i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9224,11 +10835,14 @@ template <> struct sm90_tuning<i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.113x stock, worst cell 1.139x at 2^17/kept:100
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.036x stock, worst cell 1.183x at 2^17/kept:100
 // CCCL 3.1, NVIDIA H200: 2.113x stock, worst cell 1.139x at 2^17/kept:100
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.045x stock, worst cell 1.192x at 2^18/kept:1
+// CCCL 3.3, NVIDIA H200: 2.113x stock, worst cell 1.139x at 2^17/kept:100
 // CCCL 3.4, NVIDIA H200: 2.052x stock, worst cell 1.150x at 2^18/kept:100
+// CCCL 3.5, NVIDIA H200: 2.113x stock, worst cell 1.139x at 2^17/kept:100
 template <> struct sm90_tuning<i8, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9260,7 +10874,7 @@ namespace primtune::native::flagged {
 
 template <class Flag, class T, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.259x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 1.000x at 2^8/kept:0+maths
 template <> struct sm90_tuning<any16, any128, any> {
@@ -9280,7 +10894,7 @@ template <> struct sm90_tuning<any16, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.4, NVIDIA H200: 1.348x stock, worst cell 0.996x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any16, any128, any> {
   struct stock_1 {
@@ -9311,8 +10925,11 @@ template <> struct sm90_tuning<any16, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.356x stock, worst cell 0.986x at 2^22/kept:100+gather
 // CCCL 3.1, NVIDIA H200: 1.358x stock, worst cell 0.981x at 2^22/kept:100+gather
+// CCCL 3.3, NVIDIA H200: 1.354x stock, worst cell 0.984x at 6291456/kept:100+gather
+// CCCL 3.5, NVIDIA H200: 1.360x stock, worst cell 0.984x at 6291456/kept:100+gather
 template <> struct sm90_tuning<any16, any128, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9342,11 +10959,14 @@ template <> struct sm90_tuning<any16, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.143x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.1, NVIDIA H200: 1.142x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.149x stock, worst cell 1.000x at 9461760/kept:0
+// CCCL 3.3, NVIDIA H200: 1.140x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.4, NVIDIA H200: 1.138x stock, worst cell 1.000x at 9461760/kept:0
+// CCCL 3.5, NVIDIA H200: 1.141x stock, worst cell 1.000x at 9461760/kept:0
 template <> struct sm90_tuning<any16, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9373,11 +10993,14 @@ template <> struct sm90_tuning<any16, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.495x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.442x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.1, NVIDIA H200: 1.494x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.441x stock, worst cell 1.000x at 2^8/kept:0+maths
+// CCCL 3.3, NVIDIA H200: 1.495x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.4, NVIDIA H200: 1.492x stock, worst cell 1.000x at 2^8/kept:0+maths
+// CCCL 3.5, NVIDIA H200: 1.491x stock, worst cell 1.000x at 2^8/kept:0+maths
 template <> struct sm90_tuning<any16, any256, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9395,11 +11018,14 @@ template <> struct sm90_tuning<any16, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.426x stock, worst cell 0.975x at 2^24/kept:100+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.388x stock, worst cell 1.000x at 3145728/kept:0+maths
 // CCCL 3.1, NVIDIA H200: 1.435x stock, worst cell 0.980x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.398x stock, worst cell 1.000x at 3145728/kept:0+maths
+// CCCL 3.3, NVIDIA H200: 1.428x stock, worst cell 0.977x at 2^24/kept:100+gather
 // CCCL 3.4, NVIDIA H200: 1.402x stock, worst cell 0.984x at 2^24/kept:100+gather
+// CCCL 3.5, NVIDIA H200: 1.429x stock, worst cell 0.980x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9435,11 +11061,14 @@ template <> struct sm90_tuning<any16, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.374x stock, worst cell 1.006x at 2^26/kept:100+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.340x stock, worst cell 1.012x at 2^26/kept:100+gather
 // CCCL 3.1, NVIDIA H200: 1.372x stock, worst cell 1.006x at 2^26/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.341x stock, worst cell 1.007x at 2^24/kept:100+gather
+// CCCL 3.3, NVIDIA H200: 1.367x stock, worst cell 1.005x at 2^26/kept:100+gather
 // CCCL 3.4, NVIDIA H200: 1.356x stock, worst cell 1.008x at 2^26/kept:100+gather
+// CCCL 3.5, NVIDIA H200: 1.368x stock, worst cell 1.006x at 2^26/kept:100+gather
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9454,11 +11083,14 @@ template <> struct sm90_tuning<any16, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.082x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.1, NVIDIA H200: 1.081x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 1.000x at 9461760/kept:0
+// CCCL 3.3, NVIDIA H200: 1.081x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.4, NVIDIA H200: 1.077x stock, worst cell 1.000x at 9461760/kept:0
+// CCCL 3.5, NVIDIA H200: 1.084x stock, worst cell 1.000x at 9461760/kept:0
 template <> struct sm90_tuning<any16, any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9476,7 +11108,7 @@ template <> struct sm90_tuning<any16, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.005x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.248x stock, worst cell 1.005x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any32, any128, any> {
@@ -9493,8 +11125,10 @@ template <> struct sm90_tuning<any32, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.3, NVIDIA H200: 1.311x stock, worst cell 0.993x at 6291456/kept:100+gather
 // CCCL 3.4, NVIDIA H200: 1.316x stock, worst cell 0.983x at 6291456/kept:100+gather
+// CCCL 3.5, NVIDIA H200: 1.318x stock, worst cell 0.992x at 1572864/kept:100+gather
 template <> struct sm90_tuning<any32, any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9521,7 +11155,8 @@ template <> struct sm90_tuning<any32, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301
+// CCCL 2.8, NVIDIA H200: 1.322x stock, worst cell 0.996x at 6291456/kept:100+gather
 // CCCL 3.1, NVIDIA H200: 1.323x stock, worst cell 0.990x at 1572864/kept:100+gather
 template <> struct sm90_tuning<any32, any128, any> {
   struct native_1 {
@@ -9549,11 +11184,14 @@ template <> struct sm90_tuning<any32, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.141x stock, worst cell 1.000x at 6291456/kept:0+maths
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 1.000x at 6291456/kept:0+maths
 // CCCL 3.1, NVIDIA H200: 1.136x stock, worst cell 1.000x at 6291456/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 1.000x at 6291456/kept:0+maths
+// CCCL 3.3, NVIDIA H200: 1.135x stock, worst cell 1.000x at 6291456/kept:0+maths
 // CCCL 3.4, NVIDIA H200: 1.132x stock, worst cell 1.000x at 6291456/kept:0+maths
+// CCCL 3.5, NVIDIA H200: 1.136x stock, worst cell 1.000x at 6291456/kept:0+maths
 template <> struct sm90_tuning<any32, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9580,11 +11218,14 @@ template <> struct sm90_tuning<any32, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.658x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.568x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.1, NVIDIA H200: 1.660x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.567x stock, worst cell 1.000x at 2^8/kept:0+maths
+// CCCL 3.3, NVIDIA H200: 1.658x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.4, NVIDIA H200: 1.659x stock, worst cell 1.000x at 2^8/kept:0+maths
+// CCCL 3.5, NVIDIA H200: 1.661x stock, worst cell 1.000x at 2^8/kept:0+maths
 template <> struct sm90_tuning<any32, any256, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9602,8 +11243,11 @@ template <> struct sm90_tuning<any32, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.125x stock, worst cell 0.999x at 2707456/kept:50+loop
 // CCCL 3.1, NVIDIA H200: 1.128x stock, worst cell 0.993x at 2707456/kept:50+loop
+// CCCL 3.3, NVIDIA H200: 1.126x stock, worst cell 0.984x at 2707456/kept:50+loop
+// CCCL 3.5, NVIDIA H200: 1.126x stock, worst cell 0.990x at 2707456/kept:50+loop
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9630,7 +11274,7 @@ template <> struct sm90_tuning<any32, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.321x stock, worst cell 0.983x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.332x stock, worst cell 0.986x at 2^24/kept:100+gather
 // CCCL 3.4, NVIDIA H200: 1.343x stock, worst cell 0.989x at 2707456/kept:50+loop
@@ -9669,11 +11313,14 @@ template <> struct sm90_tuning<any32, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.390x stock, worst cell 1.003x at 2^24/kept:100+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.362x stock, worst cell 1.010x at 2^24/kept:100+gather
 // CCCL 3.1, NVIDIA H200: 1.399x stock, worst cell 1.004x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.358x stock, worst cell 1.010x at 2^24/kept:100+gather
+// CCCL 3.3, NVIDIA H200: 1.391x stock, worst cell 1.005x at 2^24/kept:100+gather
 // CCCL 3.4, NVIDIA H200: 1.367x stock, worst cell 1.006x at 2^24/kept:100+gather
+// CCCL 3.5, NVIDIA H200: 1.392x stock, worst cell 1.005x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9697,11 +11344,14 @@ template <> struct sm90_tuning<any32, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^24/kept:0+maths
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 1.000x at 2^24/kept:0+maths
 // CCCL 3.1, NVIDIA H200: 1.085x stock, worst cell 1.000x at 2^24/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 1.000x at 2^24/kept:0+maths
+// CCCL 3.3, NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^24/kept:0+maths
 // CCCL 3.4, NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^24/kept:0+maths
+// CCCL 3.5, NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^24/kept:0+maths
 template <> struct sm90_tuning<any32, any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9728,7 +11378,8 @@ template <> struct sm90_tuning<any32, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301
+// CCCL 2.8, NVIDIA H200: 1.356x stock, worst cell 1.000x at 2^18/kept:0+maths
 // CCCL 3.1, NVIDIA H200: 1.352x stock, worst cell 0.998x at 1572864/kept:100+gather
 template <> struct sm90_tuning<any64, any128, any> {
   struct native_1 {
@@ -9756,7 +11407,36 @@ template <> struct sm90_tuning<any64, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.3, NVIDIA H200: 1.347x stock, worst cell 0.988x at 1572864/kept:100+gather
+// CCCL 3.5, NVIDIA H200: 1.349x stock, worst cell 1.000x at 262143/kept:50+loop
+template <> struct sm90_tuning<any64, any128, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 262143;
+  };
+  struct native_3 {
+    static constexpr int from = 524288;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.4, NVIDIA H200: 1.290x stock, worst cell 0.982x at 2^21/kept:100+gather
 template <> struct sm90_tuning<any64, any128, any> {
   struct native_1 {
@@ -9784,7 +11464,7 @@ template <> struct sm90_tuning<any64, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 0.958x at 2^18/kept:50+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.252x stock, worst cell 0.977x at 2^18/kept:50+loop
 template <> struct sm90_tuning<any64, any128, any> {
@@ -9810,9 +11490,12 @@ template <> struct sm90_tuning<any64, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.147x stock, worst cell 1.000x at 2^22/kept:0+maths
 // CCCL 3.1, NVIDIA H200: 1.144x stock, worst cell 1.000x at 2^22/kept:0+maths
+// CCCL 3.3, NVIDIA H200: 1.140x stock, worst cell 1.000x at 2^22/kept:0+maths
 // CCCL 3.4, NVIDIA H200: 1.145x stock, worst cell 1.000x at 2^22/kept:0+maths
+// CCCL 3.5, NVIDIA H200: 1.140x stock, worst cell 1.000x at 2^22/kept:0+maths
 template <> struct sm90_tuning<any64, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9839,7 +11522,7 @@ template <> struct sm90_tuning<any64, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.143x stock, worst cell 1.000x at 8279040/kept:0
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 1.000x at 8279040/kept:0
 template <> struct sm90_tuning<any64, any16, any> {
@@ -9868,11 +11551,14 @@ template <> struct sm90_tuning<any64, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.543x stock, worst cell 1.034x at 2^14/kept:50+loop
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.468x stock, worst cell 1.019x at 2^12/kept:50+loop
 // CCCL 3.1, NVIDIA H200: 1.548x stock, worst cell 1.040x at 2^14/kept:50+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.468x stock, worst cell 1.016x at 2^12/kept:50+loop
+// CCCL 3.3, NVIDIA H200: 1.543x stock, worst cell 0.991x at 2^12/kept:50+loop
 // CCCL 3.4, NVIDIA H200: 1.540x stock, worst cell 1.049x at 2^12/kept:50+loop
+// CCCL 3.5, NVIDIA H200: 1.536x stock, worst cell 1.030x at 2^14/kept:50+loop
 template <> struct sm90_tuning<any64, any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9896,11 +11582,14 @@ template <> struct sm90_tuning<any64, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.500x stock, worst cell 0.987x at 2^24/kept:100+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 0.993x at 2^24/kept:100+gather
 // CCCL 3.1, NVIDIA H200: 1.501x stock, worst cell 0.987x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.471x stock, worst cell 0.991x at 2^24/kept:100+gather
+// CCCL 3.3, NVIDIA H200: 1.497x stock, worst cell 0.985x at 2^24/kept:100+gather
 // CCCL 3.4, NVIDIA H200: 1.481x stock, worst cell 0.997x at 2^24/kept:100+gather
+// CCCL 3.5, NVIDIA H200: 1.494x stock, worst cell 0.988x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9936,11 +11625,14 @@ template <> struct sm90_tuning<any64, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.492x stock, worst cell 0.992x at 6291456/kept:100+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.441x stock, worst cell 1.002x at 6291456/kept:100+gather
 // CCCL 3.1, NVIDIA H200: 1.494x stock, worst cell 0.995x at 6291456/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 0.995x at 6291456/kept:100+gather
+// CCCL 3.3, NVIDIA H200: 1.494x stock, worst cell 0.989x at 6291456/kept:100+gather
 // CCCL 3.4, NVIDIA H200: 1.490x stock, worst cell 1.034x at 2^22/kept:100+gather
+// CCCL 3.5, NVIDIA H200: 1.497x stock, worst cell 0.989x at 6291456/kept:100+gather
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9964,11 +11656,14 @@ template <> struct sm90_tuning<any64, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.104x stock, worst cell 1.000x at 2^23/kept:0+maths
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^23/kept:0+maths
 // CCCL 3.1, NVIDIA H200: 1.106x stock, worst cell 1.000x at 2^23/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.000x at 2^23/kept:0+maths
+// CCCL 3.3, NVIDIA H200: 1.103x stock, worst cell 1.000x at 2^23/kept:0+maths
 // CCCL 3.4, NVIDIA H200: 1.104x stock, worst cell 1.000x at 2^23/kept:0+maths
+// CCCL 3.5, NVIDIA H200: 1.106x stock, worst cell 1.000x at 2^23/kept:0+maths
 template <> struct sm90_tuning<any64, any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9995,11 +11690,14 @@ template <> struct sm90_tuning<any64, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.076x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.1, NVIDIA H200: 1.078x stock, worst cell 0.993x at 2^8/kept:1+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.078x stock, worst cell 1.000x at 9461760/kept:0
+// CCCL 3.3, NVIDIA H200: 1.077x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.4, NVIDIA H200: 1.073x stock, worst cell 1.000x at 9461760/kept:0
+// CCCL 3.5, NVIDIA H200: 1.078x stock, worst cell 1.000x at 9461760/kept:0
 template <> struct sm90_tuning<any8, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10017,7 +11715,7 @@ template <> struct sm90_tuning<any8, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 1.000x at 2^8/kept:0+maths
 template <> struct sm90_tuning<any8, any32, any> {
@@ -10049,8 +11747,9 @@ template <> struct sm90_tuning<any8, any32, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.4, NVIDIA H200: 1.021x stock, worst cell 1.000x at 2^8/kept:0+maths
+// CCCL 3.5, NVIDIA H200: 1.019x stock, worst cell 1.000x at 2^8/kept:0+maths
 template <> struct sm90_tuning<any8, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10066,6 +11765,28 @@ template <> struct sm90_tuning<any8, any64, any> {
   };
   struct stock_3 {
     static constexpr int from = 557568;
+  };
+  using classes = detail::rows<stock_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H200: 1.058x stock, worst cell 1.000x at 2^8/kept:0+maths
+template <> struct sm90_tuning<any8, any64, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 16384;
+    static constexpr int threads = 128;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 1115136;
   };
   using classes = detail::rows<stock_1, native_2, stock_3>;
 };
@@ -10102,7 +11823,7 @@ template <> struct sm90_tuning<any8, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
+#if PRIMTUNE_SM90_CCCL == 300
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.350x stock, worst cell 0.999x at 2^23/kept:100+gather
 template <> struct sm90_tuning<any8, any64, any> {
   struct stock_1 {
@@ -10133,7 +11854,7 @@ template <> struct sm90_tuning<any8, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.537x stock, worst cell 0.983x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.537x stock, worst cell 0.983x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any8, any8, any> {
@@ -10159,9 +11880,12 @@ template <> struct sm90_tuning<any8, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.086x stock, worst cell 1.000x at 2^24/kept:0+maths
 // CCCL 3.1, NVIDIA H200: 1.079x stock, worst cell 1.000x at 2^24/kept:0+maths
+// CCCL 3.3, NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^24/kept:0+maths
 // CCCL 3.4, NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^24/kept:0+maths
+// CCCL 3.5, NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^24/kept:0+maths
 template <> struct sm90_tuning<any8, any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10188,7 +11912,7 @@ template <> struct sm90_tuning<any8, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.836x stock, worst cell 1.070x at 2^25/kept:100
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.833x stock, worst cell 1.098x at 1672704/kept:99
 template <> struct sm90_tuning<i8, counting<i64>, offset64> {
@@ -10214,9 +11938,12 @@ template <> struct sm90_tuning<i8, counting<i64>, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.612x stock, worst cell 1.000x at 2^24/kept:0
 // CCCL 3.1, NVIDIA H200: 1.605x stock, worst cell 1.000x at 2^24/kept:0
+// CCCL 3.3, NVIDIA H200: 1.605x stock, worst cell 1.000x at 2^24/kept:0
 // CCCL 3.4, NVIDIA H200: 1.532x stock, worst cell 1.000x at 2^24/kept:0
+// CCCL 3.5, NVIDIA H200: 1.605x stock, worst cell 1.000x at 2^24/kept:0
 template <> struct sm90_tuning<i8, counting<i64>, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10252,11 +11979,14 @@ template <> struct sm90_tuning<i8, counting<i64>, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.925x stock, worst cell 1.026x at 2365440/kept:100
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.837x stock, worst cell 1.065x at 2365440/kept:100
 // CCCL 3.1, NVIDIA H200: 1.925x stock, worst cell 1.026x at 2365440/kept:100
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.833x stock, worst cell 1.063x at 2365440/kept:100
+// CCCL 3.3, NVIDIA H200: 1.925x stock, worst cell 1.026x at 2365440/kept:100
 // CCCL 3.4, NVIDIA H200: 1.902x stock, worst cell 1.050x at 2365440/kept:100
+// CCCL 3.5, NVIDIA H200: 1.925x stock, worst cell 1.026x at 2365440/kept:100
 template <> struct sm90_tuning<i8, i16, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10280,11 +12010,14 @@ template <> struct sm90_tuning<i8, i16, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.676x stock, worst cell 1.154x at 2^20/kept:50+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.621x stock, worst cell 1.165x at 1520640/kept:99
 // CCCL 3.1, NVIDIA H200: 1.676x stock, worst cell 1.154x at 2^20/kept:50+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.624x stock, worst cell 1.103x at 1520640/kept:100
+// CCCL 3.3, NVIDIA H200: 1.676x stock, worst cell 1.154x at 2^20/kept:50+unaligned
 // CCCL 3.4, NVIDIA H200: 1.667x stock, worst cell 1.156x at 1520640/kept:100
+// CCCL 3.5, NVIDIA H200: 1.676x stock, worst cell 1.154x at 2^20/kept:50+unaligned
 template <> struct sm90_tuning<i8, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10317,11 +12050,14 @@ template <> struct sm90_tuning<i8, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.605x stock, worst cell 1.110x at 393216/kept:1
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.630x stock, worst cell 1.119x at 1672704/kept:99
 // CCCL 3.1, NVIDIA H200: 1.605x stock, worst cell 1.110x at 393216/kept:1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.630x stock, worst cell 1.111x at 2^20/kept:50+unaligned
+// CCCL 3.3, NVIDIA H200: 1.605x stock, worst cell 1.110x at 393216/kept:1
 // CCCL 3.4, NVIDIA H200: 1.623x stock, worst cell 1.147x at 2^18/kept:50
+// CCCL 3.5, NVIDIA H200: 1.605x stock, worst cell 1.110x at 393216/kept:1
 template <> struct sm90_tuning<i8, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10354,11 +12090,14 @@ template <> struct sm90_tuning<i8, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.191x stock, worst cell 1.069x at 2365440/kept:100
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.041x stock, worst cell 1.115x at 2365440/kept:100
 // CCCL 3.1, NVIDIA H200: 2.191x stock, worst cell 1.069x at 2365440/kept:100
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.013x stock, worst cell 1.110x at 1572864/kept:100
+// CCCL 3.3, NVIDIA H200: 2.191x stock, worst cell 1.069x at 2365440/kept:100
 // CCCL 3.4, NVIDIA H200: 2.164x stock, worst cell 1.125x at 2365440/kept:100
+// CCCL 3.5, NVIDIA H200: 2.191x stock, worst cell 1.069x at 2365440/kept:100
 template <> struct sm90_tuning<i8, i8, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10399,11 +12138,14 @@ namespace primtune::native::segmented_reduce {
 
 template <class T, class Op, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 3.843x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.740x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.1, NVIDIA H200: 3.844x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.731x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.3, NVIDIA H200: 3.793x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 3.704x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 3.821x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.5, NVIDIA H200: 3.808x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any128, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10434,11 +12176,14 @@ template <> struct sm90_tuning<any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 3.952x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.905x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.1, NVIDIA H200: 3.656x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.631x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.3, NVIDIA H200: 3.659x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 4.047x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 4.100x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.5, NVIDIA H200: 4.106x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10469,11 +12214,13 @@ template <> struct sm90_tuning<any16, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 4.168x stock, worst cell 0.994x at 2^24/about:1024+loop
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.266x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.1, NVIDIA H200: 4.187x stock, worst cell 0.990x at 2^24/about:1024+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.263x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 4.288x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 4.242x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.5, NVIDIA H200: 4.238x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any256, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10504,7 +12251,39 @@ template <> struct sm90_tuning<any256, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
+#if PRIMTUNE_SM90_CCCL == 303
+// CCCL 3.3, NVIDIA H200: 3.816x stock, worst cell 1.000x at 2^8/about:16+difference
+template <> struct sm90_tuning<any256, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 32845;
+    static constexpr int threads = 256;
+    static constexpr int piece = 9;
+    static constexpr int loads = 8;
+    static constexpr int depth = 4;
+    static constexpr int warps = 0;
+    static constexpr int blocks = 1024;
+    static constexpr int helpers = 256;
+    static constexpr int part = 4096;
+  };
+  struct native_3 {
+    static constexpr int from = 262162;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
+    static constexpr int loads = 2;
+    static constexpr int depth = 1;
+    static constexpr int warps = 0;
+    static constexpr int blocks = 4096;
+    static constexpr int helpers = 256;
+    static constexpr int part = 16384;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.976x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any32, any, any> {
   struct stock_1 {
@@ -10536,9 +12315,12 @@ template <> struct sm90_tuning<any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.705x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.1, NVIDIA H200: 2.696x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.3, NVIDIA H200: 2.696x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.812x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 2.849x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.5, NVIDIA H200: 2.853x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any32, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10579,11 +12361,14 @@ template <> struct sm90_tuning<any32, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 2.820x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.698x stock, worst cell 0.997x at 2^24/zipf1.5:65536+gather
 // CCCL 3.1, NVIDIA H200: 2.806x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.688x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.3, NVIDIA H200: 2.813x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.876x stock, worst cell 0.998x at 2^24/zipf1.5:65536+gather; NVIDIA H200: 3.005x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.5, NVIDIA H200: 3.006x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any64, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10614,11 +12399,14 @@ template <> struct sm90_tuning<any64, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 4.078x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.050x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.1, NVIDIA H200: 3.825x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.790x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.3, NVIDIA H200: 3.810x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 4.158x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 4.190x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.5, NVIDIA H200: 4.196x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any8, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10649,11 +12437,14 @@ template <> struct sm90_tuning<any8, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 6.854x stock, worst cell 0.901x at 2^8/parts:8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 6.365x stock, worst cell 0.914x at 2^8/about:128
 // CCCL 3.1, NVIDIA H200: 7.351x stock, worst cell 0.874x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 6.436x stock, worst cell 0.927x at 2^8/sparse:256+warm
+// CCCL 3.3, NVIDIA H200: 6.928x stock, worst cell 0.895x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 6.598x stock, worst cell 0.959x at 2^12/sparse:256+warm; NVIDIA H200: 7.133x stock, worst cell 0.942x at 2^8/sparse:256+warm
+// CCCL 3.5, NVIDIA H200: 7.105x stock, worst cell 0.924x at 2^8/sparse:256+unaligned
 template <> struct sm90_tuning<bf16, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10695,11 +12486,14 @@ template <> struct sm90_tuning<bf16, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 11.151x stock, worst cell 0.879x at 2^8/sparse:256+warm
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 10.319x stock, worst cell 0.921x at 2^8/sparse:256+warm
 // CCCL 3.1, NVIDIA H200: 7.608x stock, worst cell 0.862x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 6.588x stock, worst cell 0.914x at 2^12/sparse:256+warm
+// CCCL 3.3, NVIDIA H200: 7.136x stock, worst cell 0.883x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 8.789x stock, worst cell 0.939x at 2^12/about:128; NVIDIA H200: 9.535x stock, worst cell 0.925x at 2^8/sparse:256+warm
+// CCCL 3.5, NVIDIA H200: 9.568x stock, worst cell 0.918x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<bf16, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10741,11 +12535,14 @@ template <> struct sm90_tuning<bf16, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 5.467x stock, worst cell 0.854x at 2^8/zipf1.5:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.999x stock, worst cell 0.883x at 2^8/about:65536
 // CCCL 3.1, NVIDIA H200: 5.462x stock, worst cell 0.839x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.974x stock, worst cell 0.875x at 2^8/about:1024
+// CCCL 3.3, NVIDIA H200: 5.457x stock, worst cell 0.839x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 5.112x stock, worst cell 0.904x at 2^12/sparse:256+warm; NVIDIA H200: 5.617x stock, worst cell 0.862x at 2^12/sparse:256+warm
+// CCCL 3.5, NVIDIA H200: 5.618x stock, worst cell 0.855x at 2^8/about:65536
 template <> struct sm90_tuning<f32, argmax, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10781,11 +12578,14 @@ template <> struct sm90_tuning<f32, argmax, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 5.440x stock, worst cell 0.847x at 2^8/zipf1.5:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.946x stock, worst cell 0.881x at 2^8/about:65536
 // CCCL 3.1, NVIDIA H200: 5.429x stock, worst cell 0.825x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.922x stock, worst cell 0.881x at 2^12/sparse:256+warm
+// CCCL 3.3, NVIDIA H200: 5.437x stock, worst cell 0.858x at 2^8/about:65536
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 5.050x stock, worst cell 0.897x at 2^12/sparse:256+warm; NVIDIA H200: 5.588x stock, worst cell 0.873x at 2^12/sparse:256+warm
+// CCCL 3.5, NVIDIA H200: 5.582x stock, worst cell 0.849x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, argmax, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10821,11 +12621,14 @@ template <> struct sm90_tuning<f32, argmax, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 8.548x stock, worst cell 0.903x at 2^8/parts:8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 7.452x stock, worst cell 0.932x at 2^8/sparse:256+warm
 // CCCL 3.1, NVIDIA H200: 6.348x stock, worst cell 0.884x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.922x stock, worst cell 0.912x at 2^8/sparse:256+warm
+// CCCL 3.3, NVIDIA H200: 5.589x stock, worst cell 0.876x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 5.815x stock, worst cell 0.967x at 2^14/sparse:256; NVIDIA H200: 6.636x stock, worst cell 0.935x at 2^8/sparse:256+warm
+// CCCL 3.5, NVIDIA H200: 6.646x stock, worst cell 0.925x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, maximum, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10864,10 +12667,13 @@ template <> struct sm90_tuning<f32, maximum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 6.079x stock, worst cell 0.875x at 2^8/sparse:256+warm
 // CCCL 3.1, NVIDIA H200: 6.019x stock, worst cell 0.878x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.992x stock, worst cell 0.893x at 2^8/sparse:256+warm
+// CCCL 3.3, NVIDIA H200: 5.676x stock, worst cell 0.855x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 6.081x stock, worst cell 0.947x at 2^8/sparse:256+warm; NVIDIA H200: 6.888x stock, worst cell 0.890x at 2^8/sparse:256+warm
+// CCCL 3.5, NVIDIA H200: 6.908x stock, worst cell 0.881x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, maximum, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10901,7 +12707,7 @@ template <> struct sm90_tuning<f32, maximum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
+#if PRIMTUNE_SM90_CCCL == 300
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 5.705x stock, worst cell 0.913x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, maximum, offset64> {
   struct stock_1 {
@@ -10941,11 +12747,14 @@ template <> struct sm90_tuning<f32, maximum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 6.246x stock, worst cell 0.883x at 2^8/sparse:256+warm
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 5.494x stock, worst cell 0.929x at 2^12/about:128
 // CCCL 3.1, NVIDIA H200: 6.231x stock, worst cell 0.867x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 5.476x stock, worst cell 0.913x at 2^8/sparse:256+unaligned
+// CCCL 3.3, NVIDIA H200: 6.234x stock, worst cell 0.866x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 5.485x stock, worst cell 0.962x at 2^12/about:128; NVIDIA H200: 6.220x stock, worst cell 0.921x at 2^8/sparse:256+warm
+// CCCL 3.5, NVIDIA H200: 6.233x stock, worst cell 0.927x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10981,42 +12790,13 @@ template <> struct sm90_tuning<f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H200: 4.422x stock, worst cell 1.000x at 2^8/about:16
-template <> struct sm90_tuning<f32, sum, offset32> {
-  struct stock_1 {
-    static constexpr int from = 0;
-  };
-  struct native_2 {
-    static constexpr int from = 5447;
-    static constexpr int threads = 128;
-    static constexpr int piece = 13;
-    static constexpr int loads = 24;
-    static constexpr int depth = 2;
-    static constexpr int warps = 40;
-    static constexpr int blocks = 2048;
-    static constexpr int helpers = 256;
-    static constexpr int part = 4096;
-  };
-  struct native_3 {
-    static constexpr int from = 524396;
-    static constexpr int threads = 256;
-    static constexpr int piece = 11;
-    static constexpr int loads = 16;
-    static constexpr int depth = 4;
-    static constexpr int warps = 48;
-    static constexpr int blocks = 4096;
-    static constexpr int helpers = 512;
-    static constexpr int part = 16384;
-  };
-  using classes = detail::rows<stock_1, native_2, native_3>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 5.466x stock, worst cell 0.889x at 2^12/sparse:256+warm
 // CCCL 3.1, NVIDIA H200: 5.075x stock, worst cell 0.852x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.471x stock, worst cell 0.895x at 2^12/sparse:256+warm
+// CCCL 3.3, NVIDIA H200: 5.065x stock, worst cell 0.866x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 5.099x stock, worst cell 0.942x at 2^8/sparse:256+warm; NVIDIA H200: 5.764x stock, worst cell 0.901x at 2^8/sparse:256+warm
+// CCCL 3.5, NVIDIA H200: 5.772x stock, worst cell 0.918x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11047,7 +12827,7 @@ template <> struct sm90_tuning<f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
+#if PRIMTUNE_SM90_CCCL == 300
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 5.086x stock, worst cell 0.902x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, sum, offset64> {
   struct native_1 {
@@ -11084,43 +12864,14 @@ template <> struct sm90_tuning<f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H200: 4.224x stock, worst cell 1.000x at 2^8/about:16
-template <> struct sm90_tuning<f32, sum, offset64> {
-  struct stock_1 {
-    static constexpr int from = 0;
-  };
-  struct native_2 {
-    static constexpr int from = 20694;
-    static constexpr int threads = 128;
-    static constexpr int piece = 13;
-    static constexpr int loads = 24;
-    static constexpr int depth = 2;
-    static constexpr int warps = 40;
-    static constexpr int blocks = 2048;
-    static constexpr int helpers = 256;
-    static constexpr int part = 4096;
-  };
-  struct native_3 {
-    static constexpr int from = 524396;
-    static constexpr int threads = 256;
-    static constexpr int piece = 11;
-    static constexpr int loads = 16;
-    static constexpr int depth = 4;
-    static constexpr int warps = 48;
-    static constexpr int blocks = 4096;
-    static constexpr int helpers = 512;
-    static constexpr int part = 16384;
-  };
-  using classes = detail::rows<stock_1, native_2, native_3>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 4.944x stock, worst cell 0.898x at 2^8/sparse:256+warm
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.258x stock, worst cell 0.938x at 2^14/about:65536
 // CCCL 3.1, NVIDIA H200: 4.840x stock, worst cell 0.858x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.170x stock, worst cell 0.927x at 2^8/parts:8
+// CCCL 3.3, NVIDIA H200: 4.841x stock, worst cell 0.872x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 4.323x stock, worst cell 0.960x at 2^14/about:65536; NVIDIA H200: 5.033x stock, worst cell 0.927x at 2^12/about:65536
+// CCCL 3.5, NVIDIA H200: 5.036x stock, worst cell 0.943x at 2^12/about:65536
 template <> struct sm90_tuning<f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11162,43 +12913,14 @@ template <> struct sm90_tuning<f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H200: 3.597x stock, worst cell 1.000x at 2^8/about:16
-template <> struct sm90_tuning<f64, sum, offset32> {
-  struct stock_1 {
-    static constexpr int from = 0;
-  };
-  struct native_2 {
-    static constexpr int from = 8149;
-    static constexpr int threads = 256;
-    static constexpr int piece = 9;
-    static constexpr int loads = 8;
-    static constexpr int depth = 1;
-    static constexpr int warps = 48;
-    static constexpr int blocks = 512;
-    static constexpr int helpers = 128;
-    static constexpr int part = 8192;
-  };
-  struct native_3 {
-    static constexpr int from = 8386814;
-    static constexpr int threads = 256;
-    static constexpr int piece = 9;
-    static constexpr int loads = 12;
-    static constexpr int depth = 4;
-    static constexpr int warps = 40;
-    static constexpr int blocks = 4096;
-    static constexpr int helpers = 512;
-    static constexpr int part = 16384;
-  };
-  using classes = detail::rows<stock_1, native_2, native_3>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 4.925x stock, worst cell 0.892x at 2^12/sparse:256+warm
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.230x stock, worst cell 0.932x at 2^8/sparse:256+warm
 // CCCL 3.1, NVIDIA H200: 4.936x stock, worst cell 0.880x at 2^8/about:1024
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.250x stock, worst cell 0.908x at 2^12/sparse:256+warm
+// CCCL 3.3, NVIDIA H200: 4.950x stock, worst cell 0.873x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 4.395x stock, worst cell 0.945x at 2^8/sparse:256+warm; NVIDIA H200: 5.138x stock, worst cell 0.919x at 2^12/sparse:256+warm
+// CCCL 3.5, NVIDIA H200: 5.127x stock, worst cell 0.917x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11240,43 +12962,13 @@ template <> struct sm90_tuning<f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H200: 3.639x stock, worst cell 1.000x at 2^8/about:16
-template <> struct sm90_tuning<f64, sum, offset64> {
-  struct stock_1 {
-    static constexpr int from = 0;
-  };
-  struct native_2 {
-    static constexpr int from = 8149;
-    static constexpr int threads = 256;
-    static constexpr int piece = 9;
-    static constexpr int loads = 8;
-    static constexpr int depth = 1;
-    static constexpr int warps = 48;
-    static constexpr int blocks = 512;
-    static constexpr int helpers = 128;
-    static constexpr int part = 8192;
-  };
-  struct native_3 {
-    static constexpr int from = 8386814;
-    static constexpr int threads = 256;
-    static constexpr int piece = 9;
-    static constexpr int loads = 12;
-    static constexpr int depth = 4;
-    static constexpr int warps = 40;
-    static constexpr int blocks = 4096;
-    static constexpr int helpers = 512;
-    static constexpr int part = 16384;
-  };
-  using classes = detail::rows<stock_1, native_2, native_3>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 6.401x stock, worst cell 0.906x at 2^12/about:65536
 // CCCL 3.1, NVIDIA H200: 5.985x stock, worst cell 0.881x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 5.262x stock, worst cell 0.904x at 2^8/sparse:256+warm
+// CCCL 3.3, NVIDIA H200: 5.985x stock, worst cell 0.864x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 5.383x stock, worst cell 0.947x at 2^12/sparse:256+warm; NVIDIA H200: 6.144x stock, worst cell 0.913x at 2^8/about:65536
+// CCCL 3.5, NVIDIA H200: 6.064x stock, worst cell 0.893x at 2^8/about:65536
 template <> struct sm90_tuning<i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11318,10 +13010,57 @@ template <> struct sm90_tuning<i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H200: 7.299x stock, worst cell 0.879x at 2^8/sparse:256+warm
+template <> struct sm90_tuning<i32, sum, offset32> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 4;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
+    static constexpr int loads = 16;
+    static constexpr int depth = 0;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  struct stock_3 {
+    static constexpr int from = 124;
+  };
+  struct native_4 {
+    static constexpr int from = 8248;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 12;
+    static constexpr int depth = 2;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 256;
+    static constexpr int part = 4096;
+  };
+  struct native_5 {
+    static constexpr int from = 8386814;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 12;
+    static constexpr int depth = 4;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 256;
+    static constexpr int part = 4096;
+  };
+  using classes = detail::rows<stock_1, native_2, stock_3, native_4, native_5>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.873x stock, worst cell 0.883x at 2^8/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.542x stock, worst cell 0.900x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 5.017x stock, worst cell 0.924x at 2^8/sparse:256+warm; NVIDIA H200: 5.707x stock, worst cell 0.915x at 2^12/sparse:256+warm
+// CCCL 3.5, NVIDIA H200: 5.659x stock, worst cell 0.882x at 2^12/sparse:256+warm
 template <> struct sm90_tuning<i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11363,7 +13102,8 @@ template <> struct sm90_tuning<i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301
+// CCCL 2.8, NVIDIA H200: 5.142x stock, worst cell 0.859x at 2^12/sparse:256+warm
 // CCCL 3.1, NVIDIA H200: 4.807x stock, worst cell 0.860x at 2^12/sparse:256+warm
 template <> struct sm90_tuning<i32, sum, offset64> {
   struct stock_1 {
@@ -11409,11 +13149,60 @@ template <> struct sm90_tuning<i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 303
+// CCCL 3.3, NVIDIA H200: 4.810x stock, worst cell 0.836x at 2^8/sparse:256+warm
+template <> struct sm90_tuning<i32, sum, offset64> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 8;
+    static constexpr int threads = 256;
+    static constexpr int piece = 8;
+    static constexpr int loads = 16;
+    static constexpr int depth = 0;
+    static constexpr int warps = 40;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 512;
+    static constexpr int part = 16384;
+  };
+  struct stock_3 {
+    static constexpr int from = 13;
+  };
+  struct native_4 {
+    static constexpr int from = 83870;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 12;
+    static constexpr int depth = 2;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 256;
+    static constexpr int part = 4096;
+  };
+  struct native_5 {
+    static constexpr int from = 8386814;
+    static constexpr int threads = 256;
+    static constexpr int piece = 11;
+    static constexpr int loads = 12;
+    static constexpr int depth = 4;
+    static constexpr int warps = 48;
+    static constexpr int blocks = 512;
+    static constexpr int helpers = 256;
+    static constexpr int part = 4096;
+  };
+  using classes = detail::rows<stock_1, native_2, stock_3, native_4, native_5>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 4.464x stock, worst cell 0.891x at 2^8/about:128
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.848x stock, worst cell 0.920x at 2^12/sparse:256+warm
 // CCCL 3.1, NVIDIA H200: 4.452x stock, worst cell 0.893x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.841x stock, worst cell 0.897x at 2^8/sparse:256+warm
+// CCCL 3.3, NVIDIA H200: 4.467x stock, worst cell 0.880x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 4.262x stock, worst cell 0.956x at 2^12/sparse:256+warm; NVIDIA H200: 4.953x stock, worst cell 0.929x at 2^8/sparse:256+warm
+// CCCL 3.5, NVIDIA H200: 4.957x stock, worst cell 0.920x at 2^8/sparse:256
 template <> struct sm90_tuning<i64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11455,11 +13244,14 @@ template <> struct sm90_tuning<i64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 4.840x stock, worst cell 0.872x at 2^8/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.147x stock, worst cell 0.885x at 2^8/sparse:256+warm
 // CCCL 3.1, NVIDIA H200: 4.823x stock, worst cell 0.873x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.133x stock, worst cell 0.908x at 2^8/sparse:256+warm
+// CCCL 3.3, NVIDIA H200: 4.811x stock, worst cell 0.856x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 4.651x stock, worst cell 0.954x at 2^8/sparse:256+warm; NVIDIA H200: 5.423x stock, worst cell 0.912x at 2^8/sparse:256+warm
+// CCCL 3.5, NVIDIA H200: 5.438x stock, worst cell 0.900x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11509,11 +13301,14 @@ namespace primtune::native::segmented_sort {
 
 template <class Key, class Value, class Order, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 17.404x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H200: 17.425x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H200: 16.943x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 16.355x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.3, NVIDIA H200: 16.984x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 16.297x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 16.924x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 17.014x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, i64, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -11540,11 +13335,14 @@ template <> struct sm90_tuning<bf16, i64, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 17.526x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H200: 17.389x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H200: 16.747x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 16.189x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.3, NVIDIA H200: 16.757x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 16.037x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 16.665x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 16.731x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, i64, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -11571,11 +13369,14 @@ template <> struct sm90_tuning<bf16, i64, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 17.641x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H200: 17.701x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H200: 17.023x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 16.439x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.3, NVIDIA H200: 17.050x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 16.408x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.070x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 17.042x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, i64, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -11602,11 +13403,14 @@ template <> struct sm90_tuning<bf16, i64, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 17.752x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H200: 17.720x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H200: 17.149x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 16.525x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.3, NVIDIA H200: 17.131x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 16.484x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.109x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 17.170x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, i64, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -11633,11 +13437,14 @@ template <> struct sm90_tuning<bf16, i64, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 50.974x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H200: 48.929x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H200: 54.445x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 52.650x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.3, NVIDIA H200: 54.562x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 52.238x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.227x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 54.433x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i32, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -11664,11 +13471,14 @@ template <> struct sm90_tuning<f32, i32, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 50.640x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H200: 48.886x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H200: 54.332x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 52.730x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.3, NVIDIA H200: 54.699x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 52.684x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 53.914x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 54.490x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i32, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -11695,11 +13505,14 @@ template <> struct sm90_tuning<f32, i32, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 51.077x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H200: 49.275x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H200: 54.617x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 53.117x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.3, NVIDIA H200: 54.829x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 52.666x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.993x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 55.103x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i32, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -11726,11 +13539,14 @@ template <> struct sm90_tuning<f32, i32, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 50.861x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H200: 49.276x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H200: 54.769x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 53.060x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.3, NVIDIA H200: 54.924x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 52.520x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.814x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 54.966x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i32, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -11757,10 +13573,12 @@ template <> struct sm90_tuning<f32, i32, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
+// CCCL 2.8, NVIDIA H200: 36.091x stock, worst cell 0.974x at 2^16/about:1024+by_size
 // CCCL 3.0, NVIDIA H200: 35.390x stock, worst cell 0.976x at 2^16/about:1024+by_size
 // CCCL 3.1, NVIDIA H200: 33.641x stock, worst cell 0.964x at 2^16/about:1024+by_size
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 31.954x stock, worst cell 0.963x at 2^16/about:1024+by_size
+// CCCL 3.3, NVIDIA H200: 33.721x stock, worst cell 0.981x at 2^16/about:1024+by_size
 template <> struct sm90_tuning<f32, i64, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -11787,8 +13605,9 @@ template <> struct sm90_tuning<f32, i64, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 21.350x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 22.399x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 22.445x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i64, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -11815,9 +13634,10 @@ template <> struct sm90_tuning<f32, i64, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
 // CCCL 3.0, NVIDIA H200: 35.028x stock, worst cell 0.984x at 2^16/about:1024+by_size
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 31.990x stock, worst cell 0.967x at 2^16/about:1024+by_size
+// CCCL 3.3, NVIDIA H200: 33.709x stock, worst cell 0.976x at 2^16/about:1024+by_size
 template <> struct sm90_tuning<f32, i64, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -11853,9 +13673,11 @@ template <> struct sm90_tuning<f32, i64, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 23.481x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H200: 22.443x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 21.297x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 22.321x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 22.415x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i64, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -11882,10 +13704,12 @@ template <> struct sm90_tuning<f32, i64, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
+// CCCL 2.8, NVIDIA H200: 36.166x stock, worst cell 0.986x at 2^16/about:1024+by_size
 // CCCL 3.0, NVIDIA H200: 35.559x stock, worst cell 0.988x at 2^16/about:1024+by_size
 // CCCL 3.1, NVIDIA H200: 34.176x stock, worst cell 0.977x at 2^16/about:1024+by_size
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 32.557x stock, worst cell 0.963x at 2^16/about:1024+by_size
+// CCCL 3.3, NVIDIA H200: 34.146x stock, worst cell 0.973x at 2^16/about:1024+by_size
 template <> struct sm90_tuning<f32, i64, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -11912,8 +13736,9 @@ template <> struct sm90_tuning<f32, i64, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 21.631x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 22.730x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 22.753x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i64, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -11940,11 +13765,14 @@ template <> struct sm90_tuning<f32, i64, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 23.562x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H200: 23.417x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H200: 22.477x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 21.506x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.3, NVIDIA H200: 22.574x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 21.452x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 22.480x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 22.334x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i64, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -11971,11 +13799,14 @@ template <> struct sm90_tuning<f32, i64, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 47.330x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H200: 45.430x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H200: 52.668x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 51.289x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.3, NVIDIA H200: 52.608x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 51.082x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 52.964x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 52.816x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, i32, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -12002,11 +13833,14 @@ template <> struct sm90_tuning<i32, i32, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 47.080x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H200: 45.528x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H200: 52.913x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 51.377x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.3, NVIDIA H200: 52.815x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 50.753x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 53.022x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 52.994x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, i32, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -12033,11 +13867,14 @@ template <> struct sm90_tuning<i32, i32, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 47.428x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H200: 45.864x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H200: 53.256x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 51.619x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.3, NVIDIA H200: 53.383x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 51.314x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 53.279x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 53.194x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, i32, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -12064,11 +13901,14 @@ template <> struct sm90_tuning<i32, i32, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 47.169x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H200: 45.776x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H200: 53.425x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 51.496x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.3, NVIDIA H200: 53.258x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 51.495x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 53.358x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 53.229x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, i32, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -12095,11 +13935,14 @@ template <> struct sm90_tuning<i32, i32, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 47.691x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H200: 47.262x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H200: 46.987x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 44.871x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.3, NVIDIA H200: 47.020x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 44.879x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 46.914x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 47.068x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i32, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -12126,11 +13969,14 @@ template <> struct sm90_tuning<i64, i32, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 47.688x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H200: 47.360x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H200: 47.026x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 45.207x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.3, NVIDIA H200: 47.310x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 45.435x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 46.877x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 47.005x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i32, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -12157,11 +14003,14 @@ template <> struct sm90_tuning<i64, i32, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 45.826x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H200: 45.784x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H200: 44.949x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 42.900x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.3, NVIDIA H200: 45.438x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 43.148x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.266x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 45.258x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i32, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -12197,11 +14046,14 @@ template <> struct sm90_tuning<i64, i32, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 45.757x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H200: 45.715x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H200: 45.349x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 43.113x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.3, NVIDIA H200: 45.421x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 43.309x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.154x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 45.455x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i32, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -12237,11 +14089,14 @@ template <> struct sm90_tuning<i64, i32, descending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 47.898x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H200: 48.065x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H200: 47.455x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 44.406x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.3, NVIDIA H200: 47.307x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 44.154x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 47.205x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 47.362x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i64, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -12277,11 +14132,14 @@ template <> struct sm90_tuning<i64, i64, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 48.115x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H200: 48.108x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H200: 47.046x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 44.237x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.3, NVIDIA H200: 46.896x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 44.334x stock, worst cell 0.994x at 2^14/parts:8+by_size; NVIDIA H200: 47.315x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H200: 47.151x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i64, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -12317,11 +14175,14 @@ template <> struct sm90_tuning<i64, i64, ascending, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 46.051x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H200: 46.160x stock, worst cell 0.986x at 2^14/parts:8+by_size
 // CCCL 3.1, NVIDIA H200: 45.325x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 42.720x stock, worst cell 0.994x at 2^14/about:1024+by_size
+// CCCL 3.3, NVIDIA H200: 45.619x stock, worst cell 0.998x at 2^14/about:1024+by_size
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 42.498x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.358x stock, worst cell 0.982x at 2^14/about:1024+by_size
+// CCCL 3.5, NVIDIA H200: 45.306x stock, worst cell 0.980x at 2^14/about:1024+by_size
 template <> struct sm90_tuning<i64, i64, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -12357,11 +14218,14 @@ template <> struct sm90_tuning<i64, i64, descending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 46.251x stock, worst cell 0.994x at 2^14/about:1024+by_size
 // CCCL 3.0, NVIDIA H200: 46.144x stock, worst cell 0.989x at 2^14/parts:8+by_size
 // CCCL 3.1, NVIDIA H200: 45.371x stock, worst cell 0.983x at 2^14/about:1024+by_size
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 42.562x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.3, NVIDIA H200: 45.274x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 42.455x stock, worst cell 0.986x at 2^14/about:1024+by_size; NVIDIA H200: 45.363x stock, worst cell 0.978x at 2^14/about:1024+by_size
+// CCCL 3.5, NVIDIA H200: 45.303x stock, worst cell 0.992x at 2^14/parts:8+by_size
 template <> struct sm90_tuning<i64, i64, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;

@@ -10,11 +10,14 @@ namespace primtune::reduce_by_key {
 
 template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.996x at 2^26/1
 // CCCL 3.1, NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.993x at 2^26/1
+// CCCL 3.3, NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i16, i32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 30;
@@ -26,11 +29,14 @@ template <> struct sm90_tuning<i16, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.046x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H200: 1.046x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.046x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.046x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.046x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i16, i32, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 14;
@@ -42,11 +48,14 @@ template <> struct sm90_tuning<i16, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.034x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.982x at 2^26/1
 // CCCL 3.1, NVIDIA H200: 1.034x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 0.979x at 2^26/1
+// CCCL 3.3, NVIDIA H200: 1.034x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.983x at 2^26/1; NVIDIA H200: 1.034x stock, worst cell 0.986x at 2^26/1
+// CCCL 3.5, NVIDIA H200: 1.034x stock, worst cell 0.986x at 2^26/1
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 28;
@@ -58,11 +67,14 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.136x stock, worst cell 0.982x at 2^26/1
 // CCCL 3.1, NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 0.983x at 2^26/1
+// CCCL 3.3, NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.987x at 2^26/1; NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -74,11 +86,14 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.161x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 0.997x at 2^26/1
 // CCCL 3.1, NVIDIA H200: 1.161x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.161x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.161x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.161x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
   static constexpr int threads = 96;
   static constexpr int items = 31;
@@ -90,7 +105,7 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 302 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.998x at 2^21/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
@@ -104,8 +119,11 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.041x stock, worst cell 0.988x at 2^22/256
 // CCCL 3.1, NVIDIA H200: 1.041x stock, worst cell 0.988x at 2^22/256
+// CCCL 3.3, NVIDIA H200: 1.041x stock, worst cell 0.988x at 2^22/256
+// CCCL 3.5, NVIDIA H200: 1.041x stock, worst cell 0.988x at 2^22/256
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 33;
@@ -117,11 +135,14 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 27;
@@ -133,11 +154,14 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.036x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.990x at 2^24/1
 // CCCL 3.1, NVIDIA H200: 1.036x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.996x at 2^26/1
+// CCCL 3.3, NVIDIA H200: 1.036x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.987x at 2^26/1; NVIDIA H200: 1.036x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.036x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 27;
@@ -149,7 +173,8 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301
+// CCCL 2.8, NVIDIA H200: 1.246x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.198x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H200: 1.246x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, f32, maximum, offset32> {
@@ -163,11 +188,14 @@ template <> struct sm90_tuning<i32, f32, maximum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.158x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H200: 1.158x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.114x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.090x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.115x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.114x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, f32, maximum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -179,24 +207,14 @@ template <> struct sm90_tuning<i32, f32, maximum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.237x stock, worst cell 0.930x at 2^16/2; NVIDIA H200: 1.284x stock, worst cell 0.927x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.237x stock, worst cell 0.932x at 2^16/2; NVIDIA H200: 1.290x stock, worst cell 0.938x at 2^16/16
-template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 28;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<172, 605>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.290x stock, worst cell 0.968x at 393216/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.244x stock, worst cell 0.998x at 393216/2
 // CCCL 3.1, NVIDIA H200: 1.290x stock, worst cell 0.968x at 393216/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.236x stock, worst cell 0.993x at 393216/2
+// CCCL 3.3, NVIDIA H200: 1.290x stock, worst cell 0.968x at 393216/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.242x stock, worst cell 0.988x at 2^18/1; NVIDIA H200: 1.292x stock, worst cell 0.985x at 393216/256
+// CCCL 3.5, NVIDIA H200: 1.293x stock, worst cell 0.981x at 2^19/256
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -208,24 +226,14 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.304x stock, worst cell 0.956x at 2^17/2; NVIDIA H200: 1.349x stock, worst cell 0.942x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 0.966x at 2^16/2; NVIDIA H200: 1.389x stock, worst cell 0.970x at 2^17/16
-template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 20;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<212, 735>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.289x stock, worst cell 0.968x at 393216/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.266x stock, worst cell 0.982x at 2^18/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.289x stock, worst cell 0.968x at 393216/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 0.989x at 2^19/2
+// CCCL 3.3, NVIDIA H200: 1.289x stock, worst cell 0.968x at 393216/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.323x stock, worst cell 0.999x at 2^18/16
+// CCCL 3.5, NVIDIA H200: 1.321x stock, worst cell 0.998x at 2^19/16
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -237,24 +245,14 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.950x at 393216/256; NVIDIA H200: 1.020x stock, worst cell 0.941x at 2^16/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.009x stock, worst cell 0.936x at 2^17/256; NVIDIA H200: 1.021x stock, worst cell 0.936x at 2^17/256
-template <> struct sm90_tuning<i32, f32, sum, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 38;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<156, 875>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.033x stock, worst cell 0.993x at 2^22/16+warm
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H200: 1.033x stock, worst cell 0.993x at 2^22/16+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.990x at 12582912/2
+// CCCL 3.3, NVIDIA H200: 1.033x stock, worst cell 0.993x at 2^22/16+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.997x at 5141248/16; NVIDIA H200: 1.033x stock, worst cell 0.993x at 2^22/16+warm
+// CCCL 3.5, NVIDIA H200: 1.033x stock, worst cell 0.993x at 2^22/16+warm
 template <> struct sm90_tuning<i32, f32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 38;
@@ -266,23 +264,12 @@ template <> struct sm90_tuning<i32, f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.974x at 786432/2; NVIDIA H200: 1.038x stock, worst cell 0.969x at 786432/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.974x at 2^19/2; NVIDIA H200: 1.040x stock, worst cell 0.970x at 2^19/256
-template <> struct sm90_tuning<i32, f32, sum, offset64> {
-  static constexpr int threads = 256;
-  static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<156, 875>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
+// CCCL 2.8, NVIDIA H200: 1.031x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.983x at 2^26/1
 // CCCL 3.1, NVIDIA H200: 1.031x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.982x at 2^26/1
+// CCCL 3.3, NVIDIA H200: 1.031x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, f32, sum, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 18;
@@ -294,24 +281,27 @@ template <> struct sm90_tuning<i32, f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 0.959x at 2^17/2; NVIDIA H200: 1.141x stock, worst cell 0.973x at 393216/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 0.968x at 2^17/2; NVIDIA H200: 1.141x stock, worst cell 0.962x at 2^17/16
-template <> struct sm90_tuning<i32, f64, sum, offset32> {
-  static constexpr int threads = 128;
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H200: 1.041x stock, worst cell 1.000x at 2^8/2
+template <> struct sm90_tuning<i32, f32, sum, offset64> {
+  static constexpr int threads = 256;
   static constexpr int items = 18;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<148, 560>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<156, 875>;
+  static constexpr int from = 3045888; // stock runs below this
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.155x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H200: 1.155x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.155x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.103x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.155x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.155x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, f64, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -323,24 +313,14 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.116x stock, worst cell 1.007x at 2^17/256; NVIDIA H200: 1.122x stock, worst cell 0.987x at 393216/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.118x stock, worst cell 1.012x at 2^18/2; NVIDIA H200: 1.120x stock, worst cell 1.004x at 2^18/256
-template <> struct sm90_tuning<i32, f64, sum, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<148, 560>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.139x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H200: 1.139x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.139x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.139x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.139x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, f64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -352,11 +332,14 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.983x at 2^26/1
 // CCCL 3.1, NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 0.985x at 2^26/1
+// CCCL 3.3, NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 0.982x at 2^28/2; NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, maximum, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 13;
@@ -368,24 +351,14 @@ template <> struct sm90_tuning<i32, i32, maximum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.960x at 2^17/256; NVIDIA H200: 1.029x stock, worst cell 0.961x at 393216/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.956x at 2^18/16; NVIDIA H200: 1.029x stock, worst cell 0.955x at 2^17/256
-template <> struct sm90_tuning<i32, i32, sum, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 28;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<172, 605>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.035x stock, worst cell 0.978x at 2^21/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.991x at 2^21/16
 // CCCL 3.1, NVIDIA H200: 1.035x stock, worst cell 0.978x at 2^21/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.979x at 3145728/16
+// CCCL 3.3, NVIDIA H200: 1.035x stock, worst cell 0.978x at 2^21/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.976x at 2^21/16; NVIDIA H200: 1.035x stock, worst cell 0.978x at 2^21/16
+// CCCL 3.5, NVIDIA H200: 1.035x stock, worst cell 0.978x at 2^21/16
 template <> struct sm90_tuning<i32, i32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 28;
@@ -397,24 +370,14 @@ template <> struct sm90_tuning<i32, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.972x at 2^17/16; NVIDIA H200: 1.020x stock, worst cell 0.964x at 786432/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.967x at 2^16/2; NVIDIA H200: 1.017x stock, worst cell 0.961x at 2^16/2
-template <> struct sm90_tuning<i32, i32, sum, offset64> {
-  static constexpr int threads = 256;
-  static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<156, 875>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.982x at 2^26/1
 // CCCL 3.1, NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.990x at 2^26/1
+// CCCL 3.3, NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.992x at 2^26/1; NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, sum, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 18;
@@ -426,11 +389,14 @@ template <> struct sm90_tuning<i32, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.019x stock, worst cell 0.983x at 2^26/1
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.977x at 2^28/2
 // CCCL 3.1, NVIDIA H200: 1.019x stock, worst cell 0.983x at 2^26/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.976x at 2^28/2
+// CCCL 3.3, NVIDIA H200: 1.019x stock, worst cell 0.983x at 2^26/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.975x at 2^28/2; NVIDIA H200: 1.019x stock, worst cell 0.983x at 2^26/1
+// CCCL 3.5, NVIDIA H200: 1.019x stock, worst cell 0.983x at 2^26/1
 template <> struct sm90_tuning<i32, i64, sum, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 33;
@@ -442,24 +408,14 @@ template <> struct sm90_tuning<i32, i64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.221x stock, worst cell 0.994x at 2^16/2; NVIDIA H200: 1.227x stock, worst cell 0.962x at 2^16/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.225x stock, worst cell 0.991x at 2^17/2; NVIDIA H200: 1.236x stock, worst cell 0.980x at 2^17/16
-template <> struct sm90_tuning<i32, i64, sum, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 22;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<208, 870>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.207x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H200: 1.207x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.207x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.207x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.207x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -471,7 +427,8 @@ template <> struct sm90_tuning<i32, i64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
+// CCCL 2.8, NVIDIA H200: 1.050x stock, worst cell 0.965x at 2^20/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.967x at 2^20/16+warm
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
   static constexpr int threads = 128;
@@ -483,10 +440,12 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 1.047x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.989x at 2^26/2
+// CCCL 3.3, NVIDIA H200: 1.047x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.992x at 12582912/2; NVIDIA H200: 1.047x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.047x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -498,7 +457,7 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208)
+#if PRIMTUNE_SM90_CCCL == 300
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.972x at 2^14/32768
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
   static constexpr int threads = 128;
@@ -510,10 +469,25 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H200: 1.088x stock, worst cell 0.957x at 393216/2
+template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
+  static constexpr int threads = 128;
+  static constexpr int items = 19;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_CG;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 610>;
+  static constexpr int from = 16384; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.996x at 1286528/16; NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -525,24 +499,14 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.050x stock, worst cell 0.956x at 2^17/256; NVIDIA H200: 1.066x stock, worst cell 0.960x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.952x at 2^16/2; NVIDIA H200: 1.067x stock, worst cell 0.951x at 2^17/256
-template <> struct sm90_tuning<i64, f32, sum, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 22;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 560>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.045x stock, worst cell 0.998x at 2^24/1
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.994x at 2^22/1
 // CCCL 3.1, NVIDIA H200: 1.045x stock, worst cell 0.998x at 2^24/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.995x at 2^22/1
+// CCCL 3.3, NVIDIA H200: 1.045x stock, worst cell 0.998x at 2^24/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.045x stock, worst cell 0.998x at 2^24/1
+// CCCL 3.5, NVIDIA H200: 1.045x stock, worst cell 0.998x at 2^24/1
 template <> struct sm90_tuning<i64, f32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 23;
@@ -554,24 +518,14 @@ template <> struct sm90_tuning<i64, f32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.940x at 2^17/256; NVIDIA H200: 1.053x stock, worst cell 0.931x at 2^16/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.933x at 2^17/2; NVIDIA H200: 1.052x stock, worst cell 0.939x at 2^16/16
-template <> struct sm90_tuning<i64, f32, sum, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 22;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 560>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.020x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.980x at 2^24/1
 // CCCL 3.1, NVIDIA H200: 1.020x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.990x at 2^26/1
+// CCCL 3.3, NVIDIA H200: 1.020x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.984x at 2^26/1; NVIDIA H200: 1.020x stock, worst cell 0.986x at 2^26/1
+// CCCL 3.5, NVIDIA H200: 1.020x stock, worst cell 0.986x at 2^26/1
 template <> struct sm90_tuning<i64, f32, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 21;
@@ -583,36 +537,12 @@ template <> struct sm90_tuning<i64, f32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.000x stock, worst cell 0.988x at 2^16/2; NVIDIA H200: 1.020x stock, worst cell 0.978x at 2^17/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.001x stock, worst cell 0.979x at 2^19/256; NVIDIA H200: 1.011x stock, worst cell 0.965x at 393216/16
-template <> struct sm90_tuning<i64, f64, sum, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 23;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 715>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.005x stock, worst cell 0.985x at 2^20/256; NVIDIA H200: 1.015x stock, worst cell 0.972x at 2^17/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.003x stock, worst cell 0.974x at 2^16/2; NVIDIA H200: 1.014x stock, worst cell 0.967x at 2^16/256
-template <> struct sm90_tuning<i64, f64, sum, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 23;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 715>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
+// CCCL 2.8, NVIDIA H200: 1.009x stock, worst cell 0.994x at 2^22/16+warm
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.003x stock, worst cell 0.985x at 2^26/1
 // CCCL 3.1, NVIDIA H200: 1.009x stock, worst cell 0.994x at 2^22/16+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.003x stock, worst cell 0.982x at 2^26/1
+// CCCL 3.3, NVIDIA H200: 1.009x stock, worst cell 0.994x at 2^22/16+warm
 template <> struct sm90_tuning<i64, f64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 23;
@@ -624,8 +554,9 @@ template <> struct sm90_tuning<i64, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.005x stock, worst cell 0.981x at 2^24/1; NVIDIA H200: 1.009x stock, worst cell 0.995x at 2^24/1
+// CCCL 3.5, NVIDIA H200: 1.009x stock, worst cell 0.995x at 2^24/1
 template <> struct sm90_tuning<i64, f64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 23;
@@ -634,19 +565,6 @@ template <> struct sm90_tuning<i64, f64, sum, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<476, 850>;
   static constexpr int from = 16777216; // stock runs below this
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.957x at 2^17/2; NVIDIA H200: 1.061x stock, worst cell 0.956x at 2^17/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.050x stock, worst cell 0.972x at 2^17/2; NVIDIA H200: 1.059x stock, worst cell 0.955x at 2^17/256
-template <> struct sm90_tuning<i64, i32, sum, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 560>;
 };
 #endif
 
@@ -676,24 +594,14 @@ template <> struct sm90_tuning<i64, i32, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.952x at 2^17/2; NVIDIA H200: 1.061x stock, worst cell 0.947x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 0.952x at 2^17/2; NVIDIA H200: 1.060x stock, worst cell 0.953x at 2^16/2
-template <> struct sm90_tuning<i64, i32, sum, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 19;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 560>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.055x stock, worst cell 0.989x at 2^26/1
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.990x at 2^26/1
 // CCCL 3.1, NVIDIA H200: 1.055x stock, worst cell 0.989x at 2^26/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.993x at 2^26/1
+// CCCL 3.3, NVIDIA H200: 1.055x stock, worst cell 0.989x at 2^26/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.993x at 2^28/2; NVIDIA H200: 1.055x stock, worst cell 0.989x at 2^26/1
+// CCCL 3.5, NVIDIA H200: 1.055x stock, worst cell 0.989x at 2^26/1
 template <> struct sm90_tuning<i64, i32, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -705,24 +613,14 @@ template <> struct sm90_tuning<i64, i32, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.961x at 2^17/16; NVIDIA H200: 1.057x stock, worst cell 0.980x at 393216/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.971x at 2^18/16; NVIDIA H200: 1.055x stock, worst cell 0.986x at 2^16/2
-template <> struct sm90_tuning<i64, i64, sum, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 19;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<172, 760>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.055x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.980x at 2^28/2
 // CCCL 3.1, NVIDIA H200: 1.055x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.979x at 2^28/2
+// CCCL 3.3, NVIDIA H200: 1.055x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.977x at 2^28/2; NVIDIA H200: 1.055x stock, worst cell 0.986x at 2^26/1
+// CCCL 3.5, NVIDIA H200: 1.055x stock, worst cell 0.986x at 2^26/1
 template <> struct sm90_tuning<i64, i64, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -734,24 +632,14 @@ template <> struct sm90_tuning<i64, i64, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.149x stock, worst cell 0.967x at 393216/2; NVIDIA H200: 1.215x stock, worst cell 0.959x at 393216/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.147x stock, worst cell 0.980x at 393216/256; NVIDIA H200: 1.211x stock, worst cell 0.966x at 393216/2
-template <> struct sm90_tuning<i64, i64, sum, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 19;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<172, 760>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.178x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.120x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H200: 1.178x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.118x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.178x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.119x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.178x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.178x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, i64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;

@@ -10,11 +10,14 @@ namespace primtune::encode {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.074x stock, worst cell 0.999x at 3145728/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.996x at 4058880/16
 // CCCL 3.1, NVIDIA H200: 1.074x stock, worst cell 0.999x at 3145728/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.074x stock, worst cell 0.999x at 3145728/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.074x stock, worst cell 0.999x at 3145728/16
+// CCCL 3.5, NVIDIA H200: 1.074x stock, worst cell 0.999x at 3145728/16
 template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 30;
@@ -26,10 +29,12 @@ template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 1.146x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.123x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.146x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.126x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.144x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.143x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<discarded<i32>, i32, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 30;
@@ -41,11 +46,14 @@ template <> struct sm90_tuning<discarded<i32>, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 208) || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.998x at 12582912/2
 // CCCL 3.1, NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.991x at 12582912/2
+// CCCL 3.3, NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.989x at 3145728/2; NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<f32, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 33;
@@ -57,10 +65,12 @@ template <> struct sm90_tuning<f32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || (defined(PRIMTUNE_ANY_CCCL) && PRIMTUNE_SM90_CCCL == 305)
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 1.049x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.989x at 2^24/2
+// CCCL 3.3, NVIDIA H200: 1.049x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.988x at 2^24/2; NVIDIA H200: 1.055x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.055x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<f32, i32, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 33;
@@ -72,24 +82,14 @@ template <> struct sm90_tuning<f32, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.265x stock, worst cell 0.953x at 2^17/2; NVIDIA H200: 1.292x stock, worst cell 0.964x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 0.959x at 2^16/2; NVIDIA H200: 1.286x stock, worst cell 0.943x at 2^16/2
-template <> struct sm90_tuning<f32, i64, offset32> {
-  static constexpr int threads = 256;
-  static constexpr int items = 11;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<1015>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.289x stock, worst cell 0.982x at 2^17/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.267x stock, worst cell 0.989x at 393216/2
 // CCCL 3.1, NVIDIA H200: 1.289x stock, worst cell 0.982x at 2^17/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 0.965x at 2^17/2
+// CCCL 3.3, NVIDIA H200: 1.289x stock, worst cell 0.982x at 2^17/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 0.978x at 786432/2; NVIDIA H200: 1.289x stock, worst cell 0.982x at 2^17/2
+// CCCL 3.5, NVIDIA H200: 1.289x stock, worst cell 0.982x at 2^17/2
 template <> struct sm90_tuning<f32, i64, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 11;
@@ -101,22 +101,12 @@ template <> struct sm90_tuning<f32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 0.940x at 2^16/2; NVIDIA H200: 1.301x stock, worst cell 0.948x at 2^16/2
-template <> struct sm90_tuning<f32, i64, offset64> {
-  static constexpr int threads = 256;
-  static constexpr int items = 11;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<1015>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 1.295x stock, worst cell 0.976x at 2^17/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 0.984x at 2^19/2
+// CCCL 3.3, NVIDIA H200: 1.295x stock, worst cell 0.976x at 2^17/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 0.969x at 2^17/2; NVIDIA H200: 1.308x stock, worst cell 0.980x at 2^17/2
+// CCCL 3.5, NVIDIA H200: 1.305x stock, worst cell 0.976x at 2^17/2
 template <> struct sm90_tuning<f32, i64, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 11;
@@ -128,24 +118,14 @@ template <> struct sm90_tuning<f32, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 0.926x at 2^16/2; NVIDIA H200: 1.236x stock, worst cell 0.937x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 0.949x at 2^17/2; NVIDIA H200: 1.237x stock, worst cell 0.929x at 2^16/2
-template <> struct sm90_tuning<f64, i64, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 19;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<192, 900>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.243x stock, worst cell 0.946x at 393216/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.209x stock, worst cell 0.956x at 393216/2
 // CCCL 3.1, NVIDIA H200: 1.243x stock, worst cell 0.946x at 393216/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 0.987x at 786432/2
+// CCCL 3.3, NVIDIA H200: 1.243x stock, worst cell 0.946x at 393216/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 0.972x at 393216/2; NVIDIA H200: 1.243x stock, worst cell 0.946x at 393216/2
+// CCCL 3.5, NVIDIA H200: 1.243x stock, worst cell 0.946x at 393216/2
 template <> struct sm90_tuning<f64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -157,10 +137,12 @@ template <> struct sm90_tuning<f64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 1.194x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.999x at 2^22/1
+// CCCL 3.3, NVIDIA H200: 1.194x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.157x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.158x stock, worst cell 0.998x at 2^22/1
 template <> struct sm90_tuning<f64, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -172,60 +154,14 @@ template <> struct sm90_tuning<f64, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.983x at 2^18/2; NVIDIA H200: 1.022x stock, worst cell 0.972x at 373120/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.009x stock, worst cell 0.983x at 2^17/2; NVIDIA H200: 1.020x stock, worst cell 0.985x at 2^19/2
-template <> struct sm90_tuning<i128, i32, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 11;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CG;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<192, 985>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.009x stock, worst cell 0.978x at 2^17/256; NVIDIA H200: 1.017x stock, worst cell 0.966x at 2^16/256
-template <> struct sm90_tuning<i128, i32, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 11;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CG;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<192, 985>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.386x stock, worst cell 1.007x at 2^16/2; NVIDIA H200: 1.492x stock, worst cell 0.964x at 2^16/2
-template <> struct sm90_tuning<i128, i64, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 9;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CG;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<720>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.398x stock, worst cell 0.996x at 2^16/16; NVIDIA H200: 1.485x stock, worst cell 1.006x at 2^16/2
-template <> struct sm90_tuning<i128, i64, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 9;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_LDG;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 685>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.475x stock, worst cell 0.985x at 2^17/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.400x stock, worst cell 0.973x at 2^16/2
 // CCCL 3.1, NVIDIA H200: 1.475x stock, worst cell 0.985x at 2^17/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.394x stock, worst cell 0.982x at 2^16/1
+// CCCL 3.3, NVIDIA H200: 1.475x stock, worst cell 0.985x at 2^17/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.397x stock, worst cell 0.993x at 2^16/1; NVIDIA H200: 1.475x stock, worst cell 0.985x at 2^17/2
+// CCCL 3.5, NVIDIA H200: 1.475x stock, worst cell 0.985x at 2^17/2
 template <> struct sm90_tuning<i128, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 9;
@@ -237,22 +173,12 @@ template <> struct sm90_tuning<i128, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.447x stock, worst cell 1.000x at 2^16/2; NVIDIA H200: 1.525x stock, worst cell 1.000x at 2^16/2
-template <> struct sm90_tuning<i128, i64, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 9;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_LDG;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 685>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 1.390x stock, worst cell 0.984x at 2^16/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 0.994x at 2^16/1
+// CCCL 3.3, NVIDIA H200: 1.390x stock, worst cell 0.984x at 2^16/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.443x stock, worst cell 0.990x at 2^17/2; NVIDIA H200: 1.533x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.537x stock, worst cell 0.998x at 2^16/1
 template <> struct sm90_tuning<i128, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 9;
@@ -264,32 +190,10 @@ template <> struct sm90_tuning<i128, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.964x at 2^18/256; NVIDIA H200: 1.036x stock, worst cell 0.970x at 2^19/16
-template <> struct sm90_tuning<i16, i32, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 17;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<775>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.088x stock, worst cell 0.970x at 2^18/2; NVIDIA H200: 1.100x stock, worst cell 0.978x at 2^18/16
-template <> struct sm90_tuning<i16, i32, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 20;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<775>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.029x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.996x at 2^25/2; NVIDIA H200: 1.031x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.029x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i16, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 17;
@@ -301,47 +205,14 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.073x stock, worst cell 0.965x at 2^20/256; NVIDIA H200: 1.082x stock, worst cell 0.969x at 2^17/16
-template <> struct sm90_tuning<i16, i32, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 20;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<775>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.259x stock, worst cell 0.944x at 2^16/2; NVIDIA H200: 1.277x stock, worst cell 0.969x at 2^16/2
-template <> struct sm90_tuning<i16, i64, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 20;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_RAKING_MEMOIZE;
-  using delay_constructor = cub::detail::no_delay_constructor_t<760>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.240x stock, worst cell 0.979x at 2^16/2; NVIDIA H200: 1.261x stock, worst cell 0.986x at 2^16/2
-template <> struct sm90_tuning<i16, i64, offset32> {
-  static constexpr int threads = 256;
-  static constexpr int items = 10;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<990>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.308x stock, worst cell 0.977x at 393216/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.290x stock, worst cell 0.996x at 393216/2
 // CCCL 3.1, NVIDIA H200: 1.308x stock, worst cell 0.977x at 393216/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.308x stock, worst cell 0.977x at 393216/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 0.990x at 2^18/1; NVIDIA H200: 1.308x stock, worst cell 0.977x at 393216/2
+// CCCL 3.5, NVIDIA H200: 1.308x stock, worst cell 0.977x at 393216/2
 template <> struct sm90_tuning<i16, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 21;
@@ -353,22 +224,12 @@ template <> struct sm90_tuning<i16, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 0.974x at 2^16/2; NVIDIA H200: 1.284x stock, worst cell 0.977x at 2^17/2
-template <> struct sm90_tuning<i16, i64, offset64> {
-  static constexpr int threads = 256;
-  static constexpr int items = 10;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<990>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 1.239x stock, worst cell 0.979x at 2^18/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.224x stock, worst cell 0.980x at 393216/2
+// CCCL 3.3, NVIDIA H200: 1.239x stock, worst cell 0.979x at 2^18/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 0.999x at 2^19/16; NVIDIA H200: 1.267x stock, worst cell 0.977x at 393216/2
+// CCCL 3.5, NVIDIA H200: 1.270x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i16, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 21;
@@ -377,19 +238,6 @@ template <> struct sm90_tuning<i16, i64, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::no_delay_constructor_t<760>;
   static constexpr int from = 262144; // stock runs below this
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.953x at 2^18/2; NVIDIA H200: 1.024x stock, worst cell 0.933x at 2^16/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 0.948x at 2^16/2; NVIDIA H200: 1.027x stock, worst cell 0.944x at 2^16/2
-template <> struct sm90_tuning<i32, i32, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 28;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<136, 590>;
 };
 #endif
 
@@ -421,7 +269,7 @@ template <> struct sm90_tuning<i32, i32, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.181x stock, worst cell 0.962x at 2^16/2; NVIDIA H200: 1.206x stock, worst cell 0.962x at 2^16/2
+// CCCL 2.8, NVIDIA H200: 1.206x stock, worst cell 0.975x at 2^20/1
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 10;
@@ -429,26 +277,17 @@ template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::no_delay_constructor_t<695>;
+  static constexpr int from = 131072; // stock runs below this
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.218x stock, worst cell 0.942x at 2^16/2; NVIDIA H200: 1.245x stock, worst cell 0.938x at 2^16/2
-template <> struct sm90_tuning<i32, i64, offset32> {
-  static constexpr int threads = 256;
-  static constexpr int items = 10;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<945>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.211x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H200: 1.233x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.233x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.233x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.233x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 10;
@@ -460,22 +299,12 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 0.952x at 2^16/2; NVIDIA H200: 1.284x stock, worst cell 0.957x at 2^16/2
-template <> struct sm90_tuning<i32, i64, offset64> {
-  static constexpr int threads = 256;
-  static constexpr int items = 10;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<945>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 1.254x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.231x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.254x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.237x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.261x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.262x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i64, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 10;
@@ -484,19 +313,6 @@ template <> struct sm90_tuning<i32, i64, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::no_delay_constructor_t<945>;
   static constexpr int from = 4194304; // stock runs below this
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.966x at 610560/16; NVIDIA H200: 1.039x stock, worst cell 0.957x at 1218816/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.051x stock, worst cell 0.976x at 2^16/2; NVIDIA H200: 1.041x stock, worst cell 0.960x at 1218816/16
-template <> struct sm90_tuning<i64, i32, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<244, 515>;
 };
 #endif
 
@@ -514,18 +330,6 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.967x at 393216/16; NVIDIA H200: 1.043x stock, worst cell 0.979x at 2^19/16
-template <> struct sm90_tuning<i64, i32, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<244, 515>;
-};
-#endif
-
 #if PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, i32, offset64> {
@@ -539,24 +343,14 @@ template <> struct sm90_tuning<i64, i32, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.944x at 2^16/16; NVIDIA H200: 1.221x stock, worst cell 0.918x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 0.936x at 2^16/2; NVIDIA H200: 1.222x stock, worst cell 0.926x at 2^16/2
-template <> struct sm90_tuning<i64, i64, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 19;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_LDG;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 780>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.239x stock, worst cell 0.978x at 393216/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 0.972x at 786432/2
 // CCCL 3.1, NVIDIA H200: 1.239x stock, worst cell 0.978x at 393216/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.197x stock, worst cell 0.962x at 393216/2
+// CCCL 3.3, NVIDIA H200: 1.239x stock, worst cell 0.978x at 393216/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 0.967x at 393216/2; NVIDIA H200: 1.239x stock, worst cell 0.978x at 393216/16
+// CCCL 3.5, NVIDIA H200: 1.239x stock, worst cell 0.978x at 393216/16
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -568,10 +362,12 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 1.151x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.151x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.145x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.154x stock, worst cell 0.997x at 2^22/1
+// CCCL 3.5, NVIDIA H200: 1.157x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -583,35 +379,14 @@ template <> struct sm90_tuning<i64, i64, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.943x at 2^17/16; NVIDIA H200: 1.054x stock, worst cell 0.940x at 393216/256
-template <> struct sm90_tuning<i8, i32, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 20;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<620>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.947x at 786432/16; NVIDIA H200: 1.068x stock, worst cell 0.936x at 2^18/256
-template <> struct sm90_tuning<i8, i32, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 20;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<620>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.063x stock, worst cell 0.976x at 3145728/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.977x at 3145728/256
 // CCCL 3.1, NVIDIA H200: 1.063x stock, worst cell 0.976x at 3145728/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.982x at 3145728/16
+// CCCL 3.3, NVIDIA H200: 1.063x stock, worst cell 0.976x at 3145728/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.991x at 3145728/2; NVIDIA H200: 1.062x stock, worst cell 0.979x at 3145728/256
+// CCCL 3.5, NVIDIA H200: 1.062x stock, worst cell 0.993x at 3145728/2
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -624,7 +399,7 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.300x stock, worst cell 0.947x at 2^16/2; NVIDIA H200: 1.324x stock, worst cell 0.942x at 2^16/2
+// CCCL 2.8, NVIDIA H200: 1.322x stock, worst cell 0.990x at 786432/2
 template <> struct sm90_tuning<i8, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -632,26 +407,17 @@ template <> struct sm90_tuning<i8, i64, offset32> {
   static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::no_delay_constructor_t<910>;
+  static constexpr int from = 262144; // stock runs below this
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.322x stock, worst cell 0.919x at 2^16/2; NVIDIA H200: 1.336x stock, worst cell 0.932x at 2^16/2
-template <> struct sm90_tuning<i8, i64, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 22;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::no_delay_constructor_t<890>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 0.999x at 2^20/1
 // CCCL 3.1, NVIDIA H200: 1.339x stock, worst cell 0.982x at 393216/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.325x stock, worst cell 0.974x at 2^20/1
+// CCCL 3.3, NVIDIA H200: 1.339x stock, worst cell 0.982x at 393216/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 0.994x at 2^20/1; NVIDIA H200: 1.339x stock, worst cell 0.982x at 393216/2
+// CCCL 3.5, NVIDIA H200: 1.339x stock, worst cell 0.982x at 393216/2
 template <> struct sm90_tuning<i8, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -663,10 +429,12 @@ template <> struct sm90_tuning<i8, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 1.307x stock, worst cell 0.993x at 2^20/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.293x stock, worst cell 0.976x at 2^18/1
+// CCCL 3.3, NVIDIA H200: 1.307x stock, worst cell 0.993x at 2^20/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 0.984x at 393216/2; NVIDIA H200: 1.299x stock, worst cell 0.956x at 2^18/2
+// CCCL 3.5, NVIDIA H200: 1.294x stock, worst cell 0.976x at 2^18/1
 template <> struct sm90_tuning<i8, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -686,25 +454,14 @@ namespace primtune::non_trivial_runs {
 
 template <class Key, class Length, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.989x at 2^17/16; NVIDIA H200: 1.078x stock, worst cell 0.984x at 2^17/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.049x stock, worst cell 0.980x at 2^17/16; NVIDIA H200: 1.077x stock, worst cell 0.977x at 2^16/16
-template <> struct sm90_tuning<i128, i32, offset32> {
-  static constexpr int threads = 256;
-  static constexpr int items = 11;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CG;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr bool store_with_time_slicing = false;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<144, 1065>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.083x stock, worst cell 0.977x at 2^17/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H200: 1.083x stock, worst cell 0.977x at 2^17/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.989x at 2^17/2
+// CCCL 3.3, NVIDIA H200: 1.083x stock, worst cell 0.977x at 2^17/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.977x at 2^17/2; NVIDIA H200: 1.083x stock, worst cell 0.977x at 2^17/16
+// CCCL 3.5, NVIDIA H200: 1.083x stock, worst cell 0.977x at 2^17/16
 template <> struct sm90_tuning<i128, i32, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 11;
@@ -717,11 +474,13 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.995x at 6291456/2
 // CCCL 3.1, NVIDIA H200: 1.037x stock, worst cell 0.998x at 4735360/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.997x at 6291456/16
+// CCCL 3.3, NVIDIA H200: 1.037x stock, worst cell 0.998x at 4735360/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.995x at 6291456/2; NVIDIA H200: 1.037x stock, worst cell 0.998x at 4735360/16
+// CCCL 3.5, NVIDIA H200: 1.037x stock, worst cell 0.998x at 4735360/16
 template <> struct sm90_tuning<i16, i32, offset32> {
   static constexpr int threads = 224;
   static constexpr int items = 20;
@@ -734,25 +493,14 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.965x at 1572864/256; NVIDIA H200: 1.025x stock, worst cell 0.956x at 1572864/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.948x at 1572864/256; NVIDIA H200: 1.024x stock, worst cell 0.971x at 1572864/256
-template <> struct sm90_tuning<i32, i32, offset32> {
-  static constexpr int threads = 192;
-  static constexpr int items = 15;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr bool store_with_time_slicing = false;
-  using delay_constructor = cub::detail::no_delay_constructor_t<695>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.016x stock, worst cell 0.989x at 2^28/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.991x at 2^28/256
 // CCCL 3.1, NVIDIA H200: 1.016x stock, worst cell 0.989x at 2^28/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.990x at 2^28/256
+// CCCL 3.3, NVIDIA H200: 1.016x stock, worst cell 0.989x at 2^28/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.994x at 2^28/256; NVIDIA H200: 1.016x stock, worst cell 0.989x at 2^28/256
+// CCCL 3.5, NVIDIA H200: 1.016x stock, worst cell 0.989x at 2^28/256
 template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 15;
@@ -765,11 +513,13 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 0.995x at 2^8/32768
 // CCCL 3.1, NVIDIA H200: 1.069x stock, worst cell 0.973x at 2^8/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 0.995x at 2^20/16+warm
+// CCCL 3.3, NVIDIA H200: 1.069x stock, worst cell 0.973x at 2^8/32768
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.080x stock, worst cell 0.971x at 2^8/1; NVIDIA H200: 1.069x stock, worst cell 0.973x at 2^8/32768
+// CCCL 3.5, NVIDIA H200: 1.069x stock, worst cell 0.973x at 2^8/32768
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 12;
@@ -781,21 +531,8 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.080x stock, worst cell 0.999x at 812544/16; NVIDIA H200: 1.072x stock, worst cell 1.006x at 2^20/2
-template <> struct sm90_tuning<i32, i64, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 12;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr bool store_with_time_slicing = true;
-  using delay_constructor = cub::detail::no_delay_constructor_t<1005>;
-};
-#endif
-
 #if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 0.995x at 786432/2; NVIDIA H200: 1.067x stock, worst cell 0.998x at 2^19/2
+// CCCL 2.8, NVIDIA H200: 1.056x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 160;
   static constexpr int items = 11;
@@ -804,28 +541,18 @@ template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = true;
   using delay_constructor = cub::detail::no_delay_constructor_t<570>;
+  static constexpr int from = 8388608; // stock runs below this
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.972x at 1572864/256; NVIDIA H200: 1.016x stock, worst cell 0.962x at 1572864/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.965x at 1658944/16; NVIDIA H200: 1.015x stock, worst cell 0.962x at 1572864/256
-template <> struct sm90_tuning<i64, i32, offset32> {
-  static constexpr int threads = 224;
-  static constexpr int items = 14;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr bool store_with_time_slicing = false;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<248, 840>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.007x stock, worst cell 0.992x at 2^24/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.995x at 6291456/256
 // CCCL 3.1, NVIDIA H200: 1.007x stock, worst cell 0.992x at 2^24/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.987x at 6291456/16
+// CCCL 3.3, NVIDIA H200: 1.007x stock, worst cell 0.992x at 2^24/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.991x at 2^23/256; NVIDIA H200: 1.007x stock, worst cell 0.992x at 2^24/16
+// CCCL 3.5, NVIDIA H200: 1.007x stock, worst cell 0.992x at 2^24/16
 template <> struct sm90_tuning<i64, i32, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 14;
@@ -839,7 +566,7 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 0.993x at 558976/16; NVIDIA H200: 1.162x stock, worst cell 0.990x at 786432/2
+// CCCL 2.8, NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 11;
@@ -848,27 +575,17 @@ template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr bool store_with_time_slicing = true;
   using delay_constructor = cub::detail::no_delay_constructor_t<785>;
+  static constexpr int from = 786432; // stock runs below this
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.952x at 2^16/16; NVIDIA H200: 1.175x stock, worst cell 0.952x at 2^16/2
-template <> struct sm90_tuning<i64, i64, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 12;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr bool store_with_time_slicing = true;
-  using delay_constructor = cub::detail::no_delay_constructor_t<540>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.996x at 2^22/16+unaligned
 // CCCL 3.1, NVIDIA H200: 1.168x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.168x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.168x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.168x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 12;
@@ -881,25 +598,14 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.000x stock, worst cell 0.949x at 393216/256; NVIDIA H200: 1.014x stock, worst cell 0.965x at 393216/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.965x at 2^16/256; NVIDIA H200: 1.013x stock, worst cell 0.953x at 2^17/2
-template <> struct sm90_tuning<i8, i32, offset32> {
-  static constexpr int threads = 256;
-  static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_LDG;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr bool store_with_time_slicing = false;
-  using delay_constructor = cub::detail::no_delay_constructor_t<185>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.017x stock, worst cell 0.973x at 393216/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.980x at 2^21/16
 // CCCL 3.1, NVIDIA H200: 1.017x stock, worst cell 0.973x at 393216/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.968x at 393216/256
+// CCCL 3.3, NVIDIA H200: 1.017x stock, worst cell 0.973x at 393216/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.947x at 2^19/256; NVIDIA H200: 1.017x stock, worst cell 0.973x at 393216/256
+// CCCL 3.5, NVIDIA H200: 1.017x stock, worst cell 0.973x at 393216/256
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 18;

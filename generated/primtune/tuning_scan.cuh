@@ -10,21 +10,27 @@ namespace primtune::scan {
 
 template <class T, class Op, class Form, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 0.967x at 2^16; NVIDIA H200: 1.235x stock, worst cell 0.967x at 3145728
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.1, NVIDIA H200: 1.083x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.136x stock, worst cell 1.000x at 2^8
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.153x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.163x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
-  static constexpr int threads = 256;
-  static constexpr int items = 36;
+  static constexpr int threads = 512;
+  static constexpr int items = 24;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto load_modifier = cub::LOAD_CS;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<316, 2110>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
+  static constexpr int from = 8388608; // stock runs below this
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.979x at 393216; NVIDIA H200: 1.031x stock, worst cell 0.972x at 8799232
+// CCCL 2.8, NVIDIA H200: 1.037x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
   static constexpr int threads = 512;
   static constexpr int items = 26;
@@ -33,44 +39,17 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 1620>;
+  static constexpr int from = 12313600; // stock runs below this
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
-// CCCL 3.1, NVIDIA H200: 1.083x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.153x stock, worst cell 1.000x at 2^8
-template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
-  static constexpr int threads = 512;
-  static constexpr int items = 24;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
-  static constexpr int from = 8388608; // stock runs below this
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.223x stock, worst cell 0.960x at 2^21; NVIDIA H200: 1.229x stock, worst cell 0.962x at 3145728
-template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
-  static constexpr int threads = 256;
-  static constexpr int items = 36;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.133x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.131x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.150x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.159x stock, worst cell 0.996x at 2^24+unaligned
 template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -80,19 +59,6 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
   static constexpr int from = 8388608; // stock runs below this
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.252x stock, worst cell 0.967x at 2442240; NVIDIA H200: 1.244x stock, worst cell 0.957x at 3145728
-template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
-  static constexpr int threads = 256;
-  static constexpr int items = 36;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<316, 2110>;
 };
 #endif
 
@@ -110,7 +76,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.965x at 2^20; NVIDIA H200: 1.073x stock, worst cell 0.963x at 3145728
+// CCCL 2.8, NVIDIA H200: 1.076x stock, worst cell 0.993x at 6291456
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   static constexpr int threads = 512;
   static constexpr int items = 26;
@@ -119,12 +85,14 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<240, 1620>;
+  static constexpr int from = 3527680; // stock runs below this
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
 // CCCL 3.1, NVIDIA H200: 1.125x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.970x at 2^22+warm
+// CCCL 3.3, NVIDIA H200: 1.132x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -137,8 +105,9 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.168x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.162x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -151,24 +120,13 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 0.967x at 2^16; NVIDIA H200: 1.238x stock, worst cell 0.961x at 3145728
-template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
-  static constexpr int threads = 256;
-  static constexpr int items = 36;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<316, 2110>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.094x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.164x stock, worst cell 0.993x at 2^24+unaligned
+// CCCL 3.5, NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -178,19 +136,6 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
   static constexpr int from = 8388608; // stock runs below this
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.284x stock, worst cell 0.978x at 2136960; NVIDIA H200: 1.276x stock, worst cell 0.973x at 2136960
-template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
-  static constexpr int threads = 224;
-  static constexpr int items = 36;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<948, 2295>;
 };
 #endif
 
@@ -207,21 +152,9 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.975x at 2^20; NVIDIA H200: 1.029x stock, worst cell 0.961x at 786432
-template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
-  static constexpr int threads = 512;
-  static constexpr int items = 26;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 0.999x at 12582912
+// CCCL 3.3, NVIDIA H200: 1.106x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.203x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
   static constexpr int threads = 352;
@@ -235,8 +168,23 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H200: 1.037x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
+  static constexpr int threads = 512;
+  static constexpr int items = 26;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
+  static constexpr int from = 12313600; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H200: 1.043x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.136x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
   static constexpr int threads = 352;
   static constexpr int items = 36;
@@ -249,23 +197,11 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.272x stock, worst cell 0.970x at 2^16; NVIDIA H200: 1.273x stock, worst cell 0.975x at 2^16
-template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
-  static constexpr int threads = 224;
-  static constexpr int items = 36;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<948, 2295>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.137x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.112x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.131x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
   static constexpr int threads = 384;
   static constexpr int items = 36;
@@ -275,6 +211,20 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
   static constexpr int from = 16777216; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H200: 1.101x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
+  static constexpr int threads = 384;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_CS;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
+  static constexpr int from = 67108864; // stock runs below this
 };
 #endif
 
@@ -292,7 +242,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 0.965x at 393216; NVIDIA H200: 1.079x stock, worst cell 0.955x at 393216
+// CCCL 2.8, NVIDIA H200: 1.086x stock, worst cell 0.995x at 2^22+unaligned
 template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
   static constexpr int threads = 512;
   static constexpr int items = 26;
@@ -301,6 +251,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<376, 1125>;
+  static constexpr int from = 3527680; // stock runs below this
 };
 #endif
 
@@ -319,24 +270,27 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.291x stock, worst cell 0.958x at 2^21; NVIDIA H200: 1.272x stock, worst cell 0.963x at 2^21
-template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
-  static constexpr int threads = 224;
+#if PRIMTUNE_SM90_CCCL == 303
+// CCCL 3.3, NVIDIA H200: 1.094x stock, worst cell 0.985x at 2^24+unaligned
+template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
+  static constexpr int threads = 352;
   static constexpr int items = 36;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<948, 2295>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<260, 2290>;
+  static constexpr int from = 8376192; // stock runs below this
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.089x stock, worst cell 0.992x at 2^24+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.087x stock, worst cell 0.990x at 2^24+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.248x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.241x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.243x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
   static constexpr int threads = 384;
   static constexpr int items = 36;
@@ -349,25 +303,14 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.056x stock, worst cell 0.942x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 0.985x at 2^19; NVIDIA H200: 1.098x stock, worst cell 0.953x at 2^16
-template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 45;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<1384, 1510>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.051x stock, worst cell 0.999x at 2^20
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.051x stock, worst cell 0.999x at 2^20
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.995x at 786432
+// CCCL 3.3, NVIDIA H200: 1.087x stock, worst cell 0.985x at 393216
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 0.988x at 393216; NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.102x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -380,25 +323,14 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.958x at 2^16; NVIDIA H200: 1.060x stock, worst cell 0.962x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.092x stock, worst cell 0.953x at 2^16; NVIDIA H200: 1.099x stock, worst cell 0.963x at 2^16
-template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 45;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<1384, 1510>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.060x stock, worst cell 0.990x at 393216
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.998x at 786432
 // CCCL 3.1, NVIDIA H200: 1.060x stock, worst cell 0.990x at 393216
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.987x at 786432
+// CCCL 3.3, NVIDIA H200: 1.081x stock, worst cell 0.994x at 2^19
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.092x stock, worst cell 0.994x at 2^20+unaligned; NVIDIA H200: 1.092x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.096x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -411,25 +343,14 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.955x at 2^16; NVIDIA H200: 1.060x stock, worst cell 0.955x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 0.954x at 2^16; NVIDIA H200: 1.100x stock, worst cell 0.942x at 2^16
-template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 45;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<1384, 1510>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.056x stock, worst cell 0.975x at 1492480
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.056x stock, worst cell 0.975x at 1492480
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.986x at 786432
+// CCCL 3.3, NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.084x stock, worst cell 0.977x at 786432
+// CCCL 3.5, NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -442,25 +363,14 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.984x at 2^16; NVIDIA H200: 1.064x stock, worst cell 0.967x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 0.949x at 2^16; NVIDIA H200: 1.105x stock, worst cell 0.948x at 2^16
-template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 45;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<1384, 1510>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.056x stock, worst cell 1.000x at 2^8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.056x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.080x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 0.983x at 1492480; NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.088x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -473,25 +383,14 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 0.936x at 2^16; NVIDIA H200: 1.190x stock, worst cell 0.944x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 0.934x at 2^16; NVIDIA H200: 1.161x stock, worst cell 0.926x at 2^16
-template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 59;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::no_delay_constructor_t<2375>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.226x stock, worst cell 0.986x at 2^18+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.998x at 2^18
 // CCCL 3.1, NVIDIA H200: 1.226x stock, worst cell 0.986x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.186x stock, worst cell 0.985x at 2^19
+// CCCL 3.3, NVIDIA H200: 1.228x stock, worst cell 0.990x at 2^18
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.982x at 2^18; NVIDIA H200: 1.209x stock, worst cell 0.987x at 786432
+// CCCL 3.5, NVIDIA H200: 1.211x stock, worst cell 0.992x at 2^18+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -504,25 +403,14 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.936x at 2^16; NVIDIA H200: 1.193x stock, worst cell 0.936x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.926x at 2^16; NVIDIA H200: 1.167x stock, worst cell 0.921x at 2^16
-template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 59;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::no_delay_constructor_t<2375>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.229x stock, worst cell 0.993x at 3047040
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 0.988x at 2^21
 // CCCL 3.1, NVIDIA H200: 1.229x stock, worst cell 0.993x at 3047040
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.189x stock, worst cell 0.994x at 2^21
+// CCCL 3.3, NVIDIA H200: 1.234x stock, worst cell 0.974x at 2^18+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 0.972x at 2^18+warm; NVIDIA H200: 1.220x stock, worst cell 0.989x at 2^18
+// CCCL 3.5, NVIDIA H200: 1.228x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -535,25 +423,14 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 0.940x at 2^16; NVIDIA H200: 1.200x stock, worst cell 0.948x at 2^18
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.930x at 2^16; NVIDIA H200: 1.174x stock, worst cell 0.917x at 2^16
-template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 59;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::no_delay_constructor_t<2375>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.215x stock, worst cell 0.975x at 2^18
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 0.992x at 2^20+warm
 // CCCL 3.1, NVIDIA H200: 1.215x stock, worst cell 0.975x at 2^18
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 0.980x at 786432
+// CCCL 3.3, NVIDIA H200: 1.229x stock, worst cell 0.984x at 3047040
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 0.967x at 2^18+warm; NVIDIA H200: 1.221x stock, worst cell 0.996x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 1.218x stock, worst cell 0.981x at 2^20+warm
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -566,25 +443,14 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 0.936x at 2^16; NVIDIA H200: 1.198x stock, worst cell 0.945x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.933x at 2^16; NVIDIA H200: 1.164x stock, worst cell 0.918x at 2^16
-template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 59;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::no_delay_constructor_t<2375>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.225x stock, worst cell 0.986x at 2^20+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.225x stock, worst cell 0.986x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.189x stock, worst cell 0.984x at 2^19
+// CCCL 3.3, NVIDIA H200: 1.231x stock, worst cell 0.966x at 2^18+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.974x at 2^18+warm; NVIDIA H200: 1.216x stock, worst cell 0.968x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H200: 1.218x stock, worst cell 0.985x at 2^19
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -597,25 +463,14 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.972x at 2^16; NVIDIA H200: 1.079x stock, worst cell 0.965x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.983x at 2^16; NVIDIA H200: 1.065x stock, worst cell 0.966x at 2^16
-template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 43;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<1364, 1720>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.079x stock, worst cell 0.986x at 3145728
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 0.997x at 1572864
 // CCCL 3.1, NVIDIA H200: 1.079x stock, worst cell 0.986x at 3145728
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.980x at 786432
+// CCCL 3.3, NVIDIA H200: 1.083x stock, worst cell 0.972x at 786432
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.993x at 786432; NVIDIA H200: 1.039x stock, worst cell 0.982x at 786432
+// CCCL 3.5, NVIDIA H200: 1.049x stock, worst cell 0.982x at 786432
 template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -628,25 +483,14 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.971x at 2^18; NVIDIA H200: 1.076x stock, worst cell 0.957x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 0.967x at 2^16; NVIDIA H200: 1.091x stock, worst cell 0.959x at 2^16
-template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 43;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<1364, 1720>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.083x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.992x at 2001280; NVIDIA H200: 1.067x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.074x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -659,25 +503,14 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.976x at 2^18; NVIDIA H200: 1.078x stock, worst cell 0.965x at 2^18
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.947x at 2^16; NVIDIA H200: 1.097x stock, worst cell 0.970x at 2^16
-template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 43;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<1364, 1720>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.988x at 2^20+unaligned
+// CCCL 3.3, NVIDIA H200: 1.085x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.066x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.078x stock, worst cell 0.977x at 786432
 template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -690,25 +523,14 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.978x at 2^18; NVIDIA H200: 1.076x stock, worst cell 0.959x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 0.957x at 2^16; NVIDIA H200: 1.096x stock, worst cell 0.974x at 2^16
-template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 43;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<1364, 1720>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.983x at 786432
+// CCCL 3.3, NVIDIA H200: 1.080x stock, worst cell 0.996x at 1572864
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.090x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.069x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.069x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -721,24 +543,12 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.128x stock, worst cell 0.946x at 2^16; NVIDIA H200: 1.172x stock, worst cell 0.929x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.138x stock, worst cell 0.949x at 2^16; NVIDIA H200: 1.194x stock, worst cell 0.929x at 2^16
-template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 35;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1145>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 2.8, NVIDIA H200: 1.171x stock, worst cell 1.000x at 2^8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 0.990x at 2^18+unaligned
 // CCCL 3.1, NVIDIA H200: 1.171x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.128x stock, worst cell 0.966x at 2^19
+// CCCL 3.3, NVIDIA H200: 1.170x stock, worst cell 0.976x at 2^18
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.983x at 2411328; NVIDIA H200: 1.156x stock, worst cell 0.978x at 393216
 template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
   static constexpr int threads = 64;
@@ -752,25 +562,28 @@ template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 0.945x at 2^16; NVIDIA H200: 1.217x stock, worst cell 0.924x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 0.966x at 2^16; NVIDIA H200: 1.193x stock, worst cell 0.922x at 2^16
-template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 35;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H200: 1.151x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
+  static constexpr int threads = 64;
+  static constexpr int items = 57;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1145>;
+  static constexpr int from = 2892864; // stock runs below this
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.232x stock, worst cell 1.000x at 2^8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.232x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.992x at 2^19
+// CCCL 3.3, NVIDIA H200: 1.228x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.145x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.203x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.198x stock, worst cell 0.998x at 2^19
 template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -783,25 +596,14 @@ template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.956x at 2^17; NVIDIA H200: 1.052x stock, worst cell 0.961x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.954x at 2^16; NVIDIA H200: 1.062x stock, worst cell 0.957x at 2^16
-template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
-  static constexpr int threads = 64;
-  static constexpr int items = 46;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.048x stock, worst cell 0.995x at 2^22+warm
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.048x stock, worst cell 0.995x at 2^22+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.998x at 3517696
+// CCCL 3.3, NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.978x at 3078400; NVIDIA H200: 1.069x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.070x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -814,24 +616,12 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.959x at 2^17; NVIDIA H200: 1.049x stock, worst cell 0.953x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.949x at 2^17; NVIDIA H200: 1.067x stock, worst cell 0.952x at 2^16
-template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
-  static constexpr int threads = 64;
-  static constexpr int items = 46;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
+// CCCL 2.8, NVIDIA H200: 1.050x stock, worst cell 0.990x at 1321216
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.050x stock, worst cell 0.990x at 1321216
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.991x at 1572864
+// CCCL 3.3, NVIDIA H200: 1.054x stock, worst cell 0.984x at 1321216
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -844,8 +634,9 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -858,25 +649,14 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.083x stock, worst cell 0.944x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.968x at 2^20; NVIDIA H200: 1.064x stock, worst cell 0.953x at 2^16
-template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
-  static constexpr int threads = 64;
-  static constexpr int items = 46;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.097x stock, worst cell 1.000x at 2^8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.097x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.100x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.096x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.095x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -889,24 +669,14 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.960x at 2^17; NVIDIA H200: 1.084x stock, worst cell 0.944x at 2^16
-template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
-  static constexpr int threads = 64;
-  static constexpr int items = 46;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<576, 1215>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.097x stock, worst cell 1.000x at 2^8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.097x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.096x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.094x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.094x stock, worst cell 0.998x at 1168768
 template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -919,25 +689,14 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 1.033x at 2^16; NVIDIA H200: 1.348x stock, worst cell 1.053x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.675x stock, worst cell 1.030x at 2^17; NVIDIA H200: 1.844x stock, worst cell 1.065x at 2^16
-template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
-  static constexpr int threads = 64;
-  static constexpr int items = 47;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<860, 1765>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.339x stock, worst cell 1.010x at 2^12
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.005x at 2^12
 // CCCL 3.1, NVIDIA H200: 1.339x stock, worst cell 1.010x at 2^12
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.017x at 2^16+unaligned
+// CCCL 3.3, NVIDIA H200: 1.348x stock, worst cell 1.017x at 2^17
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.661x stock, worst cell 1.025x at 2^14+unaligned; NVIDIA H200: 1.827x stock, worst cell 1.015x at 2^18
+// CCCL 3.5, NVIDIA H200: 1.832x stock, worst cell 1.021x at 2^14+unaligned
 template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -949,11 +708,14 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.347x stock, worst cell 0.981x at 2^8+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.009x at 2^17
 // CCCL 3.1, NVIDIA H200: 1.347x stock, worst cell 0.981x at 2^8+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 0.992x at 2^17
+// CCCL 3.3, NVIDIA H200: 1.351x stock, worst cell 1.037x at 2^18+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.649x stock, worst cell 1.020x at 2^18; NVIDIA H200: 1.829x stock, worst cell 1.021x at 2^14
+// CCCL 3.5, NVIDIA H200: 1.847x stock, worst cell 0.979x at 2^8
 template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -965,25 +727,14 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 1.012x at 2^16; NVIDIA H200: 1.336x stock, worst cell 1.024x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.665x stock, worst cell 1.021x at 2^18; NVIDIA H200: 1.827x stock, worst cell 1.034x at 2^16
-template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
-  static constexpr int threads = 64;
-  static constexpr int items = 47;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CA;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<860, 1765>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.391x stock, worst cell 1.022x at 2^18+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 1.031x at 2^17
 // CCCL 3.1, NVIDIA H200: 1.391x stock, worst cell 1.022x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.319x stock, worst cell 1.004x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.396x stock, worst cell 1.063x at 2^12
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.662x stock, worst cell 1.014x at 2^16; NVIDIA H200: 1.828x stock, worst cell 1.029x at 2^18+warm
+// CCCL 3.5, NVIDIA H200: 1.844x stock, worst cell 1.050x at 2^18+warm
 template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -995,25 +746,14 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.325x stock, worst cell 1.062x at 2^17; NVIDIA H200: 1.399x stock, worst cell 1.066x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.704x stock, worst cell 1.039x at 2^18; NVIDIA H200: 1.853x stock, worst cell 1.084x at 2^16
-template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
-  static constexpr int threads = 64;
-  static constexpr int items = 47;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<860, 1765>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.377x stock, worst cell 1.020x at 2^14
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.318x stock, worst cell 1.035x at 2^16
 // CCCL 3.1, NVIDIA H200: 1.377x stock, worst cell 1.020x at 2^14
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.316x stock, worst cell 1.027x at 2^12
+// CCCL 3.3, NVIDIA H200: 1.393x stock, worst cell 1.036x at 2^18
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.668x stock, worst cell 1.015x at 2^14+unaligned; NVIDIA H200: 1.823x stock, worst cell 1.002x at 2^14+unaligned
+// CCCL 3.5, NVIDIA H200: 1.839x stock, worst cell 1.025x at 2^14
 template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -1022,38 +762,11 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<860, 1765>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.319x stock, worst cell 1.037x at 2^16; NVIDIA H200: 1.387x stock, worst cell 1.024x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.694x stock, worst cell 1.031x at 2^17; NVIDIA H200: 1.836x stock, worst cell 1.028x at 2^17
-template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
-  static constexpr int threads = 64;
-  static constexpr int items = 47;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CA;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<860, 1765>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.211x stock, worst cell 0.944x at 2^16; NVIDIA H200: 1.211x stock, worst cell 0.914x at 2^16
-template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
-  static constexpr int threads = 192;
-  static constexpr int items = 44;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 0.976x at 2^21; NVIDIA H200: 1.132x stock, worst cell 0.971x at 2^16
+// CCCL 2.8, NVIDIA H200: 1.140x stock, worst cell 0.972x at 2^18+warm
 template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
   static constexpr int threads = 320;
   static constexpr int items = 26;
@@ -1062,14 +775,17 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1395>;
+  static constexpr int from = 262144; // stock runs below this
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.246x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.213x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.221x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.265x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.241x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.238x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 36;
@@ -1079,32 +795,6 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<264, 2060>;
   static constexpr int from = 16777216; // stock runs below this
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 0.925x at 2^16; NVIDIA H200: 1.255x stock, worst cell 0.911x at 2^16
-template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
-  static constexpr int threads = 192;
-  static constexpr int items = 44;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1570>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.956x at 2^16; NVIDIA H200: 1.141x stock, worst cell 0.959x at 2^21
-template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
-  static constexpr int threads = 320;
-  static constexpr int items = 26;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1395>;
 };
 #endif
 
@@ -1123,8 +813,37 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H200: 1.148x stock, worst cell 0.967x at 3303040
+template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
+  static constexpr int threads = 320;
+  static constexpr int items = 26;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<348, 1395>;
+  static constexpr int from = 524288; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H200: 1.239x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
+  static constexpr int threads = 224;
+  static constexpr int items = 36;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<892, 2335>;
+  static constexpr int from = 6291456; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303
 // CCCL 3.1, NVIDIA H200: 1.261x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.259x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
   static constexpr int threads = 224;
   static constexpr int items = 36;
@@ -1137,25 +856,14 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.982x at 2^16; NVIDIA H200: 1.183x stock, worst cell 0.950x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.948x at 2^16; NVIDIA H200: 1.227x stock, worst cell 0.972x at 2^16
-template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 51;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<176, 1620>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.174x stock, worst cell 0.989x at 2^18
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 0.989x at 2^18+unaligned
 // CCCL 3.1, NVIDIA H200: 1.174x stock, worst cell 0.989x at 2^18
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.984x at 786432
+// CCCL 3.3, NVIDIA H200: 1.185x stock, worst cell 0.982x at 2^19
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.152x stock, worst cell 0.968x at 2^18; NVIDIA H200: 1.204x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.204x stock, worst cell 0.983x at 2^18+unaligned
 template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1168,9 +876,8 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 0.954x at 2^16; NVIDIA H200: 1.182x stock, worst cell 0.951x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 0.948x at 2^16; NVIDIA H200: 1.220x stock, worst cell 0.953x at 2^16
+#if PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.5, NVIDIA H200: 1.223x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 51;
@@ -1179,13 +886,16 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<176, 1620>;
+  static constexpr int from = 262144; // stock runs below this
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
+// CCCL 2.8, NVIDIA H200: 1.175x stock, worst cell 1.000x at 2^8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.175x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 0.989x at 1572864
+// CCCL 3.3, NVIDIA H200: 1.188x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1198,25 +908,14 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.975x at 2^16; NVIDIA H200: 1.187x stock, worst cell 0.968x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.164x stock, worst cell 0.957x at 2^16; NVIDIA H200: 1.211x stock, worst cell 0.942x at 2^16
-template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 51;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<176, 1620>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.185x stock, worst cell 0.987x at 2^19
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.987x at 2^18
 // CCCL 3.1, NVIDIA H200: 1.185x stock, worst cell 0.987x at 2^19
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.976x at 2^18+unaligned
+// CCCL 3.3, NVIDIA H200: 1.187x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.152x stock, worst cell 0.998x at 2^18+unaligned; NVIDIA H200: 1.209x stock, worst cell 0.968x at 2^17
+// CCCL 3.5, NVIDIA H200: 1.208x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1229,25 +928,14 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.192x stock, worst cell 0.978x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.153x stock, worst cell 0.964x at 2^16; NVIDIA H200: 1.212x stock, worst cell 0.940x at 2^16
-template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 51;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<176, 1620>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.181x stock, worst cell 0.966x at 2^19
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.985x at 2^20+unaligned
 // CCCL 3.1, NVIDIA H200: 1.181x stock, worst cell 0.966x at 2^19
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.996x at 2^19
+// CCCL 3.3, NVIDIA H200: 1.186x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.197x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.207x stock, worst cell 0.965x at 786432
 template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1260,25 +948,14 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.990x at 2^16; NVIDIA H200: 1.081x stock, worst cell 0.980x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 0.970x at 2^16; NVIDIA H200: 1.093x stock, worst cell 0.974x at 2^16
-template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 42;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.083x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.079x stock, worst cell 0.985x at 786432
 template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -1291,25 +968,14 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.975x at 2^16; NVIDIA H200: 1.080x stock, worst cell 0.982x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.086x stock, worst cell 0.963x at 2^16
-template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 42;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.088x stock, worst cell 1.000x at 2^8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.088x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.982x at 2^20+unaligned
+// CCCL 3.3, NVIDIA H200: 1.083x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 61;
@@ -1322,25 +988,14 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 0.962x at 2^16; NVIDIA H200: 1.079x stock, worst cell 0.971x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 0.961x at 2^16; NVIDIA H200: 1.094x stock, worst cell 0.972x at 2^16
-template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 42;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.086x stock, worst cell 0.997x at 3099776
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.997x at 3145728
 // CCCL 3.1, NVIDIA H200: 1.086x stock, worst cell 0.997x at 3099776
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.081x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.074x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.081x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 61;
@@ -1353,25 +1008,14 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.958x at 2^16; NVIDIA H200: 1.076x stock, worst cell 0.971x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 0.979x at 2^16; NVIDIA H200: 1.088x stock, worst cell 0.970x at 2^16
-template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 42;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<688, 1140>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.080x stock, worst cell 0.998x at 2069120
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.080x stock, worst cell 0.998x at 2069120
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 1.000x at 2^20+unaligned
+// CCCL 3.3, NVIDIA H200: 1.083x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.076x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.073x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 61;
@@ -1384,25 +1028,14 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.212x stock, worst cell 0.956x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.976x at 2^16; NVIDIA H200: 1.204x stock, worst cell 0.937x at 2^16
-template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 49;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<1384, 1510>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.212x stock, worst cell 0.989x at 786432
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.983x at 2^18+unaligned
 // CCCL 3.1, NVIDIA H200: 1.212x stock, worst cell 0.989x at 786432
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.991x at 2^19
+// CCCL 3.3, NVIDIA H200: 1.219x stock, worst cell 0.996x at 393216
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 0.983x at 2^18+unaligned; NVIDIA H200: 1.205x stock, worst cell 0.992x at 2^18+warm
+// CCCL 3.5, NVIDIA H200: 1.214x stock, worst cell 0.995x at 2^17
 template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1415,25 +1048,14 @@ template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.960x at 2^16; NVIDIA H200: 1.211x stock, worst cell 0.952x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.171x stock, worst cell 0.985x at 2^16; NVIDIA H200: 1.212x stock, worst cell 0.943x at 2^16
-template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 45;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<536, 1180>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.214x stock, worst cell 0.999x at 2^20+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.171x stock, worst cell 1.000x at 2^20+warm
 // CCCL 3.1, NVIDIA H200: 1.214x stock, worst cell 0.999x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.210x stock, worst cell 0.999x at 2^20+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.200x stock, worst cell 0.989x at 2^20+unaligned
+// CCCL 3.5, NVIDIA H200: 1.207x stock, worst cell 0.992x at 2^19
 template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1446,25 +1068,14 @@ template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 0.963x at 2^16; NVIDIA H200: 1.068x stock, worst cell 0.964x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 0.949x at 2^16; NVIDIA H200: 1.080x stock, worst cell 0.974x at 2^19
-template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 42;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<128, 1375>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.080x stock, worst cell 0.992x at 393216
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.993x at 2^21
 // CCCL 3.1, NVIDIA H200: 1.080x stock, worst cell 0.992x at 393216
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.090x stock, worst cell 0.993x at 3145728
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 0.978x at 2^19; NVIDIA H200: 1.090x stock, worst cell 0.996x at 393216
+// CCCL 3.5, NVIDIA H200: 1.102x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1477,25 +1088,14 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.975x at 2^16; NVIDIA H200: 1.072x stock, worst cell 0.953x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.084x stock, worst cell 0.968x at 2^16; NVIDIA H200: 1.090x stock, worst cell 0.975x at 2^16
-template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 42;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<128, 1375>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.075x stock, worst cell 0.988x at 3145728
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.998x at 786432
 // CCCL 3.1, NVIDIA H200: 1.075x stock, worst cell 0.988x at 3145728
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.981x at 786432
+// CCCL 3.3, NVIDIA H200: 1.082x stock, worst cell 0.978x at 3145728
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.991x at 3145728; NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.101x stock, worst cell 0.991x at 2^19
 template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1508,25 +1108,14 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.984x at 2^16; NVIDIA H200: 1.073x stock, worst cell 0.983x at 393216
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 0.970x at 2^16; NVIDIA H200: 1.085x stock, worst cell 0.972x at 2^16
-template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 42;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<128, 1375>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.071x stock, worst cell 1.000x at 2^8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.997x at 2^20
 // CCCL 3.1, NVIDIA H200: 1.071x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.079x stock, worst cell 0.992x at 786432
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.988x at 786432; NVIDIA H200: 1.092x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.102x stock, worst cell 0.990x at 2^20+unaligned
 template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1539,25 +1128,14 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.969x at 2^16; NVIDIA H200: 1.069x stock, worst cell 0.972x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.078x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.085x stock, worst cell 0.956x at 2^19
-template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 42;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<128, 1375>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.072x stock, worst cell 0.994x at 2^20+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.072x stock, worst cell 0.994x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.999x at 2^20
+// CCCL 3.3, NVIDIA H200: 1.076x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.108x stock, worst cell 0.988x at 3145728; NVIDIA H200: 1.086x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.103x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1570,33 +1148,8 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.961x at 2^17; NVIDIA H200: 1.226x stock, worst cell 0.957x at 2^16
-template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
-  static constexpr int threads = 64;
-  static constexpr int items = 46;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<624, 2335>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 0.986x at 2^17; NVIDIA H200: 1.212x stock, worst cell 0.964x at 2^16
-template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 25;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<20, 2210>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+// CCCL 2.8, NVIDIA H200: 1.214x stock, worst cell 1.000x at 2^8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.992x at 2^18+unaligned
 // CCCL 3.1, NVIDIA H200: 1.214x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.981x at 393216
@@ -1612,33 +1165,23 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 0.947x at 2^16; NVIDIA H200: 1.227x stock, worst cell 0.956x at 2^16
-template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
+#if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.3, NVIDIA H200: 1.135x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.140x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
   static constexpr int threads = 64;
-  static constexpr int items = 46;
+  static constexpr int items = 54;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<624, 2335>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 2105>;
+  static constexpr int from = 3652992; // stock runs below this
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.151x stock, worst cell 0.970x at 2^16; NVIDIA H200: 1.188x stock, worst cell 0.965x at 2^16
-template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 25;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<20, 2210>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+// CCCL 2.8, NVIDIA H200: 1.214x stock, worst cell 1.000x at 2^8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.991x at 2^18
 // CCCL 3.1, NVIDIA H200: 1.214x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.984x at 2^20+warm
@@ -1654,22 +1197,9 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 0.960x at 2^16; NVIDIA H200: 1.227x stock, worst cell 0.962x at 2^16
-template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
-  static constexpr int threads = 64;
-  static constexpr int items = 46;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<624, 2335>;
-};
-#endif
-
 #if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.151x stock, worst cell 0.964x at 2^16; NVIDIA H200: 1.188x stock, worst cell 0.971x at 2^16
-template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
+// CCCL 3.5, NVIDIA H200: 1.192x stock, worst cell 0.998x at 2^20+warm
+template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 25;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
@@ -1677,10 +1207,26 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<20, 2210>;
+  static constexpr int from = 262144; // stock runs below this
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 303
+// CCCL 3.3, NVIDIA H200: 1.135x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
+  static constexpr int threads = 64;
+  static constexpr int items = 54;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
+  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
+  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 2105>;
+  static constexpr int from = 3652992; // stock runs below this
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+// CCCL 2.8, NVIDIA H200: 1.219x stock, worst cell 0.986x at 2^20+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 0.998x at 2^18
 // CCCL 3.1, NVIDIA H200: 1.219x stock, worst cell 0.986x at 2^20+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.989x at 2^20+unaligned
@@ -1696,33 +1242,23 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 0.962x at 2^17; NVIDIA H200: 1.223x stock, worst cell 0.983x at 2^16
-template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
+#if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.3, NVIDIA H200: 1.133x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.140x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   static constexpr int threads = 64;
-  static constexpr int items = 46;
+  static constexpr int items = 54;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<624, 2335>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 2105>;
+  static constexpr int from = 3652992; // stock runs below this
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 0.950x at 2^16; NVIDIA H200: 1.194x stock, worst cell 0.976x at 2^16
-template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
-  static constexpr int threads = 128;
-  static constexpr int items = 25;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<20, 2210>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+// CCCL 2.8, NVIDIA H200: 1.213x stock, worst cell 0.986x at 2^18+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 0.994x at 2^20
 // CCCL 3.1, NVIDIA H200: 1.213x stock, worst cell 0.986x at 2^18+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 1.000x at 2^8
@@ -1738,25 +1274,29 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.956x at 2^16; NVIDIA H200: 1.049x stock, worst cell 0.923x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.961x at 2^18; NVIDIA H200: 1.064x stock, worst cell 0.952x at 2^16
-template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 35;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
+#if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.3, NVIDIA H200: 1.132x stock, worst cell 0.997x at 2^22
+// CCCL 3.5, NVIDIA H200: 1.142x stock, worst cell 1.000x at 2^8
+template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
+  static constexpr int threads = 64;
+  static constexpr int items = 54;
+  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
   static constexpr auto load_modifier = cub::LOAD_DEFAULT;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<12, 1460>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 2105>;
+  static constexpr int from = 3652992; // stock runs below this
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.062x stock, worst cell 1.000x at 2^8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.062x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.051x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.993x at 2911616; NVIDIA H200: 1.067x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.066x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 43;
@@ -1769,20 +1309,8 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 0.966x at 2^17; NVIDIA H200: 1.045x stock, worst cell 0.963x at 2^16
-template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
-  static constexpr int threads = 64;
-  static constexpr int items = 42;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<44, 1405>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
+// CCCL 2.8, NVIDIA H200: 1.056x stock, worst cell 0.997x at 1575296
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.056x stock, worst cell 0.997x at 1575296
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.984x at 1572864
@@ -1798,8 +1326,9 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.999x at 2^24; NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.026x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 62;
@@ -1812,24 +1341,14 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.970x at 2^17; NVIDIA H200: 1.047x stock, worst cell 0.970x at 2^18
-template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
-  static constexpr int threads = 64;
-  static constexpr int items = 42;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<44, 1405>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.056x stock, worst cell 1.000x at 2^8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.056x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.990x at 1051520
+// CCCL 3.3, NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.090x stock, worst cell 0.987x at 1051520
+// CCCL 3.5, NVIDIA H200: 1.094x stock, worst cell 0.977x at 1051520
 template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 62;
@@ -1842,24 +1361,14 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.976x at 2^16; NVIDIA H200: 1.049x stock, worst cell 0.975x at 2^16
-template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
-  static constexpr int threads = 64;
-  static constexpr int items = 42;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<44, 1405>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.091x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.094x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 62;
@@ -1873,7 +1382,7 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.307x stock, worst cell 0.959x at 2^16; NVIDIA H200: 1.272x stock, worst cell 0.945x at 2^16
+// CCCL 2.8, NVIDIA H200: 1.277x stock, worst cell 0.979x at 3145728
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 52;
@@ -1882,27 +1391,17 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<868, 1285>;
+  static constexpr int from = 524288; // stock runs below this
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.399x stock, worst cell 0.957x at 2^16; NVIDIA H200: 1.377x stock, worst cell 0.944x at 2^16
-template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
-  static constexpr int threads = 192;
-  static constexpr int items = 60;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<132, 2020>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.467x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.466x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.457x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.472x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.388x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.359x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.365x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 60;
@@ -1915,37 +1414,13 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.321x stock, worst cell 0.954x at 2^16; NVIDIA H200: 1.289x stock, worst cell 0.965x at 2^16
-template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
-  static constexpr int threads = 192;
-  static constexpr int items = 52;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_CA;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<868, 1285>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.453x stock, worst cell 0.975x at 2^16; NVIDIA H200: 1.426x stock, worst cell 0.954x at 2^16
-template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
-  static constexpr int threads = 192;
-  static constexpr int items = 60;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<132, 2020>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.486x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.484x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.488x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 0.999x at 2^19; NVIDIA H200: 1.408x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.430x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 60;
@@ -1958,25 +1433,28 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.237x stock, worst cell 0.966x at 2^16; NVIDIA H200: 1.267x stock, worst cell 0.990x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.229x stock, worst cell 0.977x at 2^16; NVIDIA H200: 1.245x stock, worst cell 0.967x at 2^16
-template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H200: 1.291x stock, worst cell 0.981x at 3145728
+template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
   static constexpr int threads = 192;
-  static constexpr int items = 44;
+  static constexpr int items = 52;
   static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
+  static constexpr auto load_modifier = cub::LOAD_CA;
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 1640>;
+  using delay_constructor = cub::detail::fixed_delay_constructor_t<868, 1285>;
+  static constexpr int from = 1048576; // stock runs below this
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.270x stock, worst cell 1.000x at 2^8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.270x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.267x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.227x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.246x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.241x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -1989,25 +1467,14 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.284x stock, worst cell 0.963x at 2^16; NVIDIA H200: 1.311x stock, worst cell 0.982x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.226x stock, worst cell 0.956x at 2^16; NVIDIA H200: 1.242x stock, worst cell 0.957x at 2^16
-template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
-  static constexpr int threads = 192;
-  static constexpr int items = 44;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 1640>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.311x stock, worst cell 1.000x at 2^8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.311x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.286x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.311x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.227x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.241x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.246x stock, worst cell 0.988x at 2^19
 template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -2020,25 +1487,14 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.280x stock, worst cell 0.953x at 2^16; NVIDIA H200: 1.315x stock, worst cell 0.972x at 2^17
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.226x stock, worst cell 0.963x at 2^16; NVIDIA H200: 1.249x stock, worst cell 0.967x at 2^16
-template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
-  static constexpr int threads = 192;
-  static constexpr int items = 44;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 1640>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.313x stock, worst cell 1.000x at 2^8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.292x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.313x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.314x stock, worst cell 0.978x at 786432
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.223x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.241x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.247x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -2051,25 +1507,14 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.284x stock, worst cell 0.971x at 2^16; NVIDIA H200: 1.313x stock, worst cell 0.987x at 2^16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.224x stock, worst cell 0.972x at 2^16; NVIDIA H200: 1.238x stock, worst cell 0.961x at 2^16
-template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
-  static constexpr int threads = 192;
-  static constexpr int items = 44;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_DIRECT;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 1640>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.312x stock, worst cell 1.000x at 2^8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H200: 1.312x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.283x stock, worst cell 1.000x at 2^8
+// CCCL 3.3, NVIDIA H200: 1.318x stock, worst cell 1.000x at 2^19
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.217x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.233x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H200: 1.232x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 44;

@@ -10,25 +10,14 @@ namespace primtune::scan_by_key {
 
 template <class Key, class Value, class Op, class Form, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 0.971x at 2^16/16; NVIDIA H200: 1.128x stock, worst cell 0.965x at 2^17/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.970x at 393216/2; NVIDIA H200: 1.126x stock, worst cell 0.956x at 393216/16
-template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
-  static constexpr int threads = 192;
-  static constexpr int items = 21;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<488, 1385>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.132x stock, worst cell 0.983x at 2^20/1
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.991x at 2^20/1
 // CCCL 3.1, NVIDIA H200: 1.132x stock, worst cell 0.983x at 2^20/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.983x at 2^20/16+warm
+// CCCL 3.3, NVIDIA H200: 1.132x stock, worst cell 0.983x at 2^20/1
 // CCCL 3.4, NVIDIA H200: 1.132x stock, worst cell 0.984x at 1596672/16
+// CCCL 3.5, NVIDIA H200: 1.130x stock, worst cell 0.982x at 2^20/16
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 21;
@@ -41,25 +30,14 @@ template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 0.970x at 2^16/16; NVIDIA H200: 1.127x stock, worst cell 0.964x at 393216/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.053x stock, worst cell 0.968x at 2^17/2; NVIDIA H200: 1.131x stock, worst cell 0.981x at 2^18/2
-template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
-  static constexpr int threads = 192;
-  static constexpr int items = 21;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<488, 1385>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.131x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H200: 1.131x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.131x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H200: 1.131x stock, worst cell 0.992x at 1600704/16
+// CCCL 3.5, NVIDIA H200: 1.129x stock, worst cell 0.998x at 1600704/16
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 21;
@@ -72,25 +50,14 @@ template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.003x at 2^17/2; NVIDIA H200: 1.087x stock, worst cell 0.984x at 2^19/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.977x at 2^19/256; NVIDIA H200: 1.089x stock, worst cell 0.991x at 2^19/16
-template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
-  static constexpr int threads = 256;
-  static constexpr int items = 17;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<440, 1600>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.081x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H200: 1.081x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.081x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 17;
@@ -103,25 +70,14 @@ template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.991x at 2^20/256; NVIDIA H200: 1.083x stock, worst cell 0.995x at 1064448/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.983x at 532224/16; NVIDIA H200: 1.082x stock, worst cell 0.984x at 532224/16
-template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
-  static constexpr int threads = 256;
-  static constexpr int items = 17;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<440, 1600>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.076x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H200: 1.076x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.076x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H200: 1.079x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 17;
@@ -134,25 +90,14 @@ template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.939x at 2^16/2; NVIDIA H200: 1.121x stock, worst cell 0.944x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.946x at 2^18/16; NVIDIA H200: 1.118x stock, worst cell 0.928x at 2^17/2
-template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 39;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<464, 680>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.133x stock, worst cell 0.992x at 1981824/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H200: 1.133x stock, worst cell 0.992x at 1981824/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.982x at 1981824/16
+// CCCL 3.3, NVIDIA H200: 1.133x stock, worst cell 0.992x at 1981824/16
 // CCCL 3.4, NVIDIA H200: 1.134x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.134x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 39;
@@ -165,25 +110,14 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.978x at 2^18/2; NVIDIA H200: 1.079x stock, worst cell 0.993x at 532224/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.995x at 786432/2; NVIDIA H200: 1.075x stock, worst cell 0.968x at 532224/16
-template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
-  static constexpr int threads = 256;
-  static constexpr int items = 17;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<440, 1600>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.073x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H200: 1.073x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.073x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 17;
@@ -196,25 +130,14 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.965x at 2^16/2; NVIDIA H200: 1.041x stock, worst cell 0.974x at 2^16/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.971x at 2^16/2; NVIDIA H200: 1.042x stock, worst cell 0.969x at 2^17/256
-template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
-  static constexpr int threads = 192;
-  static constexpr int items = 14;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<416, 1465>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.022x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H200: 1.022x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.022x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H200: 1.022x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.022x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 14;
@@ -227,25 +150,14 @@ template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.952x at 2^16/256; NVIDIA H200: 1.047x stock, worst cell 0.955x at 2^16/2
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.974x at 2^16/2; NVIDIA H200: 1.047x stock, worst cell 0.964x at 2^16/16
-template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
-  static constexpr int threads = 192;
-  static constexpr int items = 14;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<416, 1465>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.3, NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H200: 1.028x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.029x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 14;
@@ -258,25 +170,14 @@ template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.960x at 2^17/256; NVIDIA H200: 1.065x stock, worst cell 0.959x at 2^17/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.974x at 2^17/16; NVIDIA H200: 1.065x stock, worst cell 0.975x at 2^16/2
-template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
-  static constexpr int threads = 192;
-  static constexpr int items = 14;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<416, 1465>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.043x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.009x stock, worst cell 0.995x at 2^28/2
 // CCCL 3.1, NVIDIA H200: 1.043x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.992x at 2^28/16
+// CCCL 3.3, NVIDIA H200: 1.043x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H200: 1.042x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.043x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 14;
@@ -289,25 +190,14 @@ template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.959x at 2^16/2; NVIDIA H200: 1.057x stock, worst cell 0.964x at 2^17/256
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.973x at 2^16/2; NVIDIA H200: 1.059x stock, worst cell 0.966x at 2^17/256
-template <> struct sm90_tuning<i64, f32, sum, inclusive, offset64> {
-  static constexpr int threads = 192;
-  static constexpr int items = 14;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<416, 1465>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.994x at 2^28/2
 // CCCL 3.1, NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.994x at 2^28/16
+// CCCL 3.3, NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H200: 1.041x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.040x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 14;

@@ -18,23 +18,13 @@ namespace primtune::unique_by_key {
 
 template <class Key, class Value, class Offset> struct sm90_tuning {};
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 0.957x at 1892352/2; NVIDIA H200: 1.126x stock, worst cell 0.975x at 1892352/2
-template <> struct sm90_tuning<i32, i32, offset32> {
-  static constexpr int threads = 320;
-  static constexpr int items = 12;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<64, 1750>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.980x at 2^28/2
 // CCCL 3.1, NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.977x at 2^28/2
+// CCCL 3.3, NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 320;
   static constexpr int items = 12;
@@ -43,19 +33,6 @@ template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
   using delay_constructor = cub::detail::fixed_delay_constructor_t<64, 1750>;
   static constexpr int from = 4194304; // stock runs below this
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.977x at 2^17/256; NVIDIA H200: 1.008x stock, worst cell 0.968x at 2^17/16
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.009x stock, worst cell 0.985x at 12582912/256; NVIDIA H200: 1.007x stock, worst cell 0.973x at 393216/16
-template <> struct sm90_tuning<i32, i64, offset32> {
-  static constexpr int threads = 512;
-  static constexpr int items = 11;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<484, 1515>;
 };
 #endif
 

@@ -132,7 +132,7 @@ TEST_F(Sm90, AnotherCcclIsTimedOnlyWhereItsMachineCodeDiffers) {
                                 "(SELECT id FROM provenances WHERE library NOT LIKE '3.2.%')")
       .step();
   const auto notes_on = [&](const std::string& version) {
-    const Ran ran = primtune({"--confirm-only", "--only", "scan.i128.sum", "--cccl", build_path("cccl/" + version)});
+    const Ran ran = primtune({"--confirm-only", "--only", "scan.i32.sum", "--cccl", build_path("cccl/" + version)});
     EXPECT_TRUE(exits(ran, 0));
     return ran.err;
   };

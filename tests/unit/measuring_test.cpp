@@ -103,6 +103,13 @@ TEST(Objection, ShortCellMustStayWellUnderTheMicrosecondThatItIsLaterHeldTo) {
   }
 }
 
+TEST(Objection, ACellThatGainsOnAverageButVariesTooMuchIsGivenWithWhatItMayLose) {
+  CellSamples cell = steady(0, 100'000, 70'000);
+  std::fill_n(cell.challenger.begin(), 5, 140'000);
+  ASSERT_GT(compare({steady(1, 1000, 1000), cell}).cells.back().speedup, 1);
+  EXPECT_THAT(objection_with(cell), ::testing::ContainsRegex("2\\^16 may be [1-9][0-9.]*% .[1-9][0-9.]* us. slower"));
+}
+
 TEST(Objection, CellWithoutWeightIsStillWatched) {
   EXPECT_THAT(objection_with(steady(0, 100'000, 110'000)), HasSubstr("slower"));
 }

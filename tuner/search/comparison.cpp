@@ -95,8 +95,11 @@ bool is_slow(const CellComparison& cell, Limit limit, double errors) {
 std::optional<std::string> slow_cell(const Comparison& comparison, Limit limit, double errors) {
   for (const CellComparison& cell : comparison.cells) {
     if (is_slow(cell, limit, errors)) {
-      return fmt::format("{} is {:.1f}% ({:.1f} us) slower", cell.cell.name(), 100 * ((1 / cell.speedup) - 1),
-                         (cell.challenger_ns() - cell.baseline_ns) / 1000);
+      // Where only the doubt about it is over the limit, its own figure would explain nothing, and may be a gain.
+      const bool is_in_doubt = !is_slow(cell, limit, 0);
+      const double loss = (1 / cell.speedup / std::exp(is_in_doubt ? errors * cell.standard_error : 0)) - 1;
+      return fmt::format("{} {} {:.1f}% ({:.1f} us) slower", cell.cell.name(), is_in_doubt ? "may be" : "is",
+                         100 * loss, loss * cell.baseline_ns / 1000);
     }
   }
   return std::nullopt;
