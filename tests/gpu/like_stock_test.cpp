@@ -35,12 +35,11 @@ TEST_F(LikeStock, StorageGraphsUpdatesAndSmallContextsWorkInAllThreeBuilds) {
   generate(on_every_cccl(greedy_rows()));
   const std::string shipped = source_path("generated");
   const auto on = [](const std::string& version) { return "-I" + build_path("cccl/" + version).string(); };
-  // Each program's flags, with its headers first. Native rows ship for one version, and the others borrow them.
-  const std::map<std::string, Strings> programs{
-      {"shipped", {"-I" + shipped}},
-      {"greedy", {"-Igenerated"}},
-      {"oldest", {"-I" + shipped, on(cccl_versions().front()), "-DPRIMTUNE_ANY_CCCL"}},
-      {"newest", {"-I" + shipped, on(cccl_versions().back()), "-DPRIMTUNE_ANY_CCCL"}}};
+  // Each program's flags, with its headers first.
+  const std::map<std::string, Strings> programs{{"shipped", {"-I" + shipped}},
+                                                {"greedy", {"-Igenerated"}},
+                                                {"oldest", {"-I" + shipped, on(cccl_versions().front())}},
+                                                {"newest", {"-I" + shipped, on(cccl_versions().back())}}};
 
   const fs::path sources = source_path("tests/gpu/programs/like_stock");
   const Strings nvcc{builder_->toolchain().driver, "-arch=sm_90", "-std=c++17"};

@@ -37,7 +37,7 @@ Measurement measure_unless_unchanged(Tuning& tuning, const TrialLog::Question& q
   }
   Job listing = job;
   listing.lists_launches = true;
-  const Measurement checked = measure_challenger(session, listing, {.doublings = 0});
+  Measurement checked = measure_challenger(session, listing, {.doublings = 0});
   if (checked.outcome != Outcome::measured) {
     return checked;
   }
