@@ -27,7 +27,7 @@ Job with_sides(const Session& session, Job job, const Variant& baseline, const V
   return job;
 }
 
-// Most kernels compile to the same machine code from one version of the library to the next. If both sides launch just
+// Many kernels compile to the same machine code from one version of the library to the next. If both sides launch just
 // what they did on another, its timing holds, and only the output is checked.
 Measurement measure_unless_unchanged(Tuning& tuning, const TrialLog::Question& question, const Job& job,
                                      const CloseCalls& close_calls) {
