@@ -19,12 +19,6 @@ protected:
     bool was_short;
   };
 
-  // As if the records had been made that way.
-  void rewrite(const std::string& assignment) const {
-    sqlite::Connection connection(path("primtune.db"), true);
-    sqlite::Statement(connection, "UPDATE provenances SET " + assignment).step();
-  }
-
   // A sweep's settings share builds, so its two or so are left out.
   [[nodiscard]] Cost cost_of(const Strings& words, const std::string& more = "") const {
     const std::int64_t started = now_ms();

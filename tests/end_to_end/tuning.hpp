@@ -29,6 +29,12 @@ protected:
     return Store(path("primtune.db"), Store::Mode::existing).decisions();
   }
 
+  // As if the records had been made that way.
+  void rewrite(const std::string& assignment) const {
+    sqlite::Connection connection(path("primtune.db"), true);
+    sqlite::Statement(connection, "UPDATE provenances SET " + assignment).step();
+  }
+
   [[nodiscard]] std::string header() const { return read_file(path("generated/primtune/tuning_scan.cuh")); }
 
   // The header has one row for each of scan's four forms, if all of them won.

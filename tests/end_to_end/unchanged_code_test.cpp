@@ -47,8 +47,7 @@ TEST_F(UnchangedCode, IsTimedAgainIfAnythingButTheLibraryDiffers) {
       {R"("machine_code": "same")", "kernel_hash = '0'"},  {R"("machine_code": "same")", "protocol = 1"}};
   for (const auto& [settings, assignment] : changes) {
     fs::copy_file(path("first.db"), path("primtune.db"), fs::copy_options::overwrite_existing);
-    sqlite::Connection connection(path("primtune.db"), true);
-    sqlite::Statement(connection, "UPDATE provenances SET " + assignment).step();
+    rewrite(assignment);
     const Ran ran = confirm_elsewhere(settings);
     ASSERT_TRUE(exits(ran, 0));
     EXPECT_THAT(ran.err, Not(HasSubstr("not timed again"))) << settings << assignment;
