@@ -5,11 +5,11 @@
 #include "detail/build.cuh"
 
 #ifdef PRIMTUNE_REPEATABLE
-#define PRIMTUNE_ROWS_DIGEST "ba0f9ec9cc0164ee_repeatable_native"
+#define PRIMTUNE_ROWS_DIGEST "4c3b5819060d17f6_repeatable_native"
 #elif defined(PRIMTUNE_NATIVE)
-#define PRIMTUNE_ROWS_DIGEST "ba0f9ec9cc0164ee_native"
+#define PRIMTUNE_ROWS_DIGEST "4c3b5819060d17f6_native"
 #else
-#define PRIMTUNE_ROWS_DIGEST "74eb1d1ccfea5df4"
+#define PRIMTUNE_ROWS_DIGEST "f9331904ffd7424b"
 #endif
 
 #if !PRIMTUNE_TARGETS(900)
