@@ -34,12 +34,11 @@ TEST_F(LikeStock, StorageGraphsUpdatesAndSmallContextsWorkInAllThreeBuilds) {
   }
   generate(on_every_cccl(greedy_rows()));
   const std::string shipped = source_path("generated");
-  const auto on = [](const std::string& version) { return "-I" + build_path("cccl/" + version).string(); };
   // Each program's flags, with its headers first.
-  const std::map<std::string, Strings> programs{{"shipped", {"-I" + shipped}},
-                                                {"greedy", {"-Igenerated"}},
-                                                {"oldest", {"-I" + shipped, on(cccl_versions().front())}},
-                                                {"newest", {"-I" + shipped, on(cccl_versions().back())}}};
+  std::map<std::string, Strings> programs{{"greedy", {"-Igenerated"}}};
+  for (const std::string& version : cccl_versions()) {
+    programs["shipped_" + version] = {"-I" + shipped, "-I" + build_path("cccl/" + version).string()};
+  }
 
   const fs::path sources = source_path("tests/gpu/programs/like_stock");
   const Strings nvcc{builder_->toolchain().driver, "-arch=sm_90", "-std=c++17"};

@@ -174,6 +174,13 @@ TEST(Crossovers, OfAConfirmedRowGiveStockOnlyTheRangeInWhichItLost) {
             "stock from 0, 2 from 5000");
 }
 
+TEST(Crossovers, OfAConfirmedRowDoNotMoveForNoiseAtSizesThatRunStock) {
+  const Row row{{{0, timed(1, {}).candidate}, {3000, {}}, {6000, timed(2, {}).candidate}}};
+  const Comparison comparison = timed(0, {1.3, 1.3, 0.9, 1, 1, 0.9, 0.9}).comparison;
+  EXPECT_EQ(text_of(with_stock_where_slow(row, comparison, {.last_crossover = 100000}).classes),
+            "1 from 0, stock from 3000");
+}
+
 TEST(Crossovers, LieWhereTheKernelsCross) {
   const std::vector kernels{timed(1, {1.4, 1.3, 1.1, 1, 1}), timed(2, {0.5, 1, 1.2, 1.5, 2})};
   EXPECT_EQ(chosen(kernels), "1 from 0, 2 from 3000");

@@ -181,7 +181,10 @@ Row with_stock_where_slow(const Row& row, const Comparison& comparison, const Cl
   // Here one of its kernels stands for the whole row.
   TimedCandidate whole{any_kernel->candidate, comparison};
   for (CellComparison& cell : whole.comparison.cells) {
-    if (is_too_slow(cell, rules.max_regression)) {
+    if (row.candidate_at(rules.by.of(cell.cell)).is_stock()) {
+      // Both sides ran stock, so a difference is noise, and must not cost the classes next to it.
+      cell.speedup = 1;
+    } else if (is_too_slow(cell, rules.max_regression)) {
       cell.speedup = far_too_slow;
     }
   }
