@@ -5,11 +5,11 @@
 #include "detail/build.cuh"
 
 #ifdef PRIMTUNE_REPEATABLE
-#define PRIMTUNE_ROWS_DIGEST "4c3b5819060d17f6_repeatable_native"
+#define PRIMTUNE_ROWS_DIGEST "d0056c97838005ae_repeatable_native"
 #elif defined(PRIMTUNE_NATIVE)
-#define PRIMTUNE_ROWS_DIGEST "4c3b5819060d17f6_native"
+#define PRIMTUNE_ROWS_DIGEST "d0056c97838005ae_native"
 #else
-#define PRIMTUNE_ROWS_DIGEST "f9331904ffd7424b"
+#define PRIMTUNE_ROWS_DIGEST "8c7f94058e7ef389"
 #endif
 
 #if !PRIMTUNE_TARGETS(900)

@@ -11,10 +11,10 @@ namespace primtune::reduce_by_key {
 template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.996x at 2^26/1
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.993x at 2^28/2; NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.996x at 2^26/1; NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.993x at 2^28/2; NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.993x at 2^26/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.993x at 2^26/1; NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.993x at 2^28/2; NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.5, NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
@@ -30,10 +30,10 @@ template <> struct sm90_tuning<i16, i32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.046x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.000x at 2^8/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.998x at 2^22/16+warm; NVIDIA H200: 1.046x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.046x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.998x at 2^22/16+warm; NVIDIA H200: 1.046x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.046x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.998x at 2^22/16+warm; NVIDIA H200: 1.046x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.046x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.5, NVIDIA H200: 1.046x stock, worst cell 1.000x at 2^8/2
@@ -49,10 +49,10 @@ template <> struct sm90_tuning<i16, i32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.034x stock, worst cell 0.986x at 2^26/1
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.982x at 2^26/1
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.983x at 2^26/1; NVIDIA H200: 1.034x stock, worst cell 0.986x at 2^26/1
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.982x at 2^26/1; NVIDIA H200: 1.034x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.983x at 2^26/1; NVIDIA H200: 1.034x stock, worst cell 0.986x at 2^26/1
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 0.979x at 2^26/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 0.979x at 2^26/1; NVIDIA H200: 1.034x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.983x at 2^26/1; NVIDIA H200: 1.034x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.983x at 2^26/1; NVIDIA H200: 1.034x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.5, NVIDIA H200: 1.034x stock, worst cell 0.986x at 2^26/1
@@ -68,10 +68,10 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.136x stock, worst cell 0.982x at 2^26/1
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 0.978x at 2^26/1; NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.136x stock, worst cell 0.982x at 2^26/1; NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 0.978x at 2^26/1; NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 0.983x at 2^26/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 0.983x at 2^26/1; NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 0.978x at 2^26/1; NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.987x at 2^26/1; NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.5, NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8/2
@@ -87,10 +87,10 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.161x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 0.997x at 2^26/1
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.161x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 0.997x at 2^26/1; NVIDIA H200: 1.161x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.161x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.161x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.161x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.161x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.5, NVIDIA H200: 1.161x stock, worst cell 1.000x at 2^8/2
@@ -105,23 +105,11 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.998x at 2^21/256
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8/2
-template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
-  static constexpr int threads = 64;
-  static constexpr int items = 33;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<252, 980>;
-  static constexpr int from = 2097152; // stock runs below this
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.041x stock, worst cell 0.988x at 2^22/256
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.041x stock, worst cell 0.988x at 2^22/256
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.041x stock, worst cell 0.988x at 2^22/256
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.041x stock, worst cell 0.988x at 2^22/256
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.041x stock, worst cell 0.988x at 2^22/256
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.041x stock, worst cell 0.988x at 2^22/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.041x stock, worst cell 0.988x at 2^22/256
 // CCCL 3.5, NVIDIA H200: 1.041x stock, worst cell 0.988x at 2^22/256
@@ -137,10 +125,10 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 1.000x at 2^8/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.5, NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^8/2
@@ -156,10 +144,10 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.036x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.990x at 2^24/1
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.989x at 2^26/1; NVIDIA H200: 1.036x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.990x at 2^24/1; NVIDIA H200: 1.036x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.989x at 2^26/1; NVIDIA H200: 1.036x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.996x at 2^26/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.996x at 2^26/1; NVIDIA H200: 1.036x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.989x at 2^26/1; NVIDIA H200: 1.036x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.987x at 2^26/1; NVIDIA H200: 1.036x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.5, NVIDIA H200: 1.036x stock, worst cell 1.000x at 2^8/2
@@ -175,8 +163,8 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301
-// CCCL 2.8, NVIDIA H200: 1.246x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.198x stock, worst cell 1.000x at 2^8/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.195x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.246x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.198x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.246x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.195x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.246x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, f32, maximum, offset32> {
   static constexpr int threads = 128;
@@ -190,10 +178,10 @@ template <> struct sm90_tuning<i32, f32, maximum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.158x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 1.000x at 2^8/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.158x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.158x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.158x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.115x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.114x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.090x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.115x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.5, NVIDIA H200: 1.114x stock, worst cell 1.000x at 2^8/2
@@ -209,10 +197,10 @@ template <> struct sm90_tuning<i32, f32, maximum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.290x stock, worst cell 0.968x at 393216/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.244x stock, worst cell 0.998x at 393216/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.240x stock, worst cell 0.987x at 393216/2; NVIDIA H200: 1.290x stock, worst cell 0.968x at 393216/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.244x stock, worst cell 0.998x at 393216/2; NVIDIA H200: 1.290x stock, worst cell 0.968x at 393216/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.240x stock, worst cell 0.987x at 393216/2; NVIDIA H200: 1.290x stock, worst cell 0.968x at 393216/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.236x stock, worst cell 0.993x at 393216/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.236x stock, worst cell 0.993x at 393216/2; NVIDIA H200: 1.290x stock, worst cell 0.968x at 393216/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.240x stock, worst cell 0.987x at 393216/2; NVIDIA H200: 1.290x stock, worst cell 0.968x at 393216/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.242x stock, worst cell 0.988x at 2^18/1; NVIDIA H200: 1.292x stock, worst cell 0.985x at 393216/256
 // CCCL 3.5, NVIDIA H200: 1.293x stock, worst cell 0.981x at 2^19/256
@@ -228,10 +216,10 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.289x stock, worst cell 0.968x at 393216/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.266x stock, worst cell 0.982x at 2^18/16+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.262x stock, worst cell 0.978x at 2^18/16; NVIDIA H200: 1.289x stock, worst cell 0.968x at 393216/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.266x stock, worst cell 0.982x at 2^18/16+unaligned; NVIDIA H200: 1.289x stock, worst cell 0.968x at 393216/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.262x stock, worst cell 0.978x at 2^18/16; NVIDIA H200: 1.289x stock, worst cell 0.968x at 393216/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 0.989x at 2^19/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 0.989x at 2^19/2; NVIDIA H200: 1.289x stock, worst cell 0.968x at 393216/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.262x stock, worst cell 0.978x at 2^18/16; NVIDIA H200: 1.289x stock, worst cell 0.968x at 393216/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.323x stock, worst cell 0.999x at 2^18/16
 // CCCL 3.5, NVIDIA H200: 1.321x stock, worst cell 0.998x at 2^19/16
@@ -247,10 +235,10 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.033x stock, worst cell 0.993x at 2^22/16+warm
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 1.000x at 2^8/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.984x at 3857152/16; NVIDIA H200: 1.033x stock, worst cell 0.993x at 2^22/16+warm
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.033x stock, worst cell 0.993x at 2^22/16+warm
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.984x at 3857152/16; NVIDIA H200: 1.033x stock, worst cell 0.993x at 2^22/16+warm
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.990x at 12582912/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.990x at 12582912/2; NVIDIA H200: 1.033x stock, worst cell 0.993x at 2^22/16+warm
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.984x at 3857152/16; NVIDIA H200: 1.033x stock, worst cell 0.993x at 2^22/16+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.997x at 5141248/16; NVIDIA H200: 1.033x stock, worst cell 0.993x at 2^22/16+warm
 // CCCL 3.5, NVIDIA H200: 1.033x stock, worst cell 0.993x at 2^22/16+warm
@@ -266,10 +254,10 @@ template <> struct sm90_tuning<i32, f32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
-// CCCL 2.8, NVIDIA H200: 1.031x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.983x at 2^26/1
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.980x at 2^26/1; NVIDIA H200: 1.031x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.983x at 2^26/1; NVIDIA H200: 1.031x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.980x at 2^26/1; NVIDIA H200: 1.031x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.982x at 2^26/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.982x at 2^26/1; NVIDIA H200: 1.031x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.980x at 2^26/1; NVIDIA H200: 1.031x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, f32, sum, offset64> {
   static constexpr int threads = 256;
@@ -309,10 +297,10 @@ template <> struct sm90_tuning<i32, f32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.155x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^8/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.155x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.155x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.155x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.155x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.155x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.103x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.155x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.5, NVIDIA H200: 1.155x stock, worst cell 1.000x at 2^8/2
@@ -328,10 +316,10 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.139x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 1.000x at 2^8/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.139x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.139x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.139x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.139x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.139x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.139x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.5, NVIDIA H200: 1.139x stock, worst cell 1.000x at 2^8/2
@@ -347,10 +335,10 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.983x at 2^26/1
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 0.986x at 2^26/1; NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.983x at 2^26/1; NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 0.986x at 2^26/1; NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 0.985x at 2^26/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 0.985x at 2^26/1; NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 0.986x at 2^26/1; NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 0.982x at 2^28/2; NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.5, NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8/2
@@ -366,10 +354,10 @@ template <> struct sm90_tuning<i32, i32, maximum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.035x stock, worst cell 0.978x at 2^21/16
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.991x at 2^21/16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.985x at 2^21/256; NVIDIA H200: 1.035x stock, worst cell 0.978x at 2^21/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.991x at 2^21/16; NVIDIA H200: 1.035x stock, worst cell 0.978x at 2^21/16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.985x at 2^21/256; NVIDIA H200: 1.035x stock, worst cell 0.978x at 2^21/16
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.979x at 3145728/16
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.979x at 3145728/16; NVIDIA H200: 1.035x stock, worst cell 0.978x at 2^21/16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.985x at 2^21/256; NVIDIA H200: 1.035x stock, worst cell 0.978x at 2^21/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.976x at 2^21/16; NVIDIA H200: 1.035x stock, worst cell 0.978x at 2^21/16
 // CCCL 3.5, NVIDIA H200: 1.035x stock, worst cell 0.978x at 2^21/16
@@ -385,10 +373,10 @@ template <> struct sm90_tuning<i32, i32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.982x at 2^26/1
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.987x at 2437632/16; NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.982x at 2^26/1; NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.987x at 2437632/16; NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.990x at 2^26/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.990x at 2^26/1; NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.987x at 2437632/16; NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.992x at 2^26/1; NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.5, NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
@@ -404,10 +392,10 @@ template <> struct sm90_tuning<i32, i32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.019x stock, worst cell 0.983x at 2^26/1
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.977x at 2^28/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.977x at 2^28/2; NVIDIA H200: 1.019x stock, worst cell 0.983x at 2^26/1
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.977x at 2^28/2; NVIDIA H200: 1.019x stock, worst cell 0.983x at 2^26/1
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.977x at 2^28/2; NVIDIA H200: 1.019x stock, worst cell 0.983x at 2^26/1
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.976x at 2^28/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.976x at 2^28/2; NVIDIA H200: 1.019x stock, worst cell 0.983x at 2^26/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.977x at 2^28/2; NVIDIA H200: 1.019x stock, worst cell 0.983x at 2^26/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.975x at 2^28/2; NVIDIA H200: 1.019x stock, worst cell 0.983x at 2^26/1
 // CCCL 3.5, NVIDIA H200: 1.019x stock, worst cell 0.983x at 2^26/1
@@ -423,10 +411,10 @@ template <> struct sm90_tuning<i32, i64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.207x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 1.000x at 2^8/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.207x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.207x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.207x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.207x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.207x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.207x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.5, NVIDIA H200: 1.207x stock, worst cell 1.000x at 2^8/2
@@ -442,8 +430,8 @@ template <> struct sm90_tuning<i32, i64, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
-// CCCL 2.8, NVIDIA H200: 1.050x stock, worst cell 0.965x at 2^20/16+unaligned
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.967x at 2^20/16+warm
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.965x at 2^18/1; NVIDIA H200: 1.050x stock, worst cell 0.965x at 2^20/16+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.967x at 2^20/16+warm; NVIDIA H200: 1.050x stock, worst cell 0.965x at 2^20/16+unaligned
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -456,7 +444,7 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.988x at 2^26/1; NVIDIA H200: 1.047x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.989x at 2^26/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.989x at 2^26/2; NVIDIA H200: 1.047x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.988x at 2^26/1; NVIDIA H200: 1.047x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.992x at 12582912/2; NVIDIA H200: 1.047x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.5, NVIDIA H200: 1.047x stock, worst cell 1.000x at 2^8/2
@@ -472,7 +460,7 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.972x at 2^14/32768
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.972x at 2^14/32768; NVIDIA H200: 1.088x stock, worst cell 0.947x at 2^12/16
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -484,7 +472,7 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H200: 1.088x stock, worst cell 0.957x at 393216/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.961x at 393216/2; NVIDIA H200: 1.088x stock, worst cell 0.957x at 393216/2
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -498,7 +486,7 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.996x at 1286528/16; NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.5, NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
@@ -514,10 +502,10 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.045x stock, worst cell 0.998x at 2^24/1
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.994x at 2^22/1
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.989x at 2^22/1; NVIDIA H200: 1.045x stock, worst cell 0.998x at 2^24/1
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.994x at 2^22/1; NVIDIA H200: 1.045x stock, worst cell 0.998x at 2^24/1
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.989x at 2^22/1; NVIDIA H200: 1.045x stock, worst cell 0.998x at 2^24/1
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.995x at 2^22/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.995x at 2^22/1; NVIDIA H200: 1.045x stock, worst cell 0.998x at 2^24/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.989x at 2^22/1; NVIDIA H200: 1.045x stock, worst cell 0.998x at 2^24/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.045x stock, worst cell 0.998x at 2^24/1
 // CCCL 3.5, NVIDIA H200: 1.045x stock, worst cell 0.998x at 2^24/1
@@ -533,10 +521,10 @@ template <> struct sm90_tuning<i64, f32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.020x stock, worst cell 0.986x at 2^26/1
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.980x at 2^24/1
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.985x at 2^26/1; NVIDIA H200: 1.020x stock, worst cell 0.986x at 2^26/1
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.980x at 2^24/1; NVIDIA H200: 1.020x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.985x at 2^26/1; NVIDIA H200: 1.020x stock, worst cell 0.986x at 2^26/1
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.990x at 2^26/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.990x at 2^26/1; NVIDIA H200: 1.020x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.985x at 2^26/1; NVIDIA H200: 1.020x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.984x at 2^26/1; NVIDIA H200: 1.020x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.5, NVIDIA H200: 1.020x stock, worst cell 0.986x at 2^26/1
@@ -552,10 +540,10 @@ template <> struct sm90_tuning<i64, f32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
-// CCCL 2.8, NVIDIA H200: 1.009x stock, worst cell 0.994x at 2^22/16+warm
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.003x stock, worst cell 0.985x at 2^26/1
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.004x stock, worst cell 0.982x at 2^24/1; NVIDIA H200: 1.009x stock, worst cell 0.994x at 2^22/16+warm
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.003x stock, worst cell 0.985x at 2^26/1; NVIDIA H200: 1.009x stock, worst cell 0.994x at 2^22/16+warm
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.004x stock, worst cell 0.982x at 2^24/1; NVIDIA H200: 1.009x stock, worst cell 0.994x at 2^22/16+warm
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.003x stock, worst cell 0.982x at 2^26/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.003x stock, worst cell 0.982x at 2^26/1; NVIDIA H200: 1.009x stock, worst cell 0.994x at 2^22/16+warm
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.004x stock, worst cell 0.982x at 2^24/1; NVIDIA H200: 1.009x stock, worst cell 0.994x at 2^22/16+warm
 template <> struct sm90_tuning<i64, f64, sum, offset64> {
   static constexpr int threads = 128;
@@ -582,37 +570,11 @@ template <> struct sm90_tuning<i64, f64, sum, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.981x at 2^26/1
-template <> struct sm90_tuning<i64, i32, sum, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 560>;
-  static constexpr int from = 16777216; // stock runs below this
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 302
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.982x at 2^26/1
-template <> struct sm90_tuning<i64, i32, sum, offset32> {
-  static constexpr int threads = 128;
-  static constexpr int items = 18;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_TRANSPOSE;
-  static constexpr auto load_modifier = cub::LOAD_CS;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<152, 560>;
-  static constexpr int from = 67108864; // stock runs below this
-};
-#endif
-
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.055x stock, worst cell 0.989x at 2^26/1
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.990x at 2^26/1
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.991x at 2^26/1; NVIDIA H200: 1.055x stock, worst cell 0.989x at 2^26/1
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.990x at 2^26/1; NVIDIA H200: 1.055x stock, worst cell 0.989x at 2^26/1
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.991x at 2^26/1; NVIDIA H200: 1.055x stock, worst cell 0.989x at 2^26/1
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.993x at 2^26/1
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.993x at 2^26/1; NVIDIA H200: 1.055x stock, worst cell 0.989x at 2^26/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.991x at 2^26/1; NVIDIA H200: 1.055x stock, worst cell 0.989x at 2^26/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.993x at 2^28/2; NVIDIA H200: 1.055x stock, worst cell 0.989x at 2^26/1
 // CCCL 3.5, NVIDIA H200: 1.055x stock, worst cell 0.989x at 2^26/1
@@ -628,10 +590,10 @@ template <> struct sm90_tuning<i64, i32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.055x stock, worst cell 0.986x at 2^26/1
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.980x at 2^28/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.978x at 2^26/1; NVIDIA H200: 1.055x stock, worst cell 0.986x at 2^26/1
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.980x at 2^28/2; NVIDIA H200: 1.055x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.978x at 2^26/1; NVIDIA H200: 1.055x stock, worst cell 0.986x at 2^26/1
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.979x at 2^28/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.979x at 2^28/2; NVIDIA H200: 1.055x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.978x at 2^26/1; NVIDIA H200: 1.055x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.977x at 2^28/2; NVIDIA H200: 1.055x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.5, NVIDIA H200: 1.055x stock, worst cell 0.986x at 2^26/1
@@ -647,10 +609,10 @@ template <> struct sm90_tuning<i64, i64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.178x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.120x stock, worst cell 1.000x at 2^8/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.118x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.178x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.120x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.178x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.118x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.178x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.118x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.118x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.178x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.118x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.178x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.119x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.178x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.5, NVIDIA H200: 1.178x stock, worst cell 1.000x at 2^8/2

@@ -11,9 +11,9 @@ namespace primtune::scan {
 template <class T, class Op, class Form, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.080x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.083x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.083x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.136x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.153x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.163x stock, worst cell 1.000x at 2^8
@@ -30,7 +30,7 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H200: 1.037x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.037x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
   static constexpr int threads = 512;
   static constexpr int items = 26;
@@ -44,9 +44,9 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.083x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.097x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.133x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.133x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.103x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.131x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.150x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.159x stock, worst cell 0.996x at 2^24+unaligned
@@ -63,7 +63,7 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.967x at 2^20+warm
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.967x at 2^20+warm; NVIDIA H200: 1.149x stock, worst cell 0.945x at 2^16+unaligned
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -76,7 +76,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H200: 1.076x stock, worst cell 0.993x at 6291456
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 0.985x at 2^22+unaligned; NVIDIA H200: 1.076x stock, worst cell 0.993x at 6291456
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   static constexpr int threads = 512;
   static constexpr int items = 26;
@@ -91,7 +91,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.097x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.125x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.970x at 2^22+warm
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.970x at 2^22+warm; NVIDIA H200: 1.125x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 0.999x at 2^22+warm; NVIDIA H200: 1.132x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   static constexpr int threads = 512;
@@ -121,9 +121,9 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.080x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.094x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.164x stock, worst cell 0.993x at 2^24+unaligned
 // CCCL 3.5, NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8
@@ -139,21 +139,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 0.951x at 2^18+unaligned
-template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
-  static constexpr int threads = 352;
-  static constexpr int items = 36;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<260, 2290>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 0.999x at 12582912
+#if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.106x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.203x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
@@ -169,7 +155,7 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H200: 1.037x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.037x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
   static constexpr int threads = 512;
   static constexpr int items = 26;
@@ -182,8 +168,10 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.051x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.043x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.043x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.136x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
   static constexpr int threads = 352;
@@ -198,9 +186,9 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.095x stock, worst cell 0.989x at 2^24+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.109x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.137x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.112x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.112x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.137x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.131x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
   static constexpr int threads = 384;
@@ -230,7 +218,7 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.130x stock, worst cell 0.979x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.130x stock, worst cell 0.979x at 2^18+unaligned; NVIDIA H200: 1.121x stock, worst cell 0.957x at 2^18+unaligned
 template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
   static constexpr int threads = 352;
   static constexpr int items = 36;
@@ -243,7 +231,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H200: 1.086x stock, worst cell 0.995x at 2^22+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.077x stock, worst cell 0.979x at 2^22+unaligned; NVIDIA H200: 1.086x stock, worst cell 0.995x at 2^22+unaligned
 template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
   static constexpr int threads = 512;
   static constexpr int items = 26;
@@ -258,7 +246,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.124x stock, worst cell 0.986x at 6703488; NVIDIA H200: 1.103x stock, worst cell 0.988x at 6703488
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 0.986x at 6291456
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 0.986x at 6291456; NVIDIA H200: 1.103x stock, worst cell 0.988x at 6703488
 template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
   static constexpr int threads = 352;
   static constexpr int items = 36;
@@ -286,9 +274,9 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.088x stock, worst cell 0.984x at 2^24+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.089x stock, worst cell 0.992x at 2^24+unaligned
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.089x stock, worst cell 0.992x at 2^24+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.087x stock, worst cell 0.990x at 2^24+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.248x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.241x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.243x stock, worst cell 1.000x at 2^8
@@ -305,10 +293,10 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.051x stock, worst cell 0.999x at 2^20
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.991x at 786432; NVIDIA H200: 1.051x stock, worst cell 0.999x at 2^20
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.051x stock, worst cell 0.999x at 2^20
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.991x at 786432; NVIDIA H200: 1.051x stock, worst cell 0.999x at 2^20
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.995x at 786432
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.995x at 786432; NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.087x stock, worst cell 0.985x at 393216
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 0.988x at 393216; NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.102x stock, worst cell 1.000x at 2^8
@@ -325,10 +313,10 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.060x stock, worst cell 0.990x at 393216
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.998x at 786432
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.060x stock, worst cell 0.990x at 393216
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.998x at 786432; NVIDIA H200: 1.060x stock, worst cell 0.990x at 393216
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.060x stock, worst cell 0.990x at 393216
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.987x at 786432
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.987x at 786432; NVIDIA H200: 1.073x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.990x at 393216; NVIDIA H200: 1.081x stock, worst cell 0.994x at 2^19
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.092x stock, worst cell 0.994x at 2^20+unaligned; NVIDIA H200: 1.092x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.096x stock, worst cell 1.000x at 2^8
@@ -345,10 +333,10 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.056x stock, worst cell 0.975x at 1492480
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.056x stock, worst cell 0.975x at 1492480
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.056x stock, worst cell 0.975x at 1492480
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.056x stock, worst cell 0.975x at 1492480
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.986x at 786432
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.986x at 786432; NVIDIA H200: 1.077x stock, worst cell 0.998x at 2^20+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.084x stock, worst cell 0.977x at 786432
 // CCCL 3.5, NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8
@@ -365,10 +353,10 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.056x stock, worst cell 1.000x at 2^8
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.056x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.056x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.056x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.079x stock, worst cell 0.993x at 2^20+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.998x at 3145728; NVIDIA H200: 1.080x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 0.983x at 1492480; NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.088x stock, worst cell 1.000x at 2^8
@@ -385,10 +373,10 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.226x stock, worst cell 0.986x at 2^18+unaligned
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.998x at 2^18
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 0.985x at 2^19; NVIDIA H200: 1.226x stock, worst cell 0.986x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.998x at 2^18; NVIDIA H200: 1.226x stock, worst cell 0.986x at 2^18+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 0.985x at 2^19; NVIDIA H200: 1.226x stock, worst cell 0.986x at 2^18+unaligned
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.186x stock, worst cell 0.985x at 2^19
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.186x stock, worst cell 0.985x at 2^19; NVIDIA H200: 1.226x stock, worst cell 0.986x at 2^18+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 0.981x at 1572864; NVIDIA H200: 1.228x stock, worst cell 0.990x at 2^18
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.982x at 2^18; NVIDIA H200: 1.209x stock, worst cell 0.987x at 786432
 // CCCL 3.5, NVIDIA H200: 1.211x stock, worst cell 0.992x at 2^18+unaligned
@@ -405,10 +393,10 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.229x stock, worst cell 0.993x at 3047040
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 0.988x at 2^21
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 0.989x at 786432; NVIDIA H200: 1.229x stock, worst cell 0.993x at 3047040
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 0.988x at 2^21; NVIDIA H200: 1.229x stock, worst cell 0.993x at 3047040
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 0.989x at 786432; NVIDIA H200: 1.229x stock, worst cell 0.993x at 3047040
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.189x stock, worst cell 0.994x at 2^21
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.189x stock, worst cell 0.994x at 2^21; NVIDIA H200: 1.229x stock, worst cell 0.993x at 3047040
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 0.983x at 2^18+warm; NVIDIA H200: 1.234x stock, worst cell 0.974x at 2^18+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 0.972x at 2^18+warm; NVIDIA H200: 1.220x stock, worst cell 0.989x at 2^18
 // CCCL 3.5, NVIDIA H200: 1.228x stock, worst cell 1.000x at 2^8
@@ -425,10 +413,10 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.215x stock, worst cell 0.975x at 2^18
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 0.992x at 2^20+warm
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 0.959x at 2^18+warm; NVIDIA H200: 1.215x stock, worst cell 0.975x at 2^18
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 0.992x at 2^20+warm; NVIDIA H200: 1.215x stock, worst cell 0.975x at 2^18
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 0.959x at 2^18+warm; NVIDIA H200: 1.215x stock, worst cell 0.975x at 2^18
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 0.980x at 786432
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 0.980x at 786432; NVIDIA H200: 1.215x stock, worst cell 0.975x at 2^18
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 0.975x at 2^18+warm; NVIDIA H200: 1.229x stock, worst cell 0.984x at 3047040
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 0.967x at 2^18+warm; NVIDIA H200: 1.221x stock, worst cell 0.996x at 2^18+unaligned
 // CCCL 3.5, NVIDIA H200: 1.218x stock, worst cell 0.981x at 2^20+warm
@@ -445,10 +433,10 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.225x stock, worst cell 0.986x at 2^20+unaligned
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 0.981x at 2^18+warm; NVIDIA H200: 1.225x stock, worst cell 0.986x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.225x stock, worst cell 0.986x at 2^20+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 0.981x at 2^18+warm; NVIDIA H200: 1.225x stock, worst cell 0.986x at 2^20+unaligned
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.189x stock, worst cell 0.984x at 2^19
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.189x stock, worst cell 0.984x at 2^19; NVIDIA H200: 1.225x stock, worst cell 0.986x at 2^20+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 0.971x at 2^18+warm; NVIDIA H200: 1.231x stock, worst cell 0.966x at 2^18+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.974x at 2^18+warm; NVIDIA H200: 1.216x stock, worst cell 0.968x at 2^18+unaligned
 // CCCL 3.5, NVIDIA H200: 1.218x stock, worst cell 0.985x at 2^19
@@ -465,10 +453,10 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.079x stock, worst cell 0.986x at 3145728
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 0.997x at 1572864
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.979x at 2^20+unaligned; NVIDIA H200: 1.079x stock, worst cell 0.986x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 0.997x at 1572864; NVIDIA H200: 1.079x stock, worst cell 0.986x at 3145728
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.979x at 2^20+unaligned; NVIDIA H200: 1.079x stock, worst cell 0.986x at 3145728
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.980x at 786432
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.980x at 786432; NVIDIA H200: 1.079x stock, worst cell 0.986x at 3145728
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.975x at 2^19; NVIDIA H200: 1.083x stock, worst cell 0.972x at 786432
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.993x at 786432; NVIDIA H200: 1.039x stock, worst cell 0.982x at 786432
 // CCCL 3.5, NVIDIA H200: 1.049x stock, worst cell 0.982x at 786432
@@ -485,10 +473,10 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.996x at 2^20; NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.996x at 2^20; NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.980x at 2^20; NVIDIA H200: 1.083x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.992x at 2001280; NVIDIA H200: 1.067x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.074x stock, worst cell 1.000x at 2^8
@@ -505,10 +493,10 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.990x at 2^20; NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.990x at 2^20; NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.988x at 2^20+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.988x at 2^20+unaligned; NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.997x at 786432; NVIDIA H200: 1.085x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.066x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.078x stock, worst cell 0.977x at 786432
@@ -525,10 +513,10 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.999x at 786432; NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.999x at 786432; NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.983x at 786432
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.983x at 786432; NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.984x at 2^21; NVIDIA H200: 1.080x stock, worst cell 0.996x at 1572864
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.090x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.069x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.069x stock, worst cell 1.000x at 2^8
@@ -545,10 +533,10 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304
-// CCCL 2.8, NVIDIA H200: 1.171x stock, worst cell 1.000x at 2^8
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 0.990x at 2^18+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 0.988x at 393216; NVIDIA H200: 1.171x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 0.990x at 2^18+unaligned; NVIDIA H200: 1.171x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 0.988x at 393216; NVIDIA H200: 1.171x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.128x stock, worst cell 0.966x at 2^19
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.128x stock, worst cell 0.966x at 2^19; NVIDIA H200: 1.171x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.129x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.170x stock, worst cell 0.976x at 2^18
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.983x at 2411328; NVIDIA H200: 1.156x stock, worst cell 0.978x at 393216
 template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
@@ -578,10 +566,10 @@ template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.232x stock, worst cell 1.000x at 2^8
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.232x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.232x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.232x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.992x at 2^19
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.992x at 2^19; NVIDIA H200: 1.232x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.228x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.145x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.203x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.198x stock, worst cell 0.998x at 2^19
@@ -598,10 +586,10 @@ template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.048x stock, worst cell 0.995x at 2^22+warm
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.048x stock, worst cell 0.995x at 2^22+warm
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.048x stock, worst cell 0.995x at 2^22+warm
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.048x stock, worst cell 0.995x at 2^22+warm
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.998x at 3517696
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.998x at 3517696; NVIDIA H200: 1.048x stock, worst cell 0.995x at 2^22+warm
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.995x at 1760512; NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.978x at 3078400; NVIDIA H200: 1.069x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.070x stock, worst cell 1.000x at 2^8
@@ -618,10 +606,10 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
-// CCCL 2.8, NVIDIA H200: 1.050x stock, worst cell 0.990x at 1321216
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.996x at 1321216; NVIDIA H200: 1.050x stock, worst cell 0.990x at 1321216
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.050x stock, worst cell 0.990x at 1321216
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.996x at 1321216; NVIDIA H200: 1.050x stock, worst cell 0.990x at 1321216
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.991x at 1572864
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.991x at 1572864; NVIDIA H200: 1.050x stock, worst cell 0.990x at 1321216
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.985x at 1321216; NVIDIA H200: 1.054x stock, worst cell 0.984x at 1321216
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   static constexpr int threads = 128;
@@ -651,10 +639,10 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.097x stock, worst cell 1.000x at 2^8
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.097x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.097x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.097x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.097x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.100x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.096x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.095x stock, worst cell 1.000x at 2^8
@@ -671,10 +659,10 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.097x stock, worst cell 1.000x at 2^8
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.097x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.097x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.097x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.097x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.989x at 1168768; NVIDIA H200: 1.096x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.094x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.094x stock, worst cell 0.998x at 1168768
@@ -691,10 +679,10 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.339x stock, worst cell 1.010x at 2^12
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.005x at 2^12
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 0.995x at 2^12+unaligned; NVIDIA H200: 1.339x stock, worst cell 1.010x at 2^12
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.005x at 2^12; NVIDIA H200: 1.339x stock, worst cell 1.010x at 2^12
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 0.995x at 2^12+unaligned; NVIDIA H200: 1.339x stock, worst cell 1.010x at 2^12
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.017x at 2^16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.017x at 2^16+unaligned; NVIDIA H200: 1.339x stock, worst cell 1.010x at 2^12
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.280x stock, worst cell 1.011x at 2^14+warm; NVIDIA H200: 1.348x stock, worst cell 1.017x at 2^17
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.661x stock, worst cell 1.025x at 2^14+unaligned; NVIDIA H200: 1.827x stock, worst cell 1.015x at 2^18
 // CCCL 3.5, NVIDIA H200: 1.832x stock, worst cell 1.021x at 2^14+unaligned
@@ -710,10 +698,10 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.347x stock, worst cell 0.981x at 2^8+unaligned
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.009x at 2^17
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 1.016x at 2^14+warm; NVIDIA H200: 1.347x stock, worst cell 0.981x at 2^8+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.009x at 2^17; NVIDIA H200: 1.347x stock, worst cell 0.981x at 2^8+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 1.016x at 2^14+warm; NVIDIA H200: 1.347x stock, worst cell 0.981x at 2^8+unaligned
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 0.992x at 2^17
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 0.992x at 2^17; NVIDIA H200: 1.347x stock, worst cell 0.981x at 2^8+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.271x stock, worst cell 1.033x at 2^17; NVIDIA H200: 1.351x stock, worst cell 1.037x at 2^18+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.649x stock, worst cell 1.020x at 2^18; NVIDIA H200: 1.829x stock, worst cell 1.021x at 2^14
 // CCCL 3.5, NVIDIA H200: 1.847x stock, worst cell 0.979x at 2^8
@@ -729,10 +717,10 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.391x stock, worst cell 1.022x at 2^18+unaligned
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 1.031x at 2^17
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.322x stock, worst cell 1.032x at 2^16+unaligned; NVIDIA H200: 1.391x stock, worst cell 1.022x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 1.031x at 2^17; NVIDIA H200: 1.391x stock, worst cell 1.022x at 2^18+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.322x stock, worst cell 1.032x at 2^16+unaligned; NVIDIA H200: 1.391x stock, worst cell 1.022x at 2^18+unaligned
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.319x stock, worst cell 1.004x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.319x stock, worst cell 1.004x at 2^8; NVIDIA H200: 1.391x stock, worst cell 1.022x at 2^18+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.330x stock, worst cell 1.041x at 2^14+unaligned; NVIDIA H200: 1.396x stock, worst cell 1.063x at 2^12
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.662x stock, worst cell 1.014x at 2^16; NVIDIA H200: 1.828x stock, worst cell 1.029x at 2^18+warm
 // CCCL 3.5, NVIDIA H200: 1.844x stock, worst cell 1.050x at 2^18+warm
@@ -748,10 +736,10 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.377x stock, worst cell 1.020x at 2^14
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.318x stock, worst cell 1.035x at 2^16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.316x stock, worst cell 1.018x at 2^14; NVIDIA H200: 1.377x stock, worst cell 1.020x at 2^14
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.318x stock, worst cell 1.035x at 2^16; NVIDIA H200: 1.377x stock, worst cell 1.020x at 2^14
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.316x stock, worst cell 1.018x at 2^14; NVIDIA H200: 1.377x stock, worst cell 1.020x at 2^14
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.316x stock, worst cell 1.027x at 2^12
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.316x stock, worst cell 1.027x at 2^12; NVIDIA H200: 1.377x stock, worst cell 1.020x at 2^14
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.325x stock, worst cell 1.009x at 2^14; NVIDIA H200: 1.393x stock, worst cell 1.036x at 2^18
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.668x stock, worst cell 1.015x at 2^14+unaligned; NVIDIA H200: 1.823x stock, worst cell 1.002x at 2^14+unaligned
 // CCCL 3.5, NVIDIA H200: 1.839x stock, worst cell 1.025x at 2^14
@@ -767,7 +755,7 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H200: 1.140x stock, worst cell 0.972x at 2^18+warm
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.172x stock, worst cell 0.974x at 2^21; NVIDIA H200: 1.140x stock, worst cell 0.972x at 2^18+warm
 template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
   static constexpr int threads = 320;
   static constexpr int items = 26;
@@ -781,9 +769,9 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.246x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.246x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.213x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.213x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.213x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.221x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.265x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.241x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.238x stock, worst cell 1.000x at 2^8
@@ -799,23 +787,8 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 0.975x at 393216
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.257x stock, worst cell 0.965x at 2^22+warm
-template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
-  static constexpr int threads = 224;
-  static constexpr int items = 36;
-  static constexpr auto load_algorithm = cub::BLOCK_LOAD_VECTORIZE;
-  static constexpr auto load_modifier = cub::LOAD_DEFAULT;
-  static constexpr auto scan_algorithm = cub::BLOCK_SCAN_WARP_SCANS;
-  static constexpr auto store_algorithm = cub::BLOCK_STORE_WARP_TRANSPOSE;
-  using delay_constructor = cub::detail::fixed_delay_constructor_t<892, 2335>;
-  static constexpr int from = 131072; // stock runs below this
-};
-#endif
-
 #if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H200: 1.148x stock, worst cell 0.967x at 3303040
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 0.970x at 2^21; NVIDIA H200: 1.148x stock, worst cell 0.967x at 3303040
 template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
   static constexpr int threads = 320;
   static constexpr int items = 26;
@@ -843,8 +816,10 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.261x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.256x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.261x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.256x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.261x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.257x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.259x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
   static constexpr int threads = 224;
@@ -859,10 +834,10 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.174x stock, worst cell 0.989x at 2^18
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 0.989x at 2^18+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.130x stock, worst cell 0.987x at 2^18; NVIDIA H200: 1.174x stock, worst cell 0.989x at 2^18
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 0.989x at 2^18+unaligned; NVIDIA H200: 1.174x stock, worst cell 0.989x at 2^18
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.130x stock, worst cell 0.987x at 2^18; NVIDIA H200: 1.174x stock, worst cell 0.989x at 2^18
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.984x at 786432
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.984x at 786432; NVIDIA H200: 1.174x stock, worst cell 0.989x at 2^18
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 0.985x at 2^20+unaligned; NVIDIA H200: 1.185x stock, worst cell 0.982x at 2^19
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.152x stock, worst cell 0.968x at 2^18; NVIDIA H200: 1.204x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.204x stock, worst cell 0.983x at 2^18+unaligned
@@ -907,10 +882,10 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
-// CCCL 2.8, NVIDIA H200: 1.175x stock, worst cell 1.000x at 2^8
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.175x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.175x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.175x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 0.989x at 1572864
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 0.989x at 1572864; NVIDIA H200: 1.175x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.130x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.188x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
   static constexpr int threads = 128;
@@ -925,10 +900,10 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.185x stock, worst cell 0.987x at 2^19
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.987x at 2^18
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.992x at 2^19; NVIDIA H200: 1.185x stock, worst cell 0.987x at 2^19
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.987x at 2^18; NVIDIA H200: 1.185x stock, worst cell 0.987x at 2^19
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.992x at 2^19; NVIDIA H200: 1.185x stock, worst cell 0.987x at 2^19
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.976x at 2^18+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.976x at 2^18+unaligned; NVIDIA H200: 1.185x stock, worst cell 0.987x at 2^19
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.964x at 2^18+warm; NVIDIA H200: 1.187x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.152x stock, worst cell 0.998x at 2^18+unaligned; NVIDIA H200: 1.209x stock, worst cell 0.968x at 2^17
 // CCCL 3.5, NVIDIA H200: 1.208x stock, worst cell 1.000x at 2^8
@@ -945,10 +920,10 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.181x stock, worst cell 0.966x at 2^19
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.985x at 2^20+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.136x stock, worst cell 1.000x at 2^19; NVIDIA H200: 1.181x stock, worst cell 0.966x at 2^19
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.985x at 2^20+unaligned; NVIDIA H200: 1.181x stock, worst cell 0.966x at 2^19
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.136x stock, worst cell 1.000x at 2^19; NVIDIA H200: 1.181x stock, worst cell 0.966x at 2^19
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.996x at 2^19
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.996x at 2^19; NVIDIA H200: 1.181x stock, worst cell 0.966x at 2^19
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.186x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.197x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.207x stock, worst cell 0.965x at 786432
@@ -965,10 +940,10 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^8
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.994x at 2^20+unaligned; NVIDIA H200: 1.083x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.079x stock, worst cell 0.985x at 786432
@@ -985,10 +960,10 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.088x stock, worst cell 1.000x at 2^8
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.088x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.088x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.088x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.982x at 2^20+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.982x at 2^20+unaligned; NVIDIA H200: 1.088x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.982x at 2^20+unaligned; NVIDIA H200: 1.083x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
@@ -1005,10 +980,10 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.086x stock, worst cell 0.997x at 3099776
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.997x at 3145728
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 0.987x at 1572864; NVIDIA H200: 1.086x stock, worst cell 0.997x at 3099776
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.997x at 3145728; NVIDIA H200: 1.086x stock, worst cell 0.997x at 3099776
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 0.987x at 1572864; NVIDIA H200: 1.086x stock, worst cell 0.997x at 3099776
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.086x stock, worst cell 0.997x at 3099776
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.994x at 1572864; NVIDIA H200: 1.081x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.074x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.081x stock, worst cell 1.000x at 2^8
@@ -1025,10 +1000,10 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.080x stock, worst cell 0.998x at 2069120
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.080x stock, worst cell 0.998x at 2069120
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.080x stock, worst cell 0.998x at 2069120
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.080x stock, worst cell 0.998x at 2069120
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 1.000x at 2^20+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 1.000x at 2^20+unaligned; NVIDIA H200: 1.080x stock, worst cell 0.998x at 2069120
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.074x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.083x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.076x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.073x stock, worst cell 1.000x at 2^8
@@ -1045,10 +1020,10 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.212x stock, worst cell 0.989x at 786432
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.983x at 2^18+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 0.988x at 2^20+warm; NVIDIA H200: 1.212x stock, worst cell 0.989x at 786432
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.983x at 2^18+unaligned; NVIDIA H200: 1.212x stock, worst cell 0.989x at 786432
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 0.988x at 2^20+warm; NVIDIA H200: 1.212x stock, worst cell 0.989x at 786432
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.991x at 2^19
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.991x at 2^19; NVIDIA H200: 1.212x stock, worst cell 0.989x at 786432
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.998x at 2^18+unaligned; NVIDIA H200: 1.219x stock, worst cell 0.996x at 393216
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 0.983x at 2^18+unaligned; NVIDIA H200: 1.205x stock, worst cell 0.992x at 2^18+warm
 // CCCL 3.5, NVIDIA H200: 1.214x stock, worst cell 0.995x at 2^17
@@ -1065,10 +1040,10 @@ template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.214x stock, worst cell 0.999x at 2^20+unaligned
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.171x stock, worst cell 1.000x at 2^20+warm
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.992x at 2^20+unaligned; NVIDIA H200: 1.214x stock, worst cell 0.999x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.171x stock, worst cell 1.000x at 2^20+warm; NVIDIA H200: 1.214x stock, worst cell 0.999x at 2^20+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.992x at 2^20+unaligned; NVIDIA H200: 1.214x stock, worst cell 0.999x at 2^20+unaligned
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.214x stock, worst cell 0.999x at 2^20+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.986x at 786432; NVIDIA H200: 1.210x stock, worst cell 0.999x at 2^20+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.200x stock, worst cell 0.989x at 2^20+unaligned
 // CCCL 3.5, NVIDIA H200: 1.207x stock, worst cell 0.992x at 2^19
@@ -1085,10 +1060,10 @@ template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.080x stock, worst cell 0.992x at 393216
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.993x at 2^21
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.993x at 2^20; NVIDIA H200: 1.080x stock, worst cell 0.992x at 393216
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.993x at 2^21; NVIDIA H200: 1.080x stock, worst cell 0.992x at 393216
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.993x at 2^20; NVIDIA H200: 1.080x stock, worst cell 0.992x at 393216
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.080x stock, worst cell 0.992x at 393216
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 0.973x at 2^19; NVIDIA H200: 1.090x stock, worst cell 0.993x at 3145728
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 0.978x at 2^19; NVIDIA H200: 1.090x stock, worst cell 0.996x at 393216
 // CCCL 3.5, NVIDIA H200: 1.102x stock, worst cell 1.000x at 2^8
@@ -1105,10 +1080,10 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.075x stock, worst cell 0.988x at 3145728
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.998x at 786432
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.992x at 3145728; NVIDIA H200: 1.075x stock, worst cell 0.988x at 3145728
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.998x at 786432; NVIDIA H200: 1.075x stock, worst cell 0.988x at 3145728
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.992x at 3145728; NVIDIA H200: 1.075x stock, worst cell 0.988x at 3145728
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.981x at 786432
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.981x at 786432; NVIDIA H200: 1.075x stock, worst cell 0.988x at 3145728
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.977x at 2^20; NVIDIA H200: 1.082x stock, worst cell 0.978x at 3145728
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.991x at 3145728; NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.101x stock, worst cell 0.991x at 2^19
@@ -1125,10 +1100,10 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.071x stock, worst cell 1.000x at 2^8
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.997x at 2^20
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.071x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.997x at 2^20; NVIDIA H200: 1.071x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.071x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.071x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.987x at 2^19; NVIDIA H200: 1.079x stock, worst cell 0.992x at 786432
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.988x at 786432; NVIDIA H200: 1.092x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.102x stock, worst cell 0.990x at 2^20+unaligned
@@ -1145,10 +1120,10 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.072x stock, worst cell 0.994x at 2^20+unaligned
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.985x at 3145728; NVIDIA H200: 1.072x stock, worst cell 0.994x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.072x stock, worst cell 0.994x at 2^20+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.985x at 3145728; NVIDIA H200: 1.072x stock, worst cell 0.994x at 2^20+unaligned
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.999x at 2^20
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.999x at 2^20; NVIDIA H200: 1.072x stock, worst cell 0.994x at 2^20+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 0.988x at 3145728; NVIDIA H200: 1.076x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.108x stock, worst cell 0.988x at 3145728; NVIDIA H200: 1.086x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.103x stock, worst cell 1.000x at 2^8
@@ -1165,10 +1140,10 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
-// CCCL 2.8, NVIDIA H200: 1.214x stock, worst cell 1.000x at 2^8
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.992x at 2^18+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.214x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.992x at 2^18+unaligned; NVIDIA H200: 1.214x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.214x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.981x at 393216
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 0.981x at 393216; NVIDIA H200: 1.214x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 54;
@@ -1198,10 +1173,10 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
-// CCCL 2.8, NVIDIA H200: 1.214x stock, worst cell 1.000x at 2^8
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.991x at 2^18
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.997x at 2^18+unaligned; NVIDIA H200: 1.214x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.991x at 2^18; NVIDIA H200: 1.214x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.997x at 2^18+unaligned; NVIDIA H200: 1.214x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.984x at 2^20+warm
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.984x at 2^20+warm; NVIDIA H200: 1.214x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 54;
@@ -1244,10 +1219,10 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
-// CCCL 2.8, NVIDIA H200: 1.219x stock, worst cell 0.986x at 2^20+unaligned
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 0.998x at 2^18
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 0.986x at 2^19; NVIDIA H200: 1.219x stock, worst cell 0.986x at 2^20+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 0.998x at 2^18; NVIDIA H200: 1.219x stock, worst cell 0.986x at 2^20+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 0.986x at 2^19; NVIDIA H200: 1.219x stock, worst cell 0.986x at 2^20+unaligned
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.989x at 2^20+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.989x at 2^20+unaligned; NVIDIA H200: 1.219x stock, worst cell 0.986x at 2^20+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 54;
@@ -1277,10 +1252,10 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
-// CCCL 2.8, NVIDIA H200: 1.213x stock, worst cell 0.986x at 2^18+unaligned
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 0.994x at 2^20
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.983x at 2^18; NVIDIA H200: 1.213x stock, worst cell 0.986x at 2^18+unaligned
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 0.994x at 2^20; NVIDIA H200: 1.213x stock, worst cell 0.986x at 2^18+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.983x at 2^18; NVIDIA H200: 1.213x stock, worst cell 0.986x at 2^18+unaligned
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.213x stock, worst cell 0.986x at 2^18+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 54;
@@ -1310,10 +1285,10 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.062x stock, worst cell 1.000x at 2^8
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.062x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.062x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.062x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.062x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.051x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.993x at 2911616; NVIDIA H200: 1.067x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.066x stock, worst cell 1.000x at 2^8
@@ -1330,10 +1305,10 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
-// CCCL 2.8, NVIDIA H200: 1.056x stock, worst cell 0.997x at 1575296
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.999x at 1572864; NVIDIA H200: 1.056x stock, worst cell 0.997x at 1575296
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.056x stock, worst cell 0.997x at 1575296
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.999x at 1572864; NVIDIA H200: 1.056x stock, worst cell 0.997x at 1575296
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.984x at 1572864
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.984x at 1572864; NVIDIA H200: 1.056x stock, worst cell 0.997x at 1575296
 template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 62;
@@ -1362,10 +1337,10 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.056x stock, worst cell 1.000x at 2^8
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.056x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.056x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.056x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.990x at 1051520
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.990x at 1051520; NVIDIA H200: 1.056x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.090x stock, worst cell 0.987x at 1051520
 // CCCL 3.5, NVIDIA H200: 1.094x stock, worst cell 0.977x at 1051520
@@ -1382,10 +1357,10 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.091x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.094x stock, worst cell 1.000x at 2^8
@@ -1402,7 +1377,7 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H200: 1.277x stock, worst cell 0.979x at 3145728
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.297x stock, worst cell 0.955x at 3145728; NVIDIA H200: 1.277x stock, worst cell 0.979x at 3145728
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 52;
@@ -1416,9 +1391,9 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.467x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.467x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.466x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.465x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.466x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.457x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.457x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.466x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.472x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.388x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.359x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.365x stock, worst cell 1.000x at 2^8
@@ -1435,9 +1410,9 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.486x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.486x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.484x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.480x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.484x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.484x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.490x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.488x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 0.999x at 2^19; NVIDIA H200: 1.408x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.430x stock, worst cell 1.000x at 2^8
@@ -1454,7 +1429,7 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H200: 1.291x stock, worst cell 0.981x at 3145728
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.310x stock, worst cell 0.944x at 3145728; NVIDIA H200: 1.291x stock, worst cell 0.981x at 3145728
 template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 52;
@@ -1468,10 +1443,10 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.270x stock, worst cell 1.000x at 2^8
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.248x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.270x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.270x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.248x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.270x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.270x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.242x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.267x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.227x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.246x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.241x stock, worst cell 1.000x at 2^8
@@ -1488,10 +1463,10 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.311x stock, worst cell 1.000x at 2^8
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.290x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.311x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.311x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.290x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.311x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.286x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.286x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.311x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.311x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.227x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.241x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.246x stock, worst cell 0.988x at 2^19
@@ -1508,10 +1483,10 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.313x stock, worst cell 1.000x at 2^8
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.292x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.293x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.313x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.292x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.313x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.293x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.313x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.313x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.314x stock, worst cell 0.978x at 786432
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.223x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.241x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.247x stock, worst cell 1.000x at 2^8
@@ -1528,10 +1503,10 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.312x stock, worst cell 1.000x at 2^8
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.000x at 2^8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.286x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.312x stock, worst cell 1.000x at 2^8
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.312x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.286x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.312x stock, worst cell 1.000x at 2^8
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.283x stock, worst cell 1.000x at 2^8
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.283x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.312x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.290x stock, worst cell 0.985x at 786432; NVIDIA H200: 1.318x stock, worst cell 1.000x at 2^19
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.217x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.233x stock, worst cell 1.000x at 2^8
 // CCCL 3.5, NVIDIA H200: 1.232x stock, worst cell 1.000x at 2^8

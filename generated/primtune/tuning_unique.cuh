@@ -19,9 +19,9 @@ namespace primtune::unique_by_key {
 template <class Key, class Value, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.980x at 2^28/2
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.980x at 2^28/2; NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.978x at 2^28/2; NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.977x at 2^28/2
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.977x at 2^28/2; NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.978x at 2^28/2; NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.978x at 2^28/2; NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.5, NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8/2
@@ -37,8 +37,8 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.994x at 2^24/256
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.004x stock, worst cell 0.999x at 2^24/16
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.994x at 2^24/256; NVIDIA H200: 1.005x stock, worst cell 0.992x at 2^24/16+unaligned
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.004x stock, worst cell 0.999x at 2^24/16; NVIDIA H200: 1.005x stock, worst cell 0.992x at 2^24/16+unaligned
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 512;
   static constexpr int items = 11;

@@ -3332,8 +3332,6 @@
 #undef stock_3
 #pragma push_macro("stock_4")
 #undef stock_4
-#pragma push_macro("stock_5")
-#undef stock_5
 #pragma push_macro("stock_digit_bits")
 #undef stock_digit_bits
 #pragma push_macro("stock_hub")

@@ -232,7 +232,6 @@
 #pragma pop_macro("stock_sort_tuning")
 #pragma pop_macro("stock_hub")
 #pragma pop_macro("stock_digit_bits")
-#pragma pop_macro("stock_5")
 #pragma pop_macro("stock_4")
 #pragma pop_macro("stock_3")
 #pragma pop_macro("stock_2")
