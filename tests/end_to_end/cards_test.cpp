@@ -95,6 +95,7 @@ TEST_F(Cards, ShowGivesEachWinnersScoreOnEachCard) {
   EXPECT_THAT(primtune({"show", "--card", "X200", "scan.i32.sum"}).out, Not(HasSubstr("X100")));
   ASSERT_TRUE(exits(primtune({"report", "-o", "page.html"}), 0));
   EXPECT_EQ(occurrences(read_file(path("page.html")), "The headers hold the best policy for all cards"), 4U);
+  EXPECT_THAT(primtune({"report", "--card", "x200"}).out, ::testing::AllOf(HasSubstr("X200"), Not(HasSubstr("X100"))));
 
   const Ran ambiguous = primtune({"generate", "--card", "made-up"});
   EXPECT_TRUE(exits(ambiguous, 2));

@@ -2,6 +2,7 @@
 #include "db/results_files.hpp"
 #include "db/store.hpp"
 #include "report/page/page.hpp"
+#include "select/selection.hpp"
 
 #include <limits>
 
@@ -33,10 +34,19 @@ ReportedRecords read_reported_records(const std::vector<fs::path>& files) {
   return records;
 }
 
+void keep_one_card(ReportedRecords& records, const std::string& name) {
+  records.decisions = of_card(std::move(records.decisions), name);
+  const std::string& card = records.decisions.front().provenance.card;
+  std::erase_if(records.trials, [&](const Sourced<Trial>& trial) { return trial.provenance.card != card; });
+}
+
 ExitStatus run_report(const Arguments& arguments) {
   const std::optional<Arch> arch = arguments.chosen_arch();
   const int series = arguments.library_version.empty() ? 0 : parse_series(arguments.library_version);
   ReportedRecords records = read_reported_records(arguments.results_files());
+  if (!arguments.card.empty()) {
+    keep_one_card(records, arguments.card);
+  }
 
   std::set<std::string> names;
   std::set<std::string> held;
@@ -78,7 +88,8 @@ ExitStatus run_report(const Arguments& arguments) {
 Command report_command() {
   return {.name = "report",
           .summary = "write the results as one HTML page, with plots",
-          .options = {"--db", "--results", "--output", "--workloads", "--only", "--arch", version_option, "--full"},
+          .options = {"--db", "--results", "--output", "--workloads", "--only", "--arch", version_option, "--card",
+                      "--full"},
           .run = run_report};
 }
 
