@@ -181,16 +181,16 @@ TEST_F(Report, OfAllThatShipsIsUnderTenMegabytesUnlessAskedForInFull) {
   const std::string summarised = page_of(shipped);
   EXPECT_LT(summarised.size(), 10'000'000U);
   EXPECT_EQ(occurrences(summarised, "class=\"overview\""), occurrences(full, "class=\"overview\""));
-  // Their plots do not all fit, but each is on the page of its own version.
+  // Their plots do not all fit, but each is on the page of its own version and card.
   std::size_t articles = 0;
-  std::set<std::string> versions;
+  std::set<Strings> selections;
   const auto shown = nlohmann::json::parse(primtune(Strings{"show", "--json"} + shipped).out);
   for (const nlohmann::json& decision : shown.at("decisions")) {
     const std::string version = decision.at("cccl");
-    versions.insert(version.substr(0, version.rfind('.')));
+    selections.insert({"--cccl-version", version.substr(0, version.rfind('.')), "--card", decision.at("card")});
   }
-  for (const std::string& version : versions) {
-    articles += occurrences(page_of(shipped + Strings{"--cccl-version", version}), "<article");
+  for (const Strings& selection : selections) {
+    articles += occurrences(page_of(shipped + selection), "<article");
   }
   EXPECT_EQ(articles, occurrences(full, "<article"));
 }
@@ -218,8 +218,7 @@ TEST_F(Report, ShowsEveryPartOfASearchOfTheShippedWorkloads) {
   for (const char* part : {".overview tbody tr", ".heat .stock", ".timeline .plot", ".sizes", ".tally", "article"}) {
     EXPECT_EQ(browser.evaluate(fmt::format("all('#s1 {}').length", part)), workloads.size()) << part;
   }
-  // Each card's native rows have a section.
-  EXPECT_EQ(browser.evaluate("all('#s2 .sizes, #s3 .sizes').length"), native.size());
+  EXPECT_EQ(browser.evaluate("all('#s2 .sizes').length"), native.size());
   EXPECT_EQ(browser.evaluate("all('#s1 .heat .winner').length"),
             browser.evaluate("all('#s1 .overview .whisker').length"));
   EXPECT_EQ(browser.evaluate("all('article:not(:has(.provenance))').length"), 0);

@@ -61,12 +61,10 @@ protected:
     }
     Results search;
     for (const auto& [provenance, trials, decisions] : shipped_in_full(true)) {
-      if (provenance.card.starts_with("NVIDIA H100")) {
-        const auto is_standard = [&](const auto& record) { return standard.contains(record.workload); };
-        search.provenance = provenance;
-        std::ranges::copy_if(trials, std::back_inserter(search.trials), is_standard);
-        std::ranges::copy_if(decisions, std::back_inserter(search.decisions), is_standard);
-      }
+      const auto is_standard = [&](const auto& record) { return standard.contains(record.workload); };
+      search.provenance = provenance;
+      std::ranges::copy_if(trials, std::back_inserter(search.trials), is_standard);
+      std::ranges::copy_if(decisions, std::back_inserter(search.decisions), is_standard);
     }
     EXPECT_GE(search.decisions.size(), 2 * standard.size());
     for (std::size_t i = 0; search.trials.size() < trials_of_a_search; ++i) {

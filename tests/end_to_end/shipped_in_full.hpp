@@ -49,12 +49,14 @@ inline void add_search(std::vector<Trial>& trials, const Workload& workload, con
   }
 }
 
-// Each workload is searched on CCCL 3.0, on each card. That makes some 19,000 trials. With `only_searched`, the other
-// versions are left out.
+inline bool is_searched(const Provenance& provenance) {
+  return provenance.library.series() == 300 && provenance.card.starts_with("NVIDIA H100");
+}
+
+// Each workload gets a search on one card and version. With `only_searched`, the others are left out.
 inline std::vector<Results> shipped_in_full(bool only_searched) {
   std::vector<Results> results = read_results(source_path("db/results/sm_90.json"));
-  std::erase_if(results,
-                [&](const Results& group) { return only_searched && group.provenance.library.series() != 300; });
+  std::erase_if(results, [&](const Results& group) { return only_searched && !is_searched(group.provenance); });
   for (auto& [provenance, trials, decisions] : results) {
     for (Decision& decision : decisions) {
       const Workload workload = workload_of(provenance, decision);
@@ -69,8 +71,7 @@ inline std::vector<Results> shipped_in_full(bool only_searched) {
         trial.score = 1.1;
         trials.push_back(trial);
       }
-      if (provenance.library.series() == 300 && !decision.is_cross_check() &&
-          decision.form == workload.forms(300).front().name) {
+      if (is_searched(provenance) && !decision.is_cross_check() && decision.form == workload.forms(300).front().name) {
         add_search(trials, workload, trial);
       }
     }
