@@ -94,6 +94,17 @@ TEST_F(ClassRows, NarrowItemsTakeALargeTileFromWhereItFillsEnoughWaves) {
   EXPECT_GT(last.candidate.tile(), 5000);
 }
 
+TEST_F(ClassRows, OneKeepsTheLargestSizesOnACardWhereItLosesAQuarterOfTheWayUp) {
+  const Strings scan = search("native_scan.any64.any");
+  ASSERT_TRUE(exits(fake(scan), 0));
+  const std::string other_card = R"({"card": "Other", "slow_cells": "+gather", "slow_below": 20000000})";
+  ASSERT_TRUE(exits(fake(scan + Strings{"--confirm-only"}, other_card), 0));
+  ASSERT_TRUE(exits(fake(scan + Strings{"--confirm-only"}), 0));
+  const Row row = generated().at("any");
+  EXPECT_TRUE(row.candidate_at(two_to(25) - 1).is_stock());
+  EXPECT_FALSE(row.candidate_at(two_to(25)).is_stock());
+}
+
 TEST_F(ClassRows, OnlyAKernelThatMayGatherIsPaddedForTheCache) {
   Builder builder({{build_path("primtune"), "--compile-worker"}, {}, path("cache"), 1}, {90});
   const auto shared_bytes = [&](const std::string& name) {

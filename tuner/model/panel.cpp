@@ -27,11 +27,6 @@ Form form_of(const StandIn& stand_in, const Workload& workload) {
   return stand_in.has_wide_count && wide != forms.end() ? *wide : forms.front();
 }
 
-// Its best tiles hold so many items that a quarter of its largest size is only a few waves of blocks, where they lose.
-bool is_narrow_class(const Workload& workload) {
-  return workload.is_class() && !workload.layout().has_segments() && workload.layout().bytes_per_item(true) <= 2;
-}
-
 // Stand-ins are many, so each has fewer sizes than a call of its own would.
 bool is_timed_on_each(const Cell& cell) {
   const bool is_near_crossovers = cell.items >= two_to(18) && cell.items < two_to(20);
@@ -105,7 +100,9 @@ std::uint64_t uncut_size(const Workload& workload) {
 }
 
 std::uint64_t last_crossover(const Workload& workload, std::uint64_t largest) {
-  return std::min(largest, full_size) / (is_narrow_class(workload) ? 2 : 4);
+  // A quarter of a class's largest size is only a few waves of large tiles, where they may still lose on a gather.
+  const bool may_start_late = workload.is_class() && !workload.layout().has_segments();
+  return std::min(largest, full_size) / (may_start_late ? 2 : 4);
 }
 
 std::vector<Call> panel_of(const Call& call, Effort effort) {
