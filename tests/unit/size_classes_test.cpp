@@ -148,20 +148,29 @@ TEST(Crossovers, DoNotCountStockAmongTheKernels) {
             "1 from 0, 3 from 2000");
 }
 
+// What is left of a row whose confirmation gave that comparison, without any noise.
+std::string mended(const Row& row, const Comparison& comparison, const ClassRules& rules = {.last_crossover = 100000}) {
+  constexpr std::size_t rounds = 6;
+  constexpr std::int64_t stock_ns = 1'000'000;
+  Samples samples;
+  for (const CellComparison& cell : comparison.cells) {
+    samples.push_back({.cell = cell.cell,
+                       .baseline = std::vector(rounds, stock_ns),
+                       .challenger = std::vector<std::int64_t>(rounds, std::llround(stock_ns / cell.speedup))});
+  }
+  return text_of(with_stock_where_slow(row, samples, rules).classes);
+}
+
 TEST(Crossovers, OfAConfirmedRowGiveStockOnlyTheRangeInWhichItLost) {
   const Row row{{{0, timed(1, {}).candidate}, {2000, timed(2, {}).candidate}}};
-  const auto mended = [&](const std::vector<double>& speedups) {
-    return text_of(with_stock_where_slow(row, timed(0, speedups).comparison, {.last_crossover = 100000}).classes);
-  };
-  EXPECT_EQ(mended({1.3, 1.3, 1.3, 0.9, 1.3, 1.3}), "1 from 0, 2 from 2000, stock from 3000, 2 from 5000");
-  EXPECT_EQ(mended({0.9, 0.9, 1.3, 1.3}), "stock from 0, 2 from 3000");
-  EXPECT_EQ(mended({0.9, 0.9, 0.9, 0.9}), "1 from 0, 2 from 2000");
+  EXPECT_EQ(mended(row, timed(0, {1.3, 1.3, 1.3, 0.9, 1.3, 1.3}).comparison),
+            "1 from 0, 2 from 2000, stock from 3000, 2 from 5000");
+  EXPECT_EQ(mended(row, timed(0, {0.9, 0.9, 1.3, 1.3}).comparison), "stock from 0, 2 from 3000");
+  EXPECT_EQ(mended(row, timed(0, {0.9, 0.9, 0.9, 0.9}).comparison), "1 from 0, 2 from 2000");
 
   const Row four{
       {{0, timed(1, {}).candidate}, {2000, {}}, {4000, timed(2, {}).candidate}, {9000, timed(3, {}).candidate}}};
-  EXPECT_EQ(text_of(with_stock_where_slow(four, timed(0, {2, 1, 1, 2, 2, 0.9, 2, 2, 2, 2}).comparison,
-                                          {.last_crossover = 100000})
-                        .classes),
+  EXPECT_EQ(mended(four, timed(0, {2, 1, 1, 2, 2, 0.9, 2, 2, 2, 2}).comparison),
             "1 from 0, stock from 2000, 2 from 4000, stock from 5000, 2 from 7000, 3 from 9000");
 
   // A warm cache is timed at few sizes, and nothing is known of it between them.
@@ -170,15 +179,13 @@ TEST(Crossovers, OfAConfirmedRowGiveStockOnlyTheRangeInWhichItLost) {
     comparison.cells.push_back({{items, 0, 0}, 1e6, speedup});
     comparison.cells.back().cell.condition = "warm";
   }
-  EXPECT_EQ(text_of(with_stock_where_slow(row, comparison, {.last_crossover = 100000}).classes),
-            "stock from 0, 2 from 5000");
+  EXPECT_EQ(mended(row, comparison), "stock from 0, 2 from 5000");
 }
 
 TEST(Crossovers, OfAConfirmedRowDoNotMoveForNoiseAtSizesThatRunStock) {
   const Row row{{{0, timed(1, {}).candidate}, {3000, {}}, {6000, timed(2, {}).candidate}}};
   const Comparison comparison = timed(0, {1.3, 1.3, 0.9, 1, 1, 0.9, 0.9}).comparison;
-  EXPECT_EQ(text_of(with_stock_where_slow(row, comparison, {.last_crossover = 100000}).classes),
-            "1 from 0, stock from 3000");
+  EXPECT_EQ(mended(row, comparison), "1 from 0, stock from 3000");
 }
 
 TEST(Crossovers, LieWhereTheKernelsCross) {
@@ -237,8 +244,7 @@ TEST(Crossovers, ByAnotherValueThanItemsKeepToWhereTheLosingShapeWasSeenToBeSafe
 
 TEST(Crossovers, OfAConfirmedRowDoNotSpreadALossToShapesThatHadNone) {
   const auto [kernel, comparison] = losing_in_one_shape();
-  EXPECT_EQ(text_of(with_stock_where_slow({{{0, kernel}}}, comparison, by_runs()).classes),
-            "1 from 0, stock from 500, 1 from 8000");
+  EXPECT_EQ(mended({{{0, kernel}}}, comparison, by_runs()), "1 from 0, stock from 500, 1 from 8000");
 }
 
 TEST(Crossovers, KeepClearOfTheLimitIfAsked) {

@@ -34,18 +34,13 @@ ReportedRecords read_reported_records(const std::vector<fs::path>& files) {
   return records;
 }
 
-void keep_one_card(ReportedRecords& records, const std::string& name) {
-  records.decisions = of_card(std::move(records.decisions), name);
-  const std::string& card = records.decisions.front().provenance.card;
-  std::erase_if(records.trials, [&](const Sourced<Trial>& trial) { return trial.provenance.card != card; });
-}
-
 ExitStatus run_report(const Arguments& arguments) {
   const std::optional<Arch> arch = arguments.chosen_arch();
   const int series = arguments.library_version.empty() ? 0 : parse_series(arguments.library_version);
   ReportedRecords records = read_reported_records(arguments.results_files());
   if (!arguments.card.empty()) {
-    keep_one_card(records, arguments.card);
+    records.decisions = of_card(std::move(records.decisions), arguments.card);
+    keep_one_card(records.trials, records.decisions.front().provenance.card);
   }
 
   std::set<std::string> names;

@@ -77,10 +77,10 @@ ExitStatus run_show(const Arguments& arguments) {
       }
     }
     std::vector<Sourced<Trial>> trials = trials_of(names, arguments.results_files());
-    std::erase_if(trials, [&](const Sourced<Trial>& trial) {
-      return !is_selected(trial.provenance) ||
-             (!arguments.card.empty() && trial.provenance.card != decisions.front().provenance.card);
-    });
+    std::erase_if(trials, [&](const Sourced<Trial>& trial) { return !is_selected(trial.provenance); });
+    if (!arguments.card.empty()) {
+      keep_one_card(trials, decisions.front().provenance.card);
+    }
     std::cout << winners_detail(selections, at_hand, trials);
   } else {
     std::cout << winners_table(selections, at_hand);

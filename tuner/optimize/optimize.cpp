@@ -117,7 +117,7 @@ private:
       return row;
     }
     return hot.workload().has_size_classes()
-               ? with_stock_where_slow(row, comparison, rules)
+               ? with_stock_where_slow(row, samples, rules)
                : row.with_crossover(std::max(row.crossover(), choose_crossover(comparison, rules)));
   }
 

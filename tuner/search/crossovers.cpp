@@ -171,20 +171,17 @@ ScoredClasses choose_classes(const std::vector<TimedCandidate>& candidates, cons
   }
 }
 
-Row with_stock_where_slow(const Row& row, const Comparison& comparison, const ClassRules& rules) {
+Row with_stock_where_slow(const Row& row, const Samples& samples, const ClassRules& rules) {
   constexpr double far_too_slow = 0.01;
   const auto has_kernel = [](const SizeClass& each) { return !each.candidate.is_stock(); };
   const auto any_kernel = std::ranges::find_if(row.classes, has_kernel);
   if (any_kernel == row.classes.end()) {
     return row;
   }
-  // Here one of its kernels stands for the whole row.
-  TimedCandidate whole{any_kernel->candidate, comparison};
+  // Here one of its kernels stands for the whole row. Noise where both sides ran stock must not cost it a class.
+  TimedCandidate whole{any_kernel->candidate, compare(with_stock_as_in(row, rules.by, samples))};
   for (CellComparison& cell : whole.comparison.cells) {
-    if (row.candidate_at(rules.by.of(cell.cell)).is_stock()) {
-      // Both sides ran stock, so a difference is noise, and must not cost the classes next to it.
-      cell.speedup = 1;
-    } else if (is_too_slow(cell, rules.max_regression)) {
+    if (is_too_slow(cell, rules.max_regression)) {
       cell.speedup = far_too_slow;
     }
   }

@@ -32,9 +32,9 @@ ScoredClasses choose_classes(const std::vector<TimedCandidate>& candidates, cons
 // if the candidate is best from the start, or if no crossover would save it.
 std::uint64_t choose_crossover(const Comparison& comparison, const ClassRules& rules);
 
-// The row that `comparison` timed, with stock in the ranges where it is too slow. It is unchanged if no range of it
+// The row that `samples` timed, with stock in the ranges where it is too slow. It is unchanged if no range of it
 // would be left.
-Row with_stock_where_slow(const Row& row, const Comparison& comparison, const ClassRules& rules);
+Row with_stock_where_slow(const Row& row, const Samples& samples, const ClassRules& rules);
 
 // The samples with the baseline on both sides wherever the row runs stock.
 Samples with_stock_as_in(const Row& row, const RunTimeValue& by, Samples samples);

@@ -217,7 +217,7 @@ Decisions of_card(Decisions decisions, const std::string& name) {
     throw bad_input("--card {} could be any of: {}; give more of the name", printable(name),
                     printable(join(matches, ", ")));
   }
-  std::erase_if(decisions, [&](const Sourced<Decision>& decision) { return decision.provenance.card != matches[0]; });
+  keep_one_card(decisions, matches[0]);
   return decisions;
 }
 

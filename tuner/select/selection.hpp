@@ -54,6 +54,10 @@ inline std::string build_words(const Workload& workload) {
 Selections select_rows(const Decisions& decisions);
 Selections select_rows(Decisions&& decisions) = delete;
 
+template <typename Record> void keep_one_card(std::vector<Sourced<Record>>& records, const std::string& card) {
+  std::erase_if(records, [&](const Sourced<Record>& record) { return record.provenance.card != card; });
+}
+
 // The decisions of the one model that `name` is, or is a part of, in any case; or all, if it is empty.
 Decisions of_card(Decisions decisions, const std::string& name);
 

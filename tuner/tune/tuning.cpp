@@ -46,7 +46,7 @@ Samples Tuning::samples_that_may_count(const Row& row, const Samples& samples) c
 }
 
 Row Tuning::with_losses_left_to_stock(const Row& row, const Samples& samples) const {
-  return samples.empty() ? row : with_stock_where_slow(row, compare(samples), class_rules(row.by));
+  return samples.empty() ? row : with_stock_where_slow(row, samples, class_rules(row.by));
 }
 
 ClassRules Tuning::class_rules(std::size_t by) const {
