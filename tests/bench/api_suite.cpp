@@ -122,7 +122,8 @@ private:
     const std::vector<std::int64_t>& nanoseconds = is_tuned ? samples.challenger : samples.baseline;
     double seconds = 0;
     for (std::size_t i = 0; state.KeepRunning(); ++i) {
-      const double sample = static_cast<double>(nanoseconds.at(i)) / 1e9;
+      // A lopsided cell has fewer samples than were planned.
+      const double sample = static_cast<double>(nanoseconds.at(i % nanoseconds.size())) / 1e9;
       state.SetIterationTime(sample);
       seconds += sample;
     }

@@ -59,6 +59,13 @@ TEST_F(Benchmarks, TimeARowWithItsCrossoverAndLeaveClassRowsOut) {
   EXPECT_THAT(ran.out, HasSubstr("1 of 1 rows timed"));
 }
 
+TEST_F(Benchmarks, ReportACellThatTookFewerSamplesThanPlanned) {
+  write("a.json", {made_up_winner("scan.i32.sum")});
+  ASSERT_TRUE(exits(bench("--benchmark_filter=^api/", R"({"noise": 0, "is_lopsided": true})"), 0));
+  EXPECT_NEAR(reported("api/scan.i32.sum/inclusive.offset32/2^28/tuned").at("real_time"),
+              0.8 * (8 + (full_size / 300e3)), 2);
+}
+
 TEST_F(Benchmarks, ReportBothSidesAndTheMeanOfEachGroup) {
   write("a.json", {made_up_winner("scan.f32.std_plus"), made_up_winner("rle.i32.i64"), made_up_winner("scan.i64.sum"),
                    made_up_winner("scan.i32.sum", 19, "offset64")});

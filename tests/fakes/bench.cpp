@@ -117,7 +117,7 @@ private:
       CellSamples& taken = samples.emplace_back(CellSamples{cell, 8 * cell.items, {}, {}});
       const double baseline = time_ns(job, job.baseline, cell);
       const double challenger = time_ns(job, job.challenger, cell);
-      for (int round = 0; round < cell.rounds; ++round) {
+      for (int round = 0; round < (settings_.is_lopsided ? 2 : cell.rounds); ++round) {
         taken.baseline.push_back(std::llround(baseline * next_slowness() * std::exp(noise(random))));
         taken.challenger.push_back(std::llround(challenger * next_slowness() * std::exp(noise(random))));
       }

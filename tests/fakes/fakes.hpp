@@ -19,7 +19,8 @@ struct Settings {
   double native_speed = 2;           // on large inputs, with an endless tile
   bool more_implementations = false; // those of support/made_up_implementations.hpp
   bool hurts_small_inputs = false;
-  std::string slow_cells; // how the names end of the cells in which all but stock is far slower
+  bool is_lopsided = false; // every cell is timed for two rounds, as one is where a side is far slower
+  std::string slow_cells;   // how the names end of the cells in which all but stock is far slower
   std::uint64_t slow_below = std::uint64_t{1} << 31U; // the items from which those cells are as any other
   int slow_above_tile = 0;                            // a native kernel with no larger a tile is not slow in them
   int odd_form = -1;                 // policies gain in it only near 7 items, and are far slower near `best_items`

@@ -17,8 +17,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, arch, card, free_bytes, noise, best
                                    library_error, wrong_form, wrong_stock, wrong_stock_in, landscape, file_system,
                                    kill_at_header, worker_terminated, compiler_killed, compiler_out_of_memory,
                                    too_large, compiler_hang, error_log, strikes, spreads, gpus, last_gpu, gpus_to_meet,
-                                   job_ms, more_implementations, slow_cells, slow_below, slow_above_tile, odd_form,
-                                   machine_code)
+                                   job_ms, more_implementations, is_lopsided, slow_cells, slow_below, slow_above_tile,
+                                   odd_form, machine_code)
 
 Settings read_settings(const std::string& further_changes) {
   nlohmann::json settings = Settings{};
