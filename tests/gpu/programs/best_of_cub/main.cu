@@ -1,5 +1,5 @@
 // Times each call of one shared library against the fastest call of another that has the same task, and prints the
-// speed-ups. It fails if their outputs differ, or if any is over the regression limit.
+// speed-ups. It fails if their outputs differ, or if any is over the regression limit and not just stock's own way.
 #include "../side_by_side.cuh"
 #include "keys.cuh"
 #include "shapes.hpp"
@@ -102,7 +102,7 @@ public:
       speed_ups += std::log(times[0] / times[1]) / count;
       shares += std::log(bytes / times[1] / copy_rate_) / count;
       print_cell(times[0] / times[1], bytes / times[1] / copy_rate_);
-      if (is_over_the_limit(times)) {
+      if (is_over_the_limit(times) && !ties_with_its_stock(ours, on)) {
         ++faults;
         std::printf(" over the limit: %.1f us against %.1f |", times[1], times[0]);
       }
@@ -144,6 +144,18 @@ private:
       best = std::min(best, times);
     }
     return best;
+  }
+
+  // A row may leave a size to stock, and then a slow way stays as slow as it was.
+  bool ties_with_its_stock(const Call& ours, const Operands& on) {
+    constexpr int rounds = 45;
+    return std::any_of(others_.begin(), others_.end(), [&](const Call& other) {
+      if (std::string(other.task) != ours.task || std::string(other.way) != ours.way) {
+        return false;
+      }
+      const auto [stock, tuned] = timer_.medians([&] { return other.run(on); }, [&] { return ours.run(on); }, rounds);
+      return !is_over_the_limit({stock, tuned}) && !is_over_the_limit({tuned, stock});
+    });
   }
 
   std::pair<unsigned long long, double> first_run(const Call& other, const Operands& on) {
