@@ -43,7 +43,7 @@ template <> struct sm90_tuning<any128, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H200: 2.088x stock, worst cell 1.000x at 2^8+difference
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.005x stock, worst cell 1.000x at 2^8+difference; NVIDIA H200: 2.088x stock, worst cell 1.000x at 2^8+difference
 template <> struct sm90_tuning<any128, any, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -104,7 +104,7 @@ template <> struct sm90_tuning<any16, any, any, any> {
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.653x stock, worst cell 1.002x at 2^26+gather; NVIDIA H200: 1.641x stock, worst cell 0.958x at 2^22+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.657x stock, worst cell 0.994x at 2^22+warm; NVIDIA H200: 1.674x stock, worst cell 0.986x at 2^22+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.627x stock, worst cell 1.009x at 2^26+gather; NVIDIA H200: 1.610x stock, worst cell 1.018x at 2^26+gather
-// CCCL 3.5, NVIDIA H200: 1.550x stock, worst cell 0.903x at 2^16+struct
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.568x stock, worst cell 0.941x at 2^18+struct; NVIDIA H200: 1.550x stock, worst cell 0.903x at 2^16+struct
 template <> struct sm90_tuning<any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -135,7 +135,7 @@ template <> struct sm90_tuning<any16, any, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 5.580x stock, worst cell 1.029x at 2^12+loop; NVIDIA H200: 5.361x stock, worst cell 1.096x at 2^12+loop
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 5.502x stock, worst cell 0.942x at 2^12+loop; NVIDIA H200: 5.268x stock, worst cell 0.933x at 2^12+loop
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 5.812x stock, worst cell 1.069x at 2^12+loop; NVIDIA H200: 5.297x stock, worst cell 1.080x at 2^12+maths
-// CCCL 3.5, NVIDIA H200: 5.226x stock, worst cell 0.925x at 2^12+loop
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 5.768x stock, worst cell 0.929x at 2^12+loop; NVIDIA H200: 5.226x stock, worst cell 0.925x at 2^12+loop
 template <> struct sm90_tuning<any256, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -166,7 +166,7 @@ template <> struct sm90_tuning<any256, any, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.574x stock, worst cell 0.998x at 2^26+gather; NVIDIA H200: 1.618x stock, worst cell 0.993x at 2^23+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.531x stock, worst cell 0.985x at 2^18+warm; NVIDIA H200: 1.566x stock, worst cell 0.988x at 1083392+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.385x stock, worst cell 0.998x at 2^26+gather; NVIDIA H200: 1.416x stock, worst cell 0.996x at 2^26+gather
-// CCCL 3.5, NVIDIA H200: 1.361x stock, worst cell 0.993x at 2^16+struct
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.343x stock, worst cell 0.972x at 2^16+array; NVIDIA H200: 1.361x stock, worst cell 0.993x at 2^16+struct
 template <> struct sm90_tuning<any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -190,8 +190,9 @@ template <> struct sm90_tuning<any32, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H200: 1.205x stock, worst cell 0.960x at 2^16+unaligned
+#if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.415x stock, worst cell 0.970x at 542720+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.177x stock, worst cell 0.932x at 2^16+struct; NVIDIA H200: 1.205x stock, worst cell 0.960x at 2^16+unaligned
 template <> struct sm90_tuning<any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -212,76 +213,6 @@ template <> struct sm90_tuning<any64, any, any, any> {
     static constexpr int pause_ns = 50;
   };
   using classes = detail::rows<native_1, native_2>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 303
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.076x stock, worst cell 0.974x at 2^18+unaligned; NVIDIA H200: 1.069x stock, worst cell 0.982x at 2^20+gather
-template <> struct sm90_tuning<any64, any, any, any> {
-  struct native_1 {
-    static constexpr int from = 0;
-    static constexpr int threads = 256;
-    static constexpr int items = 6;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 50;
-  };
-  struct stock_2 {
-    static constexpr int from = 524288;
-  };
-  struct native_3 {
-    static constexpr int from = 812544;
-    static constexpr int threads = 256;
-    static constexpr int items = 6;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 50;
-  };
-  struct stock_4 {
-    static constexpr int from = 3145728;
-  };
-  using classes = detail::rows<native_1, stock_2, native_3, stock_4>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 304
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 1.000x at 2^20+difference; NVIDIA H200: 1.024x stock, worst cell 1.000x at 2^20+difference
-template <> struct sm90_tuning<any64, any, any, any> {
-  struct native_1 {
-    static constexpr int from = 0;
-    static constexpr int threads = 256;
-    static constexpr int items = 6;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 50;
-  };
-  struct stock_2 {
-    static constexpr int from = 1048576;
-  };
-  using classes = detail::rows<native_1, stock_2>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.109x stock, worst cell 1.000x at 2^22+difference; NVIDIA H200: 1.099x stock, worst cell 1.000x at 2^22+difference
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 1.000x at 2^22+difference; NVIDIA H200: 1.095x stock, worst cell 1.000x at 2^22+difference
-template <> struct sm90_tuning<any64, any, any, any> {
-  struct native_1 {
-    static constexpr int from = 0;
-    static constexpr int threads = 256;
-    static constexpr int items = 6;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 50;
-  };
-  struct stock_2 {
-    static constexpr int from = 4194304;
-  };
-  using classes = detail::rows<native_1, stock_2>;
 };
 #endif
 
@@ -314,6 +245,36 @@ template <> struct sm90_tuning<any64, any, any, any> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.309x stock, worst cell 0.996x at 2^25+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.311x stock, worst cell 0.996x at 2^25+gather
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.995x at 2^25+gather; NVIDIA H200: 1.199x stock, worst cell 0.984x at 2^25+gather
+template <> struct sm90_tuning<any64, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 6;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct stock_2 {
+    static constexpr int from = 4194304;
+  };
+  struct native_3 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 256;
+    static constexpr int items = 14;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.672x stock, worst cell 1.010x at 2^26+gather; NVIDIA H200: 1.622x stock, worst cell 1.025x at 2^25+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.684x stock, worst cell 1.009x at 2^26+gather; NVIDIA H200: 1.640x stock, worst cell 1.011x at 2^16+unaligned
@@ -321,7 +282,7 @@ template <> struct sm90_tuning<any64, any, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.681x stock, worst cell 1.008x at 2^26+gather; NVIDIA H200: 1.647x stock, worst cell 1.028x at 2^25+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.623x stock, worst cell 0.985x at 2^16+warm; NVIDIA H200: 1.589x stock, worst cell 0.945x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.534x stock, worst cell 1.012x at 2^26+gather; NVIDIA H200: 1.507x stock, worst cell 1.032x at 2^25+gather
-// CCCL 3.5, NVIDIA H200: 1.454x stock, worst cell 0.946x at 2^16+struct
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.478x stock, worst cell 0.972x at 2^18+struct; NVIDIA H200: 1.454x stock, worst cell 0.946x at 2^16+struct
 template <> struct sm90_tuning<any8, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -343,7 +304,7 @@ template <> struct sm90_tuning<any8, any, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.414x stock, worst cell 1.121x at 2^18+unaligned; NVIDIA H200: 1.457x stock, worst cell 1.112x at 2^20+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.405x stock, worst cell 1.026x at 2^18+unaligned; NVIDIA H200: 1.456x stock, worst cell 0.987x at 2^20+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.657x stock, worst cell 1.042x at 2^18+unaligned; NVIDIA H200: 1.682x stock, worst cell 1.041x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 1.596x stock, worst cell 0.947x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.571x stock, worst cell 0.932x at 2^18+unaligned; NVIDIA H200: 1.596x stock, worst cell 0.947x at 2^18+unaligned
 template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -383,7 +344,7 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.463x stock, worst cell 1.143x at 2^20+unaligned; NVIDIA H200: 1.535x stock, worst cell 1.078x at 2^20+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.392x stock, worst cell 1.032x at 2^20+unaligned; NVIDIA H200: 1.439x stock, worst cell 0.973x at 2^20+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.661x stock, worst cell 1.078x at 2^18+unaligned; NVIDIA H200: 1.673x stock, worst cell 0.977x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 1.596x stock, worst cell 0.919x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.552x stock, worst cell 0.927x at 2^18+unaligned; NVIDIA H200: 1.596x stock, worst cell 0.919x at 2^18+unaligned
 template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -423,7 +384,7 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.428x stock, worst cell 1.158x at 2^20+unaligned; NVIDIA H200: 1.475x stock, worst cell 1.125x at 2^20+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.347x stock, worst cell 0.987x at 2^20+unaligned; NVIDIA H200: 1.390x stock, worst cell 0.965x at 2^20+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.626x stock, worst cell 1.083x at 3145728; NVIDIA H200: 1.653x stock, worst cell 1.092x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 1.559x stock, worst cell 0.956x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.545x stock, worst cell 0.921x at 2^18+unaligned; NVIDIA H200: 1.559x stock, worst cell 0.956x at 2^16+unaligned
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -463,7 +424,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.393x stock, worst cell 1.104x at 2^20+unaligned; NVIDIA H200: 1.407x stock, worst cell 1.092x at 2^20+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.315x stock, worst cell 0.993x at 2^18+unaligned; NVIDIA H200: 1.340x stock, worst cell 0.989x at 2^20+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.618x stock, worst cell 1.092x at 2^22+unaligned; NVIDIA H200: 1.639x stock, worst cell 1.127x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 1.557x stock, worst cell 0.926x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.550x stock, worst cell 0.966x at 2^16+unaligned; NVIDIA H200: 1.557x stock, worst cell 0.926x at 2^18+unaligned
 template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -503,7 +464,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.425x stock, worst cell 1.149x at 2^18+unaligned; NVIDIA H200: 1.476x stock, worst cell 1.143x at 2^24+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.413x stock, worst cell 1.025x at 2^18+unaligned; NVIDIA H200: 1.467x stock, worst cell 0.988x at 2^19
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.649x stock, worst cell 1.061x at 2^18+unaligned; NVIDIA H200: 1.699x stock, worst cell 1.022x at 2^22+unaligned
-// CCCL 3.5, NVIDIA H200: 1.638x stock, worst cell 0.945x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.580x stock, worst cell 0.927x at 2^18+unaligned; NVIDIA H200: 1.638x stock, worst cell 0.945x at 2^18+unaligned
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -537,7 +498,7 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H200: 1.553x stock, worst cell 0.945x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.520x stock, worst cell 0.935x at 2^18+unaligned; NVIDIA H200: 1.553x stock, worst cell 0.945x at 2^18+unaligned
 template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -610,7 +571,7 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.439x stock, worst cell 1.094x at 2^18+unaligned; NVIDIA H200: 1.499x stock, worst cell 1.169x at 2^18+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.373x stock, worst cell 1.029x at 2^18+unaligned; NVIDIA H200: 1.403x stock, worst cell 1.053x at 2^17
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.614x stock, worst cell 1.057x at 2^22+unaligned; NVIDIA H200: 1.644x stock, worst cell 1.001x at 2^22+unaligned
-// CCCL 3.5, NVIDIA H200: 1.578x stock, worst cell 0.932x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.550x stock, worst cell 0.925x at 2^18+unaligned; NVIDIA H200: 1.578x stock, worst cell 0.932x at 2^18+unaligned
 template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -650,7 +611,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.395x stock, worst cell 1.144x at 2^18+unaligned; NVIDIA H200: 1.443x stock, worst cell 1.169x at 2^24+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.332x stock, worst cell 1.049x at 2^18+unaligned; NVIDIA H200: 1.355x stock, worst cell 0.983x at 393216
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.629x stock, worst cell 1.044x at 2^22+unaligned; NVIDIA H200: 1.651x stock, worst cell 1.004x at 2^22+unaligned
-// CCCL 3.5, NVIDIA H200: 1.586x stock, worst cell 0.939x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.560x stock, worst cell 0.961x at 2^14+unaligned; NVIDIA H200: 1.586x stock, worst cell 0.939x at 2^18+unaligned
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -690,7 +651,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.224x stock, worst cell 1.081x at 2841600; NVIDIA H200: 1.246x stock, worst cell 1.099x at 3145727
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 1.001x at 2^16+unaligned; NVIDIA H200: 1.189x stock, worst cell 0.995x at 2^17
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.087x at 3145727; NVIDIA H200: 1.270x stock, worst cell 1.118x at 3145728
-// CCCL 3.5, NVIDIA H200: 1.216x stock, worst cell 0.996x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.224x stock, worst cell 0.984x at 2^18+unaligned; NVIDIA H200: 1.216x stock, worst cell 0.996x at 2^16+unaligned
 template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -721,7 +682,7 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 1.060x at 3145727; NVIDIA H200: 1.237x stock, worst cell 1.095x at 3145727
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.173x stock, worst cell 1.032x at 2^17; NVIDIA H200: 1.181x stock, worst cell 0.975x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 1.094x at 2841600; NVIDIA H200: 1.276x stock, worst cell 1.085x at 2841600
-// CCCL 3.5, NVIDIA H200: 1.212x stock, worst cell 0.987x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.217x stock, worst cell 1.022x at 2^16+warm; NVIDIA H200: 1.212x stock, worst cell 0.987x at 2^16+unaligned
 template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -752,7 +713,7 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.227x stock, worst cell 1.045x at 3145727; NVIDIA H200: 1.241x stock, worst cell 1.107x at 2841600
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.173x stock, worst cell 1.016x at 2^18+unaligned; NVIDIA H200: 1.193x stock, worst cell 1.000x at 2^16+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.283x stock, worst cell 1.098x at 3145727; NVIDIA H200: 1.274x stock, worst cell 1.119x at 2841600
-// CCCL 3.5, NVIDIA H200: 1.225x stock, worst cell 0.994x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.230x stock, worst cell 1.010x at 2^18+unaligned; NVIDIA H200: 1.225x stock, worst cell 0.994x at 2^16+unaligned
 template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -783,7 +744,7 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.221x stock, worst cell 1.094x at 3145728; NVIDIA H200: 1.235x stock, worst cell 1.051x at 3145727
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 1.020x at 2^17; NVIDIA H200: 1.192x stock, worst cell 1.009x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.281x stock, worst cell 1.089x at 2841600; NVIDIA H200: 1.281x stock, worst cell 1.127x at 2^20+unaligned
-// CCCL 3.5, NVIDIA H200: 1.232x stock, worst cell 0.992x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.237x stock, worst cell 1.033x at 2^16+warm; NVIDIA H200: 1.232x stock, worst cell 0.992x at 2^16+unaligned
 template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -814,7 +775,7 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.330x stock, worst cell 1.117x at 2^16+warm; NVIDIA H200: 1.404x stock, worst cell 1.120x at 786432
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.271x stock, worst cell 0.963x at 2^18; NVIDIA H200: 1.338x stock, worst cell 0.936x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 1.129x at 2^14+unaligned; NVIDIA H200: 1.400x stock, worst cell 1.123x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 1.323x stock, worst cell 0.932x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.262x stock, worst cell 0.960x at 2^16+unaligned; NVIDIA H200: 1.323x stock, worst cell 0.932x at 2^16+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -845,7 +806,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.331x stock, worst cell 1.103x at 2^20+unaligned; NVIDIA H200: 1.401x stock, worst cell 1.089x at 2^20+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.275x stock, worst cell 0.969x at 2^16+unaligned; NVIDIA H200: 1.338x stock, worst cell 0.930x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.343x stock, worst cell 1.044x at 2^16+unaligned; NVIDIA H200: 1.411x stock, worst cell 1.130x at 1829376
-// CCCL 3.5, NVIDIA H200: 1.341x stock, worst cell 0.985x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.283x stock, worst cell 0.986x at 2^16+unaligned; NVIDIA H200: 1.341x stock, worst cell 0.985x at 2^16
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -876,7 +837,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 1.133x at 2^16+unaligned; NVIDIA H200: 1.401x stock, worst cell 1.081x at 2^16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 0.994x at 2^16+unaligned; NVIDIA H200: 1.332x stock, worst cell 0.963x at 2^16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.348x stock, worst cell 1.074x at 2^16+unaligned; NVIDIA H200: 1.410x stock, worst cell 1.134x at 1221120
-// CCCL 3.5, NVIDIA H200: 1.334x stock, worst cell 0.954x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.282x stock, worst cell 0.990x at 2^14; NVIDIA H200: 1.334x stock, worst cell 0.954x at 2^16+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -907,7 +868,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.339x stock, worst cell 1.135x at 2^16+warm; NVIDIA H200: 1.391x stock, worst cell 1.136x at 2^16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.018x at 2^16+unaligned; NVIDIA H200: 1.332x stock, worst cell 0.949x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.358x stock, worst cell 1.077x at 2^16+unaligned; NVIDIA H200: 1.405x stock, worst cell 1.112x at 2^16+warm
-// CCCL 3.5, NVIDIA H200: 1.345x stock, worst cell 0.985x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.296x stock, worst cell 0.970x at 2^16+unaligned; NVIDIA H200: 1.345x stock, worst cell 0.985x at 2^16+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -938,7 +899,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.210x stock, worst cell 1.125x at 3145728; NVIDIA H200: 1.241x stock, worst cell 1.074x at 2^18+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.164x stock, worst cell 1.009x at 2^18; NVIDIA H200: 1.186x stock, worst cell 1.009x at 2^16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.096x at 2^23; NVIDIA H200: 1.245x stock, worst cell 1.099x at 2^22+unaligned
-// CCCL 3.5, NVIDIA H200: 1.186x stock, worst cell 0.968x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 0.977x at 2^16+unaligned; NVIDIA H200: 1.186x stock, worst cell 0.968x at 2^16
 template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -978,7 +939,7 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 1.097x at 2^18+unaligned; NVIDIA H200: 1.249x stock, worst cell 1.084x at 2^22+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.164x stock, worst cell 0.974x at 2^18+unaligned; NVIDIA H200: 1.187x stock, worst cell 0.940x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.271x stock, worst cell 1.125x at 2^18+unaligned; NVIDIA H200: 1.275x stock, worst cell 1.112x at 2^22+unaligned
-// CCCL 3.5, NVIDIA H200: 1.220x stock, worst cell 0.949x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 0.990x at 2^16+unaligned; NVIDIA H200: 1.220x stock, worst cell 0.949x at 2^16+unaligned
 template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1018,7 +979,7 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 1.118x at 3045888; NVIDIA H200: 1.246x stock, worst cell 1.106x at 2^18+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.035x at 2^17; NVIDIA H200: 1.186x stock, worst cell 0.964x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.276x stock, worst cell 1.123x at 2^20+unaligned; NVIDIA H200: 1.264x stock, worst cell 1.137x at 2^22+unaligned
-// CCCL 3.5, NVIDIA H200: 1.208x stock, worst cell 0.983x at 786432
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.222x stock, worst cell 0.994x at 262143; NVIDIA H200: 1.208x stock, worst cell 0.983x at 786432
 template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1058,7 +1019,7 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.214x stock, worst cell 1.118x at 2^23; NVIDIA H200: 1.246x stock, worst cell 1.072x at 2^16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 1.031x at 2^20+unaligned; NVIDIA H200: 1.188x stock, worst cell 0.972x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.275x stock, worst cell 1.141x at 2^19; NVIDIA H200: 1.268x stock, worst cell 1.133x at 2^16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.221x stock, worst cell 0.981x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.222x stock, worst cell 0.988x at 2^16+warm; NVIDIA H200: 1.221x stock, worst cell 0.981x at 2^16+unaligned
 template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1098,7 +1059,7 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.231x stock, worst cell 1.130x at 2^20+unaligned; NVIDIA H200: 1.284x stock, worst cell 1.086x at 1522944
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 0.981x at 2^16+unaligned; NVIDIA H200: 1.235x stock, worst cell 0.950x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.259x stock, worst cell 1.083x at 2^22+unaligned; NVIDIA H200: 1.330x stock, worst cell 1.088x at 1522944
-// CCCL 3.5, NVIDIA H200: 1.279x stock, worst cell 0.965x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 0.947x at 2^16; NVIDIA H200: 1.279x stock, worst cell 0.965x at 2^16
 template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1129,7 +1090,7 @@ template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 1.043x at 2^16+unaligned; NVIDIA H200: 1.334x stock, worst cell 1.090x at 2^18+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.223x stock, worst cell 0.954x at 2^14+unaligned; NVIDIA H200: 1.283x stock, worst cell 0.945x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.256x stock, worst cell 1.091x at 2^17; NVIDIA H200: 1.331x stock, worst cell 1.127x at 2^22+unaligned
-// CCCL 3.5, NVIDIA H200: 1.283x stock, worst cell 0.974x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.216x stock, worst cell 0.950x at 2^16+unaligned; NVIDIA H200: 1.283x stock, worst cell 0.974x at 2^16+unaligned
 template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1160,7 +1121,7 @@ template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.113x stock, worst cell 1.065x at 1572864; NVIDIA H200: 1.141x stock, worst cell 1.071x at 2^20+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.075x stock, worst cell 0.993x at 2^20+unaligned; NVIDIA H200: 1.099x stock, worst cell 0.954x at 2^18+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 1.033x at 2^20+unaligned; NVIDIA H200: 1.180x stock, worst cell 1.070x at 2^18
-// CCCL 3.5, NVIDIA H200: 1.139x stock, worst cell 0.966x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.106x stock, worst cell 0.985x at 2^20+unaligned; NVIDIA H200: 1.139x stock, worst cell 0.966x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1191,7 +1152,7 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.041x at 2^16+unaligned; NVIDIA H200: 1.140x stock, worst cell 1.065x at 2^24+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.076x stock, worst cell 0.972x at 2^20+unaligned; NVIDIA H200: 1.100x stock, worst cell 0.960x at 2^18+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 1.047x at 2^20+unaligned; NVIDIA H200: 1.186x stock, worst cell 1.098x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 1.141x stock, worst cell 0.965x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 0.983x at 2^17; NVIDIA H200: 1.141x stock, worst cell 0.965x at 2^16+unaligned
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1253,7 +1214,7 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H200: 1.147x stock, worst cell 0.990x at 2^20+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 1.000x at 2^20+unaligned; NVIDIA H200: 1.147x stock, worst cell 0.990x at 2^20+unaligned
 template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1356,7 +1317,7 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H200: 1.145x stock, worst cell 1.000x at 2^14
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 0.968x at 2^20+unaligned; NVIDIA H200: 1.145x stock, worst cell 1.000x at 2^14
 template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1428,7 +1389,7 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.568x stock, worst cell 1.440x at 786432; NVIDIA H200: 1.599x stock, worst cell 1.404x at 712320
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.521x stock, worst cell 1.321x at 2^16; NVIDIA H200: 1.569x stock, worst cell 1.316x at 393216
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.036x stock, worst cell 1.472x at 2^18+unaligned; NVIDIA H200: 2.195x stock, worst cell 1.390x at 2^16+unaligned
-// CCCL 3.5, NVIDIA H200: 2.133x stock, worst cell 1.231x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.989x stock, worst cell 1.279x at 2^16+warm; NVIDIA H200: 2.133x stock, worst cell 1.231x at 2^16+unaligned
 template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1459,7 +1420,7 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.561x stock, worst cell 1.416x at 393216; NVIDIA H200: 1.603x stock, worst cell 1.366x at 2^16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.520x stock, worst cell 1.273x at 2^17; NVIDIA H200: 1.566x stock, worst cell 1.252x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.040x stock, worst cell 1.480x at 2^16+unaligned; NVIDIA H200: 2.194x stock, worst cell 1.387x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 2.133x stock, worst cell 1.298x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.989x stock, worst cell 1.317x at 2^16; NVIDIA H200: 2.133x stock, worst cell 1.298x at 2^18+unaligned
 template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1490,7 +1451,7 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.625x stock, worst cell 1.435x at 712320; NVIDIA H200: 1.667x stock, worst cell 1.447x at 2^16+warm
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.592x stock, worst cell 1.326x at 2^17; NVIDIA H200: 1.623x stock, worst cell 1.342x at 2^16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.062x stock, worst cell 1.450x at 2^18+unaligned; NVIDIA H200: 2.192x stock, worst cell 1.473x at 2^16+unaligned
-// CCCL 3.5, NVIDIA H200: 2.144x stock, worst cell 1.288x at 2^16+warm
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.017x stock, worst cell 1.276x at 2^17; NVIDIA H200: 2.144x stock, worst cell 1.288x at 2^16+warm
 template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1521,7 +1482,7 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.633x stock, worst cell 1.400x at 2^16+unaligned; NVIDIA H200: 1.658x stock, worst cell 1.428x at 712320
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.588x stock, worst cell 1.331x at 2^16+unaligned; NVIDIA H200: 1.632x stock, worst cell 1.334x at 2^16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.062x stock, worst cell 1.506x at 2^16; NVIDIA H200: 2.189x stock, worst cell 1.409x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 2.143x stock, worst cell 1.276x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.016x stock, worst cell 1.242x at 2^16+unaligned; NVIDIA H200: 2.143x stock, worst cell 1.276x at 2^16+unaligned
 template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1547,7 +1508,7 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.598x stock, worst cell 0.927x at 2^18+unaligned; NVIDIA H200: 1.681x stock, worst cell 0.929x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 1.736x stock, worst cell 0.934x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.632x stock, worst cell 0.929x at 2^18+unaligned; NVIDIA H200: 1.736x stock, worst cell 0.934x at 2^18+unaligned
 template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1632,7 +1593,7 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.594x stock, worst cell 0.941x at 2^18+unaligned; NVIDIA H200: 1.668x stock, worst cell 0.955x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 1.793x stock, worst cell 0.945x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.678x stock, worst cell 0.933x at 2^18+unaligned; NVIDIA H200: 1.793x stock, worst cell 0.945x at 2^18+unaligned
 template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1717,7 +1678,7 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.389x stock, worst cell 0.943x at 2^18+unaligned; NVIDIA H200: 1.551x stock, worst cell 0.922x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 1.620x stock, worst cell 0.936x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.442x stock, worst cell 0.920x at 2^18+unaligned; NVIDIA H200: 1.620x stock, worst cell 0.936x at 2^18+unaligned
 template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1783,7 +1744,7 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H200: 1.605x stock, worst cell 0.961x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.443x stock, worst cell 0.905x at 2^18+unaligned; NVIDIA H200: 1.605x stock, worst cell 0.961x at 2^18+unaligned
 template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1887,7 +1848,7 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.362x stock, worst cell 0.964x at 2^18+unaligned; NVIDIA H200: 1.522x stock, worst cell 0.993x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 1.576x stock, worst cell 0.961x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.410x stock, worst cell 0.942x at 2^18+unaligned; NVIDIA H200: 1.576x stock, worst cell 0.961x at 2^18+unaligned
 template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -1954,7 +1915,7 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.362x stock, worst cell 0.964x at 2^18+unaligned; NVIDIA H200: 1.528x stock, worst cell 0.945x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 1.580x stock, worst cell 0.962x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.413x stock, worst cell 0.913x at 2^18+unaligned; NVIDIA H200: 1.580x stock, worst cell 0.962x at 2^18+unaligned
 template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2026,7 +1987,7 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.213x stock, worst cell 1.093x at 1676928; NVIDIA H200: 1.254x stock, worst cell 1.122x at 2^16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 1.007x at 2^16+warm; NVIDIA H200: 1.190x stock, worst cell 0.963x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.274x stock, worst cell 1.100x at 2^18+unaligned; NVIDIA H200: 1.273x stock, worst cell 1.121x at 2^16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.227x stock, worst cell 0.950x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.222x stock, worst cell 0.988x at 2^20+unaligned; NVIDIA H200: 1.227x stock, worst cell 0.950x at 2^16+unaligned
 template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2057,7 +2018,7 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.222x stock, worst cell 1.063x at 2^16+unaligned; NVIDIA H200: 1.253x stock, worst cell 1.081x at 2^16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 0.970x at 2^16+warm; NVIDIA H200: 1.191x stock, worst cell 0.989x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.270x stock, worst cell 1.111x at 2792064; NVIDIA H200: 1.280x stock, worst cell 1.117x at 2^16+warm
-// CCCL 3.5, NVIDIA H200: 1.223x stock, worst cell 0.936x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.210x stock, worst cell 0.977x at 2^16+warm; NVIDIA H200: 1.223x stock, worst cell 0.936x at 2^16+unaligned
 template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2088,7 +2049,7 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.213x stock, worst cell 1.080x at 2^16+unaligned; NVIDIA H200: 1.258x stock, worst cell 1.100x at 3349632
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.989x at 2^16+unaligned; NVIDIA H200: 1.189x stock, worst cell 0.960x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 1.093x at 2^16+unaligned; NVIDIA H200: 1.280x stock, worst cell 1.116x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 1.231x stock, worst cell 0.956x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 0.975x at 2^16+unaligned; NVIDIA H200: 1.231x stock, worst cell 0.956x at 2^16+unaligned
 template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2119,7 +2080,7 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.217x stock, worst cell 1.095x at 2^20+unaligned; NVIDIA H200: 1.257x stock, worst cell 1.107x at 2^16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.993x at 2^16+warm; NVIDIA H200: 1.194x stock, worst cell 0.974x at 2^16+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 1.100x at 2^18+unaligned; NVIDIA H200: 1.281x stock, worst cell 1.118x at 393216
-// CCCL 3.5, NVIDIA H200: 1.232x stock, worst cell 0.961x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.221x stock, worst cell 0.995x at 2^16+unaligned; NVIDIA H200: 1.232x stock, worst cell 0.961x at 2^16+unaligned
 template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2150,7 +2111,7 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.349x stock, worst cell 1.125x at 786432; NVIDIA H200: 1.408x stock, worst cell 1.137x at 2^16+warm
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 1.007x at 2^17; NVIDIA H200: 1.340x stock, worst cell 0.963x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.354x stock, worst cell 1.103x at 2234496; NVIDIA H200: 1.409x stock, worst cell 1.082x at 2^21
-// CCCL 3.5, NVIDIA H200: 1.357x stock, worst cell 0.971x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.303x stock, worst cell 0.982x at 2^16+unaligned; NVIDIA H200: 1.357x stock, worst cell 0.971x at 2^16+unaligned
 template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2190,7 +2151,7 @@ template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.342x stock, worst cell 1.102x at 1048575; NVIDIA H200: 1.405x stock, worst cell 1.094x at 1572864
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 1.007x at 1048575; NVIDIA H200: 1.348x stock, worst cell 0.970x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.356x stock, worst cell 1.090x at 2234496; NVIDIA H200: 1.418x stock, worst cell 1.139x at 2234496
-// CCCL 3.5, NVIDIA H200: 1.341x stock, worst cell 0.980x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.293x stock, worst cell 0.980x at 2^16+unaligned; NVIDIA H200: 1.341x stock, worst cell 0.980x at 2^16
 template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2230,7 +2191,7 @@ template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 1.049x at 2^20+unaligned; NVIDIA H200: 1.250x stock, worst cell 1.066x at 2^16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 1.008x at 2^20+unaligned; NVIDIA H200: 1.175x stock, worst cell 0.957x at 2^16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 1.085x at 2^22+unaligned; NVIDIA H200: 1.262x stock, worst cell 1.110x at 2^20+unaligned
-// CCCL 3.5, NVIDIA H200: 1.217x stock, worst cell 0.946x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.203x stock, worst cell 0.981x at 2^16+unaligned; NVIDIA H200: 1.217x stock, worst cell 0.946x at 2^16+unaligned
 template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2297,7 +2258,7 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.214x stock, worst cell 1.084x at 2^22+unaligned; NVIDIA H200: 1.243x stock, worst cell 1.054x at 3145728
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.225x stock, worst cell 1.092x at 2134272; NVIDIA H200: 1.243x stock, worst cell 1.054x at 3145728
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 1.110x at 1424640; NVIDIA H200: 1.275x stock, worst cell 1.095x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 1.218x stock, worst cell 0.926x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.214x stock, worst cell 0.971x at 2^16+unaligned; NVIDIA H200: 1.218x stock, worst cell 0.926x at 2^16+unaligned
 template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2328,7 +2289,7 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.092x at 3145728; NVIDIA H200: 1.244x stock, worst cell 1.087x at 3145728
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 1.029x at 2^20+unaligned; NVIDIA H200: 1.184x stock, worst cell 0.934x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 1.096x at 1572864; NVIDIA H200: 1.279x stock, worst cell 1.077x at 2^16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.212x stock, worst cell 0.960x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.210x stock, worst cell 0.981x at 2^16+warm; NVIDIA H200: 1.212x stock, worst cell 0.960x at 2^16
 template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2359,7 +2320,7 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.039x at 2^16+unaligned; NVIDIA H200: 1.247x stock, worst cell 1.077x at 3145728
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.164x stock, worst cell 0.991x at 2^16+warm; NVIDIA H200: 1.187x stock, worst cell 0.938x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.271x stock, worst cell 1.067x at 2^20+unaligned; NVIDIA H200: 1.262x stock, worst cell 1.115x at 2^22+unaligned
-// CCCL 3.5, NVIDIA H200: 1.217x stock, worst cell 0.951x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.211x stock, worst cell 0.979x at 2^16+unaligned; NVIDIA H200: 1.217x stock, worst cell 0.951x at 2^16+unaligned
 template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2390,7 +2351,7 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 1.082x at 610560; NVIDIA H200: 1.335x stock, worst cell 1.069x at 2^17
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 0.944x at 2^14+unaligned; NVIDIA H200: 1.277x stock, worst cell 0.970x at 2^16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.099x at 2^18; NVIDIA H200: 1.335x stock, worst cell 1.083x at 2^16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.286x stock, worst cell 1.002x at 2^20+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.203x stock, worst cell 0.939x at 2^16+unaligned; NVIDIA H200: 1.286x stock, worst cell 1.002x at 2^20+unaligned
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2421,7 +2382,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.063x at 786432; NVIDIA H200: 1.331x stock, worst cell 1.014x at 2^16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 0.967x at 2^16+unaligned; NVIDIA H200: 1.280x stock, worst cell 0.933x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.073x at 2^16+unaligned; NVIDIA H200: 1.331x stock, worst cell 1.090x at 2^20+unaligned
-// CCCL 3.5, NVIDIA H200: 1.275x stock, worst cell 0.959x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.209x stock, worst cell 0.961x at 2^16+unaligned; NVIDIA H200: 1.275x stock, worst cell 0.959x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2452,7 +2413,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.081x at 2^16+unaligned; NVIDIA H200: 1.334x stock, worst cell 1.080x at 2^16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 0.980x at 2^16+unaligned; NVIDIA H200: 1.279x stock, worst cell 0.929x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.260x stock, worst cell 1.101x at 2^20+unaligned; NVIDIA H200: 1.331x stock, worst cell 1.050x at 2^16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.278x stock, worst cell 0.998x at 2^17
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.211x stock, worst cell 0.954x at 2^16+unaligned; NVIDIA H200: 1.278x stock, worst cell 0.998x at 2^17
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2483,7 +2444,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 1.077x at 2^20+unaligned; NVIDIA H200: 1.335x stock, worst cell 1.088x at 2^20+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 0.946x at 2^16+unaligned; NVIDIA H200: 1.279x stock, worst cell 0.986x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 1.087x at 2^20+unaligned; NVIDIA H200: 1.335x stock, worst cell 1.101x at 2^20+unaligned
-// CCCL 3.5, NVIDIA H200: 1.277x stock, worst cell 0.987x at 2^16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.210x stock, worst cell 0.969x at 2^16+unaligned; NVIDIA H200: 1.277x stock, worst cell 0.987x at 2^16
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2514,7 +2475,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 1.058x at 1067136; NVIDIA H200: 1.160x stock, worst cell 1.070x at 1776768
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 0.967x at 712320; NVIDIA H200: 1.117x stock, worst cell 0.997x at 2^16+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.073x at 2^22; NVIDIA H200: 1.202x stock, worst cell 1.035x at 2^20+unaligned
-// CCCL 3.5, NVIDIA H200: 1.150x stock, worst cell 0.982x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.103x stock, worst cell 0.985x at 2^19; NVIDIA H200: 1.150x stock, worst cell 0.982x at 2^16+unaligned
 template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2554,7 +2515,7 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 1.033x at 2^19; NVIDIA H200: 1.155x stock, worst cell 1.039x at 786432
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.076x stock, worst cell 0.966x at 2^20+unaligned; NVIDIA H200: 1.110x stock, worst cell 0.952x at 2^18+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 1.019x at 2^20+unaligned; NVIDIA H200: 1.198x stock, worst cell 1.054x at 2^20+unaligned
-// CCCL 3.5, NVIDIA H200: 1.151x stock, worst cell 0.977x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 0.970x at 2^20+unaligned; NVIDIA H200: 1.151x stock, worst cell 0.977x at 2^16+unaligned
 template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2594,7 +2555,7 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 1.073x at 2^22; NVIDIA H200: 1.163x stock, worst cell 1.065x at 2^22+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.080x stock, worst cell 0.974x at 712320; NVIDIA H200: 1.112x stock, worst cell 0.948x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 1.084x at 1421952; NVIDIA H200: 1.211x stock, worst cell 1.064x at 2^18
-// CCCL 3.5, NVIDIA H200: 1.157x stock, worst cell 0.979x at 1067136
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.108x stock, worst cell 0.992x at 712320; NVIDIA H200: 1.157x stock, worst cell 0.979x at 1067136
 template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2634,7 +2595,7 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.115x stock, worst cell 1.067x at 1776768; NVIDIA H200: 1.159x stock, worst cell 1.033x at 2^17
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.078x stock, worst cell 0.988x at 712320; NVIDIA H200: 1.126x stock, worst cell 0.965x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.048x at 2^20+unaligned; NVIDIA H200: 1.198x stock, worst cell 1.072x at 2^16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.151x stock, worst cell 0.993x at 2^20+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 0.985x at 2^20+unaligned; NVIDIA H200: 1.151x stock, worst cell 0.993x at 2^20+unaligned
 template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2674,7 +2635,7 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.246x stock, worst cell 1.191x at 2^16+unaligned; NVIDIA H200: 2.379x stock, worst cell 1.135x at 2^18+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.130x stock, worst cell 1.031x at 2^18+unaligned; NVIDIA H200: 2.273x stock, worst cell 1.013x at 2^16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.254x stock, worst cell 1.173x at 2^18+unaligned; NVIDIA H200: 2.412x stock, worst cell 1.097x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 2.305x stock, worst cell 1.044x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.171x stock, worst cell 1.045x at 393216; NVIDIA H200: 2.305x stock, worst cell 1.044x at 2^18+unaligned
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2714,7 +2675,7 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.267x stock, worst cell 1.177x at 393216; NVIDIA H200: 2.426x stock, worst cell 1.172x at 2^18+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.159x stock, worst cell 1.031x at 2^14+unaligned; NVIDIA H200: 2.311x stock, worst cell 1.038x at 2^18+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.331x stock, worst cell 1.203x at 2^18; NVIDIA H200: 2.536x stock, worst cell 1.206x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 2.431x stock, worst cell 1.015x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.225x stock, worst cell 1.004x at 2^14+unaligned; NVIDIA H200: 2.431x stock, worst cell 1.015x at 2^18+unaligned
 template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2754,7 +2715,7 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.025x stock, worst cell 1.176x at 2^18+unaligned; NVIDIA H200: 2.293x stock, worst cell 1.237x at 786432
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.925x stock, worst cell 1.024x at 2^18+unaligned; NVIDIA H200: 2.175x stock, worst cell 1.026x at 2^18+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.102x stock, worst cell 1.155x at 2^18+unaligned; NVIDIA H200: 2.378x stock, worst cell 1.149x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 2.268x stock, worst cell 1.049x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.011x stock, worst cell 1.042x at 2^16+unaligned; NVIDIA H200: 2.268x stock, worst cell 1.049x at 2^18+unaligned
 template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2794,7 +2755,7 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.093x stock, worst cell 1.150x at 2^18+unaligned; NVIDIA H200: 2.362x stock, worst cell 1.199x at 2^17
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.009x stock, worst cell 1.029x at 2^18+unaligned; NVIDIA H200: 2.259x stock, worst cell 1.003x at 2^18+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.103x stock, worst cell 1.194x at 2^18+unaligned; NVIDIA H200: 2.387x stock, worst cell 1.161x at 2^17
-// CCCL 3.5, NVIDIA H200: 2.260x stock, worst cell 1.030x at 2^16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.003x stock, worst cell 1.006x at 2^18+unaligned; NVIDIA H200: 2.260x stock, worst cell 1.030x at 2^16+unaligned
 template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2834,7 +2795,7 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.108x stock, worst cell 1.217x at 2^16+unaligned; NVIDIA H200: 2.369x stock, worst cell 1.228x at 2^20+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.008x stock, worst cell 1.053x at 2^18+unaligned; NVIDIA H200: 2.234x stock, worst cell 1.079x at 2^18
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.091x stock, worst cell 1.182x at 2^18+warm; NVIDIA H200: 2.363x stock, worst cell 1.252x at 786432
-// CCCL 3.5, NVIDIA H200: 2.240x stock, worst cell 1.062x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.991x stock, worst cell 0.971x at 2^16+unaligned; NVIDIA H200: 2.240x stock, worst cell 1.062x at 2^18+unaligned
 template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2874,7 +2835,7 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.104x stock, worst cell 1.086x at 2^18+unaligned; NVIDIA H200: 2.339x stock, worst cell 1.115x at 2^18+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.007x stock, worst cell 1.048x at 2^17; NVIDIA H200: 2.239x stock, worst cell 1.044x at 2^17
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.112x stock, worst cell 1.160x at 2^18+unaligned; NVIDIA H200: 2.381x stock, worst cell 1.181x at 2^17
-// CCCL 3.5, NVIDIA H200: 2.264x stock, worst cell 1.048x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.007x stock, worst cell 1.042x at 393216; NVIDIA H200: 2.264x stock, worst cell 1.048x at 2^18+unaligned
 template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2922,7 +2883,7 @@ template <class Key, class Length, class Offset> struct sm90_tuning {};
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.401x stock, worst cell 1.066x at 2^12/2+struct; NVIDIA H200: 1.536x stock, worst cell 1.080x at 2^16/2+struct
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.402x stock, worst cell 1.077x at 2^14/2+struct; NVIDIA H200: 1.516x stock, worst cell 1.110x at 2^14/2+struct
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.404x stock, worst cell 1.056x at 2^14/2+struct; NVIDIA H200: 1.516x stock, worst cell 1.047x at 2^14/2+struct
-// CCCL 3.5, NVIDIA H200: 1.511x stock, worst cell 1.023x at 2^14/2+struct
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.407x stock, worst cell 1.020x at 2^12/2+struct; NVIDIA H200: 1.511x stock, worst cell 1.023x at 2^14/2+struct
 template <> struct sm90_tuning<any128, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -2953,7 +2914,7 @@ template <> struct sm90_tuning<any128, any32, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.479x stock, worst cell 0.966x at 2^16/256+maths; NVIDIA H200: 1.644x stock, worst cell 0.949x at 2^16/256+loop
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.478x stock, worst cell 0.965x at 2^16/256+loop; NVIDIA H200: 1.632x stock, worst cell 0.959x at 2^16/256+loop
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.482x stock, worst cell 0.977x at 2^16/256+maths; NVIDIA H200: 1.631x stock, worst cell 0.977x at 2^16/256+maths
-// CCCL 3.5, NVIDIA H200: 1.630x stock, worst cell 0.943x at 2^16/256+loop
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.486x stock, worst cell 0.977x at 2^16/256+maths; NVIDIA H200: 1.630x stock, worst cell 0.943x at 2^16/256+loop
 template <> struct sm90_tuning<any128, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -2987,7 +2948,7 @@ template <> struct sm90_tuning<any128, any64, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.440x stock, worst cell 0.994x at 2^26/16+gather; NVIDIA H200: 1.480x stock, worst cell 1.003x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.444x stock, worst cell 0.994x at 2^26/16+gather; NVIDIA H200: 1.468x stock, worst cell 0.993x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.443x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.474x stock, worst cell 0.992x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.468x stock, worst cell 0.992x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.443x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.468x stock, worst cell 0.992x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3009,7 +2970,7 @@ template <> struct sm90_tuning<any16, any32, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.513x stock, worst cell 0.999x at 2^26/16+gather; NVIDIA H200: 1.592x stock, worst cell 0.984x at 2^25/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.499x stock, worst cell 1.001x at 2^26/16+gather; NVIDIA H200: 1.590x stock, worst cell 0.982x at 2^25/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.504x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.591x stock, worst cell 0.983x at 2^25/16+gather
-// CCCL 3.5, NVIDIA H200: 1.588x stock, worst cell 0.982x at 2^25/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.504x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.588x stock, worst cell 0.982x at 2^25/16+gather
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3040,7 +3001,7 @@ template <> struct sm90_tuning<any16, any64, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.367x stock, worst cell 0.992x at 2^26/16+gather; NVIDIA H200: 1.405x stock, worst cell 0.995x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.370x stock, worst cell 0.991x at 2^26/16+gather; NVIDIA H200: 1.404x stock, worst cell 0.992x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.377x stock, worst cell 0.992x at 2^26/16+gather; NVIDIA H200: 1.407x stock, worst cell 0.993x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.403x stock, worst cell 0.992x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.378x stock, worst cell 0.992x at 2^26/16+gather; NVIDIA H200: 1.403x stock, worst cell 0.992x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3062,7 +3023,7 @@ template <> struct sm90_tuning<any32, any32, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.447x stock, worst cell 0.999x at 2^26/16+gather; NVIDIA H200: 1.538x stock, worst cell 0.978x at 2^24/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.437x stock, worst cell 0.998x at 2^26/16+gather; NVIDIA H200: 1.540x stock, worst cell 0.978x at 2^24/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 0.998x at 2^26/16+gather; NVIDIA H200: 1.539x stock, worst cell 0.976x at 2^24/16+gather
-// CCCL 3.5, NVIDIA H200: 1.538x stock, worst cell 0.978x at 2^24/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.452x stock, worst cell 0.996x at 2^26/16+gather; NVIDIA H200: 1.538x stock, worst cell 0.978x at 2^24/16+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3093,7 +3054,7 @@ template <> struct sm90_tuning<any32, any64, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.489x stock, worst cell 0.995x at 2^26/16+gather; NVIDIA H200: 1.549x stock, worst cell 0.983x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 0.994x at 2^26/16+gather; NVIDIA H200: 1.543x stock, worst cell 0.989x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.484x stock, worst cell 0.994x at 2^26/16+gather; NVIDIA H200: 1.536x stock, worst cell 0.988x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.542x stock, worst cell 0.989x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.485x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.542x stock, worst cell 0.989x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3127,7 +3088,7 @@ template <> struct sm90_tuning<any64, any32, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.305x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.374x stock, worst cell 0.993x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.304x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.380x stock, worst cell 0.995x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.308x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.373x stock, worst cell 0.995x at 2^24/16+gather
-// CCCL 3.5, NVIDIA H200: 1.370x stock, worst cell 0.997x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.315x stock, worst cell 0.999x at 2^25/16+gather; NVIDIA H200: 1.370x stock, worst cell 0.997x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3158,7 +3119,7 @@ template <> struct sm90_tuning<any64, any64, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.463x stock, worst cell 0.995x at 2^26/16+gather; NVIDIA H200: 1.508x stock, worst cell 0.988x at 7577600/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.461x stock, worst cell 0.995x at 2^26/16+gather; NVIDIA H200: 1.510x stock, worst cell 1.011x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.466x stock, worst cell 0.995x at 2^26/16+gather; NVIDIA H200: 1.503x stock, worst cell 1.013x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.503x stock, worst cell 1.013x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.466x stock, worst cell 0.995x at 2^26/16+gather; NVIDIA H200: 1.503x stock, worst cell 1.013x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3189,7 +3150,7 @@ template <> struct sm90_tuning<any8, any32, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.561x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.639x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.560x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.637x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.566x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.648x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.5, NVIDIA H200: 1.641x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.566x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.641x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -3223,7 +3184,7 @@ template <> struct sm90_tuning<any8, any64, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.458x stock, worst cell 1.064x at 2^24/1; NVIDIA H200: 1.617x stock, worst cell 1.055x at 2^24/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.458x stock, worst cell 1.067x at 2^24/1; NVIDIA H200: 1.617x stock, worst cell 1.055x at 2^24/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.464x stock, worst cell 1.045x at 2^16/1; NVIDIA H200: 1.617x stock, worst cell 1.055x at 2^24/1
-// CCCL 3.5, NVIDIA H200: 1.617x stock, worst cell 1.055x at 2^24/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.458x stock, worst cell 1.067x at 2^24/1; NVIDIA H200: 1.617x stock, worst cell 1.055x at 2^24/1
 template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3261,7 +3222,7 @@ template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.544x stock, worst cell 1.104x at 2^16/2; NVIDIA H200: 1.722x stock, worst cell 1.139x at 2^18/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.550x stock, worst cell 1.143x at 2^16/2; NVIDIA H200: 1.722x stock, worst cell 1.139x at 2^18/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.559x stock, worst cell 1.093x at 2^16/1; NVIDIA H200: 1.730x stock, worst cell 1.134x at 2^20/1
-// CCCL 3.5, NVIDIA H200: 1.702x stock, worst cell 1.094x at 2^16/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.564x stock, worst cell 1.139x at 393216/2; NVIDIA H200: 1.702x stock, worst cell 1.094x at 2^16/256
 template <> struct sm90_tuning<discarded<i32>, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3301,7 +3262,7 @@ template <> struct sm90_tuning<discarded<i32>, i32, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.075x at 6291456/256; NVIDIA H200: 1.321x stock, worst cell 1.142x at 2^16/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 1.065x at 6291456/256; NVIDIA H200: 1.321x stock, worst cell 1.142x at 2^16/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.259x stock, worst cell 1.115x at 6291456/256; NVIDIA H200: 1.321x stock, worst cell 1.142x at 2^16/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.321x stock, worst cell 1.142x at 2^16/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 1.065x at 6291456/256; NVIDIA H200: 1.321x stock, worst cell 1.142x at 2^16/16+unaligned
 template <> struct sm90_tuning<discarded<i64>, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3339,7 +3300,7 @@ template <> struct sm90_tuning<discarded<i64>, i32, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.055x at 6291456/256; NVIDIA H200: 1.329x stock, worst cell 1.095x at 2^16/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 1.086x at 2^22/256; NVIDIA H200: 1.329x stock, worst cell 1.095x at 2^16/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 1.082x at 6291456/16; NVIDIA H200: 1.331x stock, worst cell 1.147x at 2^20/32768
-// CCCL 3.5, NVIDIA H200: 1.326x stock, worst cell 1.084x at 2^18/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.244x stock, worst cell 1.082x at 2^16/1; NVIDIA H200: 1.326x stock, worst cell 1.084x at 2^18/1
 template <> struct sm90_tuning<discarded<i64>, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3379,7 +3340,7 @@ template <> struct sm90_tuning<discarded<i64>, i32, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.390x stock, worst cell 1.113x at 2^20/1; NVIDIA H200: 1.560x stock, worst cell 1.086x at 2^16/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.394x stock, worst cell 1.111x at 2^20/1; NVIDIA H200: 1.560x stock, worst cell 1.086x at 2^16/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.394x stock, worst cell 1.118x at 2^18/2; NVIDIA H200: 1.560x stock, worst cell 1.086x at 2^16/1
-// CCCL 3.5, NVIDIA H200: 1.560x stock, worst cell 1.086x at 2^16/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.394x stock, worst cell 1.111x at 2^20/1; NVIDIA H200: 1.560x stock, worst cell 1.086x at 2^16/1
 template <> struct sm90_tuning<f32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3417,7 +3378,7 @@ template <> struct sm90_tuning<f32, i32, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.403x stock, worst cell 1.109x at 393216/2; NVIDIA H200: 1.567x stock, worst cell 1.114x at 393216/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.402x stock, worst cell 1.074x at 2^18/1; NVIDIA H200: 1.567x stock, worst cell 1.114x at 393216/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.408x stock, worst cell 1.107x at 393216/2; NVIDIA H200: 1.573x stock, worst cell 1.073x at 2^16/1
-// CCCL 3.5, NVIDIA H200: 1.558x stock, worst cell 1.108x at 2^17/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.414x stock, worst cell 1.143x at 2^16/2; NVIDIA H200: 1.558x stock, worst cell 1.108x at 2^17/2
 template <> struct sm90_tuning<f32, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3457,7 +3418,7 @@ template <> struct sm90_tuning<f32, i32, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.882x stock, worst cell 1.071x at 2^16/2; NVIDIA H200: 2.178x stock, worst cell 1.125x at 2^16/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.899x stock, worst cell 1.113x at 2^16/2; NVIDIA H200: 2.178x stock, worst cell 1.125x at 2^16/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.895x stock, worst cell 1.070x at 2^16/2; NVIDIA H200: 2.178x stock, worst cell 1.125x at 2^16/2
-// CCCL 3.5, NVIDIA H200: 2.178x stock, worst cell 1.125x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.899x stock, worst cell 1.113x at 2^16/2; NVIDIA H200: 2.178x stock, worst cell 1.125x at 2^16/2
 template <> struct sm90_tuning<f32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3495,7 +3456,7 @@ template <> struct sm90_tuning<f32, i64, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.890x stock, worst cell 1.110x at 2^14/2; NVIDIA H200: 2.177x stock, worst cell 1.088x at 2^16/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.881x stock, worst cell 1.074x at 2^16/1; NVIDIA H200: 2.177x stock, worst cell 1.088x at 2^16/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.896x stock, worst cell 1.060x at 2^16/2; NVIDIA H200: 2.164x stock, worst cell 1.060x at 2^16/1
-// CCCL 3.5, NVIDIA H200: 2.165x stock, worst cell 1.118x at 2^16/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.901x stock, worst cell 1.052x at 2^16/1; NVIDIA H200: 2.165x stock, worst cell 1.118x at 2^16/1
 template <> struct sm90_tuning<f32, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3535,7 +3496,7 @@ template <> struct sm90_tuning<f32, i64, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.522x stock, worst cell 1.022x at 2^16/1; NVIDIA H200: 1.719x stock, worst cell 1.014x at 2^16/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.522x stock, worst cell 1.044x at 2^14/1; NVIDIA H200: 1.719x stock, worst cell 1.014x at 2^16/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.527x stock, worst cell 1.091x at 2^14/1; NVIDIA H200: 1.719x stock, worst cell 1.014x at 2^16/1
-// CCCL 3.5, NVIDIA H200: 1.719x stock, worst cell 1.014x at 2^16/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.522x stock, worst cell 1.044x at 2^14/1; NVIDIA H200: 1.719x stock, worst cell 1.014x at 2^16/1
 template <> struct sm90_tuning<f64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3564,7 +3525,7 @@ template <> struct sm90_tuning<f64, i64, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.469x stock, worst cell 1.026x at 2^16/1; NVIDIA H200: 1.661x stock, worst cell 1.058x at 2^16/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.478x stock, worst cell 0.994x at 2^16/1; NVIDIA H200: 1.661x stock, worst cell 1.058x at 2^16/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.078x at 2^14/1; NVIDIA H200: 1.606x stock, worst cell 1.026x at 2^16/1
-// CCCL 3.5, NVIDIA H200: 1.597x stock, worst cell 1.015x at 2^16/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.011x at 2^14/1; NVIDIA H200: 1.597x stock, worst cell 1.015x at 2^16/1
 template <> struct sm90_tuning<f64, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3595,7 +3556,7 @@ template <> struct sm90_tuning<f64, i64, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.075x at 2^26/16+unaligned; NVIDIA H200: 1.311x stock, worst cell 1.112x at 2^22/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.197x stock, worst cell 1.068x at 2^24/16+unaligned; NVIDIA H200: 1.311x stock, worst cell 1.112x at 2^22/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.202x stock, worst cell 1.055x at 2^18/16+unaligned; NVIDIA H200: 1.311x stock, worst cell 1.112x at 2^22/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.311x stock, worst cell 1.112x at 2^22/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.197x stock, worst cell 1.068x at 2^24/16+unaligned; NVIDIA H200: 1.311x stock, worst cell 1.112x at 2^22/16+unaligned
 template <> struct sm90_tuning<i128, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3633,7 +3594,7 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.209x stock, worst cell 1.071x at 2^22/16+unaligned; NVIDIA H200: 1.331x stock, worst cell 1.110x at 2^22/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 1.074x at 2^26/16+unaligned; NVIDIA H200: 1.331x stock, worst cell 1.110x at 2^22/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.209x stock, worst cell 1.070x at 2^24/16+unaligned; NVIDIA H200: 1.327x stock, worst cell 1.104x at 2^16/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.319x stock, worst cell 1.097x at 2^22/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.204x stock, worst cell 1.073x at 2^26/16+unaligned; NVIDIA H200: 1.319x stock, worst cell 1.097x at 2^22/16+unaligned
 template <> struct sm90_tuning<i128, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3673,7 +3634,7 @@ template <> struct sm90_tuning<i128, i32, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.724x stock, worst cell 1.122x at 2^12/1; NVIDIA H200: 2.015x stock, worst cell 1.152x at 2^12/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.716x stock, worst cell 1.160x at 2^12/1; NVIDIA H200: 2.015x stock, worst cell 1.152x at 2^12/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.720x stock, worst cell 1.107x at 2^12/2; NVIDIA H200: 2.015x stock, worst cell 1.152x at 2^12/1
-// CCCL 3.5, NVIDIA H200: 2.015x stock, worst cell 1.152x at 2^12/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.716x stock, worst cell 1.160x at 2^12/1; NVIDIA H200: 2.015x stock, worst cell 1.152x at 2^12/1
 template <> struct sm90_tuning<i128, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3702,7 +3663,7 @@ template <> struct sm90_tuning<i128, i64, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.749x stock, worst cell 1.119x at 2^14/1; NVIDIA H200: 2.057x stock, worst cell 1.183x at 2^14/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.746x stock, worst cell 1.135x at 2^12/1; NVIDIA H200: 2.057x stock, worst cell 1.183x at 2^14/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.792x stock, worst cell 1.181x at 2^14/1; NVIDIA H200: 2.111x stock, worst cell 1.154x at 2^12/1
-// CCCL 3.5, NVIDIA H200: 2.092x stock, worst cell 1.134x at 2^14/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.797x stock, worst cell 1.111x at 2^14/2; NVIDIA H200: 2.092x stock, worst cell 1.134x at 2^14/2
 template <> struct sm90_tuning<i128, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3733,7 +3694,7 @@ template <> struct sm90_tuning<i128, i64, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.808x stock, worst cell 1.139x at 2^18/16+unaligned; NVIDIA H200: 1.976x stock, worst cell 1.118x at 393216/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.804x stock, worst cell 1.158x at 393216/2; NVIDIA H200: 1.976x stock, worst cell 1.118x at 393216/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.797x stock, worst cell 1.146x at 1572864/2; NVIDIA H200: 1.976x stock, worst cell 1.118x at 393216/2
-// CCCL 3.5, NVIDIA H200: 1.976x stock, worst cell 1.118x at 393216/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.804x stock, worst cell 1.158x at 393216/2; NVIDIA H200: 1.976x stock, worst cell 1.118x at 393216/2
 template <> struct sm90_tuning<i16, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3771,7 +3732,7 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.919x stock, worst cell 1.141x at 393216/2; NVIDIA H200: 2.089x stock, worst cell 1.165x at 393216/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.917x stock, worst cell 1.078x at 393216/2; NVIDIA H200: 2.089x stock, worst cell 1.165x at 393216/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.907x stock, worst cell 1.184x at 2^18/1; NVIDIA H200: 2.082x stock, worst cell 1.161x at 393216/2
-// CCCL 3.5, NVIDIA H200: 2.070x stock, worst cell 1.113x at 2^18/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.924x stock, worst cell 1.176x at 2^16/1; NVIDIA H200: 2.070x stock, worst cell 1.113x at 2^18/2
 template <> struct sm90_tuning<i16, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3811,7 +3772,7 @@ template <> struct sm90_tuning<i16, i32, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.403x stock, worst cell 1.113x at 2^14/2; NVIDIA H200: 2.723x stock, worst cell 1.142x at 2^16/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.406x stock, worst cell 1.135x at 2^14/1; NVIDIA H200: 2.723x stock, worst cell 1.142x at 2^16/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.426x stock, worst cell 1.136x at 2^16/16+unaligned; NVIDIA H200: 2.723x stock, worst cell 1.142x at 2^16/16+unaligned
-// CCCL 3.5, NVIDIA H200: 2.723x stock, worst cell 1.142x at 2^16/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.406x stock, worst cell 1.135x at 2^14/1; NVIDIA H200: 2.723x stock, worst cell 1.142x at 2^16/16+unaligned
 template <> struct sm90_tuning<i16, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3849,7 +3810,7 @@ template <> struct sm90_tuning<i16, i64, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.351x stock, worst cell 1.103x at 2^16/2; NVIDIA H200: 2.671x stock, worst cell 1.103x at 2^16/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.361x stock, worst cell 1.153x at 2^16/1; NVIDIA H200: 2.671x stock, worst cell 1.103x at 2^16/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.426x stock, worst cell 1.143x at 2^16/1; NVIDIA H200: 2.731x stock, worst cell 1.130x at 2^16/2
-// CCCL 3.5, NVIDIA H200: 2.722x stock, worst cell 1.111x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.425x stock, worst cell 1.143x at 2^16/2; NVIDIA H200: 2.722x stock, worst cell 1.111x at 2^16/2
 template <> struct sm90_tuning<i16, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3889,7 +3850,7 @@ template <> struct sm90_tuning<i16, i64, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.377x stock, worst cell 1.104x at 2^18/16+unaligned; NVIDIA H200: 1.537x stock, worst cell 1.115x at 2^16/32768
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.374x stock, worst cell 1.105x at 2^16/2; NVIDIA H200: 1.537x stock, worst cell 1.115x at 2^16/32768
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.379x stock, worst cell 1.141x at 2^17/2; NVIDIA H200: 1.537x stock, worst cell 1.115x at 2^16/32768
-// CCCL 3.5, NVIDIA H200: 1.537x stock, worst cell 1.115x at 2^16/32768
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.374x stock, worst cell 1.105x at 2^16/2; NVIDIA H200: 1.537x stock, worst cell 1.115x at 2^16/32768
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3918,7 +3879,7 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.386x stock, worst cell 1.116x at 2^18/2; NVIDIA H200: 1.543x stock, worst cell 1.046x at 2^17/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.383x stock, worst cell 1.122x at 2^20/2; NVIDIA H200: 1.543x stock, worst cell 1.046x at 2^17/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.383x stock, worst cell 1.135x at 2^16/16+unaligned; NVIDIA H200: 1.529x stock, worst cell 1.115x at 2^16/1
-// CCCL 3.5, NVIDIA H200: 1.516x stock, worst cell 1.038x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.378x stock, worst cell 1.112x at 2^16/1; NVIDIA H200: 1.516x stock, worst cell 1.038x at 2^16/2
 template <> struct sm90_tuning<i32, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3949,7 +3910,7 @@ template <> struct sm90_tuning<i32, i32, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.908x stock, worst cell 1.132x at 2^16/1; NVIDIA H200: 2.188x stock, worst cell 1.169x at 2^16/32768
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.897x stock, worst cell 1.134x at 2^12/2; NVIDIA H200: 2.188x stock, worst cell 1.169x at 2^16/32768
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.891x stock, worst cell 1.136x at 2^16/2; NVIDIA H200: 2.188x stock, worst cell 1.169x at 2^16/32768
-// CCCL 3.5, NVIDIA H200: 2.188x stock, worst cell 1.169x at 2^16/32768
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.897x stock, worst cell 1.134x at 2^12/2; NVIDIA H200: 2.188x stock, worst cell 1.169x at 2^16/32768
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -3987,7 +3948,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.888x stock, worst cell 1.115x at 2^16/1; NVIDIA H200: 2.175x stock, worst cell 1.127x at 2^14/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.892x stock, worst cell 1.124x at 2^12/1; NVIDIA H200: 2.175x stock, worst cell 1.127x at 2^14/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.901x stock, worst cell 1.145x at 2^16/32768; NVIDIA H200: 2.189x stock, worst cell 1.143x at 2^16/2
-// CCCL 3.5, NVIDIA H200: 2.163x stock, worst cell 1.062x at 2^16/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.921x stock, worst cell 1.117x at 2^17/2; NVIDIA H200: 2.163x stock, worst cell 1.062x at 2^16/16+unaligned
 template <> struct sm90_tuning<i32, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4027,7 +3988,7 @@ template <> struct sm90_tuning<i32, i64, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 1.057x at 2^22/16+unaligned; NVIDIA H200: 1.364x stock, worst cell 1.059x at 2^16/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.266x stock, worst cell 1.070x at 2^22/256; NVIDIA H200: 1.364x stock, worst cell 1.059x at 2^16/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.282x stock, worst cell 1.042x at 2^22/16+unaligned; NVIDIA H200: 1.364x stock, worst cell 1.059x at 2^16/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.364x stock, worst cell 1.059x at 2^16/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.266x stock, worst cell 1.070x at 2^22/256; NVIDIA H200: 1.364x stock, worst cell 1.059x at 2^16/16+unaligned
 template <> struct sm90_tuning<i64, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4056,7 +4017,7 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.275x stock, worst cell 1.054x at 2^22/16+unaligned; NVIDIA H200: 1.385x stock, worst cell 1.112x at 2^22/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 1.043x at 2^22/16+unaligned; NVIDIA H200: 1.385x stock, worst cell 1.112x at 2^22/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 1.073x at 2^22/16+unaligned; NVIDIA H200: 1.383x stock, worst cell 1.123x at 2^16/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.370x stock, worst cell 1.111x at 2^16/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 1.105x at 2^16/16+unaligned; NVIDIA H200: 1.370x stock, worst cell 1.111x at 2^16/16+unaligned
 template <> struct sm90_tuning<i64, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4087,7 +4048,7 @@ template <> struct sm90_tuning<i64, i32, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.523x stock, worst cell 1.073x at 2^16/2; NVIDIA H200: 1.732x stock, worst cell 1.085x at 2^16/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.531x stock, worst cell 1.035x at 2^16/1; NVIDIA H200: 1.732x stock, worst cell 1.085x at 2^16/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.536x stock, worst cell 1.038x at 2^16/1; NVIDIA H200: 1.732x stock, worst cell 1.085x at 2^16/2
-// CCCL 3.5, NVIDIA H200: 1.732x stock, worst cell 1.085x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.531x stock, worst cell 1.035x at 2^16/1; NVIDIA H200: 1.732x stock, worst cell 1.085x at 2^16/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4116,7 +4077,7 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.052x at 2^16/1; NVIDIA H200: 1.620x stock, worst cell 1.094x at 2^16/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.458x stock, worst cell 1.060x at 2^12/1; NVIDIA H200: 1.620x stock, worst cell 1.094x at 2^16/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.461x stock, worst cell 1.077x at 786432/2; NVIDIA H200: 1.611x stock, worst cell 1.068x at 2^16/1
-// CCCL 3.5, NVIDIA H200: 1.614x stock, worst cell 1.015x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.459x stock, worst cell 1.051x at 2^14/1; NVIDIA H200: 1.614x stock, worst cell 1.015x at 2^16/2
 template <> struct sm90_tuning<i64, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4147,7 +4108,7 @@ template <> struct sm90_tuning<i64, i64, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.274x stock, worst cell 1.066x at 2^16/1; NVIDIA H200: 2.469x stock, worst cell 1.083x at 2^24/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.267x stock, worst cell 1.060x at 2^16/1; NVIDIA H200: 2.469x stock, worst cell 1.083x at 2^24/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.263x stock, worst cell 1.106x at 2^16/1; NVIDIA H200: 2.478x stock, worst cell 1.045x at 2^16/1
-// CCCL 3.5, NVIDIA H200: 2.446x stock, worst cell 1.062x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.271x stock, worst cell 1.076x at 2^16/1; NVIDIA H200: 2.446x stock, worst cell 1.062x at 2^16/2
 template <> struct sm90_tuning<i8, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4185,7 +4146,7 @@ template <> struct sm90_tuning<i8, i32, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.215x stock, worst cell 1.061x at 2^16/1; NVIDIA H200: 2.410x stock, worst cell 1.064x at 2^24/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.215x stock, worst cell 1.087x at 2^18/1; NVIDIA H200: 2.410x stock, worst cell 1.064x at 2^24/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.179x stock, worst cell 1.061x at 2^16/1; NVIDIA H200: 2.375x stock, worst cell 1.017x at 2^16/1
-// CCCL 3.5, NVIDIA H200: 2.367x stock, worst cell 1.017x at 2^16/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.218x stock, worst cell 1.085x at 2^16/1; NVIDIA H200: 2.367x stock, worst cell 1.017x at 2^16/1
 template <> struct sm90_tuning<i8, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4225,7 +4186,7 @@ template <> struct sm90_tuning<i8, i32, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.081x stock, worst cell 0.973x at 2^14/1; NVIDIA H200: 3.492x stock, worst cell 1.052x at 2^14/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 3.075x stock, worst cell 1.030x at 2^16/1; NVIDIA H200: 3.492x stock, worst cell 1.052x at 2^14/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 3.071x stock, worst cell 1.046x at 2^14/1; NVIDIA H200: 3.492x stock, worst cell 1.052x at 2^14/1
-// CCCL 3.5, NVIDIA H200: 3.492x stock, worst cell 1.052x at 2^14/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 3.075x stock, worst cell 1.030x at 2^16/1; NVIDIA H200: 3.492x stock, worst cell 1.052x at 2^14/1
 template <> struct sm90_tuning<i8, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4263,7 +4224,7 @@ template <> struct sm90_tuning<i8, i64, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.069x stock, worst cell 1.002x at 2^14/1; NVIDIA H200: 3.446x stock, worst cell 0.995x at 2^14/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 3.056x stock, worst cell 1.002x at 2^14/1; NVIDIA H200: 3.446x stock, worst cell 0.995x at 2^14/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.999x stock, worst cell 1.005x at 2^14/1; NVIDIA H200: 3.363x stock, worst cell 1.010x at 2^14/1
-// CCCL 3.5, NVIDIA H200: 3.338x stock, worst cell 1.019x at 2^14/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.992x stock, worst cell 0.978x at 2^16/1; NVIDIA H200: 3.338x stock, worst cell 1.019x at 2^14/1
 template <> struct sm90_tuning<i8, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4311,7 +4272,7 @@ template <class Key, class Length, class Offset> struct sm90_tuning {};
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 0.994x at 2^26/16+gather; NVIDIA H200: 1.349x stock, worst cell 0.975x at 746240/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.278x stock, worst cell 0.994x at 2^26/16+gather; NVIDIA H200: 1.346x stock, worst cell 0.981x at 2^19/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.288x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.345x stock, worst cell 0.984x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.345x stock, worst cell 0.968x at 2^19/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 0.994x at 2^26/16+gather; NVIDIA H200: 1.345x stock, worst cell 0.968x at 2^19/16+gather
 template <> struct sm90_tuning<any128, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4354,7 +4315,7 @@ template <> struct sm90_tuning<any128, any32, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.452x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.564x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 0.994x at 2^16/256+maths; NVIDIA H200: 1.560x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.453x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.558x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.5, NVIDIA H200: 1.549x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.460x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.549x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any128, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -4388,7 +4349,7 @@ template <> struct sm90_tuning<any128, any64, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.447x stock, worst cell 0.995x at 2^26/16+gather; NVIDIA H200: 1.495x stock, worst cell 0.999x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.441x stock, worst cell 0.995x at 2^26/16+gather; NVIDIA H200: 1.494x stock, worst cell 0.991x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.453x stock, worst cell 0.995x at 2^26/16+gather; NVIDIA H200: 1.494x stock, worst cell 0.992x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.495x stock, worst cell 0.992x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.453x stock, worst cell 0.995x at 2^26/16+gather; NVIDIA H200: 1.495x stock, worst cell 0.992x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4419,7 +4380,7 @@ template <> struct sm90_tuning<any16, any32, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.705x stock, worst cell 1.002x at 2^26/16+gather; NVIDIA H200: 1.792x stock, worst cell 1.024x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.708x stock, worst cell 1.002x at 2^26/16+gather; NVIDIA H200: 1.798x stock, worst cell 1.009x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.713x stock, worst cell 1.003x at 2^26/16+gather; NVIDIA H200: 1.794x stock, worst cell 1.008x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.785x stock, worst cell 1.009x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.713x stock, worst cell 1.003x at 2^26/16+gather; NVIDIA H200: 1.785x stock, worst cell 1.009x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4450,7 +4411,7 @@ template <> struct sm90_tuning<any16, any64, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.346x stock, worst cell 1.015x at 2^26/16+gather; NVIDIA H200: 1.381x stock, worst cell 1.012x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.340x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.378x stock, worst cell 1.006x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.347x stock, worst cell 1.015x at 2^26/16+gather; NVIDIA H200: 1.376x stock, worst cell 1.008x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.379x stock, worst cell 1.007x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.352x stock, worst cell 1.013x at 2^25/16+gather; NVIDIA H200: 1.379x stock, worst cell 1.007x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4481,7 +4442,7 @@ template <> struct sm90_tuning<any32, any32, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.597x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.685x stock, worst cell 1.005x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.591x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.682x stock, worst cell 0.999x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.594x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.688x stock, worst cell 1.000x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.676x stock, worst cell 1.000x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.604x stock, worst cell 0.998x at 2^26/16+gather; NVIDIA H200: 1.676x stock, worst cell 1.000x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4512,7 +4473,7 @@ template <> struct sm90_tuning<any32, any64, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.348x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.417x stock, worst cell 0.978x at 2^24/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.347x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.413x stock, worst cell 0.986x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.354x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.411x stock, worst cell 0.985x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.404x stock, worst cell 0.985x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.353x stock, worst cell 0.992x at 2^26/16+gather; NVIDIA H200: 1.404x stock, worst cell 0.985x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4546,7 +4507,7 @@ template <> struct sm90_tuning<any64, any32, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.444x stock, worst cell 1.004x at 2^26/16+gather; NVIDIA H200: 1.546x stock, worst cell 0.985x at 6291456/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.445x stock, worst cell 1.004x at 2^26/16+gather; NVIDIA H200: 1.546x stock, worst cell 0.994x at 6291456/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.446x stock, worst cell 1.003x at 2^26/16+gather; NVIDIA H200: 1.532x stock, worst cell 0.993x at 6291456/16+gather
-// CCCL 3.5, NVIDIA H200: 1.532x stock, worst cell 0.989x at 6291456/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.002x at 2^26/16+gather; NVIDIA H200: 1.532x stock, worst cell 0.989x at 6291456/16+gather
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4577,7 +4538,7 @@ template <> struct sm90_tuning<any64, any64, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.472x stock, worst cell 1.001x at 2^26/16+gather; NVIDIA H200: 1.508x stock, worst cell 1.026x at 7577600/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.462x stock, worst cell 1.002x at 2^26/16+gather; NVIDIA H200: 1.501x stock, worst cell 1.015x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.477x stock, worst cell 1.002x at 2^18/32768; NVIDIA H200: 1.504x stock, worst cell 1.007x at 2^18/1
-// CCCL 3.5, NVIDIA H200: 1.501x stock, worst cell 0.979x at 2^18/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.477x stock, worst cell 1.002x at 2^18/32768; NVIDIA H200: 1.501x stock, worst cell 0.979x at 2^18/1
 template <> struct sm90_tuning<any8, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4608,7 +4569,7 @@ template <> struct sm90_tuning<any8, any32, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.732x stock, worst cell 1.016x at 2^26/16+gather; NVIDIA H200: 1.831x stock, worst cell 1.095x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.727x stock, worst cell 1.016x at 2^26/16+gather; NVIDIA H200: 1.824x stock, worst cell 1.069x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.745x stock, worst cell 1.017x at 2^26/16+gather; NVIDIA H200: 1.829x stock, worst cell 1.069x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.812x stock, worst cell 1.068x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.745x stock, worst cell 1.017x at 2^26/16+gather; NVIDIA H200: 1.812x stock, worst cell 1.068x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4639,7 +4600,7 @@ template <> struct sm90_tuning<any8, any64, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.983x at 2^26/16+unaligned; NVIDIA H200: 1.186x stock, worst cell 1.010x at 2^26/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.981x at 2^26/16+unaligned; NVIDIA H200: 1.186x stock, worst cell 1.010x at 2^26/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 0.982x at 2^26/16+unaligned; NVIDIA H200: 1.186x stock, worst cell 1.010x at 2^26/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.186x stock, worst cell 1.010x at 2^26/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.981x at 2^26/16+unaligned; NVIDIA H200: 1.186x stock, worst cell 1.010x at 2^26/16+unaligned
 template <> struct sm90_tuning<i128, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4670,7 +4631,7 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.688x stock, worst cell 1.128x at 2^17/2; NVIDIA H200: 1.899x stock, worst cell 1.121x at 2^18/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.688x stock, worst cell 1.147x at 2^17/2; NVIDIA H200: 1.899x stock, worst cell 1.121x at 2^18/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.697x stock, worst cell 1.163x at 2^16/16+warm; NVIDIA H200: 1.899x stock, worst cell 1.121x at 2^18/1
-// CCCL 3.5, NVIDIA H200: 1.899x stock, worst cell 1.121x at 2^18/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.688x stock, worst cell 1.147x at 2^17/2; NVIDIA H200: 1.899x stock, worst cell 1.121x at 2^18/1
 template <> struct sm90_tuning<i16, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4710,7 +4671,7 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.431x stock, worst cell 1.137x at 2^20/1; NVIDIA H200: 1.561x stock, worst cell 1.151x at 2^19/16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.425x stock, worst cell 1.102x at 2^18/1; NVIDIA H200: 1.561x stock, worst cell 1.151x at 2^19/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 1.110x at 2^20/1; NVIDIA H200: 1.561x stock, worst cell 1.151x at 2^19/16
-// CCCL 3.5, NVIDIA H200: 1.561x stock, worst cell 1.151x at 2^19/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.425x stock, worst cell 1.102x at 2^18/1; NVIDIA H200: 1.561x stock, worst cell 1.151x at 2^19/16
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4750,7 +4711,7 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.752x stock, worst cell 1.137x at 2^16/1; NVIDIA H200: 2.017x stock, worst cell 1.227x at 2^16/32768
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.760x stock, worst cell 1.215x at 2^17/2; NVIDIA H200: 2.017x stock, worst cell 1.227x at 2^16/32768
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.766x stock, worst cell 1.224x at 2^16/16+unaligned; NVIDIA H200: 2.017x stock, worst cell 1.227x at 2^16/32768
-// CCCL 3.5, NVIDIA H200: 2.017x stock, worst cell 1.227x at 2^16/32768
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.760x stock, worst cell 1.215x at 2^17/2; NVIDIA H200: 2.017x stock, worst cell 1.227x at 2^16/32768
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4790,7 +4751,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.203x stock, worst cell 1.006x at 2^22/2; NVIDIA H200: 1.221x stock, worst cell 1.008x at 2^22/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.195x stock, worst cell 1.001x at 2^22/2; NVIDIA H200: 1.221x stock, worst cell 1.008x at 2^22/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.005x at 2^22/2; NVIDIA H200: 1.221x stock, worst cell 1.008x at 2^22/2
-// CCCL 3.5, NVIDIA H200: 1.221x stock, worst cell 1.008x at 2^22/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.195x stock, worst cell 1.001x at 2^22/2; NVIDIA H200: 1.221x stock, worst cell 1.008x at 2^22/2
 template <> struct sm90_tuning<i64, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4821,7 +4782,7 @@ template <> struct sm90_tuning<i64, i32, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.571x stock, worst cell 1.202x at 2^16/2; NVIDIA H200: 1.772x stock, worst cell 1.203x at 2^14/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.572x stock, worst cell 1.196x at 2^16/2; NVIDIA H200: 1.772x stock, worst cell 1.203x at 2^14/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.573x stock, worst cell 1.190x at 2^12/2; NVIDIA H200: 1.772x stock, worst cell 1.203x at 2^14/2
-// CCCL 3.5, NVIDIA H200: 1.772x stock, worst cell 1.203x at 2^14/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.572x stock, worst cell 1.196x at 2^16/2; NVIDIA H200: 1.772x stock, worst cell 1.203x at 2^14/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4861,7 +4822,7 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.078x stock, worst cell 1.201x at 393216/2; NVIDIA H200: 2.310x stock, worst cell 1.131x at 2^18/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.079x stock, worst cell 1.216x at 2^18/256; NVIDIA H200: 2.310x stock, worst cell 1.131x at 2^18/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.084x stock, worst cell 1.135x at 2^18/2; NVIDIA H200: 2.310x stock, worst cell 1.131x at 2^18/2
-// CCCL 3.5, NVIDIA H200: 2.310x stock, worst cell 1.131x at 2^18/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.079x stock, worst cell 1.216x at 2^18/256; NVIDIA H200: 2.310x stock, worst cell 1.131x at 2^18/2
 template <> struct sm90_tuning<i8, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4909,7 +4870,7 @@ template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.507x stock, worst cell 1.013x at 2^26/16+gather; NVIDIA H200: 1.599x stock, worst cell 1.053x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.501x stock, worst cell 1.011x at 2^26/16+gather; NVIDIA H200: 1.592x stock, worst cell 1.038x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.507x stock, worst cell 1.012x at 2^26/16+gather; NVIDIA H200: 1.593x stock, worst cell 1.036x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.586x stock, worst cell 1.037x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.512x stock, worst cell 1.016x at 2^26/16+gather; NVIDIA H200: 1.586x stock, worst cell 1.037x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4940,7 +4901,7 @@ template <> struct sm90_tuning<any128, any128, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.483x stock, worst cell 1.170x at 2^12/32768; NVIDIA H200: 4.267x stock, worst cell 1.152x at 2^12/32768
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 4.477x stock, worst cell 1.171x at 2^12/32768; NVIDIA H200: 4.232x stock, worst cell 1.190x at 2^12/32768
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 4.400x stock, worst cell 1.176x at 2^12/32768; NVIDIA H200: 4.220x stock, worst cell 1.156x at 2^12/32768
-// CCCL 3.5, NVIDIA H200: 4.216x stock, worst cell 1.162x at 2^12/32768
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 4.429x stock, worst cell 1.220x at 2^12/32768; NVIDIA H200: 4.216x stock, worst cell 1.162x at 2^12/32768
 template <> struct sm90_tuning<any128, any256, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -4971,7 +4932,7 @@ template <> struct sm90_tuning<any128, any256, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 1.000x at 2^16/2+array; NVIDIA H200: 1.530x stock, worst cell 1.000x at 2^16/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.454x stock, worst cell 1.000x at 2^16/2+array; NVIDIA H200: 1.508x stock, worst cell 0.999x at 2^24/32768
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.213x stock, worst cell 0.990x at 2^22/16+thrust; NVIDIA H200: 1.271x stock, worst cell 0.993x at 2^24/32768
-// CCCL 3.5, NVIDIA H200: 1.272x stock, worst cell 0.994x at 2^24/32768
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.217x stock, worst cell 1.000x at 2^16/2+array; NVIDIA H200: 1.272x stock, worst cell 0.994x at 2^24/32768
 template <> struct sm90_tuning<any128, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5005,7 +4966,7 @@ template <> struct sm90_tuning<any128, any32, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.126x stock, worst cell 1.000x at 3145728/2+array; NVIDIA H200: 1.123x stock, worst cell 1.000x at 3145728/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.122x stock, worst cell 1.000x at 3145728/2+array; NVIDIA H200: 1.127x stock, worst cell 1.000x at 3145728/2+array
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 0.989x at 2^21/16+thrust; NVIDIA H200: 1.097x stock, worst cell 1.000x at 3145728/2+array
-// CCCL 3.5, NVIDIA H200: 1.096x stock, worst cell 0.994x at 2^16/16+thrust
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.097x stock, worst cell 0.996x at 2^21/16+thrust; NVIDIA H200: 1.096x stock, worst cell 0.994x at 2^16/16+thrust
 template <> struct sm90_tuning<any128, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5039,7 +5000,7 @@ template <> struct sm90_tuning<any128, any64, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.124x stock, worst cell 1.027x at 2^26/16+gather; NVIDIA H200: 2.191x stock, worst cell 1.079x at 2^8/2+struct
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.114x stock, worst cell 1.026x at 2^26/16+gather; NVIDIA H200: 2.177x stock, worst cell 1.052x at 2^8/2+struct
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.100x stock, worst cell 1.027x at 2^26/16+gather; NVIDIA H200: 2.148x stock, worst cell 0.994x at 2^8/2+struct
-// CCCL 3.5, NVIDIA H200: 2.148x stock, worst cell 1.061x at 2^8/2+struct
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.111x stock, worst cell 1.028x at 2^26/16+gather; NVIDIA H200: 2.148x stock, worst cell 1.061x at 2^8/2+struct
 template <> struct sm90_tuning<any16, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5070,7 +5031,7 @@ template <> struct sm90_tuning<any16, any128, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.676x stock, worst cell 0.979x at 2^26/16+gather; NVIDIA H200: 1.653x stock, worst cell 0.982x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.672x stock, worst cell 0.980x at 2^26/16+gather; NVIDIA H200: 1.649x stock, worst cell 0.975x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.369x stock, worst cell 0.979x at 2^26/16+gather; NVIDIA H200: 1.385x stock, worst cell 0.978x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.379x stock, worst cell 0.976x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.375x stock, worst cell 0.980x at 2^26/16+gather; NVIDIA H200: 1.379x stock, worst cell 0.976x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5104,7 +5065,7 @@ template <> struct sm90_tuning<any16, any16, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.516x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 3.281x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 3.503x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 3.277x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 3.436x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 3.289x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.5, NVIDIA H200: 3.279x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 3.449x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 3.279x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any16, any256, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5129,7 +5090,7 @@ template <> struct sm90_tuning<any16, any256, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.128x stock, worst cell 0.978x at 2^23/16+gather; NVIDIA H200: 1.120x stock, worst cell 0.996x at 16777215/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.126x stock, worst cell 0.977x at 16777215/16+gather; NVIDIA H200: 1.123x stock, worst cell 0.988x at 16777215/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.084x stock, worst cell 0.977x at 2^23/16+gather; NVIDIA H200: 1.082x stock, worst cell 0.985x at 16777215/16+gather
-// CCCL 3.5, NVIDIA H200: 1.081x stock, worst cell 0.990x at 16777215/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.977x at 16777215/16+gather; NVIDIA H200: 1.081x stock, worst cell 0.990x at 16777215/16+gather
 template <> struct sm90_tuning<any16, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5154,7 +5115,7 @@ template <> struct sm90_tuning<any16, any32, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.694x stock, worst cell 0.998x at 2^26/16+gather; NVIDIA H200: 1.726x stock, worst cell 0.993x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.689x stock, worst cell 0.998x at 2^26/16+gather; NVIDIA H200: 1.728x stock, worst cell 0.992x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.564x stock, worst cell 0.998x at 2^26/16+gather; NVIDIA H200: 1.614x stock, worst cell 0.994x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.620x stock, worst cell 0.994x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.574x stock, worst cell 0.999x at 2^26/16+gather; NVIDIA H200: 1.620x stock, worst cell 0.994x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5185,7 +5146,7 @@ template <> struct sm90_tuning<any16, any64, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.550x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.521x stock, worst cell 0.995x at 2^22/256+loop
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.550x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.513x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.303x stock, worst cell 0.987x at 2^22/256+loop; NVIDIA H200: 1.301x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.5, NVIDIA H200: 1.300x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.303x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.300x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any16, any8, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5210,7 +5171,7 @@ template <> struct sm90_tuning<any16, any8, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.038x stock, worst cell 1.026x at 2^26/16+gather; NVIDIA H200: 2.114x stock, worst cell 1.101x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.038x stock, worst cell 1.027x at 2^26/16+gather; NVIDIA H200: 2.097x stock, worst cell 1.068x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.017x stock, worst cell 1.026x at 2^26/16+gather; NVIDIA H200: 2.068x stock, worst cell 1.071x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 2.069x stock, worst cell 1.071x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.026x stock, worst cell 1.029x at 2^26/16+gather; NVIDIA H200: 2.069x stock, worst cell 1.071x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5241,7 +5202,7 @@ template <> struct sm90_tuning<any32, any128, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.057x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.058x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.031x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.5, NVIDIA H200: 1.028x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.028x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any32, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5269,7 +5230,7 @@ template <> struct sm90_tuning<any32, any16, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.371x stock, worst cell 1.030x at 2^8/2+struct; NVIDIA H200: 3.150x stock, worst cell 1.014x at 2^8/32768
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 3.356x stock, worst cell 1.014x at 2^8/32768; NVIDIA H200: 3.142x stock, worst cell 0.982x at 2^8/2+struct
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 3.293x stock, worst cell 1.064x at 2^8/256+loop; NVIDIA H200: 3.124x stock, worst cell 0.989x at 2^8/16+difference
-// CCCL 3.5, NVIDIA H200: 3.125x stock, worst cell 0.943x at 2^8/32768
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 3.315x stock, worst cell 1.013x at 2^8/32768; NVIDIA H200: 3.125x stock, worst cell 0.943x at 2^8/32768
 template <> struct sm90_tuning<any32, any256, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5300,7 +5261,7 @@ template <> struct sm90_tuning<any32, any256, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.140x stock, worst cell 0.985x at 8388607/16+gather; NVIDIA H200: 1.134x stock, worst cell 1.000x at 2^23/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.138x stock, worst cell 0.985x at 8388607/16+gather; NVIDIA H200: 1.138x stock, worst cell 1.000x at 2^23/2+array
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 0.984x at 8388607/16+gather; NVIDIA H200: 1.101x stock, worst cell 1.000x at 2^23/2+array
-// CCCL 3.5, NVIDIA H200: 1.093x stock, worst cell 1.000x at 2^23/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 0.983x at 8388607/16+gather; NVIDIA H200: 1.093x stock, worst cell 1.000x at 2^23/2+array
 template <> struct sm90_tuning<any32, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5325,7 +5286,7 @@ template <> struct sm90_tuning<any32, any32, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.478x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.508x stock, worst cell 1.014x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.466x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.497x stock, worst cell 1.003x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.346x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.376x stock, worst cell 1.002x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.372x stock, worst cell 1.004x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.352x stock, worst cell 1.001x at 2^26/16+gather; NVIDIA H200: 1.372x stock, worst cell 1.004x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5356,7 +5317,7 @@ template <> struct sm90_tuning<any32, any64, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.994x stock, worst cell 1.018x at 2^26/16+gather; NVIDIA H200: 2.052x stock, worst cell 1.088x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.989x stock, worst cell 1.018x at 2^26/16+gather; NVIDIA H200: 2.044x stock, worst cell 1.066x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.966x stock, worst cell 1.017x at 2^26/16+gather; NVIDIA H200: 2.004x stock, worst cell 1.067x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 2.007x stock, worst cell 1.068x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.981x stock, worst cell 1.021x at 2^26/16+gather; NVIDIA H200: 2.007x stock, worst cell 1.068x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any128, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5387,7 +5348,7 @@ template <> struct sm90_tuning<any64, any128, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.050x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.052x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.057x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.5, NVIDIA H200: 1.029x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.029x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any64, any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5415,7 +5376,7 @@ template <> struct sm90_tuning<any64, any16, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.216x stock, worst cell 0.981x at 2^8/2+struct; NVIDIA H200: 3.041x stock, worst cell 0.973x at 2^8/32768
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 3.197x stock, worst cell 1.021x at 2^8/16+difference; NVIDIA H200: 3.039x stock, worst cell 1.003x at 2^8/2+struct
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 3.150x stock, worst cell 0.969x at 2^8/16+difference; NVIDIA H200: 3.031x stock, worst cell 0.992x at 2^8/2+struct
-// CCCL 3.5, NVIDIA H200: 3.024x stock, worst cell 0.967x at 2^8/16+difference
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 3.161x stock, worst cell 1.025x at 2^8/256+loop; NVIDIA H200: 3.024x stock, worst cell 0.967x at 2^8/16+difference
 template <> struct sm90_tuning<any64, any256, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5446,7 +5407,7 @@ template <> struct sm90_tuning<any64, any256, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 1.000x at 2^21/2+array; NVIDIA H200: 1.100x stock, worst cell 1.000x at 2^21/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 1.000x at 2^21/2+array; NVIDIA H200: 1.107x stock, worst cell 0.998x at 2097151/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 1.000x at 2^21/2+array; NVIDIA H200: 1.073x stock, worst cell 1.000x at 2^21/2+array
-// CCCL 3.5, NVIDIA H200: 1.070x stock, worst cell 1.000x at 2^21/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 0.999x at 2097151/16+gather; NVIDIA H200: 1.070x stock, worst cell 1.000x at 2^21/2+array
 template <> struct sm90_tuning<any64, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5480,7 +5441,7 @@ template <> struct sm90_tuning<any64, any32, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.586x stock, worst cell 1.001x at 2^26/16+gather; NVIDIA H200: 1.646x stock, worst cell 1.009x at 6291456/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.584x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.640x stock, worst cell 1.011x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.464x stock, worst cell 0.999x at 2^26/16+gather; NVIDIA H200: 1.515x stock, worst cell 1.011x at 6291456/16+gather
-// CCCL 3.5, NVIDIA H200: 1.508x stock, worst cell 1.009x at 6291456/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.458x stock, worst cell 1.002x at 2^26/16+gather; NVIDIA H200: 1.508x stock, worst cell 1.009x at 6291456/16+gather
 template <> struct sm90_tuning<any64, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5502,7 +5463,7 @@ template <> struct sm90_tuning<any64, any64, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.928x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.982x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.920x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.970x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.892x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.928x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.5, NVIDIA H200: 1.927x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.903x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.927x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any128, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5556,7 +5517,7 @@ template <> struct sm90_tuning<any8, any16, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.983x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.742x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.972x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.736x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.920x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.734x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.5, NVIDIA H200: 2.736x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.937x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.736x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any256, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5581,7 +5542,7 @@ template <> struct sm90_tuning<any8, any256, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 1.000x at 6291456/2+array; NVIDIA H200: 1.080x stock, worst cell 0.999x at 2^18/256+loop
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.084x stock, worst cell 0.998x at 2^16/256+loop; NVIDIA H200: 1.081x stock, worst cell 0.994x at 2^16/256+loop
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.043x stock, worst cell 0.993x at 2^12/2+struct; NVIDIA H200: 1.043x stock, worst cell 0.974x at 2^12/2+struct
-// CCCL 3.5, NVIDIA H200: 1.040x stock, worst cell 0.986x at 2^16/256+loop
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 1.000x at 2^16/256+loop; NVIDIA H200: 1.040x stock, worst cell 0.986x at 2^16/256+loop
 template <> struct sm90_tuning<any8, any32, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5615,7 +5576,7 @@ template <> struct sm90_tuning<any8, any32, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.609x stock, worst cell 1.018x at 2^26/16+gather; NVIDIA H200: 1.648x stock, worst cell 1.029x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.609x stock, worst cell 1.017x at 2^26/16+gather; NVIDIA H200: 1.637x stock, worst cell 1.015x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.466x stock, worst cell 1.017x at 2^26/16+gather; NVIDIA H200: 1.499x stock, worst cell 1.013x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.497x stock, worst cell 1.015x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.465x stock, worst cell 1.017x at 2^26/16+gather; NVIDIA H200: 1.497x stock, worst cell 1.015x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any64, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5646,7 +5607,7 @@ template <> struct sm90_tuning<any8, any64, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.627x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.580x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.626x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.573x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.358x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.347x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.5, NVIDIA H200: 1.348x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.358x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.348x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any8, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -5671,7 +5632,7 @@ template <> struct sm90_tuning<any8, any8, any, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.241x stock, worst cell 1.056x at 2^22/2; NVIDIA H200: 1.339x stock, worst cell 1.054x at 1572864/16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 1.039x at 1626112/16; NVIDIA H200: 1.339x stock, worst cell 1.054x at 1572864/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.243x stock, worst cell 1.046x at 1572864/256; NVIDIA H200: 1.339x stock, worst cell 1.054x at 1572864/16
-// CCCL 3.5, NVIDIA H200: 1.339x stock, worst cell 1.054x at 1572864/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 1.039x at 1626112/16; NVIDIA H200: 1.339x stock, worst cell 1.054x at 1572864/16
 template <> struct sm90_tuning<i16, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5711,7 +5672,7 @@ template <> struct sm90_tuning<i16, i32, sum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.363x stock, worst cell 1.107x at 2^16/16+thrust; NVIDIA H200: 1.507x stock, worst cell 1.144x at 2^20/16+thrust
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.367x stock, worst cell 1.104x at 2^22/2; NVIDIA H200: 1.507x stock, worst cell 1.144x at 2^20/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.359x stock, worst cell 1.138x at 2^20/2; NVIDIA H200: 1.514x stock, worst cell 1.140x at 2^22/2
-// CCCL 3.5, NVIDIA H200: 1.502x stock, worst cell 1.078x at 2^20/16+thrust
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.362x stock, worst cell 1.097x at 786432/2; NVIDIA H200: 1.502x stock, worst cell 1.078x at 2^20/16+thrust
 template <> struct sm90_tuning<i16, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5751,7 +5712,7 @@ template <> struct sm90_tuning<i16, i32, sum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.374x stock, worst cell 1.101x at 1572864/2; NVIDIA H200: 1.513x stock, worst cell 1.144x at 2^24/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.380x stock, worst cell 1.112x at 2^20/2; NVIDIA H200: 1.513x stock, worst cell 1.144x at 2^24/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.383x stock, worst cell 1.135x at 2^23/2; NVIDIA H200: 1.513x stock, worst cell 1.144x at 2^24/1
-// CCCL 3.5, NVIDIA H200: 1.513x stock, worst cell 1.144x at 2^24/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.380x stock, worst cell 1.112x at 2^20/2; NVIDIA H200: 1.513x stock, worst cell 1.144x at 2^24/1
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5791,7 +5752,7 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.631x stock, worst cell 1.078x at 2^20/2; NVIDIA H200: 1.827x stock, worst cell 1.091x at 2^20/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.627x stock, worst cell 1.085x at 2^16/16+thrust; NVIDIA H200: 1.827x stock, worst cell 1.091x at 2^20/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.642x stock, worst cell 1.109x at 786432/2; NVIDIA H200: 1.831x stock, worst cell 1.133x at 2^20/2
-// CCCL 3.5, NVIDIA H200: 1.814x stock, worst cell 1.086x at 2^20/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.641x stock, worst cell 1.097x at 2^16/1; NVIDIA H200: 1.814x stock, worst cell 1.086x at 2^20/2
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5831,7 +5792,7 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.767x stock, worst cell 1.139x at 2^16/1; NVIDIA H200: 1.993x stock, worst cell 1.154x at 2^16/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.763x stock, worst cell 1.146x at 2^16/2; NVIDIA H200: 1.993x stock, worst cell 1.154x at 2^16/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.756x stock, worst cell 1.107x at 2^16/2; NVIDIA H200: 1.993x stock, worst cell 1.154x at 2^16/2
-// CCCL 3.5, NVIDIA H200: 1.993x stock, worst cell 1.154x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.763x stock, worst cell 1.146x at 2^16/2; NVIDIA H200: 1.993x stock, worst cell 1.154x at 2^16/2
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5862,7 +5823,7 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.982x stock, worst cell 1.304x at 2^14/16+thrust; NVIDIA H200: 3.151x stock, worst cell 1.267x at 2^16/16+thrust
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.981x stock, worst cell 1.245x at 2^20/16+thrust; NVIDIA H200: 3.151x stock, worst cell 1.267x at 2^16/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.971x stock, worst cell 1.176x at 2^18/16+thrust; NVIDIA H200: 3.156x stock, worst cell 1.146x at 2^16/16+thrust
-// CCCL 3.5, NVIDIA H200: 3.141x stock, worst cell 1.198x at 2^18/16+thrust
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 3.008x stock, worst cell 1.206x at 2^16/16+thrust; NVIDIA H200: 3.141x stock, worst cell 1.198x at 2^18/16+thrust
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5893,7 +5854,7 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.302x stock, worst cell 1.152x at 2^16/32768; NVIDIA H200: 1.378x stock, worst cell 1.135x at 2^18/16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.311x stock, worst cell 1.142x at 393216/256; NVIDIA H200: 1.378x stock, worst cell 1.135x at 2^18/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.307x stock, worst cell 1.136x at 2^18/16; NVIDIA H200: 1.378x stock, worst cell 1.135x at 2^18/16
-// CCCL 3.5, NVIDIA H200: 1.378x stock, worst cell 1.135x at 2^18/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.311x stock, worst cell 1.142x at 393216/256; NVIDIA H200: 1.378x stock, worst cell 1.135x at 2^18/16
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5933,7 +5894,7 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.518x stock, worst cell 1.119x at 2^18/2; NVIDIA H200: 1.636x stock, worst cell 1.112x at 786432/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.520x stock, worst cell 1.127x at 2^16/16+thrust; NVIDIA H200: 1.636x stock, worst cell 1.112x at 786432/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.523x stock, worst cell 1.151x at 2^20/2; NVIDIA H200: 1.623x stock, worst cell 1.148x at 2^20/2
-// CCCL 3.5, NVIDIA H200: 1.608x stock, worst cell 1.108x at 2^20/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.519x stock, worst cell 1.124x at 2^20/2; NVIDIA H200: 1.608x stock, worst cell 1.108x at 2^20/2
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -5964,7 +5925,7 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 1.053x at 2^20/16+unaligned; NVIDIA H200: 1.245x stock, worst cell 1.114x at 12582912/16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.170x stock, worst cell 1.064x at 12582912/16; NVIDIA H200: 1.231x stock, worst cell 1.120x at 1572864/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.164x stock, worst cell 1.050x at 12582912/16; NVIDIA H200: 1.241x stock, worst cell 1.113x at 2^20/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.231x stock, worst cell 1.120x at 1572864/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.170x stock, worst cell 1.064x at 12582912/16; NVIDIA H200: 1.231x stock, worst cell 1.120x at 1572864/256
 template <> struct sm90_tuning<i32, f32, maximum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6004,7 +5965,7 @@ template <> struct sm90_tuning<i32, f32, maximum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.343x stock, worst cell 1.147x at 2^19/2; NVIDIA H200: 1.497x stock, worst cell 1.137x at 2^20/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.358x stock, worst cell 1.179x at 2^20/1; NVIDIA H200: 1.489x stock, worst cell 1.114x at 2^16/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.340x stock, worst cell 1.155x at 2^24/16+thrust; NVIDIA H200: 1.503x stock, worst cell 1.124x at 2^20/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.497x stock, worst cell 1.117x at 2^20/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.351x stock, worst cell 1.152x at 2^20/1; NVIDIA H200: 1.497x stock, worst cell 1.117x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, f32, maximum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6044,7 +6005,7 @@ template <> struct sm90_tuning<i32, f32, maximum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.402x stock, worst cell 1.058x at 2^16/1; NVIDIA H200: 1.530x stock, worst cell 1.126x at 2^16/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.406x stock, worst cell 1.136x at 393216/2; NVIDIA H200: 1.530x stock, worst cell 1.126x at 2^16/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.413x stock, worst cell 1.108x at 393216/2; NVIDIA H200: 1.530x stock, worst cell 1.141x at 2^20/2
-// CCCL 3.5, NVIDIA H200: 1.528x stock, worst cell 1.079x at 2^16/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.416x stock, worst cell 1.128x at 393216/256; NVIDIA H200: 1.528x stock, worst cell 1.079x at 2^16/2
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6075,7 +6036,7 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.535x stock, worst cell 1.092x at 2^22/16+thrust; NVIDIA H200: 1.705x stock, worst cell 1.079x at 2^22/16+thrust
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.530x stock, worst cell 1.109x at 2^22/16+thrust; NVIDIA H200: 1.705x stock, worst cell 1.079x at 2^22/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.569x stock, worst cell 1.053x at 2^22/16+thrust; NVIDIA H200: 1.742x stock, worst cell 1.061x at 2^16/16+thrust
-// CCCL 3.5, NVIDIA H200: 1.737x stock, worst cell 1.075x at 2^22/16+thrust
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.585x stock, worst cell 1.045x at 2^22/16+thrust; NVIDIA H200: 1.737x stock, worst cell 1.075x at 2^22/16+thrust
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6106,7 +6067,7 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 1.005x at 6291456/2; NVIDIA H200: 1.173x stock, worst cell 1.043x at 12582912/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.138x stock, worst cell 1.040x at 2^23/2; NVIDIA H200: 1.173x stock, worst cell 1.043x at 12582912/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 1.026x at 6291456/256; NVIDIA H200: 1.173x stock, worst cell 1.043x at 12582912/2
-// CCCL 3.5, NVIDIA H200: 1.173x stock, worst cell 1.043x at 12582912/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.138x stock, worst cell 1.040x at 2^23/2; NVIDIA H200: 1.173x stock, worst cell 1.043x at 12582912/2
 template <> struct sm90_tuning<i32, f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6137,7 +6098,7 @@ template <> struct sm90_tuning<i32, f32, sum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.317x stock, worst cell 1.100x at 2^20/2; NVIDIA H200: 1.408x stock, worst cell 1.085x at 2^16/16+thrust
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.315x stock, worst cell 1.100x at 2^20/2; NVIDIA H200: 1.408x stock, worst cell 1.085x at 2^16/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 1.076x at 2^24/16+thrust; NVIDIA H200: 1.404x stock, worst cell 1.095x at 2^16/16+thrust
-// CCCL 3.5, NVIDIA H200: 1.407x stock, worst cell 1.101x at 2^16/16+thrust
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.320x stock, worst cell 1.084x at 2^24/16+thrust; NVIDIA H200: 1.407x stock, worst cell 1.101x at 2^16/16+thrust
 template <> struct sm90_tuning<i32, f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6168,7 +6129,7 @@ template <> struct sm90_tuning<i32, f32, sum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.041x at 2^22/1; NVIDIA H200: 1.287x stock, worst cell 1.042x at 2^24/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.198x stock, worst cell 1.035x at 2^24/1; NVIDIA H200: 1.287x stock, worst cell 1.042x at 2^24/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.198x stock, worst cell 1.026x at 2^24/1; NVIDIA H200: 1.287x stock, worst cell 1.042x at 2^24/1
-// CCCL 3.5, NVIDIA H200: 1.287x stock, worst cell 1.042x at 2^24/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.198x stock, worst cell 1.035x at 2^24/1; NVIDIA H200: 1.287x stock, worst cell 1.042x at 2^24/1
 template <> struct sm90_tuning<i32, f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6208,7 +6169,7 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.616x stock, worst cell 1.004x at 2^24/16+thrust; NVIDIA H200: 1.671x stock, worst cell 0.999x at 2^24/16+thrust
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.613x stock, worst cell 0.988x at 2^22/16+thrust; NVIDIA H200: 1.671x stock, worst cell 0.999x at 2^24/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.616x stock, worst cell 0.993x at 2^22/16+thrust; NVIDIA H200: 1.675x stock, worst cell 0.986x at 2^24/16+thrust
-// CCCL 3.5, NVIDIA H200: 1.671x stock, worst cell 0.994x at 2^22/16+thrust
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.627x stock, worst cell 0.997x at 2^24/16+thrust; NVIDIA H200: 1.671x stock, worst cell 0.994x at 2^22/16+thrust
 template <> struct sm90_tuning<i32, f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6248,7 +6209,7 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 1.090x at 1572864/16; NVIDIA H200: 1.241x stock, worst cell 1.111x at 2^20/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.178x stock, worst cell 1.103x at 2^20/32768; NVIDIA H200: 1.241x stock, worst cell 1.111x at 2^20/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.172x stock, worst cell 1.082x at 1572864/256; NVIDIA H200: 1.241x stock, worst cell 1.111x at 2^20/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.241x stock, worst cell 1.111x at 2^20/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.178x stock, worst cell 1.103x at 2^20/32768; NVIDIA H200: 1.241x stock, worst cell 1.111x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, i32, maximum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6288,7 +6249,7 @@ template <> struct sm90_tuning<i32, i32, maximum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.315x stock, worst cell 1.083x at 2^20/16+unaligned; NVIDIA H200: 1.465x stock, worst cell 1.134x at 2^20/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.320x stock, worst cell 1.094x at 2^20/2; NVIDIA H200: 1.465x stock, worst cell 1.134x at 2^20/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.328x stock, worst cell 1.106x at 2^20/1; NVIDIA H200: 1.471x stock, worst cell 1.135x at 2^20/1
-// CCCL 3.5, NVIDIA H200: 1.454x stock, worst cell 1.103x at 2^20/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.322x stock, worst cell 1.110x at 2^20/2; NVIDIA H200: 1.454x stock, worst cell 1.103x at 2^20/2
 template <> struct sm90_tuning<i32, i32, maximum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6328,7 +6289,7 @@ template <> struct sm90_tuning<i32, i32, maximum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 1.015x at 3145728/2; NVIDIA H200: 1.218x stock, worst cell 1.065x at 3145728/16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 1.042x at 3315200/16; NVIDIA H200: 1.218x stock, worst cell 1.065x at 3145728/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 1.041x at 3145728/2; NVIDIA H200: 1.218x stock, worst cell 1.065x at 3145728/16
-// CCCL 3.5, NVIDIA H200: 1.218x stock, worst cell 1.065x at 3145728/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 1.042x at 3315200/16; NVIDIA H200: 1.218x stock, worst cell 1.065x at 3145728/16
 template <> struct sm90_tuning<i32, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6368,7 +6329,7 @@ template <> struct sm90_tuning<i32, i32, sum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.319x stock, worst cell 1.033x at 2^20/2; NVIDIA H200: 1.458x stock, worst cell 1.078x at 2^22/16+thrust
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.327x stock, worst cell 1.061x at 2^20/2; NVIDIA H200: 1.458x stock, worst cell 1.078x at 2^22/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.321x stock, worst cell 1.033x at 2^22/16+thrust; NVIDIA H200: 1.464x stock, worst cell 1.084x at 2^22/16+thrust
-// CCCL 3.5, NVIDIA H200: 1.439x stock, worst cell 1.033x at 2^20/16+thrust
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.336x stock, worst cell 1.071x at 2^22/16+thrust; NVIDIA H200: 1.439x stock, worst cell 1.033x at 2^20/16+thrust
 template <> struct sm90_tuning<i32, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6408,7 +6369,7 @@ template <> struct sm90_tuning<i32, i32, sum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.080x at 3145728/256; NVIDIA H200: 1.221x stock, worst cell 1.114x at 3145728/256
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.164x stock, worst cell 1.078x at 2^22/256; NVIDIA H200: 1.221x stock, worst cell 1.114x at 3145728/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.069x at 3145728/256; NVIDIA H200: 1.221x stock, worst cell 1.114x at 3145728/256
-// CCCL 3.5, NVIDIA H200: 1.221x stock, worst cell 1.114x at 3145728/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.164x stock, worst cell 1.078x at 2^22/256; NVIDIA H200: 1.221x stock, worst cell 1.114x at 3145728/256
 template <> struct sm90_tuning<i32, i64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6448,7 +6409,7 @@ template <> struct sm90_tuning<i32, i64, sum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.705x stock, worst cell 1.000x at 2^20/2; NVIDIA H200: 1.771x stock, worst cell 1.000x at 2^20/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.699x stock, worst cell 1.000x at 2^20/2; NVIDIA H200: 1.771x stock, worst cell 1.000x at 2^20/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.702x stock, worst cell 1.000x at 2^20/2; NVIDIA H200: 1.773x stock, worst cell 1.000x at 2^20/2
-// CCCL 3.5, NVIDIA H200: 1.773x stock, worst cell 1.000x at 2^20/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.706x stock, worst cell 1.000x at 2^20/2; NVIDIA H200: 1.773x stock, worst cell 1.000x at 2^20/2
 template <> struct sm90_tuning<i32, i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6500,7 +6461,7 @@ template <> struct sm90_tuning<i32, i64, sum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.338x stock, worst cell 1.153x at 2^24/1; NVIDIA H200: 1.482x stock, worst cell 1.130x at 2^20/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.334x stock, worst cell 1.142x at 2^22/1; NVIDIA H200: 1.482x stock, worst cell 1.130x at 2^20/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.346x stock, worst cell 1.142x at 2^26/1; NVIDIA H200: 1.482x stock, worst cell 1.130x at 2^20/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.482x stock, worst cell 1.130x at 2^20/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.334x stock, worst cell 1.142x at 2^22/1; NVIDIA H200: 1.482x stock, worst cell 1.130x at 2^20/16+unaligned
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6531,7 +6492,7 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.176x stock, worst cell 1.183x at 2^22/16+thrust; NVIDIA H200: 2.444x stock, worst cell 1.121x at 2^16/16+thrust
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.190x stock, worst cell 1.169x at 2^20/16+thrust; NVIDIA H200: 2.444x stock, worst cell 1.121x at 2^16/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.175x stock, worst cell 1.138x at 2^16/16+thrust; NVIDIA H200: 2.428x stock, worst cell 1.175x at 2^16/16+thrust
-// CCCL 3.5, NVIDIA H200: 2.412x stock, worst cell 1.154x at 2^16/16+thrust
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.190x stock, worst cell 1.211x at 2^18/16+thrust; NVIDIA H200: 2.412x stock, worst cell 1.154x at 2^16/16+thrust
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6562,7 +6523,7 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.060x at 2^24/256; NVIDIA H200: 1.229x stock, worst cell 1.112x at 12582912/256
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.058x at 2^23/256; NVIDIA H200: 1.229x stock, worst cell 1.112x at 12582912/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.067x at 2^24/256; NVIDIA H200: 1.229x stock, worst cell 1.112x at 12582912/256
-// CCCL 3.5, NVIDIA H200: 1.229x stock, worst cell 1.112x at 12582912/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.058x at 2^23/256; NVIDIA H200: 1.229x stock, worst cell 1.112x at 12582912/256
 template <> struct sm90_tuning<i64, f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6602,7 +6563,7 @@ template <> struct sm90_tuning<i64, f32, sum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.156x stock, worst cell 1.051x at 2^26/16+unaligned; NVIDIA H200: 1.234x stock, worst cell 1.081x at 2^22/16+thrust
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 1.053x at 2^26/16+unaligned; NVIDIA H200: 1.234x stock, worst cell 1.081x at 2^22/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.034x at 2^24/16+thrust; NVIDIA H200: 1.232x stock, worst cell 1.061x at 2^16/16+thrust
-// CCCL 3.5, NVIDIA H200: 1.227x stock, worst cell 1.053x at 2^22/16+thrust
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 1.047x at 2^22/16+thrust; NVIDIA H200: 1.227x stock, worst cell 1.053x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6642,7 +6603,7 @@ template <> struct sm90_tuning<i64, f32, sum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 1.028x at 2^28/256; NVIDIA H200: 1.138x stock, worst cell 1.087x at 786432/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.024x at 2^26/32768; NVIDIA H200: 1.138x stock, worst cell 1.087x at 786432/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.109x stock, worst cell 1.030x at 2^26/32768; NVIDIA H200: 1.138x stock, worst cell 1.087x at 786432/2
-// CCCL 3.5, NVIDIA H200: 1.138x stock, worst cell 1.087x at 786432/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.024x at 2^26/32768; NVIDIA H200: 1.138x stock, worst cell 1.087x at 786432/2
 template <> struct sm90_tuning<i64, f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6673,7 +6634,7 @@ template <> struct sm90_tuning<i64, f64, sum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.638x stock, worst cell 1.076x at 2^22/16+thrust; NVIDIA H200: 1.794x stock, worst cell 1.097x at 2^22/16+thrust
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.633x stock, worst cell 1.106x at 2^22/16+thrust; NVIDIA H200: 1.794x stock, worst cell 1.097x at 2^22/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.636x stock, worst cell 1.086x at 2^24/16+thrust; NVIDIA H200: 1.806x stock, worst cell 1.121x at 2^22/16+thrust
-// CCCL 3.5, NVIDIA H200: 1.790x stock, worst cell 1.101x at 2^22/16+thrust
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.643x stock, worst cell 1.085x at 2^22/16+thrust; NVIDIA H200: 1.790x stock, worst cell 1.101x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6704,7 +6665,7 @@ template <> struct sm90_tuning<i64, f64, sum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.036x at 2^22/256; NVIDIA H200: 1.186x stock, worst cell 1.072x at 2^22/16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.054x at 6291456/256; NVIDIA H200: 1.186x stock, worst cell 1.072x at 2^22/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.048x at 2^22/32768; NVIDIA H200: 1.186x stock, worst cell 1.072x at 2^22/16
-// CCCL 3.5, NVIDIA H200: 1.186x stock, worst cell 1.072x at 2^22/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.054x at 6291456/256; NVIDIA H200: 1.186x stock, worst cell 1.072x at 2^22/16
 template <> struct sm90_tuning<i64, i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6735,7 +6696,7 @@ template <> struct sm90_tuning<i64, i32, sum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 1.024x at 2^22/16+thrust; NVIDIA H200: 1.250x stock, worst cell 1.020x at 2^22/16+thrust
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.170x stock, worst cell 1.027x at 2^22/16+thrust; NVIDIA H200: 1.250x stock, worst cell 1.020x at 2^22/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.008x at 2^22/16+thrust; NVIDIA H200: 1.252x stock, worst cell 1.006x at 2^22/16+thrust
-// CCCL 3.5, NVIDIA H200: 1.244x stock, worst cell 0.991x at 2^22/16+thrust
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 1.023x at 2^22/16+thrust; NVIDIA H200: 1.244x stock, worst cell 0.991x at 2^22/16+thrust
 template <> struct sm90_tuning<i64, i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6766,7 +6727,7 @@ template <> struct sm90_tuning<i64, i32, sum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.609x stock, worst cell 1.095x at 2^22/16+thrust; NVIDIA H200: 1.772x stock, worst cell 1.120x at 2^22/16+thrust
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.625x stock, worst cell 1.109x at 2^22/16+thrust; NVIDIA H200: 1.772x stock, worst cell 1.120x at 2^22/16+thrust
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.618x stock, worst cell 1.076x at 2^22/16+thrust; NVIDIA H200: 1.774x stock, worst cell 1.082x at 2^22/16+thrust
-// CCCL 3.5, NVIDIA H200: 1.755x stock, worst cell 1.070x at 2^20/16+thrust
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.624x stock, worst cell 1.095x at 2^24/16+thrust; NVIDIA H200: 1.755x stock, worst cell 1.070x at 2^20/16+thrust
 template <> struct sm90_tuning<i64, i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6799,13 +6760,13 @@ namespace primtune::native::scan_by_key {
 template <class Key, class Value, class Op, class Form, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.231x stock, worst cell 1.000x at 6291456/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.221x stock, worst cell 1.000x at 2^23/2+array; NVIDIA H200: 1.231x stock, worst cell 1.000x at 6291456/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.223x stock, worst cell 1.000x at 2^23/2+array; NVIDIA H200: 1.232x stock, worst cell 0.983x at 6291456/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.218x stock, worst cell 1.000x at 2^23/2+array; NVIDIA H200: 1.232x stock, worst cell 0.996x at 6291456/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.225x stock, worst cell 1.000x at 2^23/2+array; NVIDIA H200: 1.232x stock, worst cell 0.992x at 6291456/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.224x stock, worst cell 1.000x at 2^23/2+array; NVIDIA H200: 1.230x stock, worst cell 0.993x at 6291456/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 1.000x at 2^23/2+array; NVIDIA H200: 1.238x stock, worst cell 0.996x at 6291456/16+gather
-// CCCL 3.5, NVIDIA H200: 1.234x stock, worst cell 1.000x at 2^23/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.227x stock, worst cell 1.000x at 2^23/2+array; NVIDIA H200: 1.234x stock, worst cell 1.000x at 2^23/2+array
 template <> struct sm90_tuning<any128, any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6833,7 +6794,7 @@ template <> struct sm90_tuning<any128, any128, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
-// CCCL 2.8, NVIDIA H200: 1.070x stock, worst cell 0.969x at 2^19/256+loop
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.997x at 2^19/256+loop; NVIDIA H200: 1.070x stock, worst cell 0.969x at 2^19/256+loop
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.968x at 2^19/256+loop; NVIDIA H200: 1.068x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.980x at 2^19/256+loop; NVIDIA H200: 1.070x stock, worst cell 0.954x at 2^19/256+loop
 template <> struct sm90_tuning<any128, any16, any, any, any> {
@@ -6866,13 +6827,13 @@ template <> struct sm90_tuning<any128, any16, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 2.485x stock, worst cell 1.174x at 2^8/2+struct
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 2.470x stock, worst cell 1.246x at 2^8/2+struct; NVIDIA H200: 2.485x stock, worst cell 1.174x at 2^8/2+struct
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.460x stock, worst cell 1.192x at 2^8/2+struct; NVIDIA H200: 2.502x stock, worst cell 1.169x at 2^8/2+struct
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 2.465x stock, worst cell 1.241x at 2^8/2+struct; NVIDIA H200: 2.486x stock, worst cell 1.149x at 2^8/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.469x stock, worst cell 1.156x at 2^8/256+loop; NVIDIA H200: 2.507x stock, worst cell 1.195x at 2^8/256+loop
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.468x stock, worst cell 1.258x at 2^8/256+loop; NVIDIA H200: 2.491x stock, worst cell 1.138x at 2^8/256+loop
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.431x stock, worst cell 1.231x at 2^8/256+loop; NVIDIA H200: 2.531x stock, worst cell 1.199x at 2^8/2+struct
-// CCCL 3.5, NVIDIA H200: 2.516x stock, worst cell 1.175x at 2^8/2+struct
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.460x stock, worst cell 1.240x at 2^8/2+struct; NVIDIA H200: 2.516x stock, worst cell 1.175x at 2^8/2+struct
 template <> struct sm90_tuning<any128, any256, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6888,13 +6849,13 @@ template <> struct sm90_tuning<any128, any256, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.108x stock, worst cell 1.000x at 3145728/2+array
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.107x stock, worst cell 1.000x at 3145728/2+array; NVIDIA H200: 1.108x stock, worst cell 1.000x at 3145728/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.000x at 3145728/2+array; NVIDIA H200: 1.103x stock, worst cell 1.000x at 3145728/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.000x at 3145728/2+array; NVIDIA H200: 1.108x stock, worst cell 1.000x at 3145727/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 1.000x at 3145728/2+array; NVIDIA H200: 1.108x stock, worst cell 1.000x at 3145728/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.000x at 3145728/2+array; NVIDIA H200: 1.105x stock, worst cell 0.996x at 3145727/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 1.000x at 3145728/2+array; NVIDIA H200: 1.077x stock, worst cell 0.997x at 3145727/16+gather
-// CCCL 3.5, NVIDIA H200: 1.077x stock, worst cell 0.991x at 3145727/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.080x stock, worst cell 1.000x at 3145728/2+array; NVIDIA H200: 1.077x stock, worst cell 0.991x at 3145727/16+gather
 template <> struct sm90_tuning<any128, any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6923,7 +6884,7 @@ template <> struct sm90_tuning<any128, any32, any, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.319x stock, worst cell 0.987x at 2^26/16+gather; NVIDIA H200: 1.360x stock, worst cell 0.990x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.191x stock, worst cell 0.989x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.984x at 2^26/16+gather; NVIDIA H200: 1.191x stock, worst cell 0.989x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6997,7 +6958,7 @@ template <> struct sm90_tuning<any128, any64, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
-// CCCL 2.8, NVIDIA H200: 1.466x stock, worst cell 0.993x at 2^26/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.420x stock, worst cell 0.985x at 2^26/16+gather; NVIDIA H200: 1.466x stock, worst cell 0.993x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.425x stock, worst cell 0.987x at 2^26/16+gather; NVIDIA H200: 1.471x stock, worst cell 0.986x at 2^24/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.412x stock, worst cell 0.986x at 2^26/16+gather; NVIDIA H200: 1.463x stock, worst cell 0.993x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.419x stock, worst cell 0.985x at 2^26/16+gather; NVIDIA H200: 1.471x stock, worst cell 0.987x at 2^26/16+gather
@@ -7037,13 +6998,13 @@ template <> struct sm90_tuning<any128, any64, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.763x stock, worst cell 0.987x at 2^26/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.626x stock, worst cell 0.992x at 2^26/16+gather; NVIDIA H200: 1.763x stock, worst cell 0.987x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.622x stock, worst cell 0.990x at 2^26/16+gather; NVIDIA H200: 1.772x stock, worst cell 0.984x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.616x stock, worst cell 0.991x at 2^26/16+gather; NVIDIA H200: 1.758x stock, worst cell 0.988x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.620x stock, worst cell 0.991x at 2^26/16+gather; NVIDIA H200: 1.769x stock, worst cell 0.983x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.622x stock, worst cell 0.989x at 2^26/16+gather; NVIDIA H200: 1.760x stock, worst cell 0.988x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.612x stock, worst cell 0.990x at 2^26/16+gather; NVIDIA H200: 1.751x stock, worst cell 0.989x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.753x stock, worst cell 0.989x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.622x stock, worst cell 0.992x at 2^26/16+gather; NVIDIA H200: 1.753x stock, worst cell 0.989x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7068,13 +7029,13 @@ template <> struct sm90_tuning<any16, any128, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.632x stock, worst cell 0.982x at 2^24/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.656x stock, worst cell 0.985x at 2^26/16+gather; NVIDIA H200: 1.632x stock, worst cell 0.982x at 2^24/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.641x stock, worst cell 0.981x at 2^24/16+gather; NVIDIA H200: 1.651x stock, worst cell 0.974x at 2^24/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.653x stock, worst cell 0.985x at 2^26/16+gather; NVIDIA H200: 1.620x stock, worst cell 0.981x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.653x stock, worst cell 0.984x at 2^26/16+gather; NVIDIA H200: 1.645x stock, worst cell 0.973x at 2^24/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.647x stock, worst cell 0.985x at 2^26/16+gather; NVIDIA H200: 1.631x stock, worst cell 0.982x at 2^24/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.447x stock, worst cell 0.983x at 2^26/16+gather; NVIDIA H200: 1.450x stock, worst cell 0.988x at 2^24/16+gather
-// CCCL 3.5, NVIDIA H200: 1.447x stock, worst cell 0.986x at 2^24/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.462x stock, worst cell 0.982x at 2^24/16+gather; NVIDIA H200: 1.447x stock, worst cell 0.986x at 2^24/16+gather
 template <> struct sm90_tuning<any16, any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7099,13 +7060,13 @@ template <> struct sm90_tuning<any16, any16, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 2.466x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 2.394x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.466x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.393x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.468x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 2.386x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.458x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.393x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.471x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.386x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.446x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.407x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.514x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.5, NVIDIA H200: 2.508x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.425x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.508x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any16, any256, any, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -7124,13 +7085,13 @@ template <> struct sm90_tuning<any16, any256, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.447x stock, worst cell 0.989x at 2^26/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.455x stock, worst cell 0.984x at 2^25/16+gather; NVIDIA H200: 1.447x stock, worst cell 0.989x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 0.985x at 2^24/16+gather; NVIDIA H200: 1.474x stock, worst cell 0.990x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.445x stock, worst cell 0.983x at 2^24/16+gather; NVIDIA H200: 1.444x stock, worst cell 0.987x at 2^26/16+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.452x stock, worst cell 0.983x at 2^24/16+gather; NVIDIA H200: 1.469x stock, worst cell 0.989x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 0.982x at 2^24/16+gather; NVIDIA H200: 1.457x stock, worst cell 0.991x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.281x stock, worst cell 0.980x at 2^24/16+gather; NVIDIA H200: 1.289x stock, worst cell 0.989x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.285x stock, worst cell 0.990x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 0.986x at 2^25/16+gather; NVIDIA H200: 1.285x stock, worst cell 0.990x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7146,13 +7107,13 @@ template <> struct sm90_tuning<any16, any32, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.096x stock, worst cell 1.000x at 2^23/2+array
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 1.000x at 2^23/2+array; NVIDIA H200: 1.096x stock, worst cell 1.000x at 2^23/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 1.000x at 2^23/2+array; NVIDIA H200: 1.090x stock, worst cell 1.000x at 8388607/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 1.000x at 2^23/2+array; NVIDIA H200: 1.090x stock, worst cell 1.000x at 8388607/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 1.000x at 2^23/2+array; NVIDIA H200: 1.091x stock, worst cell 1.000x at 8388607/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 1.000x at 2^23/2+array; NVIDIA H200: 1.094x stock, worst cell 1.000x at 8388607/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^23/2+array; NVIDIA H200: 1.070x stock, worst cell 1.000x at 8388607/16+gather
-// CCCL 3.5, NVIDIA H200: 1.068x stock, worst cell 1.000x at 8388607/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 1.000x at 2^23/2+array; NVIDIA H200: 1.068x stock, worst cell 1.000x at 8388607/16+gather
 template <> struct sm90_tuning<any16, any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7171,13 +7132,13 @@ template <> struct sm90_tuning<any16, any64, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.778x stock, worst cell 0.981x at 2^26/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.661x stock, worst cell 0.986x at 2^26/16+gather; NVIDIA H200: 1.778x stock, worst cell 0.981x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.656x stock, worst cell 0.984x at 2^26/16+gather; NVIDIA H200: 1.787x stock, worst cell 0.977x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.649x stock, worst cell 0.985x at 2^26/16+gather; NVIDIA H200: 1.784x stock, worst cell 0.981x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.659x stock, worst cell 0.984x at 2^26/16+gather; NVIDIA H200: 1.789x stock, worst cell 0.975x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.658x stock, worst cell 0.985x at 2^26/16+gather; NVIDIA H200: 1.773x stock, worst cell 0.983x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.643x stock, worst cell 0.985x at 2^26/16+gather; NVIDIA H200: 1.773x stock, worst cell 0.982x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.776x stock, worst cell 0.982x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.654x stock, worst cell 0.986x at 2^26/16+gather; NVIDIA H200: 1.776x stock, worst cell 0.982x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7202,13 +7163,13 @@ template <> struct sm90_tuning<any32, any128, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.448x stock, worst cell 1.000x at 2^26/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.474x stock, worst cell 0.978x at 2^26/16+gather; NVIDIA H200: 1.448x stock, worst cell 1.000x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 0.976x at 2^26/16+gather; NVIDIA H200: 1.468x stock, worst cell 1.020x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.473x stock, worst cell 0.975x at 2^26/16+gather; NVIDIA H200: 1.440x stock, worst cell 1.004x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.465x stock, worst cell 0.976x at 2^26/16+gather; NVIDIA H200: 1.466x stock, worst cell 1.022x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 0.976x at 2^26/16+gather; NVIDIA H200: 1.441x stock, worst cell 0.998x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.301x stock, worst cell 0.976x at 2^26/16+gather; NVIDIA H200: 1.289x stock, worst cell 1.004x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.288x stock, worst cell 1.002x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.308x stock, worst cell 0.977x at 2^26/16+gather; NVIDIA H200: 1.288x stock, worst cell 1.002x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7224,13 +7185,13 @@ template <> struct sm90_tuning<any32, any16, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 2.491x stock, worst cell 1.227x at 2^14/32768
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 2.411x stock, worst cell 1.272x at 2^14/32768; NVIDIA H200: 2.491x stock, worst cell 1.227x at 2^14/32768
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.405x stock, worst cell 1.304x at 2^14/32768; NVIDIA H200: 2.503x stock, worst cell 1.241x at 2^14/32768
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 2.400x stock, worst cell 1.212x at 2^14/32768; NVIDIA H200: 2.488x stock, worst cell 1.159x at 2^14/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.404x stock, worst cell 1.250x at 2^14/256+loop; NVIDIA H200: 2.501x stock, worst cell 1.242x at 2^14/256+loop
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.406x stock, worst cell 1.232x at 2^8/2+struct; NVIDIA H200: 2.472x stock, worst cell 1.211x at 2^14/256+loop
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.415x stock, worst cell 1.234x at 2^14/32768; NVIDIA H200: 2.532x stock, worst cell 1.216x at 2^14/32768
-// CCCL 3.5, NVIDIA H200: 2.537x stock, worst cell 1.195x at 2^8/2+struct
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.433x stock, worst cell 1.310x at 2^12/32768; NVIDIA H200: 2.537x stock, worst cell 1.195x at 2^8/2+struct
 template <> struct sm90_tuning<any32, any256, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7255,13 +7216,13 @@ template <> struct sm90_tuning<any32, any256, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.117x stock, worst cell 1.000x at 6291456/2+array
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.115x stock, worst cell 0.999x at 6291455/16+gather; NVIDIA H200: 1.117x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.116x stock, worst cell 1.000x at 6291456/2+array; NVIDIA H200: 1.114x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.112x stock, worst cell 1.000x at 6291456/2+array; NVIDIA H200: 1.113x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.114x stock, worst cell 0.990x at 6291455/16+gather; NVIDIA H200: 1.113x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.115x stock, worst cell 0.999x at 6291455/16+gather; NVIDIA H200: 1.112x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 0.992x at 6291455/16+gather; NVIDIA H200: 1.093x stock, worst cell 1.000x at 6291456/2+array
-// CCCL 3.5, NVIDIA H200: 1.092x stock, worst cell 1.000x at 6291456/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 1.000x at 6291456/2+array; NVIDIA H200: 1.092x stock, worst cell 1.000x at 6291456/2+array
 template <> struct sm90_tuning<any32, any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7280,13 +7241,13 @@ template <> struct sm90_tuning<any32, any32, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.114x stock, worst cell 0.997x at 2^23/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.113x stock, worst cell 0.989x at 16777214/16+gather; NVIDIA H200: 1.114x stock, worst cell 0.997x at 2^23/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 0.991x at 16777214/16+gather; NVIDIA H200: 1.115x stock, worst cell 0.990x at 6291456/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 0.988x at 16777214/16+gather; NVIDIA H200: 1.110x stock, worst cell 0.994x at 6291456/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.110x stock, worst cell 0.987x at 16777214/16+gather; NVIDIA H200: 1.110x stock, worst cell 0.994x at 6291456/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.114x stock, worst cell 0.988x at 16777214/16+gather; NVIDIA H200: 1.110x stock, worst cell 0.998x at 2^23/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.988x at 16777214/16+gather; NVIDIA H200: 1.091x stock, worst cell 0.995x at 6291456/16+gather
-// CCCL 3.5, NVIDIA H200: 1.088x stock, worst cell 0.996x at 2^23/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 0.989x at 16777214/16+gather; NVIDIA H200: 1.088x stock, worst cell 0.996x at 2^23/16+gather
 template <> struct sm90_tuning<any32, any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7305,13 +7266,13 @@ template <> struct sm90_tuning<any32, any64, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.685x stock, worst cell 0.991x at 2^26/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.596x stock, worst cell 0.989x at 2^26/16+gather; NVIDIA H200: 1.685x stock, worst cell 0.991x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.589x stock, worst cell 0.988x at 2^26/16+gather; NVIDIA H200: 1.692x stock, worst cell 0.991x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.590x stock, worst cell 0.987x at 2^26/16+gather; NVIDIA H200: 1.683x stock, worst cell 0.991x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.593x stock, worst cell 0.987x at 2^26/16+gather; NVIDIA H200: 1.692x stock, worst cell 0.992x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.587x stock, worst cell 0.984x at 2^26/16+gather; NVIDIA H200: 1.679x stock, worst cell 0.990x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.575x stock, worst cell 0.986x at 2^26/16+gather; NVIDIA H200: 1.682x stock, worst cell 0.992x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.678x stock, worst cell 0.991x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.589x stock, worst cell 0.989x at 2^26/16+gather; NVIDIA H200: 1.678x stock, worst cell 0.991x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7336,13 +7297,13 @@ template <> struct sm90_tuning<any64, any128, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.084x stock, worst cell 0.988x at 4194303/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 1.000x at 2^22/2+array; NVIDIA H200: 1.084x stock, worst cell 0.988x at 4194303/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 0.995x at 4194303/16+gather; NVIDIA H200: 1.083x stock, worst cell 0.995x at 4194303/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.079x stock, worst cell 0.999x at 4194303/16+gather; NVIDIA H200: 1.083x stock, worst cell 0.998x at 4194303/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.997x at 4194303/16+gather; NVIDIA H200: 1.084x stock, worst cell 0.985x at 4194303/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 1.000x at 2^22/2+array; NVIDIA H200: 1.080x stock, worst cell 0.991x at 4194303/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 0.989x at 4194303/16+gather; NVIDIA H200: 1.062x stock, worst cell 0.996x at 4194303/16+gather
-// CCCL 3.5, NVIDIA H200: 1.059x stock, worst cell 0.990x at 4194303/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^22/2+array; NVIDIA H200: 1.059x stock, worst cell 0.990x at 4194303/16+gather
 template <> struct sm90_tuning<any64, any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7370,13 +7331,13 @@ template <> struct sm90_tuning<any64, any16, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 3.243x stock, worst cell 1.141x at 2^12/16+warm
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 3.189x stock, worst cell 1.179x at 2^12/32768; NVIDIA H200: 3.243x stock, worst cell 1.141x at 2^12/16+warm
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.191x stock, worst cell 1.228x at 2^12/32768; NVIDIA H200: 3.253x stock, worst cell 1.121x at 2^12/16+warm
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 3.183x stock, worst cell 1.190x at 2^12/32768; NVIDIA H200: 3.230x stock, worst cell 1.161x at 2^12/16+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.185x stock, worst cell 1.188x at 2^12/32768; NVIDIA H200: 3.265x stock, worst cell 1.100x at 2^12/16+warm
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 3.193x stock, worst cell 1.126x at 2^12/32768; NVIDIA H200: 3.235x stock, worst cell 1.144x at 2^12/16+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 3.147x stock, worst cell 1.167x at 2^12/32768; NVIDIA H200: 3.298x stock, worst cell 1.183x at 2^12/16+warm
-// CCCL 3.5, NVIDIA H200: 3.287x stock, worst cell 1.106x at 2^12/16+warm
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 3.176x stock, worst cell 1.226x at 2^12/256+maths; NVIDIA H200: 3.287x stock, worst cell 1.106x at 2^12/16+warm
 template <> struct sm90_tuning<any64, any256, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7401,13 +7362,13 @@ template <> struct sm90_tuning<any64, any256, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.097x stock, worst cell 0.983x at 3145727/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 0.993x at 3145727/16+gather; NVIDIA H200: 1.097x stock, worst cell 0.983x at 3145727/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 0.995x at 3145727/16+gather; NVIDIA H200: 1.099x stock, worst cell 0.984x at 3145727/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.094x stock, worst cell 0.993x at 3145727/16+gather; NVIDIA H200: 1.101x stock, worst cell 0.984x at 3145727/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 0.984x at 3145727/16+gather; NVIDIA H200: 1.101x stock, worst cell 0.986x at 3145727/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 0.997x at 3145727/16+gather; NVIDIA H200: 1.095x stock, worst cell 0.981x at 3145727/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 0.986x at 3145727/16+gather; NVIDIA H200: 1.080x stock, worst cell 1.000x at 3145728/2+array
-// CCCL 3.5, NVIDIA H200: 1.076x stock, worst cell 0.986x at 3145727/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.079x stock, worst cell 0.990x at 3145727/16+gather; NVIDIA H200: 1.076x stock, worst cell 0.986x at 3145727/16+gather
 template <> struct sm90_tuning<any64, any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7435,7 +7396,7 @@ template <> struct sm90_tuning<any64, any32, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304
-// CCCL 2.8, NVIDIA H200: 1.043x stock, worst cell 1.000x at 2^20/2+array
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 1.000x at 2^20/2+array; NVIDIA H200: 1.043x stock, worst cell 1.000x at 2^20/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 1.000x at 2^20/2+array; NVIDIA H200: 1.043x stock, worst cell 1.000x at 2^20/2+array
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^20/2+array; NVIDIA H200: 1.038x stock, worst cell 1.000x at 2^20/2+array
 template <> struct sm90_tuning<any64, any64, any, any, any> {
@@ -7484,7 +7445,7 @@ template <> struct sm90_tuning<any64, any64, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H200: 1.077x stock, worst cell 1.000x at 1572864/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 1.000x at 1572864/2+array; NVIDIA H200: 1.077x stock, worst cell 1.000x at 1572864/2+array
 template <> struct sm90_tuning<any64, any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7523,13 +7484,13 @@ template <> struct sm90_tuning<any64, any64, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.644x stock, worst cell 1.009x at 2^26/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.554x stock, worst cell 1.007x at 2^26/16+gather; NVIDIA H200: 1.644x stock, worst cell 1.009x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.549x stock, worst cell 1.008x at 2^26/16+gather; NVIDIA H200: 1.648x stock, worst cell 1.008x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.543x stock, worst cell 1.008x at 2^26/16+gather; NVIDIA H200: 1.640x stock, worst cell 1.009x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.543x stock, worst cell 1.008x at 2^26/16+gather; NVIDIA H200: 1.646x stock, worst cell 1.009x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.541x stock, worst cell 1.007x at 2^26/16+gather; NVIDIA H200: 1.639x stock, worst cell 1.008x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.542x stock, worst cell 1.007x at 2^26/16+gather; NVIDIA H200: 1.640x stock, worst cell 1.008x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.637x stock, worst cell 1.007x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.552x stock, worst cell 1.008x at 2^26/16+gather; NVIDIA H200: 1.637x stock, worst cell 1.007x at 2^26/16+gather
 template <> struct sm90_tuning<any8, any128, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7545,13 +7506,13 @@ template <> struct sm90_tuning<any8, any128, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 2.104x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 2.017x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.104x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.012x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.108x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 2.010x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.102x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.013x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.106x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.010x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.090x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.033x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.147x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.5, NVIDIA H200: 2.146x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.042x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.146x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any8, any256, any, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -7569,119 +7530,10 @@ template <> struct sm90_tuning<any8, any256, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^16/2+array; NVIDIA H200: 1.038x stock, worst cell 1.000x at 2^16/2+array
-template <> struct sm90_tuning<any8, any32, any, any, any> {
-  struct native_1 {
-    static constexpr int from = 0;
-    static constexpr int threads = 96;
-    static constexpr int items = 16;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 50;
-  };
-  struct stock_2 {
-    static constexpr int from = 65536;
-  };
-  struct native_3 {
-    static constexpr int from = 1048576;
-    static constexpr int threads = 256;
-    static constexpr int items = 16;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 128;
-    static constexpr int first_pause_ns = 800;
-    static constexpr int pause_ns = 200;
-  };
-  struct stock_4 {
-    static constexpr int from = 2707456;
-  };
-  using classes = detail::rows<native_1, stock_2, native_3, stock_4>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 303
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 1.000x at 2^18/2+array; NVIDIA H200: 1.019x stock, worst cell 1.000x at 2^18/2+array
-template <> struct sm90_tuning<any8, any32, any, any, any> {
-  struct native_1 {
-    static constexpr int from = 0;
-    static constexpr int threads = 96;
-    static constexpr int items = 16;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 50;
-  };
-  struct stock_2 {
-    static constexpr int from = 262144;
-  };
-  using classes = detail::rows<native_1, stock_2>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^18/2+array
-template <> struct sm90_tuning<any8, any32, any, any, any> {
-  struct native_1 {
-    static constexpr int from = 0;
-    static constexpr int threads = 96;
-    static constexpr int items = 16;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 50;
-  };
-  struct stock_2 {
-    static constexpr int from = 262144;
-  };
-  struct native_3 {
-    static constexpr int from = 1048576;
-    static constexpr int threads = 256;
-    static constexpr int items = 16;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 128;
-    static constexpr int first_pause_ns = 800;
-    static constexpr int pause_ns = 200;
-  };
-  struct stock_4 {
-    static constexpr int from = 3145728;
-  };
-  using classes = detail::rows<native_1, stock_2, native_3, stock_4>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301
-// CCCL 2.8, NVIDIA H200: 1.079x stock, worst cell 1.000x at 3145728/2+array
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 1.000x at 3145728/2+array; NVIDIA H200: 1.080x stock, worst cell 1.000x at 3145728/2+array
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.076x stock, worst cell 1.000x at 3145728/2+array; NVIDIA H200: 1.078x stock, worst cell 1.000x at 3145728/2+array
-template <> struct sm90_tuning<any8, any32, any, any, any> {
-  struct native_1 {
-    static constexpr int from = 0;
-    static constexpr int threads = 96;
-    static constexpr int items = 16;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 50;
-  };
-  struct native_2 {
-    static constexpr int from = 1013760;
-    static constexpr int threads = 256;
-    static constexpr int items = 16;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 128;
-    static constexpr int first_pause_ns = 800;
-    static constexpr int pause_ns = 200;
-  };
-  struct stock_3 {
-    static constexpr int from = 3145728;
-  };
-  using classes = detail::rows<native_1, native_2, stock_3>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 302
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.080x stock, worst cell 0.994x at 3248127/16+gather; NVIDIA H200: 1.082x stock, worst cell 0.998x at 2166784/16+gather
+#if PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 0.987x at 2^26/16+gather; NVIDIA H200: 1.292x stock, worst cell 0.977x at 2^25/16+gather
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.181x stock, worst cell 0.987x at 2^25/16+gather; NVIDIA H200: 1.202x stock, worst cell 0.978x at 2^25/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 0.987x at 2^26/16+gather; NVIDIA H200: 1.202x stock, worst cell 0.978x at 2^25/16+gather
 template <> struct sm90_tuning<any8, any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7704,35 +7556,125 @@ template <> struct sm90_tuning<any8, any32, any, any, any> {
   struct stock_3 {
     static constexpr int from = 3248128;
   };
-  using classes = detail::rows<native_1, native_2, stock_3>;
+  struct native_4 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 1.000x at 2^20/2+array; NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^20/2+array
-template <> struct sm90_tuning<any8, any64, any, any, any> {
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.291x stock, worst cell 0.987x at 2^26/16+gather; NVIDIA H200: 1.295x stock, worst cell 0.977x at 2^25/16+gather
+template <> struct sm90_tuning<any8, any32, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
-    static constexpr int threads = 128;
+    static constexpr int threads = 96;
     static constexpr int items = 16;
     static constexpr int steps = 1;
     static constexpr int entry_bytes = 32;
     static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  struct native_2 {
+    static constexpr int from = 1013760;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
     static constexpr int pause_ns = 200;
   };
-  struct stock_2 {
-    static constexpr int from = 1048576;
+  struct stock_3 {
+    static constexpr int from = 4194304;
   };
-  using classes = detail::rows<native_1, stock_2>;
+  struct native_4 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.261x stock, worst cell 0.987x at 2^26/16+gather; NVIDIA H200: 1.267x stock, worst cell 0.976x at 2^25/16+gather
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.260x stock, worst cell 0.987x at 2^26/16+gather; NVIDIA H200: 1.272x stock, worst cell 0.977x at 2^25/16+gather
+template <> struct sm90_tuning<any8, any32, any, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 200;
+  };
+  struct stock_3 {
+    static constexpr int from = 3248128;
+  };
+  struct native_4 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<stock_1, native_2, stock_3, native_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 0.987x at 2^25/16+gather; NVIDIA H200: 1.267x stock, worst cell 0.978x at 2^25/16+gather
+template <> struct sm90_tuning<any8, any32, any, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 200;
+  };
+  struct stock_3 {
+    static constexpr int from = 4194304;
+  };
+  struct native_4 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 800;
+    static constexpr int pause_ns = 200;
+  };
+  using classes = detail::rows<stock_1, native_2, stock_3, native_4>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.326x stock, worst cell 0.976x at 2^24/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.272x stock, worst cell 0.992x at 2^25/16+gather; NVIDIA H200: 1.326x stock, worst cell 0.976x at 2^24/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.265x stock, worst cell 0.991x at 2^24/16+gather; NVIDIA H200: 1.325x stock, worst cell 0.980x at 2^24/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.267x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.324x stock, worst cell 0.977x at 2^24/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.153x stock, worst cell 0.991x at 2^26/16+gather; NVIDIA H200: 1.202x stock, worst cell 0.979x at 2^24/16+gather
-// CCCL 3.5, NVIDIA H200: 1.204x stock, worst cell 0.978x at 2^24/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.161x stock, worst cell 0.992x at 2^26/16+gather; NVIDIA H200: 1.204x stock, worst cell 0.978x at 2^24/16+gather
 template <> struct sm90_tuning<any8, any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7759,8 +7701,9 @@ template <> struct sm90_tuning<any8, any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 0.999x at 3145728/16+gather; NVIDIA H200: 1.087x stock, worst cell 0.985x at 3145728/16+gather
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.224x stock, worst cell 0.992x at 2^26/16+gather; NVIDIA H200: 1.254x stock, worst cell 0.983x at 2^25/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.221x stock, worst cell 0.992x at 2^25/16+gather
 template <> struct sm90_tuning<any8, any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7783,18 +7726,27 @@ template <> struct sm90_tuning<any8, any64, any, any, any> {
   struct stock_3 {
     static constexpr int from = 3247103;
   };
-  using classes = detail::rows<native_1, native_2, stock_3>;
+  struct native_4 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 192;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 50;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.549x stock, worst cell 1.000x at 2^12/2+array
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.578x stock, worst cell 1.000x at 2^12/2+array; NVIDIA H200: 1.549x stock, worst cell 1.000x at 2^12/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.573x stock, worst cell 1.000x at 2^12/2+array; NVIDIA H200: 1.562x stock, worst cell 1.000x at 2^12/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.576x stock, worst cell 1.000x at 2^12/2+array; NVIDIA H200: 1.547x stock, worst cell 1.000x at 2^12/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.584x stock, worst cell 1.000x at 2^12/2+array; NVIDIA H200: 1.562x stock, worst cell 1.000x at 2^12/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.578x stock, worst cell 1.000x at 2^12/2+array; NVIDIA H200: 1.548x stock, worst cell 1.000x at 2^12/2+array
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.410x stock, worst cell 1.000x at 2^12/2+array; NVIDIA H200: 1.405x stock, worst cell 1.000x at 2^12/2+array
-// CCCL 3.5, NVIDIA H200: 1.406x stock, worst cell 1.000x at 2^12/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.410x stock, worst cell 1.000x at 2^12/2+array; NVIDIA H200: 1.406x stock, worst cell 1.000x at 2^12/2+array
 template <> struct sm90_tuning<any8, any8, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7831,13 +7783,13 @@ template <> struct sm90_tuning<any8, any8, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.477x stock, worst cell 1.105x at 532224/256
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.286x stock, worst cell 1.109x at 532224/2; NVIDIA H200: 1.477x stock, worst cell 1.105x at 532224/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.297x stock, worst cell 1.143x at 532224/16; NVIDIA H200: 1.477x stock, worst cell 1.105x at 532224/256
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.286x stock, worst cell 1.109x at 532224/2; NVIDIA H200: 1.477x stock, worst cell 1.105x at 532224/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.284x stock, worst cell 1.149x at 2^20/32768; NVIDIA H200: 1.477x stock, worst cell 1.105x at 532224/256
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.286x stock, worst cell 1.109x at 532224/2; NVIDIA H200: 1.477x stock, worst cell 1.105x at 532224/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 1.130x at 2^20/16+unaligned; NVIDIA H200: 1.484x stock, worst cell 1.152x at 1064448/256
-// CCCL 3.5, NVIDIA H200: 1.480x stock, worst cell 1.144x at 2^18/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 1.130x at 2^20/16+unaligned; NVIDIA H200: 1.480x stock, worst cell 1.144x at 2^18/256
 template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7871,13 +7823,13 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.494x stock, worst cell 1.171x at 1064448/256
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.294x stock, worst cell 1.158x at 786432/2; NVIDIA H200: 1.494x stock, worst cell 1.171x at 1064448/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 1.153x at 1596672/2; NVIDIA H200: 1.494x stock, worst cell 1.171x at 1064448/256
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.294x stock, worst cell 1.158x at 786432/2; NVIDIA H200: 1.494x stock, worst cell 1.171x at 1064448/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.296x stock, worst cell 1.152x at 1064448/16; NVIDIA H200: 1.494x stock, worst cell 1.171x at 1064448/256
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.294x stock, worst cell 1.158x at 786432/2; NVIDIA H200: 1.494x stock, worst cell 1.171x at 1064448/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.303x stock, worst cell 1.141x at 2^19/256; NVIDIA H200: 1.500x stock, worst cell 1.192x at 532224/16
-// CCCL 3.5, NVIDIA H200: 1.489x stock, worst cell 1.159x at 532224/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.303x stock, worst cell 1.141x at 2^19/256; NVIDIA H200: 1.489x stock, worst cell 1.159x at 532224/256
 template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7911,13 +7863,13 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.489x stock, worst cell 1.141x at 2^20/16+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 1.174x at 2^20/16+unaligned; NVIDIA H200: 1.489x stock, worst cell 1.141x at 2^20/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.294x stock, worst cell 1.176x at 1572864/256; NVIDIA H200: 1.489x stock, worst cell 1.141x at 2^20/16+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 1.174x at 2^20/16+unaligned; NVIDIA H200: 1.489x stock, worst cell 1.141x at 2^20/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.294x stock, worst cell 1.148x at 2^20/32768; NVIDIA H200: 1.489x stock, worst cell 1.141x at 2^20/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 1.174x at 2^20/16+unaligned; NVIDIA H200: 1.489x stock, worst cell 1.141x at 2^20/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.298x stock, worst cell 1.157x at 1219584/16; NVIDIA H200: 1.491x stock, worst cell 1.173x at 532224/2
-// CCCL 3.5, NVIDIA H200: 1.483x stock, worst cell 1.114x at 2^20/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.298x stock, worst cell 1.157x at 1219584/16; NVIDIA H200: 1.483x stock, worst cell 1.114x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7951,13 +7903,13 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.483x stock, worst cell 1.153x at 1219584/16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.294x stock, worst cell 1.158x at 2^20/16+warm; NVIDIA H200: 1.483x stock, worst cell 1.153x at 1219584/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.304x stock, worst cell 1.134x at 532224/2; NVIDIA H200: 1.483x stock, worst cell 1.153x at 1219584/16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.294x stock, worst cell 1.158x at 2^20/16+warm; NVIDIA H200: 1.483x stock, worst cell 1.153x at 1219584/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.145x at 2^20/16+unaligned; NVIDIA H200: 1.483x stock, worst cell 1.153x at 1219584/16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.294x stock, worst cell 1.158x at 2^20/16+warm; NVIDIA H200: 1.483x stock, worst cell 1.153x at 1219584/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.140x at 2^18/32768; NVIDIA H200: 1.500x stock, worst cell 1.144x at 2^20/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.487x stock, worst cell 1.141x at 2^20/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.140x at 2^18/32768; NVIDIA H200: 1.487x stock, worst cell 1.141x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7991,13 +7943,13 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.299x stock, worst cell 1.141x at 1572864/256
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.178x stock, worst cell 1.090x at 1572864/2; NVIDIA H200: 1.299x stock, worst cell 1.141x at 1572864/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.180x stock, worst cell 1.089x at 2^26/16+unaligned; NVIDIA H200: 1.299x stock, worst cell 1.141x at 1572864/256
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.178x stock, worst cell 1.090x at 1572864/2; NVIDIA H200: 1.299x stock, worst cell 1.141x at 1572864/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.179x stock, worst cell 1.081x at 1572864/2; NVIDIA H200: 1.299x stock, worst cell 1.141x at 1572864/256
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.178x stock, worst cell 1.090x at 1572864/2; NVIDIA H200: 1.299x stock, worst cell 1.141x at 1572864/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 1.091x at 2^26/16+unaligned; NVIDIA H200: 1.297x stock, worst cell 1.147x at 2^20/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.304x stock, worst cell 1.129x at 2^20/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 1.091x at 2^26/16+unaligned; NVIDIA H200: 1.304x stock, worst cell 1.129x at 2^20/16+unaligned
 template <> struct sm90_tuning<i32, f32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8031,13 +7983,13 @@ template <> struct sm90_tuning<i32, f32, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.302x stock, worst cell 1.163x at 1596671/16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 1.092x at 2^26/16+unaligned; NVIDIA H200: 1.302x stock, worst cell 1.163x at 1596671/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.094x at 2^26/16+unaligned; NVIDIA H200: 1.302x stock, worst cell 1.163x at 1596671/16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 1.092x at 2^26/16+unaligned; NVIDIA H200: 1.302x stock, worst cell 1.163x at 1596671/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.185x stock, worst cell 1.089x at 2^26/16+unaligned; NVIDIA H200: 1.302x stock, worst cell 1.163x at 1596671/16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 1.092x at 2^26/16+unaligned; NVIDIA H200: 1.302x stock, worst cell 1.163x at 1596671/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.189x stock, worst cell 1.093x at 2^26/16+unaligned; NVIDIA H200: 1.304x stock, worst cell 1.153x at 1572864/256
-// CCCL 3.5, NVIDIA H200: 1.304x stock, worst cell 1.135x at 1625088/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.189x stock, worst cell 1.093x at 2^26/16+unaligned; NVIDIA H200: 1.304x stock, worst cell 1.135x at 1625088/16
 template <> struct sm90_tuning<i32, f32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8071,13 +8023,13 @@ template <> struct sm90_tuning<i32, f32, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.310x stock, worst cell 1.179x at 1596672/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 1.096x at 2^26/16+unaligned; NVIDIA H200: 1.310x stock, worst cell 1.179x at 1596672/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 1.098x at 2^26/16+unaligned; NVIDIA H200: 1.310x stock, worst cell 1.179x at 1596672/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 1.096x at 2^26/16+unaligned; NVIDIA H200: 1.310x stock, worst cell 1.179x at 1596672/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.099x at 2^26/16+unaligned; NVIDIA H200: 1.310x stock, worst cell 1.179x at 1596672/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 1.096x at 2^26/16+unaligned; NVIDIA H200: 1.310x stock, worst cell 1.179x at 1596672/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 1.101x at 2^26/16+unaligned; NVIDIA H200: 1.312x stock, worst cell 1.180x at 1572864/16
-// CCCL 3.5, NVIDIA H200: 1.312x stock, worst cell 1.155x at 1596671/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 1.101x at 2^26/16+unaligned; NVIDIA H200: 1.312x stock, worst cell 1.155x at 1596671/16
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8111,13 +8063,13 @@ template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.299x stock, worst cell 1.151x at 1572864/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.184x stock, worst cell 1.095x at 2^26/16+unaligned; NVIDIA H200: 1.299x stock, worst cell 1.151x at 1572864/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.093x at 2^26/16+unaligned; NVIDIA H200: 1.299x stock, worst cell 1.151x at 1572864/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.184x stock, worst cell 1.095x at 2^26/16+unaligned; NVIDIA H200: 1.299x stock, worst cell 1.151x at 1572864/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.181x stock, worst cell 1.102x at 2^26/16+unaligned; NVIDIA H200: 1.299x stock, worst cell 1.151x at 1572864/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.184x stock, worst cell 1.095x at 2^26/16+unaligned; NVIDIA H200: 1.299x stock, worst cell 1.151x at 1572864/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.186x stock, worst cell 1.096x at 2^26/16+unaligned; NVIDIA H200: 1.309x stock, worst cell 1.170x at 1353728/16
-// CCCL 3.5, NVIDIA H200: 1.304x stock, worst cell 1.161x at 1596672/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.186x stock, worst cell 1.096x at 2^26/16+unaligned; NVIDIA H200: 1.304x stock, worst cell 1.161x at 1596672/16
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8151,13 +8103,13 @@ template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.305x stock, worst cell 1.137x at 1572864/256
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.087x at 2^26/16+unaligned; NVIDIA H200: 1.305x stock, worst cell 1.137x at 1572864/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 1.097x at 2^26/16+unaligned; NVIDIA H200: 1.305x stock, worst cell 1.137x at 1572864/256
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.087x at 2^26/16+unaligned; NVIDIA H200: 1.305x stock, worst cell 1.137x at 1572864/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.091x at 2^26/16+unaligned; NVIDIA H200: 1.305x stock, worst cell 1.137x at 1572864/256
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.087x at 2^26/16+unaligned; NVIDIA H200: 1.305x stock, worst cell 1.137x at 1572864/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.093x at 2^26/16+unaligned; NVIDIA H200: 1.309x stock, worst cell 1.178x at 2^20/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.304x stock, worst cell 1.147x at 1596672/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.093x at 2^26/16+unaligned; NVIDIA H200: 1.304x stock, worst cell 1.147x at 1596672/256
 template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8191,13 +8143,13 @@ template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.311x stock, worst cell 1.129x at 1572864/256
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 1.089x at 2^26/16+unaligned; NVIDIA H200: 1.311x stock, worst cell 1.129x at 1572864/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.093x at 2^26/16+unaligned; NVIDIA H200: 1.311x stock, worst cell 1.129x at 1572864/256
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 1.089x at 2^26/16+unaligned; NVIDIA H200: 1.311x stock, worst cell 1.129x at 1572864/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.188x stock, worst cell 1.089x at 2^26/16+unaligned; NVIDIA H200: 1.311x stock, worst cell 1.129x at 1572864/256
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 1.089x at 2^26/16+unaligned; NVIDIA H200: 1.311x stock, worst cell 1.129x at 1572864/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.186x stock, worst cell 1.089x at 2^26/16+unaligned; NVIDIA H200: 1.317x stock, worst cell 1.186x at 786432/2
-// CCCL 3.5, NVIDIA H200: 1.310x stock, worst cell 1.164x at 1596672/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.186x stock, worst cell 1.089x at 2^26/16+unaligned; NVIDIA H200: 1.310x stock, worst cell 1.164x at 1596672/16
 template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8231,13 +8183,13 @@ template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.308x stock, worst cell 1.135x at 1596672/256
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.184x stock, worst cell 1.087x at 2^26/16+unaligned; NVIDIA H200: 1.308x stock, worst cell 1.135x at 1596672/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.186x stock, worst cell 1.091x at 2^26/16+unaligned; NVIDIA H200: 1.308x stock, worst cell 1.135x at 1596672/256
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.184x stock, worst cell 1.087x at 2^26/16+unaligned; NVIDIA H200: 1.308x stock, worst cell 1.135x at 1596672/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.088x at 2^26/16+unaligned; NVIDIA H200: 1.308x stock, worst cell 1.135x at 1596672/256
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.184x stock, worst cell 1.087x at 2^26/16+unaligned; NVIDIA H200: 1.308x stock, worst cell 1.135x at 1596672/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.091x at 2^26/16+unaligned; NVIDIA H200: 1.312x stock, worst cell 1.183x at 1596672/16
-// CCCL 3.5, NVIDIA H200: 1.311x stock, worst cell 1.138x at 1572864/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.091x at 2^26/16+unaligned; NVIDIA H200: 1.311x stock, worst cell 1.138x at 1572864/256
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8271,13 +8223,13 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.310x stock, worst cell 1.145x at 2^20/32768
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 1.086x at 2^26/16+unaligned; NVIDIA H200: 1.310x stock, worst cell 1.145x at 2^20/32768
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 1.092x at 2^26/16+unaligned; NVIDIA H200: 1.310x stock, worst cell 1.145x at 2^20/32768
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 1.086x at 2^26/16+unaligned; NVIDIA H200: 1.310x stock, worst cell 1.145x at 2^20/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 1.089x at 2^26/16+unaligned; NVIDIA H200: 1.310x stock, worst cell 1.145x at 2^20/32768
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 1.086x at 2^26/16+unaligned; NVIDIA H200: 1.310x stock, worst cell 1.145x at 2^20/32768
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.184x stock, worst cell 1.088x at 2^26/16+unaligned; NVIDIA H200: 1.314x stock, worst cell 1.152x at 1572864/16
-// CCCL 3.5, NVIDIA H200: 1.306x stock, worst cell 1.127x at 1596672/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.184x stock, worst cell 1.088x at 2^26/16+unaligned; NVIDIA H200: 1.306x stock, worst cell 1.127x at 1596672/2
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8311,13 +8263,13 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.268x stock, worst cell 1.131x at 2^26/16+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 1.063x at 2^26/16+unaligned; NVIDIA H200: 1.268x stock, worst cell 1.131x at 2^26/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 1.068x at 2^26/16+unaligned; NVIDIA H200: 1.268x stock, worst cell 1.131x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 1.063x at 2^26/16+unaligned; NVIDIA H200: 1.268x stock, worst cell 1.131x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 1.063x at 2^26/16+unaligned; NVIDIA H200: 1.268x stock, worst cell 1.131x at 2^26/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 1.063x at 2^26/16+unaligned; NVIDIA H200: 1.268x stock, worst cell 1.131x at 2^26/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 1.060x at 2^26/16+unaligned; NVIDIA H200: 1.273x stock, worst cell 1.115x at 2^26/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.265x stock, worst cell 1.121x at 2^26/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 1.060x at 2^26/16+unaligned; NVIDIA H200: 1.265x stock, worst cell 1.121x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8351,13 +8303,13 @@ template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.277x stock, worst cell 1.146x at 2^26/16+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 1.071x at 2^26/16+unaligned; NVIDIA H200: 1.277x stock, worst cell 1.146x at 2^26/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 1.064x at 2^26/16+unaligned; NVIDIA H200: 1.277x stock, worst cell 1.146x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 1.071x at 2^26/16+unaligned; NVIDIA H200: 1.277x stock, worst cell 1.146x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.063x at 2^26/16+unaligned; NVIDIA H200: 1.277x stock, worst cell 1.146x at 2^26/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 1.071x at 2^26/16+unaligned; NVIDIA H200: 1.277x stock, worst cell 1.146x at 2^26/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.063x at 2^26/16+unaligned; NVIDIA H200: 1.272x stock, worst cell 1.121x at 2^26/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.276x stock, worst cell 1.119x at 2^26/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.063x at 2^26/16+unaligned; NVIDIA H200: 1.276x stock, worst cell 1.119x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8391,13 +8343,13 @@ template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.208x stock, worst cell 1.030x at 2^26/16+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 1.011x at 2^26/16+unaligned; NVIDIA H200: 1.208x stock, worst cell 1.030x at 2^26/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 1.010x at 2^26/16+unaligned; NVIDIA H200: 1.208x stock, worst cell 1.030x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 1.011x at 2^26/16+unaligned; NVIDIA H200: 1.208x stock, worst cell 1.030x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.122x stock, worst cell 1.009x at 2^26/16+unaligned; NVIDIA H200: 1.208x stock, worst cell 1.030x at 2^26/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 1.011x at 2^26/16+unaligned; NVIDIA H200: 1.208x stock, worst cell 1.030x at 2^26/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.120x stock, worst cell 1.013x at 2^26/16+unaligned; NVIDIA H200: 1.209x stock, worst cell 1.029x at 2^26/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.208x stock, worst cell 1.041x at 2^26/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.120x stock, worst cell 1.013x at 2^26/16+unaligned; NVIDIA H200: 1.208x stock, worst cell 1.041x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8431,13 +8383,13 @@ template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.204x stock, worst cell 1.045x at 2^26/16+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.115x stock, worst cell 1.009x at 2^26/16+unaligned; NVIDIA H200: 1.204x stock, worst cell 1.045x at 2^26/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.127x stock, worst cell 1.010x at 2^26/16+unaligned; NVIDIA H200: 1.204x stock, worst cell 1.045x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.115x stock, worst cell 1.009x at 2^26/16+unaligned; NVIDIA H200: 1.204x stock, worst cell 1.045x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.122x stock, worst cell 1.016x at 2^26/16+unaligned; NVIDIA H200: 1.204x stock, worst cell 1.045x at 2^26/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.115x stock, worst cell 1.009x at 2^26/16+unaligned; NVIDIA H200: 1.204x stock, worst cell 1.045x at 2^26/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.120x stock, worst cell 1.008x at 2^26/16+unaligned; NVIDIA H200: 1.207x stock, worst cell 1.039x at 2^26/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.202x stock, worst cell 1.050x at 2^26/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.120x stock, worst cell 1.008x at 2^26/16+unaligned; NVIDIA H200: 1.202x stock, worst cell 1.050x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8471,13 +8423,13 @@ template <> struct sm90_tuning<i64, f32, sum, inclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.158x stock, worst cell 1.048x at 2^26/16+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 1.004x at 2^26/16+unaligned; NVIDIA H200: 1.158x stock, worst cell 1.048x at 2^26/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 1.001x at 2^26/16+unaligned; NVIDIA H200: 1.158x stock, worst cell 1.048x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 1.004x at 2^26/16+unaligned; NVIDIA H200: 1.158x stock, worst cell 1.048x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.092x stock, worst cell 1.004x at 2^26/16+unaligned; NVIDIA H200: 1.158x stock, worst cell 1.048x at 2^26/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 1.004x at 2^26/16+unaligned; NVIDIA H200: 1.158x stock, worst cell 1.048x at 2^26/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 1.005x at 2^26/16+unaligned; NVIDIA H200: 1.158x stock, worst cell 1.042x at 2^26/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.161x stock, worst cell 1.045x at 2^26/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 1.005x at 2^26/16+unaligned; NVIDIA H200: 1.161x stock, worst cell 1.045x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, sum, exclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8511,13 +8463,13 @@ template <> struct sm90_tuning<i64, i64, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.289x stock, worst cell 1.143x at 975744/256
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 1.074x at 2^26/16+unaligned; NVIDIA H200: 1.289x stock, worst cell 1.143x at 975744/256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 1.073x at 2^26/16+unaligned; NVIDIA H200: 1.289x stock, worst cell 1.143x at 975744/256
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 1.074x at 2^26/16+unaligned; NVIDIA H200: 1.289x stock, worst cell 1.143x at 975744/256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 1.075x at 2^26/16+unaligned; NVIDIA H200: 1.289x stock, worst cell 1.143x at 975744/256
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 1.074x at 2^26/16+unaligned; NVIDIA H200: 1.289x stock, worst cell 1.143x at 975744/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 1.073x at 2^26/16+unaligned; NVIDIA H200: 1.290x stock, worst cell 1.138x at 786432/16
-// CCCL 3.5, NVIDIA H200: 1.292x stock, worst cell 1.133x at 786432/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.159x stock, worst cell 1.073x at 2^26/16+unaligned; NVIDIA H200: 1.292x stock, worst cell 1.133x at 786432/256
 template <> struct sm90_tuning<i64, i64, sum, exclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8551,13 +8503,13 @@ template <> struct sm90_tuning<i64, i64, sum, exclusive, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.109x stock, worst cell 0.982x at 2^26/16+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.088x stock, worst cell 0.990x at 2^26/16+unaligned; NVIDIA H200: 1.109x stock, worst cell 0.982x at 2^26/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.994x at 2^26/16+unaligned; NVIDIA H200: 1.109x stock, worst cell 0.982x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.088x stock, worst cell 0.990x at 2^26/16+unaligned; NVIDIA H200: 1.109x stock, worst cell 0.982x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 0.994x at 2^26/16+unaligned; NVIDIA H200: 1.109x stock, worst cell 0.982x at 2^26/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.088x stock, worst cell 0.990x at 2^26/16+unaligned; NVIDIA H200: 1.109x stock, worst cell 0.982x at 2^26/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 0.992x at 2^26/16+unaligned; NVIDIA H200: 1.115x stock, worst cell 0.978x at 2^26/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.116x stock, worst cell 0.981x at 2^26/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 0.992x at 2^26/16+unaligned; NVIDIA H200: 1.116x stock, worst cell 0.981x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, sum, inclusive, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8591,13 +8543,13 @@ template <> struct sm90_tuning<i64, i64, sum, inclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.123x stock, worst cell 0.996x at 2^26/16+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.008x at 2^26/16+unaligned; NVIDIA H200: 1.123x stock, worst cell 0.996x at 2^26/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 1.016x at 2^26/16+unaligned; NVIDIA H200: 1.123x stock, worst cell 0.996x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.008x at 2^26/16+unaligned; NVIDIA H200: 1.123x stock, worst cell 0.996x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 1.012x at 2^26/16+unaligned; NVIDIA H200: 1.123x stock, worst cell 0.996x at 2^26/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.008x at 2^26/16+unaligned; NVIDIA H200: 1.123x stock, worst cell 0.996x at 2^26/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.097x stock, worst cell 1.012x at 2^26/16+unaligned; NVIDIA H200: 1.123x stock, worst cell 0.993x at 2^26/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.121x stock, worst cell 0.988x at 2^26/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.097x stock, worst cell 1.012x at 2^26/16+unaligned; NVIDIA H200: 1.121x stock, worst cell 0.988x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, sum, inclusive, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8639,13 +8591,13 @@ namespace primtune::native::unique {
 template <class T, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.467x stock, worst cell 0.991x at 3145728/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.407x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.467x stock, worst cell 0.991x at 3145728/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.405x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.470x stock, worst cell 0.993x at 2^22/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.313x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.371x stock, worst cell 0.986x at 2^22/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.314x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.376x stock, worst cell 0.985x at 2^22/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.318x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.365x stock, worst cell 0.997x at 2^22/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.304x stock, worst cell 1.008x at 2^26/16+gather; NVIDIA H200: 1.353x stock, worst cell 1.002x at 3145728/16+gather
-// CCCL 3.5, NVIDIA H200: 1.369x stock, worst cell 0.991x at 3145728/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.314x stock, worst cell 1.016x at 2^26/16+gather; NVIDIA H200: 1.369x stock, worst cell 0.991x at 3145728/16+gather
 template <> struct sm90_tuning<any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8670,13 +8622,13 @@ template <> struct sm90_tuning<any128, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.488x stock, worst cell 0.997x at 2^26/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.489x stock, worst cell 0.994x at 2^26/16+gather; NVIDIA H200: 1.488x stock, worst cell 0.997x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.490x stock, worst cell 0.995x at 2^26/16+gather; NVIDIA H200: 1.493x stock, worst cell 0.998x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.399x stock, worst cell 0.996x at 2^26/16+gather; NVIDIA H200: 1.395x stock, worst cell 0.997x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.399x stock, worst cell 0.996x at 2^26/16+gather; NVIDIA H200: 1.406x stock, worst cell 1.002x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.397x stock, worst cell 0.996x at 2^26/16+gather; NVIDIA H200: 1.394x stock, worst cell 0.997x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.365x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.360x stock, worst cell 0.994x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.391x stock, worst cell 0.998x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.408x stock, worst cell 0.996x at 2^26/16+gather; NVIDIA H200: 1.391x stock, worst cell 0.998x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8701,13 +8653,13 @@ template <> struct sm90_tuning<any16, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.916x stock, worst cell 1.074x at 2^14/256+loop
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.828x stock, worst cell 1.071x at 2^12/256+loop; NVIDIA H200: 1.916x stock, worst cell 1.074x at 2^14/256+loop
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.827x stock, worst cell 1.067x at 2^12/256+loop; NVIDIA H200: 1.931x stock, worst cell 1.101x at 2^12/256+loop
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.716x stock, worst cell 1.023x at 2^14/256+loop; NVIDIA H200: 1.809x stock, worst cell 1.056x at 2^12/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.716x stock, worst cell 1.028x at 2^12/256+loop; NVIDIA H200: 1.822x stock, worst cell 1.079x at 2^12/256+loop
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.724x stock, worst cell 1.041x at 2^12/256+loop; NVIDIA H200: 1.802x stock, worst cell 1.022x at 2^12/256+loop
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.726x stock, worst cell 1.042x at 2^12/256+loop; NVIDIA H200: 1.817x stock, worst cell 1.064x at 2^12/256+loop
-// CCCL 3.5, NVIDIA H200: 1.803x stock, worst cell 1.028x at 2^12/256+loop
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.727x stock, worst cell 1.057x at 2^12/256+loop; NVIDIA H200: 1.803x stock, worst cell 1.028x at 2^12/256+loop
 template <> struct sm90_tuning<any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8732,13 +8684,13 @@ template <> struct sm90_tuning<any256, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.333x stock, worst cell 1.000x at 861696/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.336x stock, worst cell 0.982x at 5684224/16+gather; NVIDIA H200: 1.333x stock, worst cell 1.000x at 861696/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 0.998x at 2^26/16+gather; NVIDIA H200: 1.346x stock, worst cell 0.993x at 5684224/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.261x stock, worst cell 0.996x at 5684224/16+gather; NVIDIA H200: 1.267x stock, worst cell 0.992x at 5684224/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 0.994x at 5684224/16+gather; NVIDIA H200: 1.277x stock, worst cell 0.987x at 5684224/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 0.992x at 6630400/16+gather; NVIDIA H200: 1.261x stock, worst cell 0.989x at 2^23/16+difference
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.270x stock, worst cell 0.988x at 7576576/16+gather; NVIDIA H200: 1.275x stock, worst cell 0.990x at 5684224/16+gather
-// CCCL 3.5, NVIDIA H200: 1.267x stock, worst cell 0.998x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.267x stock, worst cell 0.996x at 6630400/16+gather; NVIDIA H200: 1.267x stock, worst cell 0.998x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8766,7 +8718,7 @@ template <> struct sm90_tuning<any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303
-// CCCL 2.8, NVIDIA H200: 1.378x stock, worst cell 0.985x at 2^24/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 0.992x at 2^26/16+gather; NVIDIA H200: 1.378x stock, worst cell 0.985x at 2^24/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.246x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.296x stock, worst cell 0.982x at 2^24/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.251x stock, worst cell 0.994x at 2^26/16+gather; NVIDIA H200: 1.291x stock, worst cell 0.984x at 2^24/16+gather
 template <> struct sm90_tuning<any64, any> {
@@ -8835,7 +8787,7 @@ template <> struct sm90_tuning<any64, any> {
 
 #if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.276x stock, worst cell 0.990x at 2^20/1; NVIDIA H200: 1.324x stock, worst cell 0.987x at 2^24/16+gather
-// CCCL 3.5, NVIDIA H200: 1.341x stock, worst cell 0.971x at 2^20/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.306x stock, worst cell 0.989x at 3145727/16+gather; NVIDIA H200: 1.341x stock, worst cell 0.971x at 2^20/1
 template <> struct sm90_tuning<any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8872,13 +8824,13 @@ template <> struct sm90_tuning<any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.513x stock, worst cell 1.023x at 2^18/256+loop
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.525x stock, worst cell 1.015x at 2^26/16+gather; NVIDIA H200: 1.513x stock, worst cell 1.023x at 2^18/256+loop
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.518x stock, worst cell 1.013x at 2^26/16+gather; NVIDIA H200: 1.512x stock, worst cell 0.999x at 2^18/256+loop
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.469x stock, worst cell 1.005x at 2^19/256+loop; NVIDIA H200: 1.473x stock, worst cell 1.007x at 2^19/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.471x stock, worst cell 1.010x at 2^26/16+gather; NVIDIA H200: 1.467x stock, worst cell 1.004x at 2^18/256+loop
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.472x stock, worst cell 1.009x at 2^26/16+gather; NVIDIA H200: 1.466x stock, worst cell 1.006x at 2^18/256+loop
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.404x stock, worst cell 0.991x at 2^19/256+loop; NVIDIA H200: 1.417x stock, worst cell 0.994x at 2^19/256+loop
-// CCCL 3.5, NVIDIA H200: 1.469x stock, worst cell 1.008x at 2^19/256+loop
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.482x stock, worst cell 1.006x at 1085440/16+gather; NVIDIA H200: 1.469x stock, worst cell 1.008x at 2^19/256+loop
 template <> struct sm90_tuning<any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8903,13 +8855,13 @@ template <> struct sm90_tuning<any8, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.400x stock, worst cell 1.127x at 2585088/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 1.164x at 2585088/16; NVIDIA H200: 1.400x stock, worst cell 1.127x at 2585088/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.314x stock, worst cell 1.157x at 2585088/2; NVIDIA H200: 1.419x stock, worst cell 1.112x at 1572864/16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.311x stock, worst cell 1.115x at 2^20/16+unaligned; NVIDIA H200: 1.388x stock, worst cell 1.096x at 2585088/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.303x stock, worst cell 1.123x at 2439168/16; NVIDIA H200: 1.388x stock, worst cell 1.096x at 2585088/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.311x stock, worst cell 1.115x at 2^20/16+unaligned; NVIDIA H200: 1.388x stock, worst cell 1.096x at 2585088/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.292x stock, worst cell 1.120x at 2^21/2; NVIDIA H200: 1.399x stock, worst cell 1.102x at 1723392/2
-// CCCL 3.5, NVIDIA H200: 1.388x stock, worst cell 1.096x at 2585088/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.311x stock, worst cell 1.115x at 2^20/16+unaligned; NVIDIA H200: 1.388x stock, worst cell 1.096x at 2585088/2
 template <> struct sm90_tuning<f32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8943,13 +8895,13 @@ template <> struct sm90_tuning<f32, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.807x stock, worst cell 1.024x at 2^22/1
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.677x stock, worst cell 1.018x at 2^22/16+unaligned; NVIDIA H200: 1.807x stock, worst cell 1.024x at 2^22/1
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.673x stock, worst cell 1.025x at 2^22/1; NVIDIA H200: 1.799x stock, worst cell 1.028x at 2^22/1
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.666x stock, worst cell 1.032x at 2^22/16+unaligned; NVIDIA H200: 1.794x stock, worst cell 1.016x at 2^22/1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.659x stock, worst cell 1.024x at 2^22/1; NVIDIA H200: 1.794x stock, worst cell 1.016x at 2^22/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.666x stock, worst cell 1.032x at 2^22/16+unaligned; NVIDIA H200: 1.794x stock, worst cell 1.016x at 2^22/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.611x stock, worst cell 0.974x at 2^22/1; NVIDIA H200: 1.731x stock, worst cell 0.987x at 2^22/1
-// CCCL 3.5, NVIDIA H200: 1.794x stock, worst cell 1.016x at 2^22/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.666x stock, worst cell 1.032x at 2^22/16+unaligned; NVIDIA H200: 1.794x stock, worst cell 1.016x at 2^22/1
 template <> struct sm90_tuning<i16, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8983,13 +8935,13 @@ template <> struct sm90_tuning<i16, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.397x stock, worst cell 1.113x at 2^24/16+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.306x stock, worst cell 1.112x at 2^24/16+unaligned; NVIDIA H200: 1.397x stock, worst cell 1.113x at 2^24/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.302x stock, worst cell 1.104x at 2^24/16+unaligned; NVIDIA H200: 1.412x stock, worst cell 1.105x at 2^24/16+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 1.077x at 2^24/16+unaligned; NVIDIA H200: 1.388x stock, worst cell 1.090x at 786432/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.299x stock, worst cell 1.101x at 2585088/16; NVIDIA H200: 1.388x stock, worst cell 1.090x at 786432/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 1.077x at 2^24/16+unaligned; NVIDIA H200: 1.388x stock, worst cell 1.090x at 786432/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.278x stock, worst cell 1.088x at 2^24/16+unaligned; NVIDIA H200: 1.376x stock, worst cell 1.120x at 2^24/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.388x stock, worst cell 1.090x at 786432/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 1.077x at 2^24/16+unaligned; NVIDIA H200: 1.388x stock, worst cell 1.090x at 786432/2
 template <> struct sm90_tuning<i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9014,13 +8966,13 @@ template <> struct sm90_tuning<i32, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.279x stock, worst cell 1.117x at 1115136/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.215x stock, worst cell 1.108x at 1572864/256; NVIDIA H200: 1.279x stock, worst cell 1.117x at 1115136/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 1.112x at 2^24/16+unaligned; NVIDIA H200: 1.291x stock, worst cell 1.132x at 1572864/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.215x stock, worst cell 1.102x at 393216/2; NVIDIA H200: 1.270x stock, worst cell 1.059x at 1672704/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.209x stock, worst cell 1.085x at 1115136/16; NVIDIA H200: 1.270x stock, worst cell 1.059x at 1672704/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.215x stock, worst cell 1.102x at 393216/2; NVIDIA H200: 1.270x stock, worst cell 1.059x at 1672704/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.204x stock, worst cell 1.107x at 1115136/16; NVIDIA H200: 1.283x stock, worst cell 1.120x at 2^17/16
-// CCCL 3.5, NVIDIA H200: 1.270x stock, worst cell 1.059x at 1672704/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.215x stock, worst cell 1.102x at 393216/2; NVIDIA H200: 1.270x stock, worst cell 1.059x at 1672704/2
 template <> struct sm90_tuning<i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9045,13 +8997,13 @@ template <> struct sm90_tuning<i64, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 2.256x stock, worst cell 1.155x at 2^18/16+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 2.156x stock, worst cell 1.189x at 2^18/16+unaligned; NVIDIA H200: 2.256x stock, worst cell 1.155x at 2^18/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.165x stock, worst cell 1.173x at 2^17/256; NVIDIA H200: 2.289x stock, worst cell 1.160x at 2^18/32768
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 2.154x stock, worst cell 1.139x at 2^18/2; NVIDIA H200: 2.242x stock, worst cell 1.157x at 2^17/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.161x stock, worst cell 1.150x at 786432/2; NVIDIA H200: 2.242x stock, worst cell 1.157x at 2^17/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.154x stock, worst cell 1.139x at 2^18/2; NVIDIA H200: 2.242x stock, worst cell 1.157x at 2^17/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.202x stock, worst cell 1.152x at 2^20/1; NVIDIA H200: 2.326x stock, worst cell 1.128x at 786432/2
-// CCCL 3.5, NVIDIA H200: 2.242x stock, worst cell 1.157x at 2^17/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.154x stock, worst cell 1.139x at 2^18/2; NVIDIA H200: 2.242x stock, worst cell 1.157x at 2^17/2
 template <> struct sm90_tuning<i8, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9093,13 +9045,13 @@ namespace primtune::native::unique_by_key {
 template <class Key, class Value, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.495x stock, worst cell 1.007x at 2^26/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.417x stock, worst cell 1.016x at 2^26/16+gather; NVIDIA H200: 1.495x stock, worst cell 1.007x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.410x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.499x stock, worst cell 1.014x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.409x stock, worst cell 1.013x at 2^26/16+gather; NVIDIA H200: 1.492x stock, worst cell 1.008x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.409x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.500x stock, worst cell 1.015x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.411x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.489x stock, worst cell 1.007x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.408x stock, worst cell 1.013x at 2^26/16+gather; NVIDIA H200: 1.494x stock, worst cell 1.008x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.493x stock, worst cell 1.008x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.416x stock, worst cell 1.015x at 2^26/16+gather; NVIDIA H200: 1.493x stock, worst cell 1.008x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9124,13 +9076,13 @@ template <> struct sm90_tuning<any128, any128, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.748x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.646x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.748x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.633x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.759x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.638x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.747x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.635x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.760x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.637x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.745x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.633x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.750x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.5, NVIDIA H200: 1.748x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.647x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.748x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any128, any16, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9161,13 +9113,13 @@ template <> struct sm90_tuning<any128, any16, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.531x stock, worst cell 1.013x at 2^26/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.449x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.531x stock, worst cell 1.013x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.442x stock, worst cell 1.012x at 2^26/16+gather; NVIDIA H200: 1.542x stock, worst cell 1.024x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.441x stock, worst cell 1.012x at 2^26/16+gather; NVIDIA H200: 1.533x stock, worst cell 1.014x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.439x stock, worst cell 1.013x at 2^26/16+gather; NVIDIA H200: 1.533x stock, worst cell 1.025x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.444x stock, worst cell 1.012x at 2^26/16+gather; NVIDIA H200: 1.534x stock, worst cell 1.014x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.439x stock, worst cell 1.012x at 2^26/16+gather; NVIDIA H200: 1.536x stock, worst cell 1.013x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.532x stock, worst cell 1.014x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.447x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.532x stock, worst cell 1.014x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9192,12 +9144,12 @@ template <> struct sm90_tuning<any128, any256, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.666x stock, worst cell 1.000x at 2^12/2+array
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.595x stock, worst cell 0.967x at 4095/16+gather; NVIDIA H200: 1.666x stock, worst cell 1.000x at 2^12/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.584x stock, worst cell 0.980x at 4095/16+gather; NVIDIA H200: 1.670x stock, worst cell 0.982x at 4095/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.585x stock, worst cell 1.000x at 2^12/2+array; NVIDIA H200: 1.670x stock, worst cell 0.990x at 4095/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.586x stock, worst cell 1.000x at 2^12/2+array; NVIDIA H200: 1.661x stock, worst cell 0.984x at 2^16/256+loop
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.584x stock, worst cell 0.993x at 2^16/256+loop; NVIDIA H200: 1.666x stock, worst cell 0.991x at 4095/16+gather
-// CCCL 3.5, NVIDIA H200: 1.664x stock, worst cell 0.963x at 4095/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.592x stock, worst cell 1.000x at 2^12/2+array; NVIDIA H200: 1.664x stock, worst cell 0.963x at 4095/16+gather
 template <> struct sm90_tuning<any128, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9277,13 +9229,13 @@ template <> struct sm90_tuning<any128, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.606x stock, worst cell 1.012x at 2^26/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.530x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.606x stock, worst cell 1.012x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.520x stock, worst cell 1.003x at 2^18/256+loop; NVIDIA H200: 1.621x stock, worst cell 1.019x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.518x stock, worst cell 1.013x at 2^26/16+gather; NVIDIA H200: 1.608x stock, worst cell 1.013x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.517x stock, worst cell 1.013x at 2^26/16+gather; NVIDIA H200: 1.620x stock, worst cell 1.020x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.522x stock, worst cell 1.013x at 2^26/16+gather; NVIDIA H200: 1.604x stock, worst cell 1.003x at 2^18/256+loop
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.515x stock, worst cell 1.013x at 2^26/16+gather; NVIDIA H200: 1.608x stock, worst cell 1.013x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.608x stock, worst cell 1.012x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.527x stock, worst cell 1.009x at 2^18/256+loop; NVIDIA H200: 1.608x stock, worst cell 1.012x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9308,13 +9260,13 @@ template <> struct sm90_tuning<any128, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.491x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.421x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.491x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.411x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.496x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.409x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.498x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.414x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.502x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.412x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.494x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.415x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.492x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.5, NVIDIA H200: 1.494x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.419x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.494x stock, worst cell 1.000x at 2^8/2+array
 template <> struct sm90_tuning<any128, any8, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -9344,32 +9296,9 @@ template <> struct sm90_tuning<any128, any8, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.027x stock, worst cell 1.000x at 2^20/2+array
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 1.000x at 2^20/2+array; NVIDIA H200: 1.028x stock, worst cell 1.000x at 2^20/2+array
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 1.000x at 2^20/2+array; NVIDIA H200: 1.026x stock, worst cell 1.000x at 2^20/2+array
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 1.000x at 2^20/2+array; NVIDIA H200: 1.027x stock, worst cell 1.000x at 2^20/2+array
-// CCCL 3.5, NVIDIA H200: 1.027x stock, worst cell 1.000x at 2^20/2+array
-template <> struct sm90_tuning<any16, any128, any> {
-  struct native_1 {
-    static constexpr int from = 0;
-    static constexpr int threads = 256;
-    static constexpr int items = 8;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 100;
-  };
-  struct stock_2 {
-    static constexpr int from = 1048576;
-  };
-  using classes = detail::rows<native_1, stock_2>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 1.000x at 1572864/2+array; NVIDIA H200: 1.089x stock, worst cell 1.000x at 1353728/16+gather
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 1.000x at 1572864/2+array; NVIDIA H200: 1.090x stock, worst cell 1.000x at 1353728/16+gather
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.196x stock, worst cell 0.988x at 2^25/16+gather; NVIDIA H200: 1.217x stock, worst cell 0.979x at 2^25/16+gather
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.197x stock, worst cell 0.988x at 2^25/16+gather; NVIDIA H200: 1.220x stock, worst cell 0.979x at 2^25/16+gather
 template <> struct sm90_tuning<any16, any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9383,18 +9312,59 @@ template <> struct sm90_tuning<any16, any128, any> {
   struct stock_2 {
     static constexpr int from = 1353728;
   };
-  using classes = detail::rows<native_1, stock_2>;
+  struct native_3 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.201x stock, worst cell 0.988x at 2^25/16+gather; NVIDIA H200: 1.226x stock, worst cell 0.979x at 2^25/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.198x stock, worst cell 0.989x at 2^25/16+gather; NVIDIA H200: 1.223x stock, worst cell 0.979x at 2^25/16+gather
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 0.988x at 2^25/16+gather; NVIDIA H200: 1.222x stock, worst cell 0.980x at 2^25/16+gather
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.196x stock, worst cell 0.988x at 2^25/16+gather; NVIDIA H200: 1.222x stock, worst cell 0.980x at 2^25/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.201x stock, worst cell 0.989x at 2^25/16+gather; NVIDIA H200: 1.222x stock, worst cell 0.980x at 2^25/16+gather
+template <> struct sm90_tuning<any16, any128, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_2 {
+    static constexpr int from = 1862784;
+  };
+  struct native_3 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, stock_2, native_3>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.317x stock, worst cell 0.984x at 2^26/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.308x stock, worst cell 0.984x at 2^25/16+gather; NVIDIA H200: 1.317x stock, worst cell 0.984x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.302x stock, worst cell 0.986x at 2^24/16+gather; NVIDIA H200: 1.327x stock, worst cell 0.985x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.300x stock, worst cell 0.987x at 2^24/16+gather; NVIDIA H200: 1.321x stock, worst cell 0.984x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.301x stock, worst cell 0.988x at 2^26/16+gather; NVIDIA H200: 1.326x stock, worst cell 0.986x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.305x stock, worst cell 0.989x at 2^26/16+gather; NVIDIA H200: 1.315x stock, worst cell 0.984x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.301x stock, worst cell 0.988x at 2^26/16+gather; NVIDIA H200: 1.317x stock, worst cell 0.984x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.314x stock, worst cell 0.984x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.301x stock, worst cell 0.984x at 2^25/16+gather; NVIDIA H200: 1.314x stock, worst cell 0.984x at 2^26/16+gather
 template <> struct sm90_tuning<any16, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9418,13 +9388,14 @@ template <> struct sm90_tuning<any16, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.260x stock, worst cell 0.980x at 4194303/16+gather
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.257x stock, worst cell 0.993x at 4194303/16+gather; NVIDIA H200: 1.260x stock, worst cell 0.980x at 4194303/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.261x stock, worst cell 0.987x at 743424/16; NVIDIA H200: 1.269x stock, worst cell 0.981x at 3145728/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 0.991x at 743424/2; NVIDIA H200: 1.262x stock, worst cell 0.988x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.260x stock, worst cell 0.985x at 743424/2; NVIDIA H200: 1.267x stock, worst cell 0.985x at 2^24/16+gather
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 0.989x at 743424/16; NVIDIA H200: 1.260x stock, worst cell 0.980x at 3145728/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 0.987x at 4194303/16+gather; NVIDIA H200: 1.260x stock, worst cell 0.986x at 2^24/16+gather
-// CCCL 3.5, NVIDIA H200: 1.262x stock, worst cell 0.987x at 2^24/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.261x stock, worst cell 0.997x at 2^26/16+gather; NVIDIA H200: 1.262x stock, worst cell 0.987x at 2^24/16+gather
 template <> struct sm90_tuning<any16, any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9452,13 +9423,13 @@ template <> struct sm90_tuning<any16, any256, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.094x stock, worst cell 0.975x at 1622016/16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 0.992x at 1622016/16; NVIDIA H200: 1.094x stock, worst cell 0.975x at 1622016/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.094x stock, worst cell 0.974x at 1622016/2; NVIDIA H200: 1.096x stock, worst cell 0.976x at 1622016/16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 0.976x at 1622016/2; NVIDIA H200: 1.094x stock, worst cell 0.963x at 1622016/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.097x stock, worst cell 1.000x at 5677056/2; NVIDIA H200: 1.094x stock, worst cell 0.984x at 1622016/16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 0.987x at 1622016/2; NVIDIA H200: 1.091x stock, worst cell 0.967x at 1622016/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 0.989x at 1622016/256; NVIDIA H200: 1.099x stock, worst cell 0.976x at 1622016/16
-// CCCL 3.5, NVIDIA H200: 1.094x stock, worst cell 0.973x at 1622016/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.097x stock, worst cell 0.983x at 1622016/16; NVIDIA H200: 1.094x stock, worst cell 0.973x at 1622016/16
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9486,13 +9457,13 @@ template <> struct sm90_tuning<any16, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.181x stock, worst cell 1.000x at 6291456/2+array
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 0.994x at 6291455/16+gather; NVIDIA H200: 1.181x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.991x at 6291455/16+gather; NVIDIA H200: 1.180x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.997x at 6291455/16+gather; NVIDIA H200: 1.177x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 0.991x at 6291455/16+gather; NVIDIA H200: 1.180x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 1.000x at 6291456/2+array; NVIDIA H200: 1.175x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.169x stock, worst cell 0.991x at 6291455/16+gather; NVIDIA H200: 1.180x stock, worst cell 1.000x at 6291456/2+array
-// CCCL 3.5, NVIDIA H200: 1.179x stock, worst cell 1.000x at 6291456/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.178x stock, worst cell 0.985x at 6291455/16+gather; NVIDIA H200: 1.179x stock, worst cell 1.000x at 6291456/2+array
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9510,10 +9481,11 @@ template <> struct sm90_tuning<any16, any64, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.251x stock, worst cell 0.991x at 2^24/16+gather; NVIDIA H200: 1.295x stock, worst cell 0.976x at 2^24/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 0.991x at 2^26/16+gather; NVIDIA H200: 1.286x stock, worst cell 0.983x at 2^24/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.244x stock, worst cell 0.982x at 542720/16+gather; NVIDIA H200: 1.291x stock, worst cell 0.983x at 2^24/16+gather
-// CCCL 3.5, NVIDIA H200: 1.285x stock, worst cell 0.977x at 542720/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 0.991x at 2^25/16+gather; NVIDIA H200: 1.285x stock, worst cell 0.977x at 542720/16+gather
 template <> struct sm90_tuning<any32, any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9541,7 +9513,7 @@ template <> struct sm90_tuning<any32, any128, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303
-// CCCL 2.8, NVIDIA H200: 1.290x stock, worst cell 0.978x at 1572863/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.246x stock, worst cell 0.983x at 542720/16+gather; NVIDIA H200: 1.290x stock, worst cell 0.978x at 1572863/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.243x stock, worst cell 0.986x at 1353728/16+gather; NVIDIA H200: 1.294x stock, worst cell 0.984x at 2^24/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 0.991x at 2^24/16+gather; NVIDIA H200: 1.284x stock, worst cell 0.980x at 542720/16+gather
 template <> struct sm90_tuning<any32, any128, any> {
@@ -9571,13 +9543,13 @@ template <> struct sm90_tuning<any32, any128, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.019x stock, worst cell 1.000x at 912384/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 1.000x at 912384/2; NVIDIA H200: 1.019x stock, worst cell 1.000x at 912384/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 1.000x at 912384/2; NVIDIA H200: 1.021x stock, worst cell 1.000x at 912384/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 1.000x at 912384/2; NVIDIA H200: 1.021x stock, worst cell 1.000x at 912384/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 1.000x at 912384/2; NVIDIA H200: 1.021x stock, worst cell 1.000x at 912384/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 1.000x at 912384/2; NVIDIA H200: 1.017x stock, worst cell 1.000x at 912384/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 1.000x at 912384/2; NVIDIA H200: 1.020x stock, worst cell 1.000x at 912384/2
-// CCCL 3.5, NVIDIA H200: 1.020x stock, worst cell 1.000x at 912384/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 1.000x at 912384/2; NVIDIA H200: 1.020x stock, worst cell 1.000x at 912384/2
 template <> struct sm90_tuning<any32, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9596,13 +9568,13 @@ template <> struct sm90_tuning<any32, any16, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.438x stock, worst cell 1.004x at 2^26/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.413x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.438x stock, worst cell 1.004x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.403x stock, worst cell 1.001x at 2^26/16+gather; NVIDIA H200: 1.449x stock, worst cell 1.008x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.404x stock, worst cell 1.001x at 2^26/16+gather; NVIDIA H200: 1.441x stock, worst cell 1.003x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.406x stock, worst cell 1.001x at 2^26/16+gather; NVIDIA H200: 1.445x stock, worst cell 1.009x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.407x stock, worst cell 1.001x at 2^26/16+gather; NVIDIA H200: 1.442x stock, worst cell 1.004x at 2^26/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.404x stock, worst cell 1.001x at 2^26/16+gather; NVIDIA H200: 1.441x stock, worst cell 1.003x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H200: 1.441x stock, worst cell 1.003x at 2^26/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.408x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.441x stock, worst cell 1.003x at 2^26/16+gather
 template <> struct sm90_tuning<any32, any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9618,13 +9590,13 @@ template <> struct sm90_tuning<any32, any256, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.156x stock, worst cell 1.000x at 2^22/2+array
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.000x at 2^22/2+array; NVIDIA H200: 1.156x stock, worst cell 1.000x at 2^22/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 1.000x at 2^22/2+array; NVIDIA H200: 1.157x stock, worst cell 1.000x at 2^22/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 1.000x at 2^22/2+array; NVIDIA H200: 1.156x stock, worst cell 1.000x at 2^22/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 1.000x at 2^22/2+array; NVIDIA H200: 1.154x stock, worst cell 1.000x at 2^22/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.156x stock, worst cell 1.000x at 2^22/2+array; NVIDIA H200: 1.155x stock, worst cell 1.000x at 2^22/2+array
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.000x at 2^22/2+array; NVIDIA H200: 1.157x stock, worst cell 1.000x at 2^22/2+array
-// CCCL 3.5, NVIDIA H200: 1.156x stock, worst cell 1.000x at 2^22/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 1.000x at 2^22/2+array; NVIDIA H200: 1.156x stock, worst cell 1.000x at 2^22/2+array
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9652,13 +9624,13 @@ template <> struct sm90_tuning<any32, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.265x stock, worst cell 0.992x at 2^24/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.244x stock, worst cell 0.993x at 2^24/16+gather; NVIDIA H200: 1.265x stock, worst cell 0.992x at 2^24/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 0.994x at 2^24/16+gather; NVIDIA H200: 1.274x stock, worst cell 0.985x at 2^24/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.240x stock, worst cell 0.992x at 2^24/16+gather; NVIDIA H200: 1.276x stock, worst cell 0.991x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.248x stock, worst cell 0.992x at 4194303/16+gather; NVIDIA H200: 1.272x stock, worst cell 0.984x at 2^24/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 0.990x at 2^24/16+gather; NVIDIA H200: 1.263x stock, worst cell 0.993x at 2^24/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.239x stock, worst cell 0.990x at 2^24/16+gather; NVIDIA H200: 1.272x stock, worst cell 0.992x at 2^24/16+gather
-// CCCL 3.5, NVIDIA H200: 1.273x stock, worst cell 0.992x at 2^24/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.251x stock, worst cell 0.992x at 2^24/16+gather; NVIDIA H200: 1.273x stock, worst cell 0.992x at 2^24/16+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9695,7 +9667,7 @@ template <> struct sm90_tuning<any32, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303
-// CCCL 2.8, NVIDIA H200: 1.279x stock, worst cell 0.981x at 6291456/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.230x stock, worst cell 0.990x at 2^23/16+gather; NVIDIA H200: 1.279x stock, worst cell 0.981x at 6291456/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.231x stock, worst cell 0.991x at 6291456/16+gather; NVIDIA H200: 1.280x stock, worst cell 0.979x at 6291456/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.230x stock, worst cell 0.987x at 6291456/16+gather; NVIDIA H200: 1.274x stock, worst cell 0.980x at 6291456/16+gather
 template <> struct sm90_tuning<any64, any128, any> {
@@ -9771,7 +9743,7 @@ template <> struct sm90_tuning<any64, any128, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H200: 1.355x stock, worst cell 0.979x at 6291456/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.296x stock, worst cell 0.991x at 6291456/16+gather; NVIDIA H200: 1.355x stock, worst cell 0.979x at 6291456/16+gather
 template <> struct sm90_tuning<any64, any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9846,13 +9818,13 @@ template <> struct sm90_tuning<any64, any128, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.326x stock, worst cell 1.003x at 2^26/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 1.008x at 2^26/16+gather; NVIDIA H200: 1.326x stock, worst cell 1.003x at 2^26/16+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 1.008x at 2^26/16+gather; NVIDIA H200: 1.324x stock, worst cell 1.001x at 2^26/256+maths
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 1.008x at 2^24/16+gather; NVIDIA H200: 1.320x stock, worst cell 0.996x at 2^26/256+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 1.007x at 2^24/16+gather; NVIDIA H200: 1.324x stock, worst cell 1.000x at 2^26/256+maths
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 1.008x at 2^26/16+gather; NVIDIA H200: 1.315x stock, worst cell 0.999x at 2^26/256+maths
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.288x stock, worst cell 1.005x at 2^24/16+gather; NVIDIA H200: 1.327x stock, worst cell 0.997x at 2^26/256+maths
-// CCCL 3.5, NVIDIA H200: 1.318x stock, worst cell 0.993x at 2^26/256+maths
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.296x stock, worst cell 1.006x at 2^24/16+gather; NVIDIA H200: 1.318x stock, worst cell 0.993x at 2^26/256+maths
 template <> struct sm90_tuning<any64, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9868,7 +9840,7 @@ template <> struct sm90_tuning<any64, any16, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304
-// CCCL 2.8, NVIDIA H200: 1.200x stock, worst cell 0.981x at 2^22/16+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 0.998x at 2^26/16+gather; NVIDIA H200: 1.200x stock, worst cell 0.981x at 2^22/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 0.998x at 2^26/16+gather; NVIDIA H200: 1.199x stock, worst cell 0.979x at 2^22/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 0.998x at 2^26/16+gather; NVIDIA H200: 1.201x stock, worst cell 0.979x at 2^22/16+gather
 template <> struct sm90_tuning<any64, any256, any> {
@@ -9926,7 +9898,7 @@ template <> struct sm90_tuning<any64, any256, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H200: 1.198x stock, worst cell 0.990x at 6291456/16+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 0.998x at 2^26/16+gather; NVIDIA H200: 1.198x stock, worst cell 0.990x at 6291456/16+gather
 template <> struct sm90_tuning<any64, any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9983,13 +9955,13 @@ template <> struct sm90_tuning<any64, any256, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.094x stock, worst cell 1.000x at 6291456/2+array
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 0.984x at 6291455/16+gather; NVIDIA H200: 1.094x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 0.985x at 6291455/16+gather; NVIDIA H200: 1.089x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 0.982x at 6291455/16+gather; NVIDIA H200: 1.091x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 0.982x at 6291455/16+gather; NVIDIA H200: 1.090x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.090x stock, worst cell 0.988x at 6291455/16+gather; NVIDIA H200: 1.085x stock, worst cell 1.000x at 6291456/2+array
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.084x stock, worst cell 0.980x at 6291455/16+gather; NVIDIA H200: 1.091x stock, worst cell 1.000x at 6291456/2+array
-// CCCL 3.5, NVIDIA H200: 1.086x stock, worst cell 1.000x at 6291456/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 0.981x at 6291455/16+gather; NVIDIA H200: 1.086x stock, worst cell 1.000x at 6291456/2+array
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10017,13 +9989,13 @@ template <> struct sm90_tuning<any64, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.127x stock, worst cell 1.000x at 2601984/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.122x stock, worst cell 1.000x at 2601984/2; NVIDIA H200: 1.127x stock, worst cell 1.000x at 2601984/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.125x stock, worst cell 1.000x at 2601984/2; NVIDIA H200: 1.128x stock, worst cell 1.000x at 2601984/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.121x stock, worst cell 1.000x at 2601984/2; NVIDIA H200: 1.128x stock, worst cell 1.000x at 2601984/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.123x stock, worst cell 1.000x at 2601984/2; NVIDIA H200: 1.129x stock, worst cell 1.000x at 2601984/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.124x stock, worst cell 1.000x at 2601984/2; NVIDIA H200: 1.127x stock, worst cell 1.000x at 2601984/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.121x stock, worst cell 1.000x at 2601984/2; NVIDIA H200: 1.129x stock, worst cell 1.000x at 2601984/2
-// CCCL 3.5, NVIDIA H200: 1.129x stock, worst cell 1.000x at 2601984/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.125x stock, worst cell 1.000x at 2601984/2; NVIDIA H200: 1.129x stock, worst cell 1.000x at 2601984/2
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10064,13 +10036,13 @@ template <> struct sm90_tuning<any8, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.339x stock, worst cell 1.115x at 1892352/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 1.094x at 1892352/2; NVIDIA H200: 1.339x stock, worst cell 1.115x at 1892352/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.243x stock, worst cell 1.145x at 1892352/2; NVIDIA H200: 1.339x stock, worst cell 1.115x at 1892352/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 1.094x at 1892352/2; NVIDIA H200: 1.339x stock, worst cell 1.115x at 1892352/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.239x stock, worst cell 1.103x at 786432/16; NVIDIA H200: 1.339x stock, worst cell 1.115x at 1892352/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 1.094x at 1892352/2; NVIDIA H200: 1.339x stock, worst cell 1.115x at 1892352/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 1.094x at 1892352/2; NVIDIA H200: 1.339x stock, worst cell 1.115x at 1892352/2
-// CCCL 3.5, NVIDIA H200: 1.339x stock, worst cell 1.115x at 1892352/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.245x stock, worst cell 1.094x at 1892352/2; NVIDIA H200: 1.339x stock, worst cell 1.115x at 1892352/2
 template <> struct sm90_tuning<i32, i32, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10104,13 +10076,13 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.309x stock, worst cell 1.026x at 2^24/16+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.215x stock, worst cell 1.036x at 2^24/16+unaligned; NVIDIA H200: 1.309x stock, worst cell 1.026x at 2^24/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.036x at 2^24/16+unaligned; NVIDIA H200: 1.309x stock, worst cell 1.026x at 2^24/16+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.215x stock, worst cell 1.036x at 2^24/16+unaligned; NVIDIA H200: 1.309x stock, worst cell 1.026x at 2^24/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.210x stock, worst cell 1.023x at 2^24/16+unaligned; NVIDIA H200: 1.309x stock, worst cell 1.026x at 2^24/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.215x stock, worst cell 1.036x at 2^24/16+unaligned; NVIDIA H200: 1.309x stock, worst cell 1.026x at 2^24/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.215x stock, worst cell 1.036x at 2^24/16+unaligned; NVIDIA H200: 1.309x stock, worst cell 1.026x at 2^24/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.309x stock, worst cell 1.026x at 2^24/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.215x stock, worst cell 1.036x at 2^24/16+unaligned; NVIDIA H200: 1.309x stock, worst cell 1.026x at 2^24/16+unaligned
 template <> struct sm90_tuning<i32, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10135,13 +10107,13 @@ template <> struct sm90_tuning<i32, i32, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.246x stock, worst cell 1.056x at 1048575/16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.041x at 1048575/16; NVIDIA H200: 1.246x stock, worst cell 1.056x at 1048575/16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.110x at 1048575/16; NVIDIA H200: 1.246x stock, worst cell 1.056x at 1048575/16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.041x at 1048575/16; NVIDIA H200: 1.246x stock, worst cell 1.056x at 1048575/16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.183x stock, worst cell 1.080x at 1048575/16; NVIDIA H200: 1.246x stock, worst cell 1.056x at 1048575/16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.041x at 1048575/16; NVIDIA H200: 1.246x stock, worst cell 1.056x at 1048575/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.041x at 1048575/16; NVIDIA H200: 1.246x stock, worst cell 1.056x at 1048575/16
-// CCCL 3.5, NVIDIA H200: 1.246x stock, worst cell 1.056x at 1048575/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.041x at 1048575/16; NVIDIA H200: 1.246x stock, worst cell 1.056x at 1048575/16
 template <> struct sm90_tuning<i32, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10175,13 +10147,13 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.236x stock, worst cell 1.097x at 1486848/2
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 1.079x at 1486848/256; NVIDIA H200: 1.236x stock, worst cell 1.097x at 1486848/2
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 1.085x at 1353728/16; NVIDIA H200: 1.236x stock, worst cell 1.097x at 1486848/2
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 1.079x at 1486848/256; NVIDIA H200: 1.236x stock, worst cell 1.097x at 1486848/2
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 1.067x at 743424/16; NVIDIA H200: 1.236x stock, worst cell 1.097x at 1486848/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 1.079x at 1486848/256; NVIDIA H200: 1.236x stock, worst cell 1.097x at 1486848/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 1.079x at 1486848/256; NVIDIA H200: 1.236x stock, worst cell 1.097x at 1486848/2
-// CCCL 3.5, NVIDIA H200: 1.236x stock, worst cell 1.097x at 1486848/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.158x stock, worst cell 1.079x at 1486848/256; NVIDIA H200: 1.236x stock, worst cell 1.097x at 1486848/2
 template <> struct sm90_tuning<i32, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10206,13 +10178,13 @@ template <> struct sm90_tuning<i32, i64, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.173x stock, worst cell 1.059x at 2^20/16+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 1.059x at 1300991/16; NVIDIA H200: 1.173x stock, worst cell 1.059x at 2^20/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.149x stock, worst cell 1.027x at 1300991/16; NVIDIA H200: 1.173x stock, worst cell 1.059x at 2^20/16+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 1.059x at 1300991/16; NVIDIA H200: 1.173x stock, worst cell 1.059x at 2^20/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 1.062x at 2^20/16; NVIDIA H200: 1.173x stock, worst cell 1.059x at 2^20/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 1.059x at 1300991/16; NVIDIA H200: 1.173x stock, worst cell 1.059x at 2^20/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 1.059x at 1300991/16; NVIDIA H200: 1.173x stock, worst cell 1.059x at 2^20/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.173x stock, worst cell 1.059x at 2^20/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 1.059x at 1300991/16; NVIDIA H200: 1.173x stock, worst cell 1.059x at 2^20/16+unaligned
 template <> struct sm90_tuning<i64, i64, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10237,13 +10209,13 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.176x stock, worst cell 1.084x at 2^26/16+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 1.049x at 2^28/256; NVIDIA H200: 1.176x stock, worst cell 1.084x at 2^26/16+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 1.047x at 2^28/256; NVIDIA H200: 1.176x stock, worst cell 1.084x at 2^26/16+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 1.049x at 2^28/256; NVIDIA H200: 1.176x stock, worst cell 1.084x at 2^26/16+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.130x stock, worst cell 1.049x at 2^28/256; NVIDIA H200: 1.176x stock, worst cell 1.084x at 2^26/16+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 1.049x at 2^28/256; NVIDIA H200: 1.176x stock, worst cell 1.084x at 2^26/16+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 1.049x at 2^28/256; NVIDIA H200: 1.176x stock, worst cell 1.084x at 2^26/16+unaligned
-// CCCL 3.5, NVIDIA H200: 1.176x stock, worst cell 1.084x at 2^26/16+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 1.049x at 2^28/256; NVIDIA H200: 1.176x stock, worst cell 1.084x at 2^26/16+unaligned
 template <> struct sm90_tuning<i64, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10276,13 +10248,13 @@ namespace primtune::native::select {
 template <class T, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.419x stock, worst cell 1.011x at 2^21/kept:100+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.338x stock, worst cell 1.012x at 2^21/kept:100+gather; NVIDIA H200: 1.419x stock, worst cell 1.011x at 2^21/kept:100+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.337x stock, worst cell 1.017x at 2^26/kept:100+gather; NVIDIA H200: 1.424x stock, worst cell 0.995x at 2^21/kept:100+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 1.018x at 2^26/kept:100+gather; NVIDIA H200: 1.419x stock, worst cell 1.005x at 2^21/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.334x stock, worst cell 1.017x at 2^26/kept:100+gather; NVIDIA H200: 1.420x stock, worst cell 0.985x at 2^21/kept:100+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.337x stock, worst cell 1.006x at 2^21/kept:100+gather; NVIDIA H200: 1.411x stock, worst cell 0.995x at 2^21/kept:100+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.366x stock, worst cell 1.021x at 2^26/kept:100+gather; NVIDIA H200: 1.473x stock, worst cell 1.018x at 2^22/kept:100+gather
-// CCCL 3.5, NVIDIA H200: 1.421x stock, worst cell 1.025x at 2^22/kept:100+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.339x stock, worst cell 1.017x at 2^26/kept:100+gather; NVIDIA H200: 1.421x stock, worst cell 1.025x at 2^22/kept:100+gather
 template <> struct sm90_tuning<any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10307,13 +10279,13 @@ template <> struct sm90_tuning<any128, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.533x stock, worst cell 1.004x at 2^26/kept:100+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.509x stock, worst cell 1.002x at 2^26/kept:100+gather; NVIDIA H200: 1.533x stock, worst cell 1.004x at 2^26/kept:100+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.500x stock, worst cell 1.002x at 2^26/kept:100+gather; NVIDIA H200: 1.545x stock, worst cell 1.007x at 2^26/kept:100+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.505x stock, worst cell 1.002x at 2^26/kept:100+gather; NVIDIA H200: 1.530x stock, worst cell 1.004x at 2^26/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.513x stock, worst cell 1.001x at 2^26/kept:100+gather; NVIDIA H200: 1.529x stock, worst cell 1.008x at 2^26/kept:100+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.508x stock, worst cell 1.001x at 2^26/kept:100+gather; NVIDIA H200: 1.523x stock, worst cell 1.004x at 2^26/kept:100+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.477x stock, worst cell 1.001x at 2^26/kept:100+gather; NVIDIA H200: 1.502x stock, worst cell 1.003x at 2^26/kept:100+gather
-// CCCL 3.5, NVIDIA H200: 1.542x stock, worst cell 1.004x at 2^26/kept:100+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.513x stock, worst cell 1.001x at 2^26/kept:100+gather; NVIDIA H200: 1.542x stock, worst cell 1.004x at 2^26/kept:100+gather
 template <> struct sm90_tuning<any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10338,13 +10310,13 @@ template <> struct sm90_tuning<any16, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.739x stock, worst cell 1.035x at 2^16/kept:50+loop
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.650x stock, worst cell 1.044x at 2^12/kept:50+loop; NVIDIA H200: 1.739x stock, worst cell 1.035x at 2^16/kept:50+loop
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.650x stock, worst cell 1.052x at 2^14/kept:50+loop; NVIDIA H200: 1.745x stock, worst cell 1.025x at 2^16/kept:50+loop
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.639x stock, worst cell 1.025x at 2^16/kept:50+loop; NVIDIA H200: 1.739x stock, worst cell 1.038x at 2^14/kept:50+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.641x stock, worst cell 1.027x at 2^12/kept:50+loop; NVIDIA H200: 1.739x stock, worst cell 1.026x at 2^16/kept:50+loop
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.650x stock, worst cell 1.111x at 2^12/kept:50+loop; NVIDIA H200: 1.735x stock, worst cell 1.030x at 2^16/kept:50+loop
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.643x stock, worst cell 1.010x at 2^16/kept:50+loop; NVIDIA H200: 1.736x stock, worst cell 1.024x at 2^16/kept:50+loop
-// CCCL 3.5, NVIDIA H200: 1.734x stock, worst cell 1.007x at 2^16/kept:50+loop
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.652x stock, worst cell 1.051x at 2^12/kept:50+loop; NVIDIA H200: 1.734x stock, worst cell 1.007x at 2^16/kept:50+loop
 template <> struct sm90_tuning<any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10368,8 +10340,11 @@ template <> struct sm90_tuning<any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 303
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.050x stock, worst cell 1.000x at 2^20/kept:0+maths; NVIDIA H200: 1.046x stock, worst cell 1.000x at 2^20/kept:0+maths
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.300x stock, worst cell 0.995x at 2^25/kept:100+gather; NVIDIA H200: 1.306x stock, worst cell 0.980x at 2^25/kept:100+gather
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.291x stock, worst cell 0.995x at 2^25/kept:100+gather; NVIDIA H200: 1.298x stock, worst cell 0.980x at 2^25/kept:100+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 0.996x at 2^25/kept:100+gather; NVIDIA H200: 1.295x stock, worst cell 0.981x at 2^25/kept:100+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.298x stock, worst cell 0.996x at 2^26/kept:100+gather; NVIDIA H200: 1.299x stock, worst cell 0.979x at 2^25/kept:100+gather
 template <> struct sm90_tuning<any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10381,46 +10356,10 @@ template <> struct sm90_tuning<any32, any> {
     static constexpr int pause_ns = 50;
   };
   struct stock_2 {
-    static constexpr int from = 1048576;
+    static constexpr int from = 1723392;
   };
-  using classes = detail::rows<native_1, stock_2>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301
-// CCCL 2.8, NVIDIA H200: 1.124x stock, worst cell 1.000x at 2585088/kept:0
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.124x stock, worst cell 1.000x at 2585088/kept:0; NVIDIA H200: 1.122x stock, worst cell 1.000x at 2164736/kept:50+loop
-template <> struct sm90_tuning<any32, any> {
-  struct native_1 {
-    static constexpr int from = 0;
-    static constexpr int threads = 256;
-    static constexpr int items = 4;
-    static constexpr int steps = 2;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 50;
-  };
-  struct stock_2 {
-    static constexpr int from = 2164736;
-  };
-  using classes = detail::rows<native_1, stock_2>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H200: 1.123x stock, worst cell 0.984x at 2585088/kept:100
-template <> struct sm90_tuning<any32, any> {
-  struct native_1 {
-    static constexpr int from = 0;
-    static constexpr int threads = 256;
-    static constexpr int items = 4;
-    static constexpr int steps = 2;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 50;
-  };
-  struct native_2 {
-    static constexpr int from = 2585088;
+  struct native_3 {
+    static constexpr int from = 33554432;
     static constexpr int threads = 256;
     static constexpr int items = 24;
     static constexpr int steps = 1;
@@ -10428,44 +10367,14 @@ template <> struct sm90_tuning<any32, any> {
     static constexpr int first_pause_ns = 1500;
     static constexpr int pause_ns = 600;
   };
-  struct stock_3 {
-    static constexpr int from = 3145728;
-  };
-  using classes = detail::rows<native_1, native_2, stock_3>;
+  using classes = detail::rows<native_1, stock_2, native_3>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.117x stock, worst cell 1.000x at 3446784/kept:0; NVIDIA H200: 1.121x stock, worst cell 1.000x at 3446784/kept:0
-template <> struct sm90_tuning<any32, any> {
-  struct native_1 {
-    static constexpr int from = 0;
-    static constexpr int threads = 256;
-    static constexpr int items = 4;
-    static constexpr int steps = 2;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 50;
-  };
-  struct native_2 {
-    static constexpr int from = 2585088;
-    static constexpr int threads = 256;
-    static constexpr int items = 24;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 128;
-    static constexpr int first_pause_ns = 1500;
-    static constexpr int pause_ns = 600;
-  };
-  struct stock_3 {
-    static constexpr int from = 3446784;
-  };
-  using classes = detail::rows<native_1, native_2, stock_3>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 1.000x at 2^22/kept:0+maths; NVIDIA H200: 1.126x stock, worst cell 1.000x at 2^22/kept:0+maths
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.128x stock, worst cell 0.998x at 2585088/kept:100; NVIDIA H200: 1.119x stock, worst cell 1.000x at 2^22/kept:0+maths
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.292x stock, worst cell 0.996x at 2^25/kept:100+gather; NVIDIA H200: 1.300x stock, worst cell 0.982x at 2^25/kept:100+gather
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.294x stock, worst cell 0.994x at 2^25/kept:100+gather; NVIDIA H200: 1.301x stock, worst cell 0.980x at 2^25/kept:100+gather
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.278x stock, worst cell 0.995x at 2^25/kept:100+gather; NVIDIA H200: 1.294x stock, worst cell 0.984x at 2^25/kept:100+gather
 template <> struct sm90_tuning<any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10488,17 +10397,26 @@ template <> struct sm90_tuning<any32, any> {
   struct stock_3 {
     static constexpr int from = 4194304;
   };
-  using classes = detail::rows<native_1, native_2, stock_3>;
+  struct native_4 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 256;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 1500;
+    static constexpr int pause_ns = 600;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.450x stock, worst cell 0.992x at 2^24/kept:100+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.393x stock, worst cell 0.997x at 2^26/kept:100+gather; NVIDIA H200: 1.450x stock, worst cell 0.992x at 2^24/kept:100+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.382x stock, worst cell 0.997x at 2^26/kept:100+gather; NVIDIA H200: 1.443x stock, worst cell 0.991x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.391x stock, worst cell 0.998x at 2^26/kept:100+gather; NVIDIA H200: 1.451x stock, worst cell 0.986x at 2^24/kept:100+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.390x stock, worst cell 0.997x at 2^26/kept:100+gather; NVIDIA H200: 1.440x stock, worst cell 0.990x at 2^24/kept:100+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.350x stock, worst cell 0.997x at 2^26/kept:100+gather; NVIDIA H200: 1.414x stock, worst cell 0.991x at 2^26/kept:100+gather
-// CCCL 3.5, NVIDIA H200: 1.445x stock, worst cell 0.993x at 2^26/kept:100+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.395x stock, worst cell 0.997x at 2^26/kept:100+gather; NVIDIA H200: 1.445x stock, worst cell 0.993x at 2^26/kept:100+gather
 template <> struct sm90_tuning<any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10554,13 +10472,13 @@ template <> struct sm90_tuning<any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.412x stock, worst cell 1.011x at 2^25/kept:100+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 1.009x at 2^25/kept:100+gather; NVIDIA H200: 1.412x stock, worst cell 1.011x at 2^25/kept:100+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.411x stock, worst cell 0.997x at 1219584/kept:50+loop; NVIDIA H200: 1.418x stock, worst cell 1.011x at 2^18/kept:50+loop
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.409x stock, worst cell 1.007x at 2^25/kept:100+gather; NVIDIA H200: 1.412x stock, worst cell 1.006x at 2^16/kept:50+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.426x stock, worst cell 1.008x at 2^25/kept:100+gather; NVIDIA H200: 1.415x stock, worst cell 1.009x at 2^19/kept:50+loop
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.416x stock, worst cell 1.006x at 2^25/kept:100+gather; NVIDIA H200: 1.401x stock, worst cell 0.995x at 2^20/kept:50+loop
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.373x stock, worst cell 0.997x at 2^25/kept:100+gather; NVIDIA H200: 1.380x stock, worst cell 0.993x at 2^25/kept:100+gather
-// CCCL 3.5, NVIDIA H200: 1.409x stock, worst cell 0.998x at 2^16/kept:50+loop
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 1.008x at 2^25/kept:100+gather; NVIDIA H200: 1.409x stock, worst cell 0.998x at 2^16/kept:50+loop
 template <> struct sm90_tuning<any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10585,13 +10503,13 @@ template <> struct sm90_tuning<any8, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.756x stock, worst cell 1.159x at 2^18/kept:50+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.634x stock, worst cell 1.136x at 2^18/kept:50+unaligned; NVIDIA H200: 1.756x stock, worst cell 1.159x at 2^18/kept:50+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.643x stock, worst cell 1.125x at 131071/kept:50; NVIDIA H200: 1.756x stock, worst cell 1.159x at 2^18/kept:50+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.634x stock, worst cell 1.136x at 2^18/kept:50+unaligned; NVIDIA H200: 1.756x stock, worst cell 1.159x at 2^18/kept:50+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.639x stock, worst cell 1.122x at 2^18/kept:50; NVIDIA H200: 1.756x stock, worst cell 1.159x at 2^18/kept:50+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.634x stock, worst cell 1.136x at 2^18/kept:50+unaligned; NVIDIA H200: 1.756x stock, worst cell 1.159x at 2^18/kept:50+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.601x stock, worst cell 1.137x at 2^17/kept:50; NVIDIA H200: 1.717x stock, worst cell 1.083x at 131071/kept:50
-// CCCL 3.5, NVIDIA H200: 1.756x stock, worst cell 1.159x at 2^18/kept:50+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.634x stock, worst cell 1.136x at 2^18/kept:50+unaligned; NVIDIA H200: 1.756x stock, worst cell 1.159x at 2^18/kept:50+unaligned
 template <> struct sm90_tuning<i16, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10625,13 +10543,13 @@ template <> struct sm90_tuning<i16, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.334x stock, worst cell 1.099x at 2585088/kept:99
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.266x stock, worst cell 1.097x at 2585088/kept:100; NVIDIA H200: 1.334x stock, worst cell 1.099x at 2585088/kept:99
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 1.108x at 2585088/kept:99; NVIDIA H200: 1.334x stock, worst cell 1.099x at 2585088/kept:99
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.266x stock, worst cell 1.097x at 2585088/kept:100; NVIDIA H200: 1.334x stock, worst cell 1.099x at 2585088/kept:99
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 1.092x at 1723392/kept:99; NVIDIA H200: 1.334x stock, worst cell 1.099x at 2585088/kept:99
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.266x stock, worst cell 1.097x at 2585088/kept:100; NVIDIA H200: 1.334x stock, worst cell 1.099x at 2585088/kept:99
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.267x stock, worst cell 1.122x at 2585088/kept:100; NVIDIA H200: 1.354x stock, worst cell 1.135x at 1626112/kept:50
-// CCCL 3.5, NVIDIA H200: 1.334x stock, worst cell 1.099x at 2585088/kept:99
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.266x stock, worst cell 1.097x at 2585088/kept:100; NVIDIA H200: 1.334x stock, worst cell 1.099x at 2585088/kept:99
 template <> struct sm90_tuning<i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10656,13 +10574,13 @@ template <> struct sm90_tuning<i32, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.228x stock, worst cell 1.077x at 1115136/kept:99
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 1.077x at 2^20/kept:50+unaligned; NVIDIA H200: 1.228x stock, worst cell 1.077x at 1115136/kept:99
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.196x stock, worst cell 1.122x at 2^20/kept:50+unaligned; NVIDIA H200: 1.228x stock, worst cell 1.077x at 1115136/kept:99
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 1.077x at 2^20/kept:50+unaligned; NVIDIA H200: 1.228x stock, worst cell 1.077x at 1115136/kept:99
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.196x stock, worst cell 1.093x at 1115136/kept:100; NVIDIA H200: 1.228x stock, worst cell 1.077x at 1115136/kept:99
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 1.077x at 2^20/kept:50+unaligned; NVIDIA H200: 1.228x stock, worst cell 1.077x at 1115136/kept:99
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.186x stock, worst cell 1.085x at 2^16/kept:50+unaligned; NVIDIA H200: 1.245x stock, worst cell 1.112x at 1672704/kept:100
-// CCCL 3.5, NVIDIA H200: 1.228x stock, worst cell 1.077x at 1115136/kept:99
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 1.077x at 2^20/kept:50+unaligned; NVIDIA H200: 1.228x stock, worst cell 1.077x at 1115136/kept:99
 template <> struct sm90_tuning<i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10687,13 +10605,13 @@ template <> struct sm90_tuning<i64, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 2.113x stock, worst cell 1.139x at 2^17/kept:100
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 2.029x stock, worst cell 1.080x at 2^17/kept:50; NVIDIA H200: 2.113x stock, worst cell 1.139x at 2^17/kept:100
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.036x stock, worst cell 1.183x at 2^17/kept:100; NVIDIA H200: 2.113x stock, worst cell 1.139x at 2^17/kept:100
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 2.029x stock, worst cell 1.080x at 2^17/kept:50; NVIDIA H200: 2.113x stock, worst cell 1.139x at 2^17/kept:100
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.045x stock, worst cell 1.192x at 2^18/kept:1; NVIDIA H200: 2.113x stock, worst cell 1.139x at 2^17/kept:100
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.029x stock, worst cell 1.080x at 2^17/kept:50; NVIDIA H200: 2.113x stock, worst cell 1.139x at 2^17/kept:100
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.959x stock, worst cell 1.139x at 2^18/kept:100; NVIDIA H200: 2.052x stock, worst cell 1.150x at 2^18/kept:100
-// CCCL 3.5, NVIDIA H200: 2.113x stock, worst cell 1.139x at 2^17/kept:100
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.029x stock, worst cell 1.080x at 2^17/kept:50; NVIDIA H200: 2.113x stock, worst cell 1.139x at 2^17/kept:100
 template <> struct sm90_tuning<i8, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10819,10 +10737,10 @@ template <> struct sm90_tuning<any16, any128, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.356x stock, worst cell 0.986x at 2^22/kept:100+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.356x stock, worst cell 0.986x at 2^22/kept:100+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.262x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.358x stock, worst cell 0.981x at 2^22/kept:100+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.265x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.354x stock, worst cell 0.984x at 6291456/kept:100+gather
-// CCCL 3.5, NVIDIA H200: 1.360x stock, worst cell 0.984x at 6291456/kept:100+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.271x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.360x stock, worst cell 0.984x at 6291456/kept:100+gather
 template <> struct sm90_tuning<any16, any128, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10853,13 +10771,13 @@ template <> struct sm90_tuning<any16, any128, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.143x stock, worst cell 1.000x at 9461760/kept:0
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.147x stock, worst cell 1.000x at 9461760/kept:0; NVIDIA H200: 1.143x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 1.000x at 9461760/kept:0; NVIDIA H200: 1.146x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 1.000x at 9461760/kept:0; NVIDIA H200: 1.142x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.149x stock, worst cell 1.000x at 9461760/kept:0; NVIDIA H200: 1.141x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 1.000x at 9461760/kept:0; NVIDIA H200: 1.140x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 1.000x at 9461760/kept:0; NVIDIA H200: 1.138x stock, worst cell 1.000x at 9461760/kept:0
-// CCCL 3.5, NVIDIA H200: 1.141x stock, worst cell 1.000x at 9461760/kept:0
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 1.000x at 9461760/kept:0; NVIDIA H200: 1.141x stock, worst cell 1.000x at 9461760/kept:0
 template <> struct sm90_tuning<any16, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10887,13 +10805,13 @@ template <> struct sm90_tuning<any16, any16, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.495x stock, worst cell 1.000x at 2^8/kept:0+maths
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.444x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.495x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.442x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.502x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.439x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.494x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.441x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.505x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.441x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.495x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.441x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.492x stock, worst cell 1.000x at 2^8/kept:0+maths
-// CCCL 3.5, NVIDIA H200: 1.491x stock, worst cell 1.000x at 2^8/kept:0+maths
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.449x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.491x stock, worst cell 1.000x at 2^8/kept:0+maths
 template <> struct sm90_tuning<any16, any256, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10911,41 +10829,12 @@ template <> struct sm90_tuning<any16, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.128x stock, worst cell 1.000x at 3145728/kept:0+maths; NVIDIA H200: 1.119x stock, worst cell 1.000x at 3145728/kept:0+maths
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.126x stock, worst cell 1.000x at 3145728/kept:0+maths; NVIDIA H200: 1.120x stock, worst cell 1.000x at 3145728/kept:0+maths
-template <> struct sm90_tuning<any16, any32, any> {
-  struct native_1 {
-    static constexpr int from = 0;
-    static constexpr int threads = 256;
-    static constexpr int items = 8;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 100;
-  };
-  struct native_2 {
-    static constexpr int from = 2280960;
-    static constexpr int threads = 256;
-    static constexpr int items = 8;
-    static constexpr int steps = 3;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 100;
-  };
-  struct stock_3 {
-    static constexpr int from = 3145728;
-  };
-  using classes = detail::rows<native_1, native_2, stock_3>;
-};
-#endif
-
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.426x stock, worst cell 0.975x at 2^24/kept:100+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.395x stock, worst cell 1.000x at 3145728/kept:0+maths; NVIDIA H200: 1.426x stock, worst cell 0.975x at 2^24/kept:100+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.393x stock, worst cell 1.000x at 3145728/kept:0+maths; NVIDIA H200: 1.435x stock, worst cell 0.980x at 2^24/kept:100+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.390x stock, worst cell 1.000x at 3145728/kept:0+maths; NVIDIA H200: 1.428x stock, worst cell 0.977x at 2^24/kept:100+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.370x stock, worst cell 1.000x at 3145728/kept:0+maths; NVIDIA H200: 1.402x stock, worst cell 0.984x at 2^24/kept:100+gather
-// CCCL 3.5, NVIDIA H200: 1.429x stock, worst cell 0.980x at 2^24/kept:100+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.406x stock, worst cell 1.000x at 3145728/kept:0+maths; NVIDIA H200: 1.429x stock, worst cell 0.980x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10981,14 +10870,52 @@ template <> struct sm90_tuning<any16, any32, any> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.276x stock, worst cell 1.000x at 3145728/kept:0+maths
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.280x stock, worst cell 1.000x at 3145728/kept:0+maths
+template <> struct sm90_tuning<any16, any32, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 2280960;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 3145728;
+  };
+  struct native_4 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.374x stock, worst cell 1.006x at 2^26/kept:100+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.343x stock, worst cell 1.011x at 2^24/kept:100+gather; NVIDIA H200: 1.374x stock, worst cell 1.006x at 2^26/kept:100+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.340x stock, worst cell 1.012x at 2^26/kept:100+gather; NVIDIA H200: 1.370x stock, worst cell 1.011x at 2^26/kept:100+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.338x stock, worst cell 1.009x at 2^24/kept:100+gather; NVIDIA H200: 1.372x stock, worst cell 1.006x at 2^26/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.341x stock, worst cell 1.007x at 2^24/kept:100+gather; NVIDIA H200: 1.370x stock, worst cell 1.012x at 2^26/kept:100+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.346x stock, worst cell 1.011x at 2^26/kept:100+gather; NVIDIA H200: 1.367x stock, worst cell 1.005x at 2^26/kept:100+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.326x stock, worst cell 1.007x at 2^26/kept:1+difference; NVIDIA H200: 1.356x stock, worst cell 1.008x at 2^26/kept:100+gather
-// CCCL 3.5, NVIDIA H200: 1.368x stock, worst cell 1.006x at 2^26/kept:100+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.349x stock, worst cell 1.012x at 2^25/kept:100+gather; NVIDIA H200: 1.368x stock, worst cell 1.006x at 2^26/kept:100+gather
 template <> struct sm90_tuning<any16, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11004,13 +10931,13 @@ template <> struct sm90_tuning<any16, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.082x stock, worst cell 1.000x at 9461760/kept:0
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 1.000x at 9461760/kept:0; NVIDIA H200: 1.082x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 1.000x at 9461760/kept:0; NVIDIA H200: 1.079x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 1.000x at 9461760/kept:0; NVIDIA H200: 1.081x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 1.000x at 9461760/kept:0; NVIDIA H200: 1.081x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.084x stock, worst cell 1.000x at 9461760/kept:0; NVIDIA H200: 1.081x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.078x stock, worst cell 1.000x at 9461760/kept:0; NVIDIA H200: 1.077x stock, worst cell 1.000x at 9461760/kept:0
-// CCCL 3.5, NVIDIA H200: 1.084x stock, worst cell 1.000x at 9461760/kept:0
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.084x stock, worst cell 1.000x at 9461760/kept:0; NVIDIA H200: 1.084x stock, worst cell 1.000x at 9461760/kept:0
 template <> struct sm90_tuning<any16, any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11033,7 +10960,7 @@ template <> struct sm90_tuning<any16, any8, any> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.254x stock, worst cell 1.000x at 2^21/kept:0+maths; NVIDIA H200: 1.325x stock, worst cell 0.987x at 6291456/kept:100+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.000x at 2^21/kept:0+maths; NVIDIA H200: 1.311x stock, worst cell 0.993x at 6291456/kept:100+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 0.996x at 2^24/kept:100+gather; NVIDIA H200: 1.316x stock, worst cell 0.983x at 6291456/kept:100+gather
-// CCCL 3.5, NVIDIA H200: 1.318x stock, worst cell 0.992x at 1572864/kept:100+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.257x stock, worst cell 1.000x at 2^21/kept:0+maths; NVIDIA H200: 1.318x stock, worst cell 0.992x at 1572864/kept:100+gather
 template <> struct sm90_tuning<any32, any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11061,7 +10988,7 @@ template <> struct sm90_tuning<any32, any128, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301
-// CCCL 2.8, NVIDIA H200: 1.322x stock, worst cell 0.996x at 6291456/kept:100+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.257x stock, worst cell 1.000x at 3145728/kept:0+maths; NVIDIA H200: 1.322x stock, worst cell 0.996x at 6291456/kept:100+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.000x at 3145728/kept:0+maths; NVIDIA H200: 1.323x stock, worst cell 0.990x at 1572864/kept:100+gather
 template <> struct sm90_tuning<any32, any128, any> {
   struct native_1 {
@@ -11090,13 +11017,13 @@ template <> struct sm90_tuning<any32, any128, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.141x stock, worst cell 1.000x at 6291456/kept:0+maths
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.138x stock, worst cell 1.000x at 6291456/kept:0+maths; NVIDIA H200: 1.141x stock, worst cell 1.000x at 6291456/kept:0+maths
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 1.000x at 6291456/kept:0+maths; NVIDIA H200: 1.137x stock, worst cell 1.000x at 6291456/kept:0+maths
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.140x stock, worst cell 1.000x at 6291456/kept:0+maths; NVIDIA H200: 1.136x stock, worst cell 1.000x at 6291456/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 1.000x at 6291456/kept:0+maths; NVIDIA H200: 1.136x stock, worst cell 1.000x at 6291456/kept:0+maths
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 1.000x at 6291456/kept:0+maths; NVIDIA H200: 1.135x stock, worst cell 1.000x at 6291456/kept:0+maths
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 1.000x at 6291456/kept:0+maths; NVIDIA H200: 1.132x stock, worst cell 1.000x at 6291456/kept:0+maths
-// CCCL 3.5, NVIDIA H200: 1.136x stock, worst cell 1.000x at 6291456/kept:0+maths
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.140x stock, worst cell 1.000x at 6291456/kept:0+maths; NVIDIA H200: 1.136x stock, worst cell 1.000x at 6291456/kept:0+maths
 template <> struct sm90_tuning<any32, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11124,13 +11051,13 @@ template <> struct sm90_tuning<any32, any16, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.658x stock, worst cell 1.000x at 2^8/kept:0+maths
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.578x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.658x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.568x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.677x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.565x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.660x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.567x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.676x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.567x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.658x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.567x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.659x stock, worst cell 1.000x at 2^8/kept:0+maths
-// CCCL 3.5, NVIDIA H200: 1.661x stock, worst cell 1.000x at 2^8/kept:0+maths
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.575x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.661x stock, worst cell 1.000x at 2^8/kept:0+maths
 template <> struct sm90_tuning<any32, any256, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -11145,37 +11072,6 @@ template <> struct sm90_tuning<any32, any256, any> {
     static constexpr int pause_ns = 100;
   };
   using classes = detail::rows<stock_1, native_2>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.125x stock, worst cell 0.999x at 2707456/kept:50+loop
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.123x stock, worst cell 1.000x at 2^22/kept:0+maths; NVIDIA H200: 1.128x stock, worst cell 0.993x at 2707456/kept:50+loop
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.124x stock, worst cell 1.000x at 2^22/kept:0+maths; NVIDIA H200: 1.126x stock, worst cell 0.984x at 2707456/kept:50+loop
-// CCCL 3.5, NVIDIA H200: 1.126x stock, worst cell 0.990x at 2707456/kept:50+loop
-template <> struct sm90_tuning<any32, any32, any> {
-  struct native_1 {
-    static constexpr int from = 0;
-    static constexpr int threads = 256;
-    static constexpr int items = 4;
-    static constexpr int steps = 2;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 100;
-  };
-  struct native_2 {
-    static constexpr int from = 2280960;
-    static constexpr int threads = 256;
-    static constexpr int items = 4;
-    static constexpr int steps = 4;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 100;
-  };
-  struct stock_3 {
-    static constexpr int from = 4194304;
-  };
-  using classes = detail::rows<native_1, native_2, stock_3>;
 };
 #endif
 
@@ -11218,14 +11114,54 @@ template <> struct sm90_tuning<any32, any32, any> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.240x stock, worst cell 0.998x at 2^25/kept:100+gather; NVIDIA H200: 1.264x stock, worst cell 0.978x at 2^25/kept:100+gather
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.242x stock, worst cell 0.993x at 2^25/kept:100+gather; NVIDIA H200: 1.259x stock, worst cell 0.981x at 2^25/kept:100+gather
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.240x stock, worst cell 0.995x at 2^25/kept:100+gather; NVIDIA H200: 1.260x stock, worst cell 0.983x at 2^25/kept:100+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 0.993x at 2^25/kept:100+gather; NVIDIA H200: 1.261x stock, worst cell 0.982x at 2^25/kept:100+gather
+template <> struct sm90_tuning<any32, any32, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 2280960;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 4;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 6291456;
+  };
+  struct native_4 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 256;
+    static constexpr int items = 4;
+    static constexpr int steps = 4;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.390x stock, worst cell 1.003x at 2^24/kept:100+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.365x stock, worst cell 1.009x at 2^24/kept:100+gather; NVIDIA H200: 1.390x stock, worst cell 1.003x at 2^24/kept:100+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.362x stock, worst cell 1.010x at 2^24/kept:100+gather; NVIDIA H200: 1.400x stock, worst cell 1.010x at 2^26/kept:100+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.358x stock, worst cell 1.009x at 2^24/kept:100+gather; NVIDIA H200: 1.399x stock, worst cell 1.004x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.358x stock, worst cell 1.010x at 2^24/kept:100+gather; NVIDIA H200: 1.393x stock, worst cell 1.010x at 2^26/kept:100+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.363x stock, worst cell 1.010x at 2^24/kept:100+gather; NVIDIA H200: 1.391x stock, worst cell 1.005x at 2^24/kept:100+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.339x stock, worst cell 1.014x at 6291456/kept:100+gather; NVIDIA H200: 1.367x stock, worst cell 1.006x at 2^24/kept:100+gather
-// CCCL 3.5, NVIDIA H200: 1.392x stock, worst cell 1.005x at 2^24/kept:100+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.361x stock, worst cell 1.006x at 6291456/kept:100+gather; NVIDIA H200: 1.392x stock, worst cell 1.005x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any32, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11250,13 +11186,13 @@ template <> struct sm90_tuning<any32, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^24/kept:0+maths
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 1.000x at 2^24/kept:0+maths; NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^24/kept:0+maths
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 1.000x at 2^24/kept:0+maths; NVIDIA H200: 1.083x stock, worst cell 1.000x at 2^24/kept:0+maths
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 1.000x at 2^24/kept:0+maths; NVIDIA H200: 1.085x stock, worst cell 1.000x at 2^24/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 1.000x at 2^24/kept:0+maths; NVIDIA H200: 1.084x stock, worst cell 1.000x at 2^24/kept:0+maths
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 1.000x at 2^24/kept:0+maths; NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^24/kept:0+maths
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.079x stock, worst cell 1.000x at 2^24/kept:0+maths; NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^24/kept:0+maths
-// CCCL 3.5, NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^24/kept:0+maths
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.086x stock, worst cell 1.000x at 2^24/kept:0+maths; NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^24/kept:0+maths
 template <> struct sm90_tuning<any32, any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11284,7 +11220,7 @@ template <> struct sm90_tuning<any32, any8, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301
-// CCCL 2.8, NVIDIA H200: 1.356x stock, worst cell 1.000x at 2^18/kept:0+maths
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.261x stock, worst cell 1.000x at 2^18/kept:0+maths; NVIDIA H200: 1.356x stock, worst cell 1.000x at 2^18/kept:0+maths
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.254x stock, worst cell 1.000x at 2^18/kept:0+maths; NVIDIA H200: 1.352x stock, worst cell 0.998x at 1572864/kept:100+gather
 template <> struct sm90_tuning<any64, any128, any> {
   struct native_1 {
@@ -11316,7 +11252,7 @@ template <> struct sm90_tuning<any64, any128, any> {
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.262x stock, worst cell 1.000x at 2^18/kept:0+maths; NVIDIA H200: 1.360x stock, worst cell 0.996x at 1572864/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 1.000x at 2^18/kept:0+maths; NVIDIA H200: 1.355x stock, worst cell 1.000x at 262143/kept:50+loop
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 1.000x at 2^18/kept:0+maths; NVIDIA H200: 1.347x stock, worst cell 0.988x at 1572864/kept:100+gather
-// CCCL 3.5, NVIDIA H200: 1.349x stock, worst cell 1.000x at 262143/kept:50+loop
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 1.000x at 2^18/kept:0+maths; NVIDIA H200: 1.349x stock, worst cell 1.000x at 262143/kept:50+loop
 template <> struct sm90_tuning<any64, any128, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11372,13 +11308,13 @@ template <> struct sm90_tuning<any64, any128, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.147x stock, worst cell 1.000x at 2^22/kept:0+maths
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.000x at 2^22/kept:0+maths; NVIDIA H200: 1.147x stock, worst cell 1.000x at 2^22/kept:0+maths
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.143x stock, worst cell 1.000x at 2^22/kept:0+maths; NVIDIA H200: 1.142x stock, worst cell 1.000x at 2^22/kept:0+maths
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.140x stock, worst cell 1.000x at 2^22/kept:0+maths; NVIDIA H200: 1.144x stock, worst cell 1.000x at 2^22/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.000x at 2^22/kept:0+maths; NVIDIA H200: 1.144x stock, worst cell 1.000x at 2^22/kept:0+maths
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.143x stock, worst cell 1.000x at 2^22/kept:0+maths; NVIDIA H200: 1.140x stock, worst cell 1.000x at 2^22/kept:0+maths
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.136x stock, worst cell 1.000x at 2^22/kept:0+maths; NVIDIA H200: 1.145x stock, worst cell 1.000x at 2^22/kept:0+maths
-// CCCL 3.5, NVIDIA H200: 1.140x stock, worst cell 1.000x at 2^22/kept:0+maths
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 1.000x at 2^22/kept:0+maths; NVIDIA H200: 1.140x stock, worst cell 1.000x at 2^22/kept:0+maths
 template <> struct sm90_tuning<any64, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11406,13 +11342,13 @@ template <> struct sm90_tuning<any64, any16, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.543x stock, worst cell 1.034x at 2^14/kept:50+loop
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.473x stock, worst cell 1.049x at 2^26/kept:100+gather; NVIDIA H200: 1.543x stock, worst cell 1.034x at 2^14/kept:50+loop
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.468x stock, worst cell 1.019x at 2^12/kept:50+loop; NVIDIA H200: 1.558x stock, worst cell 1.031x at 2^12/kept:50+loop
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.465x stock, worst cell 1.025x at 2^12/kept:50+loop; NVIDIA H200: 1.548x stock, worst cell 1.040x at 2^14/kept:50+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.468x stock, worst cell 1.016x at 2^12/kept:50+loop; NVIDIA H200: 1.555x stock, worst cell 1.054x at 2^12/kept:50+loop
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.468x stock, worst cell 1.047x at 2^26/kept:100+gather; NVIDIA H200: 1.543x stock, worst cell 0.991x at 2^12/kept:50+loop
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.469x stock, worst cell 0.987x at 2^12/kept:50+loop; NVIDIA H200: 1.540x stock, worst cell 1.049x at 2^12/kept:50+loop
-// CCCL 3.5, NVIDIA H200: 1.536x stock, worst cell 1.030x at 2^14/kept:50+loop
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 1.048x at 2^26/kept:100+gather; NVIDIA H200: 1.536x stock, worst cell 1.030x at 2^14/kept:50+loop
 template <> struct sm90_tuning<any64, any256, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11437,13 +11373,13 @@ template <> struct sm90_tuning<any64, any256, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.500x stock, worst cell 0.987x at 2^24/kept:100+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 1.000x at 2^24/kept:100+gather; NVIDIA H200: 1.500x stock, worst cell 0.987x at 2^24/kept:100+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 0.993x at 2^24/kept:100+gather; NVIDIA H200: 1.500x stock, worst cell 0.993x at 2^24/kept:100+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.473x stock, worst cell 0.994x at 2^24/kept:100+gather; NVIDIA H200: 1.501x stock, worst cell 0.987x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.471x stock, worst cell 0.991x at 2^24/kept:100+gather; NVIDIA H200: 1.500x stock, worst cell 0.988x at 2^24/kept:100+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 0.996x at 2^24/kept:100+gather; NVIDIA H200: 1.497x stock, worst cell 0.985x at 2^24/kept:100+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.445x stock, worst cell 0.996x at 2^24/kept:100+gather; NVIDIA H200: 1.481x stock, worst cell 0.997x at 2^24/kept:100+gather
-// CCCL 3.5, NVIDIA H200: 1.494x stock, worst cell 0.988x at 2^24/kept:100+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.474x stock, worst cell 0.991x at 2^24/kept:100+gather; NVIDIA H200: 1.494x stock, worst cell 0.988x at 2^24/kept:100+gather
 template <> struct sm90_tuning<any64, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11480,13 +11416,13 @@ template <> struct sm90_tuning<any64, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.492x stock, worst cell 0.992x at 6291456/kept:100+gather
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.449x stock, worst cell 1.006x at 6291456/kept:100+gather; NVIDIA H200: 1.492x stock, worst cell 0.992x at 6291456/kept:100+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.441x stock, worst cell 1.002x at 6291456/kept:100+gather; NVIDIA H200: 1.495x stock, worst cell 0.994x at 6291456/kept:100+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.444x stock, worst cell 0.998x at 6291456/kept:100+gather; NVIDIA H200: 1.494x stock, worst cell 0.995x at 6291456/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 0.995x at 6291456/kept:100+gather; NVIDIA H200: 1.499x stock, worst cell 0.999x at 6291456/kept:100+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 1.005x at 2^26/kept:100+gather; NVIDIA H200: 1.494x stock, worst cell 0.989x at 6291456/kept:100+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.445x stock, worst cell 1.077x at 2^23/kept:100+gather; NVIDIA H200: 1.490x stock, worst cell 1.034x at 2^22/kept:100+gather
-// CCCL 3.5, NVIDIA H200: 1.497x stock, worst cell 0.989x at 6291456/kept:100+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.450x stock, worst cell 1.007x at 6291456/kept:100+gather; NVIDIA H200: 1.497x stock, worst cell 0.989x at 6291456/kept:100+gather
 template <> struct sm90_tuning<any64, any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11511,13 +11447,13 @@ template <> struct sm90_tuning<any64, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.104x stock, worst cell 1.000x at 2^23/kept:0+maths
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.103x stock, worst cell 1.000x at 2^23/kept:0+maths; NVIDIA H200: 1.104x stock, worst cell 1.000x at 2^23/kept:0+maths
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^23/kept:0+maths; NVIDIA H200: 1.100x stock, worst cell 1.000x at 2^23/kept:0+maths
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 1.000x at 2^23/kept:0+maths; NVIDIA H200: 1.106x stock, worst cell 1.000x at 2^23/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.000x at 2^23/kept:0+maths; NVIDIA H200: 1.104x stock, worst cell 1.000x at 2^23/kept:0+maths
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^23/kept:0+maths; NVIDIA H200: 1.103x stock, worst cell 1.000x at 2^23/kept:0+maths
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 1.000x at 2^23/kept:0+maths; NVIDIA H200: 1.104x stock, worst cell 1.000x at 2^23/kept:0+maths
-// CCCL 3.5, NVIDIA H200: 1.106x stock, worst cell 1.000x at 2^23/kept:0+maths
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.103x stock, worst cell 1.000x at 2^23/kept:0+maths; NVIDIA H200: 1.106x stock, worst cell 1.000x at 2^23/kept:0+maths
 template <> struct sm90_tuning<any64, any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11545,13 +11481,13 @@ template <> struct sm90_tuning<any64, any8, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.076x stock, worst cell 1.000x at 9461760/kept:0
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 1.000x at 9461760/kept:0; NVIDIA H200: 1.076x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 1.000x at 9461760/kept:0; NVIDIA H200: 1.080x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 1.000x at 9461760/kept:0; NVIDIA H200: 1.078x stock, worst cell 0.993x at 2^8/kept:1+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.078x stock, worst cell 1.000x at 9461760/kept:0; NVIDIA H200: 1.079x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.081x stock, worst cell 1.000x at 9461760/kept:0; NVIDIA H200: 1.077x stock, worst cell 1.000x at 9461760/kept:0
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 1.000x at 9461760/kept:0; NVIDIA H200: 1.073x stock, worst cell 1.000x at 9461760/kept:0
-// CCCL 3.5, NVIDIA H200: 1.078x stock, worst cell 1.000x at 9461760/kept:0
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 1.000x at 9461760/kept:0; NVIDIA H200: 1.078x stock, worst cell 1.000x at 9461760/kept:0
 template <> struct sm90_tuning<any8, any16, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11569,15 +11505,21 @@ template <> struct sm90_tuning<any8, any16, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H200: 1.019x stock, worst cell 1.000x at 2^8/kept:0+maths
-template <> struct sm90_tuning<any8, any64, any> {
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.108x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.123x stock, worst cell 0.993x at 2^25/kept:100+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.108x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.122x stock, worst cell 0.986x at 2^25/kept:100+gather
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.108x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.122x stock, worst cell 0.994x at 2^25/kept:100+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.108x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.121x stock, worst cell 0.996x at 2^25/kept:100+gather
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.109x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.124x stock, worst cell 0.999x at 2^25/kept:100+gather
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.100x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.116x stock, worst cell 0.998x at 2^25/kept:100+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.108x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.123x stock, worst cell 0.994x at 2^25/kept:100+gather
+template <> struct sm90_tuning<any8, any32, any> {
   struct stock_1 {
     static constexpr int from = 0;
   };
   struct native_2 {
-    static constexpr int from = 16384;
-    static constexpr int threads = 128;
+    static constexpr int from = 1520640;
+    static constexpr int threads = 256;
     static constexpr int items = 16;
     static constexpr int steps = 1;
     static constexpr int entry_bytes = 32;
@@ -11585,42 +11527,35 @@ template <> struct sm90_tuning<any8, any64, any> {
     static constexpr int pause_ns = 100;
   };
   struct stock_3 {
-    static constexpr int from = 557568;
+    static constexpr int from = 6082560;
   };
-  using classes = detail::rows<stock_1, native_2, stock_3>;
+  struct native_4 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 2;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<stock_1, native_2, stock_3, native_4>;
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208
-// CCCL 2.8, NVIDIA H200: 1.058x stock, worst cell 1.000x at 2^8/kept:0+maths
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.222x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.243x stock, worst cell 0.987x at 2^25/kept:100+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.222x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.238x stock, worst cell 0.988x at 2^25/kept:100+gather
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.239x stock, worst cell 0.987x at 2^25/kept:100+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.218x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.235x stock, worst cell 0.986x at 2^25/kept:100+gather
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.219x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.233x stock, worst cell 0.989x at 2^25/kept:100+gather
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.218x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.237x stock, worst cell 0.993x at 2^25/kept:100+gather
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.220x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.235x stock, worst cell 0.985x at 2^25/kept:100+gather
 template <> struct sm90_tuning<any8, any64, any> {
   struct stock_1 {
     static constexpr int from = 0;
   };
   struct native_2 {
     static constexpr int from = 16384;
-    static constexpr int threads = 128;
-    static constexpr int items = 16;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 100;
-  };
-  struct stock_3 {
-    static constexpr int from = 1115136;
-  };
-  using classes = detail::rows<stock_1, native_2, stock_3>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.059x stock, worst cell 1.000x at 2^8/kept:0+maths
-template <> struct sm90_tuning<any8, any64, any> {
-  struct stock_1 {
-    static constexpr int from = 0;
-  };
-  struct native_2 {
-    static constexpr int from = 65536;
     static constexpr int threads = 128;
     static constexpr int items = 16;
     static constexpr int steps = 1;
@@ -11631,18 +11566,27 @@ template <> struct sm90_tuning<any8, any64, any> {
   struct stock_3 {
     static constexpr int from = 1572864;
   };
-  using classes = detail::rows<stock_1, native_2, stock_3>;
+  struct native_4 {
+    static constexpr int from = 33554432;
+    static constexpr int threads = 256;
+    static constexpr int items = 16;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<stock_1, native_2, stock_3, native_4>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.086x stock, worst cell 1.000x at 2^24/kept:0+maths
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.084x stock, worst cell 1.000x at 2^24/kept:0+maths; NVIDIA H200: 1.086x stock, worst cell 1.000x at 2^24/kept:0+maths
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.082x stock, worst cell 1.000x at 2^24/kept:0+maths; NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^24/kept:0+maths
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 1.000x at 2^24/kept:0+maths; NVIDIA H200: 1.079x stock, worst cell 1.000x at 2^24/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.085x stock, worst cell 1.000x at 2^24/kept:0+maths; NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^24/kept:0+maths
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 1.000x at 2^24/kept:0+maths; NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^24/kept:0+maths
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.079x stock, worst cell 1.000x at 2^24/kept:0+maths; NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^24/kept:0+maths
-// CCCL 3.5, NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^24/kept:0+maths
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 1.000x at 2^24/kept:0+maths; NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^24/kept:0+maths
 template <> struct sm90_tuning<any8, any8, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11670,13 +11614,13 @@ template <> struct sm90_tuning<any8, any8, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.612x stock, worst cell 1.000x at 2^24/kept:0
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.525x stock, worst cell 1.000x at 2^24/kept:0; NVIDIA H200: 1.612x stock, worst cell 1.000x at 2^24/kept:0
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.525x stock, worst cell 1.000x at 2^24/kept:0; NVIDIA H200: 1.605x stock, worst cell 1.000x at 2^24/kept:0
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.511x stock, worst cell 1.000x at 2^24/kept:0; NVIDIA H200: 1.605x stock, worst cell 1.000x at 2^24/kept:0
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.511x stock, worst cell 1.000x at 2^24/kept:0; NVIDIA H200: 1.605x stock, worst cell 1.000x at 2^24/kept:0
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.511x stock, worst cell 1.000x at 2^24/kept:0; NVIDIA H200: 1.605x stock, worst cell 1.000x at 2^24/kept:0
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.438x stock, worst cell 1.000x at 2^24/kept:0; NVIDIA H200: 1.532x stock, worst cell 1.000x at 2^24/kept:0
-// CCCL 3.5, NVIDIA H200: 1.605x stock, worst cell 1.000x at 2^24/kept:0
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.525x stock, worst cell 1.000x at 2^24/kept:0; NVIDIA H200: 1.605x stock, worst cell 1.000x at 2^24/kept:0
 template <> struct sm90_tuning<i8, counting<i64>, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11713,13 +11657,13 @@ template <> struct sm90_tuning<i8, counting<i64>, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.925x stock, worst cell 1.026x at 2365440/kept:100
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.827x stock, worst cell 1.043x at 2365440/kept:100; NVIDIA H200: 1.925x stock, worst cell 1.026x at 2365440/kept:100
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.837x stock, worst cell 1.065x at 2365440/kept:100; NVIDIA H200: 1.925x stock, worst cell 1.026x at 2365440/kept:100
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.827x stock, worst cell 1.043x at 2365440/kept:100; NVIDIA H200: 1.925x stock, worst cell 1.026x at 2365440/kept:100
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.833x stock, worst cell 1.063x at 2365440/kept:100; NVIDIA H200: 1.925x stock, worst cell 1.026x at 2365440/kept:100
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.827x stock, worst cell 1.043x at 2365440/kept:100; NVIDIA H200: 1.925x stock, worst cell 1.026x at 2365440/kept:100
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.798x stock, worst cell 1.035x at 2365440/kept:100; NVIDIA H200: 1.902x stock, worst cell 1.050x at 2365440/kept:100
-// CCCL 3.5, NVIDIA H200: 1.925x stock, worst cell 1.026x at 2365440/kept:100
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.827x stock, worst cell 1.043x at 2365440/kept:100; NVIDIA H200: 1.925x stock, worst cell 1.026x at 2365440/kept:100
 template <> struct sm90_tuning<i8, i16, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11744,13 +11688,13 @@ template <> struct sm90_tuning<i8, i16, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.676x stock, worst cell 1.154x at 2^20/kept:50+unaligned
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.620x stock, worst cell 1.133x at 2^18/kept:50+unaligned; NVIDIA H200: 1.676x stock, worst cell 1.154x at 2^20/kept:50+unaligned
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.621x stock, worst cell 1.165x at 1520640/kept:99; NVIDIA H200: 1.676x stock, worst cell 1.154x at 2^20/kept:50+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.620x stock, worst cell 1.133x at 2^18/kept:50+unaligned; NVIDIA H200: 1.676x stock, worst cell 1.154x at 2^20/kept:50+unaligned
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.624x stock, worst cell 1.103x at 1520640/kept:100; NVIDIA H200: 1.676x stock, worst cell 1.154x at 2^20/kept:50+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.620x stock, worst cell 1.133x at 2^18/kept:50+unaligned; NVIDIA H200: 1.676x stock, worst cell 1.154x at 2^20/kept:50+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.612x stock, worst cell 1.093x at 2^21/kept:100; NVIDIA H200: 1.667x stock, worst cell 1.156x at 1520640/kept:100
-// CCCL 3.5, NVIDIA H200: 1.676x stock, worst cell 1.154x at 2^20/kept:50+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.620x stock, worst cell 1.133x at 2^18/kept:50+unaligned; NVIDIA H200: 1.676x stock, worst cell 1.154x at 2^20/kept:50+unaligned
 template <> struct sm90_tuning<i8, i32, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11784,13 +11728,13 @@ template <> struct sm90_tuning<i8, i32, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.605x stock, worst cell 1.110x at 393216/kept:1
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.627x stock, worst cell 1.115x at 2^20/kept:50+unaligned; NVIDIA H200: 1.605x stock, worst cell 1.110x at 393216/kept:1
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.630x stock, worst cell 1.119x at 1672704/kept:99; NVIDIA H200: 1.605x stock, worst cell 1.110x at 393216/kept:1
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.627x stock, worst cell 1.115x at 2^20/kept:50+unaligned; NVIDIA H200: 1.605x stock, worst cell 1.110x at 393216/kept:1
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.630x stock, worst cell 1.111x at 2^20/kept:50+unaligned; NVIDIA H200: 1.605x stock, worst cell 1.110x at 393216/kept:1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.627x stock, worst cell 1.115x at 2^20/kept:50+unaligned; NVIDIA H200: 1.605x stock, worst cell 1.110x at 393216/kept:1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.620x stock, worst cell 1.142x at 557568/kept:100; NVIDIA H200: 1.623x stock, worst cell 1.147x at 2^18/kept:50
-// CCCL 3.5, NVIDIA H200: 1.605x stock, worst cell 1.110x at 393216/kept:1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.627x stock, worst cell 1.115x at 2^20/kept:50+unaligned; NVIDIA H200: 1.605x stock, worst cell 1.110x at 393216/kept:1
 template <> struct sm90_tuning<i8, i64, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11824,13 +11768,13 @@ template <> struct sm90_tuning<i8, i64, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 2.191x stock, worst cell 1.069x at 2365440/kept:100
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 2.010x stock, worst cell 1.087x at 2365440/kept:100; NVIDIA H200: 2.191x stock, worst cell 1.069x at 2365440/kept:100
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.041x stock, worst cell 1.115x at 2365440/kept:100; NVIDIA H200: 2.191x stock, worst cell 1.069x at 2365440/kept:100
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 2.010x stock, worst cell 1.087x at 2365440/kept:100; NVIDIA H200: 2.191x stock, worst cell 1.069x at 2365440/kept:100
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.013x stock, worst cell 1.110x at 1572864/kept:100; NVIDIA H200: 2.191x stock, worst cell 1.069x at 2365440/kept:100
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.010x stock, worst cell 1.087x at 2365440/kept:100; NVIDIA H200: 2.191x stock, worst cell 1.069x at 2365440/kept:100
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.983x stock, worst cell 1.075x at 2^18/kept:100; NVIDIA H200: 2.164x stock, worst cell 1.125x at 2365440/kept:100
-// CCCL 3.5, NVIDIA H200: 2.191x stock, worst cell 1.069x at 2365440/kept:100
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.010x stock, worst cell 1.087x at 2365440/kept:100; NVIDIA H200: 2.191x stock, worst cell 1.069x at 2365440/kept:100
 template <> struct sm90_tuning<i8, i8, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -11872,13 +11816,13 @@ namespace primtune::native::segmented_reduce {
 template <class T, class Op, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 3.843x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 3.783x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 3.843x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.740x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 3.819x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 3.742x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 3.844x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.731x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 3.818x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 3.745x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 3.793x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 3.704x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 3.821x stock, worst cell 1.000x at 2^8/about:16+difference
-// CCCL 3.5, NVIDIA H200: 3.808x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 3.798x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 3.808x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any128, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -11910,13 +11854,13 @@ template <> struct sm90_tuning<any128, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 3.952x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 3.903x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 3.952x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.905x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 3.990x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 3.622x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 3.656x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.631x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 3.697x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 3.616x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 3.659x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 4.047x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 4.100x stock, worst cell 1.000x at 2^8/about:16+difference
-// CCCL 3.5, NVIDIA H200: 4.106x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 4.051x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 4.106x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any16, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -11948,11 +11892,11 @@ template <> struct sm90_tuning<any16, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 4.168x stock, worst cell 0.994x at 2^24/about:1024+loop
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 4.291x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 4.168x stock, worst cell 0.994x at 2^24/about:1024+loop
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 4.286x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 4.187x stock, worst cell 0.990x at 2^24/about:1024+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.263x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 4.160x stock, worst cell 0.997x at 2^24/about:1024+loop
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 4.288x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 4.242x stock, worst cell 1.000x at 2^8/about:16+difference
-// CCCL 3.5, NVIDIA H200: 4.238x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 4.396x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 4.238x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any256, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -12049,11 +11993,11 @@ template <> struct sm90_tuning<any32, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 2.705x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 2.670x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 2.705x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 2.654x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 2.696x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.656x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 2.696x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.812x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 2.849x stock, worst cell 1.000x at 2^8/about:16+difference
-// CCCL 3.5, NVIDIA H200: 2.853x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.812x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 2.853x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any32, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -12095,13 +12039,13 @@ template <> struct sm90_tuning<any32, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 2.820x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 2.709x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 2.820x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 2.698x stock, worst cell 0.997x at 2^24/zipf1.5:65536+gather; NVIDIA H200: 2.831x stock, worst cell 0.998x at 2^24/zipf1.5:65536+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 2.685x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 2.806x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.688x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 2.830x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.688x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 2.813x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 2.876x stock, worst cell 0.998x at 2^24/zipf1.5:65536+gather; NVIDIA H200: 3.005x stock, worst cell 1.000x at 2^8/about:16+difference
-// CCCL 3.5, NVIDIA H200: 3.006x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 2.891x stock, worst cell 0.997x at 2^24/zipf1.5:65536+gather; NVIDIA H200: 3.006x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any64, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -12133,13 +12077,13 @@ template <> struct sm90_tuning<any64, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 4.078x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 4.051x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 4.078x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.050x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 4.095x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 3.811x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 3.825x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.790x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 3.840x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 3.795x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 3.810x stock, worst cell 1.000x at 2^8/about:16+difference
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 4.158x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 4.190x stock, worst cell 1.000x at 2^8/about:16+difference
-// CCCL 3.5, NVIDIA H200: 4.196x stock, worst cell 1.000x at 2^8/about:16+difference
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 4.163x stock, worst cell 1.000x at 2^8/about:16+difference; NVIDIA H200: 4.196x stock, worst cell 1.000x at 2^8/about:16+difference
 template <> struct sm90_tuning<any8, any, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -12171,13 +12115,13 @@ template <> struct sm90_tuning<any8, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 6.854x stock, worst cell 0.901x at 2^8/parts:8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 6.411x stock, worst cell 0.921x at 2^8/sparse:256+warm; NVIDIA H200: 6.854x stock, worst cell 0.901x at 2^8/parts:8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 6.365x stock, worst cell 0.914x at 2^8/about:128; NVIDIA H200: 6.957x stock, worst cell 0.883x at 2^8/about:65536
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 6.818x stock, worst cell 0.914x at 2^8/sparse:256+warm; NVIDIA H200: 7.351x stock, worst cell 0.874x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 6.436x stock, worst cell 0.927x at 2^8/sparse:256+warm; NVIDIA H200: 7.004x stock, worst cell 0.865x at 2^8/about:65536
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 6.414x stock, worst cell 0.937x at 2^12/sparse:256+warm; NVIDIA H200: 6.928x stock, worst cell 0.895x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 6.598x stock, worst cell 0.959x at 2^12/sparse:256+warm; NVIDIA H200: 7.133x stock, worst cell 0.942x at 2^8/sparse:256+warm
-// CCCL 3.5, NVIDIA H200: 7.105x stock, worst cell 0.924x at 2^8/sparse:256+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 6.663x stock, worst cell 0.958x at 2^8/sparse:256+warm; NVIDIA H200: 7.105x stock, worst cell 0.924x at 2^8/sparse:256+unaligned
 template <> struct sm90_tuning<bf16, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -12220,13 +12164,13 @@ template <> struct sm90_tuning<bf16, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 11.151x stock, worst cell 0.879x at 2^8/sparse:256+warm
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 10.411x stock, worst cell 0.909x at 2^12/sparse:256+warm; NVIDIA H200: 11.151x stock, worst cell 0.879x at 2^8/sparse:256+warm
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 10.319x stock, worst cell 0.921x at 2^8/sparse:256+warm; NVIDIA H200: 11.323x stock, worst cell 0.876x at 2^8/about:1024
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 7.001x stock, worst cell 0.901x at 2^8/about:1024; NVIDIA H200: 7.608x stock, worst cell 0.862x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 6.588x stock, worst cell 0.914x at 2^12/sparse:256+warm; NVIDIA H200: 7.232x stock, worst cell 0.874x at 2^8/about:65536
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 6.575x stock, worst cell 0.905x at 2^8/about:65536; NVIDIA H200: 7.136x stock, worst cell 0.883x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 8.789x stock, worst cell 0.939x at 2^12/about:128; NVIDIA H200: 9.535x stock, worst cell 0.925x at 2^8/sparse:256+warm
-// CCCL 3.5, NVIDIA H200: 9.568x stock, worst cell 0.918x at 2^8/sparse:256+warm
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 8.869x stock, worst cell 0.937x at 2^12/sparse:256+warm; NVIDIA H200: 9.568x stock, worst cell 0.918x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<bf16, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -12269,12 +12213,12 @@ template <> struct sm90_tuning<bf16, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 5.467x stock, worst cell 0.854x at 2^8/zipf1.5:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 5.054x stock, worst cell 0.869x at 2^8/about:16; NVIDIA H200: 5.467x stock, worst cell 0.854x at 2^8/zipf1.5:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.999x stock, worst cell 0.883x at 2^8/about:65536; NVIDIA H200: 5.551x stock, worst cell 0.848x at 2^8/about:65536
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 4.980x stock, worst cell 0.872x at 2^8/parts:8; NVIDIA H200: 5.462x stock, worst cell 0.839x at 2^8/sparse:256+warm
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 4.969x stock, worst cell 0.845x at 2^8/sparse:256+warm; NVIDIA H200: 5.457x stock, worst cell 0.839x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 5.112x stock, worst cell 0.904x at 2^12/sparse:256+warm; NVIDIA H200: 5.617x stock, worst cell 0.862x at 2^12/sparse:256+warm
-// CCCL 3.5, NVIDIA H200: 5.618x stock, worst cell 0.855x at 2^8/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 5.167x stock, worst cell 0.896x at 2^8/about:1024; NVIDIA H200: 5.618x stock, worst cell 0.855x at 2^8/about:65536
 template <> struct sm90_tuning<f32, argmax, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -12351,13 +12295,13 @@ template <> struct sm90_tuning<f32, argmax, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 5.440x stock, worst cell 0.847x at 2^8/zipf1.5:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 4.997x stock, worst cell 0.877x at 2^8/sparse:256+warm; NVIDIA H200: 5.440x stock, worst cell 0.847x at 2^8/zipf1.5:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.946x stock, worst cell 0.881x at 2^8/about:65536; NVIDIA H200: 5.523x stock, worst cell 0.854x at 2^8/about:65536
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 4.929x stock, worst cell 0.864x at 2^12/sparse:256+warm; NVIDIA H200: 5.429x stock, worst cell 0.825x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.922x stock, worst cell 0.881x at 2^12/sparse:256+warm; NVIDIA H200: 5.499x stock, worst cell 0.826x at 2^8/about:1024
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 4.910x stock, worst cell 0.860x at 2^8/about:65536; NVIDIA H200: 5.437x stock, worst cell 0.858x at 2^8/about:65536
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 5.050x stock, worst cell 0.897x at 2^12/sparse:256+warm; NVIDIA H200: 5.588x stock, worst cell 0.873x at 2^12/sparse:256+warm
-// CCCL 3.5, NVIDIA H200: 5.582x stock, worst cell 0.849x at 2^8/sparse:256+warm
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 5.116x stock, worst cell 0.906x at 2^8/about:1024; NVIDIA H200: 5.582x stock, worst cell 0.849x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, argmax, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -12394,13 +12338,13 @@ template <> struct sm90_tuning<f32, argmax, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 8.548x stock, worst cell 0.903x at 2^8/parts:8
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 7.567x stock, worst cell 0.912x at 2^12/sparse:256; NVIDIA H200: 8.548x stock, worst cell 0.903x at 2^8/parts:8
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 7.452x stock, worst cell 0.932x at 2^8/sparse:256+warm; NVIDIA H200: 8.721x stock, worst cell 0.917x at 2^8/sparse:256+warm
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 5.598x stock, worst cell 0.924x at 2^8/sparse:256; NVIDIA H200: 6.348x stock, worst cell 0.884x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.922x stock, worst cell 0.912x at 2^8/sparse:256+warm; NVIDIA H200: 5.649x stock, worst cell 0.889x at 2^8/sparse:256+warm
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 4.910x stock, worst cell 0.919x at 2^12/about:128; NVIDIA H200: 5.589x stock, worst cell 0.876x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 5.815x stock, worst cell 0.967x at 2^14/sparse:256; NVIDIA H200: 6.636x stock, worst cell 0.935x at 2^8/sparse:256+warm
-// CCCL 3.5, NVIDIA H200: 6.646x stock, worst cell 0.925x at 2^8/sparse:256+warm
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 5.915x stock, worst cell 0.934x at 2^8/sparse:256+warm; NVIDIA H200: 6.646x stock, worst cell 0.925x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, maximum, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -12440,12 +12384,12 @@ template <> struct sm90_tuning<f32, maximum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 6.079x stock, worst cell 0.875x at 2^8/sparse:256+warm
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 5.447x stock, worst cell 0.904x at 2^8/sparse:256+warm; NVIDIA H200: 6.079x stock, worst cell 0.875x at 2^8/sparse:256+warm
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 5.338x stock, worst cell 0.900x at 2^8/sparse:256+unaligned; NVIDIA H200: 6.019x stock, worst cell 0.878x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.992x stock, worst cell 0.893x at 2^8/sparse:256+warm; NVIDIA H200: 5.765x stock, worst cell 0.876x at 2^12/sparse:256+warm
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 4.996x stock, worst cell 0.898x at 2^8/sparse:256+warm; NVIDIA H200: 5.676x stock, worst cell 0.855x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 6.081x stock, worst cell 0.947x at 2^8/sparse:256+warm; NVIDIA H200: 6.888x stock, worst cell 0.890x at 2^8/sparse:256+warm
-// CCCL 3.5, NVIDIA H200: 6.908x stock, worst cell 0.881x at 2^8/sparse:256+warm
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 6.185x stock, worst cell 0.946x at 2^8/sparse:256+warm; NVIDIA H200: 6.908x stock, worst cell 0.881x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, maximum, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -12520,13 +12464,13 @@ template <> struct sm90_tuning<f32, maximum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 6.246x stock, worst cell 0.883x at 2^8/sparse:256+warm
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 5.577x stock, worst cell 0.905x at 2^8/sparse:256+warm; NVIDIA H200: 6.246x stock, worst cell 0.883x at 2^8/sparse:256+warm
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 5.494x stock, worst cell 0.929x at 2^12/about:128; NVIDIA H200: 6.354x stock, worst cell 0.890x at 2^12/about:65536
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 5.496x stock, worst cell 0.925x at 2^12/about:65536; NVIDIA H200: 6.231x stock, worst cell 0.867x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 5.476x stock, worst cell 0.913x at 2^8/sparse:256+unaligned; NVIDIA H200: 6.323x stock, worst cell 0.881x at 2^8/sparse:256+warm
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 5.473x stock, worst cell 0.911x at 2^12/about:65536; NVIDIA H200: 6.234x stock, worst cell 0.866x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 5.485x stock, worst cell 0.962x at 2^12/about:128; NVIDIA H200: 6.220x stock, worst cell 0.921x at 2^8/sparse:256+warm
-// CCCL 3.5, NVIDIA H200: 6.233x stock, worst cell 0.927x at 2^8/sparse:256+warm
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 5.571x stock, worst cell 0.941x at 2^8/sparse:256+warm; NVIDIA H200: 6.233x stock, worst cell 0.927x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -12563,12 +12507,12 @@ template <> struct sm90_tuning<f32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 5.466x stock, worst cell 0.889x at 2^12/sparse:256+warm
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 4.901x stock, worst cell 0.894x at 2^8/about:1024; NVIDIA H200: 5.466x stock, worst cell 0.889x at 2^12/sparse:256+warm
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 4.476x stock, worst cell 0.916x at 2^12/sparse:256+unaligned; NVIDIA H200: 5.075x stock, worst cell 0.852x at 2^8/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.471x stock, worst cell 0.895x at 2^12/sparse:256+warm; NVIDIA H200: 5.145x stock, worst cell 0.878x at 2^12/sparse:256+warm
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 4.462x stock, worst cell 0.900x at 2^8/sparse:256+warm; NVIDIA H200: 5.065x stock, worst cell 0.866x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 5.099x stock, worst cell 0.942x at 2^8/sparse:256+warm; NVIDIA H200: 5.764x stock, worst cell 0.901x at 2^8/sparse:256+warm
-// CCCL 3.5, NVIDIA H200: 5.772x stock, worst cell 0.918x at 2^8/sparse:256+warm
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 5.182x stock, worst cell 0.943x at 2^12/sparse:256+warm; NVIDIA H200: 5.772x stock, worst cell 0.918x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -12637,12 +12581,12 @@ template <> struct sm90_tuning<f32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 4.944x stock, worst cell 0.898x at 2^8/sparse:256+warm
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 4.312x stock, worst cell 0.929x at 246/constant:2; NVIDIA H200: 4.944x stock, worst cell 0.898x at 2^8/sparse:256+warm
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.258x stock, worst cell 0.938x at 2^14/about:65536; NVIDIA H200: 5.037x stock, worst cell 0.899x at 2^12/about:65536
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 4.177x stock, worst cell 0.928x at 2^8/zipf1.5:65536; NVIDIA H200: 4.840x stock, worst cell 0.858x at 2^8/sparse:256+warm
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 4.168x stock, worst cell 0.924x at 2^12/sparse:256; NVIDIA H200: 4.841x stock, worst cell 0.872x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 4.323x stock, worst cell 0.960x at 2^14/about:65536; NVIDIA H200: 5.033x stock, worst cell 0.927x at 2^12/about:65536
-// CCCL 3.5, NVIDIA H200: 5.036x stock, worst cell 0.943x at 2^12/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 4.396x stock, worst cell 0.947x at 2^12/about:65536; NVIDIA H200: 5.036x stock, worst cell 0.943x at 2^12/about:65536
 template <> struct sm90_tuning<f64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -12731,13 +12675,13 @@ template <> struct sm90_tuning<f64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 4.925x stock, worst cell 0.892x at 2^12/sparse:256+warm
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 4.285x stock, worst cell 0.910x at 2^12/sparse:256+warm; NVIDIA H200: 4.925x stock, worst cell 0.892x at 2^12/sparse:256+warm
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.230x stock, worst cell 0.932x at 2^8/sparse:256+warm; NVIDIA H200: 5.016x stock, worst cell 0.885x at 2^8/sparse:256+warm
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 4.241x stock, worst cell 0.915x at 2^8/about:65536; NVIDIA H200: 4.936x stock, worst cell 0.880x at 2^8/about:1024
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.250x stock, worst cell 0.908x at 2^12/sparse:256+warm; NVIDIA H200: 5.043x stock, worst cell 0.879x at 2^8/about:65536
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 4.247x stock, worst cell 0.924x at 2^8/sparse:256; NVIDIA H200: 4.950x stock, worst cell 0.873x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 4.395x stock, worst cell 0.945x at 2^8/sparse:256+warm; NVIDIA H200: 5.138x stock, worst cell 0.919x at 2^12/sparse:256+warm
-// CCCL 3.5, NVIDIA H200: 5.127x stock, worst cell 0.917x at 2^8/sparse:256+warm
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 4.472x stock, worst cell 0.969x at 2^12/sparse:256+warm; NVIDIA H200: 5.127x stock, worst cell 0.917x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<f64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -12783,7 +12727,7 @@ template <> struct sm90_tuning<f64, sum, offset64> {
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 5.258x stock, worst cell 0.900x at 2^8/sparse:256+warm; NVIDIA H200: 5.985x stock, worst cell 0.881x at 2^8/sparse:256+warm
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 5.250x stock, worst cell 0.923x at 2^8/about:65536; NVIDIA H200: 5.985x stock, worst cell 0.864x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 5.383x stock, worst cell 0.947x at 2^12/sparse:256+warm; NVIDIA H200: 6.144x stock, worst cell 0.913x at 2^8/about:65536
-// CCCL 3.5, NVIDIA H200: 6.064x stock, worst cell 0.893x at 2^8/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 5.404x stock, worst cell 0.938x at 2^8/zipf1.5:65536; NVIDIA H200: 6.064x stock, worst cell 0.893x at 2^8/about:65536
 template <> struct sm90_tuning<i32, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -12826,7 +12770,7 @@ template <> struct sm90_tuning<i32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
-// CCCL 2.8, NVIDIA H200: 7.299x stock, worst cell 0.879x at 2^8/sparse:256+warm
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 6.495x stock, worst cell 0.901x at 2^8/sparse:256+warm; NVIDIA H200: 7.299x stock, worst cell 0.879x at 2^8/sparse:256+warm
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 6.498x stock, worst cell 0.903x at 2^8/sparse:256+warm; NVIDIA H200: 7.472x stock, worst cell 0.894x at 2^12/sparse:256+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 5.334x stock, worst cell 0.924x at 2^8/sparse:256+unaligned; NVIDIA H200: 6.100x stock, worst cell 0.891x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<i32, sum, offset32> {
@@ -12876,7 +12820,7 @@ template <> struct sm90_tuning<i32, sum, offset32> {
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 4.873x stock, worst cell 0.883x at 2^8/about:65536; NVIDIA H200: 5.664x stock, worst cell 0.858x at 2^8/about:1024
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 5.017x stock, worst cell 0.924x at 2^8/sparse:256+warm; NVIDIA H200: 5.707x stock, worst cell 0.915x at 2^12/sparse:256+warm
-// CCCL 3.5, NVIDIA H200: 5.659x stock, worst cell 0.882x at 2^12/sparse:256+warm
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 5.044x stock, worst cell 0.929x at 2^8/sparse:256+warm; NVIDIA H200: 5.659x stock, worst cell 0.882x at 2^12/sparse:256+warm
 template <> struct sm90_tuning<i32, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -12965,7 +12909,7 @@ template <> struct sm90_tuning<i32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301
-// CCCL 2.8, NVIDIA H200: 5.142x stock, worst cell 0.859x at 2^12/sparse:256+warm
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 4.581x stock, worst cell 0.913x at 2^12/sparse:256+warm; NVIDIA H200: 5.142x stock, worst cell 0.859x at 2^12/sparse:256+warm
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 4.234x stock, worst cell 0.894x at 2^12/sparse:256+warm; NVIDIA H200: 4.807x stock, worst cell 0.860x at 2^12/sparse:256+warm
 template <> struct sm90_tuning<i32, sum, offset64> {
   struct stock_1 {
@@ -13058,12 +13002,12 @@ template <> struct sm90_tuning<i32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 4.464x stock, worst cell 0.891x at 2^8/about:128
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 3.909x stock, worst cell 0.907x at 2^8/sparse:256+warm; NVIDIA H200: 4.464x stock, worst cell 0.891x at 2^8/about:128
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.848x stock, worst cell 0.920x at 2^12/sparse:256+warm; NVIDIA H200: 4.542x stock, worst cell 0.886x at 2^12/about:128
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 3.839x stock, worst cell 0.915x at 2^8/about:16; NVIDIA H200: 4.452x stock, worst cell 0.893x at 2^8/sparse:256+warm
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 3.844x stock, worst cell 0.894x at 2^12/sparse:256+warm; NVIDIA H200: 4.467x stock, worst cell 0.880x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 4.262x stock, worst cell 0.956x at 2^12/sparse:256+warm; NVIDIA H200: 4.953x stock, worst cell 0.929x at 2^8/sparse:256+warm
-// CCCL 3.5, NVIDIA H200: 4.957x stock, worst cell 0.920x at 2^8/sparse:256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 4.337x stock, worst cell 0.949x at 2^8/sparse:256+warm; NVIDIA H200: 4.957x stock, worst cell 0.920x at 2^8/sparse:256
 template <> struct sm90_tuning<i64, sum, offset32> {
   struct native_1 {
     static constexpr int from = 0;
@@ -13152,11 +13096,11 @@ template <> struct sm90_tuning<i64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 4.840x stock, worst cell 0.872x at 2^8/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 4.210x stock, worst cell 0.902x at 2^12/sparse:256+warm; NVIDIA H200: 4.840x stock, worst cell 0.872x at 2^8/about:65536
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 4.136x stock, worst cell 0.913x at 2^8/sparse:256+warm; NVIDIA H200: 4.823x stock, worst cell 0.873x at 2^8/sparse:256+warm
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 4.134x stock, worst cell 0.892x at 2^8/sparse:256+warm; NVIDIA H200: 4.811x stock, worst cell 0.856x at 2^8/sparse:256+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 4.651x stock, worst cell 0.954x at 2^8/sparse:256+warm; NVIDIA H200: 5.423x stock, worst cell 0.912x at 2^8/sparse:256+warm
-// CCCL 3.5, NVIDIA H200: 5.438x stock, worst cell 0.900x at 2^8/sparse:256+warm
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 4.736x stock, worst cell 0.953x at 2^12/sparse:256+warm; NVIDIA H200: 5.438x stock, worst cell 0.900x at 2^8/sparse:256+warm
 template <> struct sm90_tuning<i64, sum, offset64> {
   struct native_1 {
     static constexpr int from = 0;
@@ -13254,13 +13198,13 @@ namespace primtune::native::segmented_sort {
 template <class Key, class Value, class Order, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 17.404x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 16.731x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.404x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 16.761x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.342x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 16.316x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 16.943x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 16.355x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.076x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 16.343x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 16.984x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 16.297x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 16.924x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 17.014x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 16.412x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.014x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, i64, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -13288,13 +13232,13 @@ template <> struct sm90_tuning<bf16, i64, ascending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 17.526x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 16.776x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.526x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 16.636x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.395x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 16.114x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 16.747x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 16.189x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 16.781x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 15.947x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 16.757x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 16.037x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 16.665x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 16.731x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 16.193x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 16.731x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, i64, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -13322,13 +13266,13 @@ template <> struct sm90_tuning<bf16, i64, ascending, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 17.641x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 17.125x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.641x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 17.065x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.737x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 16.443x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.023x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 16.439x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.112x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 16.321x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.050x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 16.408x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.070x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 17.042x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 16.444x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.042x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, i64, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -13356,13 +13300,13 @@ template <> struct sm90_tuning<bf16, i64, descending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 17.752x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 17.118x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.752x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 16.939x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.852x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 16.467x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.149x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 16.525x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.191x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 16.411x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.131x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 16.484x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.109x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 17.170x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 16.562x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 17.170x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<bf16, i64, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -13390,13 +13334,13 @@ template <> struct sm90_tuning<bf16, i64, descending, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 50.974x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 48.831x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 50.974x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 47.085x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 49.046x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 52.224x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.445x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 52.650x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.475x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 52.570x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.562x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 52.238x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.227x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 54.433x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 52.440x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.433x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i32, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -13424,13 +13368,13 @@ template <> struct sm90_tuning<f32, i32, ascending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 50.640x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 48.842x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 50.640x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 47.184x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 48.752x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 52.493x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.332x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 52.730x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.895x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 52.520x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.699x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 52.684x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 53.914x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 54.490x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 52.492x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.490x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i32, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -13458,13 +13402,13 @@ template <> struct sm90_tuning<f32, i32, ascending, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 51.077x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 49.510x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 51.077x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 47.560x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 49.332x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 52.636x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.617x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 53.117x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 55.015x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 52.808x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.829x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 52.666x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.993x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 55.103x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 52.979x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 55.103x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i32, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -13492,13 +13436,13 @@ template <> struct sm90_tuning<f32, i32, descending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 50.861x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 49.155x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 50.861x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 47.622x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 49.057x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 52.974x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.769x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 53.060x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.783x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 53.007x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.924x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 52.520x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.814x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 54.966x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 52.782x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 54.966x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i32, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -13526,7 +13470,7 @@ template <> struct sm90_tuning<f32, i32, descending, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
-// CCCL 2.8, NVIDIA H200: 36.091x stock, worst cell 0.974x at 2^16/about:1024+by_size
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 34.002x stock, worst cell 0.972x at 2^16/about:1024+by_size; NVIDIA H200: 36.091x stock, worst cell 0.974x at 2^16/about:1024+by_size
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 32.030x stock, worst cell 0.974x at 2^16/about:1024+by_size; NVIDIA H200: 33.641x stock, worst cell 0.964x at 2^16/about:1024+by_size
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 31.954x stock, worst cell 0.963x at 2^16/about:1024+by_size; NVIDIA H200: 33.722x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 31.900x stock, worst cell 0.976x at 2^16/about:1024+by_size; NVIDIA H200: 33.721x stock, worst cell 0.981x at 2^16/about:1024+by_size
@@ -13556,9 +13500,10 @@ template <> struct sm90_tuning<f32, i64, ascending, offset32> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 22.301x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 23.324x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 21.350x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 22.399x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 22.445x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 21.439x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 22.445x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i64, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -13624,11 +13569,11 @@ template <> struct sm90_tuning<f32, i64, ascending, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 23.481x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 22.425x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 23.481x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 22.152x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 23.172x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 21.345x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 22.443x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 21.297x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 22.321x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 22.415x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 21.397x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 22.415x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i64, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -13656,7 +13601,7 @@ template <> struct sm90_tuning<f32, i64, ascending, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
-// CCCL 2.8, NVIDIA H200: 36.166x stock, worst cell 0.986x at 2^16/about:1024+by_size
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 34.605x stock, worst cell 0.991x at 2^16/about:1024+by_size; NVIDIA H200: 36.166x stock, worst cell 0.986x at 2^16/about:1024+by_size
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 33.661x stock, worst cell 0.963x at 2^16/about:1024+by_size; NVIDIA H200: 35.605x stock, worst cell 0.985x at 2^16/about:1024+by_size
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 32.621x stock, worst cell 0.973x at 2^16/about:1024+by_size; NVIDIA H200: 34.176x stock, worst cell 0.977x at 2^16/about:1024+by_size
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 32.557x stock, worst cell 0.963x at 2^16/about:1024+by_size; NVIDIA H200: 34.120x stock, worst cell 0.953x at 2^16/about:1024+by_size
@@ -13689,7 +13634,7 @@ template <> struct sm90_tuning<f32, i64, descending, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 21.631x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 22.730x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 22.753x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 21.689x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 22.753x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i64, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -13717,13 +13662,13 @@ template <> struct sm90_tuning<f32, i64, descending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 23.562x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 22.712x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 23.562x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 22.346x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 23.287x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 21.432x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 22.477x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 21.506x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 22.599x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 21.356x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 22.574x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 21.452x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 22.480x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 22.334x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 21.433x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 22.334x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f32, i64, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -13751,13 +13696,13 @@ template <> struct sm90_tuning<f32, i64, descending, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 47.330x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 45.324x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 47.330x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 44.206x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.568x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 50.978x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 52.668x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 51.289x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 52.892x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 50.863x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 52.608x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 51.082x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 52.964x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 52.816x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 51.029x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 52.816x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, i32, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -13785,13 +13730,13 @@ template <> struct sm90_tuning<i32, i32, ascending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 47.080x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 45.621x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 47.080x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 43.925x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.642x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 51.139x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 52.913x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 51.377x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 53.216x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 51.034x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 52.815x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 50.753x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 53.022x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 52.994x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 51.153x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 52.994x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, i32, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -13819,13 +13764,13 @@ template <> struct sm90_tuning<i32, i32, ascending, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 47.428x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 45.511x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 47.428x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 44.650x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.939x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 51.370x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 53.256x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 51.619x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 53.055x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 51.254x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 53.383x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 51.314x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 53.279x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 53.194x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 51.455x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 53.194x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, i32, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -13853,13 +13798,13 @@ template <> struct sm90_tuning<i32, i32, descending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 47.169x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 45.458x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 47.169x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 44.391x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 46.105x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 51.515x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 53.425x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 51.496x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 53.513x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 51.387x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 53.258x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 51.495x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 53.358x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 53.229x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 51.500x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 53.229x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i32, i32, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -13887,13 +13832,13 @@ template <> struct sm90_tuning<i32, i32, descending, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 47.691x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 45.423x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 47.691x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 45.039x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 46.824x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 44.835x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 46.987x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 44.871x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 46.877x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 44.789x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 47.020x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 44.879x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 46.914x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 47.068x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 44.925x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 47.068x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i32, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -13921,13 +13866,13 @@ template <> struct sm90_tuning<i64, i32, ascending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 47.688x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 45.376x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 47.688x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 45.274x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 47.227x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 44.997x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 47.026x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 45.207x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 46.722x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 44.848x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 47.310x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 45.435x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 46.877x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 47.005x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 45.292x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 47.005x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i32, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -13955,13 +13900,13 @@ template <> struct sm90_tuning<i64, i32, ascending, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 45.826x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 43.466x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.826x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 43.527x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.733x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 42.844x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 44.949x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 42.900x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.155x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 42.759x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.438x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 43.148x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.266x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 45.258x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 43.132x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.258x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i32, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -13998,13 +13943,13 @@ template <> struct sm90_tuning<i64, i32, descending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 45.757x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 43.609x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.757x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 43.388x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.521x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 43.024x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.349x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 43.113x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.421x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 43.076x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.421x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 43.309x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.154x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 45.455x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 43.084x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.455x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i32, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -14041,13 +13986,13 @@ template <> struct sm90_tuning<i64, i32, descending, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 47.898x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 44.953x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 47.898x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 44.822x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 48.049x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 44.250x stock, worst cell 0.997x at 2^14/parts:8+by_size; NVIDIA H200: 47.455x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 44.406x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 47.159x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 44.011x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 47.307x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 44.154x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 47.205x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 47.362x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 44.485x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 47.362x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i64, ascending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -14084,13 +14029,13 @@ template <> struct sm90_tuning<i64, i64, ascending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 48.115x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 44.829x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 48.115x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 45.007x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 48.076x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 44.077x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 47.046x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 44.237x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 46.955x stock, worst cell 0.998x at 2^14/parts:8+by_size
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 43.946x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 46.896x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 44.334x stock, worst cell 0.994x at 2^14/parts:8+by_size; NVIDIA H200: 47.315x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 47.151x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 44.261x stock, worst cell 0.981x at 2^14/parts:8+by_size; NVIDIA H200: 47.151x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<i64, i64, ascending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -14127,13 +14072,13 @@ template <> struct sm90_tuning<i64, i64, ascending, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 46.051x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 43.044x stock, worst cell 0.989x at 2^14/about:1024+by_size; NVIDIA H200: 46.051x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 43.047x stock, worst cell 0.980x at 2^14/about:1024+by_size; NVIDIA H200: 46.237x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 42.509x stock, worst cell 0.979x at 2^14/parts:8+by_size; NVIDIA H200: 45.325x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 42.720x stock, worst cell 0.994x at 2^14/about:1024+by_size; NVIDIA H200: 45.329x stock, worst cell 0.983x at 2^14/about:1024+by_size
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 42.308x stock, worst cell 0.986x at 2^14/about:1024+by_size; NVIDIA H200: 45.619x stock, worst cell 0.998x at 2^14/about:1024+by_size
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 42.498x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.358x stock, worst cell 0.982x at 2^14/about:1024+by_size
-// CCCL 3.5, NVIDIA H200: 45.306x stock, worst cell 0.980x at 2^14/about:1024+by_size
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 42.554x stock, worst cell 0.979x at 2^14/about:1024+by_size; NVIDIA H200: 45.306x stock, worst cell 0.980x at 2^14/about:1024+by_size
 template <> struct sm90_tuning<i64, i64, descending, offset32> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -14170,13 +14115,13 @@ template <> struct sm90_tuning<i64, i64, descending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 46.251x stock, worst cell 0.994x at 2^14/about:1024+by_size
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 43.060x stock, worst cell 0.983x at 2^14/about:1024+by_size; NVIDIA H200: 46.251x stock, worst cell 0.994x at 2^14/about:1024+by_size
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 43.102x stock, worst cell 0.990x at 2^14/about:1024+by_size; NVIDIA H200: 46.147x stock, worst cell 0.997x at 2^14/about:1024+by_size
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 42.465x stock, worst cell 0.985x at 2^14/about:1024+by_size; NVIDIA H200: 45.371x stock, worst cell 0.983x at 2^14/about:1024+by_size
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 42.562x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.374x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 42.136x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 45.274x stock, worst cell 1.000x at 2^8/about:16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 42.455x stock, worst cell 0.986x at 2^14/about:1024+by_size; NVIDIA H200: 45.363x stock, worst cell 0.978x at 2^14/about:1024+by_size
-// CCCL 3.5, NVIDIA H200: 45.303x stock, worst cell 0.992x at 2^14/parts:8+by_size
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 42.366x stock, worst cell 0.973x at 2^14/about:1024+by_size; NVIDIA H200: 45.303x stock, worst cell 0.992x at 2^14/parts:8+by_size
 template <> struct sm90_tuning<i64, i64, descending, offset64> {
   struct stock_1 {
     static constexpr int from = 0;

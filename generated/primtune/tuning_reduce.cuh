@@ -19,13 +19,13 @@ namespace primtune::segmented_reduce {
 template <class T, class Op, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.013x stock, worst cell 0.978x at 2^12/about:16
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.976x at 2^18/about:1024; NVIDIA H200: 1.013x stock, worst cell 0.978x at 2^12/about:16
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.943x at 2^14/about:1024; NVIDIA H200: 1.012x stock, worst cell 0.980x at 2^8/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.974x at 2^8/zipf1.5:65536; NVIDIA H200: 1.015x stock, worst cell 0.981x at 2^8/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.982x at 2^18/sparse:256; NVIDIA H200: 1.015x stock, worst cell 0.981x at 2^8/about:65536
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.974x at 2^8/zipf1.5:65536; NVIDIA H200: 1.015x stock, worst cell 0.981x at 2^8/about:65536
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.980x at 2^12/sparse:256; NVIDIA H200: 1.013x stock, worst cell 0.969x at 2^8/about:65536+unaligned
-// CCCL 3.5, NVIDIA H200: 1.014x stock, worst cell 0.957x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.980x at 2^12/sparse:256; NVIDIA H200: 1.014x stock, worst cell 0.957x at 2^8/about:16
 template <> struct sm90_tuning<f32, argmax, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 16;
@@ -36,13 +36,13 @@ template <> struct sm90_tuning<f32, argmax, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.012x stock, worst cell 0.961x at 2^12/zipf1.5:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.967x at 2^12/sparse:256; NVIDIA H200: 1.012x stock, worst cell 0.961x at 2^12/zipf1.5:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.972x at 2^12/about:1024; NVIDIA H200: 1.013x stock, worst cell 0.976x at 2^14/about:16
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.972x at 2^16/sparse:256; NVIDIA H200: 1.014x stock, worst cell 0.969x at 2^8/zipf1.5:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.963x at 2^8/about:65536+unaligned; NVIDIA H200: 1.014x stock, worst cell 0.969x at 2^8/zipf1.5:65536
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 0.972x at 2^16/sparse:256; NVIDIA H200: 1.014x stock, worst cell 0.969x at 2^8/zipf1.5:65536
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.980x at 2^8/about:16; NVIDIA H200: 1.012x stock, worst cell 0.974x at 2^12/about:16
-// CCCL 3.5, NVIDIA H200: 1.013x stock, worst cell 0.968x at 2^8/about:65536+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.980x at 2^8/about:16; NVIDIA H200: 1.013x stock, worst cell 0.968x at 2^8/about:65536+unaligned
 template <> struct sm90_tuning<f32, argmax, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 16;
@@ -53,13 +53,13 @@ template <> struct sm90_tuning<f32, argmax, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.383x stock, worst cell 0.949x at 2^8/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.359x stock, worst cell 0.970x at 2^12/zipf1.5:65536; NVIDIA H200: 1.383x stock, worst cell 0.949x at 2^8/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.363x stock, worst cell 0.970x at 2^14/sparse:256; NVIDIA H200: 1.391x stock, worst cell 0.947x at 2^8/about:65536+warm
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.971x at 2^8/about:16; NVIDIA H200: 1.069x stock, worst cell 0.961x at 2^12/about:16
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.975x at 2^18/about:1024; NVIDIA H200: 1.021x stock, worst cell 0.953x at 2^8/about:65536
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.975x at 2^8/about:16; NVIDIA H200: 1.019x stock, worst cell 0.964x at 2^12/zipf1.5:65536
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 0.956x at 2^14/zipf1.5:65536; NVIDIA H200: 1.099x stock, worst cell 0.949x at 2^14/sparse:256
-// CCCL 3.5, NVIDIA H200: 1.098x stock, worst cell 0.963x at 2^12/sparse:256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 0.956x at 2^14/zipf1.5:65536; NVIDIA H200: 1.098x stock, worst cell 0.963x at 2^12/sparse:256
 template <> struct sm90_tuning<f32, maximum, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 16;
@@ -70,11 +70,11 @@ template <> struct sm90_tuning<f32, maximum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.049x stock, worst cell 0.952x at 2^14/zipf1.5:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.959x at 2^14/about:1024; NVIDIA H200: 1.049x stock, worst cell 0.952x at 2^14/zipf1.5:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 0.949x at 2^12/about:65536+unaligned; NVIDIA H200: 1.048x stock, worst cell 0.973x at 2^12/about:65536+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.962x at 2^12/about:65536+unaligned; NVIDIA H200: 1.044x stock, worst cell 0.916x at 2^12/about:65536+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.965x at 2^14/sparse:256; NVIDIA H200: 1.032x stock, worst cell 0.969x at 2^12/about:65536+unaligned
-// CCCL 3.5, NVIDIA H200: 1.032x stock, worst cell 0.968x at 2^12/about:1024
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.965x at 2^14/sparse:256; NVIDIA H200: 1.032x stock, worst cell 0.968x at 2^12/about:1024
 template <> struct sm90_tuning<f32, maximum, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 16;
@@ -85,7 +85,7 @@ template <> struct sm90_tuning<f32, maximum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303
-// CCCL 2.8, NVIDIA H200: 1.046x stock, worst cell 0.952x at 2^12/sparse:256
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.950x at 2^12/sparse:256; NVIDIA H200: 1.046x stock, worst cell 0.952x at 2^12/sparse:256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.944x at 2^8/sparse:256; NVIDIA H200: 1.046x stock, worst cell 0.960x at 2^12/about:65536+unaligned
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.977x at 2^12/about:16; NVIDIA H200: 1.045x stock, worst cell 0.975x at 2^18/sparse:256
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.967x at 2^12/about:65536; NVIDIA H200: 1.047x stock, worst cell 0.967x at 2^8/about:1024
@@ -100,7 +100,7 @@ template <> struct sm90_tuning<f32, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
-// CCCL 2.8, NVIDIA H200: 1.047x stock, worst cell 0.980x at 2^12/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.966x at 2^12/about:1024; NVIDIA H200: 1.047x stock, worst cell 0.980x at 2^12/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 0.981x at 2^18/about:1024; NVIDIA H200: 1.046x stock, worst cell 0.955x at 2^8/sparse:256
 template <> struct sm90_tuning<f32, sum, offset64> {
   static constexpr int threads = 256;
@@ -112,7 +112,7 @@ template <> struct sm90_tuning<f32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
-// CCCL 2.8, NVIDIA H200: 1.046x stock, worst cell 0.978x at 2^16/about:65536+warm
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.976x at 2^12/sparse:256; NVIDIA H200: 1.046x stock, worst cell 0.978x at 2^16/about:65536+warm
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.980x at 2^14/about:1024; NVIDIA H200: 1.047x stock, worst cell 0.981x at 2^14/sparse:256
 template <> struct sm90_tuning<f64, sum, offset32> {
   static constexpr int threads = 256;
@@ -139,7 +139,7 @@ template <> struct sm90_tuning<f64, sum, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.002x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 1.003x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 1.003x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.002x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 1.003x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f64, sum, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 8;
@@ -151,7 +151,7 @@ template <> struct sm90_tuning<f64, sum, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
-// CCCL 2.8, NVIDIA H200: 1.042x stock, worst cell 0.984x at 2^12/sparse:256
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.972x at 2^8/sparse:256; NVIDIA H200: 1.042x stock, worst cell 0.984x at 2^12/sparse:256
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.977x at 2^8/about:65536+unaligned; NVIDIA H200: 1.040x stock, worst cell 0.985x at 2^14/about:65536
 template <> struct sm90_tuning<f64, sum, offset64> {
   static constexpr int threads = 256;
@@ -178,7 +178,7 @@ template <> struct sm90_tuning<f64, sum, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 1.015x stock, worst cell 1.000x at 2^8/about:16
-// CCCL 3.5, NVIDIA H200: 1.014x stock, worst cell 1.000x at 2^8/about:16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.013x stock, worst cell 1.000x at 2^8/about:16; NVIDIA H200: 1.014x stock, worst cell 1.000x at 2^8/about:16
 template <> struct sm90_tuning<f64, sum, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 8;

@@ -17,7 +17,7 @@ template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.993x at 2^26/1; NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.993x at 2^28/2; NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.993x at 2^28/2; NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i16, i32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 30;
@@ -36,7 +36,7 @@ template <> struct sm90_tuning<i16, i32, sum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.046x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.998x at 2^22/16+warm; NVIDIA H200: 1.046x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.046x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.046x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.998x at 2^22/16+warm; NVIDIA H200: 1.046x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i16, i32, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 14;
@@ -55,7 +55,7 @@ template <> struct sm90_tuning<i16, i32, sum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.028x stock, worst cell 0.979x at 2^26/1; NVIDIA H200: 1.034x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.983x at 2^26/1; NVIDIA H200: 1.034x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.983x at 2^26/1; NVIDIA H200: 1.034x stock, worst cell 0.986x at 2^26/1
-// CCCL 3.5, NVIDIA H200: 1.034x stock, worst cell 0.986x at 2^26/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 0.983x at 2^26/1; NVIDIA H200: 1.034x stock, worst cell 0.986x at 2^26/1
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 28;
@@ -74,7 +74,7 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 0.983x at 2^26/1; NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 0.978x at 2^26/1; NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.987x at 2^26/1; NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 0.978x at 2^26/1; NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -93,7 +93,7 @@ template <> struct sm90_tuning<i32, constant<i32>, sum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.142x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.161x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.161x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.161x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.161x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.141x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.161x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
   static constexpr int threads = 96;
   static constexpr int items = 31;
@@ -112,7 +112,7 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.041x stock, worst cell 0.988x at 2^22/256
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.041x stock, worst cell 0.988x at 2^22/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.041x stock, worst cell 0.988x at 2^22/256
-// CCCL 3.5, NVIDIA H200: 1.041x stock, worst cell 0.988x at 2^22/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.041x stock, worst cell 0.988x at 2^22/256
 template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 33;
@@ -131,7 +131,7 @@ template <> struct sm90_tuning<i32, constant<i64>, sum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.030x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 27;
@@ -150,7 +150,7 @@ template <> struct sm90_tuning<i32, counting<i32>, minimum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.039x stock, worst cell 0.996x at 2^26/1; NVIDIA H200: 1.036x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.989x at 2^26/1; NVIDIA H200: 1.036x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.987x at 2^26/1; NVIDIA H200: 1.036x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.036x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.989x at 2^26/1; NVIDIA H200: 1.036x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, counting<i32>, minimum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 27;
@@ -184,7 +184,7 @@ template <> struct sm90_tuning<i32, f32, maximum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.115x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.114x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.090x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.115x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.114x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.114x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, f32, maximum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -203,7 +203,7 @@ template <> struct sm90_tuning<i32, f32, maximum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.236x stock, worst cell 0.993x at 393216/2; NVIDIA H200: 1.290x stock, worst cell 0.968x at 393216/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.240x stock, worst cell 0.987x at 393216/2; NVIDIA H200: 1.290x stock, worst cell 0.968x at 393216/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.242x stock, worst cell 0.988x at 2^18/1; NVIDIA H200: 1.292x stock, worst cell 0.985x at 393216/256
-// CCCL 3.5, NVIDIA H200: 1.293x stock, worst cell 0.981x at 2^19/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.246x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.293x stock, worst cell 0.981x at 2^19/256
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -222,7 +222,7 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 0.989x at 2^19/2; NVIDIA H200: 1.289x stock, worst cell 0.968x at 393216/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.262x stock, worst cell 0.978x at 2^18/16; NVIDIA H200: 1.289x stock, worst cell 0.968x at 393216/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.323x stock, worst cell 0.999x at 2^18/16
-// CCCL 3.5, NVIDIA H200: 1.321x stock, worst cell 0.998x at 2^19/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.299x stock, worst cell 0.986x at 2^18/16+unaligned; NVIDIA H200: 1.321x stock, worst cell 0.998x at 2^19/16
 template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -241,7 +241,7 @@ template <> struct sm90_tuning<i32, f32, std_plus<f32>, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.990x at 12582912/2; NVIDIA H200: 1.033x stock, worst cell 0.993x at 2^22/16+warm
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.984x at 3857152/16; NVIDIA H200: 1.033x stock, worst cell 0.993x at 2^22/16+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.997x at 5141248/16; NVIDIA H200: 1.033x stock, worst cell 0.993x at 2^22/16+warm
-// CCCL 3.5, NVIDIA H200: 1.033x stock, worst cell 0.993x at 2^22/16+warm
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.984x at 3857152/16; NVIDIA H200: 1.033x stock, worst cell 0.993x at 2^22/16+warm
 template <> struct sm90_tuning<i32, f32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 38;
@@ -271,7 +271,7 @@ template <> struct sm90_tuning<i32, f32, sum, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H200: 1.041x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.995x at 3654144/16; NVIDIA H200: 1.041x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, f32, sum, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 18;
@@ -303,7 +303,7 @@ template <> struct sm90_tuning<i32, f32, sum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.155x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.155x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.103x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.155x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.155x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.155x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, f64, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -322,7 +322,7 @@ template <> struct sm90_tuning<i32, f64, sum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.139x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.139x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.139x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.139x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.139x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, f64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -341,7 +341,7 @@ template <> struct sm90_tuning<i32, f64, sum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 0.985x at 2^26/1; NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 0.986x at 2^26/1; NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 0.982x at 2^28/2; NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.071x stock, worst cell 0.986x at 2^26/1; NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, maximum, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 13;
@@ -360,7 +360,7 @@ template <> struct sm90_tuning<i32, i32, maximum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.979x at 3145728/16; NVIDIA H200: 1.035x stock, worst cell 0.978x at 2^21/16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.985x at 2^21/256; NVIDIA H200: 1.035x stock, worst cell 0.978x at 2^21/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.976x at 2^21/16; NVIDIA H200: 1.035x stock, worst cell 0.978x at 2^21/16
-// CCCL 3.5, NVIDIA H200: 1.035x stock, worst cell 0.978x at 2^21/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 0.985x at 2^21/256; NVIDIA H200: 1.035x stock, worst cell 0.978x at 2^21/16
 template <> struct sm90_tuning<i32, i32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 28;
@@ -379,7 +379,7 @@ template <> struct sm90_tuning<i32, i32, sum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.990x at 2^26/1; NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.987x at 2437632/16; NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.992x at 2^26/1; NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.987x at 2437632/16; NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, sum, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 18;
@@ -398,7 +398,7 @@ template <> struct sm90_tuning<i32, i32, sum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.010x stock, worst cell 0.976x at 2^28/2; NVIDIA H200: 1.019x stock, worst cell 0.983x at 2^26/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.977x at 2^28/2; NVIDIA H200: 1.019x stock, worst cell 0.983x at 2^26/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.975x at 2^28/2; NVIDIA H200: 1.019x stock, worst cell 0.983x at 2^26/1
-// CCCL 3.5, NVIDIA H200: 1.019x stock, worst cell 0.983x at 2^26/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.011x stock, worst cell 0.977x at 2^28/2; NVIDIA H200: 1.019x stock, worst cell 0.983x at 2^26/1
 template <> struct sm90_tuning<i32, i64, sum, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 33;
@@ -417,7 +417,7 @@ template <> struct sm90_tuning<i32, i64, sum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.207x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.207x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.205x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.207x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.207x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.207x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -447,7 +447,7 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 0.989x at 2^26/2; NVIDIA H200: 1.047x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.988x at 2^26/1; NVIDIA H200: 1.047x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.992x at 12582912/2; NVIDIA H200: 1.047x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.047x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.988x at 2^26/1; NVIDIA H200: 1.047x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -489,7 +489,7 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.996x at 1286528/16; NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -508,7 +508,7 @@ template <> struct sm90_tuning<i64, constant<i64>, sum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.995x at 2^22/1; NVIDIA H200: 1.045x stock, worst cell 0.998x at 2^24/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.989x at 2^22/1; NVIDIA H200: 1.045x stock, worst cell 0.998x at 2^24/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.045x stock, worst cell 0.998x at 2^24/1
-// CCCL 3.5, NVIDIA H200: 1.045x stock, worst cell 0.998x at 2^24/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.038x stock, worst cell 0.989x at 2^22/1; NVIDIA H200: 1.045x stock, worst cell 0.998x at 2^24/1
 template <> struct sm90_tuning<i64, f32, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 23;
@@ -527,7 +527,7 @@ template <> struct sm90_tuning<i64, f32, sum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 0.990x at 2^26/1; NVIDIA H200: 1.020x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.985x at 2^26/1; NVIDIA H200: 1.020x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.023x stock, worst cell 0.984x at 2^26/1; NVIDIA H200: 1.020x stock, worst cell 0.986x at 2^26/1
-// CCCL 3.5, NVIDIA H200: 1.020x stock, worst cell 0.986x at 2^26/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 0.985x at 2^26/1; NVIDIA H200: 1.020x stock, worst cell 0.986x at 2^26/1
 template <> struct sm90_tuning<i64, f32, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 21;
@@ -558,7 +558,7 @@ template <> struct sm90_tuning<i64, f64, sum, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.005x stock, worst cell 0.981x at 2^24/1; NVIDIA H200: 1.009x stock, worst cell 0.995x at 2^24/1
-// CCCL 3.5, NVIDIA H200: 1.009x stock, worst cell 0.995x at 2^24/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.004x stock, worst cell 0.982x at 2^24/1; NVIDIA H200: 1.009x stock, worst cell 0.995x at 2^24/1
 template <> struct sm90_tuning<i64, f64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 23;
@@ -577,7 +577,7 @@ template <> struct sm90_tuning<i64, f64, sum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.993x at 2^26/1; NVIDIA H200: 1.055x stock, worst cell 0.989x at 2^26/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.991x at 2^26/1; NVIDIA H200: 1.055x stock, worst cell 0.989x at 2^26/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.993x at 2^28/2; NVIDIA H200: 1.055x stock, worst cell 0.989x at 2^26/1
-// CCCL 3.5, NVIDIA H200: 1.055x stock, worst cell 0.989x at 2^26/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.991x at 2^26/1; NVIDIA H200: 1.055x stock, worst cell 0.989x at 2^26/1
 template <> struct sm90_tuning<i64, i32, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -596,7 +596,7 @@ template <> struct sm90_tuning<i64, i32, sum, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.018x stock, worst cell 0.979x at 2^28/2; NVIDIA H200: 1.055x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.978x at 2^26/1; NVIDIA H200: 1.055x stock, worst cell 0.986x at 2^26/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.020x stock, worst cell 0.977x at 2^28/2; NVIDIA H200: 1.055x stock, worst cell 0.986x at 2^26/1
-// CCCL 3.5, NVIDIA H200: 1.055x stock, worst cell 0.986x at 2^26/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.021x stock, worst cell 0.978x at 2^26/1; NVIDIA H200: 1.055x stock, worst cell 0.986x at 2^26/1
 template <> struct sm90_tuning<i64, i64, sum, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -615,7 +615,7 @@ template <> struct sm90_tuning<i64, i64, sum, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.118x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.178x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.118x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.178x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.119x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.178x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.178x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.118x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.178x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, i64, sum, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;

@@ -17,7 +17,7 @@ template <class Key, class Length, class Offset> struct sm90_tuning {};
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.074x stock, worst cell 0.999x at 3145728/16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.074x stock, worst cell 0.999x at 3145728/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.074x stock, worst cell 0.999x at 3145728/16
-// CCCL 3.5, NVIDIA H200: 1.074x stock, worst cell 0.999x at 3145728/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.074x stock, worst cell 0.999x at 3145728/16
 template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 30;
@@ -34,7 +34,7 @@ template <> struct sm90_tuning<discarded<i32>, i32, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.123x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.146x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.125x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.146x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.126x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.144x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.143x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.123x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.143x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<discarded<i32>, i32, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 30;
@@ -53,7 +53,7 @@ template <> struct sm90_tuning<discarded<i32>, i32, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.991x at 12582912/2; NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.992x at 12582912/2; NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 0.989x at 3145728/2; NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.992x at 12582912/2; NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<f32, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 33;
@@ -70,7 +70,7 @@ template <> struct sm90_tuning<f32, i32, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.989x at 2^24/2; NVIDIA H200: 1.049x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.980x at 2^24/2; NVIDIA H200: 1.049x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.032x stock, worst cell 0.988x at 2^24/2; NVIDIA H200: 1.055x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.055x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.981x at 2^24/2; NVIDIA H200: 1.055x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<f32, i32, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 33;
@@ -89,7 +89,7 @@ template <> struct sm90_tuning<f32, i32, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 0.965x at 2^17/2; NVIDIA H200: 1.289x stock, worst cell 0.982x at 2^17/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 0.980x at 786432/2; NVIDIA H200: 1.289x stock, worst cell 0.982x at 2^17/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 0.978x at 786432/2; NVIDIA H200: 1.289x stock, worst cell 0.982x at 2^17/2
-// CCCL 3.5, NVIDIA H200: 1.289x stock, worst cell 0.982x at 2^17/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 0.980x at 786432/2; NVIDIA H200: 1.289x stock, worst cell 0.982x at 2^17/2
 template <> struct sm90_tuning<f32, i64, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 11;
@@ -106,7 +106,7 @@ template <> struct sm90_tuning<f32, i64, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 0.984x at 2^19/2; NVIDIA H200: 1.295x stock, worst cell 0.976x at 2^17/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 0.971x at 2^19/256; NVIDIA H200: 1.295x stock, worst cell 0.976x at 2^17/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 0.969x at 2^17/2; NVIDIA H200: 1.308x stock, worst cell 0.980x at 2^17/2
-// CCCL 3.5, NVIDIA H200: 1.305x stock, worst cell 0.976x at 2^17/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.286x stock, worst cell 0.981x at 2^18/16; NVIDIA H200: 1.305x stock, worst cell 0.976x at 2^17/2
 template <> struct sm90_tuning<f32, i64, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 11;
@@ -125,7 +125,7 @@ template <> struct sm90_tuning<f32, i64, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 0.987x at 786432/2; NVIDIA H200: 1.243x stock, worst cell 0.946x at 393216/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 0.966x at 2^19/256; NVIDIA H200: 1.243x stock, worst cell 0.946x at 393216/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.206x stock, worst cell 0.972x at 393216/2; NVIDIA H200: 1.243x stock, worst cell 0.946x at 393216/2
-// CCCL 3.5, NVIDIA H200: 1.243x stock, worst cell 0.946x at 393216/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.207x stock, worst cell 0.966x at 2^19/256; NVIDIA H200: 1.243x stock, worst cell 0.946x at 393216/2
 template <> struct sm90_tuning<f64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -142,7 +142,7 @@ template <> struct sm90_tuning<f64, i64, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.999x at 2^22/1; NVIDIA H200: 1.194x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.194x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.157x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.158x stock, worst cell 0.998x at 2^22/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.158x stock, worst cell 0.998x at 2^22/1
 template <> struct sm90_tuning<f64, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -161,7 +161,7 @@ template <> struct sm90_tuning<f64, i64, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.394x stock, worst cell 0.982x at 2^16/1; NVIDIA H200: 1.475x stock, worst cell 0.985x at 2^17/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.399x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.475x stock, worst cell 0.985x at 2^17/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.397x stock, worst cell 0.993x at 2^16/1; NVIDIA H200: 1.475x stock, worst cell 0.985x at 2^17/2
-// CCCL 3.5, NVIDIA H200: 1.475x stock, worst cell 0.985x at 2^17/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.399x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.475x stock, worst cell 0.985x at 2^17/2
 template <> struct sm90_tuning<i128, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 9;
@@ -178,7 +178,7 @@ template <> struct sm90_tuning<i128, i64, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 0.994x at 2^16/1; NVIDIA H200: 1.390x stock, worst cell 0.984x at 2^16/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.330x stock, worst cell 0.985x at 2^16/1; NVIDIA H200: 1.390x stock, worst cell 0.984x at 2^16/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.443x stock, worst cell 0.990x at 2^17/2; NVIDIA H200: 1.533x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.537x stock, worst cell 0.998x at 2^16/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.458x stock, worst cell 0.996x at 2^16/16+unaligned; NVIDIA H200: 1.537x stock, worst cell 0.998x at 2^16/1
 template <> struct sm90_tuning<i128, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 9;
@@ -193,7 +193,7 @@ template <> struct sm90_tuning<i128, i64, offset64> {
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.996x at 2^28/2; NVIDIA H200: 1.029x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.029x stock, worst cell 0.996x at 2^25/2; NVIDIA H200: 1.031x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.029x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 0.995x at 2^28/2; NVIDIA H200: 1.029x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i16, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 17;
@@ -212,7 +212,7 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.308x stock, worst cell 0.977x at 393216/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.291x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.308x stock, worst cell 0.977x at 393216/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 0.990x at 2^18/1; NVIDIA H200: 1.308x stock, worst cell 0.977x at 393216/2
-// CCCL 3.5, NVIDIA H200: 1.308x stock, worst cell 0.977x at 393216/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.291x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.308x stock, worst cell 0.977x at 393216/2
 template <> struct sm90_tuning<i16, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 21;
@@ -229,7 +229,7 @@ template <> struct sm90_tuning<i16, i64, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.224x stock, worst cell 0.980x at 393216/2; NVIDIA H200: 1.239x stock, worst cell 0.979x at 2^18/256
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.230x stock, worst cell 0.994x at 393216/16; NVIDIA H200: 1.239x stock, worst cell 0.979x at 2^18/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 0.999x at 2^19/16; NVIDIA H200: 1.267x stock, worst cell 0.977x at 393216/2
-// CCCL 3.5, NVIDIA H200: 1.270x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.252x stock, worst cell 0.976x at 2^18/1; NVIDIA H200: 1.270x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i16, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 21;
@@ -260,7 +260,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.233x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.233x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.233x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.233x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.208x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.233x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 10;
@@ -277,7 +277,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.231x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.254x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.230x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.254x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.237x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.261x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.262x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.238x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.262x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i64, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 10;
@@ -296,7 +296,7 @@ template <> struct sm90_tuning<i32, i64, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.197x stock, worst cell 0.962x at 393216/2; NVIDIA H200: 1.239x stock, worst cell 0.978x at 393216/16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.201x stock, worst cell 0.963x at 393216/2; NVIDIA H200: 1.239x stock, worst cell 0.978x at 393216/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 0.967x at 393216/2; NVIDIA H200: 1.239x stock, worst cell 0.978x at 393216/16
-// CCCL 3.5, NVIDIA H200: 1.239x stock, worst cell 0.978x at 393216/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.201x stock, worst cell 0.963x at 393216/2; NVIDIA H200: 1.239x stock, worst cell 0.978x at 393216/16
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -313,7 +313,7 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.151x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.138x stock, worst cell 0.998x at 2^22/1; NVIDIA H200: 1.151x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.145x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.154x stock, worst cell 0.997x at 2^22/1
-// CCCL 3.5, NVIDIA H200: 1.157x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.143x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.157x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 19;
@@ -332,7 +332,7 @@ template <> struct sm90_tuning<i64, i64, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.982x at 3145728/16; NVIDIA H200: 1.063x stock, worst cell 0.976x at 3145728/256
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.983x at 3078400/16; NVIDIA H200: 1.063x stock, worst cell 0.976x at 3145728/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.991x at 3145728/2; NVIDIA H200: 1.062x stock, worst cell 0.979x at 3145728/256
-// CCCL 3.5, NVIDIA H200: 1.062x stock, worst cell 0.993x at 3145728/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.064x stock, worst cell 0.991x at 3145728/256; NVIDIA H200: 1.062x stock, worst cell 0.993x at 3145728/2
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -363,7 +363,7 @@ template <> struct sm90_tuning<i8, i64, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.325x stock, worst cell 0.974x at 2^20/1; NVIDIA H200: 1.339x stock, worst cell 0.982x at 393216/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.327x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.339x stock, worst cell 0.982x at 393216/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.324x stock, worst cell 0.994x at 2^20/1; NVIDIA H200: 1.339x stock, worst cell 0.982x at 393216/2
-// CCCL 3.5, NVIDIA H200: 1.339x stock, worst cell 0.982x at 393216/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.327x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.339x stock, worst cell 0.982x at 393216/2
 template <> struct sm90_tuning<i8, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -380,7 +380,7 @@ template <> struct sm90_tuning<i8, i64, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.293x stock, worst cell 0.976x at 2^18/1; NVIDIA H200: 1.307x stock, worst cell 0.993x at 2^20/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.294x stock, worst cell 0.985x at 2^20/1; NVIDIA H200: 1.307x stock, worst cell 0.993x at 2^20/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.279x stock, worst cell 0.984x at 393216/2; NVIDIA H200: 1.299x stock, worst cell 0.956x at 2^18/2
-// CCCL 3.5, NVIDIA H200: 1.294x stock, worst cell 0.976x at 2^18/1
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 0.941x at 2^18/1; NVIDIA H200: 1.294x stock, worst cell 0.976x at 2^18/1
 template <> struct sm90_tuning<i8, i64, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 22;
@@ -407,7 +407,7 @@ template <class Key, class Length, class Offset> struct sm90_tuning {};
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.989x at 2^17/2; NVIDIA H200: 1.083x stock, worst cell 0.977x at 2^17/16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.994x at 2^19/256; NVIDIA H200: 1.083x stock, worst cell 0.977x at 2^17/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.042x stock, worst cell 0.977x at 2^17/2; NVIDIA H200: 1.083x stock, worst cell 0.977x at 2^17/16
-// CCCL 3.5, NVIDIA H200: 1.083x stock, worst cell 0.977x at 2^17/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.044x stock, worst cell 0.994x at 2^19/256; NVIDIA H200: 1.083x stock, worst cell 0.977x at 2^17/16
 template <> struct sm90_tuning<i128, i32, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 11;
@@ -426,7 +426,7 @@ template <> struct sm90_tuning<i128, i32, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.997x at 6291456/16; NVIDIA H200: 1.037x stock, worst cell 0.998x at 4735360/16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.992x at 2^24/16+unaligned; NVIDIA H200: 1.037x stock, worst cell 0.998x at 4735360/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.030x stock, worst cell 0.995x at 6291456/2; NVIDIA H200: 1.037x stock, worst cell 0.998x at 4735360/16
-// CCCL 3.5, NVIDIA H200: 1.037x stock, worst cell 0.998x at 4735360/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.992x at 2^24/16+unaligned; NVIDIA H200: 1.037x stock, worst cell 0.998x at 4735360/16
 template <> struct sm90_tuning<i16, i32, offset32> {
   static constexpr int threads = 224;
   static constexpr int items = 20;
@@ -446,7 +446,7 @@ template <> struct sm90_tuning<i16, i32, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.990x at 2^28/256; NVIDIA H200: 1.016x stock, worst cell 0.989x at 2^28/256
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.993x at 2^28/2; NVIDIA H200: 1.016x stock, worst cell 0.989x at 2^28/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.994x at 2^28/256; NVIDIA H200: 1.016x stock, worst cell 0.989x at 2^28/256
-// CCCL 3.5, NVIDIA H200: 1.016x stock, worst cell 0.989x at 2^28/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.993x at 2^28/2; NVIDIA H200: 1.016x stock, worst cell 0.989x at 2^28/256
 template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 15;
@@ -465,7 +465,7 @@ template <> struct sm90_tuning<i32, i32, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.083x stock, worst cell 0.995x at 2^20/16+warm; NVIDIA H200: 1.069x stock, worst cell 0.973x at 2^8/32768
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.080x stock, worst cell 0.990x at 2^22/16+unaligned; NVIDIA H200: 1.069x stock, worst cell 0.973x at 2^8/32768
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.080x stock, worst cell 0.971x at 2^8/1; NVIDIA H200: 1.069x stock, worst cell 0.973x at 2^8/32768
-// CCCL 3.5, NVIDIA H200: 1.069x stock, worst cell 0.973x at 2^8/32768
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.080x stock, worst cell 0.990x at 2^22/16+unaligned; NVIDIA H200: 1.069x stock, worst cell 0.973x at 2^8/32768
 template <> struct sm90_tuning<i32, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 12;
@@ -498,7 +498,7 @@ template <> struct sm90_tuning<i32, i64, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.987x at 6291456/16; NVIDIA H200: 1.007x stock, worst cell 0.992x at 2^24/16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.997x at 2^23/256; NVIDIA H200: 1.007x stock, worst cell 0.992x at 2^24/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.991x at 2^23/256; NVIDIA H200: 1.007x stock, worst cell 0.992x at 2^24/16
-// CCCL 3.5, NVIDIA H200: 1.007x stock, worst cell 0.992x at 2^24/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.997x at 2^23/256; NVIDIA H200: 1.007x stock, worst cell 0.992x at 2^24/16
 template <> struct sm90_tuning<i64, i32, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 14;
@@ -531,7 +531,7 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.166x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.168x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.168x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.168x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.168x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.168x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, i64, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 12;
@@ -551,7 +551,7 @@ template <> struct sm90_tuning<i64, i64, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 0.968x at 393216/256; NVIDIA H200: 1.017x stock, worst cell 0.973x at 393216/256
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.936x at 2^19/256; NVIDIA H200: 1.017x stock, worst cell 0.973x at 393216/256
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.016x stock, worst cell 0.947x at 2^19/256; NVIDIA H200: 1.017x stock, worst cell 0.973x at 393216/256
-// CCCL 3.5, NVIDIA H200: 1.017x stock, worst cell 0.973x at 393216/256
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 0.936x at 2^19/256; NVIDIA H200: 1.017x stock, worst cell 0.973x at 393216/256
 template <> struct sm90_tuning<i8, i32, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 18;

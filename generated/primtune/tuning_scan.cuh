@@ -16,7 +16,7 @@ template <class T, class Op, class Form, class Offset> struct sm90_tuning {};
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.083x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.136x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.194x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.153x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.163x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.163x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -49,7 +49,7 @@ template <> struct sm90_tuning<bf16, sum, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.133x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.103x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.131x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.150x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.159x stock, worst cell 0.996x at 2^24+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.159x stock, worst cell 0.996x at 2^24+unaligned
 template <> struct sm90_tuning<bf16, sum, exclusive, offset64> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -107,7 +107,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.193x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.168x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.162x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.162x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -126,7 +126,7 @@ template <> struct sm90_tuning<bf16, sum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.094x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.164x stock, worst cell 0.993x at 2^24+unaligned
-// CCCL 3.5, NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.184x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.167x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<bf16, sum, inclusive, offset64> {
   static constexpr int threads = 512;
   static constexpr int items = 24;
@@ -172,7 +172,7 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.051x stock, worst cell 1.000x at 2^8
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.043x stock, worst cell 1.000x at 2^8
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.043x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.136x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.179x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.136x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f16, sum, exclusive, offset32> {
   static constexpr int threads = 352;
   static constexpr int items = 36;
@@ -204,7 +204,7 @@ template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.115x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.104x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.101x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.115x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.101x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f16, sum, exclusive, offset64> {
   static constexpr int threads = 384;
   static constexpr int items = 36;
@@ -279,7 +279,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.089x stock, worst cell 0.992x at 2^24+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.087x stock, worst cell 0.990x at 2^24+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.248x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.241x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.243x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.243x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
   static constexpr int threads = 384;
   static constexpr int items = 36;
@@ -299,7 +299,7 @@ template <> struct sm90_tuning<f16, sum, inclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.995x at 786432; NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.087x stock, worst cell 0.985x at 393216
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 0.988x at 393216; NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.102x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 0.981x at 786432; NVIDIA H200: 1.102x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -319,7 +319,7 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.987x at 786432; NVIDIA H200: 1.073x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.990x at 393216; NVIDIA H200: 1.081x stock, worst cell 0.994x at 2^19
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.092x stock, worst cell 0.994x at 2^20+unaligned; NVIDIA H200: 1.092x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.096x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 0.971x at 393216; NVIDIA H200: 1.096x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -339,7 +339,7 @@ template <> struct sm90_tuning<f32, maximum, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.986x at 786432; NVIDIA H200: 1.077x stock, worst cell 0.998x at 2^20+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.093x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.084x stock, worst cell 0.977x at 786432
-// CCCL 3.5, NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.094x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -359,7 +359,7 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.079x stock, worst cell 0.993x at 2^20+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 0.998x at 3145728; NVIDIA H200: 1.080x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.095x stock, worst cell 0.983x at 1492480; NVIDIA H200: 1.087x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.088x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.092x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.088x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -379,7 +379,7 @@ template <> struct sm90_tuning<f32, maximum, inclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.186x stock, worst cell 0.985x at 2^19; NVIDIA H200: 1.226x stock, worst cell 0.986x at 2^18+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 0.981x at 1572864; NVIDIA H200: 1.228x stock, worst cell 0.990x at 2^18
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.982x at 2^18; NVIDIA H200: 1.209x stock, worst cell 0.987x at 786432
-// CCCL 3.5, NVIDIA H200: 1.211x stock, worst cell 0.992x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.182x stock, worst cell 0.981x at 2^18+unaligned; NVIDIA H200: 1.211x stock, worst cell 0.992x at 2^18+unaligned
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -399,7 +399,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.189x stock, worst cell 0.994x at 2^21; NVIDIA H200: 1.229x stock, worst cell 0.993x at 3047040
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.199x stock, worst cell 0.983x at 2^18+warm; NVIDIA H200: 1.234x stock, worst cell 0.974x at 2^18+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 0.972x at 2^18+warm; NVIDIA H200: 1.220x stock, worst cell 0.989x at 2^18
-// CCCL 3.5, NVIDIA H200: 1.228x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.192x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.228x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -419,7 +419,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 0.980x at 786432; NVIDIA H200: 1.215x stock, worst cell 0.975x at 2^18
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 0.975x at 2^18+warm; NVIDIA H200: 1.229x stock, worst cell 0.984x at 3047040
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.187x stock, worst cell 0.967x at 2^18+warm; NVIDIA H200: 1.221x stock, worst cell 0.996x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 1.218x stock, worst cell 0.981x at 2^20+warm
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.180x stock, worst cell 0.989x at 2^18+unaligned; NVIDIA H200: 1.218x stock, worst cell 0.981x at 2^20+warm
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -439,7 +439,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.189x stock, worst cell 0.984x at 2^19; NVIDIA H200: 1.225x stock, worst cell 0.986x at 2^20+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.191x stock, worst cell 0.971x at 2^18+warm; NVIDIA H200: 1.231x stock, worst cell 0.966x at 2^18+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.974x at 2^18+warm; NVIDIA H200: 1.216x stock, worst cell 0.968x at 2^18+unaligned
-// CCCL 3.5, NVIDIA H200: 1.218x stock, worst cell 0.985x at 2^19
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.184x stock, worst cell 0.993x at 2^18+warm; NVIDIA H200: 1.218x stock, worst cell 0.985x at 2^19
 template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 45;
@@ -459,7 +459,7 @@ template <> struct sm90_tuning<f32, std_plus<f32>, inclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.980x at 786432; NVIDIA H200: 1.079x stock, worst cell 0.986x at 3145728
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.975x at 2^19; NVIDIA H200: 1.083x stock, worst cell 0.972x at 786432
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.993x at 786432; NVIDIA H200: 1.039x stock, worst cell 0.982x at 786432
-// CCCL 3.5, NVIDIA H200: 1.049x stock, worst cell 0.982x at 786432
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.045x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.049x stock, worst cell 0.982x at 786432
 template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -479,7 +479,7 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.980x at 2^20; NVIDIA H200: 1.083x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.087x stock, worst cell 0.992x at 2001280; NVIDIA H200: 1.067x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.074x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.074x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -499,7 +499,7 @@ template <> struct sm90_tuning<f32, sum, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.988x at 2^20+unaligned; NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.997x at 786432; NVIDIA H200: 1.085x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.089x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.066x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.078x stock, worst cell 0.977x at 786432
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 0.994x at 2^21; NVIDIA H200: 1.078x stock, worst cell 0.977x at 786432
 template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -519,7 +519,7 @@ template <> struct sm90_tuning<f32, sum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.983x at 786432; NVIDIA H200: 1.078x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 0.984x at 2^21; NVIDIA H200: 1.080x stock, worst cell 0.996x at 1572864
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.090x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.069x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.069x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.090x stock, worst cell 0.991x at 2^20; NVIDIA H200: 1.069x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -552,7 +552,7 @@ template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H200: 1.151x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.151x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 57;
@@ -572,7 +572,7 @@ template <> struct sm90_tuning<f64, std_plus<f64>, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.167x stock, worst cell 0.992x at 2^19; NVIDIA H200: 1.232x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.165x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.228x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.145x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.203x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.198x stock, worst cell 0.998x at 2^19
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.144x stock, worst cell 0.994x at 2^20+unaligned; NVIDIA H200: 1.198x stock, worst cell 0.998x at 2^19
 template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -592,7 +592,7 @@ template <> struct sm90_tuning<f64, std_plus<f64>, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.998x at 3517696; NVIDIA H200: 1.048x stock, worst cell 0.995x at 2^22+warm
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.995x at 1760512; NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.978x at 3078400; NVIDIA H200: 1.069x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.070x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.992x at 3078400; NVIDIA H200: 1.070x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f64, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -625,7 +625,7 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.068x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.048x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 26;
@@ -645,7 +645,7 @@ template <> struct sm90_tuning<f64, sum, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.097x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.100x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.096x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.095x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.095x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -665,7 +665,7 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.097x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.989x at 1168768; NVIDIA H200: 1.096x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.094x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.094x stock, worst cell 0.998x at 1168768
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.065x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.094x stock, worst cell 0.998x at 1168768
 template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 46;
@@ -685,7 +685,7 @@ template <> struct sm90_tuning<f64, sum, inclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.273x stock, worst cell 1.017x at 2^16+unaligned; NVIDIA H200: 1.339x stock, worst cell 1.010x at 2^12
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.280x stock, worst cell 1.011x at 2^14+warm; NVIDIA H200: 1.348x stock, worst cell 1.017x at 2^17
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.661x stock, worst cell 1.025x at 2^14+unaligned; NVIDIA H200: 1.827x stock, worst cell 1.015x at 2^18
-// CCCL 3.5, NVIDIA H200: 1.832x stock, worst cell 1.021x at 2^14+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.669x stock, worst cell 1.051x at 2^14+warm; NVIDIA H200: 1.832x stock, worst cell 1.021x at 2^14+unaligned
 template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -704,7 +704,7 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.269x stock, worst cell 0.992x at 2^17; NVIDIA H200: 1.347x stock, worst cell 0.981x at 2^8+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.271x stock, worst cell 1.033x at 2^17; NVIDIA H200: 1.351x stock, worst cell 1.037x at 2^18+warm
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.649x stock, worst cell 1.020x at 2^18; NVIDIA H200: 1.829x stock, worst cell 1.021x at 2^14
-// CCCL 3.5, NVIDIA H200: 1.847x stock, worst cell 0.979x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.666x stock, worst cell 1.034x at 2^16+unaligned; NVIDIA H200: 1.847x stock, worst cell 0.979x at 2^8
 template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -723,7 +723,7 @@ template <> struct sm90_tuning<i128, sum, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.319x stock, worst cell 1.004x at 2^8; NVIDIA H200: 1.391x stock, worst cell 1.022x at 2^18+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.330x stock, worst cell 1.041x at 2^14+unaligned; NVIDIA H200: 1.396x stock, worst cell 1.063x at 2^12
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.662x stock, worst cell 1.014x at 2^16; NVIDIA H200: 1.828x stock, worst cell 1.029x at 2^18+warm
-// CCCL 3.5, NVIDIA H200: 1.844x stock, worst cell 1.050x at 2^18+warm
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.689x stock, worst cell 1.046x at 2^16+unaligned; NVIDIA H200: 1.844x stock, worst cell 1.050x at 2^18+warm
 template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -742,7 +742,7 @@ template <> struct sm90_tuning<i128, sum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.316x stock, worst cell 1.027x at 2^12; NVIDIA H200: 1.377x stock, worst cell 1.020x at 2^14
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.325x stock, worst cell 1.009x at 2^14; NVIDIA H200: 1.393x stock, worst cell 1.036x at 2^18
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.668x stock, worst cell 1.015x at 2^14+unaligned; NVIDIA H200: 1.823x stock, worst cell 1.002x at 2^14+unaligned
-// CCCL 3.5, NVIDIA H200: 1.839x stock, worst cell 1.025x at 2^14
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.686x stock, worst cell 1.014x at 2^17; NVIDIA H200: 1.839x stock, worst cell 1.025x at 2^14
 template <> struct sm90_tuning<i128, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 47;
@@ -774,7 +774,7 @@ template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.213x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.221x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.265x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.241x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.238x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.260x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.238x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i16, std_plus<i16>, exclusive, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 36;
@@ -803,7 +803,7 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 
 #if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.234x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.239x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.290x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.239x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
   static constexpr int threads = 224;
   static constexpr int items = 36;
@@ -840,7 +840,7 @@ template <> struct sm90_tuning<i16, std_plus<i16>, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.137x stock, worst cell 0.984x at 786432; NVIDIA H200: 1.174x stock, worst cell 0.989x at 2^18
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 0.985x at 2^20+unaligned; NVIDIA H200: 1.185x stock, worst cell 0.982x at 2^19
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.152x stock, worst cell 0.968x at 2^18; NVIDIA H200: 1.204x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.204x stock, worst cell 0.983x at 2^18+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 0.976x at 2^18+warm; NVIDIA H200: 1.204x stock, worst cell 0.983x at 2^18+unaligned
 template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -854,7 +854,7 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.5, NVIDIA H200: 1.223x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.168x stock, worst cell 0.972x at 2^18+warm; NVIDIA H200: 1.223x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 51;
@@ -906,7 +906,7 @@ template <> struct sm90_tuning<i16, sum, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.135x stock, worst cell 0.976x at 2^18+unaligned; NVIDIA H200: 1.185x stock, worst cell 0.987x at 2^19
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.964x at 2^18+warm; NVIDIA H200: 1.187x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.152x stock, worst cell 0.998x at 2^18+unaligned; NVIDIA H200: 1.209x stock, worst cell 0.968x at 2^17
-// CCCL 3.5, NVIDIA H200: 1.208x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.154x stock, worst cell 0.956x at 2^18; NVIDIA H200: 1.208x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -926,7 +926,7 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.139x stock, worst cell 0.996x at 2^19; NVIDIA H200: 1.181x stock, worst cell 0.966x at 2^19
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.186x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.148x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.197x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.207x stock, worst cell 0.965x at 786432
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.152x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.207x stock, worst cell 0.965x at 786432
 template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -946,7 +946,7 @@ template <> struct sm90_tuning<i16, sum, inclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.994x at 2^20+unaligned; NVIDIA H200: 1.083x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.079x stock, worst cell 0.985x at 786432
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.091x stock, worst cell 0.986x at 1572864; NVIDIA H200: 1.079x stock, worst cell 0.985x at 786432
 template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 59;
@@ -966,7 +966,7 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.982x at 2^20+unaligned; NVIDIA H200: 1.088x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.061x stock, worst cell 0.982x at 2^20+unaligned; NVIDIA H200: 1.083x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 61;
@@ -986,7 +986,7 @@ template <> struct sm90_tuning<i32, maximum, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.072x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.086x stock, worst cell 0.997x at 3099776
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.069x stock, worst cell 0.994x at 1572864; NVIDIA H200: 1.081x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.074x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.081x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.099x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.081x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 61;
@@ -1006,7 +1006,7 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.070x stock, worst cell 1.000x at 2^20+unaligned; NVIDIA H200: 1.080x stock, worst cell 0.998x at 2069120
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.074x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.083x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.076x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.073x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.096x stock, worst cell 0.996x at 2^20+unaligned; NVIDIA H200: 1.073x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 61;
@@ -1026,7 +1026,7 @@ template <> struct sm90_tuning<i32, maximum, inclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.991x at 2^19; NVIDIA H200: 1.212x stock, worst cell 0.989x at 786432
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.998x at 2^18+unaligned; NVIDIA H200: 1.219x stock, worst cell 0.996x at 393216
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.163x stock, worst cell 0.983x at 2^18+unaligned; NVIDIA H200: 1.205x stock, worst cell 0.992x at 2^18+warm
-// CCCL 3.5, NVIDIA H200: 1.214x stock, worst cell 0.995x at 2^17
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.162x stock, worst cell 0.976x at 2^18; NVIDIA H200: 1.214x stock, worst cell 0.995x at 2^17
 template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1046,7 +1046,7 @@ template <> struct sm90_tuning<i32, std_plus<i32>, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.176x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.214x stock, worst cell 0.999x at 2^20+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.174x stock, worst cell 0.986x at 786432; NVIDIA H200: 1.210x stock, worst cell 0.999x at 2^20+unaligned
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.155x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.200x stock, worst cell 0.989x at 2^20+unaligned
-// CCCL 3.5, NVIDIA H200: 1.207x stock, worst cell 0.992x at 2^19
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.157x stock, worst cell 0.991x at 2^20; NVIDIA H200: 1.207x stock, worst cell 0.992x at 2^19
 template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 44;
@@ -1066,7 +1066,7 @@ template <> struct sm90_tuning<i32, std_plus<i32>, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.080x stock, worst cell 0.992x at 393216
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 0.973x at 2^19; NVIDIA H200: 1.090x stock, worst cell 0.993x at 3145728
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.104x stock, worst cell 0.978x at 2^19; NVIDIA H200: 1.090x stock, worst cell 0.996x at 393216
-// CCCL 3.5, NVIDIA H200: 1.102x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.113x stock, worst cell 0.995x at 786432; NVIDIA H200: 1.102x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1086,7 +1086,7 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 0.981x at 786432; NVIDIA H200: 1.075x stock, worst cell 0.988x at 3145728
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.977x at 2^20; NVIDIA H200: 1.082x stock, worst cell 0.978x at 3145728
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.991x at 3145728; NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.101x stock, worst cell 0.991x at 2^19
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.113x stock, worst cell 0.977x at 2^20+unaligned; NVIDIA H200: 1.101x stock, worst cell 0.991x at 2^19
 template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1106,7 +1106,7 @@ template <> struct sm90_tuning<i32, sum, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.060x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.071x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.987x at 2^19; NVIDIA H200: 1.079x stock, worst cell 0.992x at 786432
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.105x stock, worst cell 0.988x at 786432; NVIDIA H200: 1.092x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.102x stock, worst cell 0.990x at 2^20+unaligned
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.113x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.102x stock, worst cell 0.990x at 2^20+unaligned
 template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1126,7 +1126,7 @@ template <> struct sm90_tuning<i32, sum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.999x at 2^20; NVIDIA H200: 1.072x stock, worst cell 0.994x at 2^20+unaligned
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 0.988x at 3145728; NVIDIA H200: 1.076x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.108x stock, worst cell 0.988x at 3145728; NVIDIA H200: 1.086x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.103x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.111x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.103x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i32, sum, inclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 52;
@@ -1159,7 +1159,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
 #if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.133x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.135x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.140x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.140x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.140x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 54;
@@ -1191,7 +1191,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.150x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.194x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.192x stock, worst cell 0.998x at 2^20+warm
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.151x stock, worst cell 0.998x at 2^20; NVIDIA H200: 1.192x stock, worst cell 0.998x at 2^20+warm
 template <> struct sm90_tuning<i64, std_plus<i64>, exclusive, offset64> {
   static constexpr int threads = 128;
   static constexpr int items = 25;
@@ -1238,7 +1238,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
 #if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.130x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.133x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.138x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.140x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.134x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.140x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 54;
@@ -1271,7 +1271,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
 #if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.132x stock, worst cell 0.997x at 2^22
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.131x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.137x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.142x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.132x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.142x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 54;
@@ -1291,7 +1291,7 @@ template <> struct sm90_tuning<i64, std_plus<i64>, inclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.062x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.051x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 0.993x at 2911616; NVIDIA H200: 1.067x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.066x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.040x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.066x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, sum, exclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 43;
@@ -1323,7 +1323,7 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 
 #if PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.014x stock, worst cell 0.999x at 2^24; NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.026x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.012x stock, worst cell 0.991x at 2^24; NVIDIA H200: 1.026x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 62;
@@ -1343,7 +1343,7 @@ template <> struct sm90_tuning<i64, sum, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.035x stock, worst cell 0.990x at 1051520; NVIDIA H200: 1.056x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.036x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.090x stock, worst cell 0.987x at 1051520
-// CCCL 3.5, NVIDIA H200: 1.094x stock, worst cell 0.977x at 1051520
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 0.997x at 1051520; NVIDIA H200: 1.094x stock, worst cell 0.977x at 1051520
 template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
   static constexpr int threads = 64;
   static constexpr int items = 62;
@@ -1363,7 +1363,7 @@ template <> struct sm90_tuning<i64, sum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.054x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.062x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.091x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.094x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.063x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.094x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i64, sum, inclusive, offset64> {
   static constexpr int threads = 64;
   static constexpr int items = 62;
@@ -1396,7 +1396,7 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.457x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.466x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.472x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.388x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.359x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.365x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.392x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.365x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 60;
@@ -1415,7 +1415,7 @@ template <> struct sm90_tuning<i8, std_plus<i8>, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.484x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.490x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.488x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 0.999x at 2^19; NVIDIA H200: 1.408x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.430x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.436x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.430x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 60;
@@ -1449,7 +1449,7 @@ template <> struct sm90_tuning<i8, std_plus<i8>, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.270x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.242x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.267x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.227x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.246x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.241x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.234x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.241x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -1469,7 +1469,7 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.286x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.311x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.311x stock, worst cell 1.000x at 2^8
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.227x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.241x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.246x stock, worst cell 0.988x at 2^19
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.231x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.246x stock, worst cell 0.988x at 2^19
 template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -1489,7 +1489,7 @@ template <> struct sm90_tuning<i8, sum, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.313x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.289x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.314x stock, worst cell 0.978x at 786432
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.223x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.241x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.247x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.233x stock, worst cell 0.975x at 786432; NVIDIA H200: 1.247x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 44;
@@ -1509,7 +1509,7 @@ template <> struct sm90_tuning<i8, sum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.283x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.312x stock, worst cell 1.000x at 2^8
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.290x stock, worst cell 0.985x at 786432; NVIDIA H200: 1.318x stock, worst cell 1.000x at 2^19
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.217x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.233x stock, worst cell 1.000x at 2^8
-// CCCL 3.5, NVIDIA H200: 1.232x stock, worst cell 1.000x at 2^8
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.229x stock, worst cell 1.000x at 2^8; NVIDIA H200: 1.232x stock, worst cell 1.000x at 2^8
 template <> struct sm90_tuning<i8, sum, inclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 44;

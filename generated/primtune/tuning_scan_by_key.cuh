@@ -17,7 +17,7 @@ template <class Key, class Value, class Op, class Form, class Offset> struct sm9
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.983x at 2^20/16+warm; NVIDIA H200: 1.132x stock, worst cell 0.983x at 2^20/1
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.991x at 1596672/16; NVIDIA H200: 1.132x stock, worst cell 0.983x at 2^20/1
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 0.989x at 1572864/2; NVIDIA H200: 1.132x stock, worst cell 0.984x at 1596672/16
-// CCCL 3.5, NVIDIA H200: 1.130x stock, worst cell 0.982x at 2^20/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 0.989x at 1572864/2; NVIDIA H200: 1.130x stock, worst cell 0.982x at 2^20/16
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 21;
@@ -37,7 +37,7 @@ template <> struct sm90_tuning<i32, f32, sum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.055x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.131x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.054x stock, worst cell 0.992x at 1600704/16; NVIDIA H200: 1.131x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 0.991x at 1600704/16; NVIDIA H200: 1.131x stock, worst cell 0.992x at 1600704/16
-// CCCL 3.5, NVIDIA H200: 1.129x stock, worst cell 0.998x at 1600704/16
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.056x stock, worst cell 0.991x at 1600704/16; NVIDIA H200: 1.129x stock, worst cell 0.998x at 1600704/16
 template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 21;
@@ -57,7 +57,7 @@ template <> struct sm90_tuning<i32, f32, sum, inclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.081x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.081x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.082x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 17;
@@ -77,7 +77,7 @@ template <> struct sm90_tuning<i32, i32, sum, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.076x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.025x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.076x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.079x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.026x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 17;
@@ -97,7 +97,7 @@ template <> struct sm90_tuning<i32, i32, sum, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.046x stock, worst cell 0.982x at 1981824/16; NVIDIA H200: 1.133x stock, worst cell 0.992x at 1981824/16
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.133x stock, worst cell 0.992x at 1981824/16
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 0.992x at 1981824/16; NVIDIA H200: 1.134x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.134x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.047x stock, worst cell 0.992x at 1981824/16; NVIDIA H200: 1.134x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
   static constexpr int threads = 128;
   static constexpr int items = 39;
@@ -117,7 +117,7 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.073x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.024x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.073x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.027x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.077x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 17;
@@ -137,7 +137,7 @@ template <> struct sm90_tuning<i32, i32, sum, inclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.022x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.017x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.022x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.022x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.022x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.015x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.022x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 14;
@@ -157,7 +157,7 @@ template <> struct sm90_tuning<i64, f32, sum, exclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.022x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.025x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.028x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.029x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.019x stock, worst cell 1.000x at 2^8/2; NVIDIA H200: 1.029x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 14;
@@ -177,7 +177,7 @@ template <> struct sm90_tuning<i64, f32, sum, exclusive, offset64> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.992x at 2^28/16; NVIDIA H200: 1.043x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.005x stock, worst cell 0.992x at 2^28/256; NVIDIA H200: 1.043x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.989x at 2^26/16+unaligned; NVIDIA H200: 1.042x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.043x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.989x at 2^26/16+unaligned; NVIDIA H200: 1.043x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 14;
@@ -197,7 +197,7 @@ template <> struct sm90_tuning<i64, f32, sum, inclusive, offset32> {
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.994x at 2^28/16; NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.005x stock, worst cell 0.992x at 2^28/2; NVIDIA H200: 1.039x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.990x at 2^26/16+unaligned; NVIDIA H200: 1.041x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.040x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.006x stock, worst cell 0.990x at 2^26/16+unaligned; NVIDIA H200: 1.040x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i64, f32, sum, inclusive, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 14;

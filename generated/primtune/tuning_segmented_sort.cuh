@@ -11,13 +11,13 @@ namespace primtune::segmented_sort {
 template <class Key, class Value, class Order, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.413x stock, worst cell 1.053x at 2^23/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.411x stock, worst cell 1.040x at 2^23/about:65536; NVIDIA H200: 1.413x stock, worst cell 1.053x at 2^23/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 1.021x at 2^23/about:65536; NVIDIA H200: 1.483x stock, worst cell 1.026x at 2^23/about:65536
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.420x stock, worst cell 1.029x at 2^23/about:65536; NVIDIA H200: 1.425x stock, worst cell 1.043x at 2^23/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.423x stock, worst cell 1.033x at 2^23/about:65536; NVIDIA H200: 1.424x stock, worst cell 1.038x at 2^23/about:65536
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.420x stock, worst cell 1.037x at 2^23/about:65536; NVIDIA H200: 1.426x stock, worst cell 1.047x at 2^23/about:65536
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.453x stock, worst cell 1.032x at 2^23/about:65536; NVIDIA H200: 1.455x stock, worst cell 1.044x at 2^23/about:65536
-// CCCL 3.5, NVIDIA H200: 1.460x stock, worst cell 1.040x at 2^23/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.453x stock, worst cell 1.030x at 2^23/about:65536; NVIDIA H200: 1.460x stock, worst cell 1.040x at 2^23/about:65536
 template <> struct sm90_tuning<bf16, i64, ascending, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 7;
@@ -32,11 +32,11 @@ template <> struct sm90_tuning<bf16, i64, ascending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.506x stock, worst cell 1.004x at 2^23/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.503x stock, worst cell 0.994x at 2^23/about:65536; NVIDIA H200: 1.506x stock, worst cell 1.004x at 2^23/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.538x stock, worst cell 0.987x at 2^23/about:65536; NVIDIA H200: 1.541x stock, worst cell 0.991x at 2^23/about:65536
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.425x stock, worst cell 0.972x at 2^23/about:65536; NVIDIA H200: 1.430x stock, worst cell 0.978x at 2^23/about:65536
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.422x stock, worst cell 0.972x at 2^23/about:65536; NVIDIA H200: 1.427x stock, worst cell 0.984x at 2^23/about:65536
-// CCCL 3.5, NVIDIA H200: 1.430x stock, worst cell 0.979x at 2^23/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.424x stock, worst cell 0.973x at 2^23/about:65536; NVIDIA H200: 1.430x stock, worst cell 0.979x at 2^23/about:65536
 template <> struct sm90_tuning<bf16, i64, ascending, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 7;
@@ -51,13 +51,13 @@ template <> struct sm90_tuning<bf16, i64, ascending, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.405x stock, worst cell 1.038x at 2^23/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.395x stock, worst cell 1.018x at 2^23/about:65536; NVIDIA H200: 1.405x stock, worst cell 1.038x at 2^23/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.477x stock, worst cell 1.006x at 2^23/about:65536; NVIDIA H200: 1.481x stock, worst cell 1.011x at 2^23/about:65536
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.496x stock, worst cell 1.013x at 2^23/about:65536; NVIDIA H200: 1.501x stock, worst cell 1.023x at 2^23/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.498x stock, worst cell 1.011x at 2^23/about:65536; NVIDIA H200: 1.504x stock, worst cell 1.016x at 2^23/about:65536
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.496x stock, worst cell 1.013x at 2^23/about:65536; NVIDIA H200: 1.501x stock, worst cell 1.022x at 2^23/about:65536
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.497x stock, worst cell 1.013x at 2^23/about:65536; NVIDIA H200: 1.498x stock, worst cell 1.024x at 2^23/about:65536
-// CCCL 3.5, NVIDIA H200: 1.498x stock, worst cell 1.024x at 2^23/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.494x stock, worst cell 1.015x at 2^23/about:65536; NVIDIA H200: 1.498x stock, worst cell 1.024x at 2^23/about:65536
 template <> struct sm90_tuning<bf16, i64, descending, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 7;
@@ -72,13 +72,13 @@ template <> struct sm90_tuning<bf16, i64, descending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.521x stock, worst cell 1.004x at 2^23/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.518x stock, worst cell 0.997x at 2^23/about:65536; NVIDIA H200: 1.521x stock, worst cell 1.004x at 2^23/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.540x stock, worst cell 0.995x at 2^23/about:65536; NVIDIA H200: 1.545x stock, worst cell 0.999x at 2^23/about:65536
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.434x stock, worst cell 0.986x at 2^23/about:65536; NVIDIA H200: 1.440x stock, worst cell 0.989x at 2^23/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.433x stock, worst cell 0.983x at 2^23/about:65536; NVIDIA H200: 1.439x stock, worst cell 0.982x at 2^23/about:65536
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.433x stock, worst cell 0.984x at 2^23/about:65536; NVIDIA H200: 1.441x stock, worst cell 0.988x at 2^23/about:65536
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.436x stock, worst cell 0.981x at 2^23/about:65536; NVIDIA H200: 1.437x stock, worst cell 0.987x at 2^23/about:65536
-// CCCL 3.5, NVIDIA H200: 1.440x stock, worst cell 0.986x at 2^23/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.436x stock, worst cell 0.980x at 2^23/about:65536; NVIDIA H200: 1.440x stock, worst cell 0.986x at 2^23/about:65536
 template <> struct sm90_tuning<bf16, i64, descending, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 7;
@@ -93,13 +93,13 @@ template <> struct sm90_tuning<bf16, i64, descending, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.503x stock, worst cell 1.002x at 2^23/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.499x stock, worst cell 0.994x at 2^24/about:65536; NVIDIA H200: 1.503x stock, worst cell 1.002x at 2^23/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.503x stock, worst cell 1.003x at 2^24/about:65536; NVIDIA H200: 1.508x stock, worst cell 1.008x at 2^23/about:65536
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.483x stock, worst cell 1.008x at 2^23/about:65536; NVIDIA H200: 1.487x stock, worst cell 1.015x at 2^14/zipf1.5:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 1.010x at 2^23/about:65536; NVIDIA H200: 1.487x stock, worst cell 1.007x at 2^23/about:65536
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 1.008x at 2^23/about:65536; NVIDIA H200: 1.486x stock, worst cell 1.008x at 2^14/zipf1.5:65536
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 1.008x at 2^23/about:65536; NVIDIA H200: 1.484x stock, worst cell 1.013x at 2^23/about:65536
-// CCCL 3.5, NVIDIA H200: 1.484x stock, worst cell 1.011x at 2^14/zipf1.5:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 1.004x at 2^23/about:65536; NVIDIA H200: 1.484x stock, worst cell 1.011x at 2^14/zipf1.5:65536
 template <> struct sm90_tuning<f32, i64, ascending, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 9;
@@ -114,13 +114,13 @@ template <> struct sm90_tuning<f32, i64, ascending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.503x stock, worst cell 0.998x at 2^23/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.499x stock, worst cell 0.992x at 2^23/about:65536; NVIDIA H200: 1.503x stock, worst cell 0.998x at 2^23/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.503x stock, worst cell 1.004x at 2^24/about:65536; NVIDIA H200: 1.508x stock, worst cell 1.010x at 2^23/about:65536
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.500x stock, worst cell 1.012x at 2^23/about:65536; NVIDIA H200: 1.504x stock, worst cell 1.016x at 2^23/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.500x stock, worst cell 1.012x at 2^23/about:65536; NVIDIA H200: 1.505x stock, worst cell 1.014x at 2^23/about:65536
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.498x stock, worst cell 1.010x at 2^23/about:65536; NVIDIA H200: 1.502x stock, worst cell 1.015x at 2^23/about:65536
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.497x stock, worst cell 1.008x at 2^23/about:65536; NVIDIA H200: 1.500x stock, worst cell 1.013x at 2^23/about:65536
-// CCCL 3.5, NVIDIA H200: 1.501x stock, worst cell 1.012x at 2^23/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.500x stock, worst cell 1.008x at 2^23/about:65536; NVIDIA H200: 1.501x stock, worst cell 1.012x at 2^23/about:65536
 template <> struct sm90_tuning<f32, i64, ascending, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 9;
@@ -135,13 +135,13 @@ template <> struct sm90_tuning<f32, i64, ascending, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.512x stock, worst cell 0.996x at 2^23/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.509x stock, worst cell 0.989x at 2^23/about:65536; NVIDIA H200: 1.512x stock, worst cell 0.996x at 2^23/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.508x stock, worst cell 1.002x at 2^23/about:65536; NVIDIA H200: 1.512x stock, worst cell 1.006x at 2^23/about:65536
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.499x stock, worst cell 1.006x at 2^23/about:65536; NVIDIA H200: 1.502x stock, worst cell 1.015x at 2^23/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.496x stock, worst cell 1.006x at 2^23/about:65536; NVIDIA H200: 1.502x stock, worst cell 1.008x at 2^23/about:65536
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.497x stock, worst cell 1.006x at 2^23/about:65536; NVIDIA H200: 1.501x stock, worst cell 1.008x at 2^23/about:65536
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.497x stock, worst cell 1.009x at 2^24/about:65536; NVIDIA H200: 1.500x stock, worst cell 1.012x at 2^23/about:65536
-// CCCL 3.5, NVIDIA H200: 1.504x stock, worst cell 1.014x at 2^23/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.499x stock, worst cell 1.009x at 2^23/about:65536; NVIDIA H200: 1.504x stock, worst cell 1.014x at 2^23/about:65536
 template <> struct sm90_tuning<f32, i64, descending, offset32> {
   static constexpr int threads = 192;
   static constexpr int items = 9;
@@ -156,13 +156,13 @@ template <> struct sm90_tuning<f32, i64, descending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.514x stock, worst cell 0.996x at 2^23/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.511x stock, worst cell 0.995x at 2^23/about:65536; NVIDIA H200: 1.514x stock, worst cell 0.996x at 2^23/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.510x stock, worst cell 1.004x at 2^23/about:65536; NVIDIA H200: 1.514x stock, worst cell 1.002x at 2^23/about:65536
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.496x stock, worst cell 1.007x at 2^24/about:65536; NVIDIA H200: 1.502x stock, worst cell 1.014x at 2^23/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.498x stock, worst cell 1.008x at 2^23/about:65536; NVIDIA H200: 1.504x stock, worst cell 1.007x at 2^23/about:65536
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.495x stock, worst cell 1.007x at 2^23/about:65536; NVIDIA H200: 1.505x stock, worst cell 1.012x at 2^23/about:65536
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.498x stock, worst cell 1.008x at 2^23/about:65536; NVIDIA H200: 1.503x stock, worst cell 1.014x at 2^23/about:65536
-// CCCL 3.5, NVIDIA H200: 1.503x stock, worst cell 1.014x at 2^23/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.497x stock, worst cell 1.005x at 2^23/about:65536; NVIDIA H200: 1.503x stock, worst cell 1.014x at 2^23/about:65536
 template <> struct sm90_tuning<f32, i64, descending, offset64> {
   static constexpr int threads = 192;
   static constexpr int items = 9;
@@ -177,7 +177,7 @@ template <> struct sm90_tuning<f32, i64, descending, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300
-// CCCL 2.8, NVIDIA H200: 1.486x stock, worst cell 0.991x at 2^23/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.484x stock, worst cell 0.992x at 2^23/about:65536; NVIDIA H200: 1.486x stock, worst cell 0.991x at 2^23/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.482x stock, worst cell 0.986x at 2^23/about:65536; NVIDIA H200: 1.484x stock, worst cell 0.983x at 2^23/about:65536
 template <> struct sm90_tuning<i64, i64, ascending, offset32> {
   static constexpr int threads = 256;
@@ -193,13 +193,13 @@ template <> struct sm90_tuning<i64, i64, ascending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.483x stock, worst cell 0.988x at 2^23/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.483x stock, worst cell 0.989x at 2^23/about:65536; NVIDIA H200: 1.483x stock, worst cell 0.988x at 2^23/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.480x stock, worst cell 0.987x at 2^24/about:65536; NVIDIA H200: 1.485x stock, worst cell 0.990x at 2^23/about:65536
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.502x stock, worst cell 0.985x at 2^23/about:65536; NVIDIA H200: 1.505x stock, worst cell 0.987x at 2^23/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.501x stock, worst cell 0.987x at 2^24/about:65536; NVIDIA H200: 1.506x stock, worst cell 0.982x at 2^24/about:65536
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.499x stock, worst cell 0.988x at 2^23/about:65536; NVIDIA H200: 1.504x stock, worst cell 0.983x at 2^23/about:65536
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.500x stock, worst cell 0.987x at 2^23/about:65536; NVIDIA H200: 1.502x stock, worst cell 0.988x at 2^23/about:65536
-// CCCL 3.5, NVIDIA H200: 1.504x stock, worst cell 0.987x at 2^23/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.500x stock, worst cell 0.985x at 2^23/about:65536; NVIDIA H200: 1.504x stock, worst cell 0.987x at 2^23/about:65536
 template <> struct sm90_tuning<i64, i64, ascending, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 8;
@@ -214,13 +214,13 @@ template <> struct sm90_tuning<i64, i64, ascending, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.427x stock, worst cell 1.005x at 2^24/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.425x stock, worst cell 0.999x at 2^24/about:65536; NVIDIA H200: 1.427x stock, worst cell 1.005x at 2^24/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.433x stock, worst cell 0.991x at 2^23/about:65536; NVIDIA H200: 1.436x stock, worst cell 0.986x at 2^24/about:65536
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.379x stock, worst cell 0.997x at 2^23/about:65536; NVIDIA H200: 1.384x stock, worst cell 0.998x at 2^24/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.378x stock, worst cell 0.996x at 2^24/about:65536; NVIDIA H200: 1.381x stock, worst cell 0.986x at 2^24/about:65536
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.378x stock, worst cell 0.997x at 2^24/about:65536; NVIDIA H200: 1.382x stock, worst cell 0.991x at 2^24/about:65536
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.378x stock, worst cell 0.995x at 2^23/about:65536; NVIDIA H200: 1.380x stock, worst cell 0.995x at 2^24/about:65536
-// CCCL 3.5, NVIDIA H200: 1.380x stock, worst cell 0.992x at 2^24/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.376x stock, worst cell 0.995x at 2^24/about:65536; NVIDIA H200: 1.380x stock, worst cell 0.992x at 2^24/about:65536
 template <> struct sm90_tuning<i64, i64, descending, offset32> {
   static constexpr int threads = 256;
   static constexpr int items = 9;
@@ -235,13 +235,13 @@ template <> struct sm90_tuning<i64, i64, descending, offset32> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.356x stock, worst cell 1.005x at 2^24/about:65536
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.352x stock, worst cell 1.004x at 2^24/about:65536; NVIDIA H200: 1.356x stock, worst cell 1.005x at 2^24/about:65536
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.436x stock, worst cell 0.983x at 2^23/about:65536; NVIDIA H200: 1.437x stock, worst cell 0.979x at 2^24/about:65536
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.371x stock, worst cell 0.990x at 2^23/about:65536; NVIDIA H200: 1.375x stock, worst cell 0.992x at 2^23/about:65536
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.369x stock, worst cell 0.990x at 2^23/about:65536; NVIDIA H200: 1.375x stock, worst cell 0.983x at 2^24/about:65536
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.368x stock, worst cell 0.988x at 2^23/about:65536; NVIDIA H200: 1.376x stock, worst cell 0.991x at 2^24/about:65536
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.372x stock, worst cell 0.990x at 2^23/about:65536; NVIDIA H200: 1.376x stock, worst cell 0.992x at 2^24/about:65536
-// CCCL 3.5, NVIDIA H200: 1.375x stock, worst cell 0.989x at 2^24/about:65536
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.371x stock, worst cell 0.989x at 2^23/about:65536; NVIDIA H200: 1.375x stock, worst cell 0.989x at 2^24/about:65536
 template <> struct sm90_tuning<i64, i64, descending, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 9;

@@ -11,12 +11,12 @@ namespace primtune::select {
 template <class T, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.048x stock, worst cell 1.000x at 2^8/kept:0
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.997x at 2^26/kept:50; NVIDIA H200: 1.048x stock, worst cell 1.000x at 2^8/kept:0
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.031x stock, worst cell 0.991x at 2^28/kept:50; NVIDIA H200: 1.048x stock, worst cell 1.000x at 2^8/kept:0
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.997x at 2^26/kept:50; NVIDIA H200: 1.048x stock, worst cell 1.000x at 2^8/kept:0
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.990x at 2^28/kept:50; NVIDIA H200: 1.048x stock, worst cell 1.000x at 2^8/kept:0
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.997x at 2^26/kept:50; NVIDIA H200: 1.048x stock, worst cell 1.000x at 2^8/kept:0
-// CCCL 3.5, NVIDIA H200: 1.048x stock, worst cell 1.000x at 2^8/kept:0
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.033x stock, worst cell 0.997x at 2^26/kept:50; NVIDIA H200: 1.048x stock, worst cell 1.000x at 2^8/kept:0
 template <> struct sm90_tuning<i64, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 18;
@@ -42,12 +42,12 @@ template <> struct sm90_tuning<i64, offset64> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.006x stock, worst cell 0.991x at 2^23/kept:99
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.984x at 5203968/kept:0; NVIDIA H200: 1.006x stock, worst cell 0.991x at 2^23/kept:99
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.995x at 2^23/kept:1; NVIDIA H200: 1.006x stock, worst cell 0.991x at 2^23/kept:99
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.984x at 5203968/kept:0; NVIDIA H200: 1.006x stock, worst cell 0.991x at 2^23/kept:99
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.974x at 5203968/kept:99; NVIDIA H200: 1.006x stock, worst cell 0.991x at 2^23/kept:99
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.984x at 5203968/kept:0; NVIDIA H200: 1.006x stock, worst cell 0.991x at 2^23/kept:99
-// CCCL 3.5, NVIDIA H200: 1.006x stock, worst cell 0.991x at 2^23/kept:99
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.007x stock, worst cell 0.984x at 5203968/kept:0; NVIDIA H200: 1.006x stock, worst cell 0.991x at 2^23/kept:99
 template <> struct sm90_tuning<i8, offset64> {
   static constexpr int threads = 256;
   static constexpr int items = 22;
@@ -68,12 +68,12 @@ namespace primtune::flagged {
 template <class Flag, class T, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H200: 1.070x stock, worst cell 0.983x at 3145728/kept:100
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.977x at 3345408/kept:100; NVIDIA H200: 1.070x stock, worst cell 0.983x at 3145728/kept:100
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.058x stock, worst cell 0.989x at 2787840/kept:99; NVIDIA H200: 1.070x stock, worst cell 0.983x at 3145728/kept:100
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.977x at 3345408/kept:100; NVIDIA H200: 1.070x stock, worst cell 0.983x at 3145728/kept:100
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.059x stock, worst cell 0.974x at 3345408/kept:100; NVIDIA H200: 1.070x stock, worst cell 0.983x at 3145728/kept:100
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.977x at 3345408/kept:100; NVIDIA H200: 1.070x stock, worst cell 0.983x at 3145728/kept:100
-// CCCL 3.5, NVIDIA H200: 1.070x stock, worst cell 0.983x at 3145728/kept:100
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.057x stock, worst cell 0.977x at 3345408/kept:100; NVIDIA H200: 1.070x stock, worst cell 0.983x at 3145728/kept:100
 template <> struct sm90_tuning<i8, counting<i64>, offset64> {
   static constexpr int threads = 384;
   static constexpr int items = 10;

@@ -24,7 +24,7 @@ template <class Key, class Value, class Offset> struct sm90_tuning {};
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.977x at 2^28/2; NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.978x at 2^28/2; NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8/2
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.978x at 2^28/2; NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8/2
-// CCCL 3.5, NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8/2
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.041x stock, worst cell 0.978x at 2^28/2; NVIDIA H200: 1.090x stock, worst cell 1.000x at 2^8/2
 template <> struct sm90_tuning<i32, i32, offset32> {
   static constexpr int threads = 320;
   static constexpr int items = 12;
