@@ -14,7 +14,7 @@ template <class T, class Op, class Form, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.800x stock, worst cell 1.066x at 2^26+gather; NVIDIA H200: 1.849x stock, worst cell 1.077x at 2^24+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.804x stock, worst cell 1.063x at 2^26+gather; NVIDIA H200: 1.869x stock, worst cell 1.071x at 2^8+struct
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.804x stock, worst cell 1.063x at 2^26+gather; NVIDIA H200: 1.843x stock, worst cell 1.005x at 2^8+struct
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.798x stock, worst cell 1.062x at 2^26+gather; NVIDIA H200: 1.857x stock, worst cell 1.078x at 2^24+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.803x stock, worst cell 1.065x at 2^26+gather; NVIDIA H200: 1.860x stock, worst cell 1.061x at 2^8+struct
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.762x stock, worst cell 0.894x at 2^8+struct; NVIDIA H200: 1.815x stock, worst cell 0.878x at 2^8+struct
@@ -130,7 +130,7 @@ template <> struct sm90_tuning<any16, any, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 5.651x stock, worst cell 1.107x at 2^12+loop; NVIDIA H200: 5.342x stock, worst cell 1.085x at 2^12+loop
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 5.597x stock, worst cell 1.068x at 2^12+loop; NVIDIA H200: 5.372x stock, worst cell 1.013x at 2^12+loop
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 5.597x stock, worst cell 1.068x at 2^12+loop; NVIDIA H200: 5.352x stock, worst cell 1.075x at 2^12+loop
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 5.629x stock, worst cell 1.082x at 2^12+loop; NVIDIA H200: 5.317x stock, worst cell 1.111x at 2^12+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 5.580x stock, worst cell 1.029x at 2^12+loop; NVIDIA H200: 5.361x stock, worst cell 1.096x at 2^12+loop
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 5.502x stock, worst cell 0.942x at 2^12+loop; NVIDIA H200: 5.268x stock, worst cell 0.933x at 2^12+loop
@@ -161,7 +161,7 @@ template <> struct sm90_tuning<any256, any, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.570x stock, worst cell 0.998x at 2^26+gather; NVIDIA H200: 1.606x stock, worst cell 0.996x at 2^23+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.580x stock, worst cell 0.999x at 2^26+gather; NVIDIA H200: 1.630x stock, worst cell 0.994x at 6291456+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.580x stock, worst cell 0.999x at 2^26+gather; NVIDIA H200: 1.614x stock, worst cell 0.998x at 2^26+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.575x stock, worst cell 0.998x at 2^26+gather; NVIDIA H200: 1.608x stock, worst cell 0.997x at 2^26+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.574x stock, worst cell 0.998x at 2^26+gather; NVIDIA H200: 1.618x stock, worst cell 0.993x at 2^23+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.531x stock, worst cell 0.985x at 2^18+warm; NVIDIA H200: 1.566x stock, worst cell 0.988x at 1083392+gather
@@ -191,7 +191,7 @@ template <> struct sm90_tuning<any32, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.415x stock, worst cell 0.970x at 542720+gather
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.415x stock, worst cell 0.970x at 542720+gather; NVIDIA H200: 1.441x stock, worst cell 0.962x at 542720+gather
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.177x stock, worst cell 0.932x at 2^16+struct; NVIDIA H200: 1.205x stock, worst cell 0.960x at 2^16+unaligned
 template <> struct sm90_tuning<any64, any, any, any> {
   struct native_1 {
@@ -246,8 +246,8 @@ template <> struct sm90_tuning<any64, any, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.309x stock, worst cell 0.996x at 2^25+gather
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.311x stock, worst cell 0.996x at 2^25+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.309x stock, worst cell 0.996x at 2^25+gather; NVIDIA H200: 1.338x stock, worst cell 0.986x at 2^25+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.311x stock, worst cell 0.996x at 2^25+gather; NVIDIA H200: 1.338x stock, worst cell 0.984x at 2^25+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.995x at 2^25+gather; NVIDIA H200: 1.199x stock, worst cell 0.984x at 2^25+gather
 template <> struct sm90_tuning<any64, any, any, any> {
   struct native_1 {
@@ -2878,7 +2878,7 @@ template <class Key, class Length, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.409x stock, worst cell 1.060x at 2^12/2+struct; NVIDIA H200: 1.514x stock, worst cell 1.112x at 2^14/2+struct
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.406x stock, worst cell 1.085x at 2^14/2+struct; NVIDIA H200: 1.537x stock, worst cell 1.102x at 2^16/2+struct
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.406x stock, worst cell 1.085x at 2^14/2+struct; NVIDIA H200: 1.515x stock, worst cell 1.087x at 2^12/2+struct
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.404x stock, worst cell 1.063x at 2^12/2+struct; NVIDIA H200: 1.517x stock, worst cell 1.134x at 2^14/2+struct
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.401x stock, worst cell 1.066x at 2^12/2+struct; NVIDIA H200: 1.536x stock, worst cell 1.080x at 2^16/2+struct
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.402x stock, worst cell 1.077x at 2^14/2+struct; NVIDIA H200: 1.516x stock, worst cell 1.110x at 2^14/2+struct
@@ -2909,7 +2909,7 @@ template <> struct sm90_tuning<any128, any32, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.488x stock, worst cell 0.964x at 2^16/256+loop; NVIDIA H200: 1.631x stock, worst cell 0.961x at 2^16/256+loop
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.488x stock, worst cell 0.987x at 2^16/256+loop; NVIDIA H200: 1.641x stock, worst cell 0.957x at 2^16/256+loop
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.488x stock, worst cell 0.987x at 2^16/256+loop; NVIDIA H200: 1.628x stock, worst cell 0.959x at 2^16/256+loop
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.477x stock, worst cell 0.956x at 2^16/256+loop; NVIDIA H200: 1.635x stock, worst cell 0.963x at 2^16/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.479x stock, worst cell 0.966x at 2^16/256+maths; NVIDIA H200: 1.644x stock, worst cell 0.949x at 2^16/256+loop
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.478x stock, worst cell 0.965x at 2^16/256+loop; NVIDIA H200: 1.632x stock, worst cell 0.959x at 2^16/256+loop
@@ -2996,7 +2996,7 @@ template <> struct sm90_tuning<any16, any64, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.374x stock, worst cell 0.991x at 2^26/16+gather; NVIDIA H200: 1.409x stock, worst cell 0.991x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.377x stock, worst cell 0.992x at 2^26/16+gather; NVIDIA H200: 1.413x stock, worst cell 0.994x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.377x stock, worst cell 0.992x at 2^26/16+gather; NVIDIA H200: 1.405x stock, worst cell 0.992x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.371x stock, worst cell 0.991x at 2^26/16+gather; NVIDIA H200: 1.401x stock, worst cell 0.992x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.367x stock, worst cell 0.992x at 2^26/16+gather; NVIDIA H200: 1.405x stock, worst cell 0.995x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.370x stock, worst cell 0.991x at 2^26/16+gather; NVIDIA H200: 1.404x stock, worst cell 0.992x at 2^26/16+gather
@@ -3018,7 +3018,7 @@ template <> struct sm90_tuning<any32, any32, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.450x stock, worst cell 0.996x at 2^26/16+gather; NVIDIA H200: 1.539x stock, worst cell 0.978x at 2^24/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 0.999x at 2^26/16+gather; NVIDIA H200: 1.544x stock, worst cell 0.979x at 2^24/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 0.999x at 2^26/16+gather; NVIDIA H200: 1.531x stock, worst cell 0.975x at 2^24/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.445x stock, worst cell 0.999x at 2^26/16+gather; NVIDIA H200: 1.542x stock, worst cell 0.977x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.447x stock, worst cell 0.999x at 2^26/16+gather; NVIDIA H200: 1.538x stock, worst cell 0.978x at 2^24/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.437x stock, worst cell 0.998x at 2^26/16+gather; NVIDIA H200: 1.540x stock, worst cell 0.978x at 2^24/16+gather
@@ -3049,7 +3049,7 @@ template <> struct sm90_tuning<any32, any64, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.487x stock, worst cell 0.994x at 2^26/16+gather; NVIDIA H200: 1.539x stock, worst cell 0.989x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.494x stock, worst cell 0.994x at 2^26/16+gather; NVIDIA H200: 1.548x stock, worst cell 0.984x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.494x stock, worst cell 0.994x at 2^26/16+gather; NVIDIA H200: 1.540x stock, worst cell 0.987x at 2^25/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.489x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.538x stock, worst cell 0.988x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.489x stock, worst cell 0.995x at 2^26/16+gather; NVIDIA H200: 1.549x stock, worst cell 0.983x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 0.994x at 2^26/16+gather; NVIDIA H200: 1.543x stock, worst cell 0.989x at 2^26/16+gather
@@ -3083,7 +3083,7 @@ template <> struct sm90_tuning<any64, any32, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.310x stock, worst cell 0.999x at 2^26/16+gather; NVIDIA H200: 1.370x stock, worst cell 0.993x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.307x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.373x stock, worst cell 0.993x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.307x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.365x stock, worst cell 0.994x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.301x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.374x stock, worst cell 0.996x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.305x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.374x stock, worst cell 0.993x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.304x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.380x stock, worst cell 0.995x at 2^26/16+gather
@@ -4267,7 +4267,7 @@ template <class Key, class Length, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.288x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.346x stock, worst cell 0.976x at 2^19/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.288x stock, worst cell 0.995x at 2^26/16+gather; NVIDIA H200: 1.349x stock, worst cell 0.973x at 2^19/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.288x stock, worst cell 0.995x at 2^26/16+gather; NVIDIA H200: 1.346x stock, worst cell 0.965x at 746240/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.283x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.345x stock, worst cell 0.981x at 2^19/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.277x stock, worst cell 0.994x at 2^26/16+gather; NVIDIA H200: 1.349x stock, worst cell 0.975x at 746240/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.278x stock, worst cell 0.994x at 2^26/16+gather; NVIDIA H200: 1.346x stock, worst cell 0.981x at 2^19/16+gather
@@ -4310,7 +4310,7 @@ template <> struct sm90_tuning<any128, any32, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.459x stock, worst cell 0.991x at 2^16/16+gather; NVIDIA H200: 1.557x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.454x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.563x stock, worst cell 0.974x at 2^16/256+loop
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.454x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.556x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.449x stock, worst cell 0.996x at 2^16/256+maths; NVIDIA H200: 1.559x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.452x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.564x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 0.994x at 2^16/256+maths; NVIDIA H200: 1.560x stock, worst cell 1.000x at 2^8/2+array
@@ -4406,7 +4406,7 @@ template <> struct sm90_tuning<any16, any64, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.348x stock, worst cell 1.012x at 2^26/16+gather; NVIDIA H200: 1.378x stock, worst cell 1.006x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.354x stock, worst cell 1.015x at 2^26/16+gather; NVIDIA H200: 1.385x stock, worst cell 1.012x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.354x stock, worst cell 1.015x at 2^26/16+gather; NVIDIA H200: 1.373x stock, worst cell 1.005x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.350x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.376x stock, worst cell 1.006x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.346x stock, worst cell 1.015x at 2^26/16+gather; NVIDIA H200: 1.381x stock, worst cell 1.012x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.340x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.378x stock, worst cell 1.006x at 2^26/16+gather
@@ -4437,7 +4437,7 @@ template <> struct sm90_tuning<any32, any32, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.598x stock, worst cell 0.998x at 2^26/16+gather; NVIDIA H200: 1.677x stock, worst cell 0.999x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.596x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.688x stock, worst cell 1.006x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.596x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.678x stock, worst cell 1.000x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.596x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.688x stock, worst cell 1.001x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.597x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.685x stock, worst cell 1.005x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.591x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.682x stock, worst cell 0.999x at 2^26/16+gather
@@ -4468,7 +4468,7 @@ template <> struct sm90_tuning<any32, any64, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.347x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.412x stock, worst cell 0.985x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.350x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.408x stock, worst cell 0.979x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.350x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.405x stock, worst cell 0.985x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.347x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.403x stock, worst cell 0.985x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.348x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.417x stock, worst cell 0.978x at 2^24/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.347x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.413x stock, worst cell 0.986x at 2^26/16+gather
@@ -4502,7 +4502,7 @@ template <> struct sm90_tuning<any64, any32, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.453x stock, worst cell 1.002x at 2^26/16+gather; NVIDIA H200: 1.532x stock, worst cell 0.991x at 6291456/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.003x at 2^26/16+gather; NVIDIA H200: 1.546x stock, worst cell 0.991x at 6291456/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.003x at 2^26/16+gather; NVIDIA H200: 1.535x stock, worst cell 0.991x at 6291456/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.444x stock, worst cell 1.002x at 2^26/16+gather; NVIDIA H200: 1.543x stock, worst cell 0.997x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.444x stock, worst cell 1.004x at 2^26/16+gather; NVIDIA H200: 1.546x stock, worst cell 0.985x at 6291456/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.445x stock, worst cell 1.004x at 2^26/16+gather; NVIDIA H200: 1.546x stock, worst cell 0.994x at 6291456/16+gather
@@ -4865,7 +4865,7 @@ template <class Key, class Value, class Op, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.516x stock, worst cell 1.016x at 2^26/16+gather; NVIDIA H200: 1.589x stock, worst cell 1.036x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.511x stock, worst cell 1.012x at 2^26/16+gather; NVIDIA H200: 1.601x stock, worst cell 1.052x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.511x stock, worst cell 1.012x at 2^26/16+gather; NVIDIA H200: 1.593x stock, worst cell 1.038x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.503x stock, worst cell 1.013x at 2^26/16+gather; NVIDIA H200: 1.596x stock, worst cell 1.036x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.507x stock, worst cell 1.013x at 2^26/16+gather; NVIDIA H200: 1.599x stock, worst cell 1.053x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.501x stock, worst cell 1.011x at 2^26/16+gather; NVIDIA H200: 1.592x stock, worst cell 1.038x at 2^26/16+gather
@@ -4896,7 +4896,7 @@ template <> struct sm90_tuning<any128, any128, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 4.506x stock, worst cell 1.126x at 2^12/32768; NVIDIA H200: 4.216x stock, worst cell 1.183x at 2^12/32768
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.482x stock, worst cell 1.142x at 2^12/256+loop; NVIDIA H200: 4.263x stock, worst cell 1.155x at 2^12/32768
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 4.482x stock, worst cell 1.142x at 2^12/256+loop; NVIDIA H200: 4.244x stock, worst cell 1.152x at 2^12/32768
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 4.456x stock, worst cell 1.141x at 2^12/32768; NVIDIA H200: 4.236x stock, worst cell 1.163x at 2^12/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 4.483x stock, worst cell 1.170x at 2^12/32768; NVIDIA H200: 4.267x stock, worst cell 1.152x at 2^12/32768
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 4.477x stock, worst cell 1.171x at 2^12/32768; NVIDIA H200: 4.232x stock, worst cell 1.190x at 2^12/32768
@@ -4927,7 +4927,7 @@ template <> struct sm90_tuning<any128, any256, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.460x stock, worst cell 1.000x at 2^16/2+array; NVIDIA H200: 1.509x stock, worst cell 0.999x at 2^24/32768
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 1.000x at 2^16/2+array; NVIDIA H200: 1.527x stock, worst cell 1.000x at 2^16/2+array
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 1.000x at 2^16/2+array; NVIDIA H200: 1.508x stock, worst cell 0.998x at 2^24/32768
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.451x stock, worst cell 1.000x at 2^16/2+array; NVIDIA H200: 1.508x stock, worst cell 0.996x at 2^24/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 1.000x at 2^16/2+array; NVIDIA H200: 1.530x stock, worst cell 1.000x at 2^16/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.454x stock, worst cell 1.000x at 2^16/2+array; NVIDIA H200: 1.508x stock, worst cell 0.999x at 2^24/32768
@@ -4995,7 +4995,7 @@ template <> struct sm90_tuning<any128, any64, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 2.130x stock, worst cell 1.002x at 2^8/2+struct; NVIDIA H200: 2.176x stock, worst cell 1.064x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.119x stock, worst cell 1.026x at 2^26/16+gather; NVIDIA H200: 2.194x stock, worst cell 1.077x at 2^8/2+struct
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.119x stock, worst cell 1.026x at 2^26/16+gather; NVIDIA H200: 2.174x stock, worst cell 1.036x at 2^8/2+struct
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 2.117x stock, worst cell 1.027x at 2^26/16+gather; NVIDIA H200: 2.179x stock, worst cell 1.032x at 2^8/2+struct
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.124x stock, worst cell 1.027x at 2^26/16+gather; NVIDIA H200: 2.191x stock, worst cell 1.079x at 2^8/2+struct
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.114x stock, worst cell 1.026x at 2^26/16+gather; NVIDIA H200: 2.177x stock, worst cell 1.052x at 2^8/2+struct
@@ -5025,42 +5025,8 @@ template <> struct sm90_tuning<any16, any128, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.673x stock, worst cell 0.979x at 2^26/16+gather; NVIDIA H200: 1.644x stock, worst cell 0.976x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.674x stock, worst cell 0.980x at 2^26/16+gather; NVIDIA H200: 1.651x stock, worst cell 0.984x at 2^26/16+gather
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.671x stock, worst cell 0.979x at 2^26/16+gather; NVIDIA H200: 1.645x stock, worst cell 0.976x at 2^26/16+gather
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.676x stock, worst cell 0.979x at 2^26/16+gather; NVIDIA H200: 1.653x stock, worst cell 0.982x at 2^26/16+gather
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.672x stock, worst cell 0.980x at 2^26/16+gather; NVIDIA H200: 1.649x stock, worst cell 0.975x at 2^26/16+gather
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.369x stock, worst cell 0.979x at 2^26/16+gather; NVIDIA H200: 1.385x stock, worst cell 0.978x at 2^26/16+gather
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.375x stock, worst cell 0.980x at 2^26/16+gather; NVIDIA H200: 1.379x stock, worst cell 0.976x at 2^26/16+gather
-template <> struct sm90_tuning<any16, any16, any, any> {
-  struct stock_1 {
-    static constexpr int from = 0;
-  };
-  struct native_2 {
-    static constexpr int from = 1048576;
-    static constexpr int threads = 256;
-    static constexpr int items = 8;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 200;
-  };
-  struct native_3 {
-    static constexpr int from = 3145728;
-    static constexpr int threads = 256;
-    static constexpr int items = 24;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 128;
-    static constexpr int first_pause_ns = 400;
-    static constexpr int pause_ns = 200;
-  };
-  using classes = detail::rows<stock_1, native_2, native_3>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 3.528x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 3.272x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.515x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 3.285x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.515x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 3.283x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 3.505x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 3.264x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.516x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 3.281x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 3.503x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 3.277x stock, worst cell 1.000x at 2^8/2+array
@@ -5110,7 +5076,7 @@ template <> struct sm90_tuning<any16, any32, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.700x stock, worst cell 0.998x at 2^26/16+gather; NVIDIA H200: 1.722x stock, worst cell 0.994x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.696x stock, worst cell 0.997x at 2^26/16+gather; NVIDIA H200: 1.735x stock, worst cell 0.993x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.696x stock, worst cell 0.997x at 2^26/16+gather; NVIDIA H200: 1.725x stock, worst cell 0.994x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.692x stock, worst cell 0.997x at 2^26/16+gather; NVIDIA H200: 1.728x stock, worst cell 0.993x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.694x stock, worst cell 0.998x at 2^26/16+gather; NVIDIA H200: 1.726x stock, worst cell 0.993x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.689x stock, worst cell 0.998x at 2^26/16+gather; NVIDIA H200: 1.728x stock, worst cell 0.992x at 2^26/16+gather
@@ -5141,7 +5107,7 @@ template <> struct sm90_tuning<any16, any64, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.548x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.511x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.552x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.523x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.552x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.513x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.550x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.512x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.550x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.521x stock, worst cell 0.995x at 2^22/256+loop
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.550x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.513x stock, worst cell 1.000x at 2^8/2+array
@@ -5166,7 +5132,7 @@ template <> struct sm90_tuning<any16, any8, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 2.053x stock, worst cell 1.030x at 2^26/16+gather; NVIDIA H200: 2.097x stock, worst cell 1.056x at 2^8/2+struct
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.045x stock, worst cell 1.027x at 2^26/16+gather; NVIDIA H200: 2.112x stock, worst cell 1.099x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.045x stock, worst cell 1.027x at 2^26/16+gather; NVIDIA H200: 2.097x stock, worst cell 1.067x at 2^8/2+struct
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 2.034x stock, worst cell 1.025x at 2^26/16+gather; NVIDIA H200: 2.103x stock, worst cell 1.070x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.038x stock, worst cell 1.026x at 2^26/16+gather; NVIDIA H200: 2.114x stock, worst cell 1.101x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.038x stock, worst cell 1.027x at 2^26/16+gather; NVIDIA H200: 2.097x stock, worst cell 1.068x at 2^26/16+gather
@@ -5225,7 +5191,7 @@ template <> struct sm90_tuning<any32, any16, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 3.376x stock, worst cell 1.045x at 2^8/2+struct; NVIDIA H200: 3.146x stock, worst cell 1.012x at 2^8/16+difference
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.375x stock, worst cell 1.079x at 2^8/2+struct; NVIDIA H200: 3.150x stock, worst cell 1.067x at 2^8/256+loop
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.375x stock, worst cell 1.079x at 2^8/2+struct; NVIDIA H200: 3.125x stock, worst cell 1.012x at 2^8/256+maths
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 3.346x stock, worst cell 1.021x at 2^8/32768; NVIDIA H200: 3.135x stock, worst cell 1.048x at 2^8/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.371x stock, worst cell 1.030x at 2^8/2+struct; NVIDIA H200: 3.150x stock, worst cell 1.014x at 2^8/32768
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 3.356x stock, worst cell 1.014x at 2^8/32768; NVIDIA H200: 3.142x stock, worst cell 0.982x at 2^8/2+struct
@@ -5281,7 +5247,7 @@ template <> struct sm90_tuning<any32, any32, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.476x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.495x stock, worst cell 1.003x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.507x stock, worst cell 1.013x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.481x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.499x stock, worst cell 1.004x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.468x stock, worst cell 0.999x at 2^26/16+gather; NVIDIA H200: 1.505x stock, worst cell 1.004x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.478x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.508x stock, worst cell 1.014x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.466x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.497x stock, worst cell 1.003x at 2^26/16+gather
@@ -5312,7 +5278,7 @@ template <> struct sm90_tuning<any32, any64, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 2.005x stock, worst cell 1.019x at 2^26/16+gather; NVIDIA H200: 2.043x stock, worst cell 1.067x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.997x stock, worst cell 1.018x at 2^26/16+gather; NVIDIA H200: 2.050x stock, worst cell 1.021x at 2^8/2+struct
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.997x stock, worst cell 1.018x at 2^26/16+gather; NVIDIA H200: 2.040x stock, worst cell 1.066x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.988x stock, worst cell 1.018x at 2^26/16+gather; NVIDIA H200: 2.044x stock, worst cell 1.067x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.994x stock, worst cell 1.018x at 2^26/16+gather; NVIDIA H200: 2.052x stock, worst cell 1.088x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.989x stock, worst cell 1.018x at 2^26/16+gather; NVIDIA H200: 2.044x stock, worst cell 1.066x at 2^26/16+gather
@@ -5371,7 +5337,7 @@ template <> struct sm90_tuning<any64, any16, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 3.217x stock, worst cell 0.997x at 2^8/2+struct; NVIDIA H200: 3.042x stock, worst cell 0.983x at 2^8/2+struct
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.216x stock, worst cell 0.970x at 2^8/32768; NVIDIA H200: 3.043x stock, worst cell 0.969x at 2^8/32768
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.216x stock, worst cell 0.970x at 2^8/32768; NVIDIA H200: 3.040x stock, worst cell 0.979x at 2^8/2+struct
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 3.204x stock, worst cell 1.023x at 2^8/32768; NVIDIA H200: 3.046x stock, worst cell 0.985x at 2^8/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.216x stock, worst cell 0.981x at 2^8/2+struct; NVIDIA H200: 3.041x stock, worst cell 0.973x at 2^8/32768
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 3.197x stock, worst cell 1.021x at 2^8/16+difference; NVIDIA H200: 3.039x stock, worst cell 1.003x at 2^8/2+struct
@@ -5436,7 +5402,7 @@ template <> struct sm90_tuning<any64, any32, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.588x stock, worst cell 1.003x at 2^26/16+gather; NVIDIA H200: 1.628x stock, worst cell 1.009x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.591x stock, worst cell 0.999x at 2^26/16+gather; NVIDIA H200: 1.645x stock, worst cell 1.019x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.591x stock, worst cell 0.999x at 2^26/16+gather; NVIDIA H200: 1.630x stock, worst cell 1.006x at 6291456/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.580x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.636x stock, worst cell 1.009x at 6291456/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.586x stock, worst cell 1.001x at 2^26/16+gather; NVIDIA H200: 1.646x stock, worst cell 1.009x at 6291456/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.584x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.640x stock, worst cell 1.011x at 2^26/16+gather
@@ -5458,7 +5424,7 @@ template <> struct sm90_tuning<any64, any64, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.933x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.971x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.928x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.991x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.928x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.965x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.924x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.972x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.928x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.982x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.920x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.970x stock, worst cell 1.000x at 2^8/2+array
@@ -5490,29 +5456,9 @@ template <> struct sm90_tuning<any8, any128, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.566x stock, worst cell 0.981x at 2^26/16+gather; NVIDIA H200: 1.528x stock, worst cell 0.982x at 2^26/16+gather
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.567x stock, worst cell 0.981x at 2^26/16+gather; NVIDIA H200: 1.527x stock, worst cell 0.981x at 2^26/16+gather
-template <> struct sm90_tuning<any8, any16, any, any> {
-  struct stock_1 {
-    static constexpr int from = 0;
-  };
-  struct native_2 {
-    static constexpr int from = 4194304;
-    static constexpr int threads = 256;
-    static constexpr int items = 16;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 128;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 50;
-  };
-  using classes = detail::rows<stock_1, native_2>;
-};
-#endif
-
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 2.980x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.730x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.974x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.741x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.974x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.731x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 2.964x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.727x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.983x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.742x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.972x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.736x stock, worst cell 1.000x at 2^8/2+array
@@ -5571,7 +5517,7 @@ template <> struct sm90_tuning<any8, any32, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.610x stock, worst cell 1.018x at 2^26/16+gather; NVIDIA H200: 1.628x stock, worst cell 1.014x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.615x stock, worst cell 1.018x at 2^26/16+gather; NVIDIA H200: 1.645x stock, worst cell 1.028x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.615x stock, worst cell 1.018x at 2^26/16+gather; NVIDIA H200: 1.629x stock, worst cell 1.014x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.608x stock, worst cell 1.017x at 2^26/16+gather; NVIDIA H200: 1.631x stock, worst cell 1.013x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.609x stock, worst cell 1.018x at 2^26/16+gather; NVIDIA H200: 1.648x stock, worst cell 1.029x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.609x stock, worst cell 1.017x at 2^26/16+gather; NVIDIA H200: 1.637x stock, worst cell 1.015x at 2^26/16+gather
@@ -6828,7 +6774,7 @@ template <> struct sm90_tuning<any128, any16, any, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 2.470x stock, worst cell 1.246x at 2^8/2+struct; NVIDIA H200: 2.485x stock, worst cell 1.174x at 2^8/2+struct
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.460x stock, worst cell 1.192x at 2^8/2+struct; NVIDIA H200: 2.502x stock, worst cell 1.169x at 2^8/2+struct
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.460x stock, worst cell 1.192x at 2^8/2+struct; NVIDIA H200: 2.478x stock, worst cell 1.166x at 2^8/32768
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 2.465x stock, worst cell 1.241x at 2^8/2+struct; NVIDIA H200: 2.486x stock, worst cell 1.149x at 2^8/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.469x stock, worst cell 1.156x at 2^8/256+loop; NVIDIA H200: 2.507x stock, worst cell 1.195x at 2^8/256+loop
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.468x stock, worst cell 1.258x at 2^8/256+loop; NVIDIA H200: 2.491x stock, worst cell 1.138x at 2^8/256+loop
@@ -6959,7 +6905,7 @@ template <> struct sm90_tuning<any128, any64, any, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.420x stock, worst cell 0.985x at 2^26/16+gather; NVIDIA H200: 1.466x stock, worst cell 0.993x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.425x stock, worst cell 0.987x at 2^26/16+gather; NVIDIA H200: 1.471x stock, worst cell 0.986x at 2^24/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.425x stock, worst cell 0.987x at 2^26/16+gather; NVIDIA H200: 1.462x stock, worst cell 0.990x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.412x stock, worst cell 0.986x at 2^26/16+gather; NVIDIA H200: 1.463x stock, worst cell 0.993x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.419x stock, worst cell 0.985x at 2^26/16+gather; NVIDIA H200: 1.471x stock, worst cell 0.987x at 2^26/16+gather
 template <> struct sm90_tuning<any128, any64, any, any, any> {
@@ -6999,7 +6945,7 @@ template <> struct sm90_tuning<any128, any64, any, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.626x stock, worst cell 0.992x at 2^26/16+gather; NVIDIA H200: 1.763x stock, worst cell 0.987x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.622x stock, worst cell 0.990x at 2^26/16+gather; NVIDIA H200: 1.772x stock, worst cell 0.984x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.622x stock, worst cell 0.990x at 2^26/16+gather; NVIDIA H200: 1.753x stock, worst cell 0.988x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.616x stock, worst cell 0.991x at 2^26/16+gather; NVIDIA H200: 1.758x stock, worst cell 0.988x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.620x stock, worst cell 0.991x at 2^26/16+gather; NVIDIA H200: 1.769x stock, worst cell 0.983x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.622x stock, worst cell 0.989x at 2^26/16+gather; NVIDIA H200: 1.760x stock, worst cell 0.988x at 2^26/16+gather
@@ -7028,14 +6974,9 @@ template <> struct sm90_tuning<any16, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.656x stock, worst cell 0.985x at 2^26/16+gather; NVIDIA H200: 1.632x stock, worst cell 0.982x at 2^24/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.641x stock, worst cell 0.981x at 2^24/16+gather; NVIDIA H200: 1.651x stock, worst cell 0.974x at 2^24/16+gather
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.653x stock, worst cell 0.985x at 2^26/16+gather; NVIDIA H200: 1.620x stock, worst cell 0.981x at 2^24/16+gather
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.653x stock, worst cell 0.984x at 2^26/16+gather; NVIDIA H200: 1.645x stock, worst cell 0.973x at 2^24/16+gather
-// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.647x stock, worst cell 0.985x at 2^26/16+gather; NVIDIA H200: 1.631x stock, worst cell 0.982x at 2^24/16+gather
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.447x stock, worst cell 0.983x at 2^26/16+gather; NVIDIA H200: 1.450x stock, worst cell 0.988x at 2^24/16+gather
-// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.462x stock, worst cell 0.982x at 2^24/16+gather; NVIDIA H200: 1.447x stock, worst cell 0.986x at 2^24/16+gather
+#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.103x stock, worst cell 1.000x at 2^23/2+array; NVIDIA H200: 1.095x stock, worst cell 1.000x at 2^23/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^23/2+array; NVIDIA H200: 1.091x stock, worst cell 1.000x at 2^23/2+array
 template <> struct sm90_tuning<any16, any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -7055,13 +6996,16 @@ template <> struct sm90_tuning<any16, any16, any, any, any> {
     static constexpr int first_pause_ns = 0;
     static constexpr int pause_ns = 100;
   };
-  using classes = detail::rows<native_1, native_2>;
+  struct stock_3 {
+    static constexpr int from = 8388608;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
 };
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 2.394x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.466x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.393x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.468x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.393x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.458x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 2.386x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.458x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.393x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.471x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.386x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.446x stock, worst cell 1.000x at 2^8/2+array
@@ -7086,7 +7030,7 @@ template <> struct sm90_tuning<any16, any256, any, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.455x stock, worst cell 0.984x at 2^25/16+gather; NVIDIA H200: 1.447x stock, worst cell 0.989x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 0.985x at 2^24/16+gather; NVIDIA H200: 1.474x stock, worst cell 0.990x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 0.985x at 2^24/16+gather; NVIDIA H200: 1.448x stock, worst cell 0.989x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.445x stock, worst cell 0.983x at 2^24/16+gather; NVIDIA H200: 1.444x stock, worst cell 0.987x at 2^26/16+difference
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.452x stock, worst cell 0.983x at 2^24/16+gather; NVIDIA H200: 1.469x stock, worst cell 0.989x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.456x stock, worst cell 0.982x at 2^24/16+gather; NVIDIA H200: 1.457x stock, worst cell 0.991x at 2^26/16+gather
@@ -7133,7 +7077,7 @@ template <> struct sm90_tuning<any16, any64, any, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.661x stock, worst cell 0.986x at 2^26/16+gather; NVIDIA H200: 1.778x stock, worst cell 0.981x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.656x stock, worst cell 0.984x at 2^26/16+gather; NVIDIA H200: 1.787x stock, worst cell 0.977x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.656x stock, worst cell 0.984x at 2^26/16+gather; NVIDIA H200: 1.775x stock, worst cell 0.982x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.649x stock, worst cell 0.985x at 2^26/16+gather; NVIDIA H200: 1.784x stock, worst cell 0.981x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.659x stock, worst cell 0.984x at 2^26/16+gather; NVIDIA H200: 1.789x stock, worst cell 0.975x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.658x stock, worst cell 0.985x at 2^26/16+gather; NVIDIA H200: 1.773x stock, worst cell 0.983x at 2^26/16+gather
@@ -7164,7 +7108,7 @@ template <> struct sm90_tuning<any32, any128, any, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.474x stock, worst cell 0.978x at 2^26/16+gather; NVIDIA H200: 1.448x stock, worst cell 1.000x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 0.976x at 2^26/16+gather; NVIDIA H200: 1.468x stock, worst cell 1.020x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 0.976x at 2^26/16+gather; NVIDIA H200: 1.444x stock, worst cell 1.001x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.473x stock, worst cell 0.975x at 2^26/16+gather; NVIDIA H200: 1.440x stock, worst cell 1.004x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.465x stock, worst cell 0.976x at 2^26/16+gather; NVIDIA H200: 1.466x stock, worst cell 1.022x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 0.976x at 2^26/16+gather; NVIDIA H200: 1.441x stock, worst cell 0.998x at 2^26/16+gather
@@ -7186,7 +7130,7 @@ template <> struct sm90_tuning<any32, any16, any, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 2.411x stock, worst cell 1.272x at 2^14/32768; NVIDIA H200: 2.491x stock, worst cell 1.227x at 2^14/32768
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.405x stock, worst cell 1.304x at 2^14/32768; NVIDIA H200: 2.503x stock, worst cell 1.241x at 2^14/32768
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.405x stock, worst cell 1.304x at 2^14/32768; NVIDIA H200: 2.488x stock, worst cell 1.203x at 2^14/32768
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 2.400x stock, worst cell 1.212x at 2^14/32768; NVIDIA H200: 2.488x stock, worst cell 1.159x at 2^14/32768
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.404x stock, worst cell 1.250x at 2^14/256+loop; NVIDIA H200: 2.501x stock, worst cell 1.242x at 2^14/256+loop
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.406x stock, worst cell 1.232x at 2^8/2+struct; NVIDIA H200: 2.472x stock, worst cell 1.211x at 2^14/256+loop
@@ -7267,7 +7211,7 @@ template <> struct sm90_tuning<any32, any64, any, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.596x stock, worst cell 0.989x at 2^26/16+gather; NVIDIA H200: 1.685x stock, worst cell 0.991x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.589x stock, worst cell 0.988x at 2^26/16+gather; NVIDIA H200: 1.692x stock, worst cell 0.991x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.589x stock, worst cell 0.988x at 2^26/16+gather; NVIDIA H200: 1.668x stock, worst cell 0.989x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.590x stock, worst cell 0.987x at 2^26/16+gather; NVIDIA H200: 1.683x stock, worst cell 0.991x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.593x stock, worst cell 0.987x at 2^26/16+gather; NVIDIA H200: 1.692x stock, worst cell 0.992x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.587x stock, worst cell 0.984x at 2^26/16+gather; NVIDIA H200: 1.679x stock, worst cell 0.990x at 2^26/16+gather
@@ -7332,7 +7276,7 @@ template <> struct sm90_tuning<any64, any16, any, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 3.189x stock, worst cell 1.179x at 2^12/32768; NVIDIA H200: 3.243x stock, worst cell 1.141x at 2^12/16+warm
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.191x stock, worst cell 1.228x at 2^12/32768; NVIDIA H200: 3.253x stock, worst cell 1.121x at 2^12/16+warm
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 3.191x stock, worst cell 1.228x at 2^12/32768; NVIDIA H200: 3.240x stock, worst cell 1.136x at 2^12/16+warm
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 3.183x stock, worst cell 1.190x at 2^12/32768; NVIDIA H200: 3.230x stock, worst cell 1.161x at 2^12/16+warm
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 3.185x stock, worst cell 1.188x at 2^12/32768; NVIDIA H200: 3.265x stock, worst cell 1.100x at 2^12/16+warm
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 3.193x stock, worst cell 1.126x at 2^12/32768; NVIDIA H200: 3.235x stock, worst cell 1.144x at 2^12/16+warm
@@ -7485,7 +7429,7 @@ template <> struct sm90_tuning<any64, any64, any, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.554x stock, worst cell 1.007x at 2^26/16+gather; NVIDIA H200: 1.644x stock, worst cell 1.009x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.549x stock, worst cell 1.008x at 2^26/16+gather; NVIDIA H200: 1.648x stock, worst cell 1.008x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.549x stock, worst cell 1.008x at 2^26/16+gather; NVIDIA H200: 1.639x stock, worst cell 1.006x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.543x stock, worst cell 1.008x at 2^26/16+gather; NVIDIA H200: 1.640x stock, worst cell 1.009x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.543x stock, worst cell 1.008x at 2^26/16+gather; NVIDIA H200: 1.646x stock, worst cell 1.009x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.541x stock, worst cell 1.007x at 2^26/16+gather; NVIDIA H200: 1.639x stock, worst cell 1.008x at 2^26/16+gather
@@ -7507,7 +7451,7 @@ template <> struct sm90_tuning<any8, any128, any, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 2.017x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.104x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.012x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.108x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 2.012x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.103x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 2.010x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.102x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 2.013x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.106x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 2.010x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 2.090x stock, worst cell 1.000x at 2^8/2+array
@@ -7703,7 +7647,7 @@ template <> struct sm90_tuning<any8, any64, any, any, any> {
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.224x stock, worst cell 0.992x at 2^26/16+gather; NVIDIA H200: 1.254x stock, worst cell 0.983x at 2^25/16+gather
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.221x stock, worst cell 0.992x at 2^25/16+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.221x stock, worst cell 0.992x at 2^25/16+gather; NVIDIA H200: 1.251x stock, worst cell 0.984x at 3247102/16+gather
 template <> struct sm90_tuning<any8, any64, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -8592,7 +8536,7 @@ template <class T, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.407x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.467x stock, worst cell 0.991x at 3145728/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.405x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.470x stock, worst cell 0.993x at 2^22/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.405x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.470x stock, worst cell 0.995x at 3145728/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.313x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.371x stock, worst cell 0.986x at 2^22/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.314x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.376x stock, worst cell 0.985x at 2^22/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.318x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.365x stock, worst cell 0.997x at 2^22/16+gather
@@ -8654,7 +8598,7 @@ template <> struct sm90_tuning<any16, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.828x stock, worst cell 1.071x at 2^12/256+loop; NVIDIA H200: 1.916x stock, worst cell 1.074x at 2^14/256+loop
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.827x stock, worst cell 1.067x at 2^12/256+loop; NVIDIA H200: 1.931x stock, worst cell 1.101x at 2^12/256+loop
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.827x stock, worst cell 1.067x at 2^12/256+loop; NVIDIA H200: 1.919x stock, worst cell 1.054x at 2^12/256+loop
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.716x stock, worst cell 1.023x at 2^14/256+loop; NVIDIA H200: 1.809x stock, worst cell 1.056x at 2^12/256+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.716x stock, worst cell 1.028x at 2^12/256+loop; NVIDIA H200: 1.822x stock, worst cell 1.079x at 2^12/256+loop
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.724x stock, worst cell 1.041x at 2^12/256+loop; NVIDIA H200: 1.802x stock, worst cell 1.022x at 2^12/256+loop
@@ -8685,7 +8629,7 @@ template <> struct sm90_tuning<any256, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.336x stock, worst cell 0.982x at 5684224/16+gather; NVIDIA H200: 1.333x stock, worst cell 1.000x at 861696/2
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 0.998x at 2^26/16+gather; NVIDIA H200: 1.346x stock, worst cell 0.993x at 5684224/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 0.998x at 2^26/16+gather; NVIDIA H200: 1.333x stock, worst cell 0.996x at 2^23/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.261x stock, worst cell 0.996x at 5684224/16+gather; NVIDIA H200: 1.267x stock, worst cell 0.992x at 5684224/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 0.994x at 5684224/16+gather; NVIDIA H200: 1.277x stock, worst cell 0.987x at 5684224/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 0.992x at 6630400/16+gather; NVIDIA H200: 1.261x stock, worst cell 0.989x at 2^23/16+difference
@@ -8748,7 +8692,7 @@ template <> struct sm90_tuning<any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.398x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.446x stock, worst cell 0.976x at 2^24/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.398x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.434x stock, worst cell 0.980x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.296x stock, worst cell 0.966x at 2^20/1; NVIDIA H200: 1.356x stock, worst cell 0.977x at 2^24/16+gather
 template <> struct sm90_tuning<any64, any> {
   struct native_1 {
@@ -9046,7 +8990,7 @@ template <class Key, class Value, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.417x stock, worst cell 1.016x at 2^26/16+gather; NVIDIA H200: 1.495x stock, worst cell 1.007x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.410x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.499x stock, worst cell 1.014x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.410x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.493x stock, worst cell 1.008x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.409x stock, worst cell 1.013x at 2^26/16+gather; NVIDIA H200: 1.492x stock, worst cell 1.008x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.409x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.500x stock, worst cell 1.015x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.411x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.489x stock, worst cell 1.007x at 2^26/16+gather
@@ -9077,7 +9021,7 @@ template <> struct sm90_tuning<any128, any128, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.646x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.748x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.633x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.759x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.633x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.746x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.638x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.747x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.635x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.760x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.637x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.745x stock, worst cell 1.000x at 2^8/2+array
@@ -9114,7 +9058,7 @@ template <> struct sm90_tuning<any128, any16, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.449x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.531x stock, worst cell 1.013x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.442x stock, worst cell 1.012x at 2^26/16+gather; NVIDIA H200: 1.542x stock, worst cell 1.024x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.442x stock, worst cell 1.012x at 2^26/16+gather; NVIDIA H200: 1.529x stock, worst cell 1.013x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.441x stock, worst cell 1.012x at 2^26/16+gather; NVIDIA H200: 1.533x stock, worst cell 1.014x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.439x stock, worst cell 1.013x at 2^26/16+gather; NVIDIA H200: 1.533x stock, worst cell 1.025x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.444x stock, worst cell 1.012x at 2^26/16+gather; NVIDIA H200: 1.534x stock, worst cell 1.014x at 2^26/16+gather
@@ -9195,7 +9139,7 @@ template <> struct sm90_tuning<any128, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.582x stock, worst cell 0.967x at 2^12/256+loop; NVIDIA H200: 1.672x stock, worst cell 0.952x at 2^12/256+loop
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.582x stock, worst cell 0.967x at 2^12/256+loop; NVIDIA H200: 1.665x stock, worst cell 0.946x at 2^14/256+loop
 template <> struct sm90_tuning<any128, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -9230,7 +9174,7 @@ template <> struct sm90_tuning<any128, any32, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.530x stock, worst cell 1.014x at 2^26/16+gather; NVIDIA H200: 1.606x stock, worst cell 1.012x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.520x stock, worst cell 1.003x at 2^18/256+loop; NVIDIA H200: 1.621x stock, worst cell 1.019x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.520x stock, worst cell 1.003x at 2^18/256+loop; NVIDIA H200: 1.605x stock, worst cell 1.012x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.518x stock, worst cell 1.013x at 2^26/16+gather; NVIDIA H200: 1.608x stock, worst cell 1.013x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.517x stock, worst cell 1.013x at 2^26/16+gather; NVIDIA H200: 1.620x stock, worst cell 1.020x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.522x stock, worst cell 1.013x at 2^26/16+gather; NVIDIA H200: 1.604x stock, worst cell 1.003x at 2^18/256+loop
@@ -9261,7 +9205,7 @@ template <> struct sm90_tuning<any128, any64, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.421x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.491x stock, worst cell 1.000x at 2^8/2+array
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.411x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.496x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.411x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.494x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.409x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.498x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.414x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.502x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.412x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 1.494x stock, worst cell 1.000x at 2^8/2+array
@@ -9359,7 +9303,7 @@ template <> struct sm90_tuning<any16, any128, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.308x stock, worst cell 0.984x at 2^25/16+gather; NVIDIA H200: 1.317x stock, worst cell 0.984x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.302x stock, worst cell 0.986x at 2^24/16+gather; NVIDIA H200: 1.327x stock, worst cell 0.985x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.302x stock, worst cell 0.986x at 2^24/16+gather; NVIDIA H200: 1.322x stock, worst cell 0.981x at 2^25/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.300x stock, worst cell 0.987x at 2^24/16+gather; NVIDIA H200: 1.321x stock, worst cell 0.984x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.301x stock, worst cell 0.988x at 2^26/16+gather; NVIDIA H200: 1.326x stock, worst cell 0.986x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.305x stock, worst cell 0.989x at 2^26/16+gather; NVIDIA H200: 1.315x stock, worst cell 0.984x at 2^26/16+gather
@@ -9390,7 +9334,7 @@ template <> struct sm90_tuning<any16, any16, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.257x stock, worst cell 0.993x at 4194303/16+gather; NVIDIA H200: 1.260x stock, worst cell 0.980x at 4194303/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.261x stock, worst cell 0.987x at 743424/16; NVIDIA H200: 1.269x stock, worst cell 0.981x at 3145728/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.261x stock, worst cell 0.987x at 743424/16; NVIDIA H200: 1.260x stock, worst cell 0.974x at 4194303/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.253x stock, worst cell 0.991x at 743424/2; NVIDIA H200: 1.262x stock, worst cell 0.988x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.260x stock, worst cell 0.985x at 743424/2; NVIDIA H200: 1.267x stock, worst cell 0.985x at 2^24/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 0.989x at 743424/16; NVIDIA H200: 1.260x stock, worst cell 0.980x at 3145728/16+gather
@@ -9482,7 +9426,7 @@ template <> struct sm90_tuning<any16, any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.251x stock, worst cell 0.991x at 2^24/16+gather; NVIDIA H200: 1.295x stock, worst cell 0.976x at 2^24/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.251x stock, worst cell 0.991x at 2^24/16+gather; NVIDIA H200: 1.284x stock, worst cell 0.980x at 542720/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.249x stock, worst cell 0.991x at 2^26/16+gather; NVIDIA H200: 1.286x stock, worst cell 0.983x at 2^24/16+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.244x stock, worst cell 0.982x at 542720/16+gather; NVIDIA H200: 1.291x stock, worst cell 0.983x at 2^24/16+gather
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 0.991x at 2^25/16+gather; NVIDIA H200: 1.285x stock, worst cell 0.977x at 542720/16+gather
@@ -9569,7 +9513,7 @@ template <> struct sm90_tuning<any32, any16, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.413x stock, worst cell 1.000x at 2^26/16+gather; NVIDIA H200: 1.438x stock, worst cell 1.004x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.403x stock, worst cell 1.001x at 2^26/16+gather; NVIDIA H200: 1.449x stock, worst cell 1.008x at 2^26/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.403x stock, worst cell 1.001x at 2^26/16+gather; NVIDIA H200: 1.440x stock, worst cell 1.003x at 2^26/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.404x stock, worst cell 1.001x at 2^26/16+gather; NVIDIA H200: 1.441x stock, worst cell 1.003x at 2^26/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.406x stock, worst cell 1.001x at 2^26/16+gather; NVIDIA H200: 1.445x stock, worst cell 1.009x at 2^26/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.407x stock, worst cell 1.001x at 2^26/16+gather; NVIDIA H200: 1.442x stock, worst cell 1.004x at 2^26/16+gather
@@ -9625,7 +9569,7 @@ template <> struct sm90_tuning<any32, any32, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.244x stock, worst cell 0.993x at 2^24/16+gather; NVIDIA H200: 1.265x stock, worst cell 0.992x at 2^24/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 0.994x at 2^24/16+gather; NVIDIA H200: 1.274x stock, worst cell 0.985x at 2^24/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 0.994x at 2^24/16+gather; NVIDIA H200: 1.265x stock, worst cell 0.992x at 2^24/16+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.240x stock, worst cell 0.992x at 2^24/16+gather; NVIDIA H200: 1.276x stock, worst cell 0.991x at 2^24/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.248x stock, worst cell 0.992x at 4194303/16+gather; NVIDIA H200: 1.272x stock, worst cell 0.984x at 2^24/16+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 0.990x at 2^24/16+gather; NVIDIA H200: 1.263x stock, worst cell 0.993x at 2^24/16+gather
@@ -9780,7 +9724,7 @@ template <> struct sm90_tuning<any64, any128, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.301x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.359x stock, worst cell 0.980x at 2^23/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.301x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.347x stock, worst cell 0.980x at 2^23/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.301x stock, worst cell 0.993x at 2^26/16+gather; NVIDIA H200: 1.356x stock, worst cell 0.980x at 2^26/16+gather
 template <> struct sm90_tuning<any64, any128, any> {
   struct native_1 {
@@ -9819,7 +9763,7 @@ template <> struct sm90_tuning<any64, any128, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.295x stock, worst cell 1.008x at 2^26/16+gather; NVIDIA H200: 1.326x stock, worst cell 1.003x at 2^26/16+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 1.008x at 2^26/16+gather; NVIDIA H200: 1.324x stock, worst cell 1.001x at 2^26/256+maths
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.287x stock, worst cell 1.008x at 2^26/16+gather; NVIDIA H200: 1.319x stock, worst cell 0.998x at 2^26/256+maths
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 1.008x at 2^24/16+gather; NVIDIA H200: 1.320x stock, worst cell 0.996x at 2^26/256+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 1.007x at 2^24/16+gather; NVIDIA H200: 1.324x stock, worst cell 1.000x at 2^26/256+maths
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.285x stock, worst cell 1.008x at 2^26/16+gather; NVIDIA H200: 1.315x stock, worst cell 0.999x at 2^26/256+maths
@@ -9926,7 +9870,7 @@ template <> struct sm90_tuning<any64, any256, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.998x at 2^26/16+gather; NVIDIA H200: 1.206x stock, worst cell 0.983x at 6291456/16+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.190x stock, worst cell 0.998x at 2^26/16+gather; NVIDIA H200: 1.199x stock, worst cell 0.988x at 6291456/16+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.186x stock, worst cell 0.998x at 2^26/16+gather; NVIDIA H200: 1.203x stock, worst cell 0.984x at 6291456/16+gather
 template <> struct sm90_tuning<any64, any256, any> {
   struct native_1 {
@@ -10249,7 +10193,7 @@ template <class T, class Offset> struct sm90_tuning {};
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.338x stock, worst cell 1.012x at 2^21/kept:100+gather; NVIDIA H200: 1.419x stock, worst cell 1.011x at 2^21/kept:100+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.337x stock, worst cell 1.017x at 2^26/kept:100+gather; NVIDIA H200: 1.424x stock, worst cell 0.995x at 2^21/kept:100+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.337x stock, worst cell 1.017x at 2^26/kept:100+gather; NVIDIA H200: 1.420x stock, worst cell 1.000x at 2^21/kept:100+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.333x stock, worst cell 1.018x at 2^26/kept:100+gather; NVIDIA H200: 1.419x stock, worst cell 1.005x at 2^21/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.334x stock, worst cell 1.017x at 2^26/kept:100+gather; NVIDIA H200: 1.420x stock, worst cell 0.985x at 2^21/kept:100+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.337x stock, worst cell 1.006x at 2^21/kept:100+gather; NVIDIA H200: 1.411x stock, worst cell 0.995x at 2^21/kept:100+gather
@@ -10311,7 +10255,7 @@ template <> struct sm90_tuning<any16, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.650x stock, worst cell 1.044x at 2^12/kept:50+loop; NVIDIA H200: 1.739x stock, worst cell 1.035x at 2^16/kept:50+loop
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.650x stock, worst cell 1.052x at 2^14/kept:50+loop; NVIDIA H200: 1.745x stock, worst cell 1.025x at 2^16/kept:50+loop
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.650x stock, worst cell 1.052x at 2^14/kept:50+loop; NVIDIA H200: 1.733x stock, worst cell 1.056x at 2^16/kept:50+loop
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.639x stock, worst cell 1.025x at 2^16/kept:50+loop; NVIDIA H200: 1.739x stock, worst cell 1.038x at 2^14/kept:50+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.641x stock, worst cell 1.027x at 2^12/kept:50+loop; NVIDIA H200: 1.739x stock, worst cell 1.026x at 2^16/kept:50+loop
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.650x stock, worst cell 1.111x at 2^12/kept:50+loop; NVIDIA H200: 1.735x stock, worst cell 1.030x at 2^16/kept:50+loop
@@ -10444,7 +10388,7 @@ template <> struct sm90_tuning<any64, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.395x stock, worst cell 0.980x at 1672704/kept:100; NVIDIA H200: 1.449x stock, worst cell 0.980x at 1672704/kept:100
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.395x stock, worst cell 0.980x at 1672704/kept:100; NVIDIA H200: 1.441x stock, worst cell 0.957x at 1672704/kept:100
 template <> struct sm90_tuning<any64, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10675,7 +10619,7 @@ template <> struct sm90_tuning<any16, any128, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.360x stock, worst cell 0.982x at 2^23/kept:100+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.268x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.358x stock, worst cell 0.993x at 2^23/kept:100+gather
 template <> struct sm90_tuning<any16, any128, any> {
   struct stock_1 {
     static constexpr int from = 0;
@@ -10806,7 +10750,7 @@ template <> struct sm90_tuning<any16, any16, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.444x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.495x stock, worst cell 1.000x at 2^8/kept:0+maths
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.442x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.502x stock, worst cell 1.000x at 2^8/kept:0+maths
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.442x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.491x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.439x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.494x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.441x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.505x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.441x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.495x stock, worst cell 1.000x at 2^8/kept:0+maths
@@ -10871,8 +10815,8 @@ template <> struct sm90_tuning<any16, any32, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.276x stock, worst cell 1.000x at 3145728/kept:0+maths
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.280x stock, worst cell 1.000x at 3145728/kept:0+maths
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.276x stock, worst cell 1.000x at 3145728/kept:0+maths; NVIDIA H200: 1.296x stock, worst cell 0.999x at 2^26/kept:100+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.280x stock, worst cell 1.000x at 3145728/kept:0+maths; NVIDIA H200: 1.294x stock, worst cell 0.998x at 2^26/kept:100+gather
 template <> struct sm90_tuning<any16, any32, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -10910,7 +10854,7 @@ template <> struct sm90_tuning<any16, any32, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.343x stock, worst cell 1.011x at 2^24/kept:100+gather; NVIDIA H200: 1.374x stock, worst cell 1.006x at 2^26/kept:100+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.340x stock, worst cell 1.012x at 2^26/kept:100+gather; NVIDIA H200: 1.370x stock, worst cell 1.011x at 2^26/kept:100+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.340x stock, worst cell 1.012x at 2^26/kept:100+gather; NVIDIA H200: 1.365x stock, worst cell 1.005x at 2^25/kept:100+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.338x stock, worst cell 1.009x at 2^24/kept:100+gather; NVIDIA H200: 1.372x stock, worst cell 1.006x at 2^26/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.341x stock, worst cell 1.007x at 2^24/kept:100+gather; NVIDIA H200: 1.370x stock, worst cell 1.012x at 2^26/kept:100+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.346x stock, worst cell 1.011x at 2^26/kept:100+gather; NVIDIA H200: 1.367x stock, worst cell 1.005x at 2^26/kept:100+gather
@@ -10956,7 +10900,7 @@ template <> struct sm90_tuning<any16, any8, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 1.000x at 2^21/kept:0+maths; NVIDIA H200: 1.324x stock, worst cell 0.988x at 6291456/kept:100+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 1.000x at 2^21/kept:0+maths; NVIDIA H200: 1.322x stock, worst cell 0.995x at 6291456/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.254x stock, worst cell 1.000x at 2^21/kept:0+maths; NVIDIA H200: 1.325x stock, worst cell 0.987x at 6291456/kept:100+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 1.000x at 2^21/kept:0+maths; NVIDIA H200: 1.311x stock, worst cell 0.993x at 6291456/kept:100+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.250x stock, worst cell 0.996x at 2^24/kept:100+gather; NVIDIA H200: 1.316x stock, worst cell 0.983x at 6291456/kept:100+gather
@@ -11052,7 +10996,7 @@ template <> struct sm90_tuning<any32, any16, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.578x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.658x stock, worst cell 1.000x at 2^8/kept:0+maths
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.568x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.677x stock, worst cell 1.000x at 2^8/kept:0+maths
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.568x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.655x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.565x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.660x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.567x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.676x stock, worst cell 1.000x at 2^8/kept:0+maths
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.567x stock, worst cell 1.000x at 2^8/kept:0+maths; NVIDIA H200: 1.658x stock, worst cell 1.000x at 2^8/kept:0+maths
@@ -11075,8 +11019,7 @@ template <> struct sm90_tuning<any32, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.321x stock, worst cell 0.983x at 2^24/kept:100+gather; NVIDIA H200: 1.373x stock, worst cell 0.979x at 2707456/kept:50+loop
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.332x stock, worst cell 0.986x at 2^24/kept:100+gather; NVIDIA H200: 1.365x stock, worst cell 0.981x at 2^24/kept:100+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.308x stock, worst cell 1.000x at 6291456/kept:0+maths; NVIDIA H200: 1.343x stock, worst cell 0.989x at 2707456/kept:50+loop
 template <> struct sm90_tuning<any32, any32, any> {
@@ -11156,7 +11099,7 @@ template <> struct sm90_tuning<any32, any32, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.365x stock, worst cell 1.009x at 2^24/kept:100+gather; NVIDIA H200: 1.390x stock, worst cell 1.003x at 2^24/kept:100+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.362x stock, worst cell 1.010x at 2^24/kept:100+gather; NVIDIA H200: 1.400x stock, worst cell 1.010x at 2^26/kept:100+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.362x stock, worst cell 1.010x at 2^24/kept:100+gather; NVIDIA H200: 1.390x stock, worst cell 1.002x at 2^24/kept:100+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.358x stock, worst cell 1.009x at 2^24/kept:100+gather; NVIDIA H200: 1.399x stock, worst cell 1.004x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.358x stock, worst cell 1.010x at 2^24/kept:100+gather; NVIDIA H200: 1.393x stock, worst cell 1.010x at 2^26/kept:100+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.363x stock, worst cell 1.010x at 2^24/kept:100+gather; NVIDIA H200: 1.391x stock, worst cell 1.005x at 2^24/kept:100+gather
@@ -11248,8 +11191,7 @@ template <> struct sm90_tuning<any64, any128, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.262x stock, worst cell 1.000x at 2^18/kept:0+maths; NVIDIA H200: 1.360x stock, worst cell 0.996x at 1572864/kept:100+gather
+#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.264x stock, worst cell 1.000x at 2^18/kept:0+maths; NVIDIA H200: 1.355x stock, worst cell 1.000x at 262143/kept:50+loop
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.255x stock, worst cell 1.000x at 2^18/kept:0+maths; NVIDIA H200: 1.347x stock, worst cell 0.988x at 1572864/kept:100+gather
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.263x stock, worst cell 1.000x at 2^18/kept:0+maths; NVIDIA H200: 1.349x stock, worst cell 1.000x at 262143/kept:50+loop
@@ -11307,6 +11249,31 @@ template <> struct sm90_tuning<any64, any128, any> {
 };
 #endif
 
+#if PRIMTUNE_SM90_CCCL == 300
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.258x stock, worst cell 0.958x at 2^18/kept:50+loop; NVIDIA H200: 1.360x stock, worst cell 0.945x at 2^18/kept:50+loop
+template <> struct sm90_tuning<any64, any128, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 262144;
+    static constexpr int threads = 256;
+    static constexpr int items = 2;
+    static constexpr int steps = 3;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  using classes = detail::rows<native_1, native_2>;
+};
+#endif
+
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.146x stock, worst cell 1.000x at 2^22/kept:0+maths; NVIDIA H200: 1.147x stock, worst cell 1.000x at 2^22/kept:0+maths
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.143x stock, worst cell 1.000x at 2^22/kept:0+maths; NVIDIA H200: 1.142x stock, worst cell 1.000x at 2^22/kept:0+maths
@@ -11343,7 +11310,7 @@ template <> struct sm90_tuning<any64, any16, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.473x stock, worst cell 1.049x at 2^26/kept:100+gather; NVIDIA H200: 1.543x stock, worst cell 1.034x at 2^14/kept:50+loop
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.468x stock, worst cell 1.019x at 2^12/kept:50+loop; NVIDIA H200: 1.558x stock, worst cell 1.031x at 2^12/kept:50+loop
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.468x stock, worst cell 1.019x at 2^12/kept:50+loop; NVIDIA H200: 1.541x stock, worst cell 1.034x at 2^12/kept:50+loop
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.465x stock, worst cell 1.025x at 2^12/kept:50+loop; NVIDIA H200: 1.548x stock, worst cell 1.040x at 2^14/kept:50+loop
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.468x stock, worst cell 1.016x at 2^12/kept:50+loop; NVIDIA H200: 1.555x stock, worst cell 1.054x at 2^12/kept:50+loop
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.468x stock, worst cell 1.047x at 2^26/kept:100+gather; NVIDIA H200: 1.543x stock, worst cell 0.991x at 2^12/kept:50+loop
@@ -11374,7 +11341,7 @@ template <> struct sm90_tuning<any64, any256, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 1.000x at 2^24/kept:100+gather; NVIDIA H200: 1.500x stock, worst cell 0.987x at 2^24/kept:100+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 0.993x at 2^24/kept:100+gather; NVIDIA H200: 1.500x stock, worst cell 0.993x at 2^24/kept:100+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 0.993x at 2^24/kept:100+gather; NVIDIA H200: 1.495x stock, worst cell 0.988x at 2^24/kept:100+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.473x stock, worst cell 0.994x at 2^24/kept:100+gather; NVIDIA H200: 1.501x stock, worst cell 0.987x at 2^24/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.471x stock, worst cell 0.991x at 2^24/kept:100+gather; NVIDIA H200: 1.500x stock, worst cell 0.988x at 2^24/kept:100+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.475x stock, worst cell 0.996x at 2^24/kept:100+gather; NVIDIA H200: 1.497x stock, worst cell 0.985x at 2^24/kept:100+gather
@@ -11417,7 +11384,7 @@ template <> struct sm90_tuning<any64, any32, any> {
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.449x stock, worst cell 1.006x at 6291456/kept:100+gather; NVIDIA H200: 1.492x stock, worst cell 0.992x at 6291456/kept:100+gather
-// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.441x stock, worst cell 1.002x at 6291456/kept:100+gather; NVIDIA H200: 1.495x stock, worst cell 0.994x at 6291456/kept:100+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.441x stock, worst cell 1.002x at 6291456/kept:100+gather; NVIDIA H200: 1.491x stock, worst cell 0.991x at 6291456/kept:100+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.444x stock, worst cell 0.998x at 6291456/kept:100+gather; NVIDIA H200: 1.494x stock, worst cell 0.995x at 6291456/kept:100+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 0.995x at 6291456/kept:100+gather; NVIDIA H200: 1.499x stock, worst cell 0.999x at 6291456/kept:100+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.448x stock, worst cell 1.005x at 2^26/kept:100+gather; NVIDIA H200: 1.494x stock, worst cell 0.989x at 6291456/kept:100+gather
