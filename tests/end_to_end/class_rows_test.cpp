@@ -94,6 +94,18 @@ TEST_F(ClassRows, NarrowItemsTakeALargeTileFromWhereItFillsEnoughWaves) {
   EXPECT_GT(last.candidate.tile(), 5000);
 }
 
+TEST_F(ClassRows, WiderItemsRaceOnWhileTheLeadersLoseAQuarterOfTheWayUp) {
+  const auto races = [&](const std::string& settings) {
+    fs::remove(path("primtune.db"));
+    EXPECT_TRUE(exits(fake(search("native_scan.any64.any"), settings), 0));
+    return std::ranges::count(Store(path("primtune.db"), Store::Mode::existing).trials("native_scan.any64.any"),
+                              Stage::race, [](const Sourced<Trial>& trial) { return trial.record.stage; });
+  };
+  // The loss ends either just before 2^24 items, or just after.
+  EXPECT_LT(races(R"({"slow_cells": "+loop", "slow_above_tile": 3000, "slow_below": 16000000})"),
+            races(R"({"slow_cells": "+loop", "slow_above_tile": 3000, "slow_below": 20000000})"));
+}
+
 TEST_F(ClassRows, OneKeepsTheLargestSizesOnACardWhereItLosesAQuarterOfTheWayUp) {
   const Strings scan = search("native_scan.any64.any");
   ASSERT_TRUE(exits(fake(scan), 0));

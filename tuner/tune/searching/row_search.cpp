@@ -23,7 +23,10 @@ std::vector<std::optional<Band>> bands_of(const Call& call, std::uint64_t larges
   const std::uint64_t top = cells.back().items;
   Band small{.last = std::min(fills_the_gpu, top) - 1, .is_small = true};
   // The last class starts no later than this, so its kernel must hold from there.
-  Band large{.first = last_crossover(workload, top), .last = top};
+  const std::uint64_t latest = last_crossover(workload, top);
+  // The size a quarter of the way up counts in the score, but the best tiles of narrow items are too large for it.
+  const bool is_narrow = workload.layout().bytes_per_item(true) <= 2;
+  Band large{.first = is_narrow ? latest : std::min(latest, top / 4), .last = top};
   for (Cell cell : cells) {
     if (cell.items <= small.last) {
       small.screened.push_back(cell);
