@@ -5,9 +5,9 @@
 #include "detail/build.cuh"
 
 #ifdef PRIMTUNE_REPEATABLE
-#define PRIMTUNE_ROWS_DIGEST "efe5746205217690_repeatable_native"
+#define PRIMTUNE_ROWS_DIGEST "123610d5ac9f469e_repeatable_native"
 #elif defined(PRIMTUNE_NATIVE)
-#define PRIMTUNE_ROWS_DIGEST "efe5746205217690_native"
+#define PRIMTUNE_ROWS_DIGEST "123610d5ac9f469e_native"
 #else
 #define PRIMTUNE_ROWS_DIGEST "8c7f94058e7ef389"
 #endif

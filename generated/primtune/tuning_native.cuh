@@ -216,37 +216,10 @@ template <> struct sm90_tuning<any64, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301
-// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.486x stock, worst cell 0.996x at 2^26+gather; NVIDIA H200: 1.537x stock, worst cell 0.977x at 2^24+gather
-// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.487x stock, worst cell 0.996x at 2^26+gather; NVIDIA H200: 1.542x stock, worst cell 0.977x at 2^24+gather
-template <> struct sm90_tuning<any64, any, any, any> {
-  struct native_1 {
-    static constexpr int from = 0;
-    static constexpr int threads = 256;
-    static constexpr int items = 6;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 50;
-  };
-  struct stock_2 {
-    static constexpr int from = 4194304;
-  };
-  struct native_3 {
-    static constexpr int from = 16777216;
-    static constexpr int threads = 256;
-    static constexpr int items = 14;
-    static constexpr int steps = 1;
-    static constexpr int entry_bytes = 128;
-    static constexpr int first_pause_ns = 1500;
-    static constexpr int pause_ns = 200;
-  };
-  using classes = detail::rows<native_1, stock_2, native_3>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.309x stock, worst cell 0.996x at 2^26+gather; NVIDIA H200: 1.339x stock, worst cell 0.985x at 2^25+gather
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.309x stock, worst cell 0.996x at 2^25+gather; NVIDIA H200: 1.338x stock, worst cell 0.986x at 2^25+gather
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.305x stock, worst cell 0.995x at 2^26+gather; NVIDIA H200: 1.342x stock, worst cell 0.985x at 2^25+gather
 // CCCL 3.2, NVIDIA H100 80GB HBM3: 1.311x stock, worst cell 0.996x at 2^25+gather; NVIDIA H200: 1.338x stock, worst cell 0.984x at 2^25+gather
 // CCCL 3.4, NVIDIA H100 80GB HBM3: 1.160x stock, worst cell 0.995x at 2^25+gather; NVIDIA H200: 1.199x stock, worst cell 0.984x at 2^25+gather
 template <> struct sm90_tuning<any64, any, any, any> {
@@ -5025,6 +4998,43 @@ template <> struct sm90_tuning<any16, any128, any, any> {
 #endif
 
 #if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.990x at 16777215/16+gather; NVIDIA H200: 1.060x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.995x at 16777215/16+gather; NVIDIA H200: 1.060x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.068x stock, worst cell 0.988x at 16777215/16+gather; NVIDIA H200: 1.061x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.066x stock, worst cell 0.986x at 16777215/16+gather; NVIDIA H200: 1.062x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.067x stock, worst cell 0.993x at 16777215/16+gather; NVIDIA H200: 1.060x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.037x stock, worst cell 0.993x at 16777215/16+gather; NVIDIA H200: 1.033x stock, worst cell 1.000x at 2^8/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.034x stock, worst cell 0.991x at 16777215/16+gather; NVIDIA H200: 1.034x stock, worst cell 1.000x at 2^8/2+array
+template <> struct sm90_tuning<any16, any16, any, any> {
+  struct stock_1 {
+    static constexpr int from = 0;
+  };
+  struct native_2 {
+    static constexpr int from = 1048576;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 32;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 200;
+  };
+  struct native_3 {
+    static constexpr int from = 3145728;
+    static constexpr int threads = 256;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 400;
+    static constexpr int pause_ns = 200;
+  };
+  struct stock_4 {
+    static constexpr int from = 16777216;
+  };
+  using classes = detail::rows<stock_1, native_2, native_3, stock_4>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 3.528x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 3.272x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 3.515x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 3.283x stock, worst cell 1.000x at 2^8/2+array
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 3.505x stock, worst cell 1.000x at 2^8/2+array; NVIDIA H200: 3.264x stock, worst cell 1.000x at 2^8/2+array
@@ -6974,9 +6984,8 @@ template <> struct sm90_tuning<any16, any128, any, any, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 302
+#if PRIMTUNE_SM90_CCCL == 300
 // CCCL 3.0, NVIDIA H100 80GB HBM3: 1.103x stock, worst cell 1.000x at 2^23/2+array; NVIDIA H200: 1.095x stock, worst cell 1.000x at 2^23/2+array
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 1.000x at 2^23/2+array; NVIDIA H200: 1.091x stock, worst cell 1.000x at 2^23/2+array
 template <> struct sm90_tuning<any16, any16, any, any, any> {
   struct native_1 {
     static constexpr int from = 0;
@@ -6998,6 +7007,39 @@ template <> struct sm90_tuning<any16, any16, any, any, any> {
   };
   struct stock_3 {
     static constexpr int from = 8388608;
+  };
+  using classes = detail::rows<native_1, native_2, stock_3>;
+};
+#endif
+
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
+// CCCL 2.8, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 0.984x at 16777215/16+gather; NVIDIA H200: 1.096x stock, worst cell 1.000x at 2^24/2+array
+// CCCL 3.1, NVIDIA H100 80GB HBM3: 1.102x stock, worst cell 0.980x at 16777215/16+gather; NVIDIA H200: 1.093x stock, worst cell 1.000x at 2^24/2+array
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.098x stock, worst cell 0.987x at 16777215/16+gather; NVIDIA H200: 1.097x stock, worst cell 1.000x at 2^24/2+array
+// CCCL 3.3, NVIDIA H100 80GB HBM3: 1.101x stock, worst cell 0.991x at 16777215/16+gather; NVIDIA H200: 1.099x stock, worst cell 1.000x at 2^24/2+array
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.073x stock, worst cell 0.989x at 16777215/16+gather; NVIDIA H200: 1.072x stock, worst cell 1.000x at 2^24/2+array
+// CCCL 3.5, NVIDIA H100 80GB HBM3: 1.073x stock, worst cell 0.989x at 16777215/16+gather; NVIDIA H200: 1.075x stock, worst cell 1.000x at 2^24/2+array
+template <> struct sm90_tuning<any16, any16, any, any, any> {
+  struct native_1 {
+    static constexpr int from = 0;
+    static constexpr int threads = 256;
+    static constexpr int items = 8;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct native_2 {
+    static constexpr int from = 2433024;
+    static constexpr int threads = 256;
+    static constexpr int items = 24;
+    static constexpr int steps = 1;
+    static constexpr int entry_bytes = 128;
+    static constexpr int first_pause_ns = 0;
+    static constexpr int pause_ns = 100;
+  };
+  struct stock_3 {
+    static constexpr int from = 16777216;
   };
   using classes = detail::rows<native_1, native_2, stock_3>;
 };
@@ -11019,48 +11061,13 @@ template <> struct sm90_tuning<any32, any256, any> {
 };
 #endif
 
-#if PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 304
-// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.332x stock, worst cell 0.986x at 2^24/kept:100+gather; NVIDIA H200: 1.365x stock, worst cell 0.981x at 2^24/kept:100+gather
-// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.308x stock, worst cell 1.000x at 6291456/kept:0+maths; NVIDIA H200: 1.343x stock, worst cell 0.989x at 2707456/kept:50+loop
-template <> struct sm90_tuning<any32, any32, any> {
-  struct native_1 {
-    static constexpr int from = 0;
-    static constexpr int threads = 256;
-    static constexpr int items = 4;
-    static constexpr int steps = 2;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 100;
-  };
-  struct native_2 {
-    static constexpr int from = 2280960;
-    static constexpr int threads = 256;
-    static constexpr int items = 4;
-    static constexpr int steps = 4;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 100;
-  };
-  struct stock_3 {
-    static constexpr int from = 6291456;
-  };
-  struct native_4 {
-    static constexpr int from = 16777216;
-    static constexpr int threads = 256;
-    static constexpr int items = 4;
-    static constexpr int steps = 4;
-    static constexpr int entry_bytes = 32;
-    static constexpr int first_pause_ns = 0;
-    static constexpr int pause_ns = 100;
-  };
-  using classes = detail::rows<native_1, native_2, stock_3, native_4>;
-};
-#endif
-
-#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 305
+#if PRIMTUNE_SM90_CCCL == 208 || PRIMTUNE_SM90_CCCL == 300 || PRIMTUNE_SM90_CCCL == 301 || PRIMTUNE_SM90_CCCL == 302 || PRIMTUNE_SM90_CCCL == 303 || PRIMTUNE_SM90_CCCL == 304 || PRIMTUNE_SM90_CCCL == 305
 // CCCL 2.8, NVIDIA H100 80GB HBM3: 1.240x stock, worst cell 0.998x at 2^25/kept:100+gather; NVIDIA H200: 1.264x stock, worst cell 0.978x at 2^25/kept:100+gather
+// CCCL 3.0, NVIDIA H100 80GB HBM3: 1.233x stock, worst cell 0.998x at 2^25/kept:100+gather; NVIDIA H200: 1.263x stock, worst cell 0.981x at 2^25/kept:100+gather
 // CCCL 3.1, NVIDIA H100 80GB HBM3: 1.242x stock, worst cell 0.993x at 2^25/kept:100+gather; NVIDIA H200: 1.259x stock, worst cell 0.981x at 2^25/kept:100+gather
+// CCCL 3.2, NVIDIA H100 80GB HBM3: 1.240x stock, worst cell 0.997x at 2^25/kept:100+gather; NVIDIA H200: 1.264x stock, worst cell 0.983x at 2^25/kept:100+gather
 // CCCL 3.3, NVIDIA H100 80GB HBM3: 1.240x stock, worst cell 0.995x at 2^25/kept:100+gather; NVIDIA H200: 1.260x stock, worst cell 0.983x at 2^25/kept:100+gather
+// CCCL 3.4, NVIDIA H100 80GB HBM3: 1.230x stock, worst cell 1.000x at 6291456/kept:0+maths; NVIDIA H200: 1.241x stock, worst cell 0.984x at 2707456/kept:50+loop
 // CCCL 3.5, NVIDIA H100 80GB HBM3: 1.247x stock, worst cell 0.993x at 2^25/kept:100+gather; NVIDIA H200: 1.261x stock, worst cell 0.982x at 2^25/kept:100+gather
 template <> struct sm90_tuning<any32, any32, any> {
   struct native_1 {
