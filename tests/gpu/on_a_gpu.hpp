@@ -52,6 +52,7 @@ inline Strings native_proof_build(const std::string& source, const Strings& flag
                                   const std::string& output = "proof") {
   return Strings{find_toolkit({}).nvcc,
                  "-std=c++20",
+                 "-O2", // or the host's plain loops take most of a part's time limit
                  "--Werror=all-warnings",
                  source_path("tests/gpu/programs/native") / source,
                  "-o",
